@@ -1,0 +1,90 @@
+// Package storetest gives each test an empty database of its own, on a real PostgreSQL server that
+// the tests of one package share:
+//
+//	func TestMain(m *testing.M) { os.Exit(storetest.Main(m)) }
+//
+//	func TestSomething(t *testing.T) {
+//		t.Parallel()
+//		url := storetest.URL(t)
+//		...
+//	}
+package storetest
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	_ "github.com/lib/pq" // the driver
+
+	"payrecon/sql/localpg"
+)
+
+// shared is started by the first test that asks for a database.
+var shared struct {
+	once      sync.Once
+	server    *localpg.Server
+	admin     *sql.DB
+	err       error
+	databases atomic.Int64
+}
+
+// Main runs a package's tests, removes their server, and returns the exit status. If the process
+// ends any other way, the server removes itself a moment later.
+func Main(m *testing.M) int {
+	status := m.Run()
+	if err := stop(); err != nil {
+		fmt.Fprintln(os.Stderr, "storetest:", err)
+		return max(status, 1)
+	}
+	return status
+}
+
+// URL returns the URL of a new database, without a schema, that is dropped when the test ends.
+// Parallel tests may call it.
+func URL(t testing.TB) string {
+	t.Helper()
+	shared.once.Do(func() { shared.err = start() })
+	if shared.err != nil {
+		t.Fatalf("storetest: %v", shared.err)
+	}
+	name := fmt.Sprintf("test_%d", shared.databases.Add(1))
+	// Without fsync, copying the files is about four times as quick as the default strategy.
+	execute(t, "CREATE DATABASE "+name+" TEMPLATE template0 STRATEGY file_copy")
+	t.Cleanup(func() { execute(t, "DROP DATABASE "+name+" WITH (FORCE)") })
+	return shared.server.URL(name)
+}
+
+func execute(t testing.TB, statement string) {
+	t.Helper()
+	// The test's own context has ended by the time its cleanup runs.
+	if _, err := shared.admin.ExecContext(context.Background(), statement); err != nil {
+		t.Fatalf("storetest: %s: %v", statement, err)
+	}
+}
+
+func start() error {
+	server, err := localpg.StartTemp(context.Background(), localpg.Options{})
+	if err != nil {
+		return err
+	}
+	admin, err := sql.Open("postgres", server.URL(localpg.Database))
+	if err != nil {
+		return errors.Join(err, server.Close())
+	}
+	admin.SetMaxOpenConns(8) // the rest are for the tests
+	shared.server, shared.admin = server, admin
+	return nil
+}
+
+func stop() error {
+	if shared.server == nil {
+		return nil
+	}
+	return errors.Join(shared.admin.Close(), shared.server.Close())
+}
