@@ -1,0 +1,212 @@
+package recon
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// Each method here is one exception's rule. It returns what is wrong, or nothing.
+
+func (q *inquiry) idConflict() string {
+	if q.Kind != IDConflictItem {
+		return ""
+	}
+	return fmt.Sprintf("The event's track id and request id name different payments: %s.", joinWords(q.named))
+}
+
+func (q *inquiry) heldEvent() string {
+	if q.Kind != HeldEventItem {
+		return ""
+	}
+	return fmt.Sprintf("A %s event is held because %s.", q.Events[0].Code(), q.Events[0].Held)
+}
+
+func (q *inquiry) outcomeConflict() string {
+	if q.Status.Outcome != Conflict {
+		return ""
+	}
+	return fmt.Sprintf("The outcome is in doubt: %s.", q.Status.Reason)
+}
+
+func (q *inquiry) duplicatePayment() string {
+	if len(q.network.acceptances) < 2 {
+		return ""
+	}
+	var tracks []TrackID
+	for _, accepted := range q.network.acceptances {
+		tracks = append(tracks, accepted.track)
+	}
+	return fmt.Sprintf("The network accepted %d payments for one request: %s.", len(tracks), joinWords(tracks))
+}
+
+func (q *inquiry) settledByHand() string {
+	if len(q.network.byHand) == 0 || q.network.confirmed() {
+		return ""
+	}
+	return fmt.Sprintf("A person recorded it as %s, and nothing has confirmed that.", joinWords(q.network.byHand))
+}
+
+func (q *inquiry) unknownStatus() string {
+	if !q.network.unexplainedCode() {
+		return ""
+	}
+	return fmt.Sprintf("PayCenter reported %.60q, which has no known meaning, and no lookup has given the outcome.", q.network.unknownCode)
+}
+
+func (q *inquiry) outcomeUnknown() string {
+	switch {
+	case q.Status.Outcome != Pending || !q.past(q.Rules.Match.OutcomeGrace):
+		return ""
+	case q.Transfer != nil && q.Now.After(q.lookupDeadline()):
+		return "There is no final outcome, and lookups have stopped: after 30 days PayCenter's not-found proves nothing."
+	case q.Status.Absent:
+		return "It may have been sent, but repeated lookups do not find it."
+	case q.Status.Submission == Submitted:
+		return "PayCenter has it, but has given no final outcome."
+	default:
+		return "It may have been sent, and PayCenter has not confirmed that it arrived."
+	}
+}
+
+func (q *inquiry) eventWithoutRequest() string {
+	if !q.lacksRequest() || !q.past(q.Rules.Match.OutcomeGrace) {
+		return ""
+	}
+	return fmt.Sprintf("The network shows an outbound payment of %s that nobody requested here.", q.Amount().Dollars())
+}
+
+func (q *inquiry) duplicatePosting() string {
+	for _, postings := range [...][]*Posting{q.ledger.own, q.ledger.reversals} {
+		if len(postings) > 1 {
+			return fmt.Sprintf("The ledger has %d %ss for one payment.", len(postings), sideOf(postings[0].Amount))
+		}
+	}
+	return ""
+}
+
+func (q *inquiry) unexpectedPosting() string {
+	switch outcome := q.Status.Outcome; {
+	case outcome == Accepted && (len(q.ledger.reversals) > 0 || q.feeReturned()):
+		return fmt.Sprintf("The payment was accepted, yet the ledger has a %s against it.", sideOf(-q.sign()))
+	case outcome.unpaid() && len(q.ledger.own) == 0 && (len(q.ledger.reversals) > 0 || q.ledger.net > 0) && q.overdue():
+		return "The customer was refunded, but was never debited."
+	case outcome == NoOutcome && q.ledger.net != 0:
+		return fmt.Sprintf("The payment was never sent, yet the ledger has a net %s of %s.", sideOf(q.ledger.net), q.ledger.net.Abs().Dollars())
+	default:
+		return ""
+	}
+}
+
+func (q *inquiry) feeReturned() bool {
+	for _, fee := range q.ledger.fees {
+		if fee.amount > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (q *inquiry) amountMismatch() string {
+	if !q.IsPayment() {
+		return ""
+	}
+	amount, v := q.Amount(), q.ledger
+	switch shown := q.network.otherAmount(amount); {
+	case shown != 0:
+		return fmt.Sprintf("The payment is for %s, but the network also shows %s.", amount.Dollars(), shown.Dollars())
+	case v.misfit != nil:
+		return fmt.Sprintf("The payment is for %s, but the ledger has a %s of %s.", amount.Dollars(), sideOf(v.misfit.Amount), v.misfit.Amount.Abs().Dollars())
+	case q.Status.Outcome.unpaid() && len(v.own) == 1 && len(v.reversals) == 1 && v.net > 0:
+		return fmt.Sprintf("The refund is %s more than the debit.", v.net.Dollars())
+	case q.Transfer == nil && len(q.network.amounts) == 0 && q.Status.Outcome == Accepted:
+		return "No event states the payment's amount."
+	default:
+		return ""
+	}
+}
+
+func (q *inquiry) accountMismatch() string {
+	if !q.IsPayment() {
+		return ""
+	}
+	customer := q.customerAccount()
+	for _, p := range q.Postings {
+		if p.Account.differsFrom(customer) {
+			return fmt.Sprintf("The payment is on account %s, but was posted to %s.", customer, p.Account)
+		}
+	}
+	if shown, expected := q.network.otherAccount(q.accounts()); shown != "" {
+		return fmt.Sprintf("The payment names account %s, but the network shows %s.", expected, shown)
+	}
+	return ""
+}
+
+func (q *inquiry) missingReversal() string {
+	v := q.ledger
+	switch {
+	case !q.Status.Outcome.unpaid() || v.net >= 0 || !q.overdue():
+		return ""
+	case len(v.reversals) == 0:
+		return fmt.Sprintf("The payment was not made (%s), and %s had not been refunded by %s.", q.Status.Outcome, v.net.Abs().Dollars(), q.due)
+	case q.isFee(-v.net):
+		return fmt.Sprintf("The payment was refunded, but its fee of %s was not.", v.net.Abs().Dollars())
+	case v.misfit == nil && len(v.own) == 1 && len(v.reversals) == 1:
+		return fmt.Sprintf("The refund is %s less than was debited.", v.net.Abs().Dollars())
+	default:
+		return ""
+	}
+}
+
+func (q *inquiry) missingPosting() string {
+	if q.Status.Outcome != Accepted || !q.overdue() {
+		return ""
+	}
+	return fmt.Sprintf("The network accepted %s, but the ledger had no %s for it by %s.", q.Amount().Dollars(), sideOf(q.sign()), q.due)
+}
+
+func (q *inquiry) missingEvent() string {
+	if !q.lacksEvent() || !q.past(q.Rules.Match.EventGrace) {
+		return ""
+	}
+	return fmt.Sprintf("A lookup shows it as %s, but no event has said so.", joinWords(q.network.fromLookups))
+}
+
+func (q *inquiry) postingWithoutPayment() string {
+	if q.Kind != PostingItem {
+		return ""
+	}
+	names := "belongs to no known payment"
+	if q.namesSeveral {
+		names = "names more than one payment"
+	}
+	return fmt.Sprintf("A %s of %s %s.", sideOf(q.ledger.net), q.ledger.net.Abs().Dollars(), names)
+}
+
+func (q *inquiry) notSent() string {
+	switch {
+	case q.Kind == RejectionItem:
+		return fmt.Sprintf("The request was not admitted: %s.", q.Rejection.Reason)
+	case q.Status.Submission == Refused:
+		return q.Status.Reason + "."
+	case q.Status.Submission == Held:
+		return fmt.Sprintf("It is held: %s.", cmp.Or(q.Status.Reason, string(q.Status.Hold)))
+	default:
+		return ""
+	}
+}
+
+func sideOf(amount Cents) string {
+	if amount < 0 {
+		return "debit"
+	}
+	return "credit"
+}
+
+func joinWords[T ~string](words []T) string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = string(word)
+	}
+	return strings.Join(texts, " and ")
+}

@@ -1,0 +1,112 @@
+package recon
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rickar/cal/v2"
+	"github.com/rickar/cal/v2/us"
+)
+
+// Calendar knows the days on which the core posts.
+type Calendar struct {
+	// Holidays are the bank's own, beyond those of the Federal Reserve.
+	Holidays []Date
+}
+
+// federalReserveHolidays differ from the federal government's: a Sunday holiday moves to
+// Monday, but the Friday before a Saturday holiday stays open.
+var federalReserveHolidays = sync.OnceValue(func() map[Date]bool {
+	closed := map[Date]bool{}
+	for year := firstYear; year <= lastYear+1; year++ {
+		for _, holiday := range []*cal.Holiday{
+			us.NewYear, us.MlkDay, us.PresidentsDay, us.MemorialDay, us.Juneteenth, us.IndependenceDay,
+			us.LaborDay, us.ColumbusDay, us.VeteransDay, us.ThanksgivingDay, us.ChristmasDay,
+		} {
+			switch actual, _ := holiday.Calc(year); {
+			case actual.IsZero():
+			case actual.Weekday() == time.Sunday:
+				closed[DateOf(actual)+1] = true
+			default:
+				closed[DateOf(actual)] = true
+			}
+		}
+	}
+	return closed
+})
+
+// IsBusinessDay reports whether the core posts on day.
+func (c Calendar) IsBusinessDay(day Date) bool {
+	weekday := day.utc().Weekday()
+	return weekday != time.Saturday && weekday != time.Sunday &&
+		!federalReserveHolidays()[day] && !slices.Contains(c.Holidays, day)
+}
+
+// due is the first business day on or after day, plus lag business days.
+func (c Calendar) due(day Date, lag int) Date {
+	for ; ; day++ {
+		if c.IsBusinessDay(day) {
+			if lag == 0 {
+				return day
+			}
+			lag--
+		}
+	}
+}
+
+// age counts the business days after day, up to and including asOf.
+func (c Calendar) age(day, asOf Date) int {
+	age := 0
+	for later := range (Range{day + 1, asOf}).Days() {
+		if c.IsBusinessDay(later) {
+			age++
+		}
+	}
+	return age
+}
+
+// NextReportStart is where the nightly report begins after a complete one for reported. The
+// days after its last business day come again, together with the ledger that posts them.
+func (c Calendar) NextReportStart(reported Range) Date {
+	start := reported.To + 1
+	for start > reported.From && !c.IsBusinessDay(start-1) {
+		start--
+	}
+	return start
+}
+
+// Days is a set of dates, such as those that the ledger covers.
+type Days map[Date]bool
+
+// Sorted lists the days in order.
+func (d Days) Sorted() []Date { return slices.Sorted(maps.Keys(d)) }
+
+// String lists the days, with consecutive ones as a range.
+func (d Days) String() string {
+	var runs []string
+	for _, day := range d.Sorted() {
+		if d[day-1] {
+			continue
+		}
+		run := Range{day, day}
+		for d[run.To+1] {
+			run.To++
+		}
+		runs = append(runs, run.String())
+	}
+	return strings.Join(runs, ", ")
+}
+
+// uncovered lists the business days of span that the ledger lacks.
+func (c Calendar) uncovered(span Range, covered Days) []Date {
+	var lacking []Date
+	for day := range span.Days() {
+		if !covered[day] && c.IsBusinessDay(day) {
+			lacking = append(lacking, day)
+		}
+	}
+	return lacking
+}

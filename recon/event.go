@@ -1,0 +1,227 @@
+package recon
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// consumerScope names the one flow that consumes events, by pull, push or import alike.
+	consumerScope = "payrecon/payments"
+	paymentEvent  = "800"
+)
+
+// Rail is an instant payment network.
+type Rail string
+
+// The rails that payrecon reconciles.
+const (
+	RTP    Rail = "RTP"
+	FedNow Rail = "FedNow"
+)
+
+// EventHeader is the part that every EES event has.
+type EventHeader struct {
+	Number, Product, InstID, ProdEnv, UniqueID, Time string
+}
+
+// EventDatum is one of an event's named values.
+type EventDatum struct{ Name, Value string }
+
+// Event is an EES event, as text. It is read anew each time, under the settings of the day.
+type Event struct {
+	ID FactID
+	// Digest covers the header and all the data, so it is the same for every delivery of one event.
+	Digest     Digest
+	ReceivedAt time.Time
+	EventHeader
+	ActType, ActStatus string
+	TrackID            TrackID
+	RequestID          RequestID
+	ReceiptID          ReceiptID
+	Rail, Direction    string
+	Amount, Fee        string
+	DebtorAccount      Account
+	CreditorAccount    Account
+	// Ambiguous names a value that the event gives twice, differently.
+	Ambiguous string
+}
+
+// NewEvent takes what payrecon needs from an event's data, which may come in any order.
+func NewEvent(header EventHeader, data []EventDatum, receivedAt time.Time) Event {
+	header.UniqueID = string(ReadRequestID(header.UniqueID))
+	header.ProdEnv = strings.ToUpper(header.ProdEnv)
+	e := Event{EventHeader: header, ReceivedAt: receivedAt}
+
+	stated := make([]EventDatum, 0, len(data))
+	for _, datum := range data {
+		if datum.Name == "X-Request-ID" {
+			datum.Value = string(ReadRequestID(datum.Value))
+		}
+		if datum.Value != "" {
+			stated = append(stated, datum)
+		}
+	}
+	slices.SortFunc(stated, func(a, b EventDatum) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Value, b.Value))
+	})
+
+	content := append(make([]string, 0, 3+2*len(stated)), e.key(), e.Number, e.Time)
+	if at, ok := e.OccurredAt(); ok {
+		content[2] = at.UTC().Format(time.RFC3339Nano)
+	}
+	for _, datum := range slices.Compact(stated) {
+		content = append(content, datum.Name, datum.Value)
+		switch field := e.field(datum.Name); {
+		case field == nil:
+		case *field != "":
+			e.Ambiguous = datum.Name
+		default:
+			*field = datum.Value
+		}
+	}
+	e.Digest = digestOf(content...)
+	return e
+}
+
+func (e *Event) field(name string) *string {
+	switch name {
+	case "PmtHubActType":
+		return &e.ActType
+	case "PmtHubActStat":
+		return &e.ActStatus
+	case "PmtHubTrakId":
+		return (*string)(&e.TrackID)
+	case "X-Request-ID":
+		return (*string)(&e.RequestID)
+	case "TrnRcptId":
+		return (*string)(&e.ReceiptID)
+	case "PmtRailType":
+		return &e.Rail
+	case "OriginalTxnDirection":
+		return &e.Direction
+	case "XferAmt":
+		return &e.Amount
+	case "TransferFee":
+		return &e.Fee
+	case "DrAcctId":
+		return (*string)(&e.DebtorAccount)
+	case "CrAcctId":
+		return (*string)(&e.CreditorAccount)
+	default:
+		return nil
+	}
+}
+
+// key is what makes an event count once.
+func (e *Event) key() string {
+	return consumerScope + "\x00" + e.InstID + "\x00" + e.ProdEnv + "\x00" + e.Product + "\x00" + e.UniqueID
+}
+
+// OccurredAt reads EventTimeDt. It has no zone, and UTC is assumed.
+func (e *Event) OccurredAt() (time.Time, bool) {
+	at, err := time.Parse("2006-01-02T15:04:05", e.Time)
+	if err != nil {
+		at, err = time.Parse(time.RFC3339, e.Time)
+	}
+	return at, err == nil && Plausible(at)
+}
+
+// Code is the event's type and status, such as DrPmt/Acpt.
+func (e *Event) Code() string { return e.ActType + "/" + e.ActStatus }
+
+func (e *Event) rail() (rail Rail, reconciled bool) {
+	switch rail = spelledAs(Rail(e.Rail), RTP, FedNow, "TCH"); rail {
+	case "TCH":
+		return RTP, true
+	case RTP, FedNow, "":
+		return rail, true
+	default:
+		return "", false
+	}
+}
+
+// Owns reports whether the event is about one of this institution's instant payments.
+func (r Rules) Owns(e *Event) bool {
+	_, reconciled := e.rail()
+	return e.InstID == r.Reading.InstID && e.ProdEnv == r.Reading.ProdEnv &&
+		e.Number == paymentEvent && reconciled && e.ActType != "PmtRq"
+}
+
+// ReadEvent is an event of ours with its values read.
+type ReadEvent struct {
+	*Event
+	// At is when it occurred or, if that cannot be read, when it arrived.
+	At time.Time
+	// Held is why the event counts toward no status. It is empty for a usable one.
+	Held string
+
+	amount, fee Cents
+	onRail      Rail
+}
+
+func (r Rules) read(e *Event) ReadEvent {
+	read := ReadEvent{Event: e}
+	read.onRail, _ = e.rail()
+	money := func(name, text string) Cents {
+		amount, err := ParseCents(text)
+		if text != "" && (err != nil || amount < 0) {
+			read.Held = fmt.Sprintf("its %s, %.40q, is not an amount in whole cents", name, text)
+			return 0
+		}
+		return amount
+	}
+	read.fee, read.amount = money("TransferFee", e.Fee), money("XferAmt", e.Amount)
+
+	var readable bool
+	switch read.At, readable = e.OccurredAt(); {
+	case !readable:
+		read.At, read.Held = e.ReceivedAt, fmt.Sprintf("its time, %.40q, cannot be read", e.Time)
+	case e.Ambiguous != "":
+		read.Held = "it gives two values for " + e.Ambiguous
+	case e.TrackID == "" && e.RequestID == "":
+		read.Held = "it has neither a track id nor a request id"
+	case e.UniqueID == "" && !r.Reading.KeyByContent:
+		read.Held = "it has no EventUniqueId"
+	}
+	return read
+}
+
+func (e ReadEvent) markedInbound() bool { return strings.EqualFold(e.Direction, "Inbound") }
+
+// inboundAccepted is assumed to announce a payment to one of our customers.
+var inboundAccepted = eventCode{"CrPmt", "Acpt"}
+
+type eventCode struct{ actType, status string }
+
+func (e ReadEvent) code() eventCode { return eventCode{e.ActType, e.ActStatus} }
+
+// eventOutcomes holds every code combination whose meaning is known.
+var eventOutcomes = map[API]map[eventCode]Outcome{
+	PIPA: {
+		{"DrPmt", "Acpt"}: Accepted,
+		{"DrPmt", "Rej"}:  Rejected,
+	},
+	Legacy: {
+		{"DrPmt", "Acpt"}:  Pending, // only handed to the network
+		{"CrPmt", "Retry"}: Pending,
+		{"CrPmt", "Dlvr"}:  Accepted,
+		{"CrPmt", "Rej"}:   Rejected,
+		{"DrPmt", "Fail"}:  Failed,
+		{"CrPmt", "Fail"}:  Failed,
+	},
+}
+
+// unclaimedOutcome reads an event that no transfer claims. It is empty for unknown codes.
+func (r Rules) unclaimedOutcome(e ReadEvent) Outcome {
+	switch {
+	case e.code() == inboundAccepted:
+		return Accepted
+	case e.markedInbound():
+		return ""
+	}
+	return cmp.Or(eventOutcomes[r.Reading.API][e.code()], eventOutcomes[PIPA][e.code()], eventOutcomes[Legacy][e.code()])
+}

@@ -1,0 +1,193 @@
+package recon
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Group sorts facts into items and folds each item's status. Events that are not ours are left
+// out. The items point into facts, which must not change while they are in use.
+func (r Rules) Group(facts Facts) []*Item {
+	g := grouping{
+		rules:     r,
+		byKey:     make(map[ItemKey]*Item, len(facts.Transfers)),
+		byRequest: make(index[RequestID], len(facts.Transfers)),
+		byTrack:   make(index[TrackID], len(facts.Transfers)),
+	}
+	for i := range facts.Transfers {
+		g.addTransfer(&facts.Transfers[i])
+	}
+	g.markSharedIDs()
+	g.addEvents(r.readEvents(facts.Events))
+	for _, it := range g.items {
+		it.network = r.viewNetwork(it)
+	}
+	g.addPostings(facts.Postings, facts.Ties)
+	for i := range facts.Rejections {
+		rejection := &facts.Rejections[i]
+		g.item(ItemKey("staged:"+rejection.Origin), RejectionItem, rejection.ID).Rejection = rejection
+	}
+	for _, it := range g.items {
+		r.fold(it)
+	}
+	return g.items
+}
+
+type grouping struct {
+	rules Rules
+	items []*Item
+	byKey map[ItemKey]*Item
+	// byRequest and byTrack hold transfers only.
+	byRequest index[RequestID]
+	byTrack   index[TrackID]
+}
+
+// index finds the items that an identifier names.
+type index[ID ~string] map[ID][]*Item
+
+func (x index[ID]) add(id ID, it *Item) {
+	if id != "" {
+		x[id] = appendNew(x[id], it)
+	}
+}
+
+// item returns the item with this key, which it makes if it is new.
+func (g *grouping) item(key ItemKey, kind ItemKind, anchor FactID) *Item {
+	it := g.byKey[key]
+	if it == nil {
+		it = &Item{Key: key, Kind: kind, Anchor: anchor}
+		g.byKey[key] = it
+		g.items = append(g.items, it)
+	}
+	return it
+}
+
+func (g *grouping) addTransfer(t *Transfer) {
+	it := g.item(transferKey(t.BusinessID), TransferItem, t.ID)
+	it.Transfer = inSequence(t)
+	for i := range it.Transfer.Observations {
+		o := &it.Transfer.Observations[i]
+		it.RequestIDs = appendNew(it.RequestIDs, o.RequestID)
+		it.TrackIDs = appendNew(it.TrackIDs, o.TrackID)
+		it.ReceiptIDs = appendNew(appendNew(it.ReceiptIDs, o.ReceiptID), o.ReversalReceiptID)
+	}
+	it.RequestIDs = appendNew(it.RequestIDs, t.RequestID)
+	for _, id := range it.RequestIDs {
+		g.byRequest.add(id, it)
+	}
+	for _, id := range it.TrackIDs {
+		g.byTrack.add(id, it)
+	}
+}
+
+// inSequence returns the transfer with each observation once, in order.
+func inSequence(t *Transfer) *Transfer {
+	for i := range t.Observations {
+		if t.Observations[i].Seq != i+1 {
+			sorted := *t
+			sorted.Observations = slices.CompactFunc(
+				slices.SortedFunc(slices.Values(t.Observations), func(a, b Observation) int { return a.Seq - b.Seq }),
+				func(a, b Observation) bool { return a.Seq == b.Seq })
+			return &sorted
+		}
+	}
+	return t
+}
+
+// markSharedIDs finds transfers that claim one payment between them. At most one is right.
+func (g *grouping) markSharedIDs() {
+	for _, it := range g.items {
+		mark := func(claimants []*Item) {
+			for _, other := range claimants {
+				if other != it && (it.sharesID == "" || other.BusinessID() < it.sharesID) {
+					it.sharesID = other.BusinessID()
+				}
+			}
+		}
+		for _, id := range it.RequestIDs {
+			mark(g.byRequest[id])
+		}
+		for _, id := range it.TrackIDs {
+			mark(g.byTrack[id])
+		}
+	}
+}
+
+// readEvents returns each event of ours once, in order of time, and holds those that share an id.
+func (r Rules) readEvents(events []Event) []ReadEvent {
+	type eventKey struct{ product, uniqueID string }
+	read := make([]ReadEvent, 0, len(events))
+	for i := range events {
+		if r.Owns(&events[i]) {
+			read = append(read, r.read(&events[i]))
+		}
+	}
+	slices.SortFunc(read, func(a, b ReadEvent) int {
+		return cmp.Or(a.At.Compare(b.At), bytes.Compare(a.Digest[:], b.Digest[:]))
+	})
+	read = slices.CompactFunc(read, func(a, b ReadEvent) bool { return a.Digest == b.Digest })
+
+	versions := make(map[eventKey]int, len(read))
+	for _, e := range read {
+		versions[eventKey{e.Product, e.UniqueID}]++
+	}
+	for i, e := range read {
+		if e.UniqueID != "" && versions[eventKey{e.Product, e.UniqueID}] > 1 {
+			read[i].Held = "another event has the same EventUniqueId with a different time or data"
+		}
+	}
+	return read
+}
+
+func (g *grouping) addEvents(events []ReadEvent) {
+	g.learnTrackIDs(events)
+	for _, e := range events {
+		byTrack, byRequest := g.byTrack[e.TrackID], g.byRequest[e.RequestID]
+		if e.markedInbound() {
+			byTrack, byRequest = nil, nil
+		}
+		named := byTrack
+		for _, it := range byRequest {
+			named = appendNew(slices.Clip(named), it)
+		}
+		switch {
+		case e.Held != "":
+			g.item(ItemKey("event:"+e.Digest.String()), HeldEventItem, e.ID).addEvent(e)
+			for _, it := range named {
+				it.namedByHeldEvent = true
+			}
+		case len(named) == 0:
+			id := cmp.Or(string(e.TrackID), string(e.RequestID))
+			g.item(ItemKey("track:"+id), UnclaimedEventsItem, e.ID).addEvent(e)
+		case len(named) == 1:
+			named[0].addEvent(e)
+		default:
+			conflict := g.item(ItemKey("event:"+e.Digest.String()), IDConflictItem, e.ID)
+			conflict.addEvent(e)
+			for _, it := range named {
+				conflict.named = append(conflict.named, it.BusinessID())
+			}
+			slices.Sort(conflict.named)
+		}
+	}
+}
+
+// learnTrackIDs gives a transfer each track id that an event pairs with its request id. All are
+// learnt before any event is placed, so that the order of events cannot matter.
+func (g *grouping) learnTrackIDs(events []ReadEvent) {
+	learnt := index[TrackID]{}
+	for _, e := range events {
+		if e.Held == "" && !e.markedInbound() && len(g.byTrack[e.TrackID]) == 0 {
+			for _, it := range g.byRequest[e.RequestID] {
+				learnt.add(e.TrackID, it)
+			}
+		}
+	}
+	for id, items := range learnt {
+		g.byTrack[id] = items
+	}
+}
+
+func lower[T ~string](id T) string { return strings.ToLower(string(id)) }

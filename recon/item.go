@@ -1,0 +1,157 @@
+package recon
+
+import (
+	"cmp"
+	"time"
+)
+
+// ItemKey names an item by its content, so that it is the same whatever order facts came in.
+type ItemKey string
+
+// ItemKind says what an item is made of.
+type ItemKind int
+
+// The kinds of item. The first two are payments.
+const (
+	TransferItem ItemKind = iota
+	UnclaimedEventsItem
+	HeldEventItem
+	IDConflictItem
+	PostingItem
+	RejectionItem
+)
+
+// Item is the unit of the match. Every fact of ours is in exactly one.
+type Item struct {
+	Key  ItemKey
+	Kind ItemKind
+	// Anchor is one of the item's facts, by which a store finds the others.
+	Anchor FactID
+
+	Transfer  *Transfer
+	Rejection *Rejection
+	// Events are in order of time, and Postings in order of date.
+	Events   []ReadEvent
+	Postings []TiedPosting
+
+	// The identifiers, in the order in which they became known.
+	RequestIDs []RequestID
+	TrackIDs   []TrackID
+	ReceiptIDs []ReceiptID
+
+	Status Status
+	// Since is the moment that dates the item, and from which grace periods run.
+	Since time.Time
+	Date  Date
+
+	// sharesID is the other transfer that one of this one's identifiers also names.
+	sharesID BusinessID
+	// named lists the transfers that an event with conflicting ids names.
+	named []BusinessID
+	// namedByHeldEvent asks for a lookup.
+	namedByHeldEvent bool
+	// namesSeveral marks a posting that is untied because it fits more than one payment.
+	namesSeveral bool
+	network      networkView
+}
+
+// TiedPosting is a posting with the rule that put it in its item. An untied one has no rule.
+type TiedPosting struct {
+	*Posting
+	Rule TieRule
+}
+
+func transferKey(id BusinessID) ItemKey { return ItemKey("transfer:" + id) }
+
+// IsPayment reports whether the item is a payment, to which postings can tie.
+func (it *Item) IsPayment() bool { return it.Kind == TransferItem || it.Kind == UnclaimedEventsItem }
+
+// RequestID is the id that the payment was sent under, or will be.
+func (it *Item) RequestID() RequestID { return firstOf(it.RequestIDs) }
+
+// TrackID is the first known track id.
+func (it *Item) TrackID() TrackID { return firstOf(it.TrackIDs) }
+
+// BusinessID is empty for an item that has no request.
+func (it *Item) BusinessID() BusinessID {
+	switch {
+	case it.Transfer != nil:
+		return it.Transfer.BusinessID
+	case it.Rejection != nil:
+		return it.Rejection.BusinessID
+	default:
+		return ""
+	}
+}
+
+// Amount is unsigned: the request's, else the event's, else the posting's.
+func (it *Item) Amount() Cents {
+	switch {
+	case it.Transfer != nil:
+		return it.Transfer.Amount
+	case it.Rejection != nil:
+		return it.Rejection.Amount.Abs()
+	}
+	for _, e := range it.Events {
+		if e.amount != 0 {
+			return e.amount
+		}
+	}
+	if len(it.Postings) > 0 {
+		return it.Postings[0].Amount.Abs()
+	}
+	return 0
+}
+
+// accounts are the request's, else the first that an event states.
+func (it *Item) accounts() (debtor, creditor Account) {
+	if it.Transfer != nil {
+		debtor, creditor = it.Transfer.DebtorAccount, it.Transfer.CreditorAccount
+	}
+	for _, e := range it.Events {
+		debtor, creditor = cmp.Or(debtor, e.DebtorAccount), cmp.Or(creditor, e.CreditorAccount)
+	}
+	return debtor, creditor
+}
+
+// customerAccount is the account at this bank on which the payment should be posted.
+func (it *Item) customerAccount() Account {
+	debtor, creditor := it.accounts()
+	if it.network.inbound {
+		return creditor
+	}
+	return debtor
+}
+
+// sign is that of the payment's own posting: money out is negative.
+func (it *Item) sign() Cents {
+	if it.network.inbound {
+		return 1
+	}
+	return -1
+}
+
+func (it *Item) addEvent(e ReadEvent) {
+	it.Events = append(it.Events, e)
+	it.RequestIDs = appendNew(it.RequestIDs, e.RequestID)
+	it.TrackIDs = appendNew(it.TrackIDs, e.TrackID)
+	it.ReceiptIDs = appendNew(it.ReceiptIDs, e.ReceiptID)
+}
+
+// setDate dates the item by its first send, else its earliest event, else its post date, else
+// the time it was staged.
+func (it *Item) setDate(r Rules) {
+	switch {
+	case !it.Status.SentAt.IsZero():
+		it.Since = it.Status.SentAt
+	case len(it.Events) > 0:
+		it.Since = it.Events[0].At
+	case len(it.Postings) > 0:
+		it.Since = it.Postings[0].Date.Start(r.Zone)
+	case it.Transfer != nil:
+		it.Since = it.Transfer.StagedAt
+	default:
+		it.Since = it.Rejection.StagedAt
+	}
+	it.Date = r.DateOf(it.Since)
+}

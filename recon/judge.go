@@ -1,0 +1,148 @@
+package recon
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// State is an item's standing in the match.
+type State string
+
+// The states. The last two are outside the match.
+const (
+	Matched   State = "matched"
+	Waiting   State = "waiting"
+	Exception State = "exception"
+	// BeforeStart is dated before payrecon's start. It enters the proof as timing.
+	BeforeStart State = "before_start"
+	// OtherCode is an untied posting that is not an instant payment. It stays out of the proof.
+	OtherCode State = "other_code"
+)
+
+// Open reports whether the item must be looked at again by the next report.
+func (s State) Open() bool { return s == Waiting || s == Exception }
+
+// Verdict is the result of matching one item.
+type Verdict struct {
+	*Item
+	State State
+	// Type is the first exception that applies, and Also are the others.
+	Type ExceptionType
+	Also []ExceptionType
+	// Reason says in a sentence what is wrong, or what is awaited.
+	Reason string
+
+	ledger ledgerView
+	// lacks lists the days that the ledger must cover before a posting's absence counts.
+	lacks []Date
+}
+
+// Judge matches items as of one moment.
+type Judge struct {
+	Rules Rules
+	Now   time.Time
+	// Covered are the days of which the ledger is whole.
+	Covered Days
+}
+
+// inquiry is the work of judging one item.
+type inquiry struct {
+	Judge
+	*Item
+	ledger ledgerView
+	// due is the day by which the postings should exist, and lacks what the ledger misses up to it.
+	due   Date
+	lacks []Date
+}
+
+// Verdict matches one item.
+func (j Judge) Verdict(it *Item) Verdict {
+	match := j.Rules.Match
+	q := inquiry{Judge: j, Item: it, ledger: viewLedger(it)}
+	verdict := Verdict{Item: it, State: Matched, ledger: q.ledger}
+	switch {
+	case it.Kind == PostingItem && !match.Reconciles(it.Postings[0].Code):
+		verdict.State = OtherCode
+		return verdict
+	case it.Date < match.StartDate:
+		verdict.State = BeforeStart
+		return verdict
+	}
+	if q.restsOnAbsence() {
+		q.due = match.Calendar.due(it.Date, match.PostingLagDays)
+		q.lacks = match.Calendar.uncovered(Range{it.Date, q.due}, j.Covered)
+		verdict.lacks = q.lacks
+	}
+	for i := range exceptionRules {
+		rule := &exceptionRules[i]
+		switch reason := rule.applies(&q); {
+		case reason == "":
+		case verdict.State == Exception:
+			verdict.Also = append(verdict.Also, rule.kind)
+		default:
+			verdict.State, verdict.Type, verdict.Reason = Exception, rule.kind, reason
+		}
+	}
+	if verdict.State == Matched {
+		if verdict.Reason = q.awaited(); verdict.Reason != "" {
+			verdict.State = Waiting
+		}
+	}
+	return verdict
+}
+
+// Reconciles reports whether an untied posting with this transaction code is in the match.
+// One with no code is: nothing shows that it is not an instant payment.
+func (m MatchRules) Reconciles(code string) bool {
+	return len(m.TransactionCodes) == 0 || code == "" || slices.Contains(m.TransactionCodes, code)
+}
+
+// restsOnAbsence reports whether the verdict depends on a posting not being there.
+func (q *inquiry) restsOnAbsence() bool {
+	switch outcome := q.Status.Outcome; {
+	case outcome == Accepted:
+		return len(q.ledger.own) == 0
+	case outcome.unpaid():
+		return len(q.ledger.own) == 0 || len(q.ledger.reversals) == 0 || q.ledger.net != 0
+	default:
+		return q.Status.Submission == Cancelled
+	}
+}
+
+// overdue reports whether the ledger would by now show the posting that is absent.
+func (q *inquiry) overdue() bool { return q.due != 0 && len(q.lacks) == 0 }
+
+func (q *inquiry) past(grace time.Duration) bool { return q.Now.Sub(q.Since) > grace }
+
+func (q *inquiry) lacksRequest() bool {
+	return q.Kind == UnclaimedEventsItem && !q.network.inbound && !q.Rules.Match.OtherChannels
+}
+
+func (q *inquiry) lacksEvent() bool {
+	return len(q.network.fromLookups) > 0 && len(q.network.fromEvents) == 0 && q.Date >= q.Rules.Match.EventsSince
+}
+
+// awaited says what an item without an exception still waits for, if anything.
+func (q *inquiry) awaited() string {
+	switch status := q.Status; {
+	case status.Submission == Queued && q.Transfer.NotBefore.After(q.Now):
+		return fmt.Sprintf("Queued, and not to be sent before %s.", q.Rules.DateOf(q.Transfer.NotBefore))
+	case status.Submission == Queued:
+		return "Queued, and not sent yet."
+	case status.Outcome == Pending:
+		return "Awaiting the network's final outcome."
+	case q.lacksRequest():
+		return "Awaiting the request that this payment belongs to."
+	case len(q.lacks) > 0 && status.Outcome == Accepted:
+		return fmt.Sprintf("Awaiting its posting, due by %s. The ledger for %s is not in.", q.due, q.lacks[0])
+	case len(q.lacks) > 0 && len(q.ledger.own) > 0:
+		return fmt.Sprintf("Awaiting its refund, due by %s. The ledger for %s is not in.", q.due, q.lacks[0])
+	case len(q.lacks) > 0:
+		return fmt.Sprintf("Not paid. Awaiting the ledger through %s to show that the customer is even.", q.due)
+	case q.lacksEvent():
+		return "A lookup gave the outcome. Awaiting the event that confirms it."
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,184 @@
+package recon
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Section is one of a report's lists.
+type Section string
+
+// The sections.
+const (
+	SectionExceptions Section = "exceptions"
+	SectionWaiting    Section = "waiting"
+	// SectionBridge lists each item that differs between network and ledger within the range.
+	SectionBridge  Section = "bridge"
+	SectionMatched Section = "matched"
+)
+
+// ExceptionID names an item for life, whatever becomes of it.
+type ExceptionID string
+
+// ExceptionID derives the id of an item.
+func (i Institution) ExceptionID(key ItemKey) ExceptionID {
+	return ExceptionID("X" + strings.ToUpper(digestOf(string(i.RoutingNumber), i.Environment, string(key)).String()[:16]))
+}
+
+// Direction says which way a payment moves money.
+type Direction string
+
+// The directions, seen from the bank.
+const (
+	Outbound Direction = "outbound"
+	Inbound  Direction = "inbound"
+)
+
+// Line is an item as a report shows it.
+type Line struct {
+	ID             ExceptionID     `json:"id"`
+	State          State           `json:"state"`
+	Type           ExceptionType   `json:"type,omitempty"`
+	Also           []ExceptionType `json:"also"`
+	Date           Date            `json:"date"`
+	CarriedForward bool            `json:"carried_forward"`
+	// Age counts the business days from Date to the end of the range.
+	Age        int        `json:"age"`
+	Amount     Cents      `json:"amount"`
+	BusinessID BusinessID `json:"business_id"`
+	RequestID  RequestID  `json:"request_id"`
+	TrackID    TrackID    `json:"track_id"`
+	ReceiptID  ReceiptID  `json:"receipt_id"`
+	Direction  Direction  `json:"direction"`
+	Rail       Rail       `json:"rail"`
+	// Account is the customer's, masked unless the settings say otherwise.
+	Account string `json:"account"`
+	// Reason says what is wrong or awaited.
+	Reason string `json:"reason"`
+	// Suggestion names an open item with the same account, amount and direction.
+	Suggestion string `json:"suggestion,omitempty"`
+
+	// The three sides. One that knows nothing of the item is nil.
+	Request *RequestSide `json:"request,omitempty"`
+	Network *NetworkSide `json:"network,omitempty"`
+	Ledger  *LedgerSide  `json:"ledger,omitempty"`
+	// Difference is the network's net less the ledger's, over all dates.
+	Difference Cents `json:"difference"`
+	// Bridge is the part of the difference that arises within the range.
+	Bridge Bridge `json:"bridge"`
+}
+
+// RequestSide is what was asked for.
+type RequestSide struct {
+	Amount Cents `json:"amount"`
+	// Submission is empty for a row that was not admitted.
+	Submission Submission `json:"submission"`
+	Payee      string     `json:"payee"`
+}
+
+// NetworkSide is what PayCenter says.
+type NetworkSide struct {
+	// Amount is unsigned, as stated. Net is what settled, with money out negative.
+	Amount Cents `json:"amount"`
+	Net    Cents `json:"net"`
+	// Outcome is empty for an event that counts toward no status.
+	Outcome Outcome `json:"outcome"`
+}
+
+// LedgerSide is what the core posted.
+type LedgerSide struct {
+	// Debits and Credits are unsigned sums.
+	Debits   Cents     `json:"debits"`
+	Credits  Cents     `json:"credits"`
+	Postings int       `json:"postings"`
+	PostDate Date      `json:"post_date"`
+	Account  string    `json:"account"`
+	TiedBy   []TieRule `json:"tied_by"`
+}
+
+// Net is credits less debits.
+func (l LedgerSide) Net() Cents { return l.Credits - l.Debits }
+
+func (t *Tally) line(v *Verdict, settlements []movement, bridge Bridge) Line {
+	line := Line{
+		ID: t.judge.Rules.Institution.ExceptionID(v.Key), State: v.State, Type: v.Type,
+		Also: append([]ExceptionType{}, v.Also...), Reason: v.Reason,
+		Date: v.Date, CarriedForward: v.Date < t.report.From, Age: t.age(v.Date),
+		Amount: v.Amount(), BusinessID: v.BusinessID(), RequestID: v.RequestID(), TrackID: v.TrackID(),
+		ReceiptID: v.ReceiptID(), Direction: v.direction(), Rail: v.Rail(),
+		Request: v.requestSide(), Network: v.networkSide(settlements), Ledger: t.ledgerSide(v.Item),
+		Account: t.show(v.customerAccount()), Difference: -v.ledger.net, Bridge: bridge,
+	}
+	if line.Network != nil {
+		line.Difference += line.Network.Net
+	}
+	if line.Ledger != nil {
+		line.Account = cmp.Or(line.Account, line.Ledger.Account)
+	}
+	return line
+}
+
+// ReceiptID is the first known: from PayCenter, else from a posting.
+func (it *Item) ReceiptID() ReceiptID {
+	id := firstOf(it.ReceiptIDs)
+	for _, p := range it.Postings {
+		id = cmp.Or(id, p.ReceiptID)
+	}
+	return id
+}
+
+func (it *Item) direction() Direction {
+	if it.network.inbound || it.Kind == PostingItem && it.Postings[0].Amount > 0 ||
+		it.Kind == HeldEventItem && it.Events[0].markedInbound() {
+		return Inbound
+	}
+	return Outbound
+}
+
+func (it *Item) requestSide() *RequestSide {
+	switch {
+	case it.Transfer != nil:
+		return &RequestSide{Amount: it.Amount(), Submission: it.Status.Submission, Payee: it.Transfer.CreditorName}
+	case it.Rejection != nil:
+		return &RequestSide{Amount: it.Amount()}
+	default:
+		return nil
+	}
+}
+
+func (it *Item) networkSide(settlements []movement) *NetworkSide {
+	if len(it.Events) == 0 && !it.Status.Submission.MayHaveLeft() {
+		return nil
+	}
+	side := NetworkSide{Outcome: it.Status.Outcome, Amount: cmp.Or(it.network.otherAmount(it.Amount()), firstOf(it.network.amounts))}
+	if !it.IsPayment() {
+		side.Amount = it.Amount()
+	}
+	for _, settled := range settlements {
+		side.Net += settled.amount
+	}
+	return &side
+}
+
+func (t *Tally) ledgerSide(it *Item) *LedgerSide {
+	if len(it.Postings) == 0 {
+		return nil
+	}
+	first := it.Postings[0]
+	side := LedgerSide{Postings: len(it.Postings), PostDate: first.Date, Account: t.show(first.Account), TiedBy: []TieRule{}}
+	for _, p := range it.Postings {
+		side.Debits, side.Credits = side.Debits+max(-p.Amount, 0), side.Credits+max(p.Amount, 0)
+		side.TiedBy = appendNew(side.TiedBy, p.Rule)
+		if p.Account.differsFrom(it.customerAccount()) {
+			side.Account = t.show(p.Account)
+		}
+	}
+	return &side
+}
+
+func (t *Tally) show(account Account) string {
+	if t.options.FullAccounts {
+		return string(account)
+	}
+	return account.String()
+}

@@ -1,0 +1,65 @@
+package recon
+
+import "strings"
+
+// Link is an identifier through which one fact can change what another means. Two facts are
+// linked when they share one and at least one of them owns it. [Rules.Group] gives the right
+// items for any set of facts that is closed under links, so that is all a store has to load.
+type Link struct {
+	Kind  LinkKind
+	Value string
+	// Mention is set when the fact only refers to the identifier. Postings do, and so a word
+	// that all of them repeat does not chain them together.
+	Mention bool
+}
+
+// LinkKind keeps equal texts of different meaning apart.
+type LinkKind byte
+
+// The kinds. Their values are stored.
+const (
+	paymentLink LinkKind = 'p'
+	receiptLink LinkKind = 'r'
+	eventLink   LinkKind = 'e'
+)
+
+// LinksTo lists the links under which a fact would own the identifier that a person typed.
+func LinksTo(id string) []Link {
+	return appendLink(appendLink(nil, paymentLink, ReadRequestID(id)), receiptLink, id)
+}
+
+func appendLink[T ~string](links []Link, kind LinkKind, id T) []Link {
+	if id == "" {
+		return links
+	}
+	return appendNew(links, Link{Kind: kind, Value: strings.ToLower(string(id))})
+}
+
+// Links lists the transfer's identifiers, with those of its observations.
+func (t *Transfer) Links() []Link {
+	links := appendLink(nil, paymentLink, t.RequestID)
+	for i := range t.Observations {
+		o := &t.Observations[i]
+		links = appendLink(appendLink(links, paymentLink, o.RequestID), paymentLink, o.TrackID)
+		links = appendLink(appendLink(links, receiptLink, o.ReceiptID), receiptLink, o.ReversalReceiptID)
+	}
+	return links
+}
+
+// Links lists the event's identifiers.
+func (e *Event) Links() []Link {
+	links := appendLink(appendLink(make([]Link, 0, 4), paymentLink, e.RequestID), paymentLink, e.TrackID)
+	return appendLink(appendLink(links, receiptLink, e.ReceiptID), eventLink, e.UniqueID)
+}
+
+// Links lists what the posting mentions.
+func (p *Posting) Links() []Link {
+	links := appendLink(nil, receiptLink, p.ReceiptID)
+	for _, word := range p.mentions() {
+		links = append(links, Link{Kind: paymentLink, Value: word})
+	}
+	for i := range links {
+		links[i].Mention = true
+	}
+	return links
+}

@@ -1,0 +1,93 @@
+package recon
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Cents is an amount of US money.
+type Cents int64
+
+// maxDollarDigits keeps a sum of millions of amounts far from overflowing.
+const maxDollarDigits = 11
+
+var (
+	errNotAnAmount    = errors.New("is not an amount such as 1234.50")
+	errFractionOfCent = errors.New("has a fraction of a cent")
+	errAmountTooLarge = errors.New("is too large to be a payment")
+)
+
+// ParseCents reads a plain decimal number of dollars. It never rounds.
+func ParseCents(text string) (Cents, error) {
+	unsigned, negative := strings.CutPrefix(text, "-")
+	dollars, fraction, _ := strings.Cut(unsigned, ".")
+	if dollars+fraction == "" || !allDigits(dollars) || !allDigits(fraction) {
+		return 0, errNotAnAmount
+	}
+	dollars, fraction = strings.TrimLeft(dollars, "0"), strings.TrimRight(fraction, "0")
+	if len(fraction) > 2 {
+		return 0, errFractionOfCent
+	}
+	if len(dollars) > maxDollarDigits {
+		return 0, errAmountTooLarge
+	}
+	var amount Cents
+	for _, digit := range dollars + fraction + "00"[len(fraction):] {
+		amount = amount*10 + Cents(digit-'0')
+	}
+	if negative {
+		return -amount, nil
+	}
+	return amount, nil
+}
+
+func allDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !isDigit(r) })
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+// Abs returns the amount without its sign.
+func (c Cents) Abs() Cents { return max(c, -c) }
+
+// String gives the amount for programs: -1234.50.
+func (c Cents) String() string {
+	sign := ""
+	if c < 0 {
+		sign = "-"
+	}
+	return fmt.Sprintf("%s%d.%02d", sign, c.Abs()/100, c.Abs()%100)
+}
+
+// Dollars gives the amount for people: -$1,234.50.
+func (c Cents) Dollars() string {
+	text := c.Abs().String()
+	for at := len(text) - len("000.00"); at > 0; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	if c < 0 {
+		return "-$" + text
+	}
+	return "$" + text
+}
+
+// MarshalText writes the amount as [Cents.String] does.
+func (c Cents) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+
+// UnmarshalText reads what MarshalText wrote. A total may pass the limit on one amount.
+func (c *Cents) UnmarshalText(text []byte) error {
+	if dollars, cents, _ := strings.Cut(string(text), "."); len(cents) == 2 {
+		if n, err := strconv.ParseInt(dollars+cents, 10, 64); err == nil {
+			*c = Cents(n)
+			return nil
+		}
+	}
+	amount, err := ParseCents(string(text))
+	if err != nil {
+		return fmt.Errorf("%q %w", text, err)
+	}
+	*c = amount
+	return nil
+}

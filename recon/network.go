@@ -1,0 +1,154 @@
+package recon
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// networkView is all that events, lookups and answers say about one payment.
+type networkView struct {
+	// reached is set when some fact shows that PayCenter has the payment.
+	reached, inbound bool
+	// The final outcomes that each source gave.
+	fromEvents, fromLookups, byHand []Outcome
+	// unknownCode is a code combination or status whose meaning is not known.
+	unknownCode string
+	// bothDirections is set when one track id has inbound and outbound events.
+	bothDirections bool
+	reversed       bool
+	rails          []Rail
+	amounts, fees  []Cents
+	debtors        []Account
+	creditors      []Account
+	// acceptances has one entry for each payment that the network made.
+	acceptances []acceptance
+}
+
+type acceptance struct {
+	track  TrackID
+	amount Cents
+	// at is zero when no event announced it.
+	at time.Time
+}
+
+func (r Rules) viewNetwork(it *Item) networkView {
+	var v networkView
+	if !it.IsPayment() {
+		return v
+	}
+	var observations []Observation
+	if it.Transfer != nil {
+		observations = it.Transfer.Observations
+		v.fees = appendNew(v.fees, it.Transfer.Fee)
+	}
+	api := apiOf(observations)
+	for i, e := range it.Events {
+		outcome := eventOutcomes[api][e.code()]
+		if it.Transfer == nil {
+			inbound := e.markedInbound() || e.code() == inboundAccepted
+			v.bothDirections = v.bothDirections || i > 0 && inbound != v.inbound
+			outcome, v.inbound = r.unclaimedOutcome(e), inbound
+		}
+		v.rails = appendNew(v.rails, e.onRail)
+		v.note(Details{Amount: e.amount, Fee: e.fee, DebtorAccount: e.DebtorAccount, CreditorAccount: e.CreditorAccount})
+		v.conclude(&v.fromEvents, outcome, e.Code(), acceptance{currentTrackID(e.TrackID, observations), e.amount, e.At})
+	}
+	for i := range observations {
+		switch o := &observations[i]; {
+		case o.describesPayment():
+			v.note(o.Details)
+			v.conclude(&v.fromLookups, o.outcome(), o.Status, acceptance{track: currentTrackID(o.TrackID, observations), amount: o.Amount})
+		case o.Kind == Settle:
+			v.byHand = appendNew(v.byHand, o.Outcome)
+		case o.Kind == SentElsewhere, o.Kind == Answered && o.Disposition() == SeenBefore:
+			v.reached = v.reached || o.TrackID != ""
+		}
+	}
+	if len(v.acceptances) == 0 && slices.Contains(v.byHand, Accepted) {
+		v.acceptances = []acceptance{{}}
+	}
+	return v
+}
+
+// apiOf is the interface through which a transfer last left.
+func apiOf(observations []Observation) API {
+	api := PIPA
+	for i := range observations {
+		api = cmp.Or(observations[i].API, api)
+	}
+	return api
+}
+
+// currentTrackID follows a change of track id: a lookup of one id that answered with another
+// shows that both are the same payment.
+func currentTrackID(id TrackID, observations []Observation) TrackID {
+	for i := range observations {
+		if o := &observations[i]; o.Kind == Found && id != "" && o.Asked == id && o.TrackID != "" {
+			id = o.TrackID
+		}
+	}
+	return id
+}
+
+func (v *networkView) note(d Details) {
+	v.reached = true
+	v.reversed = v.reversed || d.ReversalReceiptID != ""
+	v.amounts, v.fees = appendNew(v.amounts, d.Amount), appendNew(v.fees, d.Fee)
+	v.debtors, v.creditors = appendNew(v.debtors, d.DebtorAccount), appendNew(v.creditors, d.CreditorAccount)
+}
+
+func (v *networkView) conclude(source *[]Outcome, outcome Outcome, code string, accepted acceptance) {
+	switch outcome {
+	case "":
+		v.unknownCode = cmp.Or(v.unknownCode, code)
+	case Pending:
+	case Accepted:
+		v.accept(accepted)
+		fallthrough
+	default:
+		*source = appendNew(*source, outcome)
+	}
+}
+
+// accept counts each track id once. An acceptance without one is no second payment.
+func (v *networkView) accept(next acceptance) {
+	for i := range v.acceptances {
+		if known := &v.acceptances[i]; known.track == next.track || known.track == "" || next.track == "" {
+			known.track, known.amount = cmp.Or(known.track, next.track), cmp.Or(known.amount, next.amount)
+			return
+		}
+	}
+	v.acceptances = append(v.acceptances, next)
+}
+
+func (v *networkView) says(outcome Outcome) bool {
+	return slices.Contains(v.fromEvents, outcome) || slices.Contains(v.fromLookups, outcome) || slices.Contains(v.byHand, outcome)
+}
+
+// confirmed reports whether PayCenter itself gave a final outcome.
+func (v *networkView) confirmed() bool { return len(v.fromEvents)+len(v.fromLookups) > 0 }
+
+// unexplainedCode reports an unknown status that no lookup has cleared up.
+func (v *networkView) unexplainedCode() bool { return v.unknownCode != "" && len(v.fromLookups) == 0 }
+
+// otherAccount returns an account that the network shows in place of one of these.
+func (v *networkView) otherAccount(debtor, creditor Account) (shown, expected Account) {
+	if at := slices.IndexFunc(v.debtors, debtor.differsFrom); at >= 0 {
+		return v.debtors[at], debtor
+	}
+	if at := slices.IndexFunc(v.creditors, creditor.differsFrom); at >= 0 {
+		return v.creditors[at], creditor
+	}
+	return "", ""
+}
+
+// otherAmount returns an amount that the network shows in place of this one.
+func (v *networkView) otherAmount(amount Cents) Cents {
+	for _, shown := range v.amounts {
+		if shown != amount {
+			return shown
+		}
+	}
+	return 0
+}

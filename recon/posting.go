@@ -1,0 +1,97 @@
+package recon
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Posting is one entry in the core's ledger.
+type Posting struct {
+	ID FactID
+	// Digest and Occurrence identify the posting. See [Posting.Identity].
+	Digest     Digest
+	Occurrence int
+	Date       Date
+	Account    Account
+	// Amount is seen from the customer's side: a debit is negative.
+	Amount                 Cents
+	ReceiptID              ReceiptID
+	Reference, Description string
+	PostingID, Code        string
+}
+
+// Identity is what makes a posting the same one in another file: the core's own id on that day
+// and account, or else its whole content. Identical rows are told apart by their occurrence.
+func (p *Posting) Identity() Digest {
+	if p.PostingID != "" {
+		return digestOf(p.Date.String(), p.Account.significant(), p.PostingID)
+	}
+	return digestOf(p.Date.String(), p.Account.significant(), strconv.FormatInt(int64(p.Amount), 10),
+		string(p.ReceiptID), p.Reference, p.Description, p.Code)
+}
+
+// Key is the item that the posting makes while it is untied.
+func (p *Posting) Key() ItemKey {
+	return ItemKey("posting:" + p.Digest.String() + ":" + strconv.Itoa(p.Occurrence))
+}
+
+// minMentionLength keeps small numbers in free text from being taken for identifiers.
+const minMentionLength = 4
+
+var guidPattern = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+
+// mentions lists, in lower case, the words of the reference and description that could be a
+// track id or a request id. Track ids are opaque, so any word with a digit in it could.
+func (p *Posting) mentions() []string {
+	var words []string
+	add := func(word string) {
+		if len(word) >= minMentionLength && strings.ContainsFunc(word, isDigit) {
+			words = appendNew(words, word)
+		}
+	}
+	if p.Reference != "" {
+		words = append(words, strings.ToLower(p.Reference))
+	}
+	for _, text := range [...]string{p.Reference, p.Description} {
+		if !strings.ContainsFunc(text, isDigit) {
+			continue
+		}
+		text = strings.ToLower(text)
+		if strings.Count(text, "-") >= 4 {
+			text = guidPattern.ReplaceAllStringFunc(text, func(guid string) string {
+				words = appendNew(words, guid)
+				return " "
+			})
+		}
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isIDCharacter(r) }) {
+			add(word)
+			for part := range strings.SplitSeq(word, "-") {
+				add(part)
+			}
+		}
+	}
+	return words
+}
+
+func isIDCharacter(r rune) bool {
+	return isDigit(r) || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '-'
+}
+
+// appendNew adds value to a short list, unless it is zero or already there.
+func appendNew[T comparable](list []T, value T) []T {
+	var zero T
+	if value == zero || slices.Contains(list, value) {
+		return list
+	}
+	return append(list, value)
+}
+
+// firstOf returns the first element, or zero.
+func firstOf[T any](list []T) (first T) {
+	if len(list) > 0 {
+		return list[0]
+	}
+	return first
+}

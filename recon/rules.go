@@ -1,0 +1,98 @@
+package recon
+
+import (
+	"fmt"
+	"time"
+)
+
+const (
+	// LookupWindow is how long PayCenter answers lookups. After it, not-found proves nothing.
+	LookupWindow = 30 * 24 * time.Hour
+	// reuseWindow is how long after a send the same request again still counts as a repeat.
+	reuseWindow = 72 * time.Hour
+	// notFoundsToBeAbsent is how many lookups must miss a payment before it is absent.
+	notFoundsToBeAbsent = 3
+)
+
+// API is the PayCenter interface through which a payment was sent.
+type API string
+
+// The two interfaces.
+const (
+	PIPA   API = "pipa"
+	Legacy API = "legacy"
+)
+
+// Rules are the settings that the rules depend on.
+type Rules struct {
+	Institution Institution
+	// Zone gives each item its date.
+	Zone *time.Location
+	// MaxAmount is the network's cap on one payment.
+	MaxAmount Cents
+	Reading   ReadingRules
+	Match     MatchRules
+	Cutoffs   Cutoffs
+}
+
+// ReadingRules decide a transfer's status. When they change, every status is folded again.
+type ReadingRules struct {
+	// InstID and ProdEnv say which events are ours.
+	InstID, ProdEnv string
+	// KeyByContent accepts events that have no unique id, instead of holding them.
+	KeyByContent bool
+	// API reads the events that no transfer claims.
+	API           API
+	NotFoundAfter time.Duration
+	// AcceptUniquePairs ties a posting to a payment on account, amount and direction alone.
+	AcceptUniquePairs bool
+}
+
+// MatchRules decide an item's verdict. When they change, every item is judged again.
+type MatchRules struct {
+	OutcomeGrace, EventGrace time.Duration
+	PostingLagDays           int
+	OtherChannels            bool
+	StartDate, EventsSince   Date
+	Calendar                 Calendar
+	// TransactionCodes, when set, are the only ones under which an untied posting is ours.
+	TransactionCodes []string
+}
+
+// Cutoffs are the times of day, in Zone, at which each rail's date rolls over.
+type Cutoffs struct {
+	Zone        *time.Location
+	RTP, FedNow time.Duration
+}
+
+// ReadingVersion changes whenever a stored status may no longer hold.
+func (r Rules) ReadingVersion() string {
+	return digestOf(fmt.Sprint(r.Reading)).String()
+}
+
+// MatchVersion changes whenever a stored verdict may no longer hold.
+func (r Rules) MatchVersion() string {
+	return digestOf(r.ReadingVersion(), r.Zone.String(), fmt.Sprint(r.Match)).String()
+}
+
+// DateOf returns the institution's calendar date at t.
+func (r Rules) DateOf(t time.Time) Date { return DateOf(t.In(r.Zone)) }
+
+// railDate is the day on which the rail settles a payment accepted at t.
+func (r Rules) railDate(rail Rail, t time.Time) Date {
+	var cutoff time.Duration
+	switch rail {
+	case RTP:
+		cutoff = r.Cutoffs.RTP
+	case FedNow:
+		cutoff = r.Cutoffs.FedNow
+	default:
+		return r.DateOf(t)
+	}
+	local := t.In(r.Cutoffs.Zone)
+	hour, minute, _ := local.Clock()
+	if time.Duration(hour)*time.Hour+time.Duration(minute)*time.Minute >= cutoff {
+		return DateOf(local) + 1
+	}
+	return DateOf(local)
+}

@@ -1,0 +1,195 @@
+package recon
+
+import (
+	"fmt"
+	"time"
+)
+
+// Submission says whether a transfer is with PayCenter.
+type Submission string
+
+// The first four are surely not with PayCenter, the next two possibly, and the last surely.
+const (
+	Queued    Submission = "queued"
+	Held      Submission = "held"
+	Refused   Submission = "refused"
+	Cancelled Submission = "cancelled"
+	Sending   Submission = "sending"
+	Unknown   Submission = "unknown"
+	Submitted Submission = "submitted"
+)
+
+// MayHaveLeft reports whether PayCenter has the payment, or might.
+func (s Submission) MayHaveLeft() bool { return s == Sending || s == Unknown || s == Submitted }
+
+// Outcome is how a payment ended.
+type Outcome string
+
+// The outcomes. NoOutcome is for a payment that was surely not sent.
+const (
+	NoOutcome Outcome = "none"
+	Pending   Outcome = "pending"
+	Accepted  Outcome = "accepted"
+	Rejected  Outcome = "rejected"
+	Failed    Outcome = "failed"
+	Conflict  Outcome = "conflict"
+)
+
+// unpaid reports whether the payment ended without reaching the creditor.
+func (o Outcome) unpaid() bool { return o == Rejected || o == Failed }
+
+// Funds says where the debtor's money is.
+type Funds string
+
+// The states of the debtor's money.
+const (
+	Untouched      Funds = "untouched"
+	Debited        Funds = "debited"
+	AwaitingReturn Funds = "awaiting_return"
+	Returned       Funds = "returned"
+)
+
+// Status is the fold of a payment's facts.
+type Status struct {
+	Submission Submission
+	Outcome    Outcome
+	Funds      Funds
+	// Reason explains a hold, a refusal or a conflict.
+	Reason string
+	API    API
+	// Attempts counts the POSTs begun, and SentAt is the first that may have been taken.
+	Attempts int
+	SentAt   time.Time
+	// DueSince starts the time that a queued transfer may wait, and SendAfter ends its backoff.
+	DueSince, SendAfter time.Time
+	// Hold is the limit that holds the transfer, and Waived those that a person has lifted.
+	Hold   HoldReason
+	Waived []HoldReason
+	// Historical is set once a history file has named the transfer. It is never sent after that.
+	Historical bool
+	// Absent is set when enough lookups have missed a doubtful payment for a person to resend it.
+	Absent bool
+	// LookUpUntil is when lookups stop. It is zero when none is wanted.
+	LookUpUntil time.Time
+}
+
+func (r Rules) fold(it *Item) {
+	if !it.IsPayment() {
+		it.setDate(r)
+		return
+	}
+	s, madeByUs := &it.Status, true
+	if it.Transfer != nil {
+		*s, madeByUs = r.foldSubmission(it.Transfer)
+	}
+	if it.network.reached {
+		s.Submission, s.Reason, s.Hold, s.Absent = Submitted, "", "", false
+	}
+	s.Outcome = outcomeOf(s.Submission, &it.network)
+	if conflict := it.conflict(madeByUs); conflict != "" && s.Submission.MayHaveLeft() {
+		s.Outcome, s.Reason = Conflict, conflict
+	}
+	s.Funds = it.funds()
+	it.setDate(r)
+	if it.Transfer != nil && it.wantsLookup() {
+		s.LookUpUntil = it.lookupDeadline()
+	}
+}
+
+func outcomeOf(submission Submission, v *networkView) Outcome {
+	for _, final := range [...]Outcome{Accepted, Rejected, Failed} {
+		if v.says(final) {
+			return final
+		}
+	}
+	if submission.MayHaveLeft() {
+		return Pending
+	}
+	return NoOutcome
+}
+
+// conflict says why the facts cannot all be true of one payment, if they cannot.
+func (it *Item) conflict(madeByUs bool) string {
+	v := &it.network
+	switch {
+	case v.says(Accepted) && v.says(Rejected):
+		return "it is recorded as both accepted and rejected"
+	case v.says(Accepted) && v.says(Failed):
+		return "it is recorded as both accepted and failed"
+	case len(v.rails) > 1:
+		return "its events are on both RTP and FedNow"
+	case v.bothDirections:
+		return "its events show it as both inbound and outbound"
+	case it.sharesID != "":
+		return fmt.Sprintf("transfer %s has the same track id or request id", it.sharesID)
+	case !madeByUs && it.foundAnotherPayment():
+		return "PayCenter already had a payment under this request id, with another amount or account"
+	default:
+		return ""
+	}
+}
+
+func (it *Item) foundAnotherPayment() bool {
+	t := it.Transfer
+	for i := range t.Observations {
+		o := &t.Observations[i]
+		if o.Kind == Found && (o.Amount != 0 && o.Amount != t.Amount ||
+			o.DebtorAccount.differsFrom(t.DebtorAccount) || o.CreditorAccount.differsFrom(t.CreditorAccount)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (it *Item) funds() Funds {
+	v := &it.network
+	unpaid := v.says(Rejected) || v.says(Failed)
+	switch {
+	case unpaid && (v.reversed || it.hasPosting(-it.sign())):
+		return Returned
+	case it.Status.Outcome.unpaid():
+		return AwaitingReturn
+	case v.reached || it.Status.Outcome == Accepted:
+		return Debited
+	default:
+		return Untouched
+	}
+}
+
+func (it *Item) wantsLookup() bool {
+	s, v := it.Status, &it.network
+	switch {
+	case it.namedByHeldEvent:
+		return true
+	case !s.Submission.MayHaveLeft():
+		return false
+	case !v.confirmed(), s.Outcome == Conflict, v.unexplainedCode():
+		return true
+	}
+	// The outcome is final. A receipt may still be needed to find the postings.
+	lacksDebit := len(it.ReceiptIDs) == 0 && !it.hasPosting(it.sign())
+	return lacksDebit || s.Funds == AwaitingReturn
+}
+
+// lookupDeadline is when PayCenter forgets the payment, at the earliest.
+func (it *Item) lookupDeadline() time.Time {
+	if it.Status.SentAt.IsZero() && len(it.Events) == 0 {
+		return it.Transfer.FirstDue().Add(LookupWindow)
+	}
+	return it.Since.Add(LookupWindow)
+}
+
+// IsNews reports whether a lookup's result is worth storing. The same answer again is not,
+// unless it brings a missing payment closer to being absent.
+func (it *Item) IsNews(lookup Observation) bool {
+	if lookup.Kind == NotFound && it.Status.Submission == Unknown && !it.Status.Absent {
+		return true
+	}
+	for i := range it.Transfer.Observations {
+		if o := &it.Transfer.Observations[i]; o.Kind == lookup.Kind && o.Details == lookup.Details &&
+			(o.Asked == lookup.Asked || lookup.Asked == lookup.TrackID) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,152 @@
+package recon
+
+import (
+	"slices"
+	"time"
+)
+
+// attempt is one POST and what became of it.
+type attempt struct {
+	at          time.Time
+	inFlight    bool
+	disposition Disposition
+	// refusal describes the answer to a declined one.
+	refusal string
+}
+
+func (a attempt) mayHavePaid() bool { return a.disposition != Declined && a.disposition != NotTaken }
+
+// submissionFold replays a transfer's observations in their order.
+type submissionFold struct {
+	Status
+	notFoundAfter time.Duration
+	attempts      []attempt
+	// sentElsewhere is the earliest send in another system's records.
+	sentElsewhere time.Time
+	// misses are the times of the lookups that have found nothing since the last attempt.
+	misses []time.Time
+}
+
+// foldSubmission says how far a transfer got by payrecon's own records. madeByUs is false when
+// no known send can be the origin of whatever PayCenter holds under its request id.
+func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
+	f := submissionFold{
+		Status:        Status{Submission: Queued, API: apiOf(t.Observations), DueSince: t.FirstDue()},
+		notFoundAfter: r.Reading.NotFoundAfter,
+	}
+	for i := range t.Observations {
+		f.apply(&t.Observations[i])
+	}
+	f.Attempts, f.SendAfter = len(f.attempts), latest(f.SendAfter, f.DueSince)
+	f.SentAt = f.firstSend()
+
+	madeByUs = !f.sentElsewhere.IsZero() || slices.ContainsFunc(f.attempts, func(a attempt) bool {
+		return a.mayHavePaid() && a.disposition != SeenBefore
+	})
+	// One doubtful attempt outweighs whatever came after it.
+	switch {
+	case slices.ContainsFunc(f.attempts, func(a attempt) bool { return a.inFlight }):
+		f.Submission, f.Reason, f.Hold = Sending, "", ""
+	case !f.sentElsewhere.IsZero() || slices.ContainsFunc(f.attempts, attempt.mayHavePaid):
+		f.Submission, f.Reason, f.Hold = Unknown, "", ""
+	}
+	f.Absent = f.Absent && f.Submission == Unknown
+	return f.Status, madeByUs
+}
+
+func (f *submissionFold) apply(o *Observation) {
+	switch o.Kind {
+	case Attempted:
+		f.attempts = append(f.attempts, attempt{at: o.At, inFlight: true})
+		f.misses, f.Absent = nil, false
+	case Answered, Abandoned:
+		if 0 < o.Attempt && o.Attempt <= len(f.attempts) {
+			f.answer(&f.attempts[o.Attempt-1], o)
+		}
+	case NotFound:
+		f.miss(o.At)
+	case PutOnHold:
+		f.stop(Held, o.Note)
+		f.Hold = o.Hold
+	case SentElsewhere:
+		f.Historical = true
+		if f.sentElsewhere.IsZero() || o.At.Before(f.sentElsewhere) {
+			f.sentElsewhere = o.At
+		}
+	case Barred:
+		f.Historical = true
+		f.stop(Held, o.Note)
+		f.Hold = HeldAsHistorical
+	case Cancel:
+		f.confirmRefusals()
+		f.Submission, f.Reason, f.Hold = Cancelled, o.Note, ""
+	case Release:
+		f.confirmRefusals()
+		if !f.Historical {
+			f.Waived = appendNew(f.Waived, f.Hold)
+			f.Submission, f.Reason, f.Hold = Queued, "", ""
+			f.DueSince, f.SendAfter = latest(f.DueSince, o.At), time.Time{}
+		}
+	case Found, Resend, Settle:
+	}
+}
+
+func (f *submissionFold) answer(a *attempt, o *Observation) {
+	a.inFlight = false
+	if o.Kind == Abandoned {
+		return
+	}
+	switch a.disposition = o.Disposition(); a.disposition {
+	case Declined:
+		f.stop(Refused, "PayCenter refused it: "+o.InWords())
+	case PerhapsDeclined:
+		a.refusal = o.InWords()
+	case NotTaken:
+		f.SendAfter = o.RetryAt
+	case Doubtful, Taken, SeenBefore:
+	}
+}
+
+// stop takes the transfer out of the queue, unless a person has already cancelled it.
+func (f *submissionFold) stop(submission Submission, reason string) {
+	if f.Submission != Cancelled {
+		f.Submission, f.Reason = submission, reason
+	}
+}
+
+func (f *submissionFold) miss(at time.Time) {
+	sent := f.firstSend()
+	if sent.IsZero() || at.Sub(sent) > LookupWindow {
+		return
+	}
+	f.misses = append(f.misses, at)
+	if len(f.misses) >= notFoundsToBeAbsent && at.Sub(f.misses[0]) >= f.notFoundAfter {
+		f.Absent = true
+		f.confirmRefusals()
+	}
+}
+
+// confirmRefusals accepts refusals under unknown codes as real. A person can act on one only
+// after lookups have confirmed it, so that action confirms it too, whatever the settings are now.
+func (f *submissionFold) confirmRefusals() {
+	for i := range f.attempts {
+		if a := &f.attempts[i]; a.disposition == PerhapsDeclined {
+			a.disposition = Declined
+			f.stop(Refused, "PayCenter refused it, and lookups do not find it: "+a.refusal)
+		}
+	}
+}
+
+// firstSend is the first that may have paid. Postings are due from it, so a try that PayCenter
+// turned away counts only while that refusal is the last word.
+func (f *submissionFold) firstSend() time.Time {
+	at := slices.IndexFunc(f.attempts, attempt.mayHavePaid)
+	switch {
+	case at >= 0 && (f.sentElsewhere.IsZero() || f.attempts[at].at.Before(f.sentElsewhere)):
+		return f.attempts[at].at
+	case f.sentElsewhere.IsZero() && f.Submission == Refused:
+		return f.attempts[len(f.attempts)-1].at
+	default:
+		return f.sentElsewhere
+	}
+}

@@ -1,0 +1,192 @@
+package recon
+
+import (
+	"fmt"
+	"time"
+)
+
+// ReportOptions choose what a report shows.
+type ReportOptions struct {
+	ListMatched  bool
+	FullAccounts bool
+}
+
+// Tally adds verdicts up to a report. It keeps totals only, and hands each line on at once.
+type Tally struct {
+	judge   Judge
+	options ReportOptions
+	emit    func(Section, Line)
+	report  Report
+	byType  map[ExceptionType]Total
+	// lacking are the days that the range and its carried items need, and the ledger lacks.
+	lacking Days
+	ages    map[Date]int
+}
+
+// NewTally starts a report. It must be given every item that has a date, a posting or a
+// settlement in the range, and every open one. Any others change nothing.
+func (j Judge) NewTally(days Range, options ReportOptions, emit func(Section, Line)) *Tally {
+	t := &Tally{
+		judge: j, options: options, emit: emit,
+		byType: map[ExceptionType]Total{}, lacking: Days{}, ages: map[Date]int{},
+		report: Report{
+			Format: ReportFormat, Institution: j.Rules.Institution, Range: days,
+			IssuedAt: j.Now.In(j.Rules.Zone).Truncate(time.Second),
+			Lines:    map[Section]int{SectionExceptions: 0, SectionWaiting: 0, SectionBridge: 0},
+		},
+	}
+	if options.ListMatched {
+		t.report.Lines[SectionMatched] = 0
+	}
+	calendar := j.Rules.Match.Calendar
+	for day := range days.Days() {
+		t.report.Days = append(t.report.Days, Day{Date: day, BusinessDay: calendar.IsBusinessDay(day), LedgerCovered: j.Covered[day]})
+	}
+	t.need(calendar.uncovered(days, j.Covered))
+	return t
+}
+
+// Add counts one item.
+func (t *Tally) Add(v *Verdict) {
+	if v.State == OtherCode {
+		if day := t.day(v.Date); day != nil {
+			t.report.Inputs.OtherCodes.Add(v.ledger.net)
+			day.Proof.LedgerNet -= v.ledger.net
+		}
+		return
+	}
+	settlements := t.judge.Rules.settlements(v.Item)
+	bridge, moved := t.prove(v, settlements)
+	list := func(section Section) {
+		t.report.Lines[section]++
+		t.emit(section, t.line(v, settlements, bridge))
+	}
+	if bridge != (Bridge{}) {
+		list(SectionBridge)
+	}
+	day := t.day(v.Date)
+	switch {
+	case v.State == BeforeStart:
+		if day != nil || moved {
+			t.report.Inputs.BeforeStart.Add(v.Amount())
+		}
+		return
+	case v.Date > t.report.To:
+		return
+	case v.State == Exception:
+		total := t.byType[v.Type]
+		total.Add(v.Amount())
+		t.byType[v.Type] = total
+		list(SectionExceptions)
+	case v.State == Waiting:
+		list(SectionWaiting)
+	case day != nil && t.options.ListMatched:
+		list(SectionMatched)
+	}
+	t.need(v.lacks)
+	if day != nil {
+		day.count(v.State)
+		t.report.Summary.count(v.State)
+	}
+}
+
+// prove enters the item in each day's proof, and returns its difference within the range.
+func (t *Tally) prove(v *Verdict, settlements []movement) (inRange Bridge, moved bool) {
+	for _, settled := range settlements {
+		if day := t.day(settled.date); day != nil {
+			day.Proof.NetworkNet += settled.amount
+		}
+	}
+	v.differences(settlements, func(date Date, part Bridge) {
+		if day := t.day(date); day != nil {
+			day.Proof.add(part)
+			inRange.add(part)
+			moved = true
+		}
+	})
+	return inRange, moved
+}
+
+func (c *Counts) count(state State) {
+	c.Items++
+	switch state {
+	case Matched:
+		c.Matched++
+	case Waiting:
+		c.Waiting++
+	default:
+		c.Exceptions++
+	}
+}
+
+// day is nil outside the range.
+func (t *Tally) day(date Date) *Day {
+	if !t.report.Has(date) {
+		return nil
+	}
+	return &t.report.Days[date-t.report.From]
+}
+
+func (t *Tally) need(days []Date) {
+	for _, day := range days {
+		if day <= t.report.To {
+			t.lacking[day] = true
+		}
+	}
+}
+
+func (t *Tally) age(date Date) int {
+	age, known := t.ages[date]
+	if !known {
+		age = t.judge.Rules.Match.Calendar.age(date, t.report.To)
+		t.ages[date] = age
+	}
+	return age
+}
+
+// Finish closes the proof against posted, the ledger's own total for each day.
+func (t *Tally) Finish(posted map[Date]Total, inputs Inputs) Report {
+	r := t.report
+	inputs.OtherCodes, inputs.BeforeStart = r.Inputs.OtherCodes, r.Inputs.BeforeStart
+	for i := range r.Days {
+		day := &r.Days[i]
+		inputs.Postings.Count += posted[day.Date].Count
+		inputs.Postings.Amount += posted[day.Date].Amount
+		day.Proof.LedgerNet += posted[day.Date].Amount
+		day.Proof.close()
+		r.Proof.NetworkNet += day.Proof.NetworkNet
+		r.Proof.LedgerNet += day.Proof.LedgerNet
+		r.Proof.add(day.Proof.Bridge)
+	}
+	r.Proof.close()
+	r.ByType = []TypeTotal{}
+	for _, kind := range ExceptionTypes() {
+		if total, found := t.byType[kind]; found {
+			r.ByType = append(r.ByType, TypeTotal{kind, total})
+			r.Summary.OpenExceptions += total.Count
+			r.Summary.OpenAmount += total.Amount
+		}
+	}
+	r.Inputs = inputs
+	r.IncompleteBecause = t.gaps(inputs.Stages)
+	r.Complete = len(r.IncompleteBecause) == 0
+	return r
+}
+
+// gaps lists the reasons why the report may not show everything.
+func (t *Tally) gaps(stages []StageInput) []string {
+	rules, days, gaps := t.judge.Rules, t.report.Range, []string{}
+	if today := rules.DateOf(t.judge.Now); days.To >= today {
+		gaps = append(gaps, fmt.Sprintf("The range reaches today, %s, which is not over.", today))
+	}
+	if len(t.lacking) > 0 {
+		gaps = append(gaps, fmt.Sprintf("The ledger does not cover %s.", t.lacking))
+	}
+	ended := (days.To + 1).Start(rules.Zone)
+	for _, stage := range stages {
+		if stage.LastSuccess.Before(ended) {
+			gaps = append(gaps, fmt.Sprintf("The %s stage has not succeeded since %s ended.", stage.Stage, days.To))
+		}
+	}
+	return gaps
+}

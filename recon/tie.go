@@ -1,0 +1,146 @@
+package recon
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
+
+// paymentIndex finds payments by the identifiers that a posting may carry, in lower case.
+type paymentIndex struct{ byReceipt, byTrack, byRequest index[string] }
+
+func indexPayments(items []*Item) paymentIndex {
+	x := paymentIndex{make(index[string], len(items)), make(index[string], len(items)), make(index[string], len(items))}
+	for _, it := range items {
+		if !it.IsPayment() {
+			continue
+		}
+		for _, id := range it.ReceiptIDs {
+			x.byReceipt.add(lower(id), it)
+		}
+		for _, id := range it.TrackIDs {
+			x.byTrack.add(lower(id), it)
+		}
+		for _, id := range it.RequestIDs {
+			x.byRequest.add(string(id), it)
+		}
+	}
+	return x
+}
+
+// named lists the payments that a posting names: by its receipt, else in its text.
+func (x paymentIndex) named(p *Posting) ([]*Item, TieRule) {
+	if named := x.byReceipt[lower(p.ReceiptID)]; len(named) > 0 {
+		return named, ByReceipt
+	}
+	var named []*Item
+	rule := ByRequestID
+	for _, word := range p.mentions() {
+		for _, it := range x.byTrack[word] {
+			named, rule = appendNew(named, it), ByTrackID
+		}
+		for _, it := range x.byRequest[word] {
+			named = appendNew(named, it)
+		}
+	}
+	return named, rule
+}
+
+func comparePostings(a, b *Posting) int {
+	if a.Date != b.Date {
+		return cmp.Compare(a.Date, b.Date)
+	}
+	return cmp.Or(bytes.Compare(a.Digest[:], b.Digest[:]), a.Occurrence-b.Occurrence)
+}
+
+func (g *grouping) addPostings(postings []Posting, ties []Tie) {
+	if len(postings) == 0 {
+		return
+	}
+	sorted := make([]*Posting, len(postings))
+	for i := range postings {
+		sorted[i] = &postings[i]
+	}
+	slices.SortFunc(sorted, comparePostings)
+	sorted = slices.CompactFunc(sorted, func(a, b *Posting) bool { return comparePostings(a, b) == 0 })
+
+	payments := indexPayments(g.items)
+	var untied []*Posting
+	for _, p := range sorted {
+		if named, rule := payments.named(p); len(named) == 1 {
+			named[0].tie(p, rule)
+		} else {
+			untied = append(untied, p)
+		}
+	}
+
+	recorded := map[ItemKey][]Tie{}
+	for _, tie := range slices.SortedFunc(slices.Values(ties), func(a, b Tie) int { return cmp.Compare(a.Payment, b.Payment) }) {
+		recorded[tie.Posting] = append(recorded[tie.Posting], tie)
+	}
+	for _, p := range untied {
+		named, _ := payments.named(p)
+		if !g.followTie(p, recorded[p.Key()], len(named) > 1) {
+			it := g.item(p.Key(), PostingItem, p.ID)
+			it.namesSeveral = len(named) > 1
+			it.tie(p, "")
+		}
+	}
+}
+
+// followTie applies a recorded tie. One made on account and amount is the weakest evidence
+// there is, so it gives way as soon as an identifier says otherwise.
+func (g *grouping) followTie(p *Posting, ties []Tie, namesSeveral bool) bool {
+	for _, tie := range ties {
+		payment := g.byKey[tie.Payment]
+		if payment != nil && g.rules.Reading.AcceptUniquePairs && !namesSeveral && !payment.hasPosting(p.Amount) {
+			payment.tie(p, tie.Rule)
+			return true
+		}
+	}
+	return false
+}
+
+func (it *Item) tie(p *Posting, rule TieRule) {
+	at, _ := slices.BinarySearchFunc(it.Postings, p, func(a TiedPosting, b *Posting) int { return comparePostings(a.Posting, b) })
+	it.Postings = slices.Insert(it.Postings, at, TiedPosting{p, rule})
+}
+
+// hasPosting reports whether a posting that is not just the fee runs in the direction of sign.
+func (it *Item) hasPosting(sign Cents) bool {
+	return slices.ContainsFunc(it.Postings, func(p TiedPosting) bool {
+		return (p.Amount < 0) == (sign < 0) && !it.isFee(p.Amount.Abs())
+	})
+}
+
+// PairKey is the same for an untied posting and a payment that lacks one just like it.
+type PairKey Digest
+
+// Pairing gives the account, amount and direction of the posting that the item is, or lacks.
+func (it *Item) Pairing() (key PairKey, ok bool) {
+	pair := func(account Account, amount Cents) (PairKey, bool) {
+		return PairKey(digestOf(account.significant(), amount.String())), account != ""
+	}
+	switch {
+	case it.Kind == PostingItem:
+		return pair(it.Postings[0].Account, it.Postings[0].Amount)
+	case !it.IsPayment() || it.Status.Outcome == NoOutcome:
+		return key, false
+	case !it.hasPosting(it.sign()):
+		return pair(it.customerAccount(), it.sign()*it.Amount())
+	case it.Status.Outcome.unpaid() && !it.hasPosting(-it.sign()):
+		return pair(it.customerAccount(), -it.sign()*it.Amount())
+	default:
+		return key, false
+	}
+}
+
+// PairUp ties an untied posting to the one open payment that it fits, unless it was posted
+// before the payment was made, or its identifiers name several payments.
+func PairUp(posting, payment *Item) (Tie, bool) {
+	has, _ := posting.Pairing()
+	wanted, lacks := payment.Pairing()
+	fits := posting.Kind == PostingItem && payment.IsPayment() && lacks && has == wanted
+	return Tie{Posting: posting.Key, Payment: payment.Key, Rule: ByUniquePair},
+		fits && !posting.namesSeveral && posting.Date >= payment.Date
+}
