@@ -1,0 +1,81 @@
+package exporters
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+
+	"payrecon/recon"
+)
+
+type csvColumn struct {
+	header string
+	value  func(*recon.Line) string
+}
+
+// csvColumns are named after the JSON keys. A side that knows nothing of the item stays empty.
+var csvColumns = []csvColumn{
+	{"id", func(l *recon.Line) string { return inert(l.ID) }},
+	{"type", func(l *recon.Line) string { return inert(l.Type) }},
+	{"also", func(l *recon.Line) string { return inert(join(l.Also, "|")) }},
+	{"date", func(l *recon.Line) string { return l.Date.String() }},
+	{"carried_forward", func(l *recon.Line) string { return strconv.FormatBool(l.CarriedForward) }},
+	{"age", func(l *recon.Line) string { return strconv.Itoa(l.Age) }},
+	{"amount", func(l *recon.Line) string { return l.Amount.String() }},
+	{"business_id", func(l *recon.Line) string { return inert(l.BusinessID) }},
+	{"request_id", func(l *recon.Line) string { return inert(l.RequestID) }},
+	{"track_id", func(l *recon.Line) string { return inert(l.TrackID) }},
+	{"receipt_id", func(l *recon.Line) string { return inert(l.ReceiptID) }},
+	{"direction", func(l *recon.Line) string { return inert(l.Direction) }},
+	{"rail", func(l *recon.Line) string { return inert(l.Rail) }},
+	{"account", func(l *recon.Line) string { return inert(l.Account) }},
+	{"request_amount", ofRequest(func(r *recon.RequestSide) string { return r.Amount.String() })},
+	{"request_submission", ofRequest(func(r *recon.RequestSide) string { return inert(r.Submission) })},
+	{"request_payee", ofRequest(func(r *recon.RequestSide) string { return inert(r.Payee) })},
+	{"network_amount", ofNetwork(func(n *recon.NetworkSide) string { return n.Amount.String() })},
+	{"network_net", ofNetwork(func(n *recon.NetworkSide) string { return n.Net.String() })},
+	{"network_outcome", ofNetwork(func(n *recon.NetworkSide) string { return inert(n.Outcome) })},
+	{"ledger_debits", ofLedger(func(l *recon.LedgerSide) string { return l.Debits.String() })},
+	{"ledger_credits", ofLedger(func(l *recon.LedgerSide) string { return l.Credits.String() })},
+	{"ledger_postings", ofLedger(func(l *recon.LedgerSide) string { return strconv.Itoa(l.Postings) })},
+	{"ledger_post_date", ofLedger(func(l *recon.LedgerSide) string { return l.PostDate.String() })},
+	{"ledger_account", ofLedger(func(l *recon.LedgerSide) string { return inert(l.Account) })},
+	{"ledger_tied_by", ofLedger(func(l *recon.LedgerSide) string { return inert(join(l.TiedBy, "|")) })},
+	{"difference", func(l *recon.Line) string { return l.Difference.String() }},
+	{"reason", func(l *recon.Line) string { return inert(l.Reason) }},
+	{"action", func(l *recon.Line) string { return l.Type.Action() }},
+	{"suggestion", func(l *recon.Line) string { return inert(l.Suggestion) }},
+}
+
+// writeCSV writes the open exceptions.
+func writeCSV(w io.Writer, src source) error {
+	out := csv.NewWriter(w)
+	record := make([]string, len(csvColumns))
+	for i, column := range csvColumns {
+		record[i] = column.header
+	}
+	if err := out.Write(record); err != nil {
+		return err
+	}
+	err := src.each(recon.SectionExceptions, func(line *recon.Line) error {
+		for i, column := range csvColumns {
+			record[i] = column.value(line)
+		}
+		return out.Write(record)
+	})
+	if err != nil {
+		return err
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// inert puts an apostrophe before text that a spreadsheet would otherwise run as a formula.
+// Leading spaces do not make text safe, since an import may trim them.
+func inert[T ~string](text T) string {
+	if trimmed := strings.TrimLeft(string(text), " "); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@\t\r\n") {
+		return "'" + string(text)
+	}
+	return string(text)
+}

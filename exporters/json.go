@@ -1,0 +1,97 @@
+package exporters
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"payrecon/recon"
+)
+
+// jsonLine is a line with what to do about it.
+type jsonLine struct {
+	*recon.Line
+	Action string `json:"action,omitempty"`
+}
+
+// writeJSON writes one object: the report's own keys, indented, then each section with one
+// line of text for each of its rows, so that grep and diff work on the file.
+func writeJSON(w io.Writer, src source) error {
+	var head bytes.Buffer
+	encoder := newJSONEncoder(&head)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(withoutNulls(src.Report)); err != nil {
+		return err
+	}
+	// The writer keeps its first error, and gives it again at each later write and at Flush.
+	out := bufio.NewWriter(w)
+	_, _ = out.Write(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n")))
+	for _, section := range []recon.Section{recon.SectionExceptions, recon.SectionWaiting, recon.SectionBridge, recon.SectionMatched} {
+		if !src.has(section) {
+			continue
+		}
+		if err := writeJSONSection(out, src, section); err != nil {
+			return err
+		}
+	}
+	_, _ = out.WriteString("\n}\n")
+	return out.Flush()
+}
+
+func writeJSONSection(out *bufio.Writer, src source, section recon.Section) error {
+	_, _ = fmt.Fprintf(out, ",\n  %q: [", section)
+	var row bytes.Buffer
+	encoder := newJSONEncoder(&row)
+	before, end := "\n    ", "]"
+	err := src.each(section, func(line *recon.Line) error {
+		row.Reset()
+		row.WriteString(before)
+		before, end = ",\n    ", "\n  ]"
+		if err := encoder.Encode(newJSONLine(line)); err != nil {
+			return err
+		}
+		_, err := out.Write(bytes.TrimSuffix(row.Bytes(), []byte("\n")))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	_, err = out.WriteString(end)
+	return err
+}
+
+func newJSONEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+func newJSONLine(line *recon.Line) jsonLine {
+	line.Also = orEmpty(line.Also)
+	if line.Ledger != nil && line.Ledger.TiedBy == nil {
+		ledger := *line.Ledger // the caller's own stays as it is
+		ledger.TiedBy = []recon.TieRule{}
+		line.Ledger = &ledger
+	}
+	return jsonLine{line, line.Type.Action()}
+}
+
+func withoutNulls(r recon.Report) recon.Report {
+	r.IncompleteBecause, r.ByType, r.Days = orEmpty(r.IncompleteBecause), orEmpty(r.ByType), orEmpty(r.Days)
+	in := &r.Inputs
+	in.Sources, in.Stages = orEmpty(in.Sources), orEmpty(in.Stages)
+	in.Problems, in.Settings = orEmpty(in.Problems), orEmpty(in.Settings)
+	if r.Lines == nil {
+		r.Lines = map[recon.Section]int{}
+	}
+	return r
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
