@@ -1,0 +1,78 @@
+package ees
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"payrecon/recon"
+)
+
+const (
+	maxEventValues = 1000
+	maxTextBytes   = 256
+)
+
+// event reads the current element as one event. Elements that it does not know are skipped whole.
+func (p *parser) event() recon.Event {
+	var header recon.EventHeader
+	p.data = p.data[:0]
+	for name := range p.xml.Children() {
+		switch name {
+		case "EventNum":
+			p.readOnce(name, &header.Number)
+		case "EventProd":
+			p.readOnce(name, &header.Product)
+		case "EventTimeDt":
+			p.readOnce(name, &header.Time)
+		case "InstId":
+			p.readOnce(name, &header.InstID)
+		case "ProdEnv":
+			p.readOnce(name, &header.ProdEnv)
+		case "EventUniqueId":
+			p.readOnce(name, &header.UniqueID)
+		case dataArrayName:
+			for name := range p.xml.Children() {
+				if name == "EventDataInfo" {
+					p.datum()
+				}
+			}
+		}
+	}
+	return recon.NewEvent(header, p.data, p.receivedAt)
+}
+
+func (p *parser) datum() {
+	var datum recon.EventDatum
+	for name := range p.xml.Children() {
+		switch name {
+		case "Name":
+			p.readOnce(name, &datum.Name)
+		case "Val":
+			p.readOnce(name, &datum.Value)
+		}
+	}
+	if p.data = append(p.data, datum); len(p.data) > maxEventValues {
+		p.xml.Fail(fmt.Errorf("an event has over %d values", maxEventValues))
+	}
+}
+
+// readOnce refuses to choose between two values for one field.
+func (p *parser) readOnce(name string, field *string) {
+	text := bounded(p.xml.Text())
+	if *field != "" && *field != text {
+		p.xml.Fail(fmt.Errorf("an event gives %s twice, differently", name))
+	}
+	*field = text
+}
+
+// bounded shortens overlong text, so that it can be stored and indexed. A hash of the whole takes
+// the place of its end: different values stay different, and none can pass for an amount or a time.
+func bounded(text string) string {
+	if len(text) <= maxTextBytes {
+		return text
+	}
+	sum := sha256.Sum256([]byte(text))
+	ending := fmt.Sprintf("…%x", sum[:16])
+	return strings.ToValidUTF8(text[:maxTextBytes-len(ending)], "") + ending
+}

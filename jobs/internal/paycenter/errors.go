@@ -1,0 +1,79 @@
+package paycenter
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"payrecon/recon"
+)
+
+const checkCredentials = "check paycenter.client_id and PAYRECON_PAYCENTER_SECRET"
+
+var (
+	errBadURL    = errors.New("paycenter.url is not a valid URL")
+	errNoPayment = errors.New("its reply describes no payment")
+)
+
+// ServiceError means that PayCenter could not be asked, or gave no definite answer.
+type ServiceError struct {
+	// RetryAfter is how long PayCenter asked to be left alone, if it did.
+	RetryAfter time.Duration
+
+	cause error
+}
+
+func (e *ServiceError) Error() string { return fmt.Sprint(e.cause) }
+
+func (e *ServiceError) Unwrap() error { return e.cause }
+
+// badReply describes a reply by its status and codes, and by its flaw if it has one.
+func badReply(reply recon.Reply, flaw error) error {
+	if flaw == nil {
+		return fmt.Errorf("PayCenter answered %s%s", reply.InWords(), advice(reply.HTTPStatus))
+	}
+	return fmt.Errorf("PayCenter answered %s, and %w%s", reply.InWords(), flaw, advice(reply.HTTPStatus))
+}
+
+func advice(httpStatus int) string {
+	switch {
+	case httpStatus == http.StatusUnauthorized:
+		return ": check that nothing else uses paycenter.client_id, because each new token revokes the last"
+	case httpStatus == http.StatusForbidden:
+		return ": check that paycenter.client_id may act for institution.routing_number in institution.environment"
+	case httpStatus == http.StatusNotFound:
+		return ": check paycenter.url, institution.routing_number and institution.environment"
+	case httpStatus == http.StatusTooManyRequests:
+		return ": if this lasts, lower paycenter.concurrency"
+	case httpStatus/100 == 3:
+		return ": redirects are never followed, so check paycenter.url"
+	default:
+		return ""
+	}
+}
+
+// networkCause keeps only the part of an error from net/http that is safe to show. The rest may
+// quote whatever the server sent.
+func networkCause(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return context.Canceled
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("it took longer than paycenter.timeout")
+	}
+	if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return cause
+	}
+	if cause, ok := errors.AsType[*net.OpError](err); ok {
+		return cause
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the connection was closed")
+	}
+	return errors.New("the connection failed, or did not carry the expected protocol")
+}

@@ -1,0 +1,118 @@
+package paycenter
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"strconv"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	maxReplyBytes  = 1 << 20
+	maxHeaderBytes = 64 << 10
+	maxRetryAfter  = time.Hour
+	// idleTimeout is below the minute after which load balancers commonly hang up. A POST that
+	// meets a closing connection is left in doubt.
+	idleTimeout = 30 * time.Second
+)
+
+// newHTTPClient follows no redirect, and speaks only HTTP/1.1: HTTP/2 has rules of its own for
+// sending a request again, and one broken connection would leave every worker's payment in doubt.
+func newHTTPClient(timeout time.Duration, connections int) *http.Client {
+	var protocols http.Protocols
+	protocols.SetHTTP1(true)
+	return &http.Client{
+		Timeout:       timeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			Proxy:                  http.ProxyFromEnvironment,
+			Protocols:              &protocols,
+			TLSHandshakeTimeout:    timeout,
+			MaxIdleConnsPerHost:    connections,
+			IdleConnTimeout:        idleTimeout,
+			MaxResponseHeaderBytes: maxHeaderBytes,
+		},
+	}
+}
+
+// exchange makes one authorized request, and reads its reply.
+func (c *Client) exchange(request *http.Request) Answer {
+	ctx := request.Context()
+	if err := c.limiter.Wait(ctx); err != nil {
+		return neverLeft(fmt.Errorf("stopped before the request was made: %w", err))
+	}
+	token, err := c.tokens.get(ctx)
+	if err != nil {
+		return neverLeft(err)
+	}
+	request.Header.Set("Authorization", "Bearer "+token.value)
+	request.Header.Set("Accept", "application/json")
+
+	// From the moment that the request has a connection, nothing proves that it did not arrive.
+	var connected atomic.Bool
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	response, err := c.http.Do(request.WithContext(httptrace.WithClientTrace(ctx, trace)))
+	switch {
+	case err != nil && !connected.Load():
+		return neverLeft(fmt.Errorf("cannot connect to PayCenter: %w: check paycenter.url and the network", networkCause(err)))
+	case err != nil:
+		return Answer{Problem: fmt.Errorf("no reply from PayCenter: %w", networkCause(err))}
+	}
+	defer response.Body.Close()
+
+	if response.StatusCode == http.StatusUnauthorized {
+		c.tokens.drop(token)
+	}
+	return readAnswer(response)
+}
+
+func neverLeft(problem error) Answer {
+	answer := Answer{Problem: problem}
+	answer.NeverLeft = true
+	if failure, ok := errors.AsType[*ServiceError](problem); ok {
+		answer.RetryAfter = failure.RetryAfter
+	}
+	return answer
+}
+
+func readAnswer(response *http.Response) Answer {
+	answer := Answer{RetryAfter: retryAfter(response.Header, time.Now())}
+	body, err := readBody(response.Body)
+	if err == nil {
+		answer.Reply, err = readReply(response.StatusCode, body)
+	}
+	answer.HTTPStatus, answer.Raw = response.StatusCode, body
+	if err != nil {
+		answer.Problem = badReply(answer.Reply, err)
+	}
+	return answer
+}
+
+// readBody returns what arrived, even with an error.
+func readBody(r io.Reader) ([]byte, error) {
+	body, err := io.ReadAll(io.LimitReader(r, maxReplyBytes+1))
+	switch {
+	case len(body) > maxReplyBytes:
+		return body[:maxReplyBytes], fmt.Errorf("its reply is over the limit of %d MiB", maxReplyBytes>>20)
+	case err != nil:
+		return body, fmt.Errorf("its reply broke off: %w", networkCause(err))
+	}
+	return body, nil
+}
+
+// retryAfter reads the header as seconds or as a date. It is capped, so that one wild value
+// cannot park a payment for days.
+func retryAfter(header http.Header, now time.Time) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return min(max(at.Sub(now), 0), maxRetryAfter)
+	}
+	return 0
+}

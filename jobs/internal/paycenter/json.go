@@ -1,0 +1,91 @@
+package paycenter
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+const maxDepth = 32
+
+var errNotJSON = errors.New("its reply is not JSON")
+
+// node is a JSON value. Unlike a map, a tree of them keeps a name that is given twice.
+type node struct {
+	// name is empty for the root and for an array's elements.
+	name string
+	// value is a string, a json.Number, a bool, nil, or the json.Delim that opens the children.
+	value    json.Token
+	children []node
+}
+
+func parseJSON(body []byte) (node, error) {
+	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
+	if !json.Valid(body) {
+		return node{}, errNotJSON
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.UseNumber()
+	return parseNode(decoder, 1)
+}
+
+func parseNode(decoder *json.Decoder, depth int) (node, error) {
+	value, err := decoder.Token()
+	if err != nil {
+		return node{}, errNotJSON
+	}
+	n := node{value: value}
+	if _, opens := value.(json.Delim); !opens {
+		return n, nil
+	}
+	if depth > maxDepth {
+		return node{}, fmt.Errorf("its reply is nested over %d deep", maxDepth)
+	}
+	for decoder.More() {
+		var key json.Token
+		if value == json.Delim('{') {
+			if key, err = decoder.Token(); err != nil {
+				return node{}, errNotJSON
+			}
+		}
+		child, err := parseNode(decoder, depth+1)
+		if err != nil {
+			return node{}, err
+		}
+		child.name, _ = key.(string)
+		n.children = append(n.children, child)
+	}
+	if _, err := decoder.Token(); err != nil {
+		return node{}, errNotJSON
+	}
+	return n, nil
+}
+
+// find follows a path of names, taking each at the shallowest depth where it occurs.
+func (n node) find(path ...string) []node {
+	found := []node{n}
+	for _, name := range path {
+		var next []node
+		for _, parent := range found {
+			next = append(next, shallowest(parent.children, name)...)
+		}
+		found = next
+	}
+	return found
+}
+
+func shallowest(level []node, name string) []node {
+	var found []node
+	for len(level) > 0 && found == nil {
+		var below []node
+		for _, n := range level {
+			if n.name == name {
+				found = append(found, n)
+			}
+			below = append(below, n.children...)
+		}
+		level = below
+	}
+	return found
+}

@@ -1,0 +1,166 @@
+package paycenter
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"payrecon/recon"
+)
+
+const (
+	maxTextBytes = 256
+	maxCodes     = 32
+)
+
+// readReply gives all of a body's codes and details, or none: half a reply could prove the wrong thing.
+func readReply(httpStatus int, body []byte) (recon.Reply, error) {
+	root, err := parseJSON(body)
+	if err != nil {
+		return recon.Reply{}, err
+	}
+	r := replyReader{root: root}
+	reply := recon.Reply{Codes: r.codes()}
+	switch {
+	case succeeded(httpStatus):
+		reply.Details = r.details()
+	case httpStatus == http.StatusConflict:
+		// The two requests were not necessarily compared, so no more than this is about ours.
+		reply.TrackID = recon.TrackID(r.text(originalName, trackIDName))
+		reply.Status = r.text(originalName, statusName)
+	}
+	if r.err != nil {
+		return recon.Reply{}, r.err
+	}
+	return reply, nil
+}
+
+// describesPayment is false for the likes of a gateway's {"Status": "OK"}.
+func describesPayment(d recon.Details) bool {
+	return d.TrackID != "" || slices.ContainsFunc(paymentStatuses, func(s string) bool { return strings.EqualFold(s, d.Status) })
+}
+
+// replyReader reads values by name, and remembers the first that it could not.
+type replyReader struct {
+	root node
+	err  error
+}
+
+func (r *replyReader) fail(name, flaw string) {
+	r.err = cmp.Or(r.err, fmt.Errorf("its reply's %s %s", name, flaw))
+}
+
+func (r *replyReader) details() recon.Details {
+	d := recon.Details{
+		TrackID:           recon.TrackID(r.text(trackIDName)),
+		Status:            r.text(statusName),
+		Amount:            r.money(amountName),
+		Fee:               r.money(feeName),
+		DebtorAccount:     recon.Account(r.text(debtorName, accountName)),
+		CreditorAccount:   recon.Account(r.text(creditorName, accountName)),
+		ReceiptID:         recon.ReceiptID(r.text(receiptName)),
+		ReversalReceiptID: recon.ReceiptID(r.text(reversalReceiptName)),
+	}
+	if d.Amount == 0 && r.text(amountName) != "" {
+		r.fail(amountName, "is zero") // which would pass for an amount that was not stated
+	}
+	return d
+}
+
+func (r *replyReader) codes() []recon.ErrorCode {
+	var codes []recon.ErrorCode
+	add := func(code recon.ErrorCode) {
+		switch {
+		case slices.Contains(codes, code):
+		case len(codes) == maxCodes:
+			r.fail(errorListName, fmt.Sprintf("hold over %d codes", maxCodes))
+		default:
+			codes = append(codes, code)
+		}
+	}
+	for _, n := range r.root.find(errorListName, errorCodeName) {
+		switch code := r.scalar(n); {
+		case anyCode.MatchString(code):
+			add(recon.ErrorCode(code))
+		case code != "":
+			r.fail(errorCodeName, "is not a code")
+		}
+	}
+	for _, n := range r.root.find(responseCodeName) {
+		if code := strings.TrimSpace(fmt.Sprint(n.value)); payCenterCode.MatchString(code) {
+			add(recon.ErrorCode(code))
+		}
+	}
+	return codes
+}
+
+// text is the one value at a path, or empty if there is none.
+func (r *replyReader) text(path ...string) string {
+	var text string
+	for _, n := range r.root.find(path...) {
+		value := r.scalar(n)
+		if text != "" && value != "" && value != text {
+			r.fail(n.name, "is given twice, differently")
+		}
+		text = cmp.Or(text, value)
+	}
+	return text
+}
+
+// scalar gives a string or a number as text that is fit to store. It refuses to cut or mend a
+// value, since a mended identifier names another payment.
+func (r *replyReader) scalar(n node) string {
+	var text string
+	switch value := n.value.(type) {
+	case nil:
+	case string:
+		text = strings.TrimSpace(value)
+	case json.Number:
+		text = value.String()
+	default:
+		r.fail(n.name, "is neither text nor a number")
+	}
+	switch {
+	case len(text) > maxTextBytes:
+		r.fail(n.name, fmt.Sprintf("is over %d bytes long", maxTextBytes))
+	case strings.ContainsFunc(text, func(c rune) bool { return unicode.IsControl(c) || c == utf8.RuneError }):
+		r.fail(n.name, "holds a control character or is not UTF-8")
+	default:
+		return text
+	}
+	return ""
+}
+
+func (r *replyReader) money(name string) recon.Cents {
+	text := r.text(name)
+	if text == "" {
+		return 0
+	}
+	amount, err := recon.ParseCents(withoutExponent(text))
+	switch {
+	case err != nil:
+		r.fail(name, err.Error())
+	case amount < 0:
+		r.fail(name, "is negative")
+	}
+	return amount
+}
+
+var scientific = regexp.MustCompile(`^\d+(\.\d+)?[eE][+-]?\d{1,2}$`)
+
+// withoutExponent spells out, exactly, a number such as 1.0E7, which is how Java writes ten million.
+func withoutExponent(number string) string {
+	if !scientific.MatchString(number) {
+		return number
+	}
+	exact, _ := new(big.Rat).SetString(number)
+	decimals, _ := exact.FloatPrec()
+	return exact.FloatString(decimals)
+}

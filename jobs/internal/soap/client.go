@@ -1,0 +1,133 @@
+// Package soap is the part of SOAP 1.1 that Jack Henry's services share: the envelope with its
+// UsernameToken, a bounded exchange, faults, and a streaming reader of XML.
+package soap
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+const (
+	maxReplyBytes  = 64 << 20
+	maxHeaderBytes = 64 << 10
+	idleTimeout    = 30 * time.Second
+)
+
+var (
+	// ErrUnauthorized marks a refusal of the credentials, by a fault or by an HTTP status.
+	ErrUnauthorized = errors.New("the credentials were refused")
+	// ErrIncomplete marks a 200 reply that broke off or passed the limit on size.
+	ErrIncomplete = errors.New("the reply is incomplete")
+)
+
+// Config says where a service is, and who calls it.
+type Config struct {
+	URL, Username, Password string
+	// Timeout bounds one call, from dialing to the end of its reply.
+	Timeout time.Duration
+}
+
+// Client calls one service. It is safe for concurrent use.
+type Client struct {
+	config Config
+	http   *http.Client
+}
+
+// New returns a client. It makes no request.
+func New(config Config) *Client {
+	return &Client{config: config, http: &http.Client{
+		Timeout: config.Timeout,
+		// A redirect would hand the password to whoever it names.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			Proxy:                  http.ProxyFromEnvironment,
+			TLSHandshakeTimeout:    config.Timeout,
+			IdleConnTimeout:        idleTimeout,
+			MaxResponseHeaderBytes: maxHeaderBytes,
+		},
+	}}
+}
+
+// Call posts an operation, which encoding/xml must be able to marshal, and returns the body of a
+// 200 reply. With [ErrIncomplete] it returns as much as arrived. Any other status is an error,
+// and a [*Fault] if the reply holds one.
+func (c *Client) Call(ctx context.Context, action string, operation any, now time.Time) ([]byte, error) {
+	message, err := seal(operation, c.config.Username, c.config.Password, now)
+	if err != nil {
+		return nil, fmt.Errorf("encode the request: %w", err)
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.config.URL, bytes.NewReader(message))
+	if err != nil {
+		return nil, errors.New("the URL is not valid")
+	}
+	request.Header.Set("Content-Type", "text/xml; charset=utf-8")
+	request.Header["SOAPAction"] = []string{`"` + action + `"`} // Set would respell it
+
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, fmt.Errorf("no reply: %w", c.networkCause(err))
+	}
+	defer response.Body.Close()
+
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	switch {
+	case response.StatusCode != http.StatusOK:
+		return nil, c.refusal(response.StatusCode, body)
+	case len(body) > maxReplyBytes:
+		return body[:maxReplyBytes], fmt.Errorf("%w: it is over the limit of %d MiB", ErrIncomplete, maxReplyBytes>>20)
+	case err != nil:
+		return body, fmt.Errorf("%w: %w", ErrIncomplete, c.networkCause(err))
+	}
+	return body, nil
+}
+
+// Reader reads a reply, and keeps the client's password out of its errors and faults.
+func (c *Client) Reader(reply []byte) *Reader {
+	r := NewReader(bytes.NewReader(reply))
+	r.password = c.config.Password
+	return r
+}
+
+func (c *Client) refusal(httpStatus int, body []byte) error {
+	switch {
+	case httpStatus == http.StatusUnauthorized, httpStatus == http.StatusForbidden:
+		return fmt.Errorf("HTTP %d: %w", httpStatus, ErrUnauthorized)
+	case httpStatus/100 == 3:
+		return fmt.Errorf("HTTP %d, a redirect, which is never followed", httpStatus)
+	}
+	r := c.Reader(body)
+	for range r.Documents() {
+		for name := range r.Descendants() {
+			if name == FaultName {
+				return r.Fault()
+			}
+		}
+	}
+	return fmt.Errorf("HTTP %d", httpStatus)
+}
+
+// networkCause drops the URL from an error of net/http's, and whatever it quotes of the reply.
+func (c *Client) networkCause(err error) error {
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		err = failure.Err
+	}
+	switch {
+	case errors.Is(err, context.Canceled):
+		return context.Canceled
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("it took longer than %s", c.config.Timeout)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the connection was closed")
+	}
+	if cause, ok := errors.AsType[*net.OpError](err); ok {
+		return cause
+	}
+	return errors.New(redact(err.Error(), c.config.Password))
+}
