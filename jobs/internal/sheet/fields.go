@@ -1,0 +1,263 @@
+package sheet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"payrecon/recon"
+)
+
+// fields reads the current record of one part, column by column. A value that cannot be read
+// gives zero and adds a fault.
+type fields struct {
+	record
+	faults []recon.Fault
+
+	header  *header
+	ignored []int
+	options Options
+	totals  totals
+	// semicolons is set for the delimiter that spreadsheets use where the decimal mark is a comma.
+	semicolons bool
+	// seenMark is the decimal mark of the amounts so far, or 0.
+	seenMark byte
+}
+
+func newFields(h *header, o Options, delimiter byte) *fields {
+	return &fields{header: h, ignored: h.ignored(), options: o, semicolons: delimiter == ';'}
+}
+
+func (f *fields) cell(id columnID) cell { return f.at(f.header.index[id]) }
+
+// fault notes a problem, unless the column already has one.
+func (f *fields) fault(id columnID, problem string) {
+	name := f.header.schema.columns[id].name
+	for _, fault := range f.faults {
+		if fault.Column == name {
+			return
+		}
+	}
+	f.faults = append(f.faults, recon.Fault{Column: name, Problem: problem})
+}
+
+func (f *fields) setting(key string) string { return f.header.schema.section + "." + key }
+
+// value returns a cell that is not free text. A database's way of writing nothing is nothing.
+func (f *fields) value(id columnID) cell {
+	c := f.cell(id)
+	switch {
+	case c.text == "" || isDigit(c.text[0]):
+		return c
+	case c.kind == errorCell || isAnyOf(c.text, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"):
+		f.faultErrorCell(id)
+		return cell{}
+	case isAnyOf(c.text, "null", `\N`, "n/a", "nan", "none", "-"):
+		return cell{}
+	}
+	// ="00123" and '00123 are how exports keep a spreadsheet from reading digits as a number.
+	if inner, guarded := strings.CutPrefix(c.text, `="`); guarded && strings.HasSuffix(inner, `"`) {
+		c.text = trim(inner[:len(inner)-1])
+	} else if c.text[0] == '\'' && allDigits(c.text[1:]) {
+		c.text = c.text[1:]
+	}
+	return c
+}
+
+func (f *fields) faultErrorCell(id columnID) {
+	f.fault(id, "holds a formula's error or a formula with no saved value: mend it, and save the file from a spreadsheet")
+}
+
+// require faults a column that is empty.
+func (f *fields) require(id columnID) {
+	if f.value(id).text == "" {
+		f.fault(id, "is empty")
+	}
+}
+
+// text reads free text. What a database cannot store is left out.
+func (f *fields) text(id columnID) string {
+	switch c := f.cell(id); c.kind {
+	case errorCell:
+		f.faultErrorCell(id)
+		return ""
+	case numberCell:
+		return f.digits(id, c)
+	default:
+		return f.storable(id, c.text)
+	}
+}
+
+func (f *fields) storable(id columnID, text string) string {
+	if f.damage != "" {
+		text = strings.ToValidUTF8(text, string(utf8.RuneError))
+	}
+	if strings.IndexByte(text, 0) >= 0 {
+		f.fault(id, "holds a NUL character: check "+f.setting("encoding"))
+		return strings.ReplaceAll(text, "\x00", "")
+	}
+	return text
+}
+
+// digits gives a numeric cell as a spreadsheet shows it, if the spreadsheet kept all of it.
+func (f *fields) digits(id columnID, c cell) string {
+	value, err := strconv.ParseFloat(c.text, 64)
+	if err != nil || math.Abs(value) >= math.Pow10(spreadsheetDigits) {
+		f.fault(id, "is a number cell of over 15 digits, so its last digits are lost: format the column as text and enter it again")
+		return ""
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
+// identifier reads text that must be exactly what its issuer wrote.
+func (f *fields) identifier(id columnID) string {
+	const fix = ": export the file again, with the column as text"
+	switch c := f.value(id); {
+	case c.kind == dateCell:
+		f.fault(id, "was turned into a date by a spreadsheet"+fix)
+	case c.kind == numberCell:
+		return f.digits(id, c)
+	case isScientific(c.text):
+		f.fault(id, "was turned into scientific notation by a spreadsheet, which lost its digits"+fix)
+	default:
+		return f.storable(id, c.text)
+	}
+	return ""
+}
+
+// isScientific recognises 6.93217E+12, but not 693E12, which could be someone's identifier.
+func isScientific(text string) bool {
+	mantissa, rest := cutWhile(text, func(b byte) bool { return isDigit(b) || b == '.' || b == ',' })
+	if mantissa == "" || rest == "" || rest[0]|0x20 != 'e' {
+		return false
+	}
+	exponent, hasPlus := strings.CutPrefix(rest[1:], "+")
+	return allDigits(exponent) && (hasPlus || !allDigits(mantissa))
+}
+
+// paddedIdentifier reads an identifier whose leading zeros matter.
+func (f *fields) paddedIdentifier(id columnID) string {
+	if f.cell(id).kind == numberCell {
+		f.fault(id, "is a number cell, which may have lost leading zeros: format the column as text and enter it again")
+		return ""
+	}
+	return f.identifier(id)
+}
+
+// limit faults text of too many characters.
+func (f *fields) limit(id columnID, text string, most int) string {
+	if len(text) > most {
+		if length := utf8.RuneCountInString(text); length > most {
+			f.fault(id, fmt.Sprintf("has %d characters: the limit is %d", length, most))
+			return ""
+		}
+	}
+	return text
+}
+
+// amount reads money, and reports whether there was any that could be read.
+func (f *fields) amount(id columnID) (amount, bool) {
+	c := f.value(id)
+	if c.text == "" {
+		return amount{}, false
+	}
+	a, err := f.parseAmount(c)
+	if err != nil {
+		f.fault(id, err.Error())
+		return amount{}, false
+	}
+	return a, true
+}
+
+func (f *fields) parseAmount(c cell) (a amount, err error) {
+	switch {
+	case c.kind == dateCell:
+		return a, errors.New("is a date cell: format the column as a number and check its values")
+	case c.kind == numberCell:
+		a, err = parseNumberCell(c.text)
+	case isAccountingZero(c.text):
+		return a, nil
+	case f.options.DecimalMark != "":
+		a, err = parseAmount(c.text, f.options.DecimalMark[0])
+	default:
+		if a, err = parseAmount(c.text, 0); err == nil {
+			err = f.followMark(a)
+		}
+	}
+	switch {
+	case err == nil:
+		return a, nil
+	case errors.Is(err, errTwoReadings):
+		err = fmt.Errorf(`%w: set %s to "." or ","`, err, f.setting("decimal_mark"))
+	case errors.Is(err, errOtherMark) && f.options.DecimalMark != "":
+		err = fmt.Errorf("%w %q: correct it, or change %s", err, f.options.DecimalMark, f.setting("decimal_mark"))
+	case errors.Is(err, errOtherMark):
+		err = fmt.Errorf(`%w "%c" of the rows above: correct it, or set %s`, err, f.seenMark, f.setting("decimal_mark"))
+	}
+	return a, fmt.Errorf("%s %w", quote(c.text), err)
+}
+
+// isAccountingZero recognises "$ -", which is how a spreadsheet's accounting format shows zero.
+func isAccountingZero(text string) bool {
+	return strings.HasPrefix(text, "$") && trim(text[1:]) == "-"
+}
+
+// followMark holds a part to one decimal mark when the settings give none. In an American file,
+// 12,50 is as likely to be 12,500 short of a digit, so a decimal comma needs some other sign.
+func (f *fields) followMark(a amount) error {
+	switch {
+	case a.mark == 0 || a.mark == f.seenMark:
+	case f.seenMark != 0:
+		return errOtherMark
+	case a.mark == ',' && !a.grouped && !f.semicolons:
+		return errTwoReadings
+	default:
+		f.seenMark = a.mark
+	}
+	return nil
+}
+
+func (f *fields) date(id columnID) recon.Date {
+	text := f.value(id).text
+	if text == "" {
+		return 0
+	}
+	day, err := parseDate(text, f.options.DateOrder)
+	if err != nil {
+		f.faultDate(id, err)
+		return 0
+	}
+	return day
+}
+
+func (f *fields) time(id columnID) time.Time {
+	text := f.value(id).text
+	if text == "" {
+		return time.Time{}
+	}
+	t, err := parseTime(text, f.options.DateOrder, cmp.Or(f.options.Zone, time.UTC))
+	if err != nil {
+		f.faultDate(id, err)
+	}
+	return t
+}
+
+func (f *fields) faultDate(id columnID, err error) {
+	c, fix := f.cell(id), ""
+	switch {
+	case errors.Is(err, errEitherOrder):
+		fix = fmt.Sprintf(": set %s to %q or %q", f.setting("date_order"), MonthFirst, DayFirst)
+	case errors.Is(err, errOtherOrder) && f.options.DateOrder == DayFirst:
+		fix = fmt.Sprintf(": if the file has the month first, set %s to %q", f.setting("date_order"), MonthFirst)
+	case errors.Is(err, errOtherOrder):
+		fix = fmt.Sprintf(": if the file has the day first, set %s to %q", f.setting("date_order"), DayFirst)
+	case errors.Is(err, errNotADate) && (c.kind == numberCell || len(c.text) == len("46164") && allDigits(c.text)):
+		fix = ": if it is a spreadsheet's day number, format the column as a date"
+	}
+	f.fault(id, quote(c.text)+" "+err.Error()+fix)
+}

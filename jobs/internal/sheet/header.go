@@ -1,0 +1,242 @@
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+var errEmpty = errors.New("the file is empty: it needs at least a header")
+
+// header is a record read as the names of columns.
+type header struct {
+	record
+	schema schema
+	// index has each column's position among the cells, or -1.
+	index []int
+	// rival has the position of a second cell with as good a claim, or -1.
+	rival []int
+	// missing names the columns that keep this from being the table's header.
+	missing []string
+	found   int
+}
+
+// headerFinder matches records against a schema and the bank's own headers.
+type headerFinder struct {
+	schema  schema
+	mapping map[string]string
+	// mapped has the keys of the headers that the settings have spoken for.
+	mapped map[string]bool
+}
+
+func newHeaderFinder(s schema, mapping map[string]string) headerFinder {
+	mapped := map[string]bool{}
+	for _, title := range mapping {
+		mapped[headerKey(title)] = true
+	}
+	return headerFinder{s, mapping, mapped}
+}
+
+// find reads up to and including the header, passing over titles.
+func (f headerFinder) find(g grid) (*header, error) {
+	var above []record
+	var best *header
+	for len(above) < maxHeaderDepth {
+		r, err := g.next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		r.cells = slices.Clone(r.cells)
+		h := f.match(r)
+		if len(h.missing) == 0 {
+			g.expect(len(r.cells))
+			return h, h.check(above)
+		}
+		if best == nil || h.found > best.found || h.found == best.found && r.filled() > best.filled() {
+			best = h
+		}
+		above = append(above, r)
+	}
+	holdsRows := len(above) == maxHeaderDepth || slices.ContainsFunc(above, resemblesEntry)
+	return nil, &noHeaderError{best, holdsRows}
+}
+
+// resemblesEntry tells the rows of some table from the prose of a cover sheet or a read-me.
+func resemblesEntry(r record) bool {
+	numbers := 0
+	for _, c := range r.cells {
+		if hasDigit(c.text) {
+			numbers++
+		}
+	}
+	return numbers >= 2 && r.filled() >= 3
+}
+
+// score counts the columns that cells would feed.
+func (f headerFinder) score(cells []cell) int {
+	return f.match(record{cells: cells[:min(len(cells), maxColumns)]}).found
+}
+
+func (f headerFinder) match(r record) *header {
+	keys := make([]string, len(r.cells))
+	for i, c := range r.cells {
+		keys[i] = headerKey(c.text)
+	}
+	h := &header{record: r, schema: f.schema}
+	var alternatives []string
+	hasAlternative := false
+	for _, c := range f.schema.columns {
+		index, rival, best := -1, -1, noClaim
+		for i, key := range keys {
+			if claim := f.claim(c, r.cells[i].text, key); claim > best {
+				index, rival, best = i, -1, claim
+			} else if claim == best && claim != noClaim {
+				rival = i
+			}
+		}
+		h.index, h.rival = append(h.index, index), append(h.rival, rival)
+		switch title := f.mapping[c.name]; {
+		case index >= 0:
+			h.found++
+			hasAlternative = hasAlternative || c.need == either
+		case title != "" && (c.need == required || c.need == optional):
+			h.missing = append(h.missing, fmt.Sprintf("%s (mapped to %q)", c.name, title))
+		case c.need == required:
+			h.missing = append(h.missing, c.name)
+		case c.need == either:
+			alternatives = append(alternatives, c.name)
+		}
+	}
+	if len(alternatives) > 0 && !hasAlternative {
+		h.missing = append(h.missing, strings.Join(alternatives, " or "))
+	}
+	return h
+}
+
+// claim is how strongly a header asks for a column.
+type claim uint8
+
+const (
+	noClaim claim = iota
+	byAlias
+	byName
+	byLooseMapping
+	byMapping
+)
+
+func (f headerFinder) claim(c column, text, key string) claim {
+	title, isMapped := f.mapping[c.name]
+	named, aliased := key == headerKey(c.name), slices.Contains(c.aliases, key)
+	switch {
+	case title != "" && strings.EqualFold(text, title):
+		return byMapping
+	case key == "":
+		return noClaim
+	case key == headerKey(title):
+		return byLooseMapping
+	case c.need == forbidden && (named || aliased): // No mapping can hide it.
+		return byName
+	case f.mapped[key], isMapped && title == "":
+		return noClaim
+	case named:
+		return byName
+	case aliased && !isMapped:
+		return byAlias
+	}
+	return noClaim
+}
+
+// check refuses a header that has every column, but cannot be used.
+func (h *header) check(above []record) error {
+	if err := h.checkForbidden(); err != nil {
+		return err
+	}
+	if h.damage != "" {
+		return fmt.Errorf("line %d, the header, %s", h.line, h.damage)
+	}
+	for id, c := range h.schema.columns {
+		if first, second := h.index[id], h.rival[id]; second >= 0 {
+			return fmt.Errorf("line %d: columns %d (%s) and %d (%s) could both be %s: remove one, or choose it in [%s.columns]",
+				h.line, first+1, quote(h.at(first).text), second+1, quote(h.at(second).text), c.name, h.schema.section)
+		}
+	}
+	if at := slices.IndexFunc(above, h.fits); at >= 0 {
+		return fmt.Errorf("line %d looks like a row, but is above the header on line %d: move the header to the top",
+			above[at].line, h.line)
+	}
+	return nil
+}
+
+func (h *header) checkForbidden() error {
+	for id, c := range h.schema.columns {
+		if c.need == forbidden && h.has(columnID(id)) {
+			return fmt.Errorf("line %d has a %s column (%s), %s", h.line, c.name, quote(h.at(h.index[id]).text), h.schema.refusal)
+		}
+	}
+	return nil
+}
+
+// fits reports whether r has what an entry under this header has.
+func (h *header) fits(r record) bool {
+	hasAmount := false
+	for id, c := range h.schema.columns {
+		text := r.at(h.index[id]).text
+		if c.role == anchor && text == "" {
+			return false
+		}
+		if c.role.isMoney() {
+			_, err := parseAmount(text, '.')
+			hasAmount = hasAmount || err == nil
+		}
+	}
+	return hasAmount && resemblesEntry(r)
+}
+
+func (h *header) has(id columnID) bool { return h.index[id] >= 0 }
+
+// ignored lists the positions of the cells that feed no column.
+func (h *header) ignored() []int {
+	var positions []int
+	for i := range h.cells {
+		if !slices.Contains(h.index, i) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// isRepeatedBy reports whether r is the header again, as in files joined end to end.
+func (h *header) isRepeatedBy(r record) bool { return slices.Equal(h.cells, r.cells) }
+
+// noHeaderError says that no record of a part names all the columns.
+type noHeaderError struct {
+	// closest is nil when the part is blank.
+	closest   *header
+	holdsRows bool
+}
+
+func (e *noHeaderError) Error() string {
+	h := e.closest
+	if h == nil {
+		return errEmpty.Error()
+	}
+	if err := h.checkForbidden(); err != nil {
+		return err.Error()
+	}
+	if h.damage != "" {
+		return fmt.Sprintf("no header was found, and line %d %s", h.line, h.damage)
+	}
+	const mostShown = 30
+	var titles []string
+	for _, c := range h.cells {
+		if c.text != "" && len(titles) < mostShown {
+			titles = append(titles, quote(c.text))
+		}
+	}
+	return fmt.Sprintf("no column for %s: line %d has the headers %s. Name the bank's own headers in [%s.columns]%s",
+		strings.Join(h.missing, ", "), h.line, strings.Join(titles, ", "), h.schema.section, h.schema.hint)
+}

@@ -1,0 +1,71 @@
+package sheet
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Layout tells a person how a file was understood.
+type Layout struct {
+	parts []*partLayout
+	// passedOver names the sheets and zip members that hold no table.
+	passedOver []string
+}
+
+type partLayout struct {
+	name, format  string
+	header        *header
+	remarks       int
+	totalsLine    int
+	totalsChecked bool
+}
+
+func newPartLayout(p part, h *header) *partLayout {
+	format := p.format
+	if p.delimiter != 0 {
+		format += fmt.Sprintf(", delimited by %q", p.delimiter)
+	}
+	return &partLayout{name: p.name, format: format, header: h}
+}
+
+// String gives several lines, with no line break after the last.
+func (l Layout) String() string {
+	var lines []string
+	for _, p := range l.parts {
+		lines = append(lines, p.lines()...)
+	}
+	if len(l.parts) > 0 && len(l.passedOver) > 0 {
+		lines = append(lines, "No rows in: "+strings.Join(l.passedOver, ", "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (p *partLayout) lines() []string {
+	h := p.header
+	lines := []string{"Format: " + p.format, "Header: " + Place{p.name, h.line}.String()}
+	for id, c := range h.schema.columns {
+		if at := h.index[id]; at >= 0 {
+			lines = append(lines, fmt.Sprintf("  %-19s from column %d, %q", c.name, at+1, h.at(at).text))
+		}
+	}
+	var ignored []string
+	for _, at := range h.ignored() {
+		if title := h.at(at).text; title != "" {
+			ignored = append(ignored, quote(title))
+		}
+	}
+	if len(ignored) > 0 {
+		lines = append(lines, "Ignored columns: "+strings.Join(ignored, ", "))
+	}
+	if p.remarks > 0 {
+		lines = append(lines, fmt.Sprintf("Remarks and repeated headers passed over: %d", p.remarks))
+	}
+	switch {
+	case p.totalsLine == 0:
+		return append(lines, "Totals row: none")
+	case p.totalsChecked:
+		return append(lines, fmt.Sprintf("Totals row: line %d, agrees with the rows", p.totalsLine))
+	default:
+		return append(lines, fmt.Sprintf("Totals row: line %d, not checked because some rows could not be read", p.totalsLine))
+	}
+}

@@ -1,0 +1,65 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+)
+
+// DateOrder says which of month and day comes first in a date such as 05/06/2026.
+type DateOrder string
+
+// The two orders. When neither is set, dates are read as in the United States.
+const (
+	MonthFirst DateOrder = "mdy"
+	DayFirst   DateOrder = "dmy"
+)
+
+// Options are the settings for one kind of file. The zero value is usable.
+type Options struct {
+	// Columns maps our name for a column to the bank's header. An empty header says that the
+	// bank's files have no such column.
+	Columns map[string]string
+	// Encoding applies to text without a byte-order mark. The default is UTF-8.
+	Encoding  string
+	DateOrder DateOrder
+	// DecimalMark is "." or ",". Without it, an amount that reads two ways is refused.
+	DecimalMark string
+	// Zone is for times written without an offset. The default is UTC.
+	Zone *time.Location
+}
+
+// Check validates the options for [TransferColumns] or [LedgerColumns]. An error starts with the
+// setting's key, for the caller to put "ledger." or "transfers." before.
+func (o Options) Check(columns []string) error {
+	for _, name := range slices.Sorted(maps.Keys(o.Columns)) {
+		if !slices.Contains(columns, name) {
+			return fmt.Errorf("columns has the unknown column %q: write our_name = \"The Bank's Header\", with one of %s",
+				name, strings.Join(columns, ", "))
+		}
+	}
+	if o.DateOrder != "" && o.DateOrder != MonthFirst && o.DateOrder != DayFirst {
+		return fmt.Errorf("date_order is %q: use %q or %q", o.DateOrder, MonthFirst, DayFirst)
+	}
+	if o.DecimalMark != "" && o.DecimalMark != "." && o.DecimalMark != "," {
+		return fmt.Errorf(`decimal_mark is %q: use "." or ","`, o.DecimalMark)
+	}
+	_, err := o.encoding()
+	return err
+}
+
+func (o Options) encodingName() string { return cmp.Or(o.Encoding, "utf-8") }
+
+func (o Options) encoding() (encoding.Encoding, error) {
+	found, err := htmlindex.Get(o.encodingName())
+	if err != nil {
+		return nil, fmt.Errorf(`encoding is %q: use a name such as "utf-8", "windows-1252" or "utf-16le"`, o.Encoding)
+	}
+	return found, nil
+}

@@ -1,0 +1,160 @@
+package sheet
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// part is one text file or one sheet.
+type part struct {
+	// name is empty for a file's only part.
+	name   string
+	format string
+	// delimiter is 0 for a sheet.
+	delimiter byte
+	hidden    bool
+	grid      grid
+}
+
+// blame puts the part's name before an error.
+func (p part) blame(err error) error {
+	if err == nil || p.name == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", p.name, err)
+}
+
+// opener takes a file apart, and visits each part in turn.
+type opener struct {
+	options Options
+	section string
+	// score rates cells as a header.
+	score func([]cell) int
+	visit func(part) error
+	// unzipped adds up the sizes of all the archives opened so far.
+	unzipped uint64
+}
+
+const zipMagic = "PK\x03\x04"
+
+func (o *opener) open(file *io.SectionReader) error {
+	content := bufio.NewReader(file)
+	if !startsWith(content, zipMagic) && !startsWith(content, "PK\x05\x06") {
+		return o.openText(content, part{})
+	}
+	archive, err := o.unzip(file, file.Size())
+	if err != nil {
+		return err
+	}
+	if isWorkbook(archive) {
+		return o.openWorkbook(archive, part{})
+	}
+	members := slices.DeleteFunc(slices.Clone(archive.File), isClutter)
+	for _, member := range members {
+		p := part{format: "zipped "}
+		if len(members) > 1 {
+			p.name = strings.ToValidUTF8(member.Name, "?")
+		}
+		if err := o.openMember(member, p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func startsWith(content *bufio.Reader, magic string) bool {
+	start, _ := content.Peek(len(magic)) // A failure to read comes up again with the next read.
+	return string(start) == magic
+}
+
+// unzip can trust the sizes that an archive declares: archive/zip fails a member that exceeds its own.
+func (o *opener) unzip(content io.ReaderAt, size int64) (*zip.Reader, error) {
+	archive, err := zip.NewReader(content, size)
+	if err != nil {
+		return nil, fmt.Errorf("the zip or xlsx file is damaged or cut off, so copy it again: %w", err)
+	}
+	if len(archive.File) > maxZipEntries {
+		return nil, fmt.Errorf("the zip holds %d files: the limit is %d", len(archive.File), maxZipEntries)
+	}
+	for _, member := range archive.File {
+		const encrypted = 1
+		if member.Flags&encrypted != 0 {
+			return nil, errors.New("the zip has a password: unzip it first")
+		}
+		if o.unzipped += min(member.UncompressedSize64, maxUnzippedBytes+1); o.unzipped > maxUnzippedBytes {
+			return nil, fmt.Errorf("the file unzips to more than the limit of %d GiB: split it", maxUnzippedBytes>>30)
+		}
+	}
+	return archive, nil
+}
+
+// isClutter recognises folders, and what macOS and Windows add to an archive.
+func isClutter(member *zip.File) bool {
+	name := path.Base(member.Name)
+	return member.FileInfo().IsDir() || strings.HasPrefix(name, "._") || strings.HasPrefix(name, "~$") ||
+		isAnyOf(name, ".DS_Store", "Thumbs.db")
+}
+
+func (o *opener) openMember(member *zip.File, p part) error {
+	file, err := member.Open()
+	if err != nil {
+		return p.blame(fmt.Errorf("cannot unzip: %w", err))
+	}
+	defer file.Close()
+	content := bufio.NewReader(file)
+	if !startsWith(content, zipMagic) {
+		return o.openText(content, p)
+	}
+	if member.UncompressedSize64 > maxHeldBytes {
+		return p.blame(fmt.Errorf("a workbook inside a zip is limited to %d MiB: unzip it first", maxHeldBytes>>20))
+	}
+	held := bytes.NewBuffer(make([]byte, 0, member.UncompressedSize64+bytes.MinRead))
+	if _, err := held.ReadFrom(content); err != nil {
+		return p.blame(fmt.Errorf("cannot unzip: %w", err))
+	}
+	archive, err := o.unzip(bytes.NewReader(held.Bytes()), int64(held.Len()))
+	if err != nil {
+		return p.blame(err)
+	}
+	if !isWorkbook(archive) {
+		return p.blame(errors.New("a zip inside a zip is not read: unzip the outer one first"))
+	}
+	return o.openWorkbook(archive, p)
+}
+
+// otherFormats are the files that get taken for a table, by their first bytes.
+var otherFormats = []struct{ magic, advice string }{
+	{"\xd0\xcf\x11\xe0", "an old .xls workbook, or one with a password: save it as xlsx or CSV, with no password"},
+	{"\x1f\x8b", "a gzip file: unpack it first"},
+	{"%PDF-", "a PDF: export the table as CSV or xlsx"},
+}
+
+func (o *opener) openText(content *bufio.Reader, p part) error {
+	for _, format := range otherFormats {
+		if startsWith(content, format.magic) {
+			return p.blame(errors.New("this is " + format.advice))
+		}
+	}
+	encoding, err := o.options.encoding()
+	if err != nil {
+		return err
+	}
+	undecodable := fmt.Sprintf(`holds bytes that are not %s text: set %s.encoding to the file's own, such as "windows-1252" or "utf-16le"`,
+		o.options.encodingName(), o.section)
+	text, err := newDelimited(transform.NewReader(content, unicode.BOMOverride(encoding.NewDecoder())), undecodable, o.score)
+	if err != nil {
+		return p.blame(err)
+	}
+	p.format, p.delimiter, p.grid = p.format+"text", text.delimiter, text
+	return o.visit(p)
+}

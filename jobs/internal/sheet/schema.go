@@ -1,0 +1,75 @@
+package sheet
+
+import (
+	"strings"
+	"unicode"
+)
+
+// schema describes one kind of table.
+type schema struct {
+	// section is where its settings are, such as "ledger".
+	section string
+	columns []column
+	// hint ends the message about missing columns.
+	hint string
+	// refusal ends the message about a forbidden column.
+	refusal string
+}
+
+// columnID is a column's index in its schema.
+type columnID int
+
+type column struct {
+	name string
+	// aliases are the headers, as [headerKey] spells them, that feed it when none has its name.
+	aliases []string
+	need    need
+	role    role
+}
+
+// need says whether a file must have a column.
+type need uint8
+
+const (
+	// optional may be absent, unless the settings name its header.
+	optional need = iota
+	// incidental may be absent even then: the settings also serve files of another kind.
+	incidental
+	required
+	// either marks a set of columns of which one is enough.
+	either
+	forbidden
+)
+
+// role is what a column means for telling a totals row from an entry, and for checking it.
+type role uint8
+
+const (
+	detail role = iota
+	// anchor is filled in an entry, and has no sum.
+	anchor
+	amountRole
+	debitRole
+	creditRole
+	feeRole
+)
+
+func (r role) isMoney() bool { return r >= amountRole }
+
+func columnNames(columns []column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.name
+	}
+	return names
+}
+
+// headerKey drops case, spacing and punctuation, so that "Post Date" is post_date.
+func headerKey(header string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, header)
+}

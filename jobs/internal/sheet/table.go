@@ -1,0 +1,166 @@
+// Package sheet reads the tables that a bank hands over as files: delimited text or xlsx, bare or
+// in a zip. It takes them as people save them, and refuses what it would have to guess at.
+//
+// A file is one or more parts (parts.go), and each part is a grid of cells. A [schema] finds the
+// header in a grid and turns each record below it into a value, one of its [fields] at a time.
+// A new kind of table needs only a new schema.
+package sheet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"sync/atomic"
+
+	"payrecon/recon"
+)
+
+// File is an input. Its content decides how it is read, so Name may be "-".
+type File struct {
+	Name    string
+	Content io.ReaderAt
+	Size    int64
+}
+
+// Place is where a row starts.
+type Place struct {
+	// Member is the file inside a zip, or the sheet, when there are several.
+	Member string
+	Line   int
+}
+
+func (p Place) String() string {
+	if p.Member == "" {
+		return fmt.Sprintf("line %d", p.Line)
+	}
+	return fmt.Sprintf("line %d of %s", p.Line, p.Member)
+}
+
+// Row is one entry of a table. With faults, its value still holds whatever could be read.
+type Row[T any] struct {
+	Place  Place
+	Value  T
+	Faults []recon.Fault
+}
+
+// Table is a file that is read as rows of T.
+type Table[T any] struct {
+	file    File
+	options Options
+	schema  schema
+	read    func(*fields) T
+
+	layout    Layout
+	bytesRead atomic.Int64
+	finished  atomic.Bool
+}
+
+// errStopped unwinds the reading when the caller has had enough rows.
+var errStopped = errors.New("stopped")
+
+// Rows streams the table from its start. An error ends it and condemns the whole file, with the
+// rows already yielded: a totals row, for one, is checked last. Errors do not name the file.
+func (t *Table[T]) Rows() iter.Seq2[Row[T], error] {
+	return func(yield func(Row[T], error) bool) {
+		t.layout = Layout{}
+		t.bytesRead.Store(0)
+		t.finished.Store(false)
+		err := t.readFile(func(row Row[T]) bool { return yield(row, nil) })
+		t.finished.Store(err == nil)
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(Row[T]{}, err)
+		}
+	}
+}
+
+// Layout tells how the file was read, as far as [Table.Rows] has got.
+func (t *Table[T]) Layout() Layout { return t.layout }
+
+// Progress goes from 0 to 1. It may be called while another goroutine reads.
+func (t *Table[T]) Progress() float64 {
+	if t.finished.Load() {
+		return 1
+	}
+	return min(float64(t.bytesRead.Load())/float64(max(t.file.Size, 1)), 1)
+}
+
+func (t *Table[T]) readFile(yield func(Row[T]) bool) error {
+	if err := t.options.Check(columnNames(t.schema.columns)); err != nil {
+		return fmt.Errorf("%s.%w", t.schema.section, err)
+	}
+	headers := newHeaderFinder(t.schema, t.options.Columns)
+	var noHeader error
+	opener := opener{options: t.options, section: t.schema.section, score: headers.score}
+	opener.visit = func(p part) error {
+		h, err := headers.find(p.grid)
+		var missing *noHeaderError
+		switch {
+		case errors.As(err, &missing) && !missing.holdsRows:
+			t.layout.passedOver = append(t.layout.passedOver, p.name)
+			noHeader = cmp.Or(noHeader, p.blame(err))
+			return nil
+		case err != nil:
+			return p.blame(err)
+		case p.hidden:
+			return p.blame(errors.New("the sheet is hidden but holds a table: show it to have it read, or delete it"))
+		}
+		return p.blame(t.readPart(p, h, yield))
+	}
+	if err := opener.open(io.NewSectionReader(meter{t.file.Content, &t.bytesRead}, 0, t.file.Size)); err != nil {
+		return err
+	}
+	if len(t.layout.parts) == 0 {
+		return cmp.Or(noHeader, errEmpty)
+	}
+	return nil
+}
+
+func (t *Table[T]) readPart(p part, h *header, yield func(Row[T]) bool) error {
+	layout := newPartLayout(p, h)
+	t.layout.parts = append(t.layout.parts, layout)
+	f := newFields(h, t.options, p.delimiter)
+	for {
+		var err error
+		if f.record, err = p.grid.next(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if h.isRepeatedBy(f.record) || f.isRemark() {
+			layout.remarks++
+			continue
+		}
+		if f.isTotals() {
+			checked, err := f.checkTotals()
+			if err != nil {
+				return fmt.Errorf("line %d: %w", f.line, err)
+			}
+			layout.totalsLine, layout.totalsChecked = f.line, checked
+			continue
+		}
+		f.faults = nil
+		row := Row[T]{Place: Place{p.name, f.line}, Value: t.read(f)}
+		if row.Faults = f.faults; f.damage != "" {
+			// The cells may be out of place, so what seems wrong with them would only mislead.
+			row.Faults = []recon.Fault{{Problem: f.damage}}
+			f.totals.incomplete = true
+		}
+		if !yield(row) {
+			return errStopped
+		}
+	}
+}
+
+// meter counts the bytes that are read.
+type meter struct {
+	source io.ReaderAt
+	count  *atomic.Int64
+}
+
+func (m meter) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := m.source.ReadAt(p, offset)
+	m.count.Add(int64(n))
+	return n, err
+}
