@@ -78,7 +78,7 @@ const (
 	NotTaken
 )
 
-// Disposition reads an answer. Only the status and the codes decide, never a description.
+// Disposition reads an answer. Only the API, the status and the codes decide, never a description.
 func (o Observation) Disposition() Disposition {
 	status := o.HTTPStatus
 	hasAny := func(codes map[ErrorCode]string) bool {
@@ -93,6 +93,11 @@ func (o Observation) Disposition() Disposition {
 		return Doubtful
 	case slices.Contains(o.Codes, codeDuplicate):
 		return SeenBefore
+	// The legacy API has no known codes and detects no duplicates, so no code earns it a retry.
+	case o.API == Legacy && status >= 500:
+		return Doubtful
+	case o.API == Legacy && len(o.Codes) > 0 && (status == http.StatusNotFound || status == http.StatusUnprocessableEntity):
+		return Declined
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusTooManyRequests,
 		slices.Contains(o.Codes, codeTryLater), hasAny(senderFaults):
 		return NotTaken

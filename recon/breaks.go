@@ -41,10 +41,12 @@ func (q *inquiry) duplicatePayment() string {
 }
 
 func (q *inquiry) settledByHand() string {
-	if len(q.network.byHand) == 0 || q.network.confirmed() {
-		return ""
+	for _, outcome := range q.network.byHand {
+		if !q.network.bearsOut(outcome) {
+			return fmt.Sprintf("A person recorded it as %s, and nothing has confirmed that.", outcome)
+		}
 	}
-	return fmt.Sprintf("A person recorded it as %s, and nothing has confirmed that.", joinWords(q.network.byHand))
+	return ""
 }
 
 func (q *inquiry) unknownStatus() string {
@@ -113,7 +115,7 @@ func (q *inquiry) amountMismatch() string {
 	}
 	amount, v := q.Amount(), q.ledger
 	switch shown := q.network.otherAmount(amount); {
-	case shown != 0:
+	case shown != 0, q.network.showsZero && amount != 0:
 		return fmt.Sprintf("The payment is for %s, but the network also shows %s.", amount.Dollars(), shown.Dollars())
 	case v.misfit != nil:
 		return fmt.Sprintf("The payment is for %s, but the ledger has a %s of %s.", amount.Dollars(), sideOf(v.misfit.Amount), v.misfit.Amount.Abs().Dollars())
@@ -132,6 +134,7 @@ func (q *inquiry) accountMismatch() string {
 	}
 	customer := q.customerAccount()
 	for _, p := range q.Postings {
+		customer = cmp.Or(customer, p.Account)
 		if p.Account.differsFrom(customer) {
 			return fmt.Sprintf("The payment is on account %s, but was posted to %s.", customer, p.Account)
 		}

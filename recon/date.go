@@ -76,7 +76,10 @@ func (r Range) Has(day Date) bool { return r.From <= day && day <= r.To }
 // Days yields each day in order.
 func (r Range) Days() iter.Seq[Date] {
 	return func(yield func(Date) bool) {
-		for day := r.From; day <= r.To && yield(day); day++ {
+		for day := r.From; day <= r.To; day++ {
+			if !yield(day) {
+				return
+			}
 		}
 	}
 }

@@ -147,7 +147,7 @@ func (e *Event) rail() (rail Rail, reconciled bool) {
 // Owns reports whether the event is about one of this institution's instant payments.
 func (r Rules) Owns(e *Event) bool {
 	_, reconciled := e.rail()
-	return e.InstID == r.Reading.InstID && e.ProdEnv == r.Reading.ProdEnv &&
+	return e.InstID == r.Reading.InstID && strings.EqualFold(e.ProdEnv, r.Reading.ProdEnv) &&
 		e.Number == paymentEvent && reconciled && e.ActType != "PmtRq"
 }
 
@@ -192,8 +192,12 @@ func (r Rules) read(e *Event) ReadEvent {
 
 func (e ReadEvent) markedInbound() bool { return strings.EqualFold(e.Direction, "Inbound") }
 
-// inboundAccepted is assumed to announce a payment to one of our customers.
-var inboundAccepted = eventCode{"CrPmt", "Acpt"}
+var (
+	// inboundAccepted is assumed to announce a payment to one of our customers.
+	inboundAccepted = eventCode{"CrPmt", "Acpt"}
+	// lateFailure marks a late answer or a reversal alike, so only a lookup can say which.
+	lateFailure = eventCode{"CrPmt", "Fail"}
+)
 
 type eventCode struct{ actType, status string }
 

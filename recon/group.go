@@ -3,6 +3,7 @@ package recon
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -128,6 +129,16 @@ func (r Rules) readEvents(events []Event) []ReadEvent {
 		return cmp.Or(a.At.Compare(b.At), bytes.Compare(a.Digest[:], b.Digest[:]))
 	})
 	read = slices.CompactFunc(read, func(a, b ReadEvent) bool { return a.Digest == b.Digest })
+	// An event whose time cannot be read is placed by its arrival, so its repeats lie apart.
+	held := map[Digest]bool{}
+	read = slices.DeleteFunc(read, func(e ReadEvent) bool {
+		if e.Held == "" {
+			return false
+		}
+		repeat := held[e.Digest]
+		held[e.Digest] = true
+		return repeat
+	})
 
 	versions := make(map[eventKey]int, len(read))
 	for _, e := range read {
@@ -143,6 +154,7 @@ func (r Rules) readEvents(events []Event) []ReadEvent {
 
 func (g *grouping) addEvents(events []ReadEvent) {
 	g.learnTrackIDs(events)
+	trackOf := g.unclaimedTrackIDs(events)
 	for _, e := range events {
 		byTrack, byRequest := g.byTrack[e.TrackID], g.byRequest[e.RequestID]
 		if e.markedInbound() {
@@ -159,7 +171,7 @@ func (g *grouping) addEvents(events []ReadEvent) {
 				it.namedByHeldEvent = true
 			}
 		case len(named) == 0:
-			id := cmp.Or(string(e.TrackID), string(e.RequestID))
+			id := cmp.Or(string(e.TrackID), string(trackOf[e.RequestID]), string(e.RequestID))
 			g.item(ItemKey("track:"+id), UnclaimedEventsItem, e.ID).addEvent(e)
 		case len(named) == 1:
 			named[0].addEvent(e)
@@ -185,9 +197,25 @@ func (g *grouping) learnTrackIDs(events []ReadEvent) {
 			}
 		}
 	}
-	for id, items := range learnt {
-		g.byTrack[id] = items
+	maps.Copy(g.byTrack, learnt)
+}
+
+// unclaimedTrackIDs gives the track id that goes with each request id that no transfer has, so
+// that an event without one joins its payment and is not counted as another. The entry is empty
+// for a request id that goes with several.
+func (g *grouping) unclaimedTrackIDs(events []ReadEvent) map[RequestID]TrackID {
+	trackOf := map[RequestID]TrackID{}
+	for _, e := range events {
+		if e.Held != "" || e.TrackID == "" || e.RequestID == "" || len(g.byTrack[e.TrackID])+len(g.byRequest[e.RequestID]) > 0 {
+			continue
+		}
+		if known, seen := trackOf[e.RequestID]; !seen {
+			trackOf[e.RequestID] = e.TrackID
+		} else if known != e.TrackID {
+			trackOf[e.RequestID] = ""
+		}
 	}
+	return trackOf
 }
 
 func lower[T ~string](id T) string { return strings.ToLower(string(id)) }

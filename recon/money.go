@@ -78,7 +78,7 @@ func (c Cents) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 
 // UnmarshalText reads what MarshalText wrote. A total may pass the limit on one amount.
 func (c *Cents) UnmarshalText(text []byte) error {
-	if dollars, cents, _ := strings.Cut(string(text), "."); len(cents) == 2 {
+	if dollars, cents, _ := strings.Cut(string(text), "."); len(cents) == 2 && allDigits(cents) {
 		if n, err := strconv.ParseInt(dollars+cents, 10, 64); err == nil {
 			*c = Cents(n)
 			return nil

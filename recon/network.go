@@ -16,11 +16,16 @@ type networkView struct {
 	unknownCode string
 	// bothDirections is set when one track id has inbound and outbound events.
 	bothDirections bool
-	reversed       bool
-	rails          []Rail
-	amounts, fees  []Cents
-	debtors        []Account
-	creditors      []Account
+	// receipted and reversed are set when the debit's receipt, and the refund's, are known.
+	receipted, reversed bool
+	// failedLate is set by an event that may mark a late answer or a reversal alike.
+	failedLate bool
+	// showsZero is set when an event gives the amount as zero, which is not the same as giving none.
+	showsZero     bool
+	rails         []Rail
+	amounts, fees []Cents
+	debtors       []Account
+	creditors     []Account
 	// acceptances has one entry for each payment that the network made.
 	acceptances []acceptance
 }
@@ -51,16 +56,22 @@ func (r Rules) viewNetwork(it *Item) networkView {
 			outcome, v.inbound = r.unclaimedOutcome(e), inbound
 		}
 		v.rails = appendNew(v.rails, e.onRail)
-		v.note(Details{Amount: e.amount, Fee: e.fee, DebtorAccount: e.DebtorAccount, CreditorAccount: e.CreditorAccount})
-		v.conclude(&v.fromEvents, outcome, e.Code(), acceptance{currentTrackID(e.TrackID, observations), e.amount, e.At})
+		v.failedLate = v.failedLate || e.code() == lateFailure
+		v.showsZero = v.showsZero || e.Amount != "" && e.amount == 0
+		v.note(Details{
+			Amount: e.amount, Fee: e.fee, ReceiptID: e.ReceiptID,
+			DebtorAccount: e.DebtorAccount, CreditorAccount: e.CreditorAccount,
+		})
+		v.conclude(&v.fromEvents, outcome, e.Code(), acceptance{canonicalTrackID(e.TrackID, observations), e.amount, e.At})
 	}
 	for i := range observations {
 		switch o := &observations[i]; {
 		case o.describesPayment():
 			v.note(o.Details)
-			v.conclude(&v.fromLookups, o.outcome(), o.Status, acceptance{track: currentTrackID(o.TrackID, observations), amount: o.Amount})
+			v.conclude(&v.fromLookups, o.outcome(), o.Status, acceptance{track: canonicalTrackID(o.TrackID, observations), amount: o.Amount})
 		case o.Kind == Settle:
 			v.byHand = appendNew(v.byHand, o.Outcome)
+			v.reached = v.reached || o.Outcome == Accepted
 		case o.Kind == SentElsewhere, o.Kind == Answered && o.Disposition() == SeenBefore:
 			v.reached = v.reached || o.TrackID != ""
 		}
@@ -71,29 +82,37 @@ func (r Rules) viewNetwork(it *Item) networkView {
 	return v
 }
 
-// apiOf is the interface through which a transfer last left.
+// apiOf is the interface through which a transfer last left, or else at which it was found.
 func apiOf(observations []Observation) API {
-	api := PIPA
+	var sent, found API
 	for i := range observations {
-		api = cmp.Or(observations[i].API, api)
-	}
-	return api
-}
-
-// currentTrackID follows a change of track id: a lookup of one id that answered with another
-// shows that both are the same payment.
-func currentTrackID(id TrackID, observations []Observation) TrackID {
-	for i := range observations {
-		if o := &observations[i]; o.Kind == Found && id != "" && o.Asked == id && o.TrackID != "" {
-			id = o.TrackID
+		switch o := &observations[i]; o.Kind {
+		case Attempted, Answered, SentElsewhere:
+			sent = cmp.Or(o.API, sent)
+		case Found:
+			found = cmp.Or(o.API, found)
 		}
 	}
-	return id
+	return cmp.Or(sent, found, PIPA)
+}
+
+// canonicalTrackID gives one name to all the track ids of one payment: a lookup of one id that
+// answered with another shows that both are the same.
+func canonicalTrackID(id TrackID, observations []Observation) TrackID {
+	same := []TrackID{id}
+	for next := 0; id != "" && next < len(same); next++ {
+		for i := range observations {
+			if o := &observations[i]; o.Kind == Found && (o.Asked == same[next] || o.TrackID == same[next]) {
+				same = appendNew(appendNew(same, o.Asked), o.TrackID)
+			}
+		}
+	}
+	return slices.Min(same)
 }
 
 func (v *networkView) note(d Details) {
 	v.reached = true
-	v.reversed = v.reversed || d.ReversalReceiptID != ""
+	v.receipted, v.reversed = v.receipted || d.ReceiptID != "", v.reversed || d.ReversalReceiptID != ""
 	v.amounts, v.fees = appendNew(v.amounts, d.Amount), appendNew(v.fees, d.Fee)
 	v.debtors, v.creditors = appendNew(v.debtors, d.DebtorAccount), appendNew(v.creditors, d.CreditorAccount)
 }
@@ -128,6 +147,12 @@ func (v *networkView) says(outcome Outcome) bool {
 
 // confirmed reports whether PayCenter itself gave a final outcome.
 func (v *networkView) confirmed() bool { return len(v.fromEvents)+len(v.fromLookups) > 0 }
+
+// bearsOut reports whether PayCenter itself agrees with an outcome on whether money was paid.
+func (v *networkView) bearsOut(outcome Outcome) bool {
+	agrees := func(given Outcome) bool { return given.unpaid() == outcome.unpaid() }
+	return slices.ContainsFunc(v.fromEvents, agrees) || slices.ContainsFunc(v.fromLookups, agrees)
+}
 
 // unexplainedCode reports an unknown status that no lookup has cleared up.
 func (v *networkView) unexplainedCode() bool { return v.unknownCode != "" && len(v.fromLookups) == 0 }

@@ -88,6 +88,11 @@ func (r Request) Canonical() Request {
 	if r.Sent == nil {
 		r.DebtorAccountType = cmp.Or(r.DebtorAccountType, Checking)
 		r.OriginatorType = cmp.Or(r.OriginatorType, Business)
+		return r
+	}
+	r.Sent = &SentRecord{
+		At: r.Sent.At, API: spelledAs(API(tidy(string(r.Sent.API))), PIPA, Legacy),
+		RequestID: ReadRequestID(tidy(string(r.Sent.RequestID))), TrackID: TrackID(tidy(string(r.Sent.TrackID))),
 	}
 	return r
 }
@@ -128,6 +133,7 @@ func (r Request) Faults(maxAmount Cents) []Fault {
 	check.that(r.NotBefore.IsZero() || Plausible(r.NotBefore), "not_before", "is not in this century")
 	if sent := r.Sent; sent != nil {
 		check.that(!sent.At.IsZero(), "sent_at", "is empty")
+		check.that(sent.At.IsZero() || Plausible(sent.At), "sent_at", "is not in this century")
 		check.that(sent.RequestID != "" || sent.TrackID != "", "track_id", "and request_id are both empty: give one")
 		check.text("request_id", string(sent.RequestID), false, maxIDLength)
 		check.text("track_id", string(sent.TrackID), false, maxIDLength)
@@ -146,6 +152,7 @@ func (l *faultList) that(holds bool, column, problem string) {
 
 func (l *faultList) text(column, value string, required bool, limit int) {
 	l.that(value != "" || !required, column, "is empty")
+	l.that(utf8.ValidString(value), column, "is not valid UTF-8")
 	l.that(!strings.ContainsFunc(value, unicode.IsControl), column, "holds a line break or another control character")
 	if length := utf8.RuneCountInString(value); length > limit {
 		l.that(false, column, fmt.Sprintf("has %d characters: the limit is %d", length, limit))

@@ -59,20 +59,21 @@ type MatchRules struct {
 	TransactionCodes []string
 }
 
-// Cutoffs are the times of day, in Zone, at which each rail's date rolls over.
+// Cutoffs are the times of day, in Zone, at which each rail's date rolls over. Both zero
+// and 24 hours mean the midnight that ends the day.
 type Cutoffs struct {
 	Zone        *time.Location
 	RTP, FedNow time.Duration
 }
 
-// ReadingVersion changes whenever a stored status may no longer hold.
+// ReadingVersion changes whenever a stored status or date may no longer hold.
 func (r Rules) ReadingVersion() string {
-	return digestOf(fmt.Sprint(r.Reading)).String()
+	return digestOf(fmt.Sprint(r.Reading), r.Zone.String()).String()
 }
 
 // MatchVersion changes whenever a stored verdict may no longer hold.
 func (r Rules) MatchVersion() string {
-	return digestOf(r.ReadingVersion(), r.Zone.String(), fmt.Sprint(r.Match)).String()
+	return digestOf(r.ReadingVersion(), fmt.Sprint(r.Match)).String()
 }
 
 // DateOf returns the institution's calendar date at t.
@@ -91,7 +92,7 @@ func (r Rules) railDate(rail Rail, t time.Time) Date {
 	}
 	local := t.In(r.Cutoffs.Zone)
 	hour, minute, _ := local.Clock()
-	if time.Duration(hour)*time.Hour+time.Duration(minute)*time.Minute >= cutoff {
+	if cutoff > 0 && time.Duration(hour)*time.Hour+time.Duration(minute)*time.Minute >= cutoff {
 		return DateOf(local) + 1
 	}
 	return DateOf(local)

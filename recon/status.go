@@ -82,11 +82,15 @@ func (r Rules) fold(it *Item) {
 	if it.Transfer != nil {
 		*s, madeByUs = r.foldSubmission(it.Transfer)
 	}
-	if it.network.reached {
+	switch {
+	case it.network.reached:
 		s.Submission, s.Reason, s.Hold, s.Absent = Submitted, "", "", false
+	case it.sharesID != "" && !s.Submission.MayHaveLeft():
+		// The other transfer's send may have been this very payment.
+		s.Submission, s.Reason, s.Hold = Unknown, "", ""
 	}
 	s.Outcome = outcomeOf(s.Submission, &it.network)
-	if conflict := it.conflict(madeByUs); conflict != "" && s.Submission.MayHaveLeft() {
+	if conflict := it.conflict(madeByUs); conflict != "" {
 		s.Outcome, s.Reason = Conflict, conflict
 	}
 	s.Funds = it.funds()
@@ -163,11 +167,11 @@ func (it *Item) wantsLookup() bool {
 		return true
 	case !s.Submission.MayHaveLeft():
 		return false
-	case !v.confirmed(), s.Outcome == Conflict, v.unexplainedCode():
+	case !v.confirmed(), s.Outcome == Conflict, v.unexplainedCode(), v.failedLate && len(v.fromLookups) == 0:
 		return true
 	}
 	// The outcome is final. A receipt may still be needed to find the postings.
-	lacksDebit := len(it.ReceiptIDs) == 0 && !it.hasPosting(it.sign())
+	lacksDebit := !v.receipted && !it.hasPosting(it.sign())
 	return lacksDebit || s.Funds == AwaitingReturn
 }
 

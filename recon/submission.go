@@ -1,6 +1,7 @@
 package recon
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -8,6 +9,7 @@ import (
 // attempt is one POST and what became of it.
 type attempt struct {
 	at          time.Time
+	api         API
 	inFlight    bool
 	disposition Disposition
 	// refusal describes the answer to a declined one.
@@ -15,6 +17,9 @@ type attempt struct {
 }
 
 func (a attempt) mayHavePaid() bool { return a.disposition != Declined && a.disposition != NotTaken }
+
+// refusedForGood reports a refusal by the legacy API, which would not notice a second payment.
+func (a attempt) refusedForGood() bool { return a.api == Legacy && a.disposition == Declined }
 
 // submissionFold replays a transfer's observations in their order.
 type submissionFold struct {
@@ -25,6 +30,8 @@ type submissionFold struct {
 	sentElsewhere time.Time
 	// misses are the times of the lookups that have found nothing since the last attempt.
 	misses []time.Time
+	// settled is set once a person has recorded an outcome, which only a sent payment can have.
+	settled bool
 }
 
 // foldSubmission says how far a transfer got by payrecon's own records. madeByUs is false when
@@ -47,7 +54,7 @@ func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 	switch {
 	case slices.ContainsFunc(f.attempts, func(a attempt) bool { return a.inFlight }):
 		f.Submission, f.Reason, f.Hold = Sending, "", ""
-	case !f.sentElsewhere.IsZero() || slices.ContainsFunc(f.attempts, attempt.mayHavePaid):
+	case f.settled || !f.sentElsewhere.IsZero() || slices.ContainsFunc(f.attempts, attempt.mayHavePaid):
 		f.Submission, f.Reason, f.Hold = Unknown, "", ""
 	}
 	f.Absent = f.Absent && f.Submission == Unknown
@@ -57,48 +64,52 @@ func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 func (f *submissionFold) apply(o *Observation) {
 	switch o.Kind {
 	case Attempted:
-		f.attempts = append(f.attempts, attempt{at: o.At, inFlight: true})
+		f.attempts = append(f.attempts, attempt{at: o.At, api: o.API, inFlight: true})
 		f.misses, f.Absent = nil, false
 	case Answered, Abandoned:
 		if 0 < o.Attempt && o.Attempt <= len(f.attempts) {
-			f.answer(&f.attempts[o.Attempt-1], o)
+			f.answer(&f.attempts[o.Attempt-1], *o)
 		}
 	case NotFound:
 		f.miss(o.At)
 	case PutOnHold:
-		f.stop(Held, o.Note)
-		f.Hold = o.Hold
+		f.stop(Held, o.Hold, o.Note)
 	case SentElsewhere:
-		f.Historical = true
+		f.Historical, f.misses, f.Absent = true, nil, false
 		if f.sentElsewhere.IsZero() || o.At.Before(f.sentElsewhere) {
 			f.sentElsewhere = o.At
 		}
 	case Barred:
 		f.Historical = true
-		f.stop(Held, o.Note)
-		f.Hold = HeldAsHistorical
+		f.stop(Held, HeldAsHistorical, o.Note)
 	case Cancel:
 		f.confirmRefusals()
-		f.Submission, f.Reason, f.Hold = Cancelled, o.Note, ""
+		f.stop(Cancelled, "", o.Note)
 	case Release:
 		f.confirmRefusals()
-		if !f.Historical {
+		if !f.Historical && !slices.ContainsFunc(f.attempts, attempt.refusedForGood) {
 			f.Waived = appendNew(f.Waived, f.Hold)
 			f.Submission, f.Reason, f.Hold = Queued, "", ""
 			f.DueSince, f.SendAfter = latest(f.DueSince, o.At), time.Time{}
 		}
-	case Found, Resend, Settle:
+	case Settle:
+		f.settled = true
+	case Found, Resend:
 	}
 }
 
-func (f *submissionFold) answer(a *attempt, o *Observation) {
+// answer closes an attempt. Once it has been closed in doubt, no late answer reopens the queue.
+func (f *submissionFold) answer(a *attempt, o Observation) {
+	inDoubt := !a.inFlight && a.mayHavePaid()
 	a.inFlight = false
-	if o.Kind == Abandoned {
+	if o.Kind == Abandoned || inDoubt {
 		return
 	}
+	o.API = cmp.Or(a.api, o.API)
+	a.api = o.API
 	switch a.disposition = o.Disposition(); a.disposition {
 	case Declined:
-		f.stop(Refused, "PayCenter refused it: "+o.InWords())
+		f.stop(Refused, "", "PayCenter refused it: "+o.InWords())
 	case PerhapsDeclined:
 		a.refusal = o.InWords()
 	case NotTaken:
@@ -108,9 +119,9 @@ func (f *submissionFold) answer(a *attempt, o *Observation) {
 }
 
 // stop takes the transfer out of the queue, unless a person has already cancelled it.
-func (f *submissionFold) stop(submission Submission, reason string) {
+func (f *submissionFold) stop(submission Submission, hold HoldReason, reason string) {
 	if f.Submission != Cancelled {
-		f.Submission, f.Reason = submission, reason
+		f.Submission, f.Hold, f.Reason = submission, hold, reason
 	}
 }
 
@@ -127,12 +138,16 @@ func (f *submissionFold) miss(at time.Time) {
 }
 
 // confirmRefusals accepts refusals under unknown codes as real. A person can act on one only
-// after lookups have confirmed it, so that action confirms it too, whatever the settings are now.
+// after lookups have confirmed it, so that action stands in for the time that they must span,
+// whatever the setting is now. It never stands in for the lookups themselves.
 func (f *submissionFold) confirmRefusals() {
+	if len(f.misses) < notFoundsToBeAbsent {
+		return
+	}
 	for i := range f.attempts {
 		if a := &f.attempts[i]; a.disposition == PerhapsDeclined {
 			a.disposition = Declined
-			f.stop(Refused, "PayCenter refused it, and lookups do not find it: "+a.refusal)
+			f.stop(Refused, "", "PayCenter refused it, and lookups do not find it: "+a.refusal)
 		}
 	}
 }

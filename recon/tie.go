@@ -6,42 +6,56 @@ import (
 	"slices"
 )
 
+// naming is what some identifiers name: nothing, one payment, or several.
+type naming struct {
+	// payment is the first named.
+	payment *Item
+	several bool
+}
+
+func (n naming) and(other naming) naming {
+	if n.payment == nil {
+		return other
+	}
+	n.several = n.several || other.several || other.payment != nil && other.payment != n.payment
+	return n
+}
+
 // paymentIndex finds payments by the identifiers that a posting may carry, in lower case.
-type paymentIndex struct{ byReceipt, byTrack, byRequest index[string] }
+type paymentIndex struct{ byReceipt, byTrack, byRequest map[string]naming }
 
 func indexPayments(items []*Item) paymentIndex {
-	x := paymentIndex{make(index[string], len(items)), make(index[string], len(items)), make(index[string], len(items))}
+	x := paymentIndex{make(map[string]naming, len(items)), make(map[string]naming, len(items)), make(map[string]naming, len(items))}
 	for _, it := range items {
-		if !it.IsPayment() {
-			continue
-		}
-		for _, id := range it.ReceiptIDs {
-			x.byReceipt.add(lower(id), it)
-		}
-		for _, id := range it.TrackIDs {
-			x.byTrack.add(lower(id), it)
-		}
-		for _, id := range it.RequestIDs {
-			x.byRequest.add(string(id), it)
+		if it.IsPayment() {
+			addNames(x.byReceipt, it.ReceiptIDs, it)
+			addNames(x.byTrack, it.TrackIDs, it)
+			addNames(x.byRequest, it.RequestIDs, it)
 		}
 	}
 	return x
 }
 
-// named lists the payments that a posting names: by its receipt, else in its text.
-func (x paymentIndex) named(p *Posting) ([]*Item, TieRule) {
-	if named := x.byReceipt[lower(p.ReceiptID)]; len(named) > 0 {
+func addNames[ID ~string](names map[string]naming, ids []ID, it *Item) {
+	for _, id := range ids {
+		name := lower(id)
+		names[name] = names[name].and(naming{payment: it})
+	}
+}
+
+// named says which payment a posting names: by its receipt, else in its text.
+func (x paymentIndex) named(p *Posting) (naming, TieRule) {
+	named := x.byReceipt[lower(p.ReceiptID)]
+	if named.payment != nil {
 		return named, ByReceipt
 	}
-	var named []*Item
 	rule := ByRequestID
 	for _, word := range p.mentions() {
-		for _, it := range x.byTrack[word] {
-			named, rule = appendNew(named, it), ByTrackID
+		byTrack := x.byTrack[word]
+		if byTrack.payment != nil {
+			rule = ByTrackID
 		}
-		for _, it := range x.byRequest[word] {
-			named = appendNew(named, it)
-		}
+		named = named.and(byTrack).and(x.byRequest[word])
 	}
 	return named, rule
 }
@@ -65,12 +79,15 @@ func (g *grouping) addPostings(postings []Posting, ties []Tie) {
 	sorted = slices.CompactFunc(sorted, func(a, b *Posting) bool { return comparePostings(a, b) == 0 })
 
 	payments := indexPayments(g.items)
-	var untied []*Posting
+	var nameless []*Posting
 	for _, p := range sorted {
-		if named, rule := payments.named(p); len(named) == 1 {
-			named[0].tie(p, rule)
-		} else {
-			untied = append(untied, p)
+		switch named, rule := payments.named(p); {
+		case named.several:
+			g.leaveUntied(p).namesSeveral = true
+		case named.payment != nil:
+			named.payment.tie(p, rule)
+		default:
+			nameless = append(nameless, p)
 		}
 	}
 
@@ -78,22 +95,25 @@ func (g *grouping) addPostings(postings []Posting, ties []Tie) {
 	for _, tie := range slices.SortedFunc(slices.Values(ties), func(a, b Tie) int { return cmp.Compare(a.Payment, b.Payment) }) {
 		recorded[tie.Posting] = append(recorded[tie.Posting], tie)
 	}
-	for _, p := range untied {
-		named, _ := payments.named(p)
-		if !g.followTie(p, recorded[p.Key()], len(named) > 1) {
-			it := g.item(p.Key(), PostingItem, p.ID)
-			it.namesSeveral = len(named) > 1
-			it.tie(p, "")
+	for _, p := range nameless {
+		if len(recorded) == 0 || !g.followTie(p, recorded[p.Key()]) {
+			g.leaveUntied(p)
 		}
 	}
 }
 
+func (g *grouping) leaveUntied(p *Posting) *Item {
+	it := g.item(p.Key(), PostingItem, p.ID)
+	it.tie(p, "")
+	return it
+}
+
 // followTie applies a recorded tie. One made on account and amount is the weakest evidence
 // there is, so it gives way as soon as an identifier says otherwise.
-func (g *grouping) followTie(p *Posting, ties []Tie, namesSeveral bool) bool {
+func (g *grouping) followTie(p *Posting, ties []Tie) bool {
 	for _, tie := range ties {
 		payment := g.byKey[tie.Payment]
-		if payment != nil && g.rules.Reading.AcceptUniquePairs && !namesSeveral && !payment.hasPosting(p.Amount) {
+		if payment != nil && g.rules.Reading.AcceptUniquePairs && !payment.hasPosting(p.Amount) {
 			payment.tie(p, tie.Rule)
 			return true
 		}

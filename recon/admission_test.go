@@ -1,0 +1,129 @@
+package recon
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func requestWith(change func(*Request)) Request {
+	request := Request{BusinessID: "PAY-1", Payment: testPayment()}
+	change(&request)
+	return request.Canonical()
+}
+
+func unchanged(*Request) {}
+
+// asHistory leaves only what a record of another system must give.
+func asHistory(r *Request) {
+	r.Payment = Payment{Amount: r.Amount, DebtorAccount: "00" + r.DebtorAccount}
+	r.Sent = &SentRecord{At: noon, TrackID: "trk-1", API: PIPA}
+}
+
+func historyWith(change func(*Request)) func(*Request) {
+	return func(r *Request) {
+		asHistory(r)
+		change(r)
+	}
+}
+
+// summary gives the state, and the columns at fault.
+func (a Admission) summary() string {
+	text := string(a.State)
+	for _, fault := range a.Faults {
+		text += " " + fault.Column
+	}
+	return text
+}
+
+func TestValidation(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		change func(*Request)
+		want   string
+	}{
+		{"one cent", func(r *Request) { r.Amount = 1 }, "admitted"},
+		{"the cap", func(r *Request) { r.Amount = 10_000_000_00 }, "admitted"},
+		{"over the cap", func(r *Request) { r.Amount = 10_000_000_01 }, "invalid amount"},
+		{"nothing", func(r *Request) { r.Amount = 0 }, "invalid amount"},
+		{"fee as large as the amount", func(r *Request) { r.Fee = r.Amount }, "invalid fee"},
+		{"negative fee", func(r *Request) { r.Fee = -1 }, "invalid fee"},
+		{"blank id", func(r *Request) { r.BusinessID = " " }, "invalid business_id"},
+		{"longest name", func(r *Request) { r.DebtorName = strings.Repeat("é", 140) }, "admitted"},
+		{"name too long", func(r *Request) { r.DebtorName = strings.Repeat("é", 141) }, "invalid debtor_name"},
+		{"line break", func(r *Request) { r.CreditorName = "a\nb" }, "invalid creditor_name"},
+		{"not UTF-8", func(r *Request) { r.CreditorName = "Caf\xe9" }, "invalid creditor_name"},
+		{"account too long", func(r *Request) { r.DebtorAccount = Account(strings.Repeat("1", 35)) }, "invalid debtor_account"},
+		{"account mangled by a spreadsheet", func(r *Request) { r.CreditorAccount = "1.2E+11" }, "invalid creditor_account"},
+		{"bad check digit", func(r *Request) { r.CreditorRouting = "011000016" }, "invalid creditor_routing"},
+		{"unknown types", func(r *Request) { r.DebtorAccountType, r.OriginatorType = "Loan", "BANK" }, "invalid debtor_account_type originator_type"},
+		{"only what history needs, but to be sent", historyWith(func(r *Request) { r.Sent = nil }), "invalid debtor_name creditor_name creditor_account creditor_routing"},
+		{"history", asHistory, "admitted"},
+		{"history without an id", historyWith(func(r *Request) { r.Sent.TrackID = "" }), "invalid track_id"},
+		{"history without a time", historyWith(func(r *Request) { r.Sent.At = time.Time{} }), "invalid sent_at"},
+		{"history from 1970", historyWith(func(r *Request) { r.Sent.At = time.Unix(0, 0) }), "invalid sent_at"},
+		{"history of an unknown API", historyWith(func(r *Request) { r.Sent.API = "v3" }), "invalid api"},
+	} {
+		equal(t, c.name, testRules().NewRegister(nil).Admit(requestWith(c.change), nil, noon).summary(), c.want)
+	}
+}
+
+func TestUnreadableValueIsReportedOnce(t *testing.T) {
+	request := requestWith(func(r *Request) { r.Amount = 0 })
+	admission := testRules().NewRegister(nil).Admit(request, []Fault{{"amount", "is not a number"}}, noon)
+	equal(t, "reason", admission.Reason(), "amount is not a number")
+}
+
+func TestRequestForAKnownPayment(t *testing.T) {
+	respelt := func(r *Request) { r.DebtorName, r.DebtorAccountType, r.OriginatorType = " Example Co ", "checking", "" }
+	otherAmount := func(r *Request) { r.Amount++ }
+	for _, c := range []struct {
+		name   string
+		known  Transfer
+		change func(*Request)
+		after  time.Duration
+		want   string
+	}{
+		{"the same", transfer(), unchanged, 0, "duplicate"},
+		{"the same in another spelling", transfer(), respelt, 0, "duplicate"},
+		{"another amount", transfer(), otherAmount, 0, "conflict business_id"},
+		{"a note added", transfer(), func(r *Request) { r.Notes = "x" }, 0, "conflict business_id"},
+		{"72 hours after the send", sentTransfer(), unchanged, 72 * time.Hour, "duplicate"},
+		{"later than that", sentTransfer(), unchanged, 72*time.Hour + time.Second, "duplicate business_id"},
+		{"as late, but never sent", transfer(), unchanged, 100 * time.Hour, "duplicate"},
+		{"history of a queued one", transfer(), asHistory, 0, "admitted"},
+		{"history that disagrees", transfer(), historyWith(otherAmount), 0, "conflict business_id"},
+		{"history of our own send", sentTransfer(), asHistory, 0, "duplicate"},
+		{"history with a new track id", sentTransfer(), historyWith(func(r *Request) { r.Sent.TrackID = "trk-2" }), 0, "admitted"},
+		{"history under another's track id", transferNo(2, posted, takenAs("trk-1")), asHistory, 0, "conflict track_id"},
+		{"history under another's request id", transferNo(2), historyWith(func(r *Request) { r.Sent.RequestID = "{REQ-2}" }), 0, "conflict request_id"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			admission := testRules().NewRegister(given{c.known}.items()).Admit(requestWith(c.change), nil, noon.Add(c.after))
+			equal(t, "admission", admission.summary(), c.want)
+			equal(t, "something to store", admission.Transfer != nil, c.want == "admitted")
+		})
+	}
+}
+
+func TestHistoryIsNeverPaidAgain(t *testing.T) {
+	for name, changes := range map[string][]func(*Request){
+		"history first": {asHistory, unchanged},
+		"request first": {unchanged, asHistory},
+	} {
+		register := testRules().NewRegister(nil)
+		var stored Transfer
+		for _, change := range changes {
+			if admission := register.Admit(requestWith(change), nil, noon); admission.Transfer != nil {
+				stored = *admission.Transfer
+			}
+		}
+		equal(t, name, given{stored}.item().Status.Submission, Submitted)
+	}
+}
+
+func TestNewTransferCarriesItsDerivedRequestID(t *testing.T) {
+	rules := testRules()
+	admission := rules.NewRegister(nil).Admit(requestWith(unchanged), nil, noon)
+	equal(t, "request id", admission.Transfer.RequestID, rules.Institution.RequestID("PAY-1"))
+}

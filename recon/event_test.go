@@ -1,0 +1,122 @@
+package recon
+
+import (
+	"testing"
+	"time"
+)
+
+func TestEventCodes(t *testing.T) {
+	const unknown Outcome = ""
+	outcome := func(rules Rules, facts ...any) Outcome {
+		it := rules.Group(given(facts).facts())[0]
+		if it.network.unexplainedCode() {
+			return unknown
+		}
+		return it.Status.Outcome
+	}
+	pipa, legacy := testRules(), testRules()
+	legacy.Reading.API = Legacy
+	for _, c := range []struct {
+		code                                         string
+		pipa, legacy, unclaimedPIPA, unclaimedLegacy Outcome
+	}{
+		{"DrPmt/Acpt", Accepted, Pending, Accepted, Pending},
+		{"DrPmt/Rej", Rejected, unknown, Rejected, Rejected},
+		{"DrPmt/Fail", unknown, Failed, Failed, Failed},
+		{"CrPmt/Retry", unknown, Pending, Pending, Pending},
+		{"CrPmt/Dlvr", unknown, Accepted, Accepted, Accepted},
+		{"CrPmt/Rej", unknown, Rejected, Rejected, Rejected},
+		{"CrPmt/Fail", unknown, Failed, Failed, Failed},
+		{"CrPmt/Acpt", unknown, unknown, Accepted, Accepted},
+		{"DrPmt/Hold", unknown, unknown, unknown, unknown},
+	} {
+		t.Run(c.code, func(t *testing.T) {
+			// A transfer is read by the API that sent it, whatever the setting is now.
+			equal(t, "sent by PIPA", outcome(legacy, sentTransfer(), event(c.code)), c.pipa)
+			equal(t, "sent by legacy", outcome(pipa, transfer(postedLegacy, takenAs("trk-1")), event(c.code)), c.legacy)
+			equal(t, "unclaimed, under PIPA", outcome(pipa, event(c.code)), c.unclaimedPIPA)
+			equal(t, "unclaimed, under legacy", outcome(legacy, event(c.code)), c.unclaimedLegacy)
+		})
+	}
+}
+
+func TestLegacyFailureBesideAnotherOutcome(t *testing.T) {
+	for other, want := range map[string]Outcome{"CrPmt/Rej": Rejected, "CrPmt/Dlvr": Conflict, "DrPmt/Acpt": Failed} {
+		facts := given{transfer(postedLegacy, takenAs("trk-1")), event("CrPmt/Fail"), event(other)}
+		equal(t, other, facts.item().Status.Outcome, want)
+	}
+}
+
+func TestLookupThroughAnotherAPIDoesNotTurnAHandoverIntoSuccess(t *testing.T) {
+	facts := given{transfer(postedLegacy, takenAs("trk-1"), Observation{Kind: NotFound, API: PIPA}), acceptedEvent}
+	equal(t, "outcome", facts.item().Status.Outcome, Pending)
+}
+
+func TestEventsThatAreNotOursTouchNothing(t *testing.T) {
+	for _, change := range []string{"InstId=011000015", "ProdEnv=TEST", "EventNum=59999", "PmtRailType=Zelle", "PmtHubActType=PmtRq"} {
+		items := given{sentTransfer(), event("DrPmt/Acpt", change)}.items()
+		if len(items) != 1 || len(items[0].Events) != 0 {
+			t.Errorf("an event with %s was taken for ours", change)
+		}
+	}
+}
+
+func TestEnvironmentComparesInAnyCase(t *testing.T) {
+	rules := testRules()
+	rules.Reading.ProdEnv = "prod"
+	equal(t, "ours", rules.Owns(&acceptedEvent), true)
+}
+
+func TestHeldEvents(t *testing.T) {
+	checkVerdicts(t, weekLater(), []verdictCase{
+		{"no unique id", given{sentTransfer(), event("DrPmt/Acpt", "EventUniqueId=")}, "outcome_unknown held_event"},
+		{"unreadable time", given{sentTransfer(), event("DrPmt/Acpt", "EventTimeDt=noon")}, "outcome_unknown held_event"},
+		{"unreadable amount", given{sentTransfer(), event("DrPmt/Acpt", "XferAmt=100.001")}, "outcome_unknown held_event"},
+		{"negative fee", given{sentTransfer(), event("DrPmt/Acpt", "TransferFee=-1")}, "outcome_unknown held_event"},
+		{"no identifiers", given{event("DrPmt/Acpt", "PmtHubTrakId=")}, "held_event"},
+		{"no amount is no fault", given{sentTransfer(), event("DrPmt/Acpt", "XferAmt="), debit(100_00)}, "matched"},
+		{
+			"one id with other data holds both",
+			given{sentTransfer(), event("DrPmt/Acpt", "EventUniqueId=AB"), event("DrPmt/Rej", "EventUniqueId=ab")},
+			"outcome_unknown held_event held_event",
+		},
+		{
+			"one id with another time holds both",
+			given{event("DrPmt/Acpt", "EventUniqueId=a"), event("DrPmt/Acpt", "EventUniqueId=a", "EventTimeDt=2026-06-02T17:00:00")},
+			"held_event held_event",
+		},
+		{
+			"one id under two products holds neither",
+			given{sentTransfer(), event("DrPmt/Acpt", "EventUniqueId=a"), event("DrPmt/Acpt", "EventUniqueId=a", "EventProd=Other"), debit(100_00)},
+			"matched",
+		},
+		{"it ties nothing", given{event("DrPmt/Acpt", "EventUniqueId="), debit(100_00)}, "held_event posting_without_payment"},
+	})
+
+	byContent := weekLater()
+	byContent.Rules.Reading.KeyByContent = true
+	checkVerdicts(t, byContent, []verdictCase{
+		{"keyed by content", given{sentTransfer(), event("DrPmt/Acpt", "EventUniqueId="), debit(100_00)}, "matched"},
+	})
+}
+
+func TestEventWithTwoValuesForOneNameIsHeld(t *testing.T) {
+	e := NewEvent(acceptedEvent.EventHeader, []EventDatum{{"PmtHubTrakId", "trk-1"}, {"XferAmt", "1"}, {"XferAmt", "2"}}, noon)
+	equal(t, "held because", given{e}.item().Events[0].Held, "it gives two values for XferAmt")
+}
+
+func TestEventWithUnreadableTimeCountsOnceHoweverOftenItComes(t *testing.T) {
+	first := event("DrPmt/Acpt", "EventTimeDt=noon")
+	again := first
+	again.ReceivedAt = noon.Add(48 * time.Hour)
+	between := event("DrPmt/Rej", "EventTimeDt=2026-06-03T16:00:00")
+	held := given{again, between, first}.item()
+	equal(t, "events", len(held.Events), 1)
+	equal(t, "date", held.Date, tuesday)
+}
+
+func TestSpellingsOfOneEventHaveOneDigest(t *testing.T) {
+	plain := event("DrPmt/Acpt", "EventUniqueId=ab", "X-Request-ID=cd", "EventTimeDt=2026-06-02T16:00:05.5")
+	other := event("DrPmt/Acpt", "EventUniqueId={AB}", "X-Request-ID=CD", "EventTimeDt=2026-06-02T16:00:05.5000000", "CrCustName=")
+	equal(t, "digest", other.Digest, plain.Digest)
+}

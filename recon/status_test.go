@@ -1,0 +1,130 @@
+package recon
+
+import (
+	"fmt"
+	"testing"
+	"time"
+)
+
+func TestStatus(t *testing.T) {
+	lookup := func(d Details) Observation {
+		d.TrackID, d.Status = "trk-1", "Accepted"
+		return foundWith(d)
+	}
+	duplicate := answered(409, "70080").stating(Details{TrackID: "trk-1", Status: "Accepted"})
+	refunded := foundWith(Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"})
+	for _, c := range []struct {
+		name  string
+		facts given
+		want  string
+	}{
+		{"queued", given{transfer()}, "queued none untouched"},
+		{"refused", given{transfer(posted, answered(422, "70008"))}, "refused none untouched"},
+		{"in doubt", given{transfer(posted, timedOut)}, "unknown pending untouched"},
+		{"taken", given{sentTransfer()}, "submitted pending debited"},
+		{"accepted by an event", given{sentTransfer(), acceptedEvent}, "submitted accepted debited"},
+		{"accepted by a lookup", given{sentTransfer(foundAs("ACCEPTED"))}, "submitted accepted debited"},
+		{"an event ends the doubt", given{transfer(posted, timedOut), event("DrPmt/Acpt", "X-Request-ID=req-1")}, "submitted accepted debited"},
+		{"pending never overwrites", given{sentTransfer(foundAs("Accepted"), foundAs("Pending"))}, "submitted accepted debited"},
+		{"a not-found never overwrites", given{sentTransfer(thenAbsent(foundAs("Accepted"))...)}, "submitted accepted debited"},
+		{"an unknown word is no outcome", given{sentTransfer(foundAs("Completed"))}, "submitted pending debited"},
+		{"a description is no outcome", given{sentTransfer(), event("DrPmt/Hold", "PmtHubActStatDesc=Accepted")}, "submitted pending debited"},
+		{"a duplicate's outcome is not trusted", given{transfer(posted, duplicate)}, "submitted pending debited"},
+
+		{"rejected", given{sentTransfer(), rejectedEvent, debit(100_00)}, "submitted rejected awaiting_return"},
+		{"failed", given{sentTransfer(foundAs("Failed"))}, "submitted failed awaiting_return"},
+		{"rejected and failed", given{sentTransfer(foundAs("Failed")), rejectedEvent}, "submitted rejected awaiting_return"},
+		{"returned by a receipt", given{sentTransfer(refunded)}, "submitted rejected returned"},
+		{"returned by a credit", given{sentTransfer(), rejectedEvent, credit(100_00)}, "submitted rejected returned"},
+		{"a refunded fee is no return", given{withFee(sentTransfer(), 50), rejectedEvent, credit(50)}, "submitted rejected awaiting_return"},
+
+		{"accepted and rejected", given{sentTransfer(), acceptedEvent, rejectedEvent}, "submitted conflict debited"},
+		{"accepted and failed", given{sentTransfer(foundAs("Failed")), acceptedEvent}, "submitted conflict debited"},
+		{"a person contradicted", given{sentTransfer(settledAs(Rejected)), acceptedEvent}, "submitted conflict debited"},
+		{"two rails", given{sentTransfer(), acceptedEvent, event("DrPmt/Acpt", "PmtRailType=FedNow")}, "submitted conflict debited"},
+		{"TCH is RTP", given{sentTransfer(), acceptedEvent, event("DrPmt/Acpt", "PmtRailType=TCH")}, "submitted accepted debited"},
+
+		{"asked first, and found the same", given{transfer(lookup(Details{Amount: 100_00, DebtorAccount: "001111"}))}, "submitted accepted debited"},
+		{"asked first, and found another amount", given{transfer(lookup(Details{Amount: 99_00}))}, "submitted conflict debited"},
+		{"asked first, and found another debtor", given{transfer(lookup(Details{DebtorAccount: "9"}))}, "submitted conflict debited"},
+		{"asked first, and found another creditor", given{transfer(lookup(Details{CreditorAccount: "9"}))}, "submitted conflict debited"},
+		{"a duplicate of another amount", given{transfer(posted, duplicate, lookup(Details{Amount: 99_00}))}, "submitted conflict debited"},
+		{"our own send with another amount", given{sentTransfer(lookup(Details{Amount: 99_00}))}, "submitted accepted debited"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := c.facts.item().Status
+			equal(t, "status", fmt.Sprint(s.Submission, " ", s.Outcome, " ", s.Funds), c.want)
+		})
+	}
+}
+
+func TestTransfersThatShareAnIDAreBothInConflict(t *testing.T) {
+	sentUnderFirstID := Observation{Kind: SentElsewhere, At: noon, RequestID: "req-1"}
+	for name, facts := range map[string]given{
+		"track id":                       {sentTransfer(), transferNo(2, posted, takenAs("trk-1"))},
+		"request id of one not yet sent": {transfer(), transferNo(2, sentUnderFirstID)},
+	} {
+		for _, it := range facts.items() {
+			if it.Status.Outcome != Conflict || !it.Status.Submission.MayHaveLeft() {
+				t.Errorf("sharing a %s, %s is %s and %s", name, it.BusinessID(), it.Status.Submission, it.Status.Outcome)
+			}
+		}
+	}
+}
+
+func TestLookupsWanted(t *testing.T) {
+	noReceipt := event("DrPmt/Acpt", "TrnRcptId=")
+	byText := debit(100_00).naming("", "trk-1")
+	legacy := func(then ...Observation) Transfer {
+		return transfer(append(history{postedLegacy, takenAs("trk-1")}, then...)...)
+	}
+	for _, c := range []struct {
+		name  string
+		facts given
+		want  bool
+	}{
+		{"queued", given{transfer()}, false},
+		{"refused", given{transfer(posted, answered(422, "70008"))}, false},
+		{"in doubt", given{transfer(posted, timedOut)}, true},
+		{"absent", given{transfer(thenAbsent(posted, timedOut)...)}, true},
+		{"pending", given{sentTransfer()}, true},
+		{"settled only by hand", given{sentTransfer(settledAs(Accepted)), byText}, true},
+		{"accepted with a receipt", given{sentTransfer(), acceptedEvent}, false},
+		{"accepted without a receipt", given{sentTransfer(), noReceipt}, true},
+		{"without a receipt, but posted", given{sentTransfer(), noReceipt, byText}, false},
+		{"rejected and not refunded", given{sentTransfer(), rejectedEvent, debit(100_00)}, true},
+		{"rejected and refunded", given{sentTransfer(), rejectedEvent, debit(100_00), credit(100_00)}, false},
+		{"only the refund's receipt", given{sentTransfer(foundWith(Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"}))}, true},
+		{"conflict", given{sentTransfer(), acceptedEvent, rejectedEvent}, true},
+		{"unknown status", given{sentTransfer(), acceptedEvent, event("DrPmt/Hold")}, true},
+		{"unknown status, looked up", given{sentTransfer(foundAs("Accepted")), event("DrPmt/Hold")}, false},
+		{"named by a held event", given{sentTransfer(), acceptedEvent, event("DrPmt/Rej", "EventUniqueId=")}, true},
+		{"CrPmt/Fail, though refunded", given{legacy(), event("CrPmt/Fail"), credit(100_00)}, true},
+		{"CrPmt/Fail, looked up", given{legacy(foundAs("Failed")), event("CrPmt/Fail"), credit(100_00)}, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var until time.Time
+			if c.want {
+				until = noon.AddDate(0, 0, 30)
+			}
+			equal(t, "look up until", c.facts.item().Status.LookUpUntil, until)
+		})
+	}
+}
+
+func TestOnlyNewsIsStored(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		transfer Transfer
+		lookup   Observation
+		want     bool
+	}{
+		{"the same answer", sentTransfer(foundAs("Pending")), foundAs("Pending"), false},
+		{"another status", sentTransfer(foundAs("Pending")), foundAs("Accepted"), true},
+		{"the same answer to another track id", sentTransfer(renamed("", "trk-2")), renamed("trk-1", "trk-2"), true},
+		{"a miss on the way to absence", transfer(posted, timedOut, missedAfter(1)), missedAfter(2), true},
+		{"a miss once absent", transfer(thenAbsent(posted, timedOut)...), missedAfter(60), false},
+	} {
+		equal(t, c.name, given{c.transfer}.item().IsNews(c.lookup), c.want)
+	}
+}

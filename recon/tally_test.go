@@ -1,0 +1,93 @@
+package recon
+
+import (
+	"testing"
+	"time"
+)
+
+func TestReportCarriesOpenItemsForward(t *testing.T) {
+	wednesday := tuesday + 1
+	report := reportOn(weekLater(), Range{wednesday, wednesday}, given{
+		sentTransfer(), acceptedEvent, debit(100_00), // matched before the range
+		transferNo(2), // waiting since before it
+		debit(1_00).naming("", "").dated(tuesday),
+		debit(2_00).naming("", "").dated(wednesday),
+		debit(4_00).naming("", "").dated(wednesday + 1),
+	}.facts())
+
+	equal(t, "summary", report.Summary, Summary{Counts{Items: 1, Exceptions: 1}, 2, 3_00})
+	equal(t, "by type", report.ByType, []TypeTotal{{PostingWithoutPayment, Total{2, 3_00}}})
+	equal(t, "lines", report.Lines, map[Section]int{SectionExceptions: 2, SectionWaiting: 1, SectionBridge: 1, SectionMatched: 0})
+	for _, line := range report.Listed[SectionExceptions] {
+		equal(t, "carried forward", line.CarriedForward, line.Date == tuesday)
+	}
+}
+
+func TestExceptionLine(t *testing.T) {
+	days := Range{tuesday, tuesday + 6}
+	line := reportOn(weekLater(), days, given{sentTransfer(), acceptedEvent, debit(90_00)}.facts()).Listed[SectionExceptions][0]
+	earlier := reportOn(weekLater(), days, given{sentTransfer()}.facts()).Listed[SectionExceptions][0]
+	equal(t, "line", line, Line{
+		ID: earlier.ID, State: Exception, Type: AmountMismatch, Date: tuesday, Age: 4, Amount: 100_00,
+		BusinessID: "PAY-1", RequestID: "req-1", TrackID: "trk-1", ReceiptID: "rcpt-1",
+		Direction: Outbound, Rail: RTP, Account: "****111",
+		Reason:     "The payment is for $100.00, but the ledger has a debit of $90.00.",
+		Request:    &RequestSide{Amount: 100_00, Submission: Submitted, Payee: "Sample LLC"},
+		Network:    &NetworkSide{Amount: 100_00, Net: -100_00, Outcome: Accepted},
+		Ledger:     &LedgerSide{Debits: 90_00, Postings: 1, PostDate: tuesday, Account: "****111", TiedBy: []TieRule{ByReceipt}},
+		Difference: -10_00, Bridge: Bridge{Exceptions: -10_00},
+	})
+}
+
+func TestCompleteness(t *testing.T) {
+	thursday, sunday, today := tuesday+2, tuesday+5, tuesday+7
+	ended := eastern("2026-06-08 00:00")
+	unposted := given{sentTransfer(), acceptedEvent}
+	for _, c := range []struct {
+		name    string
+		days    Range
+		facts   given
+		lacking []Date
+		stages  []StageInput
+		want    []string
+	}{
+		{name: "a weekend needs no ledger", days: Range{thursday, sunday}, lacking: []Date{sunday - 1, sunday}},
+		{name: "an earlier gap that nothing needs", days: Range{thursday, sunday}, lacking: []Date{tuesday}},
+		{name: "a due day after the range", days: Range{tuesday, tuesday}, facts: unposted, lacking: []Date{tuesday + 1}},
+		{name: "a stage that ran as the range ended", days: Range{thursday, sunday}, stages: []StageInput{{"pull", ended}}},
+		{
+			name: "gaps in the range", days: Range{tuesday, sunday}, lacking: []Date{tuesday, thursday, thursday + 1},
+			want: []string{"The ledger does not cover 2026-06-02, 2026-06-04 to 2026-06-05."},
+		},
+		{
+			name: "a gap that a carried item needs", days: Range{thursday, sunday}, facts: unposted, lacking: []Date{tuesday + 1},
+			want: []string{"The ledger does not cover 2026-06-03."},
+		},
+		{
+			name: "today", days: Range{today, today},
+			want: []string{"The range reaches today, 2026-06-09, which is not over.", "The ledger does not cover 2026-06-09."},
+		},
+		{
+			name: "stages that are behind", days: Range{thursday, sunday},
+			stages: []StageInput{{"pull", ended.Add(-time.Second)}, {Stage: "poll"}},
+			want: []string{
+				"The pull stage has not succeeded since 2026-06-07 ended.",
+				"The poll stage has not succeeded since 2026-06-07 ended.",
+			},
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			j := weekLater()
+			for _, day := range c.lacking {
+				delete(j.Covered, day)
+			}
+			report := reportOn(j, c.days, c.facts.facts(), c.stages...)
+			equal(t, "reasons", report.IncompleteBecause, c.want)
+			equal(t, "clean", report.Clean(), c.want == nil)
+		})
+	}
+}
+
+func TestDayWithOnlyACarriedExceptionIsNotClean(t *testing.T) {
+	equal(t, "clean", reportOn(weekLater(), Range{tuesday + 1, tuesday + 1}, given{debit(1)}.facts()).Clean(), false)
+}

@@ -1,0 +1,80 @@
+package recon
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestPostingTies(t *testing.T) {
+	const guid = "0a1b2c3d-0000-4000-8000-0123456789ab"
+	second := transferNo(2, posted, takenAs("TRK2X"), foundWith(Details{ReceiptID: "shared-1", ReversalReceiptID: "rcpt-9"}))
+	second.RequestID = guid
+	payments := given{sentTransfer(foundWith(Details{ReceiptID: "shared-1"})), acceptedEvent, second}
+	byReference := debit(100_00).naming("", "")
+	byReference.Reference = "trk-1"
+	for _, c := range []struct {
+		name    string
+		posting Posting
+		want    string
+	}{
+		{"receipt", debit(100_00), "PAY-1 by receipt id"},
+		{"reversal receipt, in another case", credit(100_00).naming("RCPT-9", ""), "PAY-2 by receipt id"},
+		{"receipt beats text", debit(100_00).naming("rcpt-1", "TRK2X"), "PAY-1 by receipt id"},
+		{"track id as the reference", byReference, "PAY-1 by track id"},
+		{"track id in the description", debit(100_00).naming("other", "RTP-TRK2X/sent"), "PAY-2 by track id"},
+		{"request id run into other words", debit(100_00).naming("", "REF"+guid+"X"), "PAY-2 by request id"},
+		{"both ids of one payment", debit(100_00).naming("", guid+" TRK2X"), "PAY-2 by track id"},
+		{"part of a longer id", debit(100_00).naming("", "TRK2X7"), "untied"},
+		{"text that names two payments", debit(100_00).naming("", "trk-1 "+guid), "untied"},
+		{"receipt that names two payments", debit(100_00).naming("shared-1", "trk-1"), "untied"},
+		{"only the same account and amount", debit(100_00).naming("", ""), "untied"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got := "untied"
+			for _, it := range append(given{c.posting}, payments...).items() {
+				if it.IsPayment() && len(it.Postings) > 0 {
+					got = fmt.Sprint(it.BusinessID(), " by ", it.Postings[0].Rule)
+				}
+			}
+			equal(t, "tie", got, c.want)
+		})
+	}
+}
+
+func TestPairUp(t *testing.T) {
+	bare := func(p Posting) Posting { return p.naming("", "") }
+	for _, c := range []struct {
+		name  string
+		facts given
+		want  bool
+	}{
+		{"the missing debit", given{sentTransfer(), acceptedEvent, bare(debit(100_00)).onAccount("001111")}, true},
+		{"the missing refund", given{sentTransfer(), rejectedEvent, debit(100_00), bare(credit(100_00))}, true},
+		{"the missing inbound credit", given{inboundEvent, bare(credit(100_00)).onAccount("2222")}, true},
+		{"another amount", given{sentTransfer(), acceptedEvent, bare(debit(99_00))}, false},
+		{"another account", given{sentTransfer(), acceptedEvent, bare(debit(100_00)).onAccount("9")}, false},
+		{"another direction", given{sentTransfer(), acceptedEvent, bare(credit(100_00))}, false},
+		{"posted before the payment", given{sentTransfer(), acceptedEvent, bare(debit(100_00)).dated(tuesday - 1)}, false},
+		{"already posted", given{sentTransfer(), acceptedEvent, debit(100_00), bare(debit(100_00))}, false},
+		{"never sent", given{transfer(), bare(debit(100_00))}, false},
+		{"names several payments", given{sentTransfer(), transferNo(2), debit(100_00).naming("", "req-1 req-2")}, false},
+	} {
+		items := c.facts.items()
+		_, fits := PairUp(items[len(items)-1], items[0])
+		equal(t, c.name, fits, c.want)
+	}
+}
+
+func TestRecordedPair(t *testing.T) {
+	bare := debit(100_00).naming("", "")
+	tie := Tie{Posting: given{bare}.item().Key, Payment: "transfer:PAY-1", Rule: ByUniquePair}
+	accepting := weekLater()
+	accepting.Rules.Reading.AcceptUniquePairs = true
+	checkVerdicts(t, accepting, []verdictCase{
+		{"is followed", given{sentTransfer(), acceptedEvent, bare, tie}, "matched"},
+		{"gives way to an identifier", given{sentTransfer(), acceptedEvent, bare, tie, debit(100_00)}, "matched posting_without_payment"},
+	})
+	checkVerdicts(t, weekLater(), []verdictCase{
+		{"lapses with the setting", given{sentTransfer(), acceptedEvent, bare, tie}, "missing_posting posting_without_payment"},
+	})
+}
