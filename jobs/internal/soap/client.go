@@ -113,7 +113,7 @@ func (c *Client) refusal(httpStatus int, body []byte) error {
 	return fmt.Errorf("HTTP %d", httpStatus)
 }
 
-// networkCause drops the URL from an error of net/http's, and whatever it quotes of the reply.
+// networkCause drops the URL from an error of net/http's, and redacts what it quotes of the reply.
 func (c *Client) networkCause(err error) error {
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err

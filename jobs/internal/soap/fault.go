@@ -1,6 +1,7 @@
 package soap
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,14 +28,15 @@ type Fault struct {
 }
 
 func (f *Fault) Error() string {
-	text := strings.TrimSpace("SOAP fault " + f.Code)
+	var text strings.Builder
+	text.WriteString(strings.TrimSpace("SOAP fault " + f.Code))
 	if f.Reason != "" {
-		text += ": " + f.Reason
+		fmt.Fprintf(&text, ": %s", f.Reason)
 	}
 	for _, message := range f.Messages {
-		text += " (" + strings.TrimSpace("code "+message.Code+" "+message.Description) + ")"
+		fmt.Fprintf(&text, " (code %s)", strings.TrimSpace(message.Code+" "+message.Description))
 	}
-	return text
+	return text.String()
 }
 
 // Is makes a fault of authentication match [ErrUnauthorized].

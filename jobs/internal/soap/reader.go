@@ -114,19 +114,20 @@ func (r *Reader) nextRoot() bool {
 	r.decoder = xml.NewDecoder(r.source)
 	r.decoder.CharsetReader = r.source.decodeAs
 
-	for declarations := 0; r.err == nil; {
+	for declared := false; r.err == nil; {
 		r.source.allowance = maxTokenBytes
 		token, err := r.decoder.RawToken()
-		if errors.Is(err, io.EOF) && declarations == 0 {
+		if errors.Is(err, io.EOF) && !declared {
 			return false // only comments followed the last document
 		}
 		switch token := r.accept(token, err).(type) {
 		case xml.StartElement:
 			return true
 		case xml.ProcInst:
-			if token.Target == "xml" {
-				declarations++
+			if token.Target == "xml" && declared {
+				r.Fail(errCutShort)
 			}
+			declared = declared || token.Target == "xml"
 		case xml.CharData:
 			if len(bytes.Trim(token, " \t\r\n\uFEFF")) > 0 {
 				r.Fail(errNotXML)
@@ -177,6 +178,8 @@ func (r *Reader) explain(err error) error {
 		return errTooLong
 	case errors.Is(err, io.EOF), ok && strings.HasPrefix(syntax.Msg, "unexpected EOF"):
 		return errCutShort
+	case !ok && strings.HasPrefix(err.Error(), "xml: "): // about the declaration
+		return errors.New(r.redact(strings.TrimPrefix(err.Error(), "xml: ")))
 	case !ok:
 		return err
 	case strings.HasPrefix(syntax.Msg, "invalid character entity"):
