@@ -73,7 +73,7 @@ func (s source) has(section recon.Section) bool {
 // each visits a section's lines. It fails unless they are as many as the report counts, because
 // a list that was cut short would read as good news.
 func (s source) each(section recon.Section, visit func(*recon.Line) error) error {
-	count := 0
+	read := 0
 	for line, err := range s.stream(section) {
 		if err != nil {
 			return fmt.Errorf("read the %s lines: %w", section, err)
@@ -81,10 +81,10 @@ func (s source) each(section recon.Section, visit func(*recon.Line) error) error
 		if err := visit(&line); err != nil {
 			return err
 		}
-		count++
+		read++
 	}
-	if want := s.Lines[section]; count != want {
-		return fmt.Errorf("the report counts %d %s lines, but %d were read", want, section, count)
+	if want := s.Lines[section]; read != want {
+		return fmt.Errorf("the report counts %d %s lines, but %d were read", want, section, read)
 	}
 	return nil
 }

@@ -1,0 +1,106 @@
+package exporters
+
+import (
+	"time"
+
+	"payrecon/recon"
+)
+
+// input is one row of the Inputs sheet. Each kind fills only the cells that apply to it.
+type input struct {
+	kind, name, count, amount, from, to, at, detail cell
+}
+
+func (in input) row() row {
+	if in.kind.look == plain {
+		in.kind.look = strong
+	}
+	return row{in.kind, in.name, in.count, in.amount, in.from, in.to, in.at, in.detail}.as(body)
+}
+
+// inputsPage says what the report was made from, as one table, with its problems first.
+func inputsPage(r recon.Report) page {
+	// A stored report keeps its offset but not its zone, so the offset alone gives the same times again.
+	_, offset := r.IssuedAt.Zone()
+	zone := time.FixedZone("", offset)
+
+	rows := block{row{
+		text("Kind"), text("Input"), overNumbers("Count"), overNumbers("Amount"), text("First day"), text("Last day"),
+		text(r.IssuedAt.Format("Time (UTC-07:00)")), text("Detail"),
+	}.as(filterHeader)}
+	for _, group := range [][]input{
+		problemInputs(r.Inputs.Problems), sourceInputs(r.Inputs.Sources, zone), stageInputs(r.Inputs.Stages, zone),
+		totalInputs(r.Inputs), settingInputs(r.Inputs.Settings),
+	} {
+		for _, in := range group {
+			rows = append(rows, in.row())
+		}
+	}
+	return page{
+		layout:  layout{name: "Inputs", widths: []float64{12, 30, 10, 14, 13, 13, 19, 30}, headerRow: 1, filteredRows: len(rows) - 1},
+		content: rows,
+	}
+}
+
+func problemInputs(problems []string) []input {
+	inputs := make([]input, len(problems))
+	for i, problem := range problems {
+		inputs[i] = input{kind: text("Problem").as(alarm), name: text("Could not be used"), detail: text(problem)}
+	}
+	return inputs
+}
+
+func sourceInputs(sources []recon.Source, zone *time.Location) []input {
+	if len(sources) == 0 {
+		return []input{{kind: text("Sources"), name: text("None"), detail: text("No file or pull holds facts of this range.")}}
+	}
+	inputs := make([]input, len(sources))
+	for i, s := range sources {
+		inputs[i] = input{
+			kind: capitalized(s.Kind), name: text(s.Name), count: count(s.Rows),
+			from: date(s.Dates.From), to: date(s.Dates.To), at: clock(s.LoadedAt.In(zone)),
+		}
+		if s.SHA256 != "" {
+			inputs[i].detail = text("SHA-256 " + s.SHA256).as(faint)
+		}
+	}
+	return inputs
+}
+
+func stageInputs(stages []recon.StageInput, zone *time.Location) []input {
+	inputs := make([]input, len(stages))
+	for i, s := range stages {
+		inputs[i] = input{
+			kind: text("Stage"), name: text(s.Stage), at: clock(s.LastSuccess.In(zone)),
+			detail: text("The start of its last successful run."),
+		}
+		if s.LastSuccess.IsZero() {
+			inputs[i].detail = text("It has never succeeded.").as(alarm)
+		}
+	}
+	return inputs
+}
+
+func totalInputs(in recon.Inputs) []input {
+	counted := func(name string, n int, amount cell, detail string) input {
+		return input{kind: text("Total"), name: text(name), count: count(n), amount: amount, detail: text(detail)}
+	}
+	return []input{
+		counted("Events", in.Events, cell{}, "This institution's payment events in the range."),
+		counted("Events that are not ours", in.ForeignEvents, cell{}, "Of another institution, environment, number or rail. They touch nothing."),
+		counted("Postings", in.Postings.Count, money(in.Postings.Amount), "Credits less debits, posted in the range."),
+		counted("Postings with other codes", in.OtherCodes.Count, money(in.OtherCodes.Amount), "Left out of the match and the proof by their transaction code."),
+		counted("Items before the start date", in.BeforeStart.Count, money(in.BeforeStart.Amount), "Not matched. They enter the proof as timing."),
+	}
+}
+
+func settingInputs(settings []recon.Setting) []input {
+	inputs := make([]input, len(settings))
+	for i, s := range settings {
+		inputs[i] = input{kind: text("Setting"), name: text(s.Name), detail: text(s.Value)}
+		if s.Value == "" {
+			inputs[i].detail = text("Not set").as(faint)
+		}
+	}
+	return inputs
+}

@@ -1,0 +1,151 @@
+package exporters
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// layout is what must be known about a sheet before its first row is streamed.
+type layout struct {
+	name   string
+	widths []float64
+	rows   int
+	// headerRow, if set, is frozen, repeated on each printed page, and filters the
+	// filteredRows under it.
+	headerRow, filteredRows int
+	frozenColumns           int
+	// printedColumns, if set, keeps the later columns off paper, so that the rest stay legible.
+	printedColumns int
+	onePage        bool
+}
+
+// sheet takes a worksheet's rows, from the top.
+type sheet struct {
+	layout
+	book    *workbook
+	stream  *excelize.StreamWriter
+	written int
+	// cells and values are reused for every row.
+	cells  []excelize.Cell
+	values []any
+}
+
+func (b *workbook) openSheet(l layout) (*sheet, error) {
+	var err error
+	if b.sheets++; b.sheets == 1 {
+		err = b.file.SetSheetName(b.file.GetSheetName(0), l.name)
+	} else {
+		_, err = b.file.NewSheet(l.name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// In this order: a filter resets the sheet's properties, and a stream begins by writing them.
+	if err := errors.Join(b.pinHeader(l), b.setUpScreen(l), b.setUpPrinting(l)); err != nil {
+		return nil, err
+	}
+	stream, err := b.file.NewStreamWriter(l.name)
+	if err != nil {
+		return nil, err
+	}
+	for i, width := range l.widths {
+		if err := stream.SetColWidth(i+1, i+1, width); err != nil {
+			return nil, err
+		}
+	}
+	columns := len(l.widths)
+	return &sheet{layout: l, book: b, stream: stream, cells: make([]excelize.Cell, columns), values: make([]any, columns)}, nil
+}
+
+func (b *workbook) pinHeader(l layout) error {
+	if l.headerRow == 0 {
+		return nil
+	}
+	pane, corner := "bottomLeft", address{l.frozenColumns + 1, l.headerRow + 1}.String()
+	if l.frozenColumns > 0 {
+		pane = "bottomRight"
+	}
+	return errors.Join(
+		b.file.AutoFilter(l.name, address{1, l.headerRow}.to(address{len(l.widths), l.headerRow + l.filteredRows}), nil),
+		b.file.SetPanes(l.name, &excelize.Panes{
+			Freeze: true, XSplit: l.frozenColumns, YSplit: l.headerRow, TopLeftCell: corner, ActivePane: pane,
+			Selection: []excelize.Selection{{Pane: pane, ActiveCell: corner, SQRef: corner}},
+		}),
+		b.defineName(l, "_xlnm.Print_Titles", fmt.Sprintf("$%d:$%[1]d", l.headerRow)),
+	)
+}
+
+func (b *workbook) setUpScreen(l layout) error {
+	used := address{1, 1}.to(address{len(l.widths), l.rows})
+	return errors.Join(
+		b.file.SetSheetDimension(l.name, used),
+		b.file.SetSheetView(l.name, 0, &excelize.ViewOptions{ShowGridLines: new(false)}),
+		// Identifiers are text on purpose, and Excel would flag each one that is all digits.
+		b.file.AddIgnoredErrors(l.name, used, excelize.IgnoredErrorsNumberStoredAsText),
+	)
+}
+
+func (b *workbook) setUpPrinting(l layout) error {
+	const usLetter, asManyAsNeeded = 1, 0
+	pagesTall := asManyAsNeeded
+	if l.onePage {
+		pagesTall = 1
+	}
+	footer := fmt.Sprintf("&L&8Routing number %s, %s, version %d&C&8&A&R&8Page &P of &N",
+		b.Institution.RoutingNumber, b.Range, b.Version)
+	if !b.Complete {
+		footer += " (incomplete report)"
+	}
+	lastColumn := columnName(cmp.Or(l.printedColumns, len(l.widths)))
+	return errors.Join(
+		b.file.SetSheetProps(l.name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
+		b.file.SetPageLayout(l.name, &excelize.PageLayoutOptions{
+			Size: new(usLetter), Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: &pagesTall,
+		}),
+		b.file.SetPageMargins(l.name, &excelize.PageLayoutMarginsOptions{
+			Left: new(0.4), Right: new(0.4), Top: new(0.5), Bottom: new(0.7), Header: new(0.3), Footer: new(0.3),
+			Horizontally: new(true),
+		}),
+		b.file.SetHeaderFooter(l.name, &excelize.HeaderFooterOptions{OddFooter: footer, ScaleWithDoc: new(false)}),
+		b.defineName(l, "_xlnm.Print_Area", fmt.Sprintf("$A$1:$%s$%d", lastColumn, l.rows)),
+	)
+}
+
+func (b *workbook) defineName(l layout, name, cells string) error {
+	return b.file.SetDefinedName(&excelize.DefinedName{Name: name, Scope: l.name, RefersTo: "'" + l.name + "'!" + cells})
+}
+
+// add writes the next row. One with no cells is a thin gap.
+func (s *sheet) add(r row) error {
+	s.written++
+	for i, c := range r {
+		at := address{i + 1, s.written}
+		id, err := s.book.styleID(c.style)
+		if err != nil {
+			return err
+		}
+		out := &s.cells[i]
+		*out, s.values[i] = excelize.Cell{StyleID: id}, out
+		if c.kind.numeric() {
+			out.Value = c.number
+		} else if c.text != "" {
+			out.Value = c.text
+		}
+		if c.formula != nil {
+			out.Formula = c.formula(at)
+		}
+		if c.merges > 0 {
+			if err := s.stream.MergeCell(at.String(), address{at.column + c.merges, at.row}.String()); err != nil {
+				return err
+			}
+		}
+	}
+	const gapPoints = 8
+	height := max(r.height(s.widths), gapPoints)
+	return s.stream.SetRow(address{1, s.written}.String(), s.values[:len(r)], excelize.RowOpts{Height: height})
+}
+
+func (s *sheet) close() error { return s.stream.Flush() }
