@@ -80,7 +80,10 @@ func clock(t time.Time) cell {
 		return cell{}
 	}
 	_, offset := t.Zone()
-	return cell{style: style{kind: dayAndTime}, number: float64(t.Unix()+int64(offset))/secondsPerDay + unixEpochSerial}
+	// A binary fraction of a day can fall just short of 05:30, which then shows as 05:29.
+	const nudge = 0.001
+	seconds := float64(t.Unix()+int64(offset)) + nudge
+	return cell{style: style{kind: dayAndTime}, number: seconds/secondsPerDay + unixEpochSerial}
 }
 
 func (c cell) as(l look) cell {

@@ -13,12 +13,11 @@ var exceptionList = list{
 		wordsColumn("Exception", func(l *recon.Line) cell { return text(l.Type.Title()).as(strong) }),
 		businessIDColumn, dateColumn, ageColumn, accountColumn, amountColumn,
 		requestedColumn, networkNetColumn, ledgerNetColumn, differenceColumn,
-		sentenceColumn("What is wrong", 42, reason),
-		sentenceColumn("What to do next", 36, nextStep),
-		idColumn("Exception ID", func(l *recon.Line) cell { return text(l.ID).as(faint) }),
+		sentenceColumn("What is wrong", 40, reason),
+		sentenceColumn("What to do next", 32, nextStep),
 	},
 	details: slices.Concat(
-		[]column{sentenceColumn("Also", 30, otherTypes), carriedColumn, outcomeColumn, postDateColumn, tiedByColumn},
+		[]column{exceptionIDColumn, sentenceColumn("Also", 30, otherTypes), carriedColumn, outcomeColumn, postDateColumn, tiedByColumn},
 		sideDetails, paymentDetails),
 }
 
@@ -44,10 +43,10 @@ var bridgeList = list{
 		bridgeColumns(),
 		[]column{
 			moneyColumn("Difference in range", func(l *recon.Line) cell { return money(l.Bridge.Total()).as(strong) }),
-			sentenceColumn("Why", 50, reason),
+			sentenceColumn("Why", 50, whyItDiffers),
 		}),
 	details: []column{
-		idColumn("Exception ID", exceptionID), accountColumn, postDateColumn, tiedByColumn,
+		exceptionIDColumn, accountColumn, postDateColumn, tiedByColumn,
 		directionColumn, railColumn, requestIDColumn, receiptIDColumn,
 	},
 }
@@ -63,17 +62,18 @@ var matchedList = list{
 
 var (
 	dateColumn      = wordsColumn("Date", func(l *recon.Line) cell { return date(l.Date) })
-	ageColumn       = countColumn("Age (business days)", func(l *recon.Line) cell { return count(l.Age) })
+	ageColumn       = column{overNumbers("Age (business days)"), 16, 16, func(l *recon.Line) cell { return count(l.Age) }}
 	carriedColumn   = wordsColumn("Carried forward", func(l *recon.Line) cell { return yesOrNo(l.CarriedForward) })
 	amountColumn    = moneyColumn("Amount", func(l *recon.Line) cell { return money(l.Amount) })
 	directionColumn = wordsColumn("Direction", func(l *recon.Line) cell { return capitalized(l.Direction) })
 	railColumn      = wordsColumn("Rail", func(l *recon.Line) cell { return text(l.Rail) })
 	accountColumn   = idColumn("Account", func(l *recon.Line) cell { return text(l.Account) })
 
-	businessIDColumn = idColumn("Business ID", func(l *recon.Line) cell { return text(l.BusinessID) })
-	trackIDColumn    = idColumn("Track ID", func(l *recon.Line) cell { return text(l.TrackID) })
-	requestIDColumn  = idColumn("Request ID", func(l *recon.Line) cell { return text(l.RequestID) })
-	receiptIDColumn  = idColumn("Receipt ID", func(l *recon.Line) cell { return text(l.ReceiptID) })
+	exceptionIDColumn = idColumn("Exception ID", exceptionID)
+	businessIDColumn  = idColumn("Business ID", func(l *recon.Line) cell { return text(l.BusinessID) })
+	trackIDColumn     = idColumn("Track ID", func(l *recon.Line) cell { return text(l.TrackID) })
+	requestIDColumn   = idColumn("Request ID", func(l *recon.Line) cell { return text(l.RequestID) })
+	receiptIDColumn   = idColumn("Receipt ID", func(l *recon.Line) cell { return text(l.ReceiptID) })
 
 	requestedColumn  = moneyColumn("Requested", ofRequest(func(r *recon.RequestSide) cell { return money(r.Amount) }))
 	submissionColumn = wordsColumn("Submission", ofRequest(func(r *recon.RequestSide) cell { return capitalized(r.Submission) }))
@@ -90,14 +90,11 @@ var (
 		moneyColumn("Network amount", ofNetwork(statedAmount)),
 		moneyColumn("Ledger debits", ofLedger(func(l *recon.LedgerSide) cell { return money(l.Debits) })),
 		moneyColumn("Ledger credits", ofLedger(func(l *recon.LedgerSide) cell { return money(l.Credits) })),
-		countColumn("Postings", ofLedger(func(l *recon.LedgerSide) cell { return count(l.Postings) })),
+		{overNumbers("Postings"), 11, 11, ofLedger(func(l *recon.LedgerSide) cell { return count(l.Postings) })},
 		idColumn("Ledger account", ofLedger(func(l *recon.LedgerSide) cell { return text(l.Account) })),
 	}
 	paymentDetails = []column{directionColumn, railColumn, payeeColumn, trackIDColumn, requestIDColumn, receiptIDColumn}
 )
-
-// The least widths allow for values that the first rows did not show: a date, a payment of
-// millions, and an identifier of ordinary length.
 
 func wordsColumn(header string, value func(*recon.Line) cell) column {
 	return column{text(header), 13, 26, value}
@@ -111,12 +108,9 @@ func sentenceColumn(header string, width float64, value func(*recon.Line) cell) 
 	return column{text(header), width / 2, width, value}
 }
 
+// moneyColumn always has room for a payment of millions, whatever the first rows hold.
 func moneyColumn(header string, value func(*recon.Line) cell) column {
 	return column{overNumbers(header), 13, 30, value}
-}
-
-func countColumn(header string, value func(*recon.Line) cell) column {
-	return column{overNumbers(header), 8, 16, value}
 }
 
 func bridgeColumns() []column {
@@ -129,11 +123,25 @@ func bridgeColumns() []column {
 
 func reason(l *recon.Line) cell { return text(l.Reason) }
 
+// whyItDiffers falls back on the causes' meanings, since a matched item has no reason of its own.
+func whyItDiffers(l *recon.Line) cell {
+	if l.Reason != "" {
+		return text(l.Reason)
+	}
+	var meanings []string
+	for _, cause := range causes {
+		if cause.of(l.Bridge) != 0 {
+			meanings = append(meanings, cause.meaning)
+		}
+	}
+	return text(strings.Join(meanings, " "))
+}
+
 func nextStep(l *recon.Line) cell {
 	if l.Suggestion == "" {
 		return text(l.Type.Action())
 	}
-	return text(l.Type.Action() + "\nPossible match: " + l.Suggestion)
+	return text(l.Type.Action() + "\n" + l.Suggestion)
 }
 
 func otherTypes(l *recon.Line) cell {

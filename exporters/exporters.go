@@ -1,6 +1,6 @@
 // Package exporters writes a report as a workbook, as CSV or as JSON. It decides nothing: every
-// figure, and every sentence about an item, comes from the report. Lines are streamed, so memory
-// does not grow with their number, and the same report always gives the same bytes.
+// figure and finding comes from the report. Lines are streamed, so memory does not grow with their
+// number, and the same report always gives the same bytes.
 package exporters
 
 import (

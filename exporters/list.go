@@ -106,8 +106,13 @@ func (w *listWriter) flush() error {
 
 func (w *listWriter) fit() {
 	var limits []float64
-	for _, c := range w.columns {
-		w.widths, limits = append(w.widths, c.least), append(limits, c.most)
+	for i, c := range w.columns {
+		width := c.least
+		sampled := slices.ContainsFunc(w.held, func(r row) bool { return i < len(r) && r[i].kind != nothing })
+		if !sampled && len(w.held) == sampleRows && c.header.kind != numberLabel {
+			width = c.most // later rows may hold anything
+		}
+		w.widths, limits = append(w.widths, width), append(limits, c.most)
 	}
 	for _, r := range append(block{w.header}, w.held...) {
 		fitColumns(w.widths, limits, r)

@@ -16,9 +16,9 @@ type cause struct {
 }
 
 var causes = []cause{
-	{"Fees", "Posted to customers, and never sent over the network.",
+	{"Fees", "A fee is posted to the customer, but does not cross the network.",
 		func(b recon.Bridge) recon.Cents { return b.Fees }},
-	{"Timing", "Settled on one day and posted on another, or still waiting.",
+	{"Timing", "The network and the ledger have the payment on different days.",
 		func(b recon.Bridge) recon.Cents { return b.Timing }},
 	{"Exceptions", "The differences of items that are exceptions.",
 		func(b recon.Bridge) recon.Cents { return b.Exceptions }},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -51,7 +52,8 @@ func (b *workbook) openSheet(l layout) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, width := range l.widths {
+	// Excelize puts each width before the others, and a file should have them from left to right.
+	for i, width := range slices.Backward(l.widths) {
 		if err := stream.SetColWidth(i+1, i+1, width); err != nil {
 			return nil, err
 		}
@@ -94,10 +96,14 @@ func (b *workbook) setUpPrinting(l layout) error {
 	if l.onePage {
 		pagesTall = 1
 	}
-	footer := fmt.Sprintf("&L&8Routing number %s, %s, version %d&C&8&A&R&8Page &P of &N",
+	footer := fmt.Sprintf("&L&8Routing number %s, %s, version %d&R&8Page &P of &N",
 		b.Institution.RoutingNumber, b.Range, b.Version)
 	if !b.Complete {
 		footer += " (incomplete report)"
+	}
+	margins := excelize.HeaderFooterOptions{OddFooter: footer, ScaleWithDoc: new(false)}
+	if l.headerRow == 1 {
+		margins.OddHeader = "&L&12&B&A" // the sheet's name, since it has no title of its own
 	}
 	lastColumn := columnName(cmp.Or(l.printedColumns, len(l.widths)))
 	return errors.Join(
@@ -106,10 +112,10 @@ func (b *workbook) setUpPrinting(l layout) error {
 			Size: new(usLetter), Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: &pagesTall,
 		}),
 		b.file.SetPageMargins(l.name, &excelize.PageLayoutMarginsOptions{
-			Left: new(0.4), Right: new(0.4), Top: new(0.5), Bottom: new(0.7), Header: new(0.3), Footer: new(0.3),
+			Left: new(0.4), Right: new(0.4), Top: new(0.65), Bottom: new(0.7), Header: new(0.3), Footer: new(0.3),
 			Horizontally: new(true),
 		}),
-		b.file.SetHeaderFooter(l.name, &excelize.HeaderFooterOptions{OddFooter: footer, ScaleWithDoc: new(false)}),
+		b.file.SetHeaderFooter(l.name, &margins),
 		b.defineName(l, "_xlnm.Print_Area", fmt.Sprintf("$A$1:$%s$%d", lastColumn, l.rows)),
 	)
 }

@@ -31,9 +31,10 @@ func (k kind) numeric() bool { return k >= dollars }
 
 func (k kind) alignsRight() bool { return k == numberLabel || k == dollars || k == wholeNumber }
 
+// In a format, _) is a small right margin. LibreOffice draws an indent on that side unevenly.
 var numberFormats = [...]string{
-	shortText: "@", numberLabel: "@",
-	dollars: "#,##0.00", wholeNumber: "#,##0", calendarDay: "yyyy-mm-dd", dayAndTime: "yyyy-mm-dd hh:mm",
+	shortText: "@", numberLabel: "@_)",
+	dollars: "#,##0.00_)", wholeNumber: "#,##0_)", calendarDay: "yyyy-mm-dd", dayAndTime: "yyyy-mm-dd hh:mm",
 }
 
 // look is a cell's part in the page. It gives the font, the colours and the rules.
@@ -119,7 +120,7 @@ func (s style) definition() *excelize.Style {
 		},
 	}
 	if s.kind.alignsRight() {
-		def.Alignment.Horizontal = "right"
+		def.Alignment.Horizontal, def.Alignment.Indent = "right", 0
 	}
 	if a.spareLines > 0 {
 		def.Alignment.Vertical = "top"

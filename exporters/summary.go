@@ -2,7 +2,6 @@ package exporters
 
 import (
 	"fmt"
-	"strings"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -45,7 +44,7 @@ func heading(r recon.Report, name string, columns int) block {
 
 // verdict leads with the worst that is true of the report, and goes on to the rest.
 func verdict(r recon.Report) block {
-	open := "There are no open exceptions."
+	open := "no open exceptions."
 	if n := r.Summary.OpenExceptions; n > 0 {
 		open = fmt.Sprintf("%s, for %s.", quantity(n, "open exception"), r.Summary.OpenAmount.Dollars())
 	}
@@ -55,17 +54,17 @@ func verdict(r recon.Report) block {
 	}
 	switch {
 	case r.Clean():
-		return banner(goodBanner, goodDetail, "Ready to sign. "+open,
+		return banner(goodBanner, goodDetail, "Ready to sign: "+open,
 			"The report is complete, and the proof accounts for every cent.")
 	case !r.Balanced():
-		details := []string{imbalance(r) + " " + open}
+		details := []string{imbalance(r) + " The report has " + open}
 		if !r.Complete {
 			details = append(append(details, "The report is also incomplete:"), reasons...)
 		}
 		return banner(badBanner, badDetail, "Do not sign. The proof does not balance.", details...)
 	case !r.Complete:
 		return banner(badBanner, badDetail, "Do not sign yet. This report is incomplete.",
-			append(reasons, "So far: "+strings.ToLower(open[:1])+open[1:])...)
+			append(reasons, "On the facts so far: "+open)...)
 	default:
 		return banner(cautionBanner, cautionDetail, "Review before signing: "+open,
 			"The report is complete, and the proof accounts for every cent. The Exceptions sheet says what to do about each one.")

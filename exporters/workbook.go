@@ -2,6 +2,7 @@ package exporters
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"time"
@@ -39,7 +40,7 @@ func writeWorkbook(w io.Writer, src source, sheetRows int) (err error) {
 		return err
 	}
 	issued := b.IssuedAt.UTC().Format(time.RFC3339)
-	properties := excelize.DocProperties{Title: reportTitle + ", " + b.Range.String(), Creator: "payrecon", Created: issued, Modified: issued}
+	properties := excelize.DocProperties{Title: fmt.Sprintf("%s, %s", reportTitle, b.Range), Creator: "payrecon", Created: issued, Modified: issued}
 	if err := b.file.SetDocProps(&properties); err != nil {
 		return err
 	}
