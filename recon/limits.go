@@ -1,0 +1,93 @@
+package recon
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Limits decide which queued transfers wait for a person instead of being sent.
+type Limits struct {
+	// MaxQueueAge is how long a transfer may be due before it is too late to send.
+	MaxQueueAge time.Duration
+	// MaxAmount caps one payment, and DailyLimit a day's total. Zero is no limit.
+	MaxAmount, DailyLimit Cents
+}
+
+// Due is what the limits need to know of a transfer whose turn has come.
+type Due struct {
+	Transfer FactID
+	BatchID  string
+	Amount   Cents
+	Attempts int
+	// FirstDue never changes. DueSince starts again with a release.
+	FirstDue, DueSince time.Time
+	Waived             []HoldReason
+}
+
+// Screen returns the hold for each transfer of the queue that a limit stops. spent is what has
+// been sent today. A batch passes or is held as a whole, so that half a payroll never goes out.
+func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Observation {
+	holds := map[FactID]Observation{}
+	// hold stops those that no person has released from this limit, and returns the others.
+	hold := func(batch []Due, reason HoldReason, note string) []Due {
+		return slices.DeleteFunc(batch, func(d Due) bool {
+			if reason != HeldLate && slices.Contains(d.Waived, reason) {
+				return false
+			}
+			holds[d.Transfer] = Observation{Kind: PutOnHold, At: now, Hold: reason, Note: note}
+			return true
+		})
+	}
+	var timely []Due
+	for _, d := range queue {
+		switch {
+		case now.Sub(d.FirstDue) >= LookupWindow:
+			hold([]Due{d}, HeldLate, "it has been due for 30 days, so a lookup can no longer prove that it was not paid")
+		case now.Sub(d.DueSince) > l.MaxQueueAge:
+			hold([]Due{d}, HeldLate, fmt.Sprintf("it was due for more than %g hours, and is not sent late", l.MaxQueueAge.Hours()))
+		default:
+			timely = append(timely, d)
+		}
+	}
+	for _, batch := range inBatches(timely) {
+		subject := "it"
+		if id := batch[0].BatchID; id != "" {
+			subject = "its batch, " + id + ","
+		}
+		if l.MaxAmount > 0 && slices.ContainsFunc(batch, l.overAmount) {
+			batch = hold(batch, HeldOverAmount, fmt.Sprintf("%s has an amount over the limit of %s", subject, l.MaxAmount.Dollars()))
+		}
+		if l.DailyLimit > 0 && spent+totalOf(batch) > l.DailyLimit {
+			batch = hold(batch, HeldOverDaily, fmt.Sprintf("%s would pass the daily limit of %s", subject, l.DailyLimit.Dollars()))
+		}
+		spent += totalOf(batch)
+	}
+	return holds
+}
+
+func (l Limits) overAmount(d Due) bool {
+	return d.Amount > l.MaxAmount && !slices.Contains(d.Waived, HeldOverAmount)
+}
+
+// inBatches keeps the order of the queue. A transfer without a batch id is a batch of one.
+func inBatches(queue []Due) [][]Due {
+	var batches [][]Due
+	places := map[string]int{}
+	for _, d := range queue {
+		if at, seen := places[d.BatchID]; seen && d.BatchID != "" {
+			batches[at] = append(batches[at], d)
+			continue
+		}
+		places[d.BatchID] = len(batches)
+		batches = append(batches, []Due{d})
+	}
+	return batches
+}
+
+func totalOf(batch []Due) (total Cents) {
+	for _, d := range batch {
+		total += d.Amount
+	}
+	return total
+}

@@ -1,0 +1,84 @@
+package recon
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Moment is one entry in a payment's timeline. It shows no full account number.
+type Moment struct {
+	At time.Time `json:"at"`
+	// Kind is an [ObservationKind], or staged, event or posting.
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+	// Actor is the person who acted, if one did.
+	Actor string `json:"actor,omitempty"`
+}
+
+// Timeline tells a payment's story in order. A posting has only a date, and stands at its end.
+func (r Rules) Timeline(it *Item) []Moment {
+	var moments []Moment
+	add := func(at time.Time, kind, actor, text string) {
+		moments = append(moments, Moment{At: at.In(r.Zone), Kind: kind, Text: text, Actor: actor})
+	}
+	if t := it.Transfer; t != nil {
+		if !t.isHistory() {
+			add(t.StagedAt, "staged", "", fmt.Sprintf("%s from %s to %s, %s", t.Amount.Dollars(), t.DebtorAccount, t.CreditorName, t.CreditorAccount))
+		}
+		for _, o := range t.Observations {
+			add(o.At, string(o.Kind), o.Actor, o.story())
+		}
+	}
+	for _, e := range it.Events {
+		add(e.At, "event", "", phrase(e.Code(), string(e.onRail), dollarsIfStated(e.amount), labelled("track id", e.TrackID), labelled("receipt", e.ReceiptID)))
+	}
+	for _, p := range it.Postings {
+		add((p.Date + 1).Start(r.Zone).Add(-time.Second), "posting", "",
+			phrase(fmt.Sprintf("%s of %s on %s", sideOf(p.Amount), p.Amount.Abs().Dollars(), p.Account), labelled("tied by", p.Rule)))
+	}
+	slices.SortStableFunc(moments, func(a, b Moment) int { return a.At.Compare(b.At) })
+	return moments
+}
+
+func (o Observation) story() string {
+	details := phrase(o.Status, labelled("track id", o.TrackID), labelled("receipt", o.ReceiptID), labelled("reversal receipt", o.ReversalReceiptID))
+	switch o.Kind {
+	case Attempted:
+		return fmt.Sprintf("POST number %d", o.Attempt)
+	case Answered:
+		return phrase(o.InWords(), details, o.Note)
+	case Abandoned:
+		return fmt.Sprintf("the process ended before POST number %d was answered", o.Attempt)
+	case Found:
+		return phrase("PayCenter has it", details)
+	case NotFound:
+		return "PayCenter does not find it by " + cmp.Or(labelled("track id", o.Asked), "its request id")
+	case SentElsewhere:
+		return phrase("sent by another system", labelled("request id", o.RequestID), details)
+	case Settle:
+		return fmt.Sprintf("recorded as %s: %s", o.Outcome, o.Note)
+	default:
+		return o.Note
+	}
+}
+
+func phrase(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+func labelled[T ~string](label string, value T) string {
+	if value == "" {
+		return ""
+	}
+	return label + " " + string(value)
+}
+
+func dollarsIfStated(amount Cents) string {
+	if amount == 0 {
+		return ""
+	}
+	return amount.Dollars()
+}
