@@ -1,0 +1,86 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/lib/pq"
+
+	"payrecon/recon"
+)
+
+// derive writes what follows from items whose facts have changed: their statuses and their marks.
+func (w *writer) derive(ctx context.Context, d *dossiers, items []*recon.Item, newTransfers []recon.Transfer) error {
+	isNew := make(map[recon.FactID]bool, len(newTransfers))
+	for i := range newTransfers {
+		isNew[newTransfers[i].ID] = true
+	}
+	var added, updated []*recon.Item
+	spans := make(map[dossierID]recon.Range, len(items))
+	for _, it := range items {
+		span, dossier := w.rules.Span(it), d.home[it.Anchor]
+		spans[dossier] = spans[dossier].Including(span.From).Including(span.To)
+		switch {
+		case it.Transfer == nil:
+		case isNew[it.Transfer.ID]:
+			added = append(added, it)
+		default:
+			updated = append(updated, it)
+		}
+	}
+	if err := w.writeStates(ctx, added, updated); err != nil {
+		return err
+	}
+	return w.mark(ctx, spans)
+}
+
+// writeStates is the only code that changes a stored status.
+func (w *writer) writeStates(ctx context.Context, added, updated []*recon.Item) error {
+	err := copyIn(ctx, w.tx, "copy_states", added, func(it **recon.Item) columns {
+		return append(columns{int64(w.scope)}, stateColumns(*it)...)
+	})
+	if err != nil || len(updated) == 0 {
+		return err
+	}
+	return w.exec(ctx, "update_states", transpose(arrayOf(updated, func(it **recon.Item) columns { return stateColumns(*it) }))...)
+}
+
+func stateColumns(it *recon.Item) columns {
+	s := &it.Status
+	return columns{
+		int64(it.Transfer.ID), int64(s.Attempts), timeText(s.DueSince), timeText(s.SendAfter), timeText(s.SentAt), timeText(s.LookUpUntil),
+		string(s.Submission), string(s.Outcome), string(s.Funds), string(it.RequestID()), string(it.TrackID()), s.Reason,
+		words[recon.HoldReason]{&s.Waived},
+	}
+}
+
+// timeText is for a time inside an array, where the driver has no form for one. Zero is NULL.
+func timeText(t time.Time) any {
+	if t.IsZero() {
+		return nil
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}
+
+// transpose turns rows into one array for each column, for a statement that unnests them.
+func transpose(rows []columns) columns {
+	arrays := make(columns, len(rows[0]))
+	for i := range arrays {
+		arrays[i] = pq.GenericArray{A: arrayOf(rows, func(row *columns) any { return (*row)[i] })}
+	}
+	return arrays
+}
+
+// mark stores one row for all the dossiers with the same span.
+func (w *writer) mark(ctx context.Context, spans map[dossierID]recon.Range) error {
+	bySpan := map[recon.Range]pq.Int64Array{}
+	for dossier, span := range spans {
+		bySpan[span] = append(bySpan[span], int64(dossier))
+	}
+	return copyIn(ctx, w.tx, "copy_marks", slices.Collect(maps.Keys(bySpan)), func(span *recon.Range) columns {
+		slices.Sort(bySpan[*span])
+		return columns{int64(w.scope), date(span.From), date(span.To), bySpan[*span]}
+	})
+}

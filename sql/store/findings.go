@@ -1,0 +1,114 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+
+	"github.com/lib/pq"
+
+	"payrecon/recon"
+)
+
+// judgeAll judges the items that bear on days, every open finding and every marked dossier, a
+// chunk at a time. It hands each chunk to visit, replaces the findings and clears those marks.
+func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, days recon.Range, visit func([]recon.Verdict) error) error {
+	ids, err := t.dossiersToJudge(ctx, days)
+	if err != nil {
+		return err
+	}
+	if err := inTurn(func() error { return t.exec(ctx, "begin_findings") }, func() error { return t.planByIndex(ctx) }); err != nil {
+		return err
+	}
+	for chunk := range slices.Chunk(ids, ChunkSize) {
+		d := newDossiers()
+		if err := t.open(ctx, d, chunk); err != nil {
+			return err
+		}
+		verdicts := arrayOf(t.rules.Group(d.Facts), func(it **recon.Item) recon.Verdict { return judge.Verdict(*it) })
+		if err := visit(verdicts); err != nil {
+			return err
+		}
+		open := slices.DeleteFunc(verdicts, func(v recon.Verdict) bool { return !v.State.Open() })
+		if err := copyIn(ctx, t, "copy_findings", open, func(v *recon.Verdict) columns { return t.findingColumns(d, v) }); err != nil {
+			return err
+		}
+	}
+	return inTurn(
+		func() error { return t.planFreely(ctx) },
+		func() error { return t.exec(ctx, "analyze_findings") },
+		func() error { return t.exec(ctx, "replace_findings", t.scope) },
+		func() error { return t.setSetpoint(ctx, matchVersion, t.rules.MatchVersion()) },
+	)
+}
+
+// dossiersToJudge is all of them when the match settings have changed.
+func (t *tx) dossiersToJudge(ctx context.Context, days recon.Range) ([]dossierID, error) {
+	version, err := t.setpoint(ctx, matchVersion)
+	if err != nil {
+		return nil, err
+	}
+	if version != t.rules.MatchVersion() {
+		return t.listDossiers(ctx, "all_dossiers", t.scope)
+	}
+	return t.listDossiers(ctx, "report_dossiers", t.scope, date(days.From), date(days.To))
+}
+
+func (t *tx) findingColumns(d *dossiers, v *recon.Verdict) columns {
+	key, pairs := v.Pairing()
+	return columns{
+		int64(t.scope), string(t.rules.Institution.ExceptionID(v.Key)), int64(d.home[v.Anchor]), string(v.State), string(v.Type),
+		date(v.Date), int64(v.Amount()), sql.NullString{String: recon.Digest(key).String(), Valid: pairs},
+		v.Kind == recon.PostingItem, v.Label(),
+	}
+}
+
+// TieUniquePairs ties each untied posting to the open payment with the same account, amount and
+// direction, where neither has another candidate. The caller holds the report's lock.
+func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
+	var pairs [][2]dossierID
+	err := s.transactAt(ctx, sql.LevelRepeatableRead, func(t *tx) error {
+		covered, err := t.coverage(ctx)
+		if err != nil {
+			return err
+		}
+		judge := recon.Judge{Rules: s.rules, Now: now, Covered: covered}
+		if err := t.judgeAll(ctx, judge, recon.Range{}, func([]recon.Verdict) error { return nil }); err != nil {
+			return err
+		}
+		var pair pq.Int64Array
+		return t.each(ctx, "unique_pairs", columns{s.scope}, columns{&pair}, func() {
+			pairs = append(pairs, [2]dossierID{dossierID(pair[0]), dossierID(pair[1])})
+		})
+	})
+	for chunk := range slices.Chunk(pairs, ChunkSize) {
+		if err == nil {
+			err = s.write(ctx, func(w *writer) error { return w.tiePairs(ctx, chunk) })
+		}
+	}
+	return err
+}
+
+func (w *writer) tiePairs(ctx context.Context, pairs [][2]dossierID) error {
+	d := newDossiers()
+	var ids []dossierID
+	for _, pair := range pairs {
+		ids = append(ids, pair[:]...)
+	}
+	if err := w.open(ctx, d, ids); err != nil {
+		return err
+	}
+	items := map[dossierID][]*recon.Item{}
+	for _, it := range w.rules.Group(d.Facts) {
+		items[d.home[it.Anchor]] = append(items[d.home[it.Anchor]], it)
+	}
+	var added addition
+	for _, pair := range pairs {
+		if tie, found := recon.OnlyPair(items[pair[0]], items[pair[1]]); found {
+			added.Ties, added.tied = append(added.Ties, tie), append(added.tied, pair)
+		}
+	}
+	_, err := w.file(ctx, d, added)
+	return err
+}

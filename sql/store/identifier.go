@@ -1,0 +1,119 @@
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"hash/fnv"
+	"slices"
+
+	"payrecon/recon"
+)
+
+// linkHash stands for a link in the index. Its lowest bit is set for a mention. A collision only
+// puts unrelated facts in one dossier, where recon tells them apart.
+type linkHash int64
+
+func (s *Store) hashLinks(links []recon.Link) []linkHash {
+	return arrayOf(links, func(link *recon.Link) linkHash {
+		hash := fnv.New64a()
+		hash.Write(append(append(binary.AppendVarint(make([]byte, 0, 64), int64(s.scope)), byte(link.Kind)), link.Value...))
+		if link.Mention {
+			return linkHash(hash.Sum64()).mentioned()
+		}
+		return linkHash(hash.Sum64()).owned()
+	})
+}
+
+func (h linkHash) owned() linkHash     { return h &^ 1 }
+func (h linkHash) mentioned() linkHash { return h | 1 }
+func (h linkHash) isMention() bool     { return h&1 == 1 }
+
+// identifier is one row of the index.
+type identifier struct {
+	hash    linkHash
+	dossier dossierID
+}
+
+// openLinked loads every dossier that a fact with these links would join, and returns the rows
+// of the index that led to them.
+func (t *tx) openLinked(ctx context.Context, d *dossiers, links []linkHash) ([]identifier, error) {
+	if len(links) == 0 {
+		return nil, nil
+	}
+	wanted := make([]linkHash, 0, 2*len(links))
+	for _, hash := range links {
+		if wanted = append(wanted, hash.owned()); !hash.isMention() {
+			wanted = append(wanted, hash.mentioned())
+		}
+	}
+	slices.Sort(wanted)
+	var found []identifier
+	var hash, dossier int64
+	err := t.each(ctx, "find_identifiers", columns{numbers(slices.Compact(wanted))}, columns{&hash, &dossier}, func() {
+		found = append(found, identifier{linkHash(hash), dossierID(dossier)})
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := t.open(ctx, d, arrayOf(found, func(row *identifier) dossierID { return row.dossier })); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(found, func(row identifier) bool { return !d.opened[row.dossier] }), nil
+}
+
+// merges is a union-find over dossiers: it maps one that has merged to the one it merged into.
+type merges map[dossierID]dossierID
+
+func (m merges) survivor(id dossierID) dossierID {
+	root := id
+	for next, merged := m[root]; merged; next, merged = m[root] {
+		root = next
+	}
+	for id != root {
+		id, m[id] = m[id], root
+	}
+	return root
+}
+
+// join keeps the older dossier, so that a new fact usually moves nothing that is stored.
+func (m merges) join(a, b dossierID) {
+	if a, b = m.survivor(a), m.survivor(b); a != b {
+		m[max(a, b)] = min(a, b)
+	}
+}
+
+// joinLinked merges the dossiers that share an identifier which at least one of them owns.
+func (m merges) joinLinked(rows []identifier) {
+	owners := make(map[linkHash]dossierID, len(rows))
+	for _, row := range rows {
+		if !row.hash.isMention() {
+			owners[row.hash] = row.dossier
+		}
+	}
+	for _, row := range rows {
+		if owner, owned := owners[row.hash.owned()]; owned {
+			m.join(owner, row.dossier)
+		}
+	}
+}
+
+// index stores the rows that the surviving dossiers lack. A dossier that owns an identifier is
+// found by it anyway, so a mention of it needs no row.
+func (t *tx) index(ctx context.Context, stored, rows []identifier, m merges) error {
+	has := make(map[identifier]bool, len(stored)+len(rows))
+	for _, row := range stored {
+		has[row] = true
+	}
+	var missing []identifier
+	for _, mentions := range [...]bool{false, true} {
+		for _, row := range rows {
+			row.dossier = m.survivor(row.dossier)
+			if row.hash.isMention() == mentions && !has[row] && !has[identifier{row.hash.owned(), row.dossier}] {
+				has[row], missing = true, append(missing, row)
+			}
+		}
+	}
+	return copyIn(ctx, t, "copy_identifiers", missing, func(row *identifier) columns {
+		return columns{int64(row.hash), int64(row.dossier)}
+	})
+}

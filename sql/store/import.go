@@ -1,0 +1,122 @@
+package store
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"payrecon/recon"
+)
+
+// BatchKind says what an import holds.
+type BatchKind string
+
+// The kinds of import.
+const (
+	TransfersFile BatchKind = "transfers"
+	HistoryFile   BatchKind = "history"
+	EventsFile    BatchKind = "events"
+	EventsPage    BatchKind = "page"
+	LedgerFile    BatchKind = "ledger"
+)
+
+// Source is where a batch came from.
+type Source struct {
+	Kind   BatchKind
+	Name   string
+	SHA256 string
+	// Content is kept as it was received.
+	Content io.Reader
+}
+
+// Import stores one batch, whole or not at all. It holds the institution's lock until it ends.
+type Import struct {
+	w      *writer
+	source Source
+	now    time.Time
+	// repeat is set when the same bytes were loaded before.
+	repeat bool
+
+	rows, added, notOurs int
+	dates                recon.Range
+	problem              string
+	// unsent are the transfers that a history file named before they had left.
+	unsent []recon.FactID
+}
+
+// BeginImport starts a batch. The caller must end it with Commit, Refuse or Close.
+func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (*Import, error) {
+	w, err := s.beginWrite(ctx, source.Kind == EventsFile || source.Kind == EventsPage)
+	if err != nil {
+		return nil, err
+	}
+	im := &Import{w: w, source: source, now: now}
+	ids, err := w.reserveIDs(ctx, 1)
+	if err == nil {
+		w.batch = ids[0]
+		err = w.get(ctx, &im.repeat, "has_batch", s.scope, source.Kind, source.SHA256)
+	}
+	if err == nil && source.Kind == HistoryFile {
+		// Staged rows come in first, so that the history can stop them from being paid.
+		if _, err = w.admitAllStaged(ctx, now); err == nil {
+			err = w.exec(ctx, "save_import")
+		}
+	}
+	if err != nil {
+		w.rollback()
+		return nil, err
+	}
+	return im, nil
+}
+
+// Close drops whatever was not committed.
+func (im *Import) Close() { im.w.rollback() }
+
+// Unreadable records why the batch could not be read in full. Commit then keeps its bytes.
+func (im *Import) Unreadable(problem string) {
+	im.problem, im.dates = problem, im.dates.Including(im.w.rules.DateOf(im.now))
+}
+
+// Commit stores the batch. One that brings nothing new leaves no record.
+func (im *Import) Commit(ctx context.Context) error {
+	if im.added > 0 || im.problem != "" && !im.repeat {
+		if err := im.keep(ctx); err != nil {
+			return err
+		}
+	}
+	return inTurn(func() error { return im.barUnsent(ctx) }, im.w.commit)
+}
+
+func (im *Import) keep(ctx context.Context) error {
+	w, source := im.w, im.source
+	err := w.exec(ctx, "add_batch", w.batch, w.scope, source.Kind, source.Name, source.SHA256, im.now,
+		im.rows, im.added, im.notOurs, date(im.dates.From), date(im.dates.To), im.problem)
+	if err != nil {
+		return err
+	}
+	return w.keepRaw(ctx, w.batch, source.Content)
+}
+
+// rawPartSize is how much of a file one row holds, before compression.
+const rawPartSize = 4 << 20
+
+func (t *tx) keepRaw(ctx context.Context, owner recon.FactID, content io.Reader) error {
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
+	for part, last := 0, false; !last; part++ {
+		packed.Reset()
+		packer.Reset(&packed)
+		_, err := io.CopyN(packer, content, rawPartSize)
+		if last = errors.Is(err, io.EOF); err != nil && !last {
+			return fmt.Errorf("keep a copy of the file: %w", err)
+		}
+		if err := inTurn(packer.Close, func() error { return t.exec(ctx, "add_raw_part", owner, part, packed.Bytes()) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"time"
+)
+
+// lockCheckInterval bounds how long a process goes on after its lock's connection has been cut.
+const lockCheckInterval = 2 * time.Second
+
+// ErrLockLost ends the work of a process whose lock may now be another's.
+var ErrLockLost = errors.New("the database connection that held this stage's lock was lost")
+
+func lockKey(name string) int64 {
+	hash := fnv.New64a()
+	hash.Write([]byte("payrecon/" + name))
+	return int64(hash.Sum64())
+}
+
+func (s *Store) scopedLockKey(name string) int64 { return lockKey(fmt.Sprint(s.scope, "/", name)) }
+
+// Lock takes this institution's lock of the given name, for every host. If another process has
+// it, Lock calls waiting and waits. The context that it returns ends if the lock is lost.
+func (s *Store) Lock(ctx context.Context, name string, waiting func()) (context.Context, func(), error) {
+	return s.lock(ctx, s.scopedLockKey("stage/"+name), waiting)
+}
+
+// LockShared is Lock for something that several institutions may share, such as credentials.
+func (s *Store) LockShared(ctx context.Context, name string, waiting func()) (context.Context, func(), error) {
+	return s.lock(ctx, lockKey("shared/"+name), waiting)
+}
+
+func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Context, func(), error) {
+	conn, err := s.db.Connx(ctx)
+	if err != nil {
+		return nil, nil, queryName("lock").failed(err)
+	}
+	// The session is ended rather than pooled, which frees the lock whatever state it is in.
+	end := func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
+
+	var free bool
+	_, err = conn.ExecContext(ctx, queryName("prepare_lock_session").sql())
+	if err == nil {
+		err = conn.GetContext(ctx, &free, queryName("try_lock_session").sql(), key)
+	}
+	if err == nil && !free {
+		waiting()
+		_, err = conn.ExecContext(ctx, queryName("lock_session").sql(), key)
+	}
+	if err != nil {
+		end()
+		return nil, nil, queryName("lock").failed(err)
+	}
+
+	held, cancel := context.WithCancelCause(ctx)
+	released, ended := make(chan struct{}), make(chan struct{})
+	// The lock outlives ctx, because requests in flight finish after a signal.
+	within := func(work func(context.Context) error) error {
+		bounded, stop := context.WithTimeout(context.WithoutCancel(ctx), connectTimeout)
+		defer stop()
+		return work(bounded)
+	}
+	go func() {
+		defer close(ended)
+		defer end()
+		for {
+			select {
+			case <-released:
+				// Unlocking first spares the next process a wait while the session closes.
+				_ = within(func(ctx context.Context) error {
+					_, err := conn.ExecContext(ctx, queryName("unlock_session").sql())
+					return err
+				})
+				return
+			case <-time.After(lockCheckInterval):
+				if within(conn.PingContext) != nil {
+					cancel(ErrLockLost)
+					return
+				}
+			}
+		}
+	}()
+	return held, func() { close(released); <-ended; cancel(nil) }, nil
+}

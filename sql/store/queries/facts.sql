@@ -1,0 +1,67 @@
+-- The columns of each SELECT and COPY here are in the order that columns.go lists.
+
+-- name: load_transfers
+SELECT dossier, id, business_id, request_id, amount, fee, debtor_name, debtor_account, debtor_account_type,
+       creditor_name, creditor_account, creditor_routing, originator_type, notes, digest, batch_id, staged_at, not_before
+FROM transfer WHERE dossier = ANY ($1::bigint[]);
+
+-- name: copy_transfers
+COPY transfer (scope_id,
+       dossier, id, business_id, request_id, amount, fee, debtor_name, debtor_account, debtor_account_type,
+       creditor_name, creditor_account, creditor_routing, originator_type, notes, digest, batch_id, staged_at, not_before)
+FROM STDIN;
+
+-- name: load_observations
+SELECT transfer_id, seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
+       amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note
+FROM observation WHERE transfer_id = ANY ($1::bigint[]) ORDER BY transfer_id, seq;
+
+-- name: copy_observations
+COPY observation (raw,
+       transfer_id, seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
+       amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note)
+FROM STDIN;
+
+-- name: load_events
+SELECT dossier, id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
+       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
+FROM event_link JOIN event ON event.id = event_id WHERE dossier = ANY ($1::bigint[]);
+
+-- name: take_unread_events
+WITH taken AS (
+    DELETE FROM unread_event WHERE scope_id = $1
+    AND event_id IN (SELECT event_id FROM unread_event WHERE scope_id = $1 AND event_id > $2 ORDER BY event_id LIMIT $3)
+    RETURNING event_id)
+SELECT id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
+       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
+FROM taken JOIN event ON event.id = event_id ORDER BY id;
+
+-- name: copy_events
+COPY event (batch_id,
+       id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
+       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous)
+FROM STDIN;
+
+-- name: copy_event_links
+COPY event_link (scope_id, dossier, event_id) FROM STDIN;
+
+-- name: load_postings
+SELECT dossier, id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code
+FROM posting WHERE dossier = ANY ($1::bigint[]);
+
+-- name: copy_postings
+COPY posting (scope_id, batch_id,
+       dossier, id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code)
+FROM STDIN;
+
+-- name: load_rejections
+SELECT dossier, id, origin, business_id, amount, staged_at, reason FROM rejection WHERE dossier = ANY ($1::bigint[]);
+
+-- name: copy_rejections
+COPY rejection (scope_id, dossier, id, origin, business_id, amount, staged_at, reason) FROM STDIN;
+
+-- name: load_ties
+SELECT dossier, id, posting, payment, rule FROM tie WHERE dossier = ANY ($1::bigint[]);
+
+-- name: copy_ties
+COPY tie (scope_id, dossier, id, posting, payment, rule) FROM STDIN;

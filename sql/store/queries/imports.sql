@@ -1,0 +1,81 @@
+-- name: add_batch
+INSERT INTO batch (id, scope_id, kind, name, sha256, loaded_at, row_count, added, not_ours, first_day, last_day, problem)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
+
+-- name: has_batch
+SELECT EXISTS (SELECT FROM batch WHERE sha256 = $3 AND scope_id = $1 AND kind = $2);
+
+-- name: add_raw_part
+INSERT INTO raw_part (owner_id, part, gzip) VALUES ($1, $2, $3);
+
+-- name: save_import
+SAVEPOINT import;
+
+-- name: undo_import
+ROLLBACK TO SAVEPOINT import;
+
+-- name: known_events
+SELECT digest FROM event WHERE digest = ANY ($1::uuid[]);
+
+-- name: offer_events
+INSERT INTO unread_event (scope_id, event_id)
+SELECT scope.id, event.id FROM event JOIN scope USING (inst_id, prod_env)
+WHERE event.id = ANY ($2::bigint[]) AND scope.id <> $1
+  AND EXISTS (SELECT FROM scope WHERE id <> $1);
+
+-- name: offer_stored_events
+WITH me AS (UPDATE scope SET inst_id = $2, prod_env = $3 WHERE id = $1)
+INSERT INTO unread_event (scope_id, event_id)
+SELECT $1, id FROM event
+WHERE inst_id = $2 AND prod_env = $3
+  AND NOT EXISTS (SELECT FROM event_link WHERE scope_id = $1 AND event_id = event.id)
+ON CONFLICT DO NOTHING;
+
+-- name: has_unread_events
+SELECT EXISTS (SELECT FROM unread_event WHERE scope_id = $1);
+
+-- name: known_postings
+SELECT p.id, p.digest, p.occurrence, p.amount,
+       p.batch_id = $2 OR EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = $2 OFFSET 0)
+FROM posting p WHERE p.digest = ANY ($3::uuid[]) AND p.scope_id = $1
+ORDER BY p.digest, p.occurrence;
+
+-- name: copy_posting_copies
+COPY posting_copy (batch_id, posting_id) FROM STDIN;
+
+-- name: add_coverage
+INSERT INTO coverage (scope_id, batch_id, day) SELECT $1, $2, unnest($3::date[]);
+
+-- name: covered_days
+SELECT DISTINCT day FROM coverage WHERE scope_id = $1;
+
+-- name: take_staged
+-- The times are clamped because PostgreSQL can hold some, such as infinity, that Go cannot.
+SELECT id, coalesce(business_id, '') AS business_id, coalesce(amount::text, '') AS amount, coalesce(fee::text, '') AS fee,
+       coalesce(debtor_name, '') AS debtor_name, coalesce(debtor_account, '') AS debtor_account,
+       coalesce(debtor_account_type, '') AS debtor_account_type,
+       coalesce(creditor_name, '') AS creditor_name, coalesce(creditor_account, '') AS creditor_account,
+       coalesce(creditor_routing, '') AS creditor_routing, coalesce(originator_type, '') AS originator_type,
+       coalesce(notes, '') AS notes, coalesce(batch_id, '') AS batch_id,
+       CASE WHEN not_before IS NOT NULL THEN greatest(least(not_before, '2200-01-01Z'), '1970-01-02Z') END AS not_before,
+       greatest(least(staged_at, $3), '2000-01-02Z') AS staged_at
+FROM transfer_staging
+WHERE institution = $1 AND environment = $2 AND state = 'new' AND id > $4
+ORDER BY id LIMIT $5 FOR UPDATE SKIP LOCKED;
+
+-- name: answer_staged
+UPDATE transfer_staging AS s SET state = a.state, error = nullif(a.error, '')
+FROM unnest($1::bigint[], $2::text[], $3::text[]) AS a (id, state, error) WHERE s.id = a.id;
+
+-- name: known_rejections
+SELECT origin FROM rejection WHERE origin = ANY ($2::text[]) AND scope_id = $1;
+
+-- name: inbox_files
+SELECT name, size, modified_at, problem, reread_on FROM inbox_file WHERE scope_id = $1 ORDER BY name;
+
+-- name: note_inbox_file
+INSERT INTO inbox_file (scope_id, name, size, modified_at, problem, reread_on) VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT (scope_id, name) DO UPDATE SET (size, modified_at, problem, reread_on) = ($3, $4, $5, $6);
+
+-- name: forget_inbox_files
+DELETE FROM inbox_file WHERE scope_id = $1 AND name = ANY ($2::text[]);

@@ -1,0 +1,82 @@
+-- name: report_dossiers
+SELECT dossiers FROM mark WHERE scope_id = $1 AND NOT judged
+UNION ALL
+SELECT dossiers FROM mark WHERE scope_id = $1 AND judged AND last_day >= $2 AND first_day <= $3
+UNION ALL
+SELECT coalesce(array_agg(dossier), '{}') FROM finding WHERE scope_id = $1;
+
+-- name: begin_findings
+CREATE TEMPORARY TABLE open_item (LIKE finding) ON COMMIT DROP;
+
+-- name: copy_findings
+COPY open_item (scope_id, id, dossier, state, type, date, amount, pair, is_posting, label) FROM STDIN;
+
+-- name: analyze_findings
+ANALYZE open_item;
+
+-- name: replace_findings
+-- Every finding was judged again, so one that is not open now has cleared. The snapshot sees only
+-- the marks that were judged: those committed since then stay as they are.
+WITH cleared AS (
+    DELETE FROM finding f WHERE scope_id = $1 AND NOT EXISTS (SELECT FROM open_item o WHERE o.id = f.id)),
+judged AS (
+    UPDATE mark SET judged = true WHERE scope_id = $1 AND NOT judged)
+INSERT INTO finding AS f SELECT * FROM open_item
+ON CONFLICT (scope_id, id) DO UPDATE
+SET (dossier, state, type, date, amount, pair, is_posting, label)
+  = (excluded.dossier, excluded.state, excluded.type, excluded.date, excluded.amount, excluded.pair, excluded.is_posting, excluded.label)
+WHERE (f.*) IS DISTINCT FROM (excluded.*);
+
+-- name: unique_pairs
+SELECT array_agg(dossier) FROM finding WHERE scope_id = $1 AND pair IS NOT NULL
+GROUP BY pair HAVING count(*) = 2 AND count(*) FILTER (WHERE is_posting) = 1;
+
+-- name: add_suggestions
+INSERT INTO report_suggestion (report_id, id, candidates, label)
+SELECT $1, id, candidates, other
+FROM (SELECT id,
+             CASE WHEN is_posting THEN count(*) FILTER (WHERE NOT is_posting) OVER same
+                  ELSE count(*) FILTER (WHERE is_posting) OVER same END AS candidates,
+             CASE WHEN is_posting THEN min(label COLLATE "C") FILTER (WHERE NOT is_posting) OVER same
+                  ELSE min(label COLLATE "C") FILTER (WHERE is_posting) OVER same END AS other
+      FROM open_item WHERE pair IS NOT NULL WINDOW same AS (PARTITION BY pair)) AS paired
+WHERE candidates > 0;
+
+-- name: copy_report_lines
+COPY report_line (report_id, section, rank, date, amount, id, body) FROM STDIN;
+
+-- name: report_lines
+SELECT l.body, coalesce(s.candidates, 0), coalesce(s.label, '')
+FROM report_line l LEFT JOIN report_suggestion s USING (report_id, id)
+WHERE l.report_id = $1 AND l.section = $2
+ORDER BY l.rank, l.date, l.amount DESC, l.id;
+
+-- name: posted_by_day
+SELECT post_date, count(*), sum(amount) FROM posting
+WHERE post_date BETWEEN $2 AND $3 AND scope_id = $1 GROUP BY post_date;
+
+-- name: report_sources
+SELECT kind, name, sha256, loaded_at, row_count, not_ours, first_day, last_day
+FROM batch WHERE scope_id = $1 AND kind <> 'page' AND last_day >= $2 AND first_day <= $3
+UNION ALL
+SELECT 'events', format('%s pages from %s', count(*), name), '', max(loaded_at), sum(added), sum(not_ours), min(first_day), max(last_day)
+FROM batch WHERE scope_id = $1 AND kind = 'page' AND last_day >= $2 AND first_day <= $3 GROUP BY name
+ORDER BY 1, 7, 2, 3;
+
+-- name: report_problems
+SELECT format('The ledger file %s was not loaded: %s', name, problem) FROM inbox_file WHERE scope_id = $1 AND problem <> ''
+UNION ALL
+SELECT format('A page of events could not be read, and is kept as batch %s: %s', id, problem)
+FROM batch WHERE scope_id = $1 AND problem <> '' AND last_day >= $2 AND first_day <= $3::date + 1
+UNION ALL
+SELECT format('Staged rows that dispatch has not read yet are not in this report: %s.', count(*))
+FROM transfer_staging s JOIN scope ON (routing_number, scope.environment) = (institution, s.environment)
+WHERE scope.id = $1 AND state = 'new' AND staged_at < $4 HAVING count(*) > 0
+ORDER BY 1;
+
+-- name: next_report_version
+SELECT coalesce(max(version), 0) + 1 FROM report WHERE scope_id = $1;
+
+-- name: add_report
+INSERT INTO report (id, scope_id, version, first_day, last_day, issued_at, body, format, sha256)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);

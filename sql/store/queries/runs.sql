@@ -1,0 +1,16 @@
+-- name: begin_run
+-- The caller holds the stage's lock, so an earlier row that still says running belongs to a dead process.
+WITH dead AS (
+    UPDATE run SET result = 'interrupted', message = 'the process ended before the stage did'
+    WHERE scope_id = $1 AND stage = $3 AND result = 'running')
+INSERT INTO run (scope_id, run_id, stage, result, started_at) VALUES ($1, $2, $3, 'running', $4) RETURNING id;
+
+-- name: end_run
+UPDATE run SET result = $2, ended_at = $3, counts = $4, message = $5 WHERE id = $1;
+
+-- name: recent_runs
+SELECT id, run_id, stage, result, started_at, ended_at, counts, message
+FROM run WHERE scope_id = $1 ORDER BY id DESC LIMIT $2;
+
+-- name: last_success
+SELECT max(started_at) FROM run WHERE scope_id = $1 AND stage = $2 AND result = 'succeeded';

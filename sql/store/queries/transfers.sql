@@ -1,0 +1,16 @@
+-- name: due_transfers
+SELECT t.id, t.batch_id, t.amount, s.attempts, greatest(t.staged_at, t.not_before), s.due_since, s.waived
+FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
+WHERE s.scope_id = $1 AND s.submission = 'queued' AND s.send_after <= $2
+ORDER BY s.transfer_id;
+
+-- name: sent_since
+SELECT coalesce(sum(t.amount), 0)
+FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
+WHERE s.scope_id = $1 AND s.attempts > 0 AND s.sent_at >= $2 AND s.outcome <> 'none';
+
+-- name: sending_transfers
+SELECT transfer_id FROM transfer_state WHERE scope_id = $1 AND submission = 'sending' ORDER BY transfer_id;
+
+-- name: transfers_to_look_up
+SELECT transfer_id FROM transfer_state WHERE scope_id = $1 AND look_up_until > $2 ORDER BY transfer_id;

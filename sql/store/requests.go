@@ -1,0 +1,146 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"payrecon/recon"
+)
+
+// Incoming is a request on its way in.
+type Incoming struct {
+	recon.Request
+	// Faults are those that reading it found.
+	Faults []recon.Fault
+	// Place names its row within its source.
+	Place    string
+	stagedAt time.Time
+}
+
+// Requests admits a file's rows. Faulty ones are only reported: a person is there to mend them.
+func (im *Import) Requests(ctx context.Context, rows []Incoming) ([]recon.Admission, error) {
+	for i := range rows {
+		rows[i].stagedAt = im.now
+	}
+	d := newDossiers()
+	known, err := im.w.openRequested(ctx, d, rows)
+	if err != nil {
+		return nil, err
+	}
+	if im.source.Kind == HistoryFile {
+		im.noteUnsent(known, rows)
+	}
+	admissions, added := im.w.admit(known, rows)
+	for i, admission := range admissions {
+		switch row := &rows[i]; {
+		case admission.State == recon.Duplicate && im.repeat:
+			// The same file again reuses no id.
+			admissions[i].Faults = nil
+		case admission.State == recon.Duplicate && len(admission.Faults) > 0:
+			added.Rejections = append(added.Rejections, rejectionOf(row, admission, im.source.SHA256+" "+row.Place))
+			fallthrough
+		case admission.State == recon.Admitted:
+			at := im.now
+			if row.Sent != nil {
+				at = row.Sent.At
+			}
+			im.added, im.dates = im.added+1, im.dates.Including(im.w.rules.DateOf(at))
+		}
+	}
+	im.rows += len(rows)
+	_, err = im.w.file(ctx, d, added)
+	return admissions, err
+}
+
+// openRequested makes the requests canonical, and loads the items that they could repeat or contradict.
+func (w *writer) openRequested(ctx context.Context, d *dossiers, rows []Incoming) ([]*recon.Item, error) {
+	var ids []recon.BusinessID
+	var links []linkHash
+	for i := range rows {
+		rows[i].Request = rows[i].Canonical()
+		ids, links = append(ids, rows[i].BusinessID), append(links, w.hashLinks(rows[i].Links())...)
+	}
+	if err := w.openFound(ctx, d, "dossiers_of_business_ids", w.scope, texts(ids)); err != nil {
+		return nil, err
+	}
+	_, err := w.openLinked(ctx, d, links)
+	return w.rules.Group(d.Facts), err
+}
+
+func (w *writer) admit(known []*recon.Item, rows []Incoming) ([]recon.Admission, addition) {
+	register := w.rules.NewRegister(known)
+	var added addition
+	places := make(map[recon.BusinessID]int, len(rows))
+	admissions := arrayOf(rows, func(row *Incoming) recon.Admission {
+		admission := register.Admit(row.Request, row.Faults, row.stagedAt)
+		if at, again := places[row.BusinessID]; admission.Transfer != nil && again {
+			added.Transfers[at] = *admission.Transfer
+		} else if admission.Transfer != nil {
+			places[row.BusinessID], added.Transfers = len(added.Transfers), append(added.Transfers, *admission.Transfer)
+		}
+		return admission
+	})
+	return admissions, added
+}
+
+func rejectionOf(row *Incoming, admission recon.Admission, origin string) recon.Rejection {
+	return recon.Rejection{
+		Origin: origin, BusinessID: recon.BusinessID(fmt.Sprintf("%.200s", row.BusinessID)),
+		Amount: row.Amount, StagedAt: row.stagedAt, Reason: admission.Reason(),
+	}
+}
+
+func (im *Import) noteUnsent(known []*recon.Item, rows []Incoming) {
+	named := make(map[recon.BusinessID]bool, len(rows))
+	for i := range rows {
+		named[rows[i].BusinessID] = true
+	}
+	for _, it := range known {
+		if it.Transfer != nil && named[it.BusinessID()] && couldBeSent(it) {
+			im.unsent = append(im.unsent, it.Transfer.ID)
+		}
+	}
+}
+
+func couldBeSent(it *recon.Item) bool {
+	return !it.Status.Historical && it.Status.Submission != recon.Submitted
+}
+
+// barUnsent ends the dispatch of each transfer that the history named but gave no record.
+func (im *Import) barUnsent(ctx context.Context) error {
+	bar := recon.Observation{
+		Kind: recon.Barred, At: im.now,
+		Note: fmt.Sprintf("the history file %s lists it as already sent, in a row that was not loaded", im.source.Name),
+	}
+	slices.Sort(im.unsent)
+	for ids := range slices.Chunk(slices.Compact(im.unsent), ChunkSize) {
+		_, err := im.w.observe(ctx, Updates(ids, func(it *recon.Item) []recon.Observation {
+			if !couldBeSent(it) {
+				return nil
+			}
+			return []recon.Observation{bar}
+		}))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Refuse ends an import without loading it. A history file still stops the transfers that it names
+// from being sent, and Refuse returns how many those are.
+func (im *Import) Refuse(ctx context.Context) (barred int, err error) {
+	defer im.Close()
+	if len(im.unsent) == 0 {
+		return 0, nil
+	}
+	slices.Sort(im.unsent)
+	im.unsent = slices.Compact(im.unsent)
+	return len(im.unsent), inTurn(
+		func() error { return im.w.exec(ctx, "undo_import") },
+		func() error { return im.barUnsent(ctx) },
+		im.w.commit,
+	)
+}

@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// RunResult is how a stage ended.
+type RunResult string
+
+// The results. A stage is Interrupted when its process died.
+const (
+	Running     RunResult = "running"
+	Succeeded   RunResult = "succeeded"
+	Failed      RunResult = "failed"
+	Skipped     RunResult = "skipped"
+	Interrupted RunResult = "interrupted"
+)
+
+// Counts are what a stage did, by name.
+type Counts map[string]int
+
+// String lists the counts that are not zero.
+func (c Counts) String() string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(c)) {
+		if c[name] != 0 {
+			parts = append(parts, fmt.Sprintf("%s=%d", name, c[name]))
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+// Run is one stage of one run, as the run log has it.
+type Run struct {
+	id int64
+	// RunID is shared by the stages that one command ran.
+	RunID     string    `json:"run_id"`
+	Stage     string    `json:"stage"`
+	Result    RunResult `json:"result"`
+	StartedAt time.Time `json:"started_at"`
+	EndedAt   time.Time `json:"ended_at,omitzero"`
+	Counts    Counts    `json:"counts"`
+	// Message is the error, the reason for a skip, or a word on the result.
+	Message string `json:"message"`
+}
+
+// BeginRun logs the start of a stage. The caller holds that stage's lock.
+func (s *Store) BeginRun(ctx context.Context, runID, stage string, now time.Time) (Run, error) {
+	run := Run{RunID: runID, Stage: stage, Result: Running, StartedAt: now, Counts: Counts{}}
+	err := s.transact(ctx, func(t *tx) error { return t.get(ctx, &run.id, "begin_run", s.scope, runID, stage, now) })
+	return run, err
+}
+
+// EndRun logs how a stage ended.
+func (s *Store) EndRun(ctx context.Context, run Run) error {
+	counts, err := json.Marshal(run.Counts)
+	if err != nil {
+		return err
+	}
+	return s.transact(ctx, func(t *tx) error {
+		return t.exec(ctx, "end_run", run.id, run.Result, run.EndedAt, string(counts), storable(run.Message))
+	})
+}
+
+// storable makes text that came from outside fit a text column.
+func storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
+}
+
+// Runs lists the latest stages, newest first.
+func (s *Store) Runs(ctx context.Context, limit int) ([]Run, error) {
+	return view(ctx, s, func(t *tx) ([]Run, error) {
+		runs := []Run{}
+		var run Run
+		var counts []byte
+		into := columns{&run.id, &run.RunID, &run.Stage, &run.Result, &run.StartedAt, (*optionalTime)(&run.EndedAt), &counts, &run.Message}
+		for err := range t.scan(ctx, "recent_runs", columns{s.scope, limit}, into) {
+			if run.Counts = nil; err == nil {
+				err = json.Unmarshal(counts, &run.Counts)
+			}
+			if err != nil {
+				return nil, err
+			}
+			runs = append(runs, run)
+		}
+		return runs, nil
+	})
+}
+
+// lastSuccess is when the stage last began a run that succeeded, or zero.
+func (t *tx) lastSuccess(ctx context.Context, stage string) (at time.Time, err error) {
+	err = t.each(ctx, "last_success", columns{t.scope, stage}, columns{(*optionalTime)(&at)}, func() {})
+	if !at.IsZero() {
+		at = at.In(t.rules.Zone)
+	}
+	return at, err
+}

@@ -1,0 +1,110 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"time"
+
+	"payrecon/recon"
+)
+
+// stagedRow is a row of the staging table, with NULL read as empty.
+type stagedRow struct {
+	ID                int64                `db:"id"`
+	BusinessID        recon.BusinessID     `db:"business_id"`
+	Amount            string               `db:"amount"`
+	Fee               string               `db:"fee"`
+	DebtorName        string               `db:"debtor_name"`
+	DebtorAccount     recon.Account        `db:"debtor_account"`
+	DebtorAccountType recon.AccountType    `db:"debtor_account_type"`
+	CreditorName      string               `db:"creditor_name"`
+	CreditorAccount   recon.Account        `db:"creditor_account"`
+	CreditorRouting   recon.RoutingNumber  `db:"creditor_routing"`
+	OriginatorType    recon.OriginatorType `db:"originator_type"`
+	Notes             string               `db:"notes"`
+	BatchID           string               `db:"batch_id"`
+	NotBefore         sql.NullTime         `db:"not_before"`
+	StagedAt          time.Time            `db:"staged_at"`
+}
+
+func (r *stagedRow) incoming() Incoming {
+	in := Incoming{Place: fmt.Sprint("row ", r.ID), stagedAt: r.StagedAt, Request: recon.Request{
+		BusinessID: r.BusinessID, BatchID: r.BatchID, NotBefore: r.NotBefore.Time,
+		Payment: recon.Payment{
+			DebtorName: r.DebtorName, DebtorAccount: r.DebtorAccount, DebtorAccountType: r.DebtorAccountType,
+			CreditorName: r.CreditorName, CreditorAccount: r.CreditorAccount, CreditorRouting: r.CreditorRouting,
+			OriginatorType: r.OriginatorType, Notes: r.Notes,
+		},
+	}}
+	cents := func(column, text string) recon.Cents {
+		amount, err := recon.ParseCents(text)
+		if err != nil && text != "" {
+			in.Faults = append(in.Faults, recon.Fault{Column: column, Problem: err.Error()})
+		}
+		return amount
+	}
+	in.Amount, in.Fee = cents("amount", r.Amount), cents("fee", r.Fee)
+	return in
+}
+
+// AdmissionCounts counts staged rows by the state that they ended in.
+type AdmissionCounts map[recon.AdmissionState]int
+
+// AdmitStaged decides on every new row of the staging table, in one transaction, so that dispatch
+// never sees part of a batch.
+func (s *Store) AdmitStaged(ctx context.Context, now time.Time) (counts AdmissionCounts, err error) {
+	err = s.write(ctx, func(w *writer) (err error) {
+		counts, err = w.admitAllStaged(ctx, now)
+		return err
+	})
+	return counts, err
+}
+
+func (w *writer) admitAllStaged(ctx context.Context, now time.Time) (AdmissionCounts, error) {
+	counts, who := AdmissionCounts{}, w.rules.Institution
+	for after := int64(0); ; {
+		staged, err := list[stagedRow](ctx, w.tx, "take_staged", who.RoutingNumber, who.Environment, now, after, ChunkSize)
+		if err == nil && len(staged) > 0 {
+			err = w.admitStaged(ctx, staged, counts)
+		}
+		if err != nil || len(staged) < ChunkSize {
+			return counts, err
+		}
+		after = staged[len(staged)-1].ID
+	}
+}
+
+func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, counts AdmissionCounts) error {
+	d, rows := newDossiers(), arrayOf(staged, (*stagedRow).incoming)
+	known, err := w.openRequested(ctx, d, rows)
+	if err != nil {
+		return err
+	}
+	admissions, added := w.admit(known, rows)
+	answers := make([]columns, len(rows))
+	for i, admission := range admissions {
+		counts[admission.State]++
+		answers[i] = columns{staged[i].ID, string(admission.State), admission.Reason()}
+		if len(admission.Faults) > 0 {
+			// The time is part of the name, because ids start again if upstream empties the table.
+			origin := fmt.Sprintf("%s at %d", rows[i].Place, rows[i].stagedAt.UnixMicro())
+			added.Rejections = append(added.Rejections, rejectionOf(&rows[i], admission, origin))
+		}
+	}
+	// A row that upstream set back to new is still one row.
+	reported, err := list[string](ctx, w.tx, "known_rejections", w.scope, texts(arrayOf(added.Rejections, func(r *recon.Rejection) string { return r.Origin })))
+	if err != nil {
+		return err
+	}
+	slices.Sort(reported)
+	added.Rejections = slices.DeleteFunc(added.Rejections, func(r recon.Rejection) bool {
+		_, found := slices.BinarySearch(reported, r.Origin)
+		return found
+	})
+	if _, err := w.file(ctx, d, added); err != nil {
+		return err
+	}
+	return w.exec(ctx, "answer_staged", transpose(answers)...)
+}

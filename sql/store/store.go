@@ -1,0 +1,85 @@
+// Package store keeps payrecon's facts in PostgreSQL. It is the only code that speaks SQL.
+//
+// SQL finds candidates and never decides. Every write goes through one path: under the
+// institution's lock, it loads the dossiers that the new facts touch, has recon regroup and fold
+// them, and stores the facts with the statuses and marks that follow, in one transaction.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/lib/pq"
+
+	"payrecon/recon"
+)
+
+// ChunkSize is how many facts or dossiers are worked on at once.
+const ChunkSize = 10_000
+
+const (
+	maxConnections = 16
+	connectTimeout = 10 * time.Second
+)
+
+// ErrBadURL means that the database URL cannot be read. It does not quote the URL, which may hold a password.
+var ErrBadURL = errors.New("the database URL cannot be read: use postgres://user:password@host:5432/name, or the word private")
+
+// Store is one institution's view of a database.
+type Store struct {
+	db    *sqlx.DB
+	rules recon.Rules
+	scope scopeID
+}
+
+type scopeID int64
+
+// Open connects, brings the schema up to date, and registers the institution if it is new.
+func Open(ctx context.Context, url string, rules recon.Rules) (*Store, error) {
+	config, err := pq.NewConfig(url)
+	if err != nil {
+		return nil, ErrBadURL
+	}
+	config.FallbackApplicationName = "payrecon"
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	connector, err := pq.NewConnectorConfig(config)
+	if err != nil {
+		return nil, ErrBadURL
+	}
+	s := &Store{db: sqlx.NewDb(sql.OpenDB(connector), "postgres"), rules: rules}
+	s.db.SetMaxOpenConns(maxConnections)
+	s.db.SetMaxIdleConns(maxConnections)
+	if err := s.prepare(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) prepare(ctx context.Context) error {
+	if err := s.db.PingContext(ctx); err != nil {
+		return fmt.Errorf("cannot reach the database: %w", err)
+	}
+	if err := s.migrate(ctx); err != nil {
+		return err
+	}
+	return s.transact(ctx, func(t *tx) error {
+		who := s.rules.Institution
+		err := t.get(ctx, &s.scope, "find_scope", who.RoutingNumber, who.Environment)
+		if errors.Is(err, sql.ErrNoRows) {
+			return t.get(ctx, &s.scope, "add_scope", who.RoutingNumber, who.Environment)
+		}
+		return err
+	})
+}
+
+// Close ends all connections.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Rules are those that the store was opened with.
+func (s *Store) Rules() recon.Rules { return s.rules }

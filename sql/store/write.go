@@ -1,0 +1,253 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+
+	"payrecon/recon"
+)
+
+// writer is a transaction that holds the institution's lock. Without the lock, an answer and its
+// event that commit together would miss each other.
+type writer struct {
+	*tx
+	// batch is the import that new postings came in.
+	batch recon.FactID
+}
+
+// beginWrite starts a writer. One that stores raw events, or changes which it reads, first takes
+// the lock that all institutions share for those.
+func (s *Store) beginWrite(ctx context.Context, rawEvents bool) (*writer, error) {
+	t, err := s.begin(ctx, sql.LevelReadCommitted)
+	if err != nil {
+		return nil, err
+	}
+	if rawEvents {
+		err = t.exec(ctx, "lock_transaction", lockKey("events"))
+	}
+	if err == nil {
+		err = t.exec(ctx, "lock_transaction", s.scopedLockKey("write"))
+	}
+	if err == nil {
+		err = t.planByIndex(ctx)
+	}
+	if err != nil {
+		t.rollback()
+		return nil, err
+	}
+	return &writer{tx: t}, nil
+}
+
+func (s *Store) write(ctx context.Context, work func(*writer) error) error {
+	w, err := s.beginWrite(ctx, false)
+	if err != nil {
+		return err
+	}
+	defer w.rollback()
+	if err := work(w); err != nil {
+		return err
+	}
+	return w.commit()
+}
+
+// addition is new facts. A transfer that has an id is a stored one with more observations, and its
+// dossier is open. Events are stored already, and are new to this institution.
+type addition struct {
+	recon.Facts
+	// tied has, for each tie, the two dossiers that it joins.
+	tied [][2]dossierID
+}
+
+// filing is the work of adding facts to their dossiers.
+type filing struct {
+	*writer
+	addition
+	into *dossiers
+	// links are those of the new facts, each under the dossier that its fact starts in.
+	links []identifier
+	// touched are the dossiers that new facts start in.
+	touched      []dossierID
+	newTransfers []recon.Transfer
+	observations []newObservation
+}
+
+type newObservation struct {
+	transfer recon.FactID
+	recon.Observation
+}
+
+// file is the one write path. It returns the items of all the dossiers that d then holds.
+func (w *writer) file(ctx context.Context, d *dossiers, added addition) ([]*recon.Item, error) {
+	f := filing{writer: w, addition: added, into: d}
+	if err := f.place(ctx); err != nil {
+		return nil, err
+	}
+	stored, err := w.openLinked(ctx, d, arrayOf(f.links, func(row *identifier) linkHash { return row.hash }))
+	if err != nil {
+		return nil, err
+	}
+	m := merges{}
+	m.joinLinked(slices.Concat(stored, f.links))
+	for i, pair := range added.tied {
+		m.join(pair[0], pair[1])
+		m.join(pair[0], d.home[added.Ties[i].ID])
+	}
+	if err := f.merge(ctx, m); err != nil {
+		return nil, err
+	}
+	if err := w.index(ctx, stored, f.links, m); err != nil {
+		return nil, err
+	}
+	if err := f.copyFacts(ctx); err != nil {
+		return nil, err
+	}
+	touched := make(map[dossierID]bool, len(f.touched))
+	for _, id := range f.touched {
+		touched[m.survivor(id)] = true
+	}
+	items := w.rules.Group(d.Facts)
+	changed := slices.DeleteFunc(slices.Clone(items), func(it *recon.Item) bool { return !touched[d.home[it.Anchor]] })
+	return items, w.derive(ctx, d, changed, f.newTransfers)
+}
+
+// place numbers the new facts, and starts each in a dossier of its own.
+func (f *filing) place(ctx context.Context) error {
+	d := f.into
+	count := len(f.Events) + len(f.Postings) + len(f.Rejections) + len(f.Ties)
+	for i := range f.Transfers {
+		if f.Transfers[i].ID == 0 {
+			count++
+		}
+	}
+	ids, err := f.reserveIDs(ctx, count)
+	if err != nil {
+		return err
+	}
+	start := func(id *recon.FactID, links []recon.Link) {
+		if *id == 0 {
+			*id = ids[0]
+		}
+		d.home[*id], ids = dossierID(ids[0]), ids[1:]
+		f.touch(d.home[*id], links)
+	}
+	for _, t := range f.Transfers {
+		known := 0
+		if t.ID == 0 {
+			start(&t.ID, t.Links())
+			d.transferAt[t.ID], d.Transfers = len(d.Transfers), append(d.Transfers, t)
+			f.newTransfers = append(f.newTransfers, t)
+		} else {
+			before := &d.Transfers[d.transferAt[t.ID]]
+			old := before.Links()
+			f.touch(d.home[t.ID], slices.DeleteFunc(t.Links(), func(link recon.Link) bool { return slices.Contains(old, link) }))
+			known, *before = len(before.Observations), t
+		}
+		for _, o := range t.Observations[known:] {
+			f.observations = append(f.observations, newObservation{t.ID, o})
+		}
+	}
+	for i := range f.Events {
+		start(&f.Events[i].ID, f.Events[i].Links())
+	}
+	for i := range f.Postings {
+		start(&f.Postings[i].ID, f.Postings[i].Links())
+	}
+	for i := range f.Rejections {
+		start(&f.Rejections[i].ID, nil)
+	}
+	for i := range f.Ties {
+		start(&f.Ties[i].ID, nil)
+	}
+	d.Events, d.Postings = append(d.Events, f.Events...), append(d.Postings, f.Postings...)
+	d.Rejections, d.Ties = append(d.Rejections, f.Rejections...), append(d.Ties, f.Ties...)
+	return nil
+}
+
+func (f *filing) touch(dossier dossierID, links []recon.Link) {
+	f.touched = append(f.touched, dossier)
+	for _, hash := range f.hashLinks(links) {
+		f.links = append(f.links, identifier{hash, dossier})
+	}
+}
+
+// merge moves facts to their surviving dossiers. Stored ones take their links along.
+func (f *filing) merge(ctx context.Context, m merges) error {
+	d := f.into
+	var merged, survivors []dossierID
+	for id := range m {
+		if d.opened[id] {
+			merged, survivors = append(merged, id), append(survivors, m.survivor(id))
+		}
+	}
+	if len(merged) > 0 {
+		relink := func(id recon.FactID, links func() []recon.Link) {
+			if from := d.home[id]; d.opened[from] && m.survivor(from) != from {
+				f.touch(from, links())
+			}
+		}
+		for i := range d.Transfers {
+			relink(d.Transfers[i].ID, d.Transfers[i].Links)
+		}
+		for i := range d.Events {
+			relink(d.Events[i].ID, d.Events[i].Links)
+		}
+		for i := range d.Postings {
+			relink(d.Postings[i].ID, d.Postings[i].Links)
+		}
+		if err := f.exec(ctx, "merge_dossiers", numbers(merged), numbers(survivors)); err != nil {
+			return err
+		}
+	}
+	for fact, dossier := range d.home {
+		d.home[fact] = m.survivor(dossier)
+	}
+	return nil
+}
+
+func (f *filing) copyFacts(ctx context.Context) error {
+	scope := int64(f.scope)
+	home := func(id recon.FactID) int64 { return int64(f.into.home[id]) }
+	return inTurn(
+		func() error {
+			return copyIn(ctx, f.tx, "copy_transfers", f.newTransfers, func(t *recon.Transfer) columns {
+				return append(columns{scope, home(t.ID)}, transferColumns(t)...)
+			})
+		},
+		func() error {
+			return copyIn(ctx, f.tx, "copy_observations", f.observations, func(o *newObservation) columns {
+				return append(columns{o.Raw, int64(o.transfer)}, observationColumns(&o.Observation)...)
+			})
+		},
+		func() error {
+			return copyIn(ctx, f.tx, "copy_event_links", f.Events, func(e *recon.Event) columns {
+				return columns{scope, home(e.ID), int64(e.ID)}
+			})
+		},
+		func() error {
+			return copyIn(ctx, f.tx, "copy_postings", f.Postings, func(p *recon.Posting) columns {
+				return append(columns{scope, int64(f.batch), home(p.ID)}, postingColumns(p)...)
+			})
+		},
+		func() error {
+			return copyIn(ctx, f.tx, "copy_rejections", f.Rejections, func(r *recon.Rejection) columns {
+				return append(columns{scope, home(r.ID)}, rejectionColumns(r)...)
+			})
+		},
+		func() error {
+			return copyIn(ctx, f.tx, "copy_ties", f.Ties, func(t *recon.Tie) columns {
+				return append(columns{scope, home(t.ID)}, tieColumns(t)...)
+			})
+		},
+	)
+}
+
+// inTurn runs steps until one fails.
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
