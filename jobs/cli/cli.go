@@ -1,0 +1,145 @@
+// Package cli is payrecon's command line.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs"
+	"payrecon/jobs/cli/internal/app"
+)
+
+// Exit statuses.
+const (
+	exitFailed   = 1
+	exitUsage    = 2
+	exitNotClean = 3
+)
+
+// Process is what a command sees of the world.
+type Process struct {
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+	Now            func() time.Time
+}
+
+// program holds what the commands share.
+type program struct {
+	Process
+	log                          *slog.Logger
+	config, databaseURL, dataDir string
+}
+
+// errNotClean ends a command under --strict. Its report has already said why.
+var errNotClean = errors.New("the report is incomplete or has open exceptions")
+
+// Main runs one command and returns its exit status. When ctx ends, work in flight is finished.
+func Main(ctx context.Context, process Process) int {
+	p := &program{Process: process, log: slog.New(slog.NewTextHandler(process.Stderr, nil))}
+	root := p.root()
+	// cobra reports mistakes on the command line before this is called.
+	parsed := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+			return err
+		}
+		parsed = true
+		return nil
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if !parsed {
+		err = app.Usagef("%w\nSee `%s --help`", err, cmd.CommandPath())
+	}
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		err = errors.New("stopped before it was done")
+	}
+	fmt.Fprintln(process.Stderr, "payrecon:", err)
+	switch _, usage := errors.AsType[app.UsageError](err); {
+	case usage:
+		return exitUsage
+	case errors.Is(err, errNotClean):
+		return exitNotClean
+	default:
+		return exitFailed
+	}
+}
+
+func (p *program) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "payrecon",
+		Short: "Send instant payments through PayCenter, and reconcile them every night",
+		Long: "payrecon sends a bank's queued RTP and FedNow payments through Jack Henry PayCenter, follows each\n" +
+			"to its end, and proves that requests, network events and the core ledger agree.\n\nStart with `payrecon demo`.",
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	root.SetArgs(append([]string{}, p.Args...))
+	root.SetIn(p.Stdin)
+	root.SetOut(p.Stdout)
+	root.SetErr(p.Stderr)
+	flags := root.PersistentFlags()
+	flags.StringVar(&p.config, "config", "", "settings `file` (PAYRECON_CONFIG, default payrecon.toml)")
+	flags.StringVar(&p.databaseURL, "database-url", "", "PostgreSQL `URL`, or private for payrecon's own server (PAYRECON_DATABASE_URL)")
+	flags.StringVar(&p.dataDir, "data-dir", "", "`folder` of the private database (PAYRECON_DATA_DIR)")
+	root.AddCommand(
+		p.demo(), p.init(), p.run(), p.runs(), p.report(), p.simulate(),
+		group("transfers", "Queue and inspect payments", p.transfersImport(), p.transfersShow()),
+		group("events", "Load and inspect EES events", p.eventsImport()),
+		group("ledger", "Load and inspect the core's postings", p.ledgerImport()),
+	)
+	return root
+}
+
+// group makes a command that only holds others. Naming none of them is a mistake, not a success.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return app.Usagef("%s needs a command: see `%s --help`", name, cmd.CommandPath())
+	}}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func (p *program) configPath() string {
+	return cmp.Or(p.config, p.Getenv("PAYRECON_CONFIG"), "payrecon.toml")
+}
+
+func (p *program) settings() (app.Settings, error) { return app.Load(p.configPath()) }
+
+// withApp loads the settings, opens the database and does work.
+func (p *program) withApp(ctx context.Context, work func(*app.App) error) error {
+	settings, err := p.settings()
+	if err != nil {
+		return err
+	}
+	return p.open(ctx, settings, nil, work)
+}
+
+// open is withApp for a command that has read the settings itself, or that runs stages.
+func (p *program) open(ctx context.Context, settings app.Settings, stages []jobs.Stage, work func(*app.App) error) (err error) {
+	host := app.Host{
+		DatabaseURL: p.databaseURL, DataDir: cmp.Or(p.dataDir, p.Getenv("PAYRECON_DATA_DIR")),
+		Getenv: p.Getenv, Now: p.Now, Log: p.log,
+	}
+	if host.DatabaseURL == "" {
+		if host.DatabaseURL, err = app.Secret(p.Getenv, "PAYRECON_DATABASE_URL"); err != nil {
+			return err
+		}
+	}
+	a, err := app.Open(ctx, settings, host, stages...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, a.Close()) }()
+	return work(a)
+}

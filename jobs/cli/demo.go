@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs"
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/cli/internal/demo"
+	"payrecon/recon"
+)
+
+const maxDemoTransfers = 1_000_000
+
+func (p *program) demo() *cobra.Command {
+	var options demo.Options
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Play a week of nightly runs against the simulator",
+		Long:  "Play a week of nightly runs against the simulator, through the real stages, on a throw-away database.\nIt ignores any settings and any configured database.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if options.Transfers < 1 || options.Transfers > maxDemoTransfers {
+				return app.Usagef("--transfers is %d: use 1 to %d", options.Transfers, maxDemoTransfers)
+			}
+			fmt.Fprintf(p.Stderr, "Playing a week of %s against the simulator. No real money moves.\n", plural(options.Transfers, "payment"))
+			night := 0
+			options.NightDone = func(report recon.Report) {
+				night++
+				fmt.Fprintf(p.Stderr, "  night %d of %d  %-24s  %s\n", night, demo.Nights, report.Range, verdict(report))
+			}
+			week, err := demo.Play(cmd.Context(), options, p.log)
+			if err != nil {
+				return err
+			}
+			return p.printWeek(week)
+		},
+	}
+	cmd.Flags().IntVar(&options.Transfers, "transfers", 1000, "how many payments to send in the week")
+	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "picks the payments and the breaks")
+	cmd.Flags().StringVar(&options.OutDir, "out", "payrecon-demo", "`folder` for the workbook")
+	return cmd
+}
+
+func (p *program) printWeek(week *jobs.IssuedReport) error {
+	p.printf("\n%s: %s.\n\n", week.Range, verdict(week.Report))
+	line := func(label string, count int, amount string) { p.printf("  %-28s %7d %14s\n", label, count, amount) }
+	line("Matched", week.Summary.Matched, "")
+	line("Waiting", week.Summary.Waiting, "")
+	for _, total := range week.ByType {
+		line(total.Type.Title(), total.Count, total.Amount.Dollars())
+	}
+	proof := week.Proof
+	_, err := fmt.Fprintf(p.Stdout, "\nNetwork %s, ledger %s, unexplained %s.\nWorkbook: %s\n",
+		proof.NetworkNet.Dollars(), proof.LedgerNet.Dollars(), proof.Unexplained.Dollars(), week.Path)
+	return err
+}

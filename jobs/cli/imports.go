@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs"
+	"payrecon/jobs/cli/internal/app"
+)
+
+// withInput opens a file, or standard input for "-", and shows progress while work loads it.
+func (p *program) withInput(path string, work func(in *jobs.Input, name string) error) error {
+	name, content := "standard input", p.Stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		name, content = filepath.Base(path), file
+	}
+	in, err := jobs.ReadInput(name, content)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	return work(in, name)
+}
+
+// eachInput gives every file its turn, whatever became of those before it.
+func (p *program) eachInput(ctx context.Context, paths []string, work func(in *jobs.Input, name string) error) (err error) {
+	for _, path := range paths {
+		if ctx.Err() == nil {
+			err = errors.Join(err, p.withInput(path, work))
+		}
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+func addDryRun(cmd *cobra.Command, options *jobs.ImportOptions) {
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show how the file is read, and store nothing")
+}
+
+// showLayout is the first part of a dry run's output.
+func (p *program) showLayout(options jobs.ImportOptions, layout string) {
+	if options.DryRun && layout != "" {
+		p.printf("%s\n", layout)
+	}
+}
+
+func dryRunNote(options jobs.ImportOptions) string {
+	if options.DryRun {
+		return " Dry run: nothing was stored."
+	}
+	return ""
+}
+
+func (p *program) transfersImport() *cobra.Command {
+	var options jobs.TransfersOptions
+	var yes bool
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Queue the payments in a file, or record ones that were already sent",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			return p.withApp(ctx, func(a *app.App) error {
+				return p.withInput(args[0], func(in *jobs.Input, name string) error {
+					load := func(options jobs.TransfersOptions) (jobs.TransfersImported, error) {
+						var finish func()
+						options.Progress, finish = p.progress(name)
+						defer finish()
+						return a.ImportTransfers(ctx, in, options)
+					}
+					if !options.Sent && !options.DryRun && !yes && isTerminal(p.Stdin) {
+						if err := p.confirmQueueing(ctx, options, load); err != nil {
+							return err
+						}
+					}
+					result, err := load(options)
+					if p.showLayout(options.ImportOptions, result.Layout); err == nil {
+						p.printTransfersImported(name, result, options)
+					}
+					return err
+				})
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&options.Sent, "sent", false, "the file is history: reconcile its payments, and never send them")
+	cmd.Flags().BoolVar(&options.SkipInvalid, "skip-invalid", false, "load the sound rows of a file that has faulty ones")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask before queueing")
+	addDryRun(cmd, &options.ImportOptions)
+	return cmd
+}
+
+// confirmQueueing asks after a dry run, so that no lock is held while a person thinks.
+func (p *program) confirmQueueing(ctx context.Context, options jobs.TransfersOptions, load func(jobs.TransfersOptions) (jobs.TransfersImported, error)) error {
+	options.DryRun = true
+	preview, err := load(options)
+	if err != nil || preview.Admitted.Count == 0 {
+		return err
+	}
+	return p.confirm(ctx, fmt.Sprintf("Queue %s totalling %s? Once sent, they cannot be recalled.",
+		plural(preview.Admitted.Count, "payment"), preview.Admitted.Amount.Dollars()))
+}
+
+func (p *program) printTransfersImported(name string, result jobs.TransfersImported, options jobs.TransfersOptions) {
+	verb := "queued"
+	if options.Sent {
+		verb = "recorded as sent"
+	}
+	p.printf("%s: %s %s, totalling %s; %d already known.%s\n", name, plural(result.Admitted.Count, "payment"), verb,
+		result.Admitted.Amount.Dollars(), result.Duplicates, dryRunNote(options.ImportOptions))
+	if result.Skipped.Rows > 0 {
+		fmt.Fprintf(p.Stderr, "Skipped %s:%s\n", plural(result.Skipped.Rows, "faulty row"), result.Skipped)
+	}
+	if result.Reused.Rows > 0 {
+		fmt.Fprintf(p.Stderr, "%s will not be paid, and will be reported as not_sent:%s\n", plural(result.Reused.Rows, "row"), result.Reused)
+	}
+}
+
+func (p *program) eventsImport() *cobra.Command {
+	var options jobs.ImportOptions
+	cmd := &cobra.Command{
+		Use:   "import FILE...",
+		Short: "Load saved EES XML: pushes, search replies or bare arrays",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			return p.withApp(ctx, func(a *app.App) error {
+				return p.eachInput(ctx, args, func(in *jobs.Input, name string) error {
+					var finish func()
+					options.Progress, finish = p.progress(name)
+					result, err := a.ImportEvents(ctx, in, options)
+					if finish(); err == nil {
+						p.printf("%s: %s, %d new, of which %d held and %d not ours.%s\n", name, plural(result.Events, "event"),
+							result.New, result.Held, result.NotOurs, dryRunNote(options))
+					}
+					return err
+				})
+			})
+		},
+	}
+	addDryRun(cmd, &options)
+	return cmd
+}
+
+func (p *program) ledgerImport() *cobra.Command {
+	var options jobs.LedgerOptions
+	var flags rangeFlags
+	cmd := &cobra.Command{
+		Use:   "import FILE...",
+		Short: "Load the core's postings",
+		Long:  "Load the core's postings. A file covers each past day on which it has a posting, or all of --from to --to.",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			settings, days, err := p.settingsAndDays(cmd, &flags)
+			if err != nil {
+				return err
+			}
+			if options.Covers = days; days.To > settings.Rules().DateOf(p.Now()) {
+				return app.Usagef("--to %s is in the future: a file cannot cover a day that has not begun", days.To)
+			}
+			return p.open(ctx, settings, nil, func(a *app.App) error {
+				return p.eachInput(ctx, args, func(in *jobs.Input, name string) error {
+					var finish func()
+					options.Progress, finish = p.progress(name)
+					result, err := a.ImportLedger(ctx, in, options)
+					finish()
+					if p.showLayout(options.ImportOptions, result.Layout); err == nil {
+						p.printLedgerImported(name, result, options.ImportOptions)
+					}
+					return err
+				})
+			})
+		},
+	}
+	flags.addTo(cmd, "that the file covers")
+	addDryRun(cmd, &options.ImportOptions)
+	return cmd
+}
+
+func (p *program) printLedgerImported(name string, result jobs.LedgerImported, options jobs.ImportOptions) {
+	p.printf("%s: %s of %s and %s of %s, %d new. It covers %s.%s\n", name,
+		plural(result.Debits.Count, "debit"), result.Debits.Amount.Dollars(), plural(result.Credits.Count, "credit"), result.Credits.Amount.Dollars(),
+		result.New, cmp.Or(result.Covers.String(), "no day"), dryRunNote(options))
+	if len(result.NotOver) > 0 {
+		p.printf("It does not cover %s: only a day that is over can be whole.\n", result.NotOver)
+	}
+}

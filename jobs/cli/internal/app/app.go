@@ -1,0 +1,73 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"payrecon/jobs"
+	"payrecon/sql/localpg"
+	"payrecon/sql/store"
+)
+
+// PrivateDatabase stands in for a URL, to choose payrecon's own PostgreSQL server on purpose.
+const PrivateDatabase = "private"
+
+// Host is what the process brings, beside the settings.
+type Host struct {
+	DatabaseURL, DataDir string
+	Getenv               func(string) string
+	Now                  func() time.Time
+	Log                  *slog.Logger
+}
+
+// App is payrecon, ready to work.
+type App struct {
+	jobs.Jobs
+	server *localpg.Server
+}
+
+// Open connects to the database. stages are those that may be run, whose services need secrets.
+func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stage) (*App, error) {
+	a := &App{Jobs: jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}}
+	err := host.connect(&a.Config, stages)
+	if err != nil {
+		return nil, err
+	}
+	url := host.DatabaseURL
+	if url == "" || url == PrivateDatabase {
+		if a.server, err = host.startPrivate(ctx); err != nil {
+			return nil, err
+		}
+		url = a.server.URL(localpg.Database)
+	}
+	if a.Store, err = store.Open(ctx, url, settings.Rules()); errors.Is(err, store.ErrBadURL) {
+		err = UsageError{err}
+	}
+	if err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (h Host) startPrivate(ctx context.Context) (server *localpg.Server, err error) {
+	dir := h.DataDir
+	if dir == "" {
+		if dir, err = localpg.DefaultDataDir(); err != nil {
+			return nil, err
+		}
+	}
+	return localpg.Start(ctx, dir, localpg.Options{Logger: h.Log})
+}
+
+// Close leaves the database. The last to leave a private one stops it.
+func (a *App) Close() (err error) {
+	if a.Store != nil {
+		err = a.Store.Close()
+	}
+	if a.server != nil {
+		err = errors.Join(err, a.server.Close())
+	}
+	return err
+}

@@ -1,0 +1,128 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"payrecon/jobs/internal/sheet"
+	"payrecon/recon"
+)
+
+// problems gathers what is wrong with the settings. Each names the key, the limit and the way out.
+type problems []error
+
+func (p *problems) unless(holds bool, format string, args ...any) {
+	if !holds {
+		*p = append(*p, fmt.Errorf(format, args...))
+	}
+}
+
+func (p *problems) between(key string, value, least, most int) {
+	p.unless(least <= value && value <= most, "%s is %d: use %d to %d", key, value, least, most)
+}
+
+func (p *problems) lasting(key string, value duration, least, most time.Duration) {
+	p.unless(least <= value.Duration && value.Duration <= most, "%s is %s: use %s to %s", key, value, duration{least}, duration{most})
+}
+
+func (p *problems) oneOf(key, value string, allowed ...string) {
+	p.unless(slices.Contains(allowed, value), `%s is %q: use "%s"`, key, value, strings.Join(allowed, `" or "`))
+}
+
+// address checks a service's URL. It is never quoted, because it might hold a password.
+func (p *problems) address(key, value string) {
+	address, err := url.Parse(value)
+	switch {
+	case value == "":
+	case err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http":
+		p.unless(false, "%s is not a URL: use a form such as https://host", key)
+	case address.User != nil:
+		p.unless(false, "%s holds a user name or password: secrets come from the environment", key)
+	default:
+		p.unless(address.Scheme == "https" || isLoopback(value), "%s uses plain http, which is allowed to loopback only: use https", key)
+	}
+}
+
+func isLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	ip, _ := netip.ParseAddr(parsed.Hostname()) // a name gives the zero address, which is not loopback
+	return ip.IsLoopback() || parsed.Hostname() == "localhost"
+}
+
+func (p *problems) files(table string, options sheet.Options, columns []string) {
+	err := options.Check(columns)
+	p.unless(err == nil, "%s.%w", table, err)
+}
+
+var environmentPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$`)
+
+const day = 24 * time.Hour
+
+func (s *Settings) check() error {
+	var p problems
+	s.checkInstitution(&p)
+	s.checkPayCenter(&p)
+	s.checkEES(&p)
+
+	p.files("transfers", s.Transfers.options(s.zone), sheet.TransferColumns)
+	p.files("ledger", s.Ledger.options(s.zone), sheet.LedgerColumns)
+	p.lasting("ledger.quiet_time", s.Ledger.QuietTime, 0, day)
+
+	p.lasting("match.outcome_grace", s.Match.OutcomeGrace, 0, 7*day)
+	p.lasting("match.event_grace", s.Match.EventGrace, 0, 30*day)
+	p.between("match.posting_lag_days", s.Match.PostingLagDays, 0, 20)
+	p.unless(s.Network.MaxAmount > 0, "network.max_amount is %s: use an amount above zero", s.Network.MaxAmount)
+	p.unless(s.Network.RTPCutoff.sinceMidnight > 0 && s.Network.FedNowCutoff.sinceMidnight > 0, `a network cutoff is "00:00": write midnight as "24:00"`)
+	p.unless(s.Report.Dir != "", "report.dir is empty: name a folder")
+	return errors.Join(p...)
+}
+
+func (s *Settings) checkInstitution(p *problems) {
+	who := s.Institution
+	p.unless(who.RoutingNumber != "", "institution.routing_number is not set: give the bank's nine digits, in quotes")
+	p.unless(who.RoutingNumber == "" || who.RoutingNumber.Valid(),
+		"institution.routing_number is %q: use nine digits that pass the ABA check", who.RoutingNumber)
+	p.unless(environmentPattern.MatchString(who.Environment),
+		"institution.environment is %q: use PayCenter's name for it, in letters, digits, - and _", who.Environment)
+	var err error
+	s.zone, err = time.LoadLocation(who.TimeZone)
+	p.unless(err == nil && who.TimeZone != "" && who.TimeZone != "Local",
+		`institution.time_zone is %q: use a name such as "America/Chicago"`, who.TimeZone)
+}
+
+func (s *Settings) checkPayCenter(p *problems) {
+	hub := s.PayCenter
+	p.oneOf("paycenter.api", string(hub.API), string(recon.PIPA), string(recon.Legacy))
+	p.address("paycenter.url", hub.URL)
+	p.unless(hub.URL == "" || hub.API == recon.PIPA, `paycenter.api is "legacy", which payrecon cannot call: leave paycenter.url out`)
+	p.unless(hub.URL == "" || hub.ClientID != "", "paycenter.client_id is not set: paycenter.url needs it")
+	p.unless(hub.URL != "" || !hub.Send, "paycenter.send is true, but paycenter.url is not set")
+	p.between("paycenter.concurrency", hub.Concurrency, 1, 256)
+	p.lasting("paycenter.timeout", hub.Timeout, time.Millisecond, 10*time.Minute)
+	p.lasting("paycenter.not_found_after", hub.NotFoundAfter, 0, 7*day)
+	p.lasting("paycenter.retry_wait", hub.RetryWait, time.Millisecond, time.Hour)
+	p.lasting("paycenter.max_queue_age", hub.MaxQueueAge, time.Second, 29*day)
+	p.unless(hub.MaxAmount >= 0, "paycenter.max_amount is %s: use an amount, or 0 for no limit", hub.MaxAmount)
+	p.unless(hub.DailyLimit >= 0, "paycenter.daily_limit is %s: use an amount, or 0 for no limit", hub.DailyLimit)
+	p.unless(hub.Rate == 0 || 0.1 <= hub.Rate && hub.Rate <= 100_000, "paycenter.rate is %g: use 0.1 to 100000 requests a second, or 0 for no cap", hub.Rate)
+}
+
+func (s *Settings) checkEES(p *problems) {
+	events := s.EES
+	p.address("ees.url", events.URL)
+	p.unless(events.URL == "" || events.SubscriptionID != "", "ees.subscription_id is not set: ees.url needs it")
+	p.unless(events.URL == "" || events.Username != "", "ees.username is not set: ees.url needs it")
+	p.unless(events.ProdEnv != "", `ees.prod_env is empty: use the events' ProdEnv, such as "PROD"`)
+	p.between("ees.page_size", events.PageSize, 1, 4000)
+	p.lasting("ees.timeout", events.Timeout, time.Millisecond, 10*time.Minute)
+	p.oneOf("ees.missing_id", events.MissingID, "hold", "content")
+}

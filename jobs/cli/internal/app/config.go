@@ -1,0 +1,92 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"payrecon/jobs"
+	"payrecon/jobs/internal/ees"
+	"payrecon/jobs/internal/paycenter"
+	"payrecon/jobs/internal/sheet"
+	"payrecon/recon"
+)
+
+// easternZone is the one in which both networks state their cutoffs.
+const easternZone = "America/New_York"
+
+// Rules are the settings as recon takes them.
+func (s Settings) Rules() recon.Rules {
+	eastern, _ := time.LoadLocation(easternZone) // the zone files are embedded
+	return recon.Rules{
+		Institution: recon.Institution{RoutingNumber: s.Institution.RoutingNumber, Environment: s.Institution.Environment},
+		Zone:        s.zone,
+		MaxAmount:   s.Network.MaxAmount,
+		Reading: recon.ReadingRules{
+			InstID: cmp.Or(s.EES.InstID, string(s.Institution.RoutingNumber)), ProdEnv: strings.ToUpper(s.EES.ProdEnv),
+			KeyByContent: s.EES.MissingID == "content", API: s.PayCenter.API,
+			NotFoundAfter: s.PayCenter.NotFoundAfter.Duration, AcceptUniquePairs: s.Match.AcceptUniquePairs,
+		},
+		Match: recon.MatchRules{
+			OutcomeGrace: s.Match.OutcomeGrace.Duration, EventGrace: s.Match.EventGrace.Duration,
+			PostingLagDays: s.Match.PostingLagDays, OtherChannels: s.Match.OtherChannels,
+			StartDate: s.Match.StartDate, EventsSince: s.Match.EventsSince,
+			Calendar: recon.Calendar{Holidays: s.Match.Holidays}, TransactionCodes: s.Ledger.TransactionCodes,
+		},
+		Cutoffs: recon.Cutoffs{Zone: eastern, RTP: s.Network.RTPCutoff.sinceMidnight, FedNow: s.Network.FedNowCutoff.sinceMidnight},
+	}
+}
+
+// Config is the settings as the jobs take them, still without secrets.
+func (s Settings) Config() jobs.Config {
+	hub, events := s.PayCenter, s.EES
+	return jobs.Config{
+		PayCenter: jobs.PayCenterConfig{
+			Config: paycenter.Config{
+				URL: hub.URL, ClientID: hub.ClientID, Institution: s.Rules().Institution,
+				Timeout: hub.Timeout.Duration, Concurrency: hub.Concurrency, Rate: hub.Rate,
+			},
+			Send: hub.Send, RetryWait: hub.RetryWait.Duration,
+			Limits: recon.Limits{MaxQueueAge: hub.MaxQueueAge.Duration, MaxAmount: hub.MaxAmount, DailyLimit: hub.DailyLimit},
+		},
+		EES: ees.Config{
+			URL: events.URL, SubscriptionID: events.SubscriptionID, Username: events.Username,
+			PageSize: events.PageSize, Timeout: events.Timeout.Duration,
+		},
+		Ledger:        jobs.LedgerConfig{Files: s.Ledger.options(s.zone), Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration},
+		TransferFiles: s.Transfers.options(s.zone),
+		Reports:       jobs.ReportConfig{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
+	}
+}
+
+func (f fileSettings) options(zone *time.Location) sheet.Options {
+	return sheet.Options{Columns: f.Columns, Encoding: f.Encoding, DateOrder: f.DateOrder, DecimalMark: f.DecimalMark, Zone: zone}
+}
+
+// matchSettings lists, for a report's record, every setting that can change a verdict.
+func (s Settings) matchSettings() []recon.Setting {
+	var listed []recon.Setting
+	add := func(name string, value any) {
+		listed = append(listed, recon.Setting{Name: name, Value: strings.Trim(fmt.Sprint(value), "[]")})
+	}
+	reading := s.Rules().Reading
+	add("institution.time_zone", s.Institution.TimeZone)
+	add("paycenter.api", s.PayCenter.API)
+	add("paycenter.not_found_after", s.PayCenter.NotFoundAfter)
+	add("ees.inst_id", reading.InstID)
+	add("ees.prod_env", reading.ProdEnv)
+	add("ees.missing_id", s.EES.MissingID)
+	add("ledger.transaction_codes", s.Ledger.TransactionCodes)
+	add("match.outcome_grace", s.Match.OutcomeGrace)
+	add("match.event_grace", s.Match.EventGrace)
+	add("match.posting_lag_days", s.Match.PostingLagDays)
+	add("match.other_channels", s.Match.OtherChannels)
+	add("match.start_date", s.Match.StartDate)
+	add("match.events_since", s.Match.EventsSince)
+	add("match.holidays", s.Match.Holidays)
+	add("match.accept_unique_pairs", s.Match.AcceptUniquePairs)
+	add("network.rtp_cutoff", s.Network.RTPCutoff)
+	add("network.fednow_cutoff", s.Network.FedNowCutoff)
+	return listed
+}

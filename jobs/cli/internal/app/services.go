@@ -1,0 +1,71 @@
+package app
+
+import (
+	"os"
+	"strings"
+
+	"payrecon/jobs"
+)
+
+// The variables that hold secrets. Each also has a twin, ending in _FILE, that names a file.
+const (
+	payCenterSecret = "PAYRECON_PAYCENTER_SECRET"
+	eesPassword     = "PAYRECON_EES_PASSWORD"
+)
+
+// service is an outside system that a stage calls.
+type service struct {
+	key, url, variable string
+	secret             *string
+}
+
+// servicesOf lists those that the stages call.
+func servicesOf(config *jobs.Config, stages []jobs.Stage) []service {
+	var services []service
+	for _, stage := range stages {
+		switch {
+		case stage == jobs.Pull:
+			services = append(services, service{"ees.url", config.EES.URL, eesPassword, &config.EES.Password})
+		case stage == jobs.Poll, stage == jobs.Dispatch && config.PayCenter.Send:
+			services = append(services, service{"paycenter.url", config.PayCenter.URL, payCenterSecret, &config.PayCenter.Secret})
+		}
+	}
+	return services
+}
+
+// connect gives config the secrets that the stages need. A command that calls no service needs none.
+func (h Host) connect(config *jobs.Config, stages []jobs.Stage) (err error) {
+	for _, s := range servicesOf(config, stages) {
+		switch {
+		case s.url == "":
+			continue
+		case h.DatabaseURL == "" && !isLoopback(s.url):
+			// A forgotten variable must not start an empty database that knows of no payment.
+			return Usagef("%s is not on this machine, so the database must be chosen on purpose: "+
+				"set --database-url or PAYRECON_DATABASE_URL to a URL, or to the word %s", s.key, PrivateDatabase)
+		}
+		if *s.secret, err = Secret(h.Getenv, s.variable); err != nil {
+			return err
+		}
+		if *s.secret == "" {
+			return Usagef("%s needs a secret: set %s, or %[2]s_FILE to a file that holds it", s.key, s.variable)
+		}
+	}
+	return nil
+}
+
+// Secret reads a variable, or the file that its twin names.
+func Secret(getenv func(string) string, variable string) (string, error) {
+	value, path := getenv(variable), getenv(variable+"_FILE")
+	switch {
+	case path == "":
+		return value, nil
+	case value != "":
+		return "", Usagef("%s and %[1]s_FILE are both set: keep one", variable)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", Usagef("%s_FILE: %w", variable, err)
+	}
+	return strings.TrimRight(string(content), "\r\n"), nil
+}

@@ -1,0 +1,48 @@
+package app
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// duration is a struct so that a bare number, which has no unit, is refused.
+type duration struct{ time.Duration }
+
+func (d *duration) UnmarshalText(text []byte) (err error) {
+	if d.Duration, err = time.ParseDuration(string(text)); err != nil {
+		return fmt.Errorf(`%q is not a length of time: use a form such as "30s", "15m" or "72h"`, text)
+	}
+	return nil
+}
+
+func (d duration) String() string {
+	text := d.Duration.String()
+	if d.Duration != 0 && d.Duration%time.Minute == 0 {
+		text = strings.TrimSuffix(text, "0s")
+	}
+	if d.Duration != 0 && d.Duration%time.Hour == 0 {
+		text = strings.TrimSuffix(text, "0m")
+	}
+	return text
+}
+
+// timeOfDay is a time on the clock, from 00:00 to 24:00.
+type timeOfDay struct{ sinceMidnight time.Duration }
+
+func (t *timeOfDay) UnmarshalText(text []byte) error {
+	if string(text) == "24:00" {
+		t.sinceMidnight = 24 * time.Hour
+		return nil
+	}
+	clock, err := time.Parse("15:04", string(text))
+	if err != nil {
+		return fmt.Errorf(`%q is not a time of day: use a form such as "19:01"`, text)
+	}
+	t.sinceMidnight = time.Duration(clock.Hour())*time.Hour + time.Duration(clock.Minute())*time.Minute
+	return nil
+}
+
+func (t timeOfDay) String() string {
+	return fmt.Sprintf("%02d:%02d", t.sinceMidnight/time.Hour, t.sinceMidnight%time.Hour/time.Minute)
+}

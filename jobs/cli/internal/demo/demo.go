@@ -1,0 +1,166 @@
+// Package demo plays a week of nightly runs against the simulator, through the real stages.
+package demo
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"payrecon/exporters"
+	"payrecon/fixtures/simulator"
+	"payrecon/jobs"
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
+	"payrecon/sql/localpg"
+	"payrecon/sql/store"
+)
+
+const (
+	// Nights is how many nightly runs the demo makes.
+	Nights = 7
+	// firstDay is a Wednesday, so that the weekend falls in the middle.
+	firstDay = "2026-05-13"
+	// breaksPlanted is about how many breaks a week of any size has.
+	breaksPlanted = 16
+	// inboundShare is one inbound payment for this many outbound.
+	inboundShare = 6
+)
+
+// sendingHours are when the upstream system hands over its payments. The last is after FedNow's cutoff.
+var sendingHours = [...]int{9, 14, 20}
+
+// Options shape the week.
+type Options struct {
+	Transfers int
+	Seed      uint64
+	// OutDir gets the week's workbook.
+	OutDir string
+	// NightDone is told of each nightly report.
+	NightDone func(recon.Report)
+}
+
+// week is the demo's world.
+type week struct {
+	Options
+	app       *app.App
+	bank      *simulator.Simulator
+	requests  *simulator.Generator
+	clock     atomic.Pointer[time.Time]
+	first     recon.Date
+	inbox     string
+	delivered int
+}
+
+// Play runs the week on a throw-away database, and returns the report on all of it.
+func Play(ctx context.Context, options Options, log *slog.Logger) (_ *jobs.IssuedReport, err error) {
+	scratch, err := os.MkdirTemp("", "payrecon-demo-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	server, err := localpg.StartTemp(ctx, localpg.Options{Logger: log})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, server.Close()) }()
+
+	w := &week{Options: options, requests: simulator.NewGenerator(options.Seed), inbox: scratch}
+	if w.first, err = recon.ParseDate(firstDay); err != nil {
+		return nil, err
+	}
+	w.clock.Store(new(w.first.Start(time.UTC).Add(12 * time.Hour)))
+	breakRate := min(0.05, breaksPlanted/float64(options.Transfers))
+	if w.bank, err = simulator.Start(simulator.Config{Seed: options.Seed, Now: w.now, BreakRate: breakRate}); err != nil {
+		return nil, err
+	}
+	defer w.bank.Close()
+	if w.app, err = w.open(ctx, server.URL(localpg.Database)); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, w.app.Close()) }()
+	return w.play(ctx)
+}
+
+func (w *week) now() time.Time { return *w.clock.Load() }
+
+func (w *week) open(ctx context.Context, databaseURL string) (*app.App, error) {
+	settings, err := app.Parse([]byte(w.bank.Settings(w.inbox)))
+	if err != nil {
+		return nil, err
+	}
+	settings.Report.Dir, settings.Ledger.QuietTime.Duration = filepath.Join(w.inbox, "reports"), 0
+	secrets := w.bank.Secrets()
+	return app.Open(ctx, settings, app.Host{
+		DatabaseURL: databaseURL, Now: w.now, Log: slog.New(slog.DiscardHandler),
+		Getenv: func(name string) string { return secrets[name] },
+	}, jobs.Stages()...)
+}
+
+func (w *week) play(ctx context.Context) (*jobs.IssuedReport, error) {
+	days := recon.Range{From: w.first, To: w.first + Nights - 1}
+	zone := w.app.Store.Rules().Zone
+	setClock := func(day recon.Date, sinceMidnight time.Duration) {
+		w.clock.Store(new(day.Start(zone).Add(sinceMidnight)))
+	}
+	for day := range days.Days() {
+		for _, hour := range sendingHours {
+			setClock(day, time.Duration(hour)*time.Hour)
+			if err := w.trade(ctx); err != nil {
+				return nil, err
+			}
+		}
+		setClock(day+1, 5*time.Hour+30*time.Minute)
+		if _, err := w.bank.WriteExports(w.inbox); err != nil {
+			return nil, err
+		}
+		night, err := w.run(ctx)
+		if err != nil {
+			return nil, err
+		}
+		w.NightDone(night.Report.Report)
+	}
+	return w.app.Report(ctx, jobs.ReportRequest{Days: days, Format: exporters.XLSX, Path: filepath.Join(w.OutDir, "demo-week.xlsx")})
+}
+
+// trade queues and sends one delivery of payments, and has other banks send some back.
+func (w *week) trade(ctx context.Context) error {
+	const deliveries = Nights * len(sendingHours)
+	count := w.Transfers*(w.delivered+1)/deliveries - w.Transfers*w.delivered/deliveries
+	w.delivered++
+	for range count/inboundShare + 1 {
+		w.bank.Receive()
+	}
+	if count == 0 {
+		return nil
+	}
+	var file bytes.Buffer
+	if err := simulator.WriteRequests(&file, w.requests.Take(count)); err != nil {
+		return err
+	}
+	in, err := jobs.ReadInput(w.now().Format("payments-2006-01-02-1504.csv"), &file)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if _, err := w.app.ImportTransfers(ctx, in, jobs.TransfersOptions{}); err != nil {
+		return err
+	}
+	_, err = w.run(ctx, jobs.Dispatch)
+	return err
+}
+
+func (w *week) run(ctx context.Context, stages ...jobs.Stage) (jobs.RunResult, error) {
+	result, err := w.app.Run(ctx, jobs.RunRequest{Stages: stages})
+	for _, run := range result.Stages {
+		if err == nil && run.Result == store.Failed {
+			err = fmt.Errorf("the demo's %s stage failed: %s", run.Stage, run.Message)
+		}
+	}
+	return result, err
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/fixtures/simulator"
+	"payrecon/jobs/cli/internal/app"
+)
+
+// exportInterval is how often the simulated core looks for a day that has ended.
+const exportInterval = 10 * time.Second
+
+func (p *program) simulate() *cobra.Command {
+	config := simulator.Config{Now: p.Now}
+	var inbox string
+	cmd := &cobra.Command{
+		Use:   "simulate",
+		Short: "Run a simulated PayCenter, EES and core on loopback, and print settings that point at them",
+		Long: "Run a simulated PayCenter, EES and core on loopback until interrupted, and print settings that point at them.\n" +
+			"They keep their books in memory, so use a database of their own.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if !(0 <= config.BreakRate && config.BreakRate <= 1) {
+				return app.Usagef("--break-rate is %g: use 0 to 1", config.BreakRate)
+			}
+			if inbox != "" {
+				if inbox, err = filepath.Abs(inbox); err == nil {
+					err = os.MkdirAll(inbox, 0o750)
+				}
+				if err != nil {
+					return err
+				}
+			}
+			bank, err := simulator.Start(config)
+			if err != nil {
+				return err
+			}
+			defer bank.Close()
+			p.printf("# Save this as payrecon.toml, and set these in the environment:\n")
+			secrets := bank.Secrets()
+			for _, name := range slices.Sorted(maps.Keys(secrets)) {
+				p.printf("#   export %s=%s\n", name, secrets[name])
+			}
+			p.printf("# The core's exports are at %s/exports/YYYY-MM-DD once a day has ended.\n\n%s", bank.URLs().Core, bank.Settings(inbox))
+			fmt.Fprintln(p.Stderr, "The simulator is running. Interrupt it to stop.")
+			for {
+				select {
+				case <-cmd.Context().Done():
+					return nil
+				case <-time.After(exportInterval):
+				}
+				if inbox != "" {
+					if _, err := bank.WriteExports(inbox); err != nil {
+						return err
+					}
+				}
+			}
+		},
+	}
+	cmd.Flags().Uint64Var(&config.Seed, "seed", 1, "picks the outcomes and the breaks")
+	cmd.Flags().Float64Var(&config.BreakRate, "break-rate", 0.02, "`share` of payments that get a planted break")
+	cmd.Flags().DurationVar(&config.Latency, "latency", 0, "how long each reply takes")
+	cmd.Flags().StringVar(&inbox, "inbox", "", "`folder` into which the core writes each business day's export")
+	return cmd
+}

@@ -1,0 +1,134 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// dispatch admits the staged rows, holds what the limits stop, and sends the rest of the queue.
+func (j Jobs) dispatch(ctx context.Context, run *store.Run) error {
+	admitted, err := j.Store.AdmitStaged(ctx, j.now())
+	if err != nil {
+		return err
+	}
+	for state, count := range admitted {
+		run.Counts[string(state)] = count
+	}
+	reason, err := j.whyNotSend(ctx)
+	if err != nil {
+		return err
+	}
+	if reason != "" {
+		// Waiting too long becomes an exception even while nothing is being sent.
+		due, err := j.screen(ctx, recon.Limits{MaxQueueAge: j.PayCenter.Limits.MaxQueueAge}, run.Counts)
+		if run.Counts["queued"] = len(due); err != nil {
+			return err
+		}
+		return reason
+	}
+	return j.withHub(ctx, run.Counts, func(ctx context.Context, session *hubSession) error {
+		due, err := j.screen(ctx, j.PayCenter.Limits, run.Counts)
+		if err != nil {
+			return err
+		}
+		s := session.startSender(ctx)
+		defer s.recorder.close()
+		return s.sendQueue(ctx, due)
+	})
+}
+
+func (j Jobs) whyNotSend(context.Context) (skipped, error) {
+	switch {
+	case j.PayCenter.URL == "":
+		return noPayCenter, nil
+	case !j.PayCenter.Send:
+		return "paycenter.send is false", nil
+	default:
+		return "", nil
+	}
+}
+
+// screen holds the due transfers that a limit stops, and returns the others.
+func (j Jobs) screen(ctx context.Context, limits recon.Limits, counts store.Counts) ([]recon.Due, error) {
+	now := j.now()
+	queue, err := j.Store.Queue(ctx, now)
+	if err != nil {
+		return nil, err
+	}
+	holds := limits.Screen(queue.Due, queue.SentToday, now)
+	for ids := range slices.Chunk(slices.Sorted(maps.Keys(holds)), store.ChunkSize) {
+		held, err := j.Store.Observe(ctx, store.Updates(ids, func(it *recon.Item) []recon.Observation {
+			if it.Status.Submission != recon.Queued {
+				return nil
+			}
+			return []recon.Observation{holds[it.Transfer.ID]}
+		}))
+		if err != nil {
+			return nil, err
+		}
+		for _, result := range held {
+			if result.Stored {
+				counts["held"]++
+			}
+		}
+	}
+	return slices.DeleteFunc(queue.Due, func(d recon.Due) bool {
+		_, held := holds[d.Transfer]
+		return held
+	}), nil
+}
+
+func (s *sender) sendQueue(ctx context.Context, due []recon.Due) error {
+	due, err := s.probe(ctx, due)
+	if err != nil {
+		return err
+	}
+	ids := make([]recon.FactID, len(due))
+	for i, d := range due {
+		ids[i] = d.Transfer
+	}
+	err = s.forEach(ctx, ids, s.deliver)
+	switch left := s.counts["requeued"]; {
+	case errors.Is(err, errServiceDown):
+		return errors.Join(err, persist(ctx, func(ctx context.Context) error {
+			return s.Store.SetSetpoint(ctx, store.DispatchStop, err.Error())
+		}))
+	case err == nil && left > 0:
+		return fmt.Errorf("%d left in the queue for the next run: %w", left, s.streak.last)
+	default:
+		return err
+	}
+}
+
+// probe follows a stored stop: it tries one payment alone, and returns the rest of the queue only
+// if that is answered properly.
+func (s *sender) probe(ctx context.Context, due []recon.Due) ([]recon.Due, error) {
+	stop, err := s.Store.Setpoint(ctx, store.DispatchStop)
+	if err != nil || stop == "" {
+		return due, err
+	}
+	// The least tried goes first, so that a payment which always fails cannot keep the stop in place.
+	slices.SortStableFunc(due, func(a, b recon.Due) int { return a.Attempts - b.Attempts })
+	for i, d := range due {
+		items, err := s.Store.Transfers(ctx, []recon.FactID{d.Transfer})
+		if err != nil {
+			return nil, err
+		}
+		switch result, err := s.try(ctx, items[0], 1); {
+		case err != nil:
+			return nil, err
+		case result.failure != nil:
+			return nil, fmt.Errorf("dispatch stays stopped, because one payment tried alone failed too: %w", result.failure)
+		case result.posted:
+			s.Log.Info("PayCenter answers again: dispatch goes on")
+			return due[i+1:], s.Store.SetSetpoint(ctx, store.DispatchStop, "")
+		}
+	}
+	return nil, nil
+}

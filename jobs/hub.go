@@ -1,0 +1,116 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"payrecon/jobs/internal/paycenter"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// transfersPerLoad is how many transfers are read ahead of the workers.
+const transfersPerLoad = 500
+
+const noPayCenter = skipped("paycenter.url is not set")
+
+// hubSession is a stage's use of PayCenter.
+type hubSession struct {
+	Jobs
+	hub    *paycenter.Client
+	streak streak
+
+	mutex  sync.Mutex
+	counts store.Counts
+}
+
+// withHub does work as the only user of these credentials, since each new token revokes the last.
+// No request of ours can be in flight then, so any transfer still sending was left by a dead process.
+func (j Jobs) withHub(ctx context.Context, counts store.Counts, work func(context.Context, *hubSession) error) error {
+	held, release, err := j.Store.LockShared(ctx, "paycenter/"+j.PayCenter.ClientID, func() {
+		j.Log.Info("waiting for another process to finish with PayCenter")
+	})
+	if err != nil {
+		return err
+	}
+	defer release()
+	session := &hubSession{Jobs: j, hub: paycenter.New(j.PayCenter.Config), counts: counts}
+	defer session.hub.Close()
+	if err := session.abandonAttempts(held); err != nil {
+		return err
+	}
+	return explainStop(held, work(held, session))
+}
+
+func (s *hubSession) abandonAttempts(ctx context.Context) error {
+	ids, err := s.Store.Sending(ctx)
+	if err != nil {
+		return err
+	}
+	abandoned, err := s.Store.Observe(ctx, store.Updates(ids, func(it *recon.Item) []recon.Observation {
+		if it.Status.Submission != recon.Sending {
+			return nil
+		}
+		return []recon.Observation{{Kind: recon.Abandoned, At: s.now(), Attempt: it.Status.Attempts}}
+	}))
+	for _, result := range abandoned {
+		if result.Stored {
+			s.count("abandoned")
+			s.Log.Warn("a dead process left this payment in doubt: it will be looked up", "business_id", result.BusinessID())
+		}
+	}
+	return err
+}
+
+func (s *hubSession) count(name string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.counts[name]++
+}
+
+// forEach gives each transfer to a worker as one becomes free. After an error or a signal it
+// starts no more, and waits for those at work.
+func (s *hubSession) forEach(ctx context.Context, ids []recon.FactID, work func(context.Context, *recon.Item) error) error {
+	workers, working := errgroup.WithContext(ctx)
+	items := make(chan *recon.Item, transfersPerLoad)
+	workers.Go(func() error {
+		defer close(items)
+		for chunk := range slices.Chunk(ids, transfersPerLoad) {
+			loaded, err := s.Store.Transfers(working, chunk)
+			if err != nil {
+				return err
+			}
+			for _, it := range loaded {
+				select {
+				case items <- it:
+				case <-working.Done():
+					return context.Cause(working)
+				}
+			}
+		}
+		return nil
+	})
+	for range s.PayCenter.Concurrency {
+		workers.Go(func() error {
+			for it := range items {
+				if working.Err() != nil {
+					return context.Cause(working)
+				}
+				if err := work(working, it); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return workers.Wait()
+}
+
+func (s *hubSession) lookUp(ctx context.Context, query paycenter.Query) (recon.Observation, error) {
+	lookup, err := s.hub.LookUp(ctx, query)
+	lookup.At = s.now()
+	return lookup, err
+}

@@ -1,0 +1,91 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"payrecon/jobs/internal/sheet"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// TransfersOptions say how to import transfers.
+type TransfersOptions struct {
+	ImportOptions
+	// Sent records payments that another system made, instead of queueing them.
+	Sent        bool
+	SkipInvalid bool
+}
+
+// TransfersImported is what a file of transfers brought.
+type TransfersImported struct {
+	// Layout says how the file was read.
+	Layout     string
+	Admitted   recon.Total
+	Duplicates int
+	// Skipped are the faulty rows that were left out.
+	Skipped Faults
+	// Reused are duplicates of payments sent so long ago that they will be reported as not sent.
+	Reused Faults
+}
+
+// ImportTransfers admits a file of requests by the rules of the staging table.
+func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersOptions) (TransfersImported, error) {
+	var result TransfersImported
+	kind := store.TransfersFile
+	if options.Sent {
+		kind = store.HistoryFile
+	}
+	im, err := j.beginImport(ctx, kind, in)
+	if err != nil {
+		return result, err
+	}
+	defer im.Close()
+
+	table := sheet.Transfers(in.file(), j.TransferFiles, options.Sent, j.rules().Reading.API)
+	unreadable, err := inChunks(table.Rows(), func(rows []sheet.Row[recon.Request]) error {
+		incoming := make([]store.Incoming, len(rows))
+		for i, row := range rows {
+			incoming[i] = store.Incoming{Request: row.Value, Faults: row.Faults, Place: row.Place.String()}
+		}
+		admissions, err := im.Requests(ctx, incoming)
+		for i, admission := range admissions {
+			result.count(rows[i], admission)
+		}
+		options.tell(table.Progress())
+		return err
+	})
+	result.Layout = table.Layout().String()
+	switch {
+	case err != nil:
+		return result, err
+	case unreadable != nil || result.Skipped.Rows > 0 && !options.SkipInvalid:
+		refusal := &RefusedError{File: in.name, Cause: unreadable, Faults: result.Skipped}
+		if options.DryRun {
+			return result, refusal
+		}
+		barred, err := im.Refuse(ctx)
+		if err == nil && barred > 0 {
+			err = fmt.Errorf("it lists as sent %d of the transfers here: those will never be dispatched", barred)
+		}
+		return result, errors.Join(refusal, err)
+	case options.DryRun:
+		return result, nil
+	default:
+		return result, im.Commit(ctx)
+	}
+}
+
+func (r *TransfersImported) count(row sheet.Row[recon.Request], admission recon.Admission) {
+	switch {
+	case admission.State == recon.Admitted:
+		r.Admitted.Add(row.Value.Amount)
+	case admission.State != recon.Duplicate:
+		r.Skipped.add(row.Place, admission.Faults...)
+	case len(admission.Faults) > 0:
+		r.Reused.add(row.Place, admission.Faults...)
+	default:
+		r.Duplicates++
+	}
+}

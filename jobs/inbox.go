@@ -1,0 +1,158 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// longestWaitForQuiet is how long the stage waits for a fresh file, rather than leave it for later.
+const longestWaitForQuiet = 5 * time.Second
+
+// loadInbox is the ledger stage: it imports the files in the inbox that are new or have changed.
+func (j Jobs) loadInbox(ctx context.Context, run *store.Run) error {
+	if j.Ledger.Inbox == "" {
+		return skipped("ledger.inbox is not set")
+	}
+	entries, err := os.ReadDir(j.Ledger.Inbox)
+	if err != nil {
+		return fmt.Errorf("read ledger.inbox: %w", err)
+	}
+	unvisited, err := j.Store.InboxFiles(ctx)
+	if err != nil {
+		return err
+	}
+	var bad []error
+	for _, entry := range entries {
+		if isWorkFile(entry.Name()) {
+			continue
+		}
+		name := strings.ToValidUTF8(entry.Name(), "?")
+		file, err := j.visit(ctx, filepath.Join(j.Ledger.Inbox, entry.Name()), name, unvisited[name], run.Counts)
+		if err != nil {
+			return err
+		}
+		delete(unvisited, name)
+		if file.Problem != "" {
+			run.Counts["bad_files"]++
+			bad = append(bad, fmt.Errorf("%s was not loaded: %s", name, file.Problem))
+		}
+	}
+	return errors.Join(append(bad, j.Store.ForgetInboxFiles(ctx, slices.Collect(maps.Keys(unvisited))))...)
+}
+
+// isWorkFile knows the names under which editors and transfer programs keep unfinished files.
+func isWorkFile(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
+		slices.Contains([]string{".tmp", ".part", ".partial", ".filepart", ".crdownload"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// visit loads one file if it needs loading, and returns what is now known of it. A bad file is
+// tried on every run, because a change of settings may have mended it.
+func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFile, counts store.Counts) (store.InboxFile, error) {
+	file := store.InboxFile{Name: name}
+	info, err := os.Stat(path)
+	if err == nil {
+		file.Size, file.ModifiedAt = info.Size(), info.ModTime().Truncate(time.Microsecond)
+		unchanged := file.Size == known.Size && file.ModifiedAt.Equal(known.ModifiedAt)
+		if !info.Mode().IsRegular() || unchanged && known.Problem == "" && (known.RereadOn == 0 || j.Today() < known.RereadOn) {
+			return file, nil
+		}
+		err = j.loadInboxFile(ctx, path, info, &file, counts)
+	}
+	refusal, refused := errors.AsType[*RefusedError](err)
+	pathError, unreadable := errors.AsType[*fs.PathError](err)
+	switch {
+	case errors.Is(err, errStillBeingWritten):
+		counts["left_for_later"]++
+		j.Log.Info("a ledger file is still being written, and is left for later", "file", name)
+		return file, nil
+	case refused:
+		file.Problem = refusal.summary()
+	case unreadable && pathError.Path == path:
+		file.Problem = pathError.Err.Error()
+	case err != nil:
+		return file, err
+	}
+	return file, j.Store.NoteInboxFile(ctx, file)
+}
+
+// summary gives a refusal in one line.
+func (e *RefusedError) summary() string {
+	if e.Cause != nil {
+		return e.Cause.Error()
+	}
+	if e.Faults.Rows == 1 {
+		return e.Faults.Listed[0]
+	}
+	return fmt.Sprintf("%s (the first of %d faulty rows)", e.Faults.Listed[0], e.Faults.Rows)
+}
+
+var errStillBeingWritten = errors.New("the file is still being written")
+
+func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, file *store.InboxFile, counts store.Counts) error {
+	in, err := j.readWhenQuiet(ctx, path, info)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	day := dateInName(file.Name)
+	loaded, err := j.ImportLedger(ctx, in, LedgerOptions{namedDay: day})
+	if err != nil {
+		return err
+	}
+	// A file that bears a day's name is that day's export, even if it comes before midnight.
+	if loaded.NotOver[day] {
+		file.RereadOn = day + 1
+	}
+	counts["files"]++
+	counts["postings"] += loaded.New
+	return nil
+}
+
+func (j Jobs) readWhenQuiet(ctx context.Context, path string, before fs.FileInfo) (*Input, error) {
+	// File times come from the machine's own clock.
+	wait := j.Ledger.QuietTime - max(time.Since(before.ModTime()), 0)
+	if wait > longestWaitForQuiet {
+		return nil, errStillBeingWritten
+	}
+	if err := sleep(ctx, wait); err != nil {
+		return nil, err
+	}
+	content, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	in, err := ReadInput(before.Name(), content)
+	if err != nil {
+		return nil, err
+	}
+	if after, err := content.Stat(); err != nil || after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime()) {
+		return nil, errors.Join(errStillBeingWritten, in.Close())
+	}
+	return in, nil
+}
+
+var datePattern = regexp.MustCompile(`(?:^|\D)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)\b`)
+
+// dateInName is zero unless the name holds exactly one date.
+func dateInName(name string) recon.Date {
+	found := datePattern.FindAllStringSubmatch(strings.ReplaceAll(name, "_", "-"), -1)
+	if len(found) != 1 {
+		return 0
+	}
+	day, _ := recon.ParseDate(strings.Join(found[0][1:], "-")) // digits that are no date give zero
+	return day
+}

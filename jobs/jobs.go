@@ -1,0 +1,65 @@
+// Package jobs does payrecon's work: the stages of a run, and the imports.
+package jobs
+
+import (
+	"log/slog"
+	"time"
+
+	"payrecon/jobs/internal/ees"
+	"payrecon/jobs/internal/paycenter"
+	"payrecon/jobs/internal/sheet"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// Jobs works for one institution.
+type Jobs struct {
+	Store *store.Store
+	Now   func() time.Time
+	Log   *slog.Logger
+	Config
+}
+
+// Config is what the jobs need of the settings. A service without a URL is not configured.
+type Config struct {
+	PayCenter PayCenterConfig
+	EES       ees.Config
+	Ledger    LedgerConfig
+	// TransferFiles says how transfers and history files are read.
+	TransferFiles sheet.Options
+	Reports       ReportConfig
+}
+
+// PayCenterConfig is for dispatch and poll.
+type PayCenterConfig struct {
+	paycenter.Config
+	// Send lets money move.
+	Send   bool
+	Limits recon.Limits
+	// RetryWait is the first pause after a failure. Each later one is about twice as long.
+	RetryWait time.Duration
+}
+
+// LedgerConfig is for the ledger stage and imports.
+type LedgerConfig struct {
+	Files sheet.Options
+	Inbox string
+	// QuietTime is how long a file in the inbox must stay unchanged before it is read.
+	QuietTime time.Duration
+}
+
+// ReportConfig is for reports.
+type ReportConfig struct {
+	Dir          string
+	FullAccounts bool
+	// Settings are listed in each report.
+	Settings []recon.Setting
+}
+
+func (j Jobs) rules() recon.Rules { return j.Store.Rules() }
+
+// now is cut to what PostgreSQL keeps, so that a fact reads back as it was written.
+func (j Jobs) now() time.Time { return j.Now().Truncate(time.Microsecond) }
+
+// Today is the institution's date.
+func (j Jobs) Today() recon.Date { return j.rules().DateOf(j.now()) }

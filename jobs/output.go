@@ -1,0 +1,85 @@
+package jobs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"payrecon/recon"
+)
+
+// output is a report's file on its way out. Nobody sees it until it is whole and published.
+type output struct {
+	file    *os.File
+	path    string
+	publish func() error
+	discard func()
+}
+
+func (o output) content() io.Reader { return io.NewSectionReader(o.file, 0, math.MaxInt64) }
+
+func (j Jobs) openOutput(request ReportRequest, report recon.Report) (output, error) {
+	if request.Out != nil {
+		return streamOutput(func(content io.Reader) error {
+			_, err := io.Copy(request.Out, content)
+			return err
+		})
+	}
+	path := request.Path
+	switch info, err := os.Stat(path); {
+	case path == "" || strings.HasSuffix(path, "/") || err == nil && info.IsDir():
+		return fileOutput(unusedPath(cmp.Or(path, j.Reports.Dir), report, string(request.Format)))
+	case err == nil && !info.Mode().IsRegular():
+		// A device or a pipe must be written to, and not replaced.
+		return streamOutput(func(content io.Reader) error {
+			device, err := os.OpenFile(path, os.O_WRONLY, 0)
+			if err != nil {
+				return err
+			}
+			_, err = io.Copy(device, content)
+			return errors.Join(err, device.Close())
+		})
+	default:
+		return fileOutput(path)
+	}
+}
+
+func streamOutput(deliver func(io.Reader) error) (output, error) {
+	file, err := scratchFile()
+	out := output{file: file, discard: func() { _ = file.Close() }}
+	out.publish = func() error { return deliver(out.content()) }
+	return out, err
+}
+
+func fileOutput(path string) (output, error) {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return output{}, err
+	}
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir), renameio.WithPermissions(0o640))
+	if err != nil {
+		return output{}, err
+	}
+	return output{file: pending.File, path: path, publish: pending.CloseAtomicallyReplace, discard: func() { _ = pending.Cleanup() }}, nil
+}
+
+// unusedPath names a report's file. Version numbers come again after a restore, and a file that
+// was issued must not be replaced.
+func unusedPath(dir string, report recon.Report, extension string) string {
+	name := fmt.Sprintf("payrecon-%s-%s-%s-v%d", report.Institution.RoutingNumber, report.Institution.Environment,
+		strings.ReplaceAll(report.Range.String(), " ", "-"), report.Version)
+	path := filepath.Join(dir, name+"."+extension)
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+		path = filepath.Join(dir, fmt.Sprintf("%s-%d.%s", name, n, extension))
+	}
+}

@@ -1,0 +1,168 @@
+package jobs
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"payrecon/jobs/internal/ees"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+const (
+	// sightingsOfAStuckPage is how often one page may come in one pass.
+	sightingsOfAStuckPage = 3
+	// fruitlessRestarts is how often in a row a refused cursor may restart a pass that found nothing.
+	fruitlessRestarts = 5
+)
+
+// pull stores every event that was waiting when it began. Whether a search removes what it
+// returns is not known, so it makes whole passes until one brings nothing new from before then.
+func (j Jobs) pull(ctx context.Context, run *store.Run) error {
+	if j.EES.URL == "" {
+		return skipped("ees.url is not set")
+	}
+	cursor, err := j.Store.Setpoint(ctx, store.EventCursor)
+	if err != nil {
+		return err
+	}
+	config := j.EES
+	config.Now = j.now
+	p := puller{Jobs: j, client: ees.New(config), began: run.StartedAt, counts: run.Counts}
+	var previous pass
+	for restarts := 0; ; cursor = "" {
+		current, err := p.pass(ctx, cursor, previous)
+		if current.foundOld {
+			restarts = 0
+		}
+		switch {
+		case errors.Is(err, ees.ErrRefusedCursor) && restarts < fruitlessRestarts:
+			j.Log.Info("EES refused the cursor: starting the pass again")
+			restarts++
+		case err != nil:
+			return err
+		case cursor == "" && current.provesDone():
+			return nil
+		}
+		previous = current
+	}
+}
+
+type puller struct {
+	Jobs
+	client *ees.Client
+	began  time.Time
+	counts store.Counts
+}
+
+// pageID stands for the events of one page.
+type pageID [sha256.Size]byte
+
+// pass is what one walk along the cursor brought.
+type pass struct {
+	pages int
+	first pageID
+	// foundOld is set if it brought a new event from before the run, and sawOld if it brought any.
+	foundOld, sawOld bool
+	// whole is set when it went from the start to the end.
+	whole bool
+	// repeats is set when it began just like the last pass, which was whole and brought nothing.
+	repeats bool
+}
+
+// provesDone reports whether no event from before the run can still be waiting. If searches remove
+// events and the cursor is a position, a pass steps over every other page, and the pages that it
+// does read may hold only events that came by another road. So a long pass of known events proves
+// nothing until the next one starts with the same page, which shows that searches remove nothing.
+func (p pass) provesDone() bool {
+	return !p.foundOld && (p.pages == 1 || !p.sawOld || p.repeats)
+}
+
+func (p *puller) pass(ctx context.Context, cursor string, previous pass) (pass, error) {
+	var current pass
+	fromStart, sightings := cursor == "", map[pageID]int{}
+	for ctx.Err() == nil {
+		// A search may remove what it returns, so a signal does not cut it short.
+		page, err := p.client.Search(context.WithoutCancel(ctx), cursor)
+		if err != nil && !errors.Is(err, ees.ErrUnreadable) {
+			return current, err
+		}
+		if cursor = ""; page.More && err == nil {
+			cursor = page.Cursor
+		}
+		fresh, storeErr := p.store(ctx, page, cursor, err)
+		if err = errors.Join(err, storeErr); err != nil {
+			return current, err
+		}
+		current.foundOld = current.foundOld || slices.ContainsFunc(fresh, p.isOld)
+		current.sawOld = current.sawOld || slices.ContainsFunc(page.Events, p.isOld)
+
+		id := idOf(page)
+		if current.pages++; current.pages == 1 {
+			current.first, current.repeats = id, previous.whole && !previous.foundOld && id == previous.first
+		}
+		sightings[id]++
+		switch {
+		case !page.More:
+			current.whole = fromStart
+			return current, nil
+		case current.repeats:
+			return current, p.Store.SetSetpoint(ctx, store.EventCursor, "")
+		case sightings[id] == sightingsOfAStuckPage:
+			stuck := fmt.Errorf("EES sent the same page %d times, so its cursor is stuck: the next run starts afresh", sightings[id])
+			return current, errors.Join(stuck, p.Store.SetSetpoint(ctx, store.EventCursor, ""))
+		}
+	}
+	return current, context.Cause(ctx)
+}
+
+func (p *puller) isOld(e recon.Event) bool {
+	at, readable := e.OccurredAt()
+	return !readable || !at.After(p.began)
+}
+
+func idOf(page ees.Page) pageID {
+	hash := sha256.New()
+	for i := range page.Events {
+		hash.Write(page.Events[i].Digest[:])
+	}
+	return pageID(hash.Sum(nil))
+}
+
+// store commits a page with the cursor that follows it, and returns the events that were new.
+func (p *puller) store(ctx context.Context, page ees.Page, cursor string, unreadable error) ([]recon.Event, error) {
+	sum := sha256.Sum256(page.Raw)
+	var stored store.StoredEvents
+	err := persist(ctx, func(ctx context.Context) error {
+		source := store.Source{Kind: store.EventsPage, Name: "EES subscription " + p.EES.SubscriptionID, SHA256: hex.EncodeToString(sum[:]), Content: bytes.NewReader(page.Raw)}
+		im, err := p.Store.BeginImport(ctx, source, p.now())
+		if err != nil {
+			return err
+		}
+		defer im.Close()
+		if unreadable != nil {
+			im.Unreadable(unreadable.Error())
+		}
+		if stored, err = im.Events(ctx, page.Events); err != nil {
+			return err
+		}
+		if err := im.SetCursor(ctx, cursor); err != nil {
+			return err
+		}
+		return im.Commit(ctx)
+	})
+	if err != nil {
+		return nil, err
+	}
+	p.counts["pages"]++
+	p.counts["events"] += len(stored.New)
+	p.counts["held"] += stored.Held
+	p.counts["not_ours"] += stored.NotOurs
+	return stored.New, nil
+}

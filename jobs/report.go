@@ -1,0 +1,135 @@
+package jobs
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"iter"
+
+	"payrecon/exporters"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// MaxReportDays is the longest range of one report.
+const MaxReportDays = 3660
+
+// ReportRequest says what to report, and where to.
+type ReportRequest struct {
+	Days        recon.Range
+	Format      exporters.Format
+	ListMatched bool
+	// Out takes the file if it is set. Else Path does: a file, or a folder in which the file gets
+	// a name of its own. With neither it goes to the report folder.
+	Out  io.Writer
+	Path string
+}
+
+// IssuedReport is a report that has been stored.
+type IssuedReport struct {
+	recon.Report
+	// Path is empty if the file went to a writer.
+	Path string
+}
+
+// Report matches stored facts and issues a new version. It contacts no service. A proof that does
+// not balance is an error, and its report is issued all the same, as the evidence.
+func (j Jobs) Report(ctx context.Context, request ReportRequest) (issued *IssuedReport, err error) {
+	err = j.holding(ctx, Report, func(ctx context.Context) (err error) {
+		if err = j.Store.CatchUp(ctx); err == nil {
+			issued, err = j.issue(ctx, request)
+		}
+		return explainStop(ctx, err)
+	})
+	return issued, err
+}
+
+// reportStage reports the days of a rerun, or else from the nightly position through yesterday.
+func (j Jobs) reportStage(ctx context.Context, run *store.Run, days recon.Range) (*IssuedReport, error) {
+	nightly := days == recon.Range{}
+	if nightly {
+		from, err := j.nightlyStart(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if days = (recon.Range{From: from, To: j.Today() - 1}); days.From > days.To {
+			return nil, skipped(fmt.Sprintf("every day through %s has a complete report", days.To))
+		}
+	}
+	issued, err := j.issue(ctx, ReportRequest{Days: days, Format: exporters.XLSX})
+	if issued == nil {
+		return nil, err
+	}
+	summary := issued.Summary
+	run.Counts["items"], run.Counts["matched"], run.Counts["waiting"] = summary.Items, summary.Matched, summary.Waiting
+	run.Counts["open_exceptions"], run.Message = summary.OpenExceptions, issued.Path
+	if err == nil && nightly && issued.Complete {
+		// The position moves only now that the file is in place, so a crash leads to another version.
+		err = j.Store.SetSetpoint(ctx, store.NextReportStart, j.rules().Match.Calendar.NextReportStart(days).String())
+	}
+	return issued, err
+}
+
+// nightlyStart is the first day of the next nightly report. The first run ever sets it to yesterday.
+func (j Jobs) nightlyStart(ctx context.Context) (recon.Date, error) {
+	start, err := j.Store.InitSetpoint(ctx, store.NextReportStart, (j.Today() - 1).String())
+	if err != nil {
+		return 0, err
+	}
+	return recon.ParseDate(start)
+}
+
+func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, error) {
+	if j.rules().Reading.AcceptUniquePairs {
+		if err := j.Store.TieUniquePairs(ctx, j.now()); err != nil {
+			return nil, err
+		}
+	}
+	draft, err := j.Store.DraftReport(ctx, store.ReportRequest{
+		Days: request.Days, Stages: j.stagesThatFetch(), Settings: j.Reports.Settings,
+		Options: recon.ReportOptions{ListMatched: request.ListMatched, FullAccounts: j.Reports.FullAccounts},
+	}, j.now())
+	if err != nil {
+		return nil, err
+	}
+	defer draft.Close()
+
+	out, err := j.openOutput(request, draft.Report)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the report: %w", err)
+	}
+	defer out.discard()
+	hash := sha256.New()
+	err = exporters.Write(io.MultiWriter(out.file, hash), request.Format, draft.Report, func(section recon.Section) iter.Seq2[recon.Line, error] {
+		return draft.Section(ctx, section)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the report: %w", err)
+	}
+	file := store.ReportFile{Format: string(request.Format), SHA256: hex.EncodeToString(hash.Sum(nil)), Content: out.content()}
+	if err := draft.Issue(ctx, file); err != nil {
+		return nil, err
+	}
+	if err := out.publish(); err != nil {
+		return nil, fmt.Errorf("version %d is stored, but its file could not be written: %w", draft.Version, err)
+	}
+	issued := &IssuedReport{draft.Report, out.path}
+	if !issued.Balanced() {
+		return issued, fmt.Errorf("the proof of version %d does not balance (%s unexplained): do not sign it, and report this as a defect",
+			issued.Version, issued.Proof.Unexplained)
+	}
+	return issued, nil
+}
+
+// stagesThatFetch are the configured stages without which a report may lack facts.
+func (j Jobs) stagesThatFetch() (stages []string) {
+	if j.EES.URL != "" {
+		stages = append(stages, string(Pull))
+	}
+	if j.PayCenter.URL != "" {
+		stages = append(stages, string(Poll))
+	}
+	return stages
+}

@@ -1,0 +1,177 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// Stage is one step of a run.
+type Stage string
+
+// The stages.
+const (
+	Pull     Stage = "pull"
+	Dispatch Stage = "dispatch"
+	Poll     Stage = "poll"
+	Ledger   Stage = "ledger"
+	Report   Stage = "report"
+)
+
+// Stages lists every stage, in the order in which they run.
+func Stages() []Stage { return []Stage{Pull, Dispatch, Poll, Ledger, Report} }
+
+// RunRequest says what to run.
+type RunRequest struct {
+	// Stages are run in their own order, whatever it is here. None means all.
+	Stages []Stage
+	// Days, when set, makes this a rerun: it never dispatches, and the nightly position stays.
+	Days recon.Range
+	// Finished is told of each stage as it ends.
+	Finished func(store.Run)
+}
+
+// Includes reports whether the stage will do any work.
+func (r RunRequest) Includes(stage Stage) bool {
+	return r.names(stage) && (stage != Dispatch || !r.isRerun())
+}
+
+func (r RunRequest) names(stage Stage) bool {
+	return len(r.Stages) == 0 || slices.Contains(r.Stages, stage)
+}
+
+func (r RunRequest) isRerun() bool { return r.Days != recon.Range{} }
+
+// RunResult is what a run did.
+type RunResult struct {
+	Stages []store.Run
+	// Report is nil if none was issued.
+	Report *IssuedReport
+}
+
+// Failed lists the stages that failed.
+func (r RunResult) Failed() (stages []string) {
+	for _, run := range r.Stages {
+		if run.Result == store.Failed {
+			stages = append(stages, run.Stage)
+		}
+	}
+	return stages
+}
+
+// skipped is how a stage says that it had nothing to work with.
+type skipped string
+
+func (s skipped) Error() string { return string(s) }
+
+// errStopped is the error of a stage that a signal ended early.
+var errStopped = errors.New("stopped before it was done: the next run carries on")
+
+// Run runs stages one after another. One that fails does not stop the rest.
+func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
+	var result RunResult
+	id := uuid.NewString()[:8]
+	j.Log = j.Log.With("run", id)
+	if !request.isRerun() {
+		if _, err := j.nightlyStart(ctx); err != nil {
+			return result, err
+		}
+	}
+	work := map[Stage]stageFunc{
+		Pull: Jobs.pull, Dispatch: Jobs.dispatch, Poll: Jobs.poll, Ledger: Jobs.loadInbox,
+		Report: func(j Jobs, ctx context.Context, run *store.Run) (err error) {
+			result.Report, err = j.reportStage(ctx, run, request.Days)
+			return err
+		},
+	}
+	if request.isRerun() {
+		work[Dispatch] = func(Jobs, context.Context, *store.Run) error { return skipped("a rerun never dispatches") }
+	}
+	for _, stage := range Stages() {
+		if !request.names(stage) {
+			continue
+		}
+		if ctx.Err() != nil {
+			return result, errStopped
+		}
+		run := j.runStage(ctx, id, stage, work[stage])
+		result.Stages = append(result.Stages, run)
+		if request.Finished != nil {
+			request.Finished(run)
+		}
+	}
+	return result, nil
+}
+
+// stageFunc does a stage's work, and puts its counts and any message in run.
+type stageFunc func(j Jobs, ctx context.Context, run *store.Run) error
+
+func (j Jobs) runStage(ctx context.Context, runID string, stage Stage, work stageFunc) store.Run {
+	j.Log = j.Log.With("stage", string(stage))
+	run := store.Run{RunID: runID, Stage: string(stage), StartedAt: j.now(), Counts: store.Counts{}}
+	conclude := func(err error) {
+		run.EndedAt, run.Result = j.now(), store.Succeeded
+		if reason, skip := errors.AsType[skipped](err); skip {
+			run.Result, run.Message = store.Skipped, string(reason)
+		} else if err != nil {
+			run.Result, run.Message = store.Failed, err.Error()
+		}
+	}
+	err := j.holding(ctx, stage, func(ctx context.Context) error {
+		logged, err := j.Store.BeginRun(ctx, runID, string(stage), j.now())
+		if err != nil {
+			return err
+		}
+		run = logged
+		if err = j.Store.CatchUp(ctx); err == nil {
+			err = work(j, ctx, &run)
+		}
+		conclude(explainStop(ctx, err))
+		return persist(ctx, func(ctx context.Context) error { return j.Store.EndRun(ctx, run) })
+	})
+	if err != nil && run.Result != store.Failed {
+		conclude(explainStop(ctx, err))
+	}
+	return run
+}
+
+// explainStop replaces whatever error a cancelled context caused with why it was cancelled.
+func explainStop(ctx context.Context, err error) error {
+	switch cause := context.Cause(ctx); {
+	case err == nil || cause == nil:
+		return err
+	case errors.Is(cause, store.ErrLockLost):
+		return cause
+	default:
+		return errStopped
+	}
+}
+
+// holding does work while no other process, on any host, runs this stage for this institution.
+func (j Jobs) holding(ctx context.Context, stage Stage, work func(context.Context) error) error {
+	held, release, err := j.Store.Lock(ctx, string(stage), func() {
+		j.Log.Info(fmt.Sprintf("waiting for another process to finish its %s stage", stage))
+	})
+	if err != nil {
+		return err
+	}
+	defer release()
+	return work(held)
+}
+
+// sleep returns early, with an error, if ctx ends.
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(pause):
+		return nil
+	}
+}
