@@ -1,0 +1,133 @@
+package jobs
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+func results(runs []store.Run) string {
+	var words []string
+	for _, run := range runs {
+		if run.Stage != "notify" {
+			words = append(words, run.Stage+":"+string(run.Result))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func TestPaymentsGoFromTheStagingTableToACleanReport(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	requests := b.queue(12)
+	b.run()
+	b.night(tuesday + 1)
+	b.night(tuesday + 2)
+
+	report := b.report(tuesday, tuesday+1)
+	equal(t, "summary", report.Summary, recon.Summary{Counts: recon.Counts{Items: 12, Matched: 12}})
+	equal(t, "clean", report.Clean(), true)
+	equal(t, "POSTs", b.traffic().Posts, 12)
+	for _, r := range requests {
+		for _, private := range []string{r.DebtorAccount, r.CreditorAccount, b.PayCenter.Secret, b.EES.Password} {
+			if strings.Contains(b.log.String(), private) {
+				t.Errorf("the log shows %s", private)
+			}
+		}
+	}
+}
+
+func TestAFailedStageStopsNoLaterOne(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.EES.Password = "wrong"
+	b.queue(1)
+
+	result := must(b.Run(t.Context(), RunRequest{}))
+	equal(t, "results", results(result.Stages), "pull:failed dispatch:succeeded poll:succeeded ledger:succeeded report:succeeded")
+	equal(t, "failed", result.Failed(), []string{"pull"})
+	mentions(t, result.Stages[0].Message, "PAYRECON_EES_PASSWORD")
+	mentions(t, result.Report.IncompleteBecause, "The pull stage has not succeeded")
+	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 10))),
+		"report:succeeded ledger:succeeded poll:succeeded dispatch:succeeded pull:failed")
+}
+
+func TestAStageWithoutItsServiceIsSkippedAndSaysWhy(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.EES.URL, b.PayCenter.URL, b.Ledger.Inbox = "", "", ""
+
+	result := b.run(Ledger, Poll, Dispatch, Pull)
+	equal(t, "results", results(result.Stages), "pull:skipped dispatch:skipped poll:skipped ledger:skipped")
+	for i, key := range []string{"ees.url", "paycenter.url", "paycenter.url", "ledger.inbox"} {
+		mentions(t, result.Stages[i].Message, key)
+	}
+}
+
+func TestARerunNeverDispatchesAndKeepsTheNightlyPosition(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.night(tuesday + 1)
+	b.queue(1)
+	b.clock.advance(48 * time.Hour)
+	must(b.sim.WriteExports(b.Ledger.Inbox))
+
+	rerun := must(b.Run(t.Context(), RunRequest{Days: recon.Range{From: tuesday, To: tuesday + 2}}))
+	equal(t, "results", results(rerun.Stages), "pull:succeeded dispatch:skipped poll:succeeded ledger:succeeded report:succeeded")
+	equal(t, "POSTs", b.traffic().Posts, 0)
+	equal(t, "next range", b.run(Report).Report.Range, recon.Range{From: tuesday + 1, To: tuesday + 2})
+}
+
+func TestAStageNeverOverlapsItself(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	searching, answer := make(chan struct{}, 8), make(chan struct{})
+	b.intercept(&b.EES.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		searching <- struct{}{}
+		<-answer
+		next.ServeHTTP(w, r)
+	})
+	var processes sync.WaitGroup
+	start := func(j Jobs) {
+		processes.Go(func() {
+			equal(t, "results", results(must(j.Run(t.Context(), RunRequest{Stages: []Stage{Pull}})).Stages), "pull:succeeded")
+		})
+	}
+	start(b.Jobs)
+	<-searching
+	b.reopen(func(*recon.Rules) {})
+	start(b.Jobs)
+	for len(searching) == 0 && !strings.Contains(b.log.String(), "waiting for another process to finish its pull stage") {
+		time.Sleep(5 * time.Millisecond)
+	}
+	equal(t, "searches by the second process", len(searching), 0)
+	equal(t, "another stage meanwhile", b.attempt(Ledger).Result, store.Succeeded)
+	close(answer)
+	processes.Wait()
+}
+
+func TestTheRunLogShowsAStageWhoseProcessDied(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	must(b.Store.BeginRun(t.Context(), "dead", string(Ledger), noon))
+	b.run(Ledger)
+	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 10))), "ledger:succeeded ledger:interrupted")
+}
+
+func TestASignalStartsNoFurtherStage(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(1)
+	ctx, signal := context.WithCancel(t.Context())
+	defer signal()
+
+	result, err := b.Run(ctx, RunRequest{Finished: func(store.Run) { signal() }})
+	equal(t, "results", results(result.Stages), "pull:succeeded")
+	mentions(t, err, "stopped before it was done")
+}
