@@ -72,13 +72,23 @@ func (j Jobs) reportStage(ctx context.Context, run *store.Run, days recon.Range)
 	return issued, err
 }
 
-// nightlyStart is the first day of the next nightly report. The first run ever sets it to yesterday.
+// nightlyStart is the first day of the next nightly report. The first ever starts at yesterday, or
+// on the day that other stages began to work if that was earlier, so that no day of theirs is left out.
 func (j Jobs) nightlyStart(ctx context.Context) (recon.Date, error) {
-	start, err := j.Store.InitSetpoint(ctx, store.NextReportStart, (j.Today() - 1).String())
+	began, err := j.day(ctx, store.FirstRun, j.Today())
 	if err != nil {
 		return 0, err
 	}
-	return recon.ParseDate(start)
+	return j.day(ctx, store.NextReportStart, min(began, j.Today()-1))
+}
+
+// day reads a setpoint that holds a date, which it sets to initial if it was never set.
+func (j Jobs) day(ctx context.Context, name store.Setpoint, initial recon.Date) (recon.Date, error) {
+	text, err := j.Store.InitSetpoint(ctx, name, initial.String())
+	if err != nil {
+		return 0, err
+	}
+	return recon.ParseDate(text)
 }
 
 func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, error) {

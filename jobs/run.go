@@ -80,7 +80,7 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 	id := uuid.NewString()[:8]
 	j.Log = j.Log.With("run", id)
 	if !request.isRerun() {
-		if _, err := j.nightlyStart(ctx); err != nil {
+		if _, err := j.day(ctx, store.FirstRun, j.Today()); err != nil {
 			return result, err
 		}
 	}

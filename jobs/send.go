@@ -116,7 +116,7 @@ func (s *sender) send(ctx context.Context, it *recon.Item, allowed func(*recon.I
 }
 
 func (s *sender) recordAnswer(ctx context.Context, it *recon.Item, reply paycenter.Answer) (tried, error) {
-	answer := recon.Observation{Kind: recon.Answered, At: s.now(), Attempt: it.Status.Attempts, Reply: reply.Reply}
+	answer := recon.Observation{Kind: recon.Answered, At: s.now(), Attempt: it.Status.Attempts, API: it.Status.API, Reply: reply.Reply}
 	result := tried{posted: true, tokenExpired: reply.HTTPStatus == http.StatusUnauthorized}
 	failure := errors.New("PayCenter answered " + reply.InWords())
 	if reply.Problem != nil {

@@ -51,7 +51,7 @@ var exceptionRules = []exceptionRule{
 	{OutcomeUnknown, "No final outcome", (*inquiry).outcomeUnknown,
 		"Look the payment up in PayCenter. Do not pay it again under a new id."},
 	{EventWithoutRequest, "Sent without a request", (*inquiry).eventWithoutRequest,
-		"Find out which system or person sent it, and that it was authorised."},
+		"Find out which system or person sent it, and that it was authorized."},
 	{DuplicatePosting, "Posted more than once", (*inquiry).duplicatePosting,
 		"Check the account in the core, and reverse the extra posting."},
 	{UnexpectedPosting, "Posting should not exist", (*inquiry).unexpectedPosting,

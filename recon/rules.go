@@ -68,7 +68,7 @@ type Cutoffs struct {
 
 // ReadingVersion changes whenever a stored status or date may no longer hold.
 func (r Rules) ReadingVersion() string {
-	return digestOf(fmt.Sprint(r.Reading), r.Zone.String()).String()
+	return digestOf(fmt.Sprint(r.Reading), r.Zone.String(), r.Cutoffs.RTP.String(), r.Cutoffs.FedNow.String()).String()
 }
 
 // MatchVersion changes whenever a stored verdict may no longer hold.

@@ -55,6 +55,11 @@ func (t *Tally) Add(v *Verdict) {
 		}
 		return
 	}
+	for _, e := range v.Events {
+		if t.report.Has(t.judge.Rules.DateOf(e.At)) {
+			t.report.Inputs.Events++
+		}
+	}
 	settlements := t.judge.Rules.settlements(v.Item)
 	bridge, moved := t.prove(v, settlements)
 	list := func(section Section) {
@@ -147,7 +152,7 @@ func (t *Tally) age(date Date) int {
 // Finish closes the proof against posted, the ledger's own total for each day.
 func (t *Tally) Finish(posted map[Date]Total, inputs Inputs) Report {
 	r := t.report
-	inputs.OtherCodes, inputs.BeforeStart = r.Inputs.OtherCodes, r.Inputs.BeforeStart
+	inputs.Events, inputs.OtherCodes, inputs.BeforeStart = r.Inputs.Events, r.Inputs.OtherCodes, r.Inputs.BeforeStart
 	for i := range r.Days {
 		day := &r.Days[i]
 		inputs.Postings.Count += posted[day.Date].Count

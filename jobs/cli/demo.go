@@ -45,11 +45,9 @@ func (p *program) demo() *cobra.Command {
 
 func (p *program) printWeek(week *jobs.IssuedReport) error {
 	p.printf("\n%s: %s.\n\n", week.Range, verdict(week.Report))
-	line := func(label string, count int, amount string) { p.printf("  %-28s %7d %14s\n", label, count, amount) }
-	line("Matched", week.Summary.Matched, "")
-	line("Waiting", week.Summary.Waiting, "")
+	p.printf("  %-28s %7d\n  %-28s %7d\n", "Matched", week.Summary.Matched, "Waiting", week.Summary.Waiting)
 	for _, total := range week.ByType {
-		line(total.Type.Title(), total.Count, total.Amount.Dollars())
+		p.printf("  %-28s %7d %14s\n", total.Type.Title(), total.Count, total.Amount.Dollars())
 	}
 	proof := week.Proof
 	_, err := fmt.Fprintf(p.Stdout, "\nNetwork %s, ledger %s, unexplained %s.\nWorkbook: %s\n",

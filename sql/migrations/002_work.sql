@@ -54,7 +54,7 @@ CREATE TABLE transfer_state (
              AND funds IN ('untouched', 'debited', 'awaiting_return', 'returned')
         ELSE false END),
     CONSTRAINT sending_needs_an_attempt CHECK (submission NOT IN ('sending', 'refused') OR attempts > 0),
-    CONSTRAINT doubt_needs_a_send CHECK (submission <> 'unknown' OR sent_at IS NOT NULL),
+    CONSTRAINT doubt_needs_a_send CHECK ((submission, outcome) <> ('unknown', 'pending') OR sent_at IS NOT NULL),
     CONSTRAINT submitted_is_debited CHECK (submission <> 'submitted' OR funds <> 'untouched')
 );
 CREATE INDEX ON transfer_state (scope_id, submission, transfer_id) WHERE submission IN ('queued', 'held', 'sending', 'unknown');
