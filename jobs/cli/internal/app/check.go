@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
 )
@@ -33,6 +35,17 @@ func (p *problems) lasting(key string, value duration, least, most time.Duration
 
 func (p *problems) oneOf(key, value string, allowed ...string) {
 	p.unless(slices.Contains(allowed, value), `%s is %q: use "%s"`, key, value, strings.Join(allowed, `" or "`))
+}
+
+func (p *problems) dates(key string, dates ...toml.LocalDate) {
+	for _, date := range dates {
+		_, err := recon.ParseDate(date.String())
+		p.unless(date == toml.LocalDate{} || err == nil, "%s: %w", key, err)
+	}
+}
+
+func (p *problems) folder(key, path string) {
+	p.unless(!strings.HasPrefix(path, "~"), "%s starts with ~, which only a shell expands: write the whole path", key)
 }
 
 // address checks a service's URL. It is never quoted, because it might hold a password.
@@ -75,14 +88,19 @@ func (s *Settings) check() error {
 
 	p.files("transfers", s.Transfers.options(s.zone), sheet.TransferColumns)
 	p.files("ledger", s.Ledger.options(s.zone), sheet.LedgerColumns)
+	p.folder("ledger.inbox", s.Ledger.Inbox)
 	p.lasting("ledger.quiet_time", s.Ledger.QuietTime, 0, day)
 
 	p.lasting("match.outcome_grace", s.Match.OutcomeGrace, 0, 7*day)
 	p.lasting("match.event_grace", s.Match.EventGrace, 0, 30*day)
 	p.between("match.posting_lag_days", s.Match.PostingLagDays, 0, 20)
-	p.unless(s.Network.MaxAmount > 0, "network.max_amount is %s: use an amount above zero", s.Network.MaxAmount)
+	p.dates("match.start_date", s.Match.StartDate)
+	p.dates("match.events_since", s.Match.EventsSince)
+	p.dates("match.holidays", s.Match.Holidays...)
+	p.unless(s.Network.MaxAmount.Cents > 0, "network.max_amount is %s: use an amount above zero", s.Network.MaxAmount)
 	p.unless(s.Network.RTPCutoff.sinceMidnight > 0 && s.Network.FedNowCutoff.sinceMidnight > 0, `a network cutoff is "00:00": write midnight as "24:00"`)
 	p.unless(s.Report.Dir != "", "report.dir is empty: name a folder")
+	p.folder("report.dir", s.Report.Dir)
 	return errors.Join(p...)
 }
 
@@ -111,8 +129,8 @@ func (s *Settings) checkPayCenter(p *problems) {
 	p.lasting("paycenter.not_found_after", hub.NotFoundAfter, 0, 7*day)
 	p.lasting("paycenter.retry_wait", hub.RetryWait, time.Millisecond, time.Hour)
 	p.lasting("paycenter.max_queue_age", hub.MaxQueueAge, time.Second, 29*day)
-	p.unless(hub.MaxAmount >= 0, "paycenter.max_amount is %s: use an amount, or 0 for no limit", hub.MaxAmount)
-	p.unless(hub.DailyLimit >= 0, "paycenter.daily_limit is %s: use an amount, or 0 for no limit", hub.DailyLimit)
+	p.unless(hub.MaxAmount.Cents >= 0, "paycenter.max_amount is %s: use an amount, or 0 for no limit", hub.MaxAmount)
+	p.unless(hub.DailyLimit.Cents >= 0, "paycenter.daily_limit is %s: use an amount, or 0 for no limit", hub.DailyLimit)
 	p.unless(hub.Rate == 0 || 0.1 <= hub.Rate && hub.Rate <= 100_000, "paycenter.rate is %g: use 0.1 to 100000 requests a second, or 0 for no cap", hub.Rate)
 }
 

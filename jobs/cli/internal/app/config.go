@@ -22,7 +22,7 @@ func (s Settings) Rules() recon.Rules {
 	return recon.Rules{
 		Institution: recon.Institution{RoutingNumber: s.Institution.RoutingNumber, Environment: s.Institution.Environment},
 		Zone:        s.zone,
-		MaxAmount:   s.Network.MaxAmount,
+		MaxAmount:   s.Network.MaxAmount.Cents,
 		Reading: recon.ReadingRules{
 			InstID: cmp.Or(s.EES.InstID, string(s.Institution.RoutingNumber)), ProdEnv: strings.ToUpper(s.EES.ProdEnv),
 			KeyByContent: s.EES.MissingID == "content", API: s.PayCenter.API,
@@ -31,8 +31,8 @@ func (s Settings) Rules() recon.Rules {
 		Match: recon.MatchRules{
 			OutcomeGrace: s.Match.OutcomeGrace.Duration, EventGrace: s.Match.EventGrace.Duration,
 			PostingLagDays: s.Match.PostingLagDays, OtherChannels: s.Match.OtherChannels,
-			StartDate: s.Match.StartDate, EventsSince: s.Match.EventsSince,
-			Calendar: recon.Calendar{Holidays: s.Match.Holidays}, TransactionCodes: s.Ledger.TransactionCodes,
+			StartDate: dateOf(s.Match.StartDate), EventsSince: dateOf(s.Match.EventsSince),
+			Calendar: recon.Calendar{Holidays: datesOf(s.Match.Holidays)}, TransactionCodes: s.Ledger.TransactionCodes,
 		},
 		Cutoffs: recon.Cutoffs{Zone: eastern, RTP: s.Network.RTPCutoff.sinceMidnight, FedNow: s.Network.FedNowCutoff.sinceMidnight},
 	}
@@ -48,7 +48,7 @@ func (s Settings) Config() jobs.Config {
 				Timeout: hub.Timeout.Duration, Concurrency: hub.Concurrency, Rate: hub.Rate,
 			},
 			Send: hub.Send, RetryWait: hub.RetryWait.Duration,
-			Limits: recon.Limits{MaxQueueAge: hub.MaxQueueAge.Duration, MaxAmount: hub.MaxAmount, DailyLimit: hub.DailyLimit},
+			Limits: recon.Limits{MaxQueueAge: hub.MaxQueueAge.Duration, MaxAmount: hub.MaxAmount.Cents, DailyLimit: hub.DailyLimit.Cents},
 		},
 		EES: ees.Config{
 			URL: events.URL, SubscriptionID: events.SubscriptionID, Username: events.Username,
@@ -82,9 +82,9 @@ func (s Settings) matchSettings() []recon.Setting {
 	add("match.event_grace", s.Match.EventGrace)
 	add("match.posting_lag_days", s.Match.PostingLagDays)
 	add("match.other_channels", s.Match.OtherChannels)
-	add("match.start_date", s.Match.StartDate)
-	add("match.events_since", s.Match.EventsSince)
-	add("match.holidays", s.Match.Holidays)
+	add("match.start_date", dateOf(s.Match.StartDate))
+	add("match.events_since", dateOf(s.Match.EventsSince))
+	add("match.holidays", datesOf(s.Match.Holidays))
 	add("match.accept_unique_pairs", s.Match.AcceptUniquePairs)
 	add("network.rtp_cutoff", s.Network.RTPCutoff)
 	add("network.fednow_cutoff", s.Network.FedNowCutoff)

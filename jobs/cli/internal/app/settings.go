@@ -35,18 +35,18 @@ type Settings struct {
 	} `toml:"institution"`
 
 	PayCenter struct {
-		API           recon.API   `toml:"api"`
-		URL           string      `toml:"url"`
-		ClientID      string      `toml:"client_id"`
-		Send          bool        `toml:"send"`
-		Concurrency   int         `toml:"concurrency"`
-		Timeout       duration    `toml:"timeout"`
-		NotFoundAfter duration    `toml:"not_found_after"`
-		RetryWait     duration    `toml:"retry_wait"`
-		MaxQueueAge   duration    `toml:"max_queue_age"`
-		MaxAmount     recon.Cents `toml:"max_amount"`
-		DailyLimit    recon.Cents `toml:"daily_limit"`
-		Rate          float64     `toml:"rate"`
+		API           recon.API `toml:"api"`
+		URL           string    `toml:"url"`
+		ClientID      string    `toml:"client_id"`
+		Send          bool      `toml:"send"`
+		Concurrency   int       `toml:"concurrency"`
+		Timeout       duration  `toml:"timeout"`
+		NotFoundAfter duration  `toml:"not_found_after"`
+		RetryWait     duration  `toml:"retry_wait"`
+		MaxQueueAge   duration  `toml:"max_queue_age"`
+		MaxAmount     amount    `toml:"max_amount"`
+		DailyLimit    amount    `toml:"daily_limit"`
+		Rate          float64   `toml:"rate"`
 	} `toml:"paycenter"`
 
 	EES struct {
@@ -70,20 +70,20 @@ type Settings struct {
 	} `toml:"ledger"`
 
 	Match struct {
-		OutcomeGrace      duration     `toml:"outcome_grace"`
-		EventGrace        duration     `toml:"event_grace"`
-		PostingLagDays    int          `toml:"posting_lag_days"`
-		OtherChannels     bool         `toml:"other_channels"`
-		StartDate         recon.Date   `toml:"start_date"`
-		EventsSince       recon.Date   `toml:"events_since"`
-		Holidays          []recon.Date `toml:"holidays"`
-		AcceptUniquePairs bool         `toml:"accept_unique_pairs"`
+		OutcomeGrace      duration         `toml:"outcome_grace"`
+		EventGrace        duration         `toml:"event_grace"`
+		PostingLagDays    int              `toml:"posting_lag_days"`
+		OtherChannels     bool             `toml:"other_channels"`
+		StartDate         toml.LocalDate   `toml:"start_date"`
+		EventsSince       toml.LocalDate   `toml:"events_since"`
+		Holidays          []toml.LocalDate `toml:"holidays"`
+		AcceptUniquePairs bool             `toml:"accept_unique_pairs"`
 	} `toml:"match"`
 
 	Network struct {
-		MaxAmount    recon.Cents `toml:"max_amount"`
-		RTPCutoff    timeOfDay   `toml:"rtp_cutoff"`
-		FedNowCutoff timeOfDay   `toml:"fednow_cutoff"`
+		MaxAmount    amount    `toml:"max_amount"`
+		RTPCutoff    timeOfDay `toml:"rtp_cutoff"`
+		FedNowCutoff timeOfDay `toml:"fednow_cutoff"`
 	} `toml:"network"`
 
 	Report struct {
@@ -111,7 +111,7 @@ func defaults() Settings {
 	s.EES.ProdEnv, s.EES.PageSize, s.EES.Timeout, s.EES.MissingID = "PROD", 500, duration{time.Minute}, "hold"
 	s.Ledger.QuietTime = duration{2 * time.Second}
 	s.Match.OutcomeGrace, s.Match.EventGrace, s.Match.PostingLagDays = duration{time.Hour}, duration{24 * time.Hour}, 1
-	s.Network.MaxAmount = 10_000_000_00
+	s.Network.MaxAmount = amount{10_000_000_00}
 	s.Network.RTPCutoff, s.Network.FedNowCutoff = timeOfDay{24 * time.Hour}, timeOfDay{19*time.Hour + time.Minute}
 	s.Report.Dir = "reports"
 	return s
@@ -170,6 +170,9 @@ func explainTOML(err error) error {
 		problem := strings.TrimPrefix(wrong.Error(), "toml: ")
 		if before, _, isType := strings.Cut(problem, " into "); isType && strings.HasPrefix(before, "cannot decode TOML ") {
 			problem = "a TOML " + strings.TrimPrefix(before, "cannot decode TOML ") + " does not fit here: text needs quotes, and numbers, true and false take none"
+		}
+		if strings.HasSuffix(problem, "at start of value") || strings.HasSuffix(problem, "leading zeroes") {
+			problem = `the value cannot be read: write text in "straight quotes", a date as 2026-05-22, and true or false in lower case`
 		}
 		if key := strings.Join(wrong.Key(), "."); key != "" {
 			problem = key + ": " + problem
