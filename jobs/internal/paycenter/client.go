@@ -1,5 +1,6 @@
 // Package paycenter sends and looks up payments through Jack Henry's PayCenter Instant Payments
-// API (PIPA v2). It reports what was said, and leaves what that proves to package recon.
+// API (PIPA v2), or its legacy RTP API (v1). It reports what was said, and leaves what that proves
+// to package recon.
 //
 // No error from this package quotes a reply, which may hold a token or an account number.
 package paycenter
@@ -9,11 +10,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -22,6 +21,7 @@ import (
 )
 
 const (
+	defaultTable   = "paycenter"
 	defaultTimeout = 30 * time.Second
 	// lookupTries allows for a dead token, and then for a new one that another worker's renewal
 	// revokes on the way.
@@ -38,29 +38,43 @@ type Config struct {
 	Concurrency int
 	// Rate caps payments and lookups together, in requests a second. 0 is no cap.
 	Rate float64
+	// API is the interface to speak. Empty means PIPA.
+	API recon.API
+	// Fields overrides what is assumed of that API. See [CheckFields] and [Assumptions].
+	Fields map[string]string
+	// Table is where the settings have all this, for messages. Empty means "paycenter".
+	Table string
 }
 
 // Client speaks for one institution. It is safe for concurrent use.
 type Client struct {
-	transfersURL string
-	http         *http.Client
-	limiter      *rate.Limiter
-	tokens       *tokenSource
+	contract contract
+	// misconfigured refuses every request.
+	misconfigured      error
+	table              string
+	sendURL, lookupURL string
+	http               *http.Client
+	limiter            *rate.Limiter
+	tokens             *tokenSource
 }
 
 // New returns a client. It makes no request.
 func New(config Config) *Client {
-	base := strings.TrimRight(config.URL, "/")
+	contract, err := newContract(config)
 	httpClient := newHTTPClient(cmp.Or(config.Timeout, defaultTimeout), max(config.Concurrency, 1))
 	limit := rate.Inf
 	if config.Rate > 0 {
 		limit = rate.Limit(config.Rate)
 	}
 	return &Client{
-		transfersURL: transfersURL(base, config.Institution),
-		http:         httpClient,
-		limiter:      rate.NewLimiter(limit, 1),
-		tokens:       newTokenSource(clientCredentials(httpClient, base+tokenPath, config.ClientID, config.Secret)),
+		contract:      contract,
+		misconfigured: err,
+		table:         config.table(),
+		sendURL:       address(config, contract.values[sendPath]),
+		lookupURL:     address(config, contract.lookupPath()),
+		http:          httpClient,
+		limiter:       rate.NewLimiter(limit, 1),
+		tokens:        newTokenSource(clientCredentials(*httpClient, config)),
 	}
 }
 
@@ -74,6 +88,8 @@ func (c *Client) Close() {
 // Answer is what came of a request.
 type Answer struct {
 	recon.Reply
+	// API is the one that was spoken. What a reply proves depends on it.
+	API recon.API
 	// RetryAfter is how long PayCenter asked to be left alone, if it did.
 	RetryAfter time.Duration
 	// Problem tells people why no readable reply came. It is nil if one did, even a refusal.
@@ -81,22 +97,34 @@ type Answer struct {
 }
 
 // Send posts the transfer at most once, whatever happens. After a 401 the next call gets a new
-// token; whether to make one is the caller's decision.
+// token; whether to make one is the caller's decision. A fee that the API cannot carry is never
+// dropped: nothing leaves, and the problem is [ErrFeeNotCarried].
 func (c *Client) Send(ctx context.Context, t recon.Transfer) Answer {
+	answer := c.post(ctx, t)
+	answer.API, answer.Problem = c.contract.api, inTable(c.table, answer.Problem)
+	return answer
+}
+
+func (c *Client) post(ctx context.Context, t recon.Transfer) Answer {
+	if c.misconfigured != nil {
+		return neverLeft(c.misconfigured)
+	}
 	if t.RequestID == "" {
 		return neverLeft(errors.New("the transfer has no request id"))
 	}
-	body, err := paymentBody(t.Payment)
+	body, err := c.contract.paymentBody(t)
 	if err != nil {
-		return neverLeft(fmt.Errorf("encode the payment: %w", err))
+		return neverLeft(err)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.transfersURL, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.sendURL, bytes.NewReader(body))
 	if err != nil {
 		return neverLeft(errBadURL)
 	}
 	request.GetBody = nil // net/http cannot replay a body that it cannot get again
 	request.Header.Set("Content-Type", "application/json")
-	request.Header[requestIDName] = []string{string(t.RequestID)} // Set would respell it
+	if c.contract.api == recon.PIPA {
+		request.Header[requestIDName] = []string{string(t.RequestID)} // Set would respell it
+	}
 	return c.exchange(request)
 }
 
@@ -106,11 +134,15 @@ type Query struct {
 	RequestID recon.RequestID
 }
 
-func (q Query) urlSuffix() string {
+func (q Query) urlSuffix(api recon.API) string {
 	if q.TrackID != "" {
 		return "/" + url.PathEscape(string(q.TrackID))
 	}
-	return "?" + url.Values{requestIDName: {string(q.RequestID)}}.Encode()
+	name := requestIDName
+	if api == recon.Legacy {
+		name = referenceName
+	}
+	return "?" + url.Values{name: {string(q.RequestID)}}.Encode()
 }
 
 // LookUp returns a Found or a NotFound observation, for the caller to date. Not-found lets a
@@ -119,22 +151,31 @@ func (c *Client) LookUp(ctx context.Context, q Query) (recon.Observation, error)
 	if q == (Query{}) {
 		return recon.Observation{}, errors.New("a lookup needs a track id or a request id")
 	}
-	answer := c.get(ctx, c.transfersURL+q.urlSuffix())
+	if c.misconfigured != nil {
+		return recon.Observation{}, &ServiceError{cause: c.misconfigured}
+	}
+	api := c.contract.api
+	answer := c.get(ctx, c.lookupURL+q.urlSuffix(api))
 	notFound := slices.Contains(answer.Codes, recon.CodeNotFound)
+	if api == recon.Legacy {
+		notFound = len(answer.Codes) > 0 && answer.TrackID == ""
+	}
 
 	problem := answer.Problem
 	switch {
 	case problem != nil:
 	case answer.HTTPStatus == http.StatusNotFound && notFound:
-		return recon.Observation{Kind: recon.NotFound, Asked: q.TrackID, Reply: answer.Reply}, nil
+		return recon.Observation{Kind: recon.NotFound, API: api, Asked: q.TrackID, Reply: answer.Reply}, nil
 	case !succeeded(answer.HTTPStatus):
 		problem = badReply(answer.Reply, nil)
 	case notFound || !describesPayment(answer.Details):
 		problem = badReply(answer.Reply, errNoPayment)
+	case c.contract.echoesAnother(answer.Raw, q):
+		problem = badReply(answer.Reply, errOtherPayment)
 	default:
-		return recon.Observation{Kind: recon.Found, Asked: q.TrackID, Reply: answer.Reply}, nil
+		return recon.Observation{Kind: recon.Found, API: api, Asked: q.TrackID, Reply: answer.Reply}, nil
 	}
-	return recon.Observation{}, &ServiceError{RetryAfter: answer.RetryAfter, cause: problem}
+	return recon.Observation{}, &ServiceError{RetryAfter: answer.RetryAfter, cause: inTable(c.table, problem)}
 }
 
 // get asks again at once when its token is refused.

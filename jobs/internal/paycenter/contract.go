@@ -1,47 +1,110 @@
 package paycenter
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
+	"strings"
 
+	"payrecon/jobs/internal/soap"
 	"payrecon/recon"
 )
 
-// This file is all that the client believes about the wire. What is marked as assumed was
-// confirmed by no vendor text, and is a question for the bank's onboarding contact.
+// This file is all that the client believes about the wire. What is not marked as confirmed was
+// in no vendor text, and is a question for the bank's onboarding contact.
 
 const (
-	// The token's reply is assumed to be OAuth's usual one, as in the legacy API.
 	tokenPath = "/token"
-	// Lookups use this path. That payments are posted to it is assumed.
-	transfersPath = "/v2/paycenter/institutions/%s/environments/%s/products/pipa/credit-transfers"
-	// requestIDName is a header on a POST, and a query parameter on a lookup.
+	pipaPath  = "/v2/paycenter/institutions/{routing_number}/environments/{environment}/products/pipa/credit-transfers"
+	v1Path    = "/v1/institutions/{routing_number}/environments/{environment}/products/paycenter/networks/rtp/credit-transfers"
+	// requestIDName is PIPA's header on a POST, and its query parameter on a lookup.
 	requestIDName = "X-Request-ID"
-	// PayCenter is assumed to take any user name that is not blank.
-	userName = "payrecon"
+	// referenceName is the legacy API's query parameter on a lookup.
+	referenceName = "OriginatorReferenceId"
 )
 
-// Names in replies. Their nesting is unknown, so each is read at the shallowest depth where it occurs.
+// Confirmed names in replies.
 const (
-	trackIDName         = "PmtHubTrakId"
-	receiptName         = "TransactionReceiptId"
-	reversalReceiptName = "ReversalTransactionReceiptId"
-	feeName             = "TransferFee"
-	responseCodeName    = "ResponseCode"
-	errorListName       = "Details"
-	errorCodeName       = "Code"
-	// The original of a duplicate is assumed to be described by trackIDName and statusName.
-	originalName = "OriginalTransactionDetails"
-
-	// These are all assumed.
-	statusName   = "Status"
-	amountName   = "Amount"
-	debtorName   = "Debtor"
-	creditorName = "Creditor"
-	accountName  = "AccountNumber"
+	responseCodeName = "ResponseCode"
+	errorListName    = "Details"
+	errorCodeName    = "Code"
+	transferName     = "CreditTransfer"
+	legacyIDName     = "Id"
+	legacyErrorName  = "Error"
 )
+
+// The keys of [Config.Fields].
+const (
+	sendPath key = "send_path"
+	userName key = "user_name"
+
+	requestDebtorName      key = "request_debtor_name"
+	requestDebtorAccount   key = "request_debtor_account"
+	requestDebtorType      key = "request_debtor_account_type"
+	requestCreditorName    key = "request_creditor_name"
+	requestCreditorAccount key = "request_creditor_account"
+	requestCreditorRouting key = "request_creditor_routing"
+	requestAmount          key = "request_amount"
+	requestFee             key = "request_fee"
+	requestOriginatorType  key = "request_originator_type"
+	requestUserName        key = "request_user_name"
+	requestNotes           key = "request_notes"
+	requestReference       key = "request_reference"
+
+	replyTrackID         key = "reply_track_id"
+	replyStatus          key = "reply_status"
+	replyAmount          key = "reply_amount"
+	replyFee             key = "reply_fee"
+	replyDebtorAccount   key = "reply_debtor_account"
+	replyCreditorAccount key = "reply_creditor_account"
+	replyReceipt         key = "reply_receipt_id"
+	replyReversalReceipt key = "reply_reversal_receipt_id"
+	replyReference       key = "reply_reference"
+
+	duplicateTrackID key = "duplicate_track_id"
+	duplicateStatus  key = "duplicate_status"
+)
+
+const (
+	inDebtor      = transferName + ".Debtor."
+	inCreditor    = transferName + ".Creditor."
+	inDescription = transferName + ".CreditTransferDescription."
+	inOriginal    = "OriginalTransactionDetails."
+)
+
+// fields are in the order of a request's body. A request's path starts at the root. The nesting
+// of replies is unknown, so each name of their paths is read at the shallowest depth where it occurs.
+var fields = []field{
+	{key: sendPath, only: recon.PIPA, value: pipaPath, what: "the path to which payments are posted"},
+	{key: sendPath, only: recon.Legacy, value: v1Path, what: "the path to which payments are posted", confirmedIn: recon.Legacy},
+	{key: userName, value: "payrecon", what: "the user name sent with a payment"},
+
+	{key: requestDebtorName, only: recon.PIPA, value: inDebtor + "Name", what: "the debtor's name", confirmedIn: recon.PIPA},
+	{key: requestDebtorAccount, value: inDebtor + "AccountNumber", what: "the debtor's account", confirmedIn: recon.PIPA},
+	{key: requestDebtorType, only: recon.PIPA, value: inDebtor + "AccountType", what: "the debtor's account type", confirmedIn: recon.PIPA},
+	{key: requestCreditorName, value: inCreditor + "Name", what: "the creditor's name", confirmedIn: recon.PIPA},
+	{key: requestCreditorAccount, value: inCreditor + "AccountNumber", what: "the creditor's account", confirmedIn: recon.PIPA},
+	{key: requestCreditorRouting, value: inCreditor + "RoutingNumber", what: "the creditor's routing number", confirmedIn: recon.PIPA},
+	{key: requestAmount, value: inDescription + "Amount", what: "the amount"},
+	{key: requestFee, only: recon.PIPA, value: inDescription + "TransferFee", what: "the fee"},
+	{key: requestOriginatorType, value: inDescription + "OriginatorType", what: "the originator type", optional: true},
+	{key: requestUserName, value: inDescription + "UserName", what: "the user name", optional: true},
+	{key: requestNotes, value: inDescription + "Notes", what: "the notes", optional: true},
+	{key: requestReference, only: recon.Legacy, value: inDescription + referenceName, what: "our request id"},
+
+	{key: replyTrackID, only: recon.PIPA, value: "PmtHubTrakId", what: "the track id"},
+	{key: replyStatus, value: "Status", what: "the status"},
+	{key: replyAmount, value: "Amount", what: "the amount", optional: true},
+	{key: replyFee, only: recon.PIPA, value: "TransferFee", what: "the fee", optional: true},
+	{key: replyDebtorAccount, value: "Debtor.AccountNumber", what: "the debtor's account", optional: true},
+	{key: replyCreditorAccount, value: "Creditor.AccountNumber", what: "the creditor's account", optional: true},
+	{key: replyReceipt, value: "TransactionReceiptId", what: "the debit's receipt", optional: true},
+	{key: replyReversalReceipt, value: "ReversalTransactionReceiptId", what: "the refund's receipt", optional: true},
+	{key: replyReference, only: recon.Legacy, value: referenceName, what: "our request id", optional: true},
+
+	{key: duplicateTrackID, only: recon.PIPA, value: inOriginal + "PmtHubTrakId", what: "the first payment's track id", optional: true},
+	{key: duplicateStatus, only: recon.PIPA, value: inOriginal + "Status", what: "the first payment's status", optional: true},
+}
 
 // paymentStatuses are the words by which a reply with no track id is known to be about a payment.
 var paymentStatuses = []string{"Pending", "Accepted", "Rejected", "Failed"}
@@ -57,45 +120,28 @@ var (
 // succeeded assumes that any 2xx is success.
 func succeeded(httpStatus int) bool { return httpStatus/100 == 2 }
 
-func transfersURL(base string, bank recon.Institution) string {
-	return base + fmt.Sprintf(transfersPath, url.PathEscape(string(bank.RoutingNumber)), url.PathEscape(bank.Environment))
-}
-
-type creditTransfer struct {
-	Debtor   party
-	Creditor party
-	// The whole block is assumed from the legacy API, as is the fee's place in it.
-	Description description `json:"CreditTransferDescription"`
-}
-
-type party struct {
-	Name          string
-	AccountNumber recon.Account
-	AccountType   recon.AccountType   `json:",omitempty"`
-	RoutingNumber recon.RoutingNumber `json:",omitempty"`
-}
-
-type description struct {
-	Amount         json.Number
-	TransferFee    json.Number `json:",omitempty"`
-	OriginatorType recon.OriginatorType
-	UserName       string
-	Notes          string `json:",omitempty"`
-}
-
-func paymentBody(p recon.Payment) ([]byte, error) {
-	transfer := creditTransfer{
-		Debtor:   party{Name: p.DebtorName, AccountNumber: p.DebtorAccount, AccountType: p.DebtorAccountType},
-		Creditor: party{Name: p.CreditorName, AccountNumber: p.CreditorAccount, RoutingNumber: p.CreditorRouting},
-		Description: description{
-			Amount:         json.Number(p.Amount.String()),
-			OriginatorType: p.OriginatorType,
-			UserName:       userName,
-			Notes:          p.Notes,
-		},
+// Assumptions lists what a client with this configuration takes on trust, with any overrides.
+func Assumptions(config Config) []soap.Assumption {
+	var list []soap.Assumption
+	for _, f := range fieldsOf(config.api()) {
+		value, overridden := config.Fields[string(f.key)]
+		if !overridden {
+			value = f.value
+		}
+		if overridden || f.confirmedIn != config.api() {
+			list = append(list, soap.Assumption{What: f.inWords(), Value: cmp.Or(value, "(left out)"), Setting: config.setting(f.key)})
+		}
 	}
-	if p.Fee != 0 {
-		transfer.Description.TransferFee = json.Number(p.Fee.String())
+	list = append(list, soap.Assumption{What: "the HTTP status of success", Value: "any 2xx"})
+	if config.api() == recon.Legacy {
+		return append(list,
+			soap.Assumption{What: "a payment's statuses", Value: strings.Join(paymentStatuses, ", ")},
+			soap.Assumption{What: "a lookup's not-found", Value: fmt.Sprintf("404 with %s.%s.%s", transferName, legacyErrorName, errorCodeName)},
+			soap.Assumption{What: "the track id that events carry", Value: transferName + "." + legacyIDName},
+		)
 	}
-	return json.Marshal(struct{ CreditTransfer creditTransfer }{transfer})
+	return append(list,
+		soap.Assumption{What: "the reply to a token request", Value: "access_token, token_type, expires_in"},
+		soap.Assumption{What: "a " + responseCodeName + " that is an error code", Value: payCenterCode.String()},
+	)
 }

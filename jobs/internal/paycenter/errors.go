@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"payrecon/recon"
@@ -32,6 +33,27 @@ func (e *ServiceError) Error() string { return fmt.Sprint(e.cause) }
 
 func (e *ServiceError) Unwrap() error { return e.cause }
 
+// inTable makes an error name the settings of a client that has a table of its own.
+func inTable(table string, err error) error {
+	if err == nil || table == defaultTable {
+		return err
+	}
+	return &reworded{err, strings.NewReplacer(
+		"paycenter.url", table+".url",
+		"paycenter.client_id", table+".client_id",
+		"PAYRECON_PAYCENTER_", "PAYRECON_"+strings.ToUpper(strings.ReplaceAll(table, ".", "_"))+"_",
+	).Replace(err.Error())}
+}
+
+type reworded struct {
+	cause error
+	text  string
+}
+
+func (e *reworded) Error() string { return e.text }
+
+func (e *reworded) Unwrap() error { return e.cause }
+
 // badReply describes a reply by its status and codes, and by its flaw if it has one.
 func badReply(reply recon.Reply, flaw error) error {
 	if flaw == nil {
@@ -49,7 +71,7 @@ func advice(httpStatus int) string {
 	case httpStatus == http.StatusNotFound:
 		return ": check paycenter.url, institution.routing_number and institution.environment"
 	case httpStatus == http.StatusTooManyRequests:
-		return ": if this lasts, lower paycenter.concurrency"
+		return ": if this lasts, lower paycenter.concurrency or set a lower paycenter.rate"
 	case httpStatus/100 == 3:
 		return ": redirects are never followed, so check paycenter.url"
 	default:

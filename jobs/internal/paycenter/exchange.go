@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"sync/atomic"
 	"time"
+
+	"payrecon/recon"
 )
 
 const (
@@ -67,7 +69,7 @@ func (c *Client) exchange(request *http.Request) Answer {
 	if response.StatusCode == http.StatusUnauthorized {
 		c.tokens.drop(token)
 	}
-	return readAnswer(response)
+	return c.contract.readAnswer(response)
 }
 
 func neverLeft(problem error) Answer {
@@ -79,14 +81,17 @@ func neverLeft(problem error) Answer {
 	return answer
 }
 
-func readAnswer(response *http.Response) Answer {
+func (c contract) readAnswer(response *http.Response) Answer {
 	answer := Answer{RetryAfter: retryAfter(response.Header, time.Now())}
 	body, err := readBody(response.Body)
 	if err == nil {
-		answer.Reply, err = readReply(response.StatusCode, body)
+		answer.Reply, err = c.readReply(response.StatusCode, body)
 	}
 	answer.HTTPStatus, answer.Raw = response.StatusCode, body
-	if err != nil {
+	switch {
+	case c.api == recon.Legacy && response.StatusCode == http.StatusUnauthorized: // its body is XML
+		answer.Problem = fmt.Errorf("PayCenter answered %s: if this lasts, %s", answer.InWords(), checkCredentials)
+	case err != nil:
 		answer.Problem = badReply(answer.Reply, err)
 	}
 	return answer

@@ -89,7 +89,7 @@ func refusal(code string) string {
 }
 
 func disposition(a Answer) recon.Disposition {
-	return recon.Observation{Kind: recon.Answered, Reply: a.Reply}.Disposition()
+	return recon.Observation{Kind: recon.Answered, API: a.API, Reply: a.Reply}.Disposition()
 }
 
 // wantError checks that err says a thing, and gives nothing away.

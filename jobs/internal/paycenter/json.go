@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 const maxDepth = 32
@@ -88,4 +89,47 @@ func shallowest(level []node, name string) []node {
 		level = below
 	}
 	return found
+}
+
+// at follows a path of names, each directly inside the last.
+func (n node) at(path ...string) []node {
+	if len(path) == 0 {
+		return []node{n}
+	}
+	var found []node
+	for _, child := range n.children {
+		if child.name == path[0] {
+			found = append(found, child.at(path[1:]...)...)
+		}
+	}
+	return found
+}
+
+// put sets the value at a path, and makes the objects that lead to it.
+func (n *node) put(path []string, value json.Token) {
+	if len(path) == 0 {
+		n.value = value
+		return
+	}
+	at := slices.IndexFunc(n.children, func(child node) bool { return child.name == path[0] })
+	if at < 0 {
+		at, n.children = len(n.children), append(n.children, node{name: path[0]})
+	}
+	n.children[at].put(path[1:], value)
+}
+
+// MarshalJSON writes a tree that put made, in the order of making.
+func (n node) MarshalJSON() ([]byte, error) {
+	if len(n.children) == 0 {
+		return json.Marshal(n.value)
+	}
+	members := make([][]byte, len(n.children))
+	for i, child := range n.children {
+		value, err := child.MarshalJSON()
+		if err != nil {
+			return nil, err
+		}
+		members[i] = fmt.Appendf(nil, "%q:%s", child.name, value)
+	}
+	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
 }

@@ -21,20 +21,20 @@ const (
 )
 
 // readReply gives all of a body's codes and details, or none: half a reply could prove the wrong thing.
-func readReply(httpStatus int, body []byte) (recon.Reply, error) {
+func (c contract) readReply(httpStatus int, body []byte) (recon.Reply, error) {
 	root, err := parseJSON(body)
 	if err != nil {
 		return recon.Reply{}, err
 	}
-	r := replyReader{root: root}
+	r := replyReader{contract: c, root: root}
 	reply := recon.Reply{Codes: r.codes()}
 	switch {
 	case succeeded(httpStatus):
 		reply.Details = r.details()
 	case httpStatus == http.StatusConflict:
 		// The two requests were not necessarily compared, so no more than this is about ours.
-		reply.TrackID = recon.TrackID(r.text(originalName, trackIDName))
-		reply.Status = r.text(originalName, statusName)
+		reply.TrackID = recon.TrackID(r.text(duplicateTrackID))
+		reply.Status = r.text(duplicateStatus)
 	}
 	if r.err != nil {
 		return recon.Reply{}, r.err
@@ -49,6 +49,7 @@ func describesPayment(d recon.Details) bool {
 
 // replyReader reads values by name, and remembers the first that it could not.
 type replyReader struct {
+	contract
 	root node
 	err  error
 }
@@ -59,22 +60,28 @@ func (r *replyReader) fail(name, flaw string) {
 
 func (r *replyReader) details() recon.Details {
 	d := recon.Details{
-		TrackID:           recon.TrackID(r.text(trackIDName)),
-		Status:            r.text(statusName),
-		Amount:            r.money(amountName),
-		Fee:               r.money(feeName),
-		DebtorAccount:     recon.Account(r.text(debtorName, accountName)),
-		CreditorAccount:   recon.Account(r.text(creditorName, accountName)),
-		ReceiptID:         recon.ReceiptID(r.text(receiptName)),
-		ReversalReceiptID: recon.ReceiptID(r.text(reversalReceiptName)),
+		TrackID:           recon.TrackID(r.text(replyTrackID)),
+		Status:            r.text(replyStatus),
+		Amount:            r.money(replyAmount),
+		Fee:               r.money(replyFee),
+		DebtorAccount:     recon.Account(r.text(replyDebtorAccount)),
+		CreditorAccount:   recon.Account(r.text(replyCreditorAccount)),
+		ReceiptID:         recon.ReceiptID(r.text(replyReceipt)),
+		ReversalReceiptID: recon.ReceiptID(r.text(replyReversalReceipt)),
 	}
-	if d.Amount == 0 && r.text(amountName) != "" {
-		r.fail(amountName, "is zero") // which would pass for an amount that was not stated
+	if r.api == recon.Legacy {
+		d.TrackID = recon.TrackID(r.only(r.transfers(legacyIDName)))
+	}
+	if d.Amount == 0 && r.text(replyAmount) != "" {
+		r.fail(r.values[replyAmount], "is zero") // which would pass for an amount that was not stated
 	}
 	return d
 }
 
 func (r *replyReader) codes() []recon.ErrorCode {
+	if r.api == recon.Legacy {
+		return r.legacyCodes()
+	}
 	var codes []recon.ErrorCode
 	add := func(code recon.ErrorCode) {
 		switch {
@@ -101,10 +108,18 @@ func (r *replyReader) codes() []recon.ErrorCode {
 	return codes
 }
 
-// text is the one value at a path, or empty if there is none.
-func (r *replyReader) text(path ...string) string {
+// text is a field's value, or empty if there is none.
+func (r *replyReader) text(k key) string {
+	if r.values[k] == "" {
+		return ""
+	}
+	return r.only(r.root.find(r.path(k)...))
+}
+
+// only is the one value that some nodes have.
+func (r *replyReader) only(nodes []node) string {
 	var text string
-	for _, n := range r.root.find(path...) {
+	for _, n := range nodes {
 		value := r.scalar(n)
 		if text != "" && value != "" && value != text {
 			r.fail(n.name, "is given twice, differently")
@@ -138,8 +153,8 @@ func (r *replyReader) scalar(n node) string {
 	return ""
 }
 
-func (r *replyReader) money(name string) recon.Cents {
-	text := r.text(name)
+func (r *replyReader) money(k key) recon.Cents {
+	name, text := r.values[k], r.text(k)
 	if text == "" {
 		return 0
 	}

@@ -11,6 +11,11 @@ import (
 	"payrecon/recon"
 )
 
+var (
+	pipa, _   = newContract(Config{})
+	legacy, _ = newContract(Config{API: recon.Legacy})
+)
+
 var readableReplies = map[string]struct {
 	status  int
 	body    string
@@ -43,7 +48,7 @@ var readableReplies = map[string]struct {
 
 func TestReadReply(t *testing.T) {
 	for name, c := range readableReplies {
-		got, err := readReply(c.status, []byte(c.body))
+		got, err := pipa.readReply(c.status, []byte(c.body))
 		if diff := cmp.Diff(recon.Reply{Codes: c.codes, Details: c.details}, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
@@ -75,7 +80,7 @@ func TestReadReplyNeverGuesses(t *testing.T) {
 		`"Details":[` + manyCodes.String() + `{}]`:                             "over 32 codes",
 		`"A":` + strings.Repeat("[", maxDepth) + strings.Repeat("]", maxDepth): "nested",
 	} {
-		got, err := readReply(200, []byte(`{"PmtHubTrakId":"T1",`+member+`}`))
+		got, err := pipa.readReply(200, []byte(`{"PmtHubTrakId":"T1",`+member+`}`))
 		wantError(t, err, says)
 		if !cmp.Equal(got, recon.Reply{}) {
 			t.Errorf("%s gave %+v", member, got)
@@ -85,10 +90,16 @@ func TestReadReplyNeverGuesses(t *testing.T) {
 
 func FuzzReadReply(f *testing.F) {
 	for _, c := range readableReplies {
-		f.Add(c.status, []byte(c.body))
+		f.Add(false, c.status, []byte(c.body))
 	}
-	f.Fuzz(func(t *testing.T, status int, body []byte) {
-		got, err := readReply(status, body)
+	f.Add(true, 201, []byte(legacyPending))
+	f.Add(true, 404, []byte(legacyError(`"E1"`)))
+	f.Fuzz(func(t *testing.T, isLegacy bool, status int, body []byte) {
+		c := pipa
+		if isLegacy {
+			c = legacy
+		}
+		got, err := c.readReply(status, body)
 		if err != nil && !cmp.Equal(got, recon.Reply{}) || got.Amount < 0 || got.Fee < 0 || len(got.Codes) > maxCodes {
 			t.Fatalf("got %+v, %v", got, err)
 		}

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 	"golang.org/x/sync/semaphore"
+
+	"payrecon/recon"
 )
 
 // tokenPause is the least time from a failed fetch to the next.
@@ -86,13 +88,16 @@ func (s *tokenSource) drop(refused *token) { s.current.CompareAndSwap(refused, n
 func (s *tokenSource) forget() { s.current.Store(nil) }
 
 // clientCredentials returns a function that asks PayCenter for a new token.
-func clientCredentials(client *http.Client, tokenURL, id, secret string) func(context.Context) (*token, error) {
+func clientCredentials(client http.Client, config Config) func(context.Context) (*token, error) {
 	grant := clientcredentials.Config{
-		TokenURL: tokenURL, ClientID: id, ClientSecret: secret,
+		TokenURL: address(config, tokenPath), ClientID: config.ClientID, ClientSecret: config.Secret,
 		AuthStyle: oauth2.AuthStyleInParams, // or the library would try the secret in two ways
 	}
+	if config.api() == recon.Legacy {
+		grant.AuthStyle, client.Transport = oauth2.AuthStyleInHeader, basicAuth{config.ClientID, config.Secret, client.Transport}
+	}
 	return func(ctx context.Context) (*token, error) {
-		issued, err := grant.Token(context.WithValue(ctx, oauth2.HTTPClient, client))
+		issued, err := grant.Token(context.WithValue(ctx, oauth2.HTTPClient, &client))
 		if err != nil {
 			return nil, tokenError(err)
 		}
