@@ -96,7 +96,7 @@ func tooManyColumns(line int) error {
 
 func (d *delimited) damage(line textLine, state quoting) string {
 	switch {
-	case strings.ContainsRune(line.text, utf8.RuneError):
+	case !isText(line.text):
 		return d.undecodable
 	case state == unclosed:
 		return "has a quote that is never closed: close it, or check that the file was not cut off"
@@ -111,6 +111,11 @@ func (d *delimited) damage(line textLine, state quoting) string {
 		return fmt.Sprintf("has only %d of the header's %d fields: add the empty ones, or check that the file was not cut off",
 			len(d.cells), d.width)
 	}
+}
+
+// isText is false for what a wrong encoding leaves: NULs come from UTF-16 that is read by the byte.
+func isText(line string) bool {
+	return utf8.ValidString(line) && !strings.Contains(line, "\uFFFD") && strings.IndexByte(line, 0) < 0
 }
 
 // closeQuote joins to first the lines that its open quote spans. If they do not make one sound

@@ -19,18 +19,28 @@ type fields struct {
 	record
 	faults []recon.Fault
 
-	header  *header
-	ignored []int
-	options Options
-	totals  totals
+	header *header
+	// ignored and anchors are positions among the cells.
+	ignored, anchors []int
+	options          Options
+	totals           totals
 	// semicolons is set for the delimiter that spreadsheets use where the decimal mark is a comma.
 	semicolons bool
 	// seenMark is the decimal mark of the amounts so far, or 0.
 	seenMark byte
+	signs    signHabits
+	// longestTime is the length of the longest not_before so far.
+	longestTime int
 }
 
 func newFields(h *header, o Options, delimiter byte) *fields {
-	return &fields{header: h, ignored: h.ignored(), options: o, semicolons: delimiter == ';'}
+	f := &fields{header: h, ignored: h.ignored(), options: o, semicolons: delimiter == ';'}
+	for id, c := range h.schema.columns {
+		if c.role == anchor && h.has(columnID(id)) {
+			f.anchors = append(f.anchors, h.index[id])
+		}
+	}
+	return f
 }
 
 func (f *fields) cell(id columnID) cell { return f.at(f.header.index[id]) }
@@ -55,28 +65,34 @@ func (f *fields) value(id columnID) cell {
 	case c.text == "" || isDigit(c.text[0]):
 		return c
 	case c.kind == errorCell || isAnyOf(c.text, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"):
-		f.faultErrorCell(id)
+		f.fault(id, errorCellProblem)
 		return cell{}
 	case isAnyOf(c.text, "null", `\N`, "n/a", "nan", "none", "-"):
 		return cell{}
 	}
-	// ="00123" and '00123 are how exports keep a spreadsheet from reading digits as a number.
-	if inner, guarded := strings.CutPrefix(c.text, `="`); guarded && strings.HasSuffix(inner, `"`) {
-		c.text = trim(inner[:len(inner)-1])
-	} else if c.text[0] == '\'' && allDigits(c.text[1:]) {
-		c.text = c.text[1:]
-	}
-	return c
+	return cell{unguard(c.text), c.kind}
 }
 
-func (f *fields) faultErrorCell(id columnID) {
-	f.fault(id, "holds a formula's error or a formula with no saved value: mend it, and save the file from a spreadsheet")
+// unguard undoes ="00123" and '00123, by which exports keep a spreadsheet from reading digits as a number.
+func unguard(text string) string {
+	if inner, guarded := strings.CutPrefix(text, `="`); guarded && strings.HasSuffix(inner, `"`) {
+		return trim(inner[:len(inner)-1])
+	}
+	if digits, guarded := strings.CutPrefix(text, "'"); guarded && allDigits(digits) {
+		return digits
+	}
+	return text
 }
+
+const errorCellProblem = "holds a formula's error or a formula with no saved value: mend it, and save the file from a spreadsheet"
 
 // require faults a column that is empty.
 func (f *fields) require(id columnID) {
-	if f.value(id).text == "" {
+	switch written := f.cell(id).text; {
+	case written == "":
 		f.fault(id, "is empty")
+	case f.value(id).text == "":
+		f.fault(id, "has no value, only "+quote(written))
 	}
 }
 
@@ -84,7 +100,7 @@ func (f *fields) require(id columnID) {
 func (f *fields) text(id columnID) string {
 	switch c := f.cell(id); c.kind {
 	case errorCell:
-		f.faultErrorCell(id)
+		f.fault(id, errorCellProblem)
 		return ""
 	case numberCell:
 		return f.digits(id, c)
@@ -98,7 +114,7 @@ func (f *fields) storable(id columnID, text string) string {
 		text = strings.ToValidUTF8(text, string(utf8.RuneError))
 	}
 	if strings.IndexByte(text, 0) >= 0 {
-		f.fault(id, "holds a NUL character: check "+f.setting("encoding"))
+		f.fault(id, "holds a NUL character: remove it")
 		return strings.ReplaceAll(text, "\x00", "")
 	}
 	return text
@@ -124,10 +140,22 @@ func (f *fields) identifier(id columnID) string {
 		return f.digits(id, c)
 	case isScientific(c.text):
 		f.fault(id, "was turned into scientific notation by a spreadsheet, which lost its digits"+fix)
+	case isQuantity(c.text):
+		f.fault(id, "was formatted as a quantity"+fix)
 	default:
 		return f.storable(id, c.text)
 	}
 	return ""
+}
+
+// isQuantity recognises 1001.0 and 1,001. As a business id, either would be a second payment of 1001.
+func isQuantity(text string) bool {
+	lead, rest := cutWhile(text, isDigit)
+	if lead == "" || rest == "" || rest[0] != '.' && rest[0] != ',' {
+		return false
+	}
+	n, fits := splitNumber(text, '.')
+	return fits && (n.grouped || rest == ".0" || rest == ".00")
 }
 
 // isScientific recognises 6.93217E+12, but not 693E12, which could be someone's identifier.
@@ -158,68 +186,6 @@ func (f *fields) limit(id columnID, text string, most int) string {
 		}
 	}
 	return text
-}
-
-// amount reads money, and reports whether there was any that could be read.
-func (f *fields) amount(id columnID) (amount, bool) {
-	c := f.value(id)
-	if c.text == "" {
-		return amount{}, false
-	}
-	a, err := f.parseAmount(c)
-	if err != nil {
-		f.fault(id, err.Error())
-		return amount{}, false
-	}
-	return a, true
-}
-
-func (f *fields) parseAmount(c cell) (a amount, err error) {
-	switch {
-	case c.kind == dateCell:
-		return a, errors.New("is a date cell: format the column as a number and check its values")
-	case c.kind == numberCell:
-		a, err = parseNumberCell(c.text)
-	case isAccountingZero(c.text):
-		return a, nil
-	case f.options.DecimalMark != "":
-		a, err = parseAmount(c.text, f.options.DecimalMark[0])
-	default:
-		if a, err = parseAmount(c.text, 0); err == nil {
-			err = f.followMark(a)
-		}
-	}
-	switch {
-	case err == nil:
-		return a, nil
-	case errors.Is(err, errTwoReadings):
-		err = fmt.Errorf(`%w: set %s to "." or ","`, err, f.setting("decimal_mark"))
-	case errors.Is(err, errOtherMark) && f.options.DecimalMark != "":
-		err = fmt.Errorf("%w %q: correct it, or change %s", err, f.options.DecimalMark, f.setting("decimal_mark"))
-	case errors.Is(err, errOtherMark):
-		err = fmt.Errorf(`%w "%c" of the rows above: correct it, or set %s`, err, f.seenMark, f.setting("decimal_mark"))
-	}
-	return a, fmt.Errorf("%s %w", quote(c.text), err)
-}
-
-// isAccountingZero recognises "$ -", which is how a spreadsheet's accounting format shows zero.
-func isAccountingZero(text string) bool {
-	return strings.HasPrefix(text, "$") && trim(text[1:]) == "-"
-}
-
-// followMark holds a part to one decimal mark when the settings give none. In an American file,
-// 12,50 is as likely to be 12,500 short of a digit, so a decimal comma needs some other sign.
-func (f *fields) followMark(a amount) error {
-	switch {
-	case a.mark == 0 || a.mark == f.seenMark:
-	case f.seenMark != 0:
-		return errOtherMark
-	case a.mark == ',' && !a.grouped && !f.semicolons:
-		return errTwoReadings
-	default:
-		f.seenMark = a.mark
-	}
-	return nil
 }
 
 func (f *fields) date(id columnID) recon.Date {

@@ -61,7 +61,8 @@ func (f headerFinder) find(g grid) (*header, error) {
 		}
 		above = append(above, r)
 	}
-	holdsRows := len(above) == maxHeaderDepth || slices.ContainsFunc(above, resemblesEntry)
+	holdsRows := len(above) == maxHeaderDepth || slices.ContainsFunc(above, resemblesEntry) ||
+		best != nil && best.hasKey() && best.line < above[len(above)-1].line
 	return nil, &noHeaderError{best, holdsRows}
 }
 
@@ -74,6 +75,11 @@ func resemblesEntry(r record) bool {
 		}
 	}
 	return numbers >= 2 && r.filled() >= 3
+}
+
+// isHeader reports whether r names every column. Entries, which have figures, leave at once.
+func (f headerFinder) isHeader(r record) bool {
+	return !resemblesEntry(r) && len(f.match(r).missing) == 0
 }
 
 // score counts the columns that cells would feed.
@@ -122,6 +128,7 @@ type claim uint8
 
 const (
 	noClaim claim = iota
+	byVagueAlias
 	byAlias
 	byName
 	byLooseMapping
@@ -146,6 +153,8 @@ func (f headerFinder) claim(c column, text, key string) claim {
 		return byName
 	case aliased && !isMapped:
 		return byAlias
+	case key == c.vague && !isMapped:
+		return byVagueAlias
 	}
 	return noClaim
 }
@@ -185,7 +194,7 @@ func (h *header) fits(r record) bool {
 	hasAmount := false
 	for id, c := range h.schema.columns {
 		text := r.at(h.index[id]).text
-		if c.role == anchor && text == "" {
+		if c.role == anchor && h.has(columnID(id)) && text == "" {
 			return false
 		}
 		if c.role.isMoney() {
@@ -197,6 +206,11 @@ func (h *header) fits(r record) bool {
 }
 
 func (h *header) has(id columnID) bool { return h.index[id] >= 0 }
+
+func (h *header) hasKey() bool {
+	id := h.schema.key()
+	return id >= 0 && h.has(id)
+}
 
 // ignored lists the positions of the cells that feed no column.
 func (h *header) ignored() []int {

@@ -12,6 +12,8 @@ type label struct {
 	count int
 	// figure is an amount written in the same cell.
 	figure string
+	// saysTotal is unset for a label such as "Payments", which could also describe an entry.
+	saysTotal bool
 }
 
 func isLabel(text string) bool {
@@ -26,18 +28,18 @@ func isLabel(text string) bool {
 // parseLabel accepts only the words of totals rows, so that "Total Wine" and "TOTAL-7" are none.
 func parseLabel(text string) (l label, ok bool) {
 	l.count = -1
-	var saysTotal, saysRows bool
+	var saysRows bool
 	for word := range strings.FieldsSeq(text) {
 		word = strings.Trim(word, "():*=,-")
 		n, isCount := parseCount(word)
 		switch {
 		case word == "", isAnyOf(word, "grand", "sub", "batch", "file", "report", "page", "daily", "control", "amount", "number", "of", "all"):
 		case isAnyOf(word, "total", "totals", "subtotal", "sub-total", "sum", "trailer"):
-			saysTotal = true
+			l.saysTotal = true
 		case isAnyOf(word, "count", "row", "rows", "record", "records", "item", "items", "entries", "payments", "postings", "transactions", "transfers"):
 			saysRows = true
 		case isAnyOf(word, "net"):
-			l.measure, saysTotal = netSum, true
+			l.measure, l.saysTotal = netSum, true
 		case isAnyOf(word, "gross"):
 			l.measure = grossSum
 		case isAnyOf(word, "fee", "fees"):
@@ -48,7 +50,7 @@ func parseLabel(text string) (l label, ok bool) {
 			l.measure = creditSum
 		case isCount:
 			l.count = n
-		case saysTotal && hasDigit(word) && strings.ContainsAny(word, ".$"):
+		case l.saysTotal && hasDigit(word) && strings.ContainsAny(word, ".$"):
 			l.figure = word
 		default:
 			return l, false
@@ -57,7 +59,7 @@ func parseLabel(text string) (l label, ok bool) {
 	if l.count >= 0 && !saysRows {
 		return l, false
 	}
-	return l, saysTotal || saysRows
+	return l, l.saysTotal || saysRows
 }
 
 func parseCount(text string) (int, bool) {

@@ -33,10 +33,12 @@ type Options struct {
 	DecimalMark string
 	// Zone is for times written without an offset. The default is UTC.
 	Zone *time.Location
+	// Settlement says that a ledger file is a clearing account's, and not the customers'.
+	Settlement bool
 }
 
-// Check validates the options for [TransferColumns] or [LedgerColumns]. An error starts with the
-// setting's key, for the caller to put "ledger." or "transfers." before.
+// Check validates the options for [TransferColumns], [LedgerColumns] or [StatementColumns]. An error
+// starts with the setting's key, for the caller to put its table's name before.
 func (o Options) Check(columns []string) error {
 	for _, name := range slices.Sorted(maps.Keys(o.Columns)) {
 		if !slices.Contains(columns, name) {

@@ -41,6 +41,8 @@ type opener struct {
 	// score rates cells as a header.
 	score func([]cell) int
 	visit func(part) error
+	// persists makes it go on to the next part when one cannot be opened.
+	persists bool
 	// unzipped adds up the sizes of all the archives opened so far.
 	unzipped uint64
 }
@@ -65,12 +67,14 @@ func (o *opener) open(file *io.SectionReader) error {
 		if len(members) > 1 {
 			p.name = strings.ToValidUTF8(member.Name, "?")
 		}
-		if err := o.openMember(member, p); err != nil {
+		if err := o.openMember(member, p); err != nil && !o.passesOver(err) {
 			return err
 		}
 	}
 	return nil
 }
+
+func (o *opener) passesOver(err error) bool { return o.persists && !errors.Is(err, errStopped) }
 
 func startsWith(content *bufio.Reader, magic string) bool {
 	start, _ := content.Peek(len(magic)) // A failure to read comes up again with the next read.

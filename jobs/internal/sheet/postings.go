@@ -1,8 +1,8 @@
 package sheet
 
 import (
-	"cmp"
-	"fmt"
+	"crypto/sha256"
+	"slices"
 	"strings"
 
 	"payrecon/recon"
@@ -26,7 +26,7 @@ const (
 var ledgerSchema = schema{
 	section: "ledger",
 	columns: []column{
-		colPostDate: {name: "post_date", need: required, role: anchor,
+		colPostDate: {name: "post_date", need: required, role: anchor, vague: "date",
 			aliases: []string{"postdt", "postingdate", "posteddate", "dateposted"}},
 		colAccount: {name: "account", need: required, role: anchor,
 			aliases: []string{"acctid", "acct", "acctno", "accountid", "accountno", "accountnumber"}},
@@ -43,21 +43,35 @@ var ledgerSchema = schema{
 	},
 }
 
+// settlementSchema is for a clearing account, whose export need not name it.
+var settlementSchema = func() schema {
+	columns := slices.Clone(ledgerSchema.columns)
+	account := &columns[colAccount]
+	account.need, account.aliases = optional, slices.Concat(account.aliases, []string{"glacctid", "glaccount"})
+	return schema{section: ledgerSchema.section, columns: columns}
+}()
+
 // LedgerColumns lists our names for the columns of a ledger file.
 var LedgerColumns = columnNames(ledgerSchema.columns)
 
 // Postings reads a ledger export. A row without faults is fit to store, once it is given its
-// digest and occurrence.
+// digest and occurrence. With [Options.Settlement] it is turned to the customer's side, and has no account.
 func Postings(f File, o Options) *Table[recon.Posting] {
+	if o.Settlement {
+		return &Table[recon.Posting]{file: f, options: o, schema: settlementSchema, read: readClearingPosting}
+	}
 	return &Table[recon.Posting]{file: f, options: o, schema: ledgerSchema, read: readPosting}
 }
 
+// readPosting allows an account in a number cell, because the ledger's compare without leading zeros.
 func readPosting(f *fields) recon.Posting {
 	f.require(colPostDate)
-	f.require(colAccount)
+	if !f.options.Settlement {
+		f.require(colAccount)
+	}
 	posting := recon.Posting{
 		Date:        f.date(colPostDate),
-		Account:     postingAccount(f),
+		Account:     recon.Account(postingIdentifier(f, colAccount)),
 		Amount:      postingAmount(f),
 		ReceiptID:   recon.ReceiptID(postingIdentifier(f, colReceiptID)),
 		Reference:   f.limit(colReference, f.identifier(colReference), maxTextLength),
@@ -73,87 +87,29 @@ func postingIdentifier(f *fields, id columnID) string {
 	return f.limit(id, f.identifier(id), maxIDLength)
 }
 
-// postingAccount allows a number cell, because the ledger's accounts compare without leading zeros.
-func postingAccount(f *fields) recon.Account {
-	account := postingIdentifier(f, colAccount)
-	if strings.IndexByte(account, ',') >= 0 || strings.HasSuffix(account, ".0") {
-		f.fault(colAccount, "was formatted as a quantity: export the file again, with the column as text")
-		return ""
-	}
-	return recon.Account(account)
-}
-
-// postingAmount signs the amount. Its own sign, its column and the type must all agree.
-func postingAmount(f *fields) recon.Cents {
-	var a amount
-	if f.header.has(colDebit) || f.header.has(colCredit) {
-		a = debitOrCredit(f)
-	} else {
-		f.require(colAmount)
-		a, _ = f.amount(colAmount)
-	}
-	stated := postingType(f, a)
-	if stated != unsigned && a.side == -stated && a.size != 0 {
-		f.fault(colAmount, fmt.Sprintf("is written as a %s, but type says %s: correct one of them", a.side, stated))
-		return 0
-	}
-	a.side = cmp.Or(stated, a.side)
-	return a.signed()
-}
-
-// postingType reads the type, which may be left out only where the amount shows its own side.
-func postingType(f *fields, a amount) side {
-	text := f.value(colType).text
-	stated := parseSide(text)
-	switch {
-	case stated != unsigned:
-	case text != "":
-		f.fault(colType, quote(text)+` is not D, C, DR, CR, Debit or Credit: if the column means something else, `+
-			`name the right one in [ledger.columns], or set type = "" there`)
-	case a.side != unsigned || a.size == 0:
-	case f.header.has(colType):
-		f.fault(colType, "is empty, and the amount has no sign: give D or C")
+// readClearingPosting turns a clearing account's entry round: a credit to it is a customer's debit.
+//
+// Its account is not the customer's, so it is left out. But like entries on two clearing accounts
+// are two postings, even in two files, so a tag joins the field on which the identity rests.
+func readClearingPosting(f *fields) recon.Posting {
+	posting := readPosting(f)
+	switch account := strings.TrimLeft(string(posting.Account), "0"); {
+	case account == "":
+	case posting.PostingID != "":
+		posting.PostingID += " " + clearingTag(account)
 	default:
-		refuseUnmappedType(f)
+		posting.Description = strings.TrimSpace(posting.Description + " " + clearingTag(account))
 	}
-	return stated
+	posting.Account, posting.Amount = "", -posting.Amount
+	return posting
 }
 
-// refuseUnmappedType keeps debits from being read as credits for want of a header that we know.
-func refuseUnmappedType(f *fields) {
-	if _, decided := f.options.Columns["type"]; decided {
-		return
+// clearingTag has no digits, so it shows no account number and cannot be taken for a track id.
+func clearingTag(account string) string {
+	sum := sha256.Sum256([]byte(account))
+	letters := sum[:8]
+	for i, b := range letters {
+		letters[i] = 'a' + b%26
 	}
-	for _, at := range f.ignored {
-		if parseSide(f.at(at).text) == debit {
-			f.fault(colType, fmt.Sprintf(`has no column, but %s seems to mark this row as a debit: `+
-				`name it as type in [ledger.columns], or set type = "" there`, quote(f.header.at(at).text)))
-		}
-	}
-}
-
-// debitOrCredit reads a row that has a column for each side. The unused one is empty or zero.
-func debitOrCredit(f *fields) amount {
-	faults := len(f.faults)
-	debited, hasDebit := f.amount(colDebit)
-	credited, hasCredit := f.amount(colCredit)
-	whole, hasWhole := f.amount(colAmount)
-	a, id, want := debited, colDebit, debit
-	if debited.size == 0 {
-		a, id, want = credited, colCredit, credit
-	}
-	switch {
-	case len(f.faults) > faults:
-	case !hasDebit && !hasCredit:
-		f.fault(colAmount, "is empty: neither debit nor credit has a value")
-	case debited.size != 0 && credited.size != 0:
-		f.fault(colAmount, "is in both debit and credit: a posting has one side")
-	case a.side == -want && a.size != 0:
-		f.fault(id, fmt.Sprintf("is signed as a %s: put it in the column of its side", a.side))
-	case hasWhole && (whole.size != a.size || whole.side == -want && a.size != 0):
-		f.fault(colAmount, fmt.Sprintf("disagrees with the %s column: correct one of them", want))
-	default:
-		return amount{size: a.size, side: want}
-	}
-	return amount{}
+	return "[clearing " + string(letters) + "]"
 }

@@ -22,6 +22,8 @@ type record struct {
 	damage string
 	// openEnded is set when the file stops in the last cell, with nothing to show that it is whole.
 	openEnded bool
+	// hidden is set for a sheet's row that is hidden or filtered out.
+	hidden bool
 }
 
 // cell is one value, without the space around it.

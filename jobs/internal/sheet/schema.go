@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -16,6 +17,11 @@ type schema struct {
 	refusal string
 }
 
+// key gives the column that names an entry, or -1.
+func (s schema) key() columnID {
+	return columnID(slices.IndexFunc(s.columns, func(c column) bool { return c.role == keyRole }))
+}
+
 // columnID is a column's index in its schema.
 type columnID int
 
@@ -23,8 +29,10 @@ type column struct {
 	name string
 	// aliases are the headers, as [headerKey] spells them, that feed it when none has its name.
 	aliases []string
-	need    need
-	role    role
+	// vague is a header that feeds it only when there is no better one.
+	vague string
+	need  need
+	role  role
 }
 
 // need says whether a file must have a column.
@@ -48,6 +56,10 @@ const (
 	detail role = iota
 	// anchor is filled in an entry, and has no sum.
 	anchor
+	// keyRole names an entry, which a totals row never does.
+	keyRole
+	debitCountRole
+	creditCountRole
 	amountRole
 	debitRole
 	creditRole
@@ -55,6 +67,8 @@ const (
 )
 
 func (r role) isMoney() bool { return r >= amountRole }
+
+func (r role) isCount() bool { return r == debitCountRole || r == creditCountRole }
 
 func columnNames(columns []column) []string {
 	names := make([]string, len(columns))

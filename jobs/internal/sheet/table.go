@@ -51,11 +51,19 @@ type Table[T any] struct {
 	options Options
 	schema  schema
 	read    func(*fields) T
+	// begin, if set, is called before each reading.
+	begin func()
+	// named, if set, makes the value for a row of a refused file, of which only the key is read.
+	named func(key string) T
 
 	layout    Layout
+	reached   position
 	bytesRead atomic.Int64
 	finished  atomic.Bool
 }
+
+// position is how far a reading has got: the count of parts begun, and a line in the last of them.
+type position struct{ parts, line int }
 
 // errStopped unwinds the reading when the caller has had enough rows.
 var errStopped = errors.New("stopped")
@@ -64,12 +72,15 @@ var errStopped = errors.New("stopped")
 // rows already yielded: a totals row, for one, is checked last. Errors do not name the file.
 func (t *Table[T]) Rows() iter.Seq2[Row[T], error] {
 	return func(yield func(Row[T], error) bool) {
-		t.layout = Layout{}
+		if t.begin != nil {
+			t.begin()
+		}
+		t.layout, t.reached = Layout{}, position{}
 		t.bytesRead.Store(0)
 		t.finished.Store(false)
-		err := t.readFile(func(row Row[T]) bool { return yield(row, nil) })
+		err := t.readFile(yield)
 		t.finished.Store(err == nil)
-		if err != nil && !errors.Is(err, errStopped) {
+		if err != nil && !errors.Is(err, errStopped) && (t.named == nil || t.salvage(yield)) {
 			yield(Row[T]{}, err)
 		}
 	}
@@ -86,7 +97,7 @@ func (t *Table[T]) Progress() float64 {
 	return min(float64(t.bytesRead.Load())/float64(max(t.file.Size, 1)), 1)
 }
 
-func (t *Table[T]) readFile(yield func(Row[T]) bool) error {
+func (t *Table[T]) readFile(yield func(Row[T], error) bool) error {
 	if err := t.options.Check(columnNames(t.schema.columns)); err != nil {
 		return fmt.Errorf("%s.%w", t.schema.section, err)
 	}
@@ -94,6 +105,7 @@ func (t *Table[T]) readFile(yield func(Row[T]) bool) error {
 	var noHeader error
 	opener := opener{options: t.options, section: t.schema.section, score: headers.score}
 	opener.visit = func(p part) error {
+		t.reached = position{parts: t.reached.parts + 1}
 		h, err := headers.find(p.grid)
 		var missing *noHeaderError
 		switch {
@@ -106,7 +118,7 @@ func (t *Table[T]) readFile(yield func(Row[T]) bool) error {
 		case p.hidden:
 			return p.blame(errors.New("the sheet is hidden but holds a table: show it to have it read, or delete it"))
 		}
-		return p.blame(t.readPart(p, h, yield))
+		return p.blame(t.readPart(p, h, headers, yield))
 	}
 	if err := opener.open(io.NewSectionReader(meter{t.file.Content, &t.bytesRead}, 0, t.file.Size)); err != nil {
 		return err
@@ -117,17 +129,18 @@ func (t *Table[T]) readFile(yield func(Row[T]) bool) error {
 	return nil
 }
 
-func (t *Table[T]) readPart(p part, h *header, yield func(Row[T]) bool) error {
+func (t *Table[T]) readPart(p part, h *header, headers headerFinder, yield func(Row[T], error) bool) error {
 	layout := newPartLayout(p, h)
 	t.layout.parts = append(t.layout.parts, layout)
 	f := newFields(h, t.options, p.delimiter)
 	for {
 		var err error
 		if f.record, err = p.grid.next(); errors.Is(err, io.EOF) {
-			return nil
+			return f.signs.check()
 		} else if err != nil {
 			return err
 		}
+		t.reached.line = f.line
 		if h.isRepeatedBy(f.record) || f.isRemark() {
 			layout.remarks++
 			continue
@@ -147,7 +160,11 @@ func (t *Table[T]) readPart(p part, h *header, yield func(Row[T]) bool) error {
 			row.Faults = []recon.Fault{{Problem: f.damage}}
 			f.totals.incomplete = true
 		}
-		if !yield(row) {
+		if len(row.Faults) > 0 && headers.isHeader(f.record) {
+			t.reached.line--
+			return fmt.Errorf("line %d is a header unlike the one on line %d: give each table a file of its own", f.line, h.line)
+		}
+		if !yield(row, nil) {
 			return errStopped
 		}
 	}

@@ -24,52 +24,59 @@ type tally struct {
 	debitRows, creditRows int
 }
 
-func (t *tally) add(amount, fee recon.Cents) {
-	if t.fees += fee; amount < 0 {
-		t.debits, t.debitRows = t.debits-amount, t.debitRows+1
-	} else {
-		t.credits, t.creditRows = t.credits+amount, t.creditRows+1
+func (t *totals) add(entry tally) {
+	if t.sectionEnded {
+		t.section, t.sectionEnded = tally{}, false
 	}
+	t.all.add(entry)
+	t.section.add(entry)
+}
+
+func (t *tally) add(more tally) {
+	t.debits, t.credits, t.fees = t.debits+more.debits, t.credits+more.credits, t.fees+more.fees
+	t.debitRows, t.creditRows = t.debitRows+more.debitRows, t.creditRows+more.creditRows
 }
 
 func (t *tally) rows() int { return t.debitRows + t.creditRows }
 
 // addToTotals counts the entry that was just read.
 func (f *fields) addToTotals(amount, fee recon.Cents) {
-	t := &f.totals
-	if t.sectionEnded {
-		t.section, t.sectionEnded = tally{}, false
+	if amount < 0 {
+		f.totals.add(tally{debits: -amount, debitRows: 1, fees: fee})
+	} else {
+		f.totals.add(tally{credits: amount, creditRows: 1, fees: fee})
 	}
-	t.all.add(amount, fee)
-	t.section.add(amount, fee)
 	for _, fault := range f.faults {
-		t.incomplete = t.incomplete || amount == 0 || fault.Column == "fee" || fault.Column == "type"
+		f.totals.incomplete = f.totals.incomplete || amount == 0 || fault.Column == "fee" || fault.Column == "type"
 	}
 }
 
 // isTotals reports whether the record sums up others. A label is not enough, for a payment's id
 // may be "Total": the record must also lack half of what anchors an entry.
 func (f *fields) isTotals() bool {
-	anchors, lacking := 0, 0
-	for id := range f.header.schema.columns {
-		if f.header.schema.columns[id].role == anchor {
-			anchors++
-			if text := f.cell(columnID(id)).text; text == "" || isLabel(text) {
-				lacking++
-			}
+	needed, lacking := max(len(f.anchors)/2, 1), 0
+	for i, at := range f.anchors {
+		if text := f.at(at).text; text == "" || isLabel(text) {
+			lacking++
+		} else if lacking+len(f.anchors)-i-1 < needed {
+			return false
 		}
 	}
-	if lacking < anchors/2 {
-		return false
-	}
-	onlyMoney := f.damage == ""
+	labelled, onlyFigures, first := false, f.damage == "", true
 	for at, c := range f.cells {
-		if isLabel(c.text) {
-			return true
+		if c.text == "" {
+			continue
 		}
-		onlyMoney = onlyMoney && (c.text == "" || f.roleAt(at).isMoney())
+		l, isLabel := parseLabel(c.text)
+		_, isCount := parseCount(c.text)
+		role := f.roleAt(at)
+		if role == keyRole && !isLabel && !isCount {
+			return false
+		}
+		labelled = labelled || isLabel && (l.saysTotal || l.count >= 0 || first)
+		onlyFigures, first = onlyFigures && (role.isMoney() || role.isCount()) && hasDigit(c.text), false
 	}
-	return onlyMoney
+	return labelled || onlyFigures
 }
 
 func (f *fields) roleAt(position int) role {
@@ -101,7 +108,13 @@ type summary struct {
 	// measure is what its label names.
 	measure measure
 	figures []figure
-	counts  []int
+	counts  []count
+}
+
+// count is a number of rows. Its role is that of the column in which it stands.
+type count struct {
+	role role
+	rows int
 }
 
 // checkTotals compares a totals row with the entries above it, if they could all be read.
@@ -125,10 +138,10 @@ func (f *fields) readSummary() (summary, error) {
 	var figures []int
 	for at, c := range f.cells {
 		l, isLabel := parseLabel(c.text)
-		role, count := f.roleAt(at), -1
+		role, rows := f.roleAt(at), -1
 		switch {
 		case isLabel:
-			s.measure, count = cmp.Or(s.measure, l.measure), l.count
+			s.measure, rows = cmp.Or(s.measure, l.measure), l.count
 			if l.figure != "" {
 				f.cells[at].text, figures = l.figure, append(figures, at)
 			}
@@ -136,23 +149,28 @@ func (f *fields) readSummary() (summary, error) {
 			s.measure = debitSum
 		case parseSide(c.text) == credit:
 			s.measure = creditSum
+		case f.damage == "" && role.isCount() && c.text != "":
+			var err error
+			if rows, err = f.parseWhole(c); err != nil {
+				return s, uncheckable(c, err)
+			}
 		case f.damage == "" && role.isMoney() && c.text != "" && c.text != "-",
 			f.damage != "" && hasDigit(c.text) && strings.ContainsAny(c.text, ".,$"):
 			figures = append(figures, at)
 		case !slices.Contains(f.ignored, at):
 			// A number far above the count is a sum of account numbers, which proves nothing.
 			if n, ok := parseCount(c.text); ok && n <= 2*f.totals.all.rows()+1000 {
-				count = n
+				rows = n
 			}
 		}
-		if count >= 0 {
-			s.counts = append(s.counts, count)
+		if rows >= 0 {
+			s.counts = append(s.counts, count{role, rows})
 		}
 	}
 	for _, at := range figures {
 		a, err := f.parseAmount(f.cells[at])
 		if err != nil {
-			return s, fmt.Errorf("the total cannot be checked: it %s", strings.TrimPrefix(err.Error(), quote(f.cells[at].text)+" "))
+			return s, uncheckable(f.cells[at], err)
 		}
 		s.figures = append(s.figures, figure{f.measureAt(at, s.measure, len(figures)), a.size})
 	}
@@ -160,6 +178,13 @@ func (f *fields) readSummary() (summary, error) {
 		return s, errors.New("the totals row has no amount or count to check: put the sum under the amounts, or remove the row")
 	}
 	return s, nil
+}
+
+func uncheckable(c cell, err error) error {
+	if c.kind == errorCell {
+		return errors.New("the total " + errorCellProblem)
+	}
+	return fmt.Errorf("the total cannot be checked: it %s", strings.TrimPrefix(err.Error(), quote(c.text)+" "))
 }
 
 // measureAt says what the figure at a position sums up. A label outranks the column of a lone figure.
@@ -189,16 +214,16 @@ func (s summary) check(t tally) error {
 			return fmt.Errorf("the totals row says %s, but the rows add up to %s", figure.size, actual)
 		}
 	}
-	rows := t.rows()
-	switch s.measure {
-	case debitSum:
-		rows = t.debitRows
-	case creditSum:
-		rows = t.creditRows
-	}
 	for _, count := range s.counts {
-		if count != rows {
-			return fmt.Errorf("the totals row counts %d rows, but there are %d", count, rows)
+		rows := t.rows()
+		switch {
+		case count.role == debitCountRole, count.role != creditCountRole && s.measure == debitSum:
+			rows = t.debitRows
+		case count.role == creditCountRole, s.measure == creditSum:
+			rows = t.creditRows
+		}
+		if count.rows != rows {
+			return fmt.Errorf("the totals row counts %d, but the rows above count %d", count.rows, rows)
 		}
 	}
 	return nil

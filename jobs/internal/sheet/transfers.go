@@ -35,7 +35,7 @@ var queueSchema = schema{
 	hint:    ", or use --sent for payments that were already made",
 	refusal: "so these payments were already made and must not be queued: import them with --sent",
 	columns: []column{
-		colBusinessID:        {name: "business_id", need: required},
+		colBusinessID:        {name: "business_id", need: required, role: keyRole},
 		colPaymentAmount:     {name: "amount", need: required, role: amountRole, aliases: []string{"amt", "amountusd"}},
 		colDebtorName:        {name: "debtor_name", need: required, role: anchor},
 		colDebtorAccount:     {name: "debtor_account", need: required, role: anchor},
@@ -79,10 +79,16 @@ var TransferColumns = columnNames(queueSchema.columns)
 
 // Transfers reads payments to make or, with history, payments that another system made. Its faults
 // are those of reading: the requests are not yet canonical, nor checked by [recon.Request.Faults].
+//
+// History that is refused as a whole still yields every business id that can be found, each with a
+// fault, before its error: the transfers that it names must never be sent.
 func Transfers(f File, o Options, history bool, defaultAPI recon.API) *Table[recon.Request] {
 	if history {
 		read := func(f *fields) recon.Request { return readSent(f, defaultAPI) }
-		return &Table[recon.Request]{file: f, options: o, schema: historySchema, read: read}
+		named := func(id string) recon.Request {
+			return recon.Request{BusinessID: recon.BusinessID(id), Sent: &recon.SentRecord{API: defaultAPI}}
+		}
+		return &Table[recon.Request]{file: f, options: o, schema: historySchema, read: read, named: named}
 	}
 	return &Table[recon.Request]{file: f, options: o, schema: queueSchema, read: readQueued}
 }
@@ -91,6 +97,10 @@ func readQueued(f *fields) recon.Request {
 	request := readRequest(f)
 	if f.openEnded {
 		refuseIfCutOff(f)
+	}
+	f.longestTime = max(f.longestTime, len(f.cell(colNotBefore).text))
+	if f.hidden {
+		f.faults = append(f.faults, recon.Fault{Problem: "is hidden or filtered out: show the row to have it paid, or delete it"})
 	}
 	return request
 }
@@ -147,8 +157,10 @@ func refuseIfCutOff(f *fields) {
 	id := columnID(slices.Index(f.header.index, last))
 	var doubtful bool
 	switch id {
-	case colBusinessID, colDebtorAccount, colCreditorAccount, colNotBefore:
+	case colBusinessID, colDebtorAccount, colCreditorAccount:
 		doubtful = true
+	case colNotBefore:
+		doubtful = len(text) < f.longestTime
 	case colPaymentAmount, colFee:
 		doubtful = len(text) < len(".00") || strings.LastIndexAny(text, ".,") != len(text)-len(".00")
 	case colDebtorAccountType, colOriginatorType:

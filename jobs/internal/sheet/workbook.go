@@ -54,7 +54,7 @@ func (o *opener) openWorkbook(archive *zip.Reader, whole part) error {
 		if len(sheets) > 1 {
 			p.name = path.Join(whole.name, entry.Name)
 		}
-		if err := o.openSheet(book, entry, p); err != nil {
+		if err := o.openSheet(book, entry, p); err != nil && !o.passesOver(err) {
 			return err
 		}
 	}

@@ -35,11 +35,12 @@ func (w *worksheet) next() (record, error) {
 		if w.line = max(w.line+1, stated); w.line > maxLines {
 			return record{}, fmt.Errorf("there are more than the limit of %d rows: split the file", maxLines)
 		}
+		hidden, _ := strconv.ParseBool(attribute(row, "hidden"))
 		if err := w.readRow(); err != nil {
 			return record{}, err
 		}
 		if len(w.cells) > 0 {
-			return record{line: w.line, cells: w.cells}, nil
+			return record{line: w.line, cells: w.cells, hidden: hidden}, nil
 		}
 	}
 }

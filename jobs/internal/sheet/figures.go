@@ -1,0 +1,93 @@
+package sheet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// amount reads money, and reports whether there was any that could be read.
+func (f *fields) amount(id columnID) (amount, bool) {
+	c := f.value(id)
+	if c.text == "" {
+		return amount{}, false
+	}
+	a, err := f.parseAmount(c)
+	if err != nil {
+		f.fault(id, err.Error())
+		return amount{}, false
+	}
+	return a, true
+}
+
+func (f *fields) parseAmount(c cell) (a amount, err error) {
+	switch {
+	case c.kind == dateCell:
+		return a, errors.New("is a date cell: format the column as a number and check its values")
+	case c.kind == numberCell:
+		a, err = parseNumberCell(c.text)
+	case isAccountingZero(c.text):
+		return a, nil
+	case f.options.DecimalMark != "":
+		a, err = parseAmount(c.text, f.options.DecimalMark[0])
+	default:
+		if a, err = parseAmount(c.text, 0); err == nil {
+			err = f.followMark(a)
+		}
+	}
+	switch {
+	case err == nil:
+		return a, nil
+	case isScientific(strings.TrimPrefix(c.text, "-")):
+		err = errors.New("is in scientific notation, which may have lost digits: format the column as a number with two decimals")
+	case errors.Is(err, errTwoReadings):
+		err = fmt.Errorf(`%w: set %s to "." or ","`, err, f.setting("decimal_mark"))
+	case errors.Is(err, errOtherMark) && f.options.DecimalMark != "":
+		err = fmt.Errorf("%w %q: correct it, or change %s", err, f.options.DecimalMark, f.setting("decimal_mark"))
+	case errors.Is(err, errOtherMark):
+		err = fmt.Errorf(`%w "%c" of the rows above: correct it, or set %s`, err, f.seenMark, f.setting("decimal_mark"))
+	}
+	return a, fmt.Errorf("%s %w", quote(c.text), err)
+}
+
+// isAccountingZero recognises "$ -", which is how a spreadsheet's accounting format shows zero.
+func isAccountingZero(text string) bool {
+	return strings.HasPrefix(text, "$") && trim(text[1:]) == "-"
+}
+
+// followMark holds a part to one decimal mark when the settings give none. In an American file,
+// 12,50 is as likely to be 12,500 short of a digit, so a decimal comma needs some other sign.
+func (f *fields) followMark(a amount) error {
+	switch {
+	case a.mark == 0 || a.mark == f.seenMark:
+	case f.seenMark != 0:
+		return errOtherMark
+	case a.mark == ',' && !a.grouped && !f.semicolons:
+		return errTwoReadings
+	default:
+		f.seenMark = a.mark
+	}
+	return nil
+}
+
+// parseWhole reads a count, which may have its thousands separated.
+func (f *fields) parseWhole(c cell) (int, error) {
+	mark := cmp.Or(f.options.DecimalMark, ".")[0]
+	if c.kind == numberCell {
+		mark = '.'
+	}
+	digits, negative := strings.CutPrefix(c.text, "-")
+	a, err := parseDigits(digits, mark)
+	// Under the wrong mark, 1.000 would pass for 1.
+	hasThreeDecimals := len(digits) > 4 && digits[len(digits)-4] == mark
+	switch {
+	case hasThreeDecimals && c.kind != numberCell:
+		return 0, fmt.Errorf("%s %w: write it without a separator, or set %s", quote(c.text), errTwoReadings, f.setting("decimal_mark"))
+	case err != nil || a.size%100 != 0:
+		return 0, fmt.Errorf("%s is not a whole number", quote(c.text))
+	case negative:
+		return 0, fmt.Errorf("%s is negative", quote(c.text))
+	}
+	return int(a.size / 100), nil
+}

@@ -1,0 +1,84 @@
+package sheet
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"payrecon/recon"
+)
+
+// salvage goes through a refused file again, and yields the keys of the rows that the first reading
+// did not reach. It asks nothing of a part but a key column. It reports whether the caller wants more.
+func (t *Table[T]) salvage(yield func(Row[T], error) bool) bool {
+	headers := newHeaderFinder(t.schema, t.options.Columns)
+	parts := 0
+	opener := opener{options: t.options, section: t.schema.section, score: headers.score, persists: true}
+	opener.visit = func(p part) error {
+		if parts++; parts < t.reached.parts {
+			return nil
+		}
+		return headers.eachKey(p.grid, func(line int, key string) bool {
+			if parts == t.reached.parts && line <= t.reached.line {
+				return true
+			}
+			faults := []recon.Fault{{Problem: "was not read, because the file is refused"}}
+			return yield(Row[T]{Place: Place{p.name, line}, Value: t.named(key), Faults: faults}, nil)
+		})
+	}
+	// Any other error adds nothing to the one that refused the file.
+	return !errors.Is(opener.open(io.NewSectionReader(t.file.Content, 0, t.file.Size)), errStopped)
+}
+
+// eachKey visits what stands under any header for the key column, and above the first such header.
+func (f headerFinder) eachKey(g grid, visit func(line int, key string) bool) error {
+	var positions []int
+	var waiting []record
+	for len(waiting) < maxHeaderDepth {
+		r, err := g.next()
+		if err != nil {
+			return err
+		}
+		if found := f.keyPositions(r); len(found) > 0 && (positions == nil || !resemblesEntry(r)) {
+			positions = found
+			waiting = slices.DeleteFunc(waiting, func(r record) bool { return !resemblesEntry(r) })
+			g.expect(len(r.cells))
+		} else {
+			r.cells = slices.Clone(r.cells)
+			waiting = append(waiting, r)
+		}
+		if positions == nil {
+			continue
+		}
+		for _, r := range waiting {
+			for _, at := range positions {
+				if key := keyText(r.at(at)); key != "" && !visit(r.line, key) {
+					return errStopped
+				}
+			}
+		}
+		waiting = waiting[:0]
+	}
+	return nil
+}
+
+// keyPositions lists the cells with the best claim to head the key column.
+func (f headerFinder) keyPositions(r record) []int {
+	var positions []int
+	key, best := f.schema.columns[f.schema.key()], noClaim
+	for at, c := range r.cells {
+		switch claim := f.claim(key, c.text, headerKey(c.text)); {
+		case claim > best:
+			positions, best = []int{at}, claim
+		case claim == best && claim != noClaim:
+			positions = append(positions, at)
+		}
+	}
+	return positions
+}
+
+// keyText is the cell as a database can compare it.
+func keyText(c cell) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(unguard(c.text), "\x00", ""), "\uFFFD")
+}

@@ -1,0 +1,108 @@
+package sheet
+
+import (
+	"fmt"
+
+	"payrecon/recon"
+)
+
+const (
+	colDate columnID = iota
+	colRail
+	colSentCount
+	colSentAmount
+	colReceivedCount
+	colReceivedAmount
+)
+
+// statementSchema has no aliases of debit and credit: whose they are differs from report to report.
+var statementSchema = schema{
+	section: "statement",
+	columns: []column{
+		colDate: {name: "date", need: required, role: anchor,
+			aliases: []string{"day", "businessdate", "businessday", "cycledate", "settlementdate", "statementdate"}},
+		colRail: {name: "rail", need: required, role: anchor,
+			aliases: []string{"network", "paymentrail", "railtype", "pmtrailtype"}},
+		colSentCount: {name: "sent_count", need: required, role: debitCountRole,
+			aliases: []string{"countsent", "numbersent", "sentitems", "itemssent", "sentvolume", "sendcount", "outboundcount", "outgoingcount"}},
+		colSentAmount: {name: "sent_amount", need: required, role: debitRole,
+			aliases: []string{"amountsent", "sentamt", "sentvalue", "valuesent", "sendamount", "outboundamount", "outgoingamount"}},
+		colReceivedCount: {name: "received_count", need: required, role: creditCountRole,
+			aliases: []string{"countreceived", "numberreceived", "receiveditems", "itemsreceived", "receivedvolume", "receivecount", "inboundcount", "incomingcount"}},
+		colReceivedAmount: {name: "received_amount", need: required, role: creditRole,
+			aliases: []string{"amountreceived", "receivedamt", "receivedvalue", "valuereceived", "receiveamount", "inboundamount", "incomingamount"}},
+	},
+}
+
+// StatementColumns lists our names for the columns of a statement file.
+var StatementColumns = columnNames(statementSchema.columns)
+
+// Statement reads the network's own totals. A file has at most one row for each day and rail.
+func Statement(f File, o Options) *Table[recon.StatementLine] {
+	type railDay struct {
+		date recon.Date
+		rail recon.Rail
+	}
+	lines := map[railDay]int{}
+	read := func(f *fields) recon.StatementLine {
+		line := readStatementLine(f)
+		key := railDay{line.Date, line.Rail}
+		if first, again := lines[key]; again {
+			f.fault(colDate, fmt.Sprintf("is given for %s on line %d too: give one row for each day and rail", line.Rail, first))
+		} else if line.Date != 0 && line.Rail != "" {
+			lines[key] = f.line
+		}
+		return line
+	}
+	return &Table[recon.StatementLine]{file: f, options: o, schema: statementSchema, read: read, begin: func() { clear(lines) }}
+}
+
+func readStatementLine(f *fields) recon.StatementLine {
+	for id := range statementSchema.columns {
+		f.require(columnID(id))
+	}
+	line := recon.StatementLine{
+		Date:     f.date(colDate),
+		Rail:     statementRail(f),
+		Sent:     statementTotal(f, colSentCount, colSentAmount),
+		Received: statementTotal(f, colReceivedCount, colReceivedAmount),
+	}
+	f.totals.add(tally{
+		debits: line.Sent.Amount, debitRows: line.Sent.Count,
+		credits: line.Received.Amount, creditRows: line.Received.Count,
+	})
+	f.totals.incomplete = f.totals.incomplete || len(f.faults) > 0
+	return line
+}
+
+func statementRail(f *fields) recon.Rail {
+	text := f.value(colRail).text
+	switch headerKey(text) {
+	case "rtp", "tch", "tchrtp":
+		return recon.RTP
+	case "fednow":
+		return recon.FedNow
+	}
+	f.fault(colRail, quote(text)+" is not RTP, TCH or FedNow")
+	return ""
+}
+
+func statementTotal(f *fields, countID, amountID columnID) recon.Total {
+	count, err := f.parseWhole(f.value(countID))
+	if err != nil {
+		f.fault(countID, err.Error())
+	}
+	a, hasAmount := f.amount(amountID)
+	switch {
+	case err != nil || !hasAmount:
+	case a.worded:
+		f.fault(amountID, "is marked DR or CR: write it without, since its column gives the direction")
+	case a.signed() < 0:
+		f.fault(amountID, "is negative: write it without a sign, since its column gives the direction")
+	case count == 0 && a.size != 0:
+		f.fault(countID, fmt.Sprintf("is 0, but the amount is %s: correct one of them", a.size))
+	case count != 0 && a.size == 0:
+		f.fault(amountID, fmt.Sprintf("is zero, but the count is %d: correct one of them", count))
+	}
+	return recon.Total{Count: count, Amount: a.size}
+}
