@@ -1,0 +1,104 @@
+package app
+
+import (
+	"maps"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// fieldsOf gives each setting by its dotted key.
+func fieldsOf(s Settings) map[string]reflect.Value {
+	fields := map[string]reflect.Value{}
+	for table, value := range reflect.ValueOf(s).Fields() {
+		if !table.IsExported() {
+			continue
+		}
+		for _, field := range reflect.VisibleFields(table.Type) {
+			if key := field.Tag.Get("toml"); key != "" {
+				fields[table.Tag.Get("toml")+"."+key] = value.FieldByIndex(field.Index)
+			}
+		}
+	}
+	return fields
+}
+
+// isUnset tells a setting that has no default from one whose default is zero or false.
+func isUnset(value reflect.Value) bool {
+	switch value.Interface().(type) {
+	case bool, int, float64, amount, duration:
+		return false
+	default:
+		return value.IsZero()
+	}
+}
+
+func checkKeys(t *testing.T, place string, keys []string) {
+	t.Helper()
+	if difference := cmp.Diff(slices.Sorted(maps.Keys(fieldsOf(Settings{}))), slices.Sorted(slices.Values(keys))); difference != "" {
+		t.Errorf("keys (-Settings +%s):\n%s", place, difference)
+	}
+}
+
+func TestTemplateHasEveryKeyWithItsDefault(t *testing.T) {
+	filled := strings.Replace(Template, `routing_number = ""`, `routing_number = "123456780"`, 1)
+	if difference := diff(parse(t, minimal), parse(t, filled)); difference != "" {
+		t.Errorf("the template changes a default:\n%s", difference)
+	}
+
+	uncommented := regexp.MustCompile(`(?m)^# (\w+ = )`).ReplaceAllString(filled, "$1")
+	var tables map[string]map[string]any
+	if err := toml.Unmarshal([]byte(uncommented), &tables); err != nil {
+		t.Fatal(err)
+	}
+	var keys []string
+	for name, table := range tables {
+		for key := range table {
+			keys = append(keys, name+"."+key)
+		}
+	}
+	checkKeys(t, "template.toml", keys)
+
+	shown := fieldsOf(parse(t, uncommented))
+	for key, want := range fieldsOf(defaults()) {
+		if !isUnset(want) && !reflect.DeepEqual(shown[key].Interface(), want.Interface()) {
+			t.Errorf("template.toml shows %s as %v, but its default is %v", key, shown[key], want)
+		}
+	}
+}
+
+func TestSettingsPageHasEveryKeyWithItsDefault(t *testing.T) {
+	page, err := os.ReadFile("../../../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var keys []string
+	want := fieldsOf(defaults())
+	for _, row := range regexp.MustCompile("(?m)^\\| (`\\w+\\.\\w+`[^|]*) \\| ([^|]+) \\|").FindAllStringSubmatch(string(page), -1) {
+		for key := range strings.SplitSeq(strings.ReplaceAll(row[1], "`", ""), ", ") {
+			keys = append(keys, key)
+			var shown Settings
+			var err error
+			if row[2] != "-" {
+				err = toml.Unmarshal([]byte(key+" = "+strings.Trim(row[2], "`")), &shown)
+			}
+			value, known := want[key]
+			if known && (err != nil || isUnset(value) != (row[2] == "-") || !reflect.DeepEqual(fieldsOf(shown)[key].Interface(), value.Interface())) {
+				t.Errorf("docs/settings.md shows %s as %s, but its default is %v", key, row[2], value)
+			}
+		}
+	}
+	checkKeys(t, "docs/settings.md", keys)
+
+	for _, variable := range []string{payCenterSecret, eesPassword} {
+		if !strings.Contains(string(page), "| `"+variable+"` |") {
+			t.Errorf("docs/settings.md lacks %s", variable)
+		}
+	}
+}

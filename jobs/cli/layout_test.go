@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// mayImport says which of our packages each folder's non-test files may import. A name that ends in
+// a slash stands for a whole tree, and a folder without a row takes that of the nearest tree above it.
+var mayImport = map[string][]string{
+	".":              {"jobs/cli"},
+	"recon":          nil,
+	"sql/migrations": nil,
+	"sql/localpg":    nil,
+	"sql/store":      {"recon", "sql/migrations"},
+	"sql/storetest":  {"recon", "sql/migrations", "sql/localpg"},
+	"exporters":      {"recon"},
+	"exporters/web/": {"recon", "sql/store", "exporters", "exporters/web/"},
+	"jobs":           {"recon", "sql/store", "exporters", "jobs/internal/"},
+	"jobs/internal/": {"recon", "jobs/internal/"},
+	"jobs/cli/":      {"recon", "sql/", "exporters/", "jobs/", "fixtures/"},
+	"fixtures/":      nil,
+	"fixtures/drill": {"fixtures/simulator"},
+}
+
+func allowedIn(folder string) (allowed []string, listed bool) {
+	allowed, listed = mayImport[folder]
+	for ; !listed && folder != "."; folder = path.Dir(folder) {
+		allowed, listed = mayImport[folder+"/"]
+	}
+	return allowed, listed
+}
+
+func TestImportsKeepToTheTable(t *testing.T) {
+	err := fs.WalkDir(os.DirFS(repository), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(repository, name), nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		allowed, listed := allowedIn(path.Dir(name))
+		if !listed {
+			t.Errorf("%s is in a folder that the table lacks", name)
+		}
+		for _, spec := range file.Imports {
+			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "payrecon/")
+			covers := func(rule string) bool {
+				return rule == imported || strings.HasSuffix(rule, "/") && strings.HasPrefix(imported+"/", rule)
+			}
+			if ours && !slices.ContainsFunc(allowed, covers) {
+				t.Errorf("%s imports %s, but may import only %v", name, imported, allowed)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
