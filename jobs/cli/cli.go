@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -44,6 +47,10 @@ var errNotClean = errors.New("the report is incomplete or has open exceptions")
 
 // Main runs one command and returns its exit status. When ctx ends, work in flight is finished.
 func Main(ctx context.Context, process Process) int {
+	// A closed pipe, as after `| head`, must fail the write, and not kill the process in mid-stage.
+	closedPipe := make(chan os.Signal, 1)
+	signal.Notify(closedPipe, syscall.SIGPIPE)
+	defer signal.Stop(closedPipe)
 	p := &program{Process: process, log: slog.New(slog.NewTextHandler(process.Stderr, nil))}
 	root := p.root()
 	// cobra reports mistakes on the command line before this is called.

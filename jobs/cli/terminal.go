@@ -32,9 +32,30 @@ func (p *program) printJSON(value any) error {
 }
 
 // table lines up its rows.
-type table struct{ *tabwriter.Writer }
+type table struct {
+	out     io.Writer
+	lined   *strings.Builder
+	columns *tabwriter.Writer
+}
 
-func newTable(out io.Writer) table { return table{tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)} }
+func newTable(out io.Writer) table {
+	lined := new(strings.Builder)
+	return table{out, lined, tabwriter.NewWriter(lined, 0, 0, 2, ' ', 0)}
+}
+
+// Flush prints the rows. Empty cells keep their columns in line, and so are trimmed only now.
+func (t table) Flush() error {
+	defer t.lined.Reset()
+	if err := t.columns.Flush(); err != nil {
+		return err
+	}
+	for line := range strings.Lines(t.lined.String()) {
+		if _, err := fmt.Fprintln(t.out, strings.TrimRight(line, " \n")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // row keeps other people's text from moving the cursor or starting a line.
 func (t table) row(cells ...any) {
@@ -47,7 +68,7 @@ func (t table) row(cells ...any) {
 			return r
 		}, fmt.Sprint(cell))
 	}
-	fmt.Fprintln(t, strings.TrimRight(strings.Join(texts, "\t"), "\t"))
+	fmt.Fprintln(t.columns, strings.Join(texts, "\t"))
 }
 
 func clock(t time.Time, zone *time.Location) string {

@@ -172,7 +172,7 @@ func explainTOML(err error) error {
 			problem = "a TOML " + strings.TrimPrefix(before, "cannot decode TOML ") + " does not fit here: text needs quotes, and numbers, true and false take none"
 		}
 		if strings.HasSuffix(problem, "at start of value") || strings.HasSuffix(problem, "leading zeroes") {
-			problem = `the value cannot be read: write text in "straight quotes", a date as 2026-05-22, and true or false in lower case`
+			problem = `the value cannot be read: write text in "straight quotes", a date as 2026-05-22, true or false in lower case, and only plain spaces`
 		}
 		if key := strings.Join(wrong.Key(), "."); key != "" {
 			problem = key + ": " + problem
