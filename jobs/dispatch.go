@@ -43,15 +43,38 @@ func (j Jobs) dispatch(ctx context.Context, run *store.Run) error {
 	})
 }
 
-func (j Jobs) whyNotSend(context.Context) (skipped, error) {
+func (j Jobs) whyNotSend(ctx context.Context) (skipped, error) {
 	switch {
 	case j.PayCenter.URL == "":
 		return noPayCenter, nil
 	case !j.PayCenter.Send:
 		return "paycenter.send is false", nil
 	default:
-		return "", nil
+		pause, err := j.Store.Setpoint(ctx, store.DispatchPause)
+		return skipped(pause), err
 	}
+}
+
+// DispatchPreview is what dispatch would do now.
+type DispatchPreview struct {
+	// Staged counts the new rows of the staging table, by what would become of them.
+	Staged store.AdmissionCounts
+	Due    []recon.Due
+	// Holds has the hold for each of those due that a limit would stop.
+	Holds map[recon.FactID]recon.Observation
+	// WhyNot is set when dispatch would send none of them.
+	WhyNot string
+}
+
+// PreviewDispatch changes nothing, and contacts no service.
+func (j Jobs) PreviewDispatch(ctx context.Context) (DispatchPreview, error) {
+	now := j.now()
+	queue, staged, err := j.Store.PreviewQueue(ctx, now)
+	if err != nil {
+		return DispatchPreview{}, err
+	}
+	whyNot, err := j.whyNotSend(ctx)
+	return DispatchPreview{staged, queue.Due, j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now), string(whyNot)}, err
 }
 
 // screen holds the due transfers that a limit stops, and returns the others.
@@ -62,21 +85,18 @@ func (j Jobs) screen(ctx context.Context, limits recon.Limits, counts store.Coun
 		return nil, err
 	}
 	holds := limits.Screen(queue.Due, queue.SentToday, now)
-	for ids := range slices.Chunk(slices.Sorted(maps.Keys(holds)), store.ChunkSize) {
-		held, err := j.Store.Observe(ctx, store.Updates(ids, func(it *recon.Item) []recon.Observation {
-			if it.Status.Submission != recon.Queued {
-				return nil
-			}
-			return []recon.Observation{holds[it.Transfer.ID]}
-		}))
-		if err != nil {
-			return nil, err
+	if len(holds) == 0 {
+		return queue.Due, nil
+	}
+	err = j.Store.ObserveAll(ctx, slices.Sorted(maps.Keys(holds)), func(it *recon.Item) []recon.Observation {
+		if it.Status.Submission != recon.Queued {
+			return nil
 		}
-		for _, result := range held {
-			if result.Stored {
-				counts["held"]++
-			}
-		}
+		counts["held"]++
+		return []recon.Observation{holds[it.Transfer.ID]}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return slices.DeleteFunc(queue.Due, func(d recon.Due) bool {
 		_, held := holds[d.Transfer]

@@ -1,7 +1,10 @@
 package jobs
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"sync/atomic"
 
@@ -40,6 +43,43 @@ func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions
 	default:
 		return result, im.Commit(ctx)
 	}
+}
+
+// RetryEvents reads the stored events again under today's settings, with the pages that could not
+// be read when they came. It returns how many events those pages brought, and the pages that still
+// cannot be read.
+func (j Jobs) RetryEvents(ctx context.Context) (recovered int, unreadable []error, err error) {
+	if err := j.Store.Reread(ctx); err != nil {
+		return 0, nil, err
+	}
+	pages, err := j.Store.UnreadableBatches(ctx)
+	if err != nil {
+		return 0, nil, err
+	}
+	for _, page := range pages {
+		imported, err := j.retryPage(ctx, page)
+		if _, refused := errors.AsType[*RefusedError](err); refused {
+			unreadable = append(unreadable, err)
+			continue
+		}
+		if recovered += imported.New; err != nil {
+			return recovered, unreadable, err
+		}
+	}
+	return recovered, unreadable, nil
+}
+
+func (j Jobs) retryPage(ctx context.Context, page store.Batch) (EventsImported, error) {
+	var raw bytes.Buffer
+	if err := j.Store.CopyBatch(ctx, &raw, page); err != nil {
+		return EventsImported{}, err
+	}
+	in, err := ReadInput(fmt.Sprintf("batch %d from %s", page.ID, page.Name), &raw)
+	if err != nil {
+		return EventsImported{}, err
+	}
+	defer in.Close()
+	return j.ImportEvents(ctx, in, ImportOptions{})
 }
 
 // countingReader lets one goroutine see how far another has read.

@@ -47,7 +47,7 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 		postings := make([]recon.Posting, len(rows))
 		for i, row := range rows {
 			if postings[i], posted[row.Value.Date] = row.Value, true; len(row.Faults) > 0 {
-				faults.add(row.Place, row.Faults...)
+				faults.add(row.Place.String(), row.Faults...)
 			}
 		}
 		if faults.Rows > 0 {
@@ -56,7 +56,7 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 		results, err := im.Postings(ctx, postings)
 		for i, stored := range results {
 			if result.count(postings[i], stored); stored == store.ChangedPosting {
-				faults.add(rows[i].Place, recon.Fault{Column: "posting_id", Problem: "was loaded before, for this day and account, with another amount"})
+				faults.add(rows[i].Place.String(), recon.Fault{Column: "posting_id", Problem: "was loaded before, for this day and account, with another amount"})
 			}
 		}
 		return err

@@ -82,9 +82,9 @@ func (r *TransfersImported) count(row sheet.Row[recon.Request], admission recon.
 	case admission.State == recon.Admitted:
 		r.Admitted.Add(row.Value.Amount)
 	case admission.State != recon.Duplicate:
-		r.Skipped.add(row.Place, admission.Faults...)
+		r.Skipped.add(row.Place.String(), admission.Faults...)
 	case len(admission.Faults) > 0:
-		r.Reused.add(row.Place, admission.Faults...)
+		r.Reused.add(row.Place.String(), admission.Faults...)
 	default:
 		r.Duplicates++
 	}

@@ -94,7 +94,7 @@ type Faults struct {
 	unlisted int
 }
 
-func (f *Faults) add(place sheet.Place, faults ...recon.Fault) {
+func (f *Faults) add(place string, faults ...recon.Fault) {
 	f.Rows++
 	for _, fault := range faults {
 		if len(f.Listed) == maxFaultsListed {

@@ -25,6 +25,8 @@ type ReportRequest struct {
 	// a name of its own. With neither it goes to the report folder.
 	Out  io.Writer
 	Path string
+
+	nightly bool
 }
 
 // IssuedReport is a report that has been stored.
@@ -58,7 +60,7 @@ func (j Jobs) reportStage(ctx context.Context, run *store.Run, days recon.Range)
 			return nil, skipped(fmt.Sprintf("every day through %s has a complete report", days.To))
 		}
 	}
-	issued, err := j.issue(ctx, ReportRequest{Days: days, Format: exporters.XLSX})
+	issued, err := j.issue(ctx, ReportRequest{Days: days, Format: exporters.XLSX, nightly: nightly})
 	if issued == nil {
 		return nil, err
 	}
@@ -98,7 +100,7 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 		}
 	}
 	draft, err := j.Store.DraftReport(ctx, store.ReportRequest{
-		Days: request.Days, Stages: j.stagesThatFetch(), Settings: j.Reports.Settings,
+		Days: request.Days, Nightly: request.nightly, Stages: j.stagesThatFetch(), Settings: j.Reports.Settings,
 		Options: recon.ReportOptions{ListMatched: request.ListMatched, FullAccounts: j.Reports.FullAccounts},
 	}, j.now())
 	if err != nil {

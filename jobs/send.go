@@ -109,6 +109,9 @@ func (s *sender) send(ctx context.Context, it *recon.Item, allowed func(*recon.I
 	if err != nil {
 		return tried{}, fmt.Errorf("begin the attempt for %s: %w", it.BusinessID(), err)
 	}
+	if claim.Paused != "" {
+		return tried{}, skipped(claim.Paused)
+	}
 	if !claim.Stored {
 		return tried{item: claim.Item}, context.Cause(ctx)
 	}

@@ -1,6 +1,7 @@
 package recon
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -84,6 +85,9 @@ type Days map[Date]bool
 // Sorted lists the days in order.
 func (d Days) Sorted() []Date { return slices.Sorted(maps.Keys(d)) }
 
+// MarshalJSON writes the days as a list.
+func (d Days) MarshalJSON() ([]byte, error) { return json.Marshal(append([]Date{}, d.Sorted()...)) }
+
 // String lists the days, with consecutive ones as a range.
 func (d Days) String() string {
 	var runs []string
@@ -98,6 +102,17 @@ func (d Days) String() string {
 		runs = append(runs, run.String())
 	}
 	return strings.Join(runs, ", ")
+}
+
+// Gaps are the business days that the ledger lacks, from the first that it covers through last.
+func (c Calendar) Gaps(covered Days, last Date) Days {
+	gaps := Days{}
+	if len(covered) > 0 {
+		for _, day := range c.uncovered(Range{covered.Sorted()[0], last}, covered) {
+			gaps[day] = true
+		}
+	}
+	return gaps
 }
 
 // uncovered lists the business days of span that the ledger lacks.

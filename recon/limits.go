@@ -12,14 +12,17 @@ type Limits struct {
 	MaxQueueAge time.Duration
 	// MaxAmount caps one payment, and DailyLimit a day's total. Zero is no limit.
 	MaxAmount, DailyLimit Cents
+	// NoFees is set when the API in use cannot carry a fee.
+	NoFees bool
 }
 
 // Due is what the limits need to know of a transfer whose turn has come.
 type Due struct {
-	Transfer FactID
-	BatchID  string
-	Amount   Cents
-	Attempts int
+	Transfer    FactID
+	BusinessID  BusinessID
+	BatchID     string
+	Amount, Fee Cents
+	Attempts    int
 	// FirstDue never changes. DueSince starts again with a release.
 	FirstDue, DueSince time.Time
 	Waived             []HoldReason
@@ -32,7 +35,7 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 	// hold stops those that no person has released from this limit, and returns the others.
 	hold := func(batch []Due, reason HoldReason, note string) []Due {
 		return slices.DeleteFunc(batch, func(d Due) bool {
-			if reason != HeldLate && slices.Contains(d.Waived, reason) {
+			if reason != HeldLate && reason != HeldWithFee && slices.Contains(d.Waived, reason) {
 				return false
 			}
 			holds[d.Transfer] = Observation{Kind: PutOnHold, At: now, Hold: reason, Note: note}
@@ -43,9 +46,11 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 	for _, d := range queue {
 		switch {
 		case now.Sub(d.FirstDue) >= LookupWindow:
-			hold([]Due{d}, HeldLate, "it has been due for 30 days, so a lookup can no longer prove that it was not paid")
+			hold([]Due{d}, HeldLate, tooOldToProve)
 		case now.Sub(d.DueSince) > l.MaxQueueAge:
 			hold([]Due{d}, HeldLate, fmt.Sprintf("it was due for more than %g hours, and is not sent late", l.MaxQueueAge.Hours()))
+		case l.NoFees && d.Fee != 0:
+			hold([]Due{d}, HeldWithFee, "it has a fee, which the legacy API cannot charge")
 		default:
 			timely = append(timely, d)
 		}

@@ -36,6 +36,7 @@ const (
 	HeldLate         HoldReason = "late"
 	HeldOverAmount   HoldReason = "max_amount"
 	HeldOverDaily    HoldReason = "daily_limit"
+	HeldWithFee      HoldReason = "fee"
 	HeldAsHistorical HoldReason = "history"
 )
 
@@ -59,7 +60,8 @@ type Observation struct {
 	// Outcome is what a person settled on.
 	Outcome Outcome
 	// Actor is the person who acted, and Note their reason or payrecon's own explanation.
-	Actor, Note string
+	Actor Actor
+	Note  string
 }
 
 // Reply is what came back from PayCenter, with its codes as received.

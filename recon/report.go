@@ -22,6 +22,8 @@ type Report struct {
 	Proof  Proof       `json:"proof"`
 	Days   []Day       `json:"days"`
 	Inputs Inputs      `json:"inputs"`
+	// Actions are what people have done since the last report.
+	Actions []ManualAction `json:"manual_actions"`
 	// Lines counts the lines of each section. It has SectionMatched only when that was asked for.
 	Lines map[Section]int `json:"lines"`
 }

@@ -71,6 +71,8 @@ type Status struct {
 	Absent bool
 	// LookUpUntil is when lookups stop. It is zero when none is wanted.
 	LookUpUntil time.Time
+
+	refusedForGood bool
 }
 
 func (r Rules) fold(it *Item) {

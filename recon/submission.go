@@ -45,7 +45,7 @@ func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 		f.apply(&t.Observations[i])
 	}
 	f.Attempts, f.SendAfter = len(f.attempts), latest(f.SendAfter, f.DueSince)
-	f.SentAt = f.firstSend()
+	f.SentAt, f.refusedForGood = f.firstSend(), slices.ContainsFunc(f.attempts, attempt.refusedForGood)
 
 	madeByUs = !f.sentElsewhere.IsZero() || slices.ContainsFunc(f.attempts, func(a attempt) bool {
 		return a.mayHavePaid() && a.disposition != SeenBefore

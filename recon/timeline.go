@@ -15,13 +15,13 @@ type Moment struct {
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 	// Actor is the person who acted, if one did.
-	Actor string `json:"actor,omitempty"`
+	Actor Actor `json:"actor,omitempty"`
 }
 
 // Timeline tells a payment's story in order. A posting has only a date, and stands at its end.
 func (r Rules) Timeline(it *Item) []Moment {
 	var moments []Moment
-	add := func(at time.Time, kind, actor, text string) {
+	add := func(at time.Time, kind string, actor Actor, text string) {
 		moments = append(moments, Moment{At: at.In(r.Zone), Kind: kind, Text: text, Actor: actor})
 	}
 	if t := it.Transfer; t != nil {
@@ -65,8 +65,10 @@ func (o Observation) story() string {
 	}
 }
 
-func phrase(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+func phrase(parts ...string) string { return phraseWith(", ", parts...) }
+
+func phraseWith(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
 func labelled[T ~string](label string, value T) string {

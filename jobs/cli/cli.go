@@ -100,10 +100,11 @@ func (p *program) root() *cobra.Command {
 	flags.StringVar(&p.databaseURL, "database-url", "", "PostgreSQL `URL`, or private for payrecon's own server (PAYRECON_DATABASE_URL)")
 	flags.StringVar(&p.dataDir, "data-dir", "", "`folder` of the private database (PAYRECON_DATA_DIR)")
 	root.AddCommand(
-		p.demo(), p.init(), p.run(), p.runs(), p.report(), p.simulate(),
-		group("transfers", "Queue and inspect payments", p.transfersImport(), p.transfersShow()),
-		group("events", "Load and inspect EES events", p.eventsImport()),
-		group("ledger", "Load and inspect the core's postings", p.ledgerImport()),
+		p.demo(), p.init(), p.run(), p.runs(), p.report(), p.simulate(), p.status(),
+		group("transfers", "Queue, inspect and act on payments", append(p.transferActions(), p.transfersImport(), p.transfersList(), p.transfersShow())...),
+		group("dispatch", "Pause and resume sending", p.dispatchSwitches()...),
+		group("events", "Load and inspect EES events", p.eventsImport(), p.eventsList(), p.eventsRetry()),
+		group("ledger", "Load and inspect the core's postings", p.ledgerImport(), p.ledgerList(), p.ledgerRetract()),
 	)
 	return root
 }
@@ -148,5 +149,8 @@ func (p *program) open(ctx context.Context, settings app.Settings, stages []jobs
 		return err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
+	if err := a.Store.CatchUp(ctx); err != nil {
+		return err
+	}
 	return work(a)
 }

@@ -106,8 +106,7 @@ func (p *program) confirmQueueing(ctx context.Context, options jobs.TransfersOpt
 	if err != nil || preview.Admitted.Count == 0 {
 		return err
 	}
-	return p.confirm(ctx, fmt.Sprintf("Queue %s totalling %s? Once sent, they cannot be recalled.",
-		plural(preview.Admitted.Count, "payment"), preview.Admitted.Amount.Dollars()))
+	return p.confirm(ctx, fmt.Sprintf("Queue %s? Once sent, they cannot be recalled.", payments(preview.Admitted)))
 }
 
 func (p *program) printTransfersImported(name string, result jobs.TransfersImported, options jobs.TransfersOptions) {

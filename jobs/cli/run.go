@@ -22,7 +22,7 @@ func stageNames() (names []string) {
 
 func (p *program) run() *cobra.Command {
 	var flags rangeFlags
-	var strict bool
+	var strict, dryRun bool
 	order := strings.Join(stageNames(), ", ")
 	cmd := &cobra.Command{
 		Use:   "run [STAGE...]",
@@ -41,6 +41,12 @@ func (p *program) run() *cobra.Command {
 			settings, days, err := p.settingsAndDays(cmd, &flags)
 			if request.Days = days; err != nil {
 				return err
+			}
+			if dryRun {
+				if !slices.Equal(request.Stages, []jobs.Stage{jobs.Dispatch}) || !request.Includes(jobs.Dispatch) {
+					return app.Usagef("--dry-run goes with the dispatch stage alone, and no range: payrecon run dispatch --dry-run")
+				}
+				return p.open(cmd.Context(), settings, nil, func(a *app.App) error { return p.previewDispatch(cmd.Context(), a) })
 			}
 			working := slices.DeleteFunc(jobs.Stages(), func(stage jobs.Stage) bool { return !request.Includes(stage) })
 			return p.open(cmd.Context(), settings, working, func(a *app.App) error {
@@ -62,6 +68,7 @@ func (p *program) run() *cobra.Command {
 	}
 	flags.addTo(cmd, "of a rerun")
 	addStrict(cmd, &strict)
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "with dispatch alone: show what would be sent or held, and change nothing")
 	return cmd
 }
 

@@ -68,9 +68,6 @@ func (p *program) transfersShow() *cobra.Command {
 }
 
 func findPayment(ctx context.Context, a *app.App, id string) (*recon.Item, error) {
-	if err := a.Store.CatchUp(ctx); err != nil {
-		return nil, err
-	}
 	items, err := a.Store.Find(ctx, id)
 	switch {
 	case err != nil:
@@ -105,7 +102,7 @@ func (p *program) printPayment(view paymentView) error {
 	out.row()
 	for _, moment := range view.Timeline {
 		if moment.Actor != "" {
-			moment.Text += " (by " + moment.Actor + ")"
+			moment.Text += ", by " + string(moment.Actor)
 		}
 		out.row(clock(moment.At, moment.At.Location()), moment.Kind, moment.Text)
 	}

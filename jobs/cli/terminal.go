@@ -97,7 +97,7 @@ func (p *program) progress(label string) (set func(float64), finish func()) {
 	return func(done float64) { _ = bar.Set(min(int(done*steps), steps-1)) }, func() { _ = bar.Finish() }
 }
 
-var errDeclined = errors.New("nothing was changed")
+var errDeclined = errors.New("nothing was changed: answer y, or pass --yes")
 
 // confirm asks a person at the terminal, and returns an error unless they agree.
 func (p *program) confirm(ctx context.Context, question string) error {

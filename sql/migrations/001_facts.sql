@@ -171,11 +171,13 @@ CREATE TABLE posting (
     description text NOT NULL,
     posting_id  text NOT NULL,
     code        text NOT NULL,
-    UNIQUE (digest, occurrence, scope_id)
+    -- The retraction that took away the last import which held it.
+    withdrawn_by bigint
 );
+CREATE UNIQUE INDEX ON posting (digest, occurrence, scope_id) WHERE withdrawn_by IS NULL;
 CREATE INDEX ON posting (dossier);
 CREATE INDEX ON posting (post_date);
-CALL make_append_only('posting', '{dossier}');
+CALL make_append_only('posting', '{dossier, withdrawn_by}');
 
 -- A later batch that held a posting too.
 CREATE TABLE posting_copy (
@@ -193,6 +195,16 @@ CREATE TABLE coverage (
     PRIMARY KEY (scope_id, day, batch_id)
 );
 CALL make_append_only('coverage');
+
+-- Withdraws a wrong ledger batch, with its coverage.
+CREATE TABLE retraction (
+    id       bigint PRIMARY KEY,
+    batch_id bigint NOT NULL UNIQUE REFERENCES batch,
+    at       timestamptz NOT NULL,
+    actor    text NOT NULL,
+    reason   text NOT NULL
+);
+CALL make_append_only('retraction');
 
 -- A staged row that will not be paid. It is kept here because upstream may clear its staged rows.
 CREATE TABLE rejection (

@@ -78,6 +78,14 @@ CREATE TABLE event_link (
 );
 CREATE INDEX ON event_link (dossier);
 
+-- Those of them that count toward no status, and why.
+CREATE TABLE held_event (
+    scope_id integer NOT NULL,
+    event_id bigint NOT NULL,
+    reason   text NOT NULL,
+    PRIMARY KEY (scope_id, event_id)
+);
+
 -- Events that arrived through another scope, and wait for this one to read them.
 CREATE TABLE unread_event (
     scope_id integer NOT NULL,

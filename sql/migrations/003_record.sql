@@ -1,4 +1,4 @@
--- The record of what payrecon did: its runs and its reports.
+-- The record of what payrecon did: its runs and its reports, and what people did.
 
 -- +goose Up
 SET LOCAL search_path = payrecon;
@@ -16,6 +16,7 @@ CREATE TABLE run (
     message    text NOT NULL DEFAULT ''
 );
 CREATE INDEX ON run (scope_id, id);
+CREATE INDEX ON run (scope_id, stage, id);
 CREATE INDEX ON run (scope_id, stage, result, started_at);
 
 CREATE TABLE report (
@@ -54,3 +55,19 @@ CREATE TABLE report_suggestion (
     PRIMARY KEY (report_id, id)
 );
 CALL make_append_only('report_suggestion');
+
+-- Everything that a person did.
+CREATE TABLE audit (
+    id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    scope_id integer NOT NULL REFERENCES scope,
+    at       timestamptz NOT NULL,
+    actor    text NOT NULL,
+    action   text NOT NULL,
+    subject  text NOT NULL,
+    reason   text NOT NULL,
+    -- Whether any report has listed it, and whether a nightly one has.
+    listed         boolean NOT NULL DEFAULT false,
+    listed_nightly boolean NOT NULL DEFAULT false
+);
+CREATE INDEX ON audit (scope_id) WHERE NOT listed_nightly;
+CALL make_append_only('audit', '{listed, listed_nightly}');

@@ -21,13 +21,20 @@ func (s *Store) CatchUp(ctx context.Context) error {
 	if err != nil || !behind {
 		return err
 	}
+	return s.catchUp(ctx, false)
+}
+
+// Reread reads all that is stored again under today's settings, whether or not they have changed.
+func (s *Store) Reread(ctx context.Context) error { return s.catchUp(ctx, true) }
+
+func (s *Store) catchUp(ctx context.Context, everything bool) error {
 	w, err := s.beginWrite(ctx, true)
 	if err != nil {
 		return err
 	}
 	defer w.rollback()
 	version, err := w.setpoint(ctx, readingVersion)
-	if err == nil && version != s.rules.ReadingVersion() {
+	if err == nil && (everything || version != s.rules.ReadingVersion()) {
 		err = w.reread(ctx)
 	}
 	if err != nil {
@@ -43,6 +50,7 @@ func (w *writer) reread(ctx context.Context) error {
 		return err
 	}
 	return inTurn(
+		func() error { return w.exec(ctx, "forget_held_events", w.scope) },
 		func() error { return w.refold(ctx, all) },
 		func() error { return w.planFreely(ctx) },
 		func() error {

@@ -20,7 +20,7 @@ func observationColumns(o *recon.Observation) columns {
 		&o.HTTPStatus, &o.NeverLeft, words[recon.ErrorCode]{&o.Codes}, (*string)(&o.TrackID), &o.Status,
 		(*int64)(&o.Amount), (*int64)(&o.Fee), (*string)(&o.DebtorAccount), (*string)(&o.CreditorAccount),
 		(*string)(&o.ReceiptID), (*string)(&o.ReversalReceiptID),
-		(*optionalTime)(&o.RetryAt), (*string)(&o.Hold), (*string)(&o.Outcome), &o.Actor, &o.Note,
+		(*optionalTime)(&o.RetryAt), (*string)(&o.Hold), (*string)(&o.Outcome), (*string)(&o.Actor), &o.Note,
 	}
 }
 

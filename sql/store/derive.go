@@ -18,11 +18,15 @@ func (w *writer) derive(ctx context.Context, d *dossiers, items []*recon.Item, n
 		isNew[newTransfers[i].ID] = true
 	}
 	var added, updated []*recon.Item
+	var held []recon.FactID
+	var whyHeld []string
 	spans := make(map[dossierID]recon.Range, len(items))
 	for _, it := range items {
 		span, dossier := w.rules.Span(it), d.home[it.Anchor]
 		spans[dossier] = spans[dossier].Including(span.From).Including(span.To)
 		switch {
+		case it.Kind == recon.HeldEventItem:
+			held, whyHeld = append(held, it.Anchor), append(whyHeld, it.Events[0].Held)
 		case it.Transfer == nil:
 		case isNew[it.Transfer.ID]:
 			added = append(added, it)
@@ -32,6 +36,11 @@ func (w *writer) derive(ctx context.Context, d *dossiers, items []*recon.Item, n
 	}
 	if err := w.writeStates(ctx, added, updated); err != nil {
 		return err
+	}
+	if len(held) > 0 {
+		if err := w.exec(ctx, "hold_events", w.scope, numbers(held), texts(whyHeld)); err != nil {
+			return err
+		}
 	}
 	return w.mark(ctx, spans)
 }

@@ -86,3 +86,21 @@ func (w *writer) fileEvents(ctx context.Context, events []recon.Event) ([]*recon
 func (im *Import) SetCursor(ctx context.Context, cursor string) error {
 	return im.w.setSetpoint(ctx, EventCursor, cursor)
 }
+
+// ListedEvent is a stored event, with why it is held if it is.
+type ListedEvent struct {
+	recon.Event
+	Held string
+}
+
+// Events calls visit with the latest events, or only the held ones, newest first. A limit of 0 is none.
+func (s *Store) Events(ctx context.Context, onlyHeld bool, limit int, visit func(ListedEvent)) error {
+	name := queryName("latest_events")
+	if onlyHeld {
+		name = "held_events"
+	}
+	return s.transact(ctx, func(t *tx) error {
+		var e ListedEvent
+		return t.each(ctx, name, columns{s.scope, limit}, append(columns{&e.Held}, eventColumns(&e.Event)...), func() { visit(e) })
+	})
+}

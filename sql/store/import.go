@@ -1,11 +1,7 @@
 package store
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"time"
 
@@ -99,24 +95,4 @@ func (im *Import) keep(ctx context.Context) error {
 		return err
 	}
 	return w.keepRaw(ctx, w.batch, source.Content)
-}
-
-// rawPartSize is how much of a file one row holds, before compression.
-const rawPartSize = 4 << 20
-
-func (t *tx) keepRaw(ctx context.Context, owner recon.FactID, content io.Reader) error {
-	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
-	for part, last := 0, false; !last; part++ {
-		packed.Reset()
-		packer.Reset(&packed)
-		_, err := io.CopyN(packer, content, rawPartSize)
-		if last = errors.Is(err, io.EOF); err != nil && !last {
-			return fmt.Errorf("keep a copy of the file: %w", err)
-		}
-		if err := inTurn(packer.Close, func() error { return t.exec(ctx, "add_raw_part", owner, part, packed.Bytes()) }); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
+	"sync"
 
 	"payrecon/recon"
 )
@@ -23,6 +25,8 @@ type Observed struct {
 	// Item is the transfer afterwards.
 	*recon.Item
 	Stored bool
+	// Paused says why an attempt was not begun, if dispatch is paused.
+	Paused string
 }
 
 // Observe applies updates to different transfers, in one transaction.
@@ -37,6 +41,20 @@ func (s *Store) Observe(ctx context.Context, updates []Update) (results []Observ
 	return results, err
 }
 
+// ObserveAll makes one update to any number of transfers, to all of them or none.
+func (s *Store) ObserveAll(ctx context.Context, ids []recon.FactID, decide func(*recon.Item) []recon.Observation) error {
+	return s.write(ctx, func(w *writer) error { return w.observeAll(ctx, ids, decide) })
+}
+
+func (w *writer) observeAll(ctx context.Context, ids []recon.FactID, decide func(*recon.Item) []recon.Observation) error {
+	for chunk := range slices.Chunk(ids, ChunkSize) {
+		if _, err := w.observe(ctx, Updates(chunk, decide)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (w *writer) observe(ctx context.Context, updates []Update) ([]Observed, error) {
 	ids := arrayOf(updates, func(u *Update) recon.FactID { return u.Transfer })
 	d := newDossiers()
@@ -45,8 +63,16 @@ func (w *writer) observe(ctx context.Context, updates []Update) ([]Observed, err
 	}
 	results := make([]Observed, len(updates))
 	var added addition
+	pause := sync.OnceValues(func() (string, error) { return w.setpoint(ctx, DispatchPause) })
 	for i, it := range transferItems(w.rules.Group(d.Facts), ids) {
-		if more := updates[i].Decide(it); len(more) > 0 {
+		more := updates[i].Decide(it)
+		if slices.ContainsFunc(more, func(o recon.Observation) bool { return o.Kind == recon.Attempted }) {
+			var err error
+			if results[i].Paused, err = pause(); err != nil {
+				return nil, err
+			}
+		}
+		if len(more) > 0 && results[i].Paused == "" {
 			results[i].Stored, added.Transfers = true, append(added.Transfers, it.Transfer.WithObservations(more...))
 		}
 	}

@@ -15,6 +15,8 @@ import (
 type ReportRequest struct {
 	Days    recon.Range
 	Options recon.ReportOptions
+	// Nightly is set for the report that moves the nightly position.
+	Nightly bool
 	// Stages must have succeeded since the range ended for the report to be complete.
 	Stages   []string
 	Settings []recon.Setting
@@ -82,6 +84,7 @@ func (d *Draft) match(ctx context.Context, request ReportRequest, now time.Time)
 	}
 	d.Report = tally.Finish(posted, inputs)
 	return inTurn(
+		func() (err error) { d.Actions, err = t.unlistedActions(ctx, request.Nightly); return err },
 		func() error { return t.exec(ctx, "add_suggestions", d.id) },
 		func() error { return t.get(ctx, &d.Version, "next_report_version", t.scope) },
 	)

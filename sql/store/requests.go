@@ -115,18 +115,12 @@ func (im *Import) barUnsent(ctx context.Context) error {
 		Note: fmt.Sprintf("the history file %s lists it as already sent, in a row that was not loaded", im.source.Name),
 	}
 	slices.Sort(im.unsent)
-	for ids := range slices.Chunk(slices.Compact(im.unsent), ChunkSize) {
-		_, err := im.w.observe(ctx, Updates(ids, func(it *recon.Item) []recon.Observation {
-			if !couldBeSent(it) {
-				return nil
-			}
-			return []recon.Observation{bar}
-		}))
-		if err != nil {
-			return err
+	return im.w.observeAll(ctx, slices.Compact(im.unsent), func(it *recon.Item) []recon.Observation {
+		if !couldBeSent(it) {
+			return nil
 		}
-	}
-	return nil
+		return []recon.Observation{bar}
+	})
 }
 
 // Refuse ends an import without loading it. A history file still stops the transfers that it names

@@ -75,22 +75,24 @@ func storable(text string) string {
 
 // Runs lists the latest stages, newest first.
 func (s *Store) Runs(ctx context.Context, limit int) ([]Run, error) {
-	return view(ctx, s, func(t *tx) ([]Run, error) {
-		runs := []Run{}
-		var run Run
-		var counts []byte
-		into := columns{&run.id, &run.RunID, &run.Stage, &run.Result, &run.StartedAt, (*optionalTime)(&run.EndedAt), &counts, &run.Message}
-		for err := range t.scan(ctx, "recent_runs", columns{s.scope, limit}, into) {
-			if run.Counts = nil; err == nil {
-				err = json.Unmarshal(counts, &run.Counts)
-			}
-			if err != nil {
-				return nil, err
-			}
-			runs = append(runs, run)
+	return view(ctx, s, func(t *tx) ([]Run, error) { return t.runs(ctx, "recent_runs", s.scope, limit) })
+}
+
+func (t *tx) runs(ctx context.Context, name queryName, args ...any) ([]Run, error) {
+	runs := []Run{}
+	var run Run
+	var counts []byte
+	into := columns{&run.id, &run.RunID, &run.Stage, &run.Result, &run.StartedAt, (*optionalTime)(&run.EndedAt), &counts, &run.Message}
+	for err := range t.scan(ctx, name, args, into) {
+		if run.Counts = nil; err == nil {
+			err = json.Unmarshal(counts, &run.Counts)
 		}
-		return runs, nil
-	})
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, run)
+	}
+	return runs, nil
 }
 
 // lastSuccess is when the stage last began a run that succeeded, or zero.

@@ -11,6 +11,8 @@ const (
 	EventCursor Setpoint = "event_cursor"
 	// DispatchStop is why dispatch stopped, while it has.
 	DispatchStop Setpoint = "dispatch_stop"
+	// DispatchPause is who paused dispatch and why, while it is paused.
+	DispatchPause Setpoint = "dispatch_pause"
 	// FirstRun is the day on which any stage first ran.
 	FirstRun Setpoint = "first_run"
 	// NextReportStart is the first day of the next nightly report.

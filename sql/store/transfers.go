@@ -57,15 +57,67 @@ type Queue struct {
 
 // Queue lists the queued transfers that are due, oldest first.
 func (s *Store) Queue(ctx context.Context, now time.Time) (Queue, error) {
-	return view(ctx, s, func(t *tx) (queue Queue, err error) {
-		var d recon.Due
-		into := columns{(*int64)(&d.Transfer), &d.BatchID, (*int64)(&d.Amount), &d.Attempts, &d.FirstDue, &d.DueSince, words[recon.HoldReason]{&d.Waived}}
-		if err := t.each(ctx, "due_transfers", columns{s.scope, now}, into, func() { queue.Due = append(queue.Due, d) }); err != nil {
-			return queue, err
-		}
-		err = t.get(ctx, &queue.SentToday, "sent_since", s.scope, s.rules.DateOf(now).Start(s.rules.Zone))
+	return view(ctx, s, func(t *tx) (Queue, error) { return t.queue(ctx, now) })
+}
+
+// PreviewQueue is the queue as it would be with the staged rows admitted. It stores nothing.
+func (s *Store) PreviewQueue(ctx context.Context, now time.Time) (Queue, AdmissionCounts, error) {
+	w, err := s.beginWrite(ctx, false)
+	if err != nil {
+		return Queue{}, nil, err
+	}
+	defer w.rollback()
+	counts, err := w.admitAllStaged(ctx, now)
+	if err != nil {
+		return Queue{}, nil, err
+	}
+	queue, err := w.queue(ctx, now)
+	return queue, counts, err
+}
+
+func (t *tx) queue(ctx context.Context, now time.Time) (queue Queue, err error) {
+	var d recon.Due
+	into := columns{
+		(*int64)(&d.Transfer), (*string)(&d.BusinessID), &d.BatchID, (*int64)(&d.Amount), (*int64)(&d.Fee),
+		&d.Attempts, &d.FirstDue, &d.DueSince, words[recon.HoldReason]{&d.Waived},
+	}
+	if err := t.each(ctx, "due_transfers", columns{t.scope, now}, into, func() { queue.Due = append(queue.Due, d) }); err != nil {
 		return queue, err
+	}
+	err = t.get(ctx, &queue.SentToday, "sent_since", t.scope, t.rules.DateOf(now).Start(t.rules.Zone))
+	return queue, err
+}
+
+// TransferFilter picks transfers. A field that is zero picks all.
+type TransferFilter struct {
+	BatchID    string
+	Submission recon.Submission
+	Outcome    recon.Outcome
+	Funds      recon.Funds
+	// Days are those on which it was sent or, if it was not, staged.
+	Days recon.Range
+}
+
+// Select lists the transfers that fit, oldest first.
+func (s *Store) Select(ctx context.Context, f TransferFilter) ([]recon.FactID, error) {
+	return view(ctx, s, func(t *tx) ([]recon.FactID, error) {
+		from, until := s.bounds(f.Days)
+		return list[recon.FactID](ctx, t, "select_transfers", s.scope, f.BatchID, f.Submission, f.Outcome, f.Funds, from, until)
 	})
+}
+
+// EachTransfer calls visit with the item of each of any number of transfers.
+func (s *Store) EachTransfer(ctx context.Context, ids []recon.FactID, visit func(*recon.Item)) error {
+	for chunk := range slices.Chunk(ids, ChunkSize) {
+		items, err := s.Transfers(ctx, chunk)
+		if err != nil {
+			return err
+		}
+		for _, it := range items {
+			visit(it)
+		}
+	}
+	return nil
 }
 
 // Sending lists the transfers with an attempt that has no answer.

@@ -70,6 +70,8 @@ type filing struct {
 	touched      []dossierID
 	newTransfers []recon.Transfer
 	observations []newObservation
+	// actions are those of the observations that a person made.
+	actions []recon.ManualAction
 }
 
 type newObservation struct {
@@ -144,7 +146,9 @@ func (f *filing) place(ctx context.Context) error {
 			known, *before = len(before.Observations), t
 		}
 		for _, o := range t.Observations[known:] {
-			f.observations = append(f.observations, newObservation{t.ID, o})
+			if f.observations = append(f.observations, newObservation{t.ID, o}); o.Actor != "" {
+				f.actions = append(f.actions, recon.ManualAction{At: o.At, Actor: o.Actor, Action: o.Action(), Subject: string(t.BusinessID), Reason: o.Note})
+			}
 		}
 	}
 	for i := range f.Events {
@@ -209,6 +213,7 @@ func (f *filing) copyFacts(ctx context.Context) error {
 	scope := int64(f.scope)
 	home := func(id recon.FactID) int64 { return int64(f.into.home[id]) }
 	return inTurn(
+		func() error { return f.audit(ctx, f.actions...) },
 		func() error {
 			return copyIn(ctx, f.tx, "copy_transfers", f.newTransfers, func(t *recon.Transfer) columns {
 				return append(columns{scope, home(t.ID)}, transferColumns(t)...)

@@ -47,7 +47,7 @@ COPY event_link (scope_id, dossier, event_id) FROM STDIN;
 
 -- name: load_postings
 SELECT dossier, id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code
-FROM posting WHERE dossier = ANY ($1::bigint[]);
+FROM posting WHERE dossier = ANY ($1::bigint[]) AND withdrawn_by IS NULL;
 
 -- name: copy_postings
 COPY posting (scope_id, batch_id,

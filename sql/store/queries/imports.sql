@@ -3,7 +3,7 @@ INSERT INTO batch (id, scope_id, kind, name, sha256, loaded_at, row_count, added
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 
 -- name: has_batch
-SELECT EXISTS (SELECT FROM batch WHERE sha256 = $3 AND scope_id = $1 AND kind = $2);
+SELECT EXISTS (SELECT FROM batch WHERE sha256 = $3 AND scope_id = $1 AND kind = $2 AND NOT EXISTS (SELECT FROM retraction WHERE batch_id = batch.id));
 
 -- name: add_raw_part
 INSERT INTO raw_part (owner_id, part, gzip) VALUES ($1, $2, $3);
@@ -37,7 +37,7 @@ SELECT EXISTS (SELECT FROM unread_event WHERE scope_id = $1);
 -- name: known_postings
 SELECT p.id, p.digest, p.occurrence, p.amount,
        p.batch_id = $2 OR EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = $2 OFFSET 0)
-FROM posting p WHERE p.digest = ANY ($3::uuid[]) AND p.scope_id = $1
+FROM posting p WHERE p.digest = ANY ($3::uuid[]) AND p.scope_id = $1 AND p.withdrawn_by IS NULL
 ORDER BY p.digest, p.occurrence;
 
 -- name: copy_posting_copies
@@ -47,7 +47,7 @@ COPY posting_copy (batch_id, posting_id) FROM STDIN;
 INSERT INTO coverage (scope_id, batch_id, day) SELECT $1, $2, unnest($3::date[]);
 
 -- name: covered_days
-SELECT DISTINCT day FROM coverage WHERE scope_id = $1;
+SELECT DISTINCT day FROM coverage WHERE scope_id = $1 AND batch_id NOT IN (SELECT batch_id FROM retraction);
 
 -- name: take_staged
 -- The times are clamped because PostgreSQL can hold some, such as infinity, that Go cannot.

@@ -53,11 +53,11 @@ ORDER BY l.rank, l.date, l.amount DESC, l.id;
 
 -- name: posted_by_day
 SELECT post_date, count(*), sum(amount) FROM posting
-WHERE post_date BETWEEN $2 AND $3 AND scope_id = $1 GROUP BY post_date;
+WHERE post_date BETWEEN $2 AND $3 AND scope_id = $1 AND withdrawn_by IS NULL GROUP BY post_date;
 
 -- name: report_sources
 SELECT kind, name, sha256, loaded_at, row_count, not_ours, first_day, last_day
-FROM batch WHERE scope_id = $1 AND kind <> 'page' AND last_day >= $2 AND first_day <= $3
+FROM batch WHERE scope_id = $1 AND kind <> 'page' AND last_day >= $2 AND first_day <= $3 AND id NOT IN (SELECT batch_id FROM retraction)
 UNION ALL
 SELECT 'events', format('%s pages from %s', count(*), name), '', max(loaded_at), sum(added), sum(not_ours), min(first_day), max(last_day)
 FROM batch WHERE scope_id = $1 AND kind = 'page' AND last_day >= $2 AND first_day <= $3 GROUP BY name

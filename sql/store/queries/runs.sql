@@ -12,5 +12,11 @@ UPDATE run SET result = $2, ended_at = $3, counts = $4, message = $5 WHERE id = 
 SELECT id, run_id, stage, result, started_at, ended_at, counts, message
 FROM run WHERE scope_id = $1 ORDER BY id DESC LIMIT $2;
 
+-- name: last_runs
+SELECT id, run_id, stage, result, started_at, ended_at, counts, message
+FROM unnest($2::text[]) WITH ORDINALITY AS wanted (name, place),
+     LATERAL (SELECT * FROM run WHERE scope_id = $1 AND stage = wanted.name ORDER BY id DESC LIMIT 1) AS latest
+ORDER BY place;
+
 -- name: last_success
 SELECT max(started_at) FROM run WHERE scope_id = $1 AND stage = $2 AND result = 'succeeded';

@@ -1,5 +1,5 @@
 -- name: due_transfers
-SELECT t.id, t.batch_id, t.amount, s.attempts, greatest(t.staged_at, t.not_before), s.due_since, s.waived
+SELECT t.id, t.business_id, t.batch_id, t.amount, t.fee, s.attempts, greatest(t.staged_at, t.not_before), s.due_since, s.waived
 FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
 WHERE s.scope_id = $1 AND s.submission = 'queued' AND s.send_after <= $2
 ORDER BY s.transfer_id;

@@ -48,7 +48,7 @@ func (s Settings) Config() jobs.Config {
 				Timeout: hub.Timeout.Duration, Concurrency: hub.Concurrency, Rate: hub.Rate,
 			},
 			Send: hub.Send, RetryWait: hub.RetryWait.Duration,
-			Limits: recon.Limits{MaxQueueAge: hub.MaxQueueAge.Duration, MaxAmount: hub.MaxAmount.Cents, DailyLimit: hub.DailyLimit.Cents},
+			Limits: recon.Limits{MaxQueueAge: hub.MaxQueueAge.Duration, MaxAmount: hub.MaxAmount.Cents, DailyLimit: hub.DailyLimit.Cents, NoFees: hub.API == recon.Legacy},
 		},
 		EES: ees.Config{
 			URL: events.URL, SubscriptionID: events.SubscriptionID, Username: events.Username,

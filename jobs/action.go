@@ -1,0 +1,136 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"payrecon/jobs/internal/paycenter"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// Action is what a person wants done to some transfers.
+type Action struct {
+	// Kind is Cancel, Release, Resend or Settle. Only the last has an Outcome.
+	Kind    recon.ObservationKind
+	Outcome recon.Outcome
+	By      recon.Actor
+	Reason  string
+}
+
+func (j Jobs) observation(action Action) recon.Observation {
+	return recon.Observation{Kind: action.Kind, At: j.now(), Outcome: action.Outcome, Actor: action.By, Note: action.Reason}
+}
+
+// Effect is what an action would do, or did.
+type Effect struct {
+	// Transfers are those that it applies to, and Total is their sum.
+	Transfers []recon.FactID
+	Total     recon.Total
+	// Refused says why it does not apply to the others.
+	Refused Faults
+}
+
+func (e *Effect) count(it *recon.Item, forbidden string) {
+	if forbidden != "" {
+		e.Refused.add(string(it.BusinessID()), recon.Fault{Problem: forbidden})
+		return
+	}
+	e.Transfers = append(e.Transfers, it.Transfer.ID)
+	e.Total.Add(it.Amount())
+}
+
+// AdmitStaged decides on the new rows of the staging table, as dispatch would.
+func (j Jobs) AdmitStaged(ctx context.Context) error {
+	_, err := j.Store.AdmitStaged(ctx, j.now())
+	return err
+}
+
+// Foresee says what an action would do, and changes nothing.
+func (j Jobs) Foresee(ctx context.Context, action Action, ids []recon.FactID) (Effect, error) {
+	var effect Effect
+	if action.Kind == recon.Resend {
+		if err := j.checkSending(ctx); err != nil {
+			return effect, err
+		}
+	}
+	err := j.Store.EachTransfer(ctx, ids, func(it *recon.Item) { effect.count(it, j.rules().Forbids(j.observation(action), it)) })
+	return effect, err
+}
+
+func (j Jobs) checkSending(ctx context.Context) error {
+	reason, err := j.whyNotSend(ctx)
+	if reason != "" {
+		return fmt.Errorf("nothing can be sent: %w", reason)
+	}
+	return err
+}
+
+// Act takes an action on those of the transfers that allow it as they stand now.
+func (j Jobs) Act(ctx context.Context, action Action, ids []recon.FactID) (Effect, error) {
+	if action.Kind == recon.Resend {
+		return j.resend(ctx, action, ids)
+	}
+	var effect Effect
+	record := j.observation(action)
+	err := j.Store.ObserveAll(ctx, ids, func(it *recon.Item) []recon.Observation {
+		forbidden := j.rules().Forbids(record, it)
+		if effect.count(it, forbidden); forbidden != "" {
+			return nil
+		}
+		return []recon.Observation{record}
+	})
+	if err != nil {
+		return Effect{}, err
+	}
+	return effect, nil
+}
+
+// resend goes one payment at a time, and stops at PayCenter's first failure.
+func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (effect Effect, err error) {
+	if err := j.checkSending(ctx); err != nil {
+		return effect, err
+	}
+	err = j.withHub(ctx, store.Counts{}, func(ctx context.Context, session *hubSession) error {
+		s := session.startSender(ctx)
+		defer s.recorder.close()
+		for _, id := range ids {
+			items, err := j.Store.Transfers(ctx, []recon.FactID{id})
+			if err != nil {
+				return err
+			}
+			if err := s.resend(ctx, items[0], j.observation(action), &effect); err != nil {
+				return fmt.Errorf("resend %s: %w", items[0].BusinessID(), err)
+			}
+		}
+		return nil
+	})
+	return effect, err
+}
+
+// resend repeats the same request, only when a lookup has just missed it once more.
+func (s *sender) resend(ctx context.Context, it *recon.Item, order recon.Observation, effect *Effect) error {
+	allowed := func(current *recon.Item) bool { return s.rules().Forbids(order, current) == "" }
+	if !allowed(it) {
+		effect.count(it, s.rules().Forbids(order, it))
+		return nil
+	}
+	lookup, err := s.lookUp(ctx, paycenter.Query{RequestID: it.Transfer.RequestID})
+	if err != nil {
+		return err
+	}
+	if lookup.Kind == recon.Found {
+		effect.count(it, "PayCenter has it after all, so it was not sent again")
+		_, err := s.recorder.record(store.Update{Transfer: it.Transfer.ID, Decide: ifNews(lookup)})
+		return err
+	}
+	result, err := s.send(ctx, it, allowed, lookup, order)
+	switch {
+	case result.posted:
+		effect.count(it, "")
+	case err == nil:
+		effect.count(it, "something was learnt about it a moment ago: look at it again")
+	}
+	return errors.Join(err, result.failure)
+}

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs"
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// transferAction is one of the commands by which a person changes transfers.
+type transferAction struct {
+	jobs.Action
+	short, long string
+	// verb and done say what it does, and what it did.
+	verb, done string
+	// risk is explained, and must be accepted, even for a single payment.
+	risk string
+
+	filter filterFlags
+	reason reasonFlags
+	yes    bool
+}
+
+func (p *program) transferActions() []*cobra.Command {
+	settle := &transferAction{
+		Action: jobs.Action{Kind: recon.Settle}, verb: "Settle", done: "Settled",
+		short: "Record an outcome that was confirmed outside payrecon",
+		long:  "It stays an exception until PayCenter or a second person confirms it. A later fact that disagrees is a conflict.",
+	}
+	settleCommand := p.transferAction(settle)
+	addChoice(settleCommand, &settle.Outcome, "outcome", "the confirmed outcome (required): ", recon.Accepted, recon.Rejected, recon.Failed)
+	_ = settleCommand.MarkFlagRequired("outcome") // the flag exists
+	return []*cobra.Command{
+		p.transferAction(&transferAction{
+			Action: jobs.Action{Kind: recon.Cancel}, verb: "Cancel", done: "Cancelled",
+			short: "Cancel payments that are surely not with PayCenter",
+			long:  "Only a queued, held or refused payment can be cancelled.",
+		}),
+		p.transferAction(&transferAction{
+			Action: jobs.Action{Kind: recon.Release}, verb: "Release", done: "Released",
+			short: "Put held or refused payments back in the queue",
+			long:  "It waives the limit that held them. A filter takes cancelled ones only with --submission cancelled.",
+		}),
+		p.transferAction(&transferAction{
+			Action: jobs.Action{Kind: recon.Resend}, verb: "Resend", done: "Resent",
+			short: "Send again a payment whose first request was lost",
+			long:  "It must be unknown and absent. It goes with the same request id, and only if a fresh lookup finds nothing.",
+			risk: "Lookups have not found the first request, but that does not prove that it was not paid. If PayCenter made it,\n" +
+				"and has forgotten its request id, this pays twice, and cannot be recalled. Check the debtor's account first.",
+		}),
+		settleCommand,
+	}
+}
+
+func (p *program) transferAction(t *transferAction) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   string(t.Kind) + " [ID...] --reason TEXT",
+		Short: t.short,
+		Long:  t.short + ", by their ids or by a filter.\n" + t.long,
+		RunE: func(cmd *cobra.Command, names []string) (err error) {
+			if t.By, t.Reason, err = p.whoAndWhy(t.reason); err != nil {
+				return err
+			}
+			settings, err := p.settingsAndFilter(cmd, &t.filter)
+			if err != nil {
+				return err
+			}
+			if filtered := t.filter.TransferFilter != (store.TransferFilter{}); filtered == (len(names) > 0) {
+				return app.Usagef("name the payments either by their ids, or by a filter such as --batch")
+			}
+			var stages []jobs.Stage
+			if t.Kind == recon.Resend {
+				stages = append(stages, jobs.Dispatch)
+			}
+			return p.open(cmd.Context(), settings, stages, func(a *app.App) error { return p.act(cmd.Context(), a, t, names) })
+		},
+	}
+	t.filter.addTo(cmd)
+	t.reason.addTo(cmd)
+	cmd.Flags().BoolVarP(&t.yes, "yes", "y", false, "do not ask first")
+	return cmd
+}
+
+func (p *program) act(ctx context.Context, a *app.App, t *transferAction, names []string) error {
+	// A row that is only staged would escape a cancellation, and be paid.
+	if err := a.AdmitStaged(ctx); err != nil {
+		return err
+	}
+	ids, err := t.pick(ctx, a, names)
+	if err != nil {
+		return err
+	}
+	plan, err := a.Foresee(ctx, t.Action, ids)
+	switch {
+	case err != nil:
+		return err
+	case len(ids) == 0:
+		return errors.New("no payment fits that filter")
+	case plan.Total.Count == 0 || len(names) > 0 && plan.Refused.Rows > 0:
+		return fmt.Errorf("nothing was changed:%s", plan.Refused)
+	case plan.Refused.Rows > 0:
+		fmt.Fprintf(p.Stderr, "Leaving out %s:%s\n", plural(plan.Refused.Rows, "payment"), plan.Refused)
+	}
+	if err := p.confirmAction(ctx, t, plan.Total, len(names) > 0); err != nil {
+		return err
+	}
+	effect, err := a.Act(ctx, t.Action, plan.Transfers)
+	p.printf("%s %s.\n", t.done, payments(effect.Total))
+	if effect.Refused.Rows > 0 {
+		err = errors.Join(err, fmt.Errorf("left out %s:%s", plural(effect.Refused.Rows, "payment"), effect.Refused))
+	}
+	return err
+}
+
+func (t *transferAction) pick(ctx context.Context, a *app.App, names []string) ([]recon.FactID, error) {
+	filter := t.filter.TransferFilter
+	switch {
+	case len(names) > 0:
+		return findTransfers(ctx, a, names)
+	case t.Kind != recon.Release || filter.Submission != "":
+		return a.Store.Select(ctx, filter)
+	}
+	// What a person has cancelled must not come back with the rest of its batch.
+	filter.Submission = recon.Held
+	held, err := a.Store.Select(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	filter.Submission = recon.Refused
+	refused, err := a.Store.Select(ctx, filter)
+	return append(held, refused...), err
+}
+
+// confirmAction lets a script act on the payments that it names. Anything wider or riskier needs
+// a person's yes, or --yes.
+func (p *program) confirmAction(ctx context.Context, t *transferAction, total recon.Total, named bool) error {
+	if t.risk != "" {
+		fmt.Fprintln(p.Stderr, t.risk)
+	}
+	if t.yes || named && t.risk == "" && !isTerminal(p.Stdin) {
+		return nil
+	}
+	return p.confirm(ctx, fmt.Sprintf("%s %s?", t.verb, payments(total)))
+}
+
+func payments(total recon.Total) string {
+	return plural(total.Count, "payment") + " totalling " + total.Amount.Dollars()
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+func (p *program) dispatchSwitches() []*cobra.Command {
+	return []*cobra.Command{
+		p.dispatchSwitch("pause", "Stop sending, on every host, until it is resumed", (*store.Store).Pause,
+			"Dispatch is paused on every host. Requests in flight finish, and no other begins."),
+		p.dispatchSwitch("resume", "Let sending go on", (*store.Store).Resume, "Dispatch goes on at its next run."),
+	}
+}
+
+func (p *program) dispatchSwitch(name, short string, flip func(*store.Store, context.Context, recon.Actor, string, time.Time) error, done string) *cobra.Command {
+	var flags reasonFlags
+	cmd := &cobra.Command{
+		Use: name + " --reason TEXT", Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			by, reason, err := p.whoAndWhy(flags)
+			if err != nil {
+				return err
+			}
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				if err := flip(a.Store, cmd.Context(), by, reason, p.Now()); err != nil {
+					return err
+				}
+				p.printf("%s\n", done)
+				return nil
+			})
+		},
+	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+func (p *program) previewDispatch(ctx context.Context, a *app.App) error {
+	preview, err := a.PreviewDispatch(ctx)
+	if err != nil {
+		return err
+	}
+	var sent, held recon.Total
+	out := p.listing(false, "BUSINESS ID", "AMOUNT", "BATCH", "WOULD BE")
+	for _, due := range preview.Due {
+		fate, total := "sent", &sent
+		if hold, stopped := preview.Holds[due.Transfer]; stopped {
+			fate, total = "held: "+hold.Note, &held
+		}
+		total.Add(due.Amount)
+		out.add(nil, due.BusinessID, due.Amount.Dollars(), due.BatchID, fate)
+	}
+	if err := out.end(nil); err != nil {
+		return err
+	}
+	p.printf("\nDry run: it would send %s, and hold %s.\n", payments(sent), payments(held))
+	if faulty := preview.Staged[recon.Invalid] + preview.Staged[recon.Conflicting]; faulty > 0 {
+		p.printf("It would turn away %s.\n", plural(faulty, "staged row"))
+	}
+	if preview.WhyNot != "" {
+		_, err = fmt.Fprintf(p.Stdout, "As things stand, nothing would be sent: %s.\n", preview.WhyNot)
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// eventView is an event as the commands print it, with its values as they were received.
+type eventView struct {
+	UniqueID   string          `json:"unique_id"`
+	Time       string          `json:"time"`
+	ReceivedAt time.Time       `json:"received_at"`
+	Number     string          `json:"number"`
+	InstID     string          `json:"inst_id"`
+	ProdEnv    string          `json:"prod_env"`
+	Code       string          `json:"code"`
+	TrackID    recon.TrackID   `json:"track_id"`
+	RequestID  recon.RequestID `json:"request_id"`
+	Amount     string          `json:"amount"`
+	Ours       bool            `json:"ours"`
+	Held       string          `json:"held"`
+}
+
+func (p *program) eventsList() *cobra.Command {
+	var held, asJSON bool
+	var limit uint
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List stored events, newest first",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				rules := a.Store.Rules()
+				out := p.listing(asJSON, "TIME (UTC)", "CODE", "TRACK ID", "AMOUNT", "UNIQUE ID", "NOTE")
+				return out.end(a.Store.Events(cmd.Context(), held, int(limit), func(e store.ListedEvent) {
+					v := eventView{e.UniqueID, e.Time, e.ReceivedAt.In(rules.Zone), e.Number, e.InstID, e.ProdEnv,
+						e.Code(), e.TrackID, e.RequestID, e.Amount, rules.Owns(&e.Event), e.Held}
+					out.add(v, v.Time, v.Code, v.TrackID, v.Amount, v.UniqueID, v.note())
+				}))
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&held, "held", false, "only those that count toward no status, with the reason")
+	cmd.Flags().UintVar(&limit, "limit", 0, "show only this many (default: all)")
+	addJSON(cmd, &asJSON)
+	return cmd
+}
+
+func (v eventView) note() string {
+	switch {
+	case v.Held != "":
+		return "held: " + v.Held
+	case !v.Ours:
+		return "not ours: event " + v.Number + " of " + v.InstID + " in " + v.ProdEnv
+	default:
+		return ""
+	}
+}
+
+func (p *program) eventsRetry() *cobra.Command {
+	var flags reasonFlags
+	cmd := &cobra.Command{
+		Use:   "retry",
+		Short: "Read the stored events again under today's settings",
+		Long:  "Read the stored events again under today's settings, with any page that could not be read when it came.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx := cmd.Context()
+			by, reason, err := p.whoAndWhy(flags)
+			if err != nil {
+				return err
+			}
+			return p.withApp(ctx, func(a *app.App) error {
+				if err := a.Store.Log(ctx, recon.ManualAction{At: p.Now(), Actor: by, Action: "retry", Subject: "events", Reason: reason}); err != nil {
+					return err
+				}
+				recovered, unreadable, err := a.RetryEvents(ctx)
+				if err != nil {
+					return err
+				}
+				status, err := a.Store.Status(ctx, nil, p.Now())
+				if err == nil {
+					p.printf("Read the events again: %d recovered from unreadable pages, %d still held.\n", recovered, status.HeldEvents)
+				}
+				return errors.Join(append(unreadable, err)...)
+			})
+		},
+	}
+	flags.addTo(cmd)
+	// It moves no money and adds no fact of a person's, so it needs no excuse.
+	reason := cmd.Flags().Lookup("reason")
+	reason.Usage, flags.reason = "why, for the record", "to apply today's settings"
+	return cmd
+}

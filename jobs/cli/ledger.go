@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
+)
+
+func (p *program) ledgerList() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the ledger's imports, and the days that they cover",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				imports, err := a.Store.LedgerImports(cmd.Context())
+				if err != nil {
+					return err
+				}
+				rules := a.Store.Rules()
+				out := p.listing(asJSON, "IMPORT", "LOADED", "NAME", "ROWS", "NEW", "COVERS", "NOTE")
+				for _, im := range imports {
+					note := ""
+					if !im.RetractedAt.IsZero() {
+						note = fmt.Sprintf("retracted by %s: %s", im.RetractedBy, im.RetractedBecause)
+					}
+					out.add(im, im.ID, clock(im.LoadedAt, rules.Zone), im.Name, im.Rows, im.New, im.Covers, note)
+				}
+				if err := out.end(nil); err != nil || asJSON {
+					return err
+				}
+				return p.printCoverage(cmd, a)
+			})
+		},
+	}
+	addJSON(cmd, &asJSON)
+	return cmd
+}
+
+func (p *program) printCoverage(cmd *cobra.Command, a *app.App) error {
+	covered, err := a.Store.Coverage(cmd.Context())
+	if err == nil {
+		p.printf("The ledger %s.\n", coverageInWords(covered, a.Store.Rules().Match.Calendar.Gaps(covered, a.Today()-1)))
+	}
+	return err
+}
+
+func (p *program) ledgerRetract() *cobra.Command {
+	var flags reasonFlags
+	cmd := &cobra.Command{
+		Use:   "retract IMPORT --reason TEXT",
+		Short: "Withdraw a wrong import, by its number in `ledger list`",
+		Long:  "Withdraw a wrong import, by its number in `ledger list`. It stays on record, and can be imported again.\nA posting stands while any other import holds it.",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			by, reason, err := p.whoAndWhy(flags)
+			if err != nil {
+				return err
+			}
+			number, err := strconv.ParseInt(args[0], 10, 64)
+			if err != nil {
+				return app.Usagef("%q is not an import's number: `payrecon ledger list` shows them", args[0])
+			}
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				withdrawn, err := a.Store.Retract(cmd.Context(), recon.FactID(number), by, reason, p.Now())
+				if err != nil {
+					return err
+				}
+				p.printf("Retracted import %d, with %s that no other import holds.\n", number, plural(withdrawn, "posting"))
+				return p.printCoverage(cmd, a)
+			})
+		},
+	}
+	flags.addTo(cmd)
+	return cmd
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// statusView is the status as the command prints it.
+type statusView struct {
+	store.Status
+	States       []store.StateTotal `json:"states"`
+	LedgerCovers recon.Days         `json:"ledger_covers"`
+	LedgerLacks  recon.Days         `json:"ledger_lacks"`
+}
+
+func (p *program) status() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show the queue, counts by state, held events, each stage's last success and the ledger's coverage",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx := cmd.Context()
+			return p.withApp(ctx, func(a *app.App) (err error) {
+				var view statusView
+				if view.Status, err = a.Store.Status(ctx, stageNames(), p.Now()); err != nil {
+					return err
+				}
+				if view.States, err = a.Store.StateTotals(ctx); err != nil {
+					return err
+				}
+				if view.LedgerCovers, err = a.Store.Coverage(ctx); err != nil {
+					return err
+				}
+				if view.LedgerLacks = a.Store.Rules().Match.Calendar.Gaps(view.LedgerCovers, a.Today()-1); asJSON {
+					return p.printJSON(view)
+				}
+				return p.printStatus(a, view)
+			})
+		},
+	}
+	addJSON(cmd, &asJSON)
+	return cmd
+}
+
+func (p *program) printStatus(a *app.App, view statusView) error {
+	zone, queue := a.Store.Rules().Zone, payments(view.Queued)
+	if !view.OldestDue.IsZero() {
+		queue += fmt.Sprintf("; the oldest has been due for %s", p.Now().Sub(view.OldestDue).Round(time.Second))
+	}
+	sending := "on"
+	if !a.PayCenter.Send {
+		sending = "off: paycenter.send is false"
+	}
+	out := newTable(p.Stdout)
+	out.row("Sending", cmp.Or(view.Paused, view.Stopped, sending))
+	out.row("Staged", plural(view.Staged, "new row"))
+	out.row("Queue", queue)
+	out.row("Held", payments(view.Held))
+	out.row("In doubt", payments(view.InDoubt))
+	out.row("Held events", view.HeldEvents)
+	out.row("Open exceptions", view.OpenExceptions)
+	out.row("Ledger", coverageInWords(view.LedgerCovers, view.LedgerLacks))
+	if len(view.States) > 0 {
+		out.row()
+		out.row("SUBMISSION", "OUTCOME", "COUNT", "AMOUNT")
+	}
+	for _, state := range view.States {
+		out.row(state.Submission, state.Outcome, state.Count, state.Amount.Dollars())
+	}
+	if len(view.Stages) > 0 {
+		out.row()
+		out.row("STAGE", "LAST SUCCESS", "LAST RUN", "RESULT", "MESSAGE")
+	}
+	for _, stage := range view.Stages {
+		last := stage.Last
+		out.row(last.Stage, cmp.Or(clock(stage.LastSuccess, zone), "never"), clock(last.StartedAt, zone), last.Result, last.Message)
+	}
+	return out.Flush()
+}
+
+func coverageInWords(covers, lacks recon.Days) string {
+	days := covers.Sorted()
+	if len(days) == 0 {
+		return "covers no day"
+	}
+	words := "covers " + recon.Range{From: days[0], To: days[len(days)-1]}.String()
+	if len(lacks) > 0 {
+		words += ", and lacks " + lacks.String()
+	}
+	return words
+}

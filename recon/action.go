@@ -1,0 +1,133 @@
+package recon
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Actor is who did something: a name, then in brackets the account that they used, if it is another.
+type Actor string
+
+// Is reports whether both are one person, whatever account each used.
+func (a Actor) Is(other Actor) bool {
+	name := func(actor Actor) string {
+		name, _, _ := strings.Cut(string(actor), " (")
+		return name
+	}
+	return strings.EqualFold(name(a), name(other))
+}
+
+// ManualAction is one entry of the audit log.
+type ManualAction struct {
+	At     time.Time `json:"at"`
+	Actor  Actor     `json:"actor"`
+	Action string    `json:"action"`
+	// Subject is the payment, exception, import or report that was acted on, if there is one.
+	Subject string `json:"subject"`
+	Reason  string `json:"reason"`
+}
+
+// CheckNote says what is wrong with a person's reason or note, if anything.
+func CheckNote(name, note string) error {
+	var check faultList
+	if check.text(name, strings.Join(strings.Fields(note), " "), true, maxNotesLength); len(check) > 0 {
+		return errors.New(check[0].String())
+	}
+	return nil
+}
+
+// Action gives a person's observation as the audit log names it.
+func (o Observation) Action() string { return phraseWith(" as ", string(o.Kind), string(o.Outcome)) }
+
+// Forbids says why a person may not take an action on a transfer, or nothing if they may. The
+// action is a Cancel, Release, Resend or Settle.
+func (r Rules) Forbids(action Observation, it *Item) string {
+	switch action.Kind {
+	case Cancel:
+		return forbidsCancel(it.Status)
+	case Release:
+		return forbidsRelease(it, action.At)
+	case Resend:
+		return r.forbidsResend(it, action.At)
+	case Settle:
+		return forbidsSettle(it.Status, action.Outcome)
+	default:
+		return fmt.Sprintf("%s is not something that a person does", action.Kind)
+	}
+}
+
+func forbidsCancel(s Status) string {
+	switch {
+	case s.Submission == Submitted:
+		return "PayCenter has it, and an instant payment cannot be recalled"
+	case s.Submission.MayHaveLeft():
+		return "PayCenter may have it: wait for a lookup, or settle it once you know its outcome"
+	case s.Submission == Cancelled:
+		return "it is cancelled already"
+	default:
+		return ""
+	}
+}
+
+const (
+	tooOldToProve = "it has been due for 30 days, so a lookup can no longer prove that it was not paid"
+	listedAsSent  = "a history file lists it as sent by another system"
+)
+
+func forbidsRelease(it *Item, now time.Time) string {
+	switch s := it.Status; {
+	case s.Submission.MayHaveLeft():
+		return fmt.Sprintf("it is %s, so it may have been paid", s.Submission)
+	case s.Submission == Queued:
+		return "it is in the queue already"
+	case s.Historical:
+		return listedAsSent
+	case s.refusedForGood:
+		return "the legacy API refused it, and would not notice if it were paid twice"
+	case now.Sub(it.Transfer.FirstDue()) >= LookupWindow:
+		return tooOldToProve
+	default:
+		return ""
+	}
+}
+
+func (r Rules) forbidsResend(it *Item, now time.Time) string {
+	sentByLegacy := slices.ContainsFunc(it.Transfer.Observations, func(o Observation) bool { return o.Kind == Attempted && o.API == Legacy })
+	switch s := it.Status; {
+	case s.Submission != Unknown:
+		return fmt.Sprintf("it is %s, and only an unknown one can be resent", s.Submission)
+	case s.Outcome != Pending:
+		return fmt.Sprintf("its outcome is %s", s.Outcome)
+	case s.Historical:
+		return listedAsSent
+	case sentByLegacy || r.Reading.API != PIPA:
+		return "the legacy API would not notice if it were paid twice"
+	case now.Sub(it.Transfer.FirstDue()) >= LookupWindow:
+		return tooOldToProve
+	case it.namedByHeldEvent || len(it.Postings) > 0:
+		return "an event or a posting names it, so PayCenter has probably made it"
+	case !s.Absent:
+		return fmt.Sprintf("it is not absent yet: %d lookups over %g minutes must miss it first, so run poll",
+			notFoundsToBeAbsent, r.Reading.NotFoundAfter.Minutes())
+	default:
+		return ""
+	}
+}
+
+func forbidsSettle(s Status, outcome Outcome) string {
+	switch {
+	case outcome != Accepted && !outcome.unpaid():
+		return fmt.Sprintf("%s is not a final outcome", outcome)
+	case !s.Submission.MayHaveLeft():
+		return fmt.Sprintf("it is %s, and was never sent: cancel it instead", s.Submission)
+	case s.Submission == Sending:
+		return "its request is in flight"
+	case s.Outcome != Pending:
+		return fmt.Sprintf("its outcome is %s already", s.Outcome)
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,55 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"payrecon/recon"
+)
+
+// audit logs what people did, in the transaction that does it.
+func (t *tx) audit(ctx context.Context, actions ...recon.ManualAction) error {
+	return copyIn(ctx, t, "copy_audit", actions, func(a *recon.ManualAction) columns {
+		return append(columns{int64(t.scope)}, auditColumns(a)...)
+	})
+}
+
+// Log adds to the audit log something that a person did, and that leaves no other record.
+func (s *Store) Log(ctx context.Context, action recon.ManualAction) error {
+	return s.transact(ctx, func(t *tx) error { return t.audit(ctx, action) })
+}
+
+func auditColumns(a *recon.ManualAction) columns {
+	return columns{&a.At, (*string)(&a.Actor), &a.Action, &a.Subject, &a.Reason}
+}
+
+// unlistedActions returns the manual actions that no report has listed, and marks them as listed.
+// A nightly report also repeats those that only a rerun has shown, since finance reads every night's.
+func (t *tx) unlistedActions(ctx context.Context, nightly bool) ([]recon.ManualAction, error) {
+	actions := []recon.ManualAction{}
+	var a recon.ManualAction
+	return actions, t.each(ctx, "list_actions", columns{t.scope, nightly}, auditColumns(&a), func() {
+		a.At = a.At.In(t.rules.Zone).Truncate(time.Second)
+		actions = append(actions, a)
+	})
+}
+
+// Audit calls visit with each entry of the audit log in the given days, or in all if they are zero.
+func (s *Store) Audit(ctx context.Context, days recon.Range, visit func(recon.ManualAction)) error {
+	return s.transact(ctx, func(t *tx) error {
+		var a recon.ManualAction
+		from, until := s.bounds(days)
+		return t.each(ctx, "audit_log", columns{s.scope, from, until}, auditColumns(&a), func() {
+			a.At = a.At.In(s.rules.Zone)
+			visit(a)
+		})
+	})
+}
+
+// bounds gives the moments at which days begin and end. Both are NULL for the zero range.
+func (s *Store) bounds(days recon.Range) (from, until optionalTime) {
+	if days == (recon.Range{}) {
+		return from, until
+	}
+	return optionalTime(days.From.Start(s.rules.Zone)), optionalTime((days.To + 1).Start(s.rules.Zone))
+}

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"payrecon/recon"
+)
+
+// Status is how things stand. Reading it costs the same however long the history is.
+type Status struct {
+	// Staged counts the rows that dispatch has not read yet.
+	Staged int `json:"staged"`
+	// Queued are all that wait to be sent, and OldestDue is since when the first of them has been due.
+	Queued    recon.Total `json:"queued"`
+	OldestDue time.Time   `json:"oldest_due,omitzero"`
+	Held      recon.Total `json:"held"`
+	// InDoubt are those that PayCenter may or may not have.
+	InDoubt    recon.Total `json:"in_doubt"`
+	HeldEvents int         `json:"held_events"`
+	// OpenExceptions are as the last report found them.
+	OpenExceptions int `json:"open_exceptions"`
+	// Paused and Stopped say why dispatch sends nothing, if a person or PayCenter's failures are why.
+	Paused  string        `json:"paused"`
+	Stopped string        `json:"stopped"`
+	Stages  []StageStatus `json:"stages"`
+}
+
+// StageStatus is one stage's latest run, and when the latest that succeeded began.
+type StageStatus struct {
+	Last        Run       `json:"last"`
+	LastSuccess time.Time `json:"last_success,omitzero"`
+}
+
+// Status reads how things stand. It leaves out the stages that have never run.
+func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Status, error) {
+	return view(ctx, s, func(t *tx) (st Status, err error) {
+		who := s.rules.Institution
+		into := columns{
+			&st.Staged, &st.Queued.Count, &st.Queued.Amount, (*optionalTime)(&st.OldestDue), &st.Held.Count, &st.Held.Amount,
+			&st.InDoubt.Count, &st.InDoubt.Amount, &st.HeldEvents, &st.OpenExceptions,
+		}
+		err = inTurn(
+			func() error {
+				return t.each(ctx, "status", columns{s.scope, who.RoutingNumber, who.Environment, now}, into, func() {})
+			},
+			func() (err error) { st.Paused, err = t.setpoint(ctx, DispatchPause); return err },
+			func() (err error) { st.Stopped, err = t.setpoint(ctx, DispatchStop); return err },
+			func() (err error) { st.Stages, err = t.stageStatuses(ctx, stages); return err },
+		)
+		return st, err
+	})
+}
+
+func (t *tx) stageStatuses(ctx context.Context, stages []string) ([]StageStatus, error) {
+	runs, err := t.runs(ctx, "last_runs", t.scope, texts(stages))
+	statuses := make([]StageStatus, len(runs))
+	for i := 0; i < len(runs) && err == nil; i++ {
+		statuses[i].Last = runs[i]
+		statuses[i].LastSuccess, err = t.lastSuccess(ctx, runs[i].Stage)
+	}
+	return statuses, err
+}
+
+// StateTotal is the transfers in one state.
+type StateTotal struct {
+	Submission recon.Submission `json:"submission"`
+	Outcome    recon.Outcome    `json:"outcome"`
+	recon.Total
+}
+
+// StateTotals counts every transfer, by its state.
+func (s *Store) StateTotals(ctx context.Context) ([]StateTotal, error) {
+	return view(ctx, s, func(t *tx) ([]StateTotal, error) {
+		totals := []StateTotal{}
+		var row StateTotal
+		into := columns{&row.Submission, &row.Outcome, &row.Count, &row.Amount}
+		return totals, t.each(ctx, "state_totals", columns{s.scope}, into, func() { totals = append(totals, row) })
+	})
+}
