@@ -80,6 +80,7 @@ func newJSONLine(line *recon.Line) jsonLine {
 
 func withoutNulls(r recon.Report) recon.Report {
 	r.IncompleteBecause, r.ByType, r.Days = orEmpty(r.IncompleteBecause), orEmpty(r.ByType), orEmpty(r.Days)
+	r.Actions = orEmpty(r.Actions)
 	in := &r.Inputs
 	in.Sources, in.Stages = orEmpty(in.Sources), orEmpty(in.Stages)
 	in.Problems, in.Settings = orEmpty(in.Problems), orEmpty(in.Settings)
