@@ -17,7 +17,7 @@ import (
 type reasonFlags struct{ reason, by string }
 
 func (f *reasonFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.reason, "reason", "", "why, for the record (required)")
+	cmd.Flags().StringVar(&f.reason, "reason", "", "`text` that says why, for the record (required)")
 	cmd.Flags().StringVar(&f.by, "by", "", "your `name`, where the account is shared (default: the account's)")
 }
 

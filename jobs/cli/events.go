@@ -95,6 +95,6 @@ func (p *program) eventsRetry() *cobra.Command {
 	flags.addTo(cmd)
 	// It moves no money and adds no fact of a person's, so it needs no excuse.
 	reason := cmd.Flags().Lookup("reason")
-	reason.Usage, flags.reason = "why, for the record", "to apply today's settings"
+	reason.Usage, flags.reason = "`text` that says why, for the record", "to apply today's settings"
 	return cmd
 }
