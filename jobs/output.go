@@ -46,6 +46,15 @@ func (j Jobs) openOutput(request ReportRequest, report recon.Report) (output, er
 			_, err = io.Copy(device, content)
 			return errors.Join(err, device.Close())
 		})
+	case err == nil:
+		// What a link leads to is replaced, and never the link, which may be the system's own.
+		target, err := filepath.EvalSymlinks(path)
+		if err != nil {
+			return output{}, err
+		}
+		out, err := fileOutput(target)
+		out.path = path
+		return out, err
 	default:
 		return fileOutput(path)
 	}

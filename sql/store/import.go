@@ -74,7 +74,7 @@ func (im *Import) Close() { im.w.rollback() }
 
 // Unreadable records why the batch could not be read in full. Commit then keeps its bytes.
 func (im *Import) Unreadable(problem string) {
-	im.problem, im.dates = problem, im.dates.Including(im.w.rules.DateOf(im.now))
+	im.problem, im.dates = storable(problem), im.dates.Including(im.w.rules.DateOf(im.now))
 }
 
 // Commit stores the batch. One that brings nothing new leaves no record.

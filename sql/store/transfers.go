@@ -24,8 +24,9 @@ func (s *Store) Transfers(ctx context.Context, ids []recon.FactID) ([]*recon.Ite
 // Find returns the payments that have id as a business id, request id, track id or receipt id.
 // A business id wins over the others.
 func (s *Store) Find(ctx context.Context, id string) ([]*recon.Item, error) {
+	businessID := recon.Request{BusinessID: recon.BusinessID(storable(id))}.Canonical().BusinessID
 	return view(ctx, s, func(t *tx) ([]*recon.Item, error) {
-		d, businessID := newDossiers(), recon.Request{BusinessID: recon.BusinessID(id)}.Canonical().BusinessID
+		d := newDossiers()
 		if err := t.openFound(ctx, d, "dossiers_of_business_ids", s.scope, texts([]recon.BusinessID{businessID})); err != nil {
 			return nil, err
 		}
