@@ -70,7 +70,7 @@ SELECT b.id, b.name, b.sha256, b.loaded_at, b.row_count, b.added,
        (SELECT coalesce(array_agg(day - DATE '1970-01-01'), '{}') FROM coverage WHERE scope_id = $1 AND batch_id = b.id),
        r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
 FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
-WHERE b.scope_id = $1 AND b.kind = 'ledger' AND $2 IN (0, b.id) ORDER BY b.id;
+WHERE b.scope_id = $1 AND b.kind = 'ledger' AND $2::bigint IN (0, b.id) ORDER BY b.id;
 
 -- name: add_retraction
 INSERT INTO retraction (id, batch_id, at, actor, reason) VALUES ($1, $2, $3, $4, $5);
