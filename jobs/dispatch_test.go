@@ -1,0 +1,289 @@
+package jobs
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"payrecon/fixtures/simulator"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+const firstID = "PAY-000001"
+
+func isPayment(r *http.Request) bool {
+	return r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "credit-transfers")
+}
+
+// answerPayments has the test answer each POST of a payment, numbered from 1. It returns their count.
+func (b *bench) answerPayments(answer func(n int, w http.ResponseWriter, pay func())) *atomic.Int64 {
+	var posts atomic.Int64
+	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if !isPayment(r) {
+			next.ServeHTTP(w, r)
+			return
+		}
+		answer(int(posts.Add(1)), w, func() { next.ServeHTTP(w, r) })
+	})
+	return &posts
+}
+
+func replyWith(w http.ResponseWriter, status int, body string) {
+	w.WriteHeader(status)
+	fmt.Fprint(w, body)
+}
+
+func errorBody(code string) string { return `{"Details": [{"Code": "` + code + `"}]}` }
+
+func TestEachAnswerToAPostGivesItsSubmission(t *testing.T) {
+	t.Parallel()
+	type answer struct {
+		status int
+		body   string
+		want   recon.Submission
+	}
+	answers := []answer{
+		{202, `{"PmtHubTrakId": "trk-1"}`, recon.Submitted},
+		{409, `{"Details": [{"Code": "70080"}], "OriginalTransactionDetails": {"PmtHubTrakId": "trk-2"}}`, recon.Submitted},
+		{409, errorBody("70080"), recon.Unknown},
+		{422, errorBody("70700"), recon.Refused},
+		{422, errorBody("79999"), recon.Unknown},
+		{403, "", recon.Queued},
+		{429, "", recon.Queued},
+		{503, errorBody("70715"), recon.Queued},
+		{500, errorBody("70700"), recon.Unknown},
+		{400, errorBody("70714"), recon.Unknown},
+		{307, "", recon.Unknown},
+		{200, "<html>", recon.Unknown},
+		{202, "{}", recon.Unknown},
+		{0, "", recon.Unknown},
+	}
+	for _, code := range []string{"70007", "70759", "70049", "70706", "70707", "70748"} {
+		answers = append(answers, answer{422, errorBody(code), recon.Queued})
+	}
+	b := newBench(t)
+	posts := b.answerPayments(func(n int, w http.ResponseWriter, _ func()) {
+		if n > len(answers) || answers[n-1].status == 0 {
+			panic(http.ErrAbortHandler)
+		}
+		w.Header().Set("Retry-After", "600")
+		w.Header().Set("Location", "/elsewhere")
+		replyWith(w, answers[n-1].status, answers[n-1].body)
+	})
+	for i, a := range answers {
+		id := b.queue(1)[0].BusinessID
+		b.attempt(Dispatch)
+		equal(t, fmt.Sprint("after ", a.status, a.body), b.item(id).Status.Submission, a.want)
+		equal(t, "POSTs", int(posts.Load()), i+1)
+	}
+}
+
+func TestARestoredBackupPaysNothingAgain(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	requests := b.queue(3)
+	b.run(Dispatch)
+
+	b.useNewDatabase()
+	requests[2].Amount++
+	b.stage(requests...)
+	equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "admitted=3 already_sent=3")
+	equal(t, "POSTs", b.traffic().Posts, 3)
+	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 2, "submitted/conflict": 1})
+}
+
+func TestAFailedLookupSendsNothingAndLeavesNoDoubt(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method == http.MethodGet {
+			http.NotFound(w, r) // a gateway's, which is not PayCenter's definite answer
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	b.queue(1)
+	mentions(t, b.attempt(Dispatch).Message, "1 left in the queue")
+	equal(t, "statuses", b.statuses(), map[string]int{"queued/none": 1})
+	equal(t, "attempts and POSTs", b.item(firstID).Status.Attempts+b.traffic().Posts, 0)
+}
+
+func TestWithoutSendRowsAreAdmittedAndHeldWhenLate(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.Send = false
+	b.queue(1)
+	b.clock.advance(time.Second)
+	b.queue(1)
+	b.clock.advance(72 * time.Hour)
+
+	equal(t, "result", b.attempt(Dispatch).Result, store.Skipped)
+	equal(t, "statuses", b.statuses(), map[string]int{"held/none": 1, "queued/none": 1})
+	equal(t, "traffic", b.traffic(), simulator.Traffic{})
+
+	b.PayCenter.Send = true
+	b.run(Dispatch)
+	equal(t, "once sending is on", b.statuses(), map[string]int{"held/none": 1, "submitted/pending": 1})
+}
+
+func TestTheDailyLimitCountsEarlierRunsOfTheDay(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.Limits.DailyLimit = 150_00
+	for _, wait := range []time.Duration{0, 11 * time.Hour, time.Hour} {
+		b.clock.advance(wait)
+		request := b.requests.Next()
+		request.Amount = 100_00
+		b.stage(request)
+		b.run(Dispatch)
+	}
+	equal(t, "submissions", b.column("SELECT submission FROM payrecon.transfer_status ORDER BY business_id"), []string{"submitted", "held", "submitted"})
+}
+
+func TestA401RenewsTheTokenAndTriesAtOnce(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.RetryWait = time.Hour
+	var tokens, posts atomic.Int64
+	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/token") {
+			tokens.Add(1)
+		}
+		if isPayment(r) && posts.Add(1) == 1 {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	b.queue(1)
+	b.run(Dispatch)
+	equal(t, "tokens, POSTs and lookups", []int{int(tokens.Load()), int(posts.Load()), b.traffic().Lookups}, []int{2, 2, 2})
+	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1})
+}
+
+func TestRetryAfterIsKeptAcrossRuns(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	posts := b.answerPayments(func(n int, w http.ResponseWriter, pay func()) {
+		if n > 1 {
+			pay()
+			return
+		}
+		w.Header().Set("Retry-After", "120")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	b.queue(1)
+	equal(t, "first run", b.attempt(Dispatch).Result, store.Failed)
+	b.clock.advance(119 * time.Second)
+	b.run(Dispatch)
+	equal(t, "POSTs too early", posts.Load(), 1)
+	b.clock.advance(time.Second)
+	b.run(Dispatch)
+	equal(t, "request id", b.sim.Books().Payments[0].RequestID, string(benchRules().Institution.RequestID(firstID)))
+}
+
+func TestBackoffDoublesWithJitter(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.RetryWait = 2 * time.Minute
+	b.answerPayments(func(_ int, w http.ResponseWriter, _ func()) { w.WriteHeader(http.StatusTooManyRequests) })
+	b.queue(1)
+	for middle := b.PayCenter.RetryWait; middle < 20*time.Minute; middle *= 2 {
+		b.attempt(Dispatch)
+		pause := b.item(firstID).Status.SendAfter.Sub(b.Now())
+		if pause < middle/2 || pause > middle*3/2 || pause == middle {
+			t.Errorf("the pause is %s, and should be about %s", pause, middle)
+		}
+		b.clock.advance(pause + time.Second)
+	}
+}
+
+func TestTenFailuresStopDispatchUntilALonePaymentIsAnswered(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.Concurrency = 1
+	b.queue(15)
+	b.fail(simulator.UnpaidServerError)
+	mentions(t, b.attempt(Dispatch).Message, "stopped after 10 failures")
+	equal(t, "at the stop", b.statuses(), map[string]int{"unknown/pending": 10, "queued/none": 5})
+
+	b.PayCenter.Concurrency = 4
+	b.reopen(func(*recon.Rules) {})
+	mentions(t, b.attempt(Dispatch).Message, "stays stopped")
+	equal(t, "after a probe", b.statuses(), map[string]int{"unknown/pending": 11, "queued/none": 4})
+
+	b.fail()
+	b.run(Dispatch)
+	equal(t, "in the end", b.statuses(), map[string]int{"unknown/pending": 11, "submitted/pending": 4})
+	equal(t, "the stop", must(b.Store.Setpoint(t.Context(), store.DispatchStop)), "")
+	equal(t, "POSTs", b.traffic().Posts, 15)
+}
+
+func TestRefusalsAndDuplicatesNeverStopDispatch(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.Concurrency = 1
+	b.answerPayments(func(n int, w http.ResponseWriter, _ func()) {
+		if n <= 11 {
+			replyWith(w, http.StatusUnprocessableEntity, errorBody("70700"))
+		} else {
+			replyWith(w, http.StatusConflict, errorBody("70080"))
+		}
+	})
+	b.queue(22)
+	b.run(Dispatch)
+	equal(t, "statuses", b.statuses(), map[string]int{"refused/none": 11, "unknown/pending": 11})
+}
+
+func TestAnAttemptOfADeadProcessBecomesUnknownAndIsNotSentAgain(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(1)
+	must(b.Store.AdmitStaged(t.Context(), noon))
+	must(b.Store.Observe(t.Context(), store.Updates([]recon.FactID{b.item(firstID).Transfer.ID}, func(*recon.Item) []recon.Observation {
+		return []recon.Observation{{Kind: recon.Attempted, At: noon, Attempt: 1, API: recon.PIPA}}
+	})))
+	equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "abandoned=1")
+	equal(t, "statuses", b.statuses(), map[string]int{"unknown/pending": 1})
+	equal(t, "POSTs", b.traffic().Posts, 0)
+}
+
+func TestASignalLetsRequestsInFlightFinishAndClaimsNoMore(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	ctx, signal := context.WithCancel(t.Context())
+	defer signal()
+	b.answerPayments(func(n int, _ http.ResponseWriter, pay func()) {
+		if n == b.PayCenter.Concurrency {
+			equal(t, "in flight", b.statuses(), map[string]int{"sending/pending": 4, "queued/none": 6})
+			signal()
+		}
+		<-ctx.Done()
+		pay()
+	})
+	b.queue(10)
+	mentions(t, must(b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})).Stages[0].Message, "stopped before it was done")
+	equal(t, "afterwards", b.statuses(), map[string]int{"submitted/pending": 4, "queued/none": 6})
+	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 10))), "dispatch:failed")
+}
+
+func TestHistoryThatArrivesBetweenLookupAndPostStopsThePayment(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	request := b.queue(1)[0]
+	var once sync.Once
+	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method == http.MethodGet {
+			once.Do(func() { must(b.importHistory(TransfersOptions{}, historyRow(request))) })
+		}
+		next.ServeHTTP(w, r)
+	})
+	b.run(Dispatch)
+	equal(t, "traffic", b.traffic(), simulator.Traffic{Lookups: 1})
+}

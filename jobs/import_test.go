@@ -1,0 +1,157 @@
+package jobs
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"payrecon/fixtures/simulator"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+const ledgerHeader = "post_date,account,amount,receipt_id"
+
+func historyRow(r simulator.Request) string {
+	return fmt.Sprintf("%s,%s,%s,2026-06-01T10:00:00Z,trk-%[1]s", r.BusinessID, r.Amount, r.DebtorAccount)
+}
+
+func (b *bench) importHistory(options TransfersOptions, rows ...string) (TransfersImported, error) {
+	options.Sent = true
+	return b.ImportTransfers(b.t.Context(), b.input("history.csv", "business_id,amount,debtor_account,sent_at,track_id", strings.Join(rows, "\n")), options)
+}
+
+func (b *bench) importRequests(options TransfersOptions, requests ...simulator.Request) (TransfersImported, error) {
+	var file strings.Builder
+	check(b.t, simulator.WriteRequests(&file, requests))
+	return b.ImportTransfers(b.t.Context(), b.input("requests.csv", file.String()), options)
+}
+
+func refused(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	if _, is := errors.AsType[*RefusedError](err); !is {
+		t.Fatalf("the file was not refused: %v", err)
+	}
+	mentions(t, err, parts...)
+}
+
+func TestAFileWithAFaultyRowLoadsNothingUnlessToldToSkipIt(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	requests := b.requests.Take(4)
+	requests[1].CreditorRouting = "123456789"
+	requests[3].BusinessID = requests[0].BusinessID
+
+	_, err := b.importRequests(TransfersOptions{}, requests...)
+	refused(t, err, "line 3: creditor_routing", "line 5: business_id is already in use")
+	must(b.importRequests(TransfersOptions{SkipInvalid: true, ImportOptions: ImportOptions{DryRun: true}}, requests...))
+	equal(t, "stored", b.column("SELECT id FROM payrecon.batch UNION SELECT id FROM payrecon.transfer"), nil)
+
+	loaded := must(b.importRequests(TransfersOptions{SkipInvalid: true}, requests...))
+	equal(t, "admitted and skipped", []int{loaded.Admitted.Count, loaded.Skipped.Rows}, []int{2, 2})
+}
+
+func TestBytesThatTheDatabaseCannotHoldAreFaultsOfTheFile(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	for _, bad := range []string{"A\x00B", "A\xffB"} {
+		requests := b.requests.Take(1)
+		requests[0].BusinessID = bad
+		_, err := b.importRequests(TransfersOptions{}, requests...)
+		refused(t, err)
+		_, err = b.ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, "2026-06-01,1111,-1.00,"+bad), LedgerOptions{})
+		refused(t, err)
+	}
+}
+
+func TestAnOldFileAgainAddsNothingButANewOneReusesItsIDs(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	requests := b.requests.Take(2)
+	must(b.importRequests(TransfersOptions{}, requests[0]))
+	b.run(Dispatch)
+	b.clock.set(noon.AddDate(0, 0, 4))
+
+	equal(t, "duplicates", must(b.importRequests(TransfersOptions{}, requests[0])).Duplicates, 1)
+	equal(t, "reused", must(b.importRequests(TransfersOptions{}, requests...)).Reused.Rows, 1)
+	must(b.importRequests(TransfersOptions{}, requests...))
+	equal(t, "not sent", b.column("SELECT count(*) FROM payrecon.rejection WHERE business_id = $1", firstID), []string{"1"})
+}
+
+func TestHistoryIsNeverPaidAgain(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		amount, extraRow string
+		options          TransfersOptions
+		want             recon.Submission
+	}{
+		"loaded":                   {want: recon.Submitted},
+		"refused for another row":  {extraRow: "PAY-9,0.001,1111,2026-06-01T10:00:00Z,trk-9", want: recon.Held},
+		"broken after its row":     {extraRow: `PAY-9,"1.00`, want: recon.Held},
+		"refused for its own row":  {amount: "much", want: recon.Held},
+		"refused for a ragged row": {amount: "1,234.00", want: recon.Held},
+		"in conflict and skipped":  {amount: "0.07", options: TransfersOptions{SkipInvalid: true}, want: recon.Held},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t)
+			requests := b.queue(2)
+			row := historyRow(requests[0])
+			if c.amount != "" {
+				row = strings.Replace(row, requests[0].Amount.String(), c.amount, 1)
+			}
+			if _, err := b.importHistory(c.options, row, c.extraRow); c.want == recon.Held && !c.options.SkipInvalid {
+				refused(t, err, "those will never be dispatched")
+			} else {
+				check(t, err)
+			}
+			b.stage(requests[0])
+			b.run(Dispatch)
+			equal(t, "submission", b.item(firstID).Status.Submission, c.want)
+			equal(t, "paid", b.sim.Books().Payments[0].BusinessID, requests[1].BusinessID)
+			equal(t, "POSTs", b.traffic().Posts, 1)
+		})
+	}
+}
+
+func TestHistoryIsNotQueuedWithoutSentNorByALaterRequest(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	for _, column := range []string{"sent_at", "track_id", "request_id"} {
+		_, err := b.ImportTransfers(t.Context(), b.input("old.csv",
+			"business_id,amount,debtor_name,debtor_account,creditor_name,creditor_account,creditor_routing,"+column,
+			"PAY-1,1.00,Example Co,1111,Sample LLC,2222,011000015,"), TransfersOptions{SkipInvalid: true})
+		refused(t, err, "--sent")
+	}
+	request := b.requests.Next()
+	must(b.importHistory(TransfersOptions{}, historyRow(request)))
+	b.stage(request)
+	equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "duplicate=1")
+}
+
+func TestALedgerFileCoversItsPastDaysOrTheStatedRange(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	file := b.input("ledger.csv", ledgerHeader, "2026-05-28,1111,-1.00,A", "2026-06-01,1111,-2.00,B", "2026-06-02,1111,3.00,C")
+	load := func(covers recon.Range) string {
+		loaded := must(b.ImportLedger(t.Context(), file, LedgerOptions{Covers: covers}))
+		return fmt.Sprint(loaded.New, " new, ", len(must(b.Store.Coverage(t.Context()))), " days, batches ", b.column("SELECT count(*) FROM payrecon.batch"))
+	}
+	equal(t, "at first", load(recon.Range{}), "3 new, 2 days, batches [1]")
+	equal(t, "again", load(recon.Range{}), "0 new, 2 days, batches [1]")
+	equal(t, "with a range", load(recon.Range{From: tuesday - 5, To: tuesday - 1}), "0 new, 5 days, batches [2]")
+}
+
+func TestAFaultAfterTheFirstChunkLeavesNothingOfAFile(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	rows := strings.Repeat("2026-06-01,1111,-1.00,\n", store.ChunkSize)
+	_, err := b.ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, rows+"2026-06-01,1111,-1.005,"), LedgerOptions{})
+	refused(t, err, fmt.Sprint("line ", store.ChunkSize+2))
+
+	event := "<EESEventInfo><EventNum>800</EventNum><EventUniqueId>1</EventUniqueId></EESEventInfo>"
+	_, err = b.ImportEvents(t.Context(), b.input("events.xml", "<EESEventInfoArray>", event, "<EESEventInfo>"), ImportOptions{})
+	refused(t, err, "events.xml")
+	equal(t, "stored", b.column("SELECT id FROM payrecon.batch UNION SELECT id FROM payrecon.posting UNION SELECT id FROM payrecon.event"), nil)
+}

@@ -1,0 +1,98 @@
+package jobs
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"payrecon/sql/store"
+)
+
+func (b *bench) deliver(name string, lines ...string) string {
+	b.t.Helper()
+	path := filepath.Join(b.Ledger.Inbox, name)
+	check(b.t, os.WriteFile(path, []byte(strings.Join(lines, "\n")), 0o600))
+	return path
+}
+
+func (b *bench) covered() string { return must(b.Store.Coverage(b.t.Context())).String() }
+
+func TestAFileStillBeingWrittenIsLeftForLater(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.Ledger.QuietTime = time.Hour
+	path := b.deliver("core.csv", ledgerHeader, "2026-06-01,1111,-1.00,A")
+	for _, name := range []string{".hidden.csv", "next.csv.part", "~$open.xlsx"} {
+		check(t, os.Chtimes(b.deliver(name, "half"), noon, time.Now().Add(-2*time.Hour)))
+	}
+	check(t, os.Mkdir(filepath.Join(b.Ledger.Inbox, "archive"), 0o700))
+	equal(t, "while fresh", b.run(Ledger).Stages[0].Counts.String(), "left_for_later=1")
+	equal(t, "covered", b.covered(), "")
+
+	check(t, os.Chtimes(path, noon, time.Now().Add(-2*time.Hour)))
+	equal(t, "once quiet", b.run(Ledger).Stages[0].Counts.String(), "files=1 postings=1")
+	equal(t, "unchanged", b.run(Ledger).Stages[0].Counts.String(), "")
+}
+
+func TestAFileThatGrowsWhileItIsAwaitedIsNotRead(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	path := b.deliver("core.csv", ledgerHeader)
+	before := must(os.Stat(path))
+	b.deliver("core.csv", ledgerHeader, "2026-06-01,1111,-1")
+	_, err := b.readWhenQuiet(t.Context(), path, before)
+	mentions(t, err, "still being written")
+}
+
+func TestAnEmptyFileCoversTheDayInItsNameOnceThatIsOver(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.deliver("core_20260601.csv", ledgerHeader)
+	b.deliver("core-2026-06-02.csv", ledgerHeader)
+	b.deliver("core.csv", ledgerHeader)
+	b.run(Ledger)
+	equal(t, "covered", b.covered(), "2026-06-01")
+	b.clock.advance(12 * time.Hour)
+	b.run(Ledger)
+	equal(t, "covered after midnight", b.covered(), "2026-06-01 to 2026-06-02")
+}
+
+func TestAFileWithoutEvenAHeaderCoversNothing(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.deliver("core_20260601.csv")
+	mentions(t, b.attempt(Ledger).Message, "core_20260601.csv was not loaded")
+	equal(t, "covered", b.covered(), "")
+}
+
+func TestTheDateInAFilesName(t *testing.T) {
+	t.Parallel()
+	for name, want := range map[string]string{
+		"2026-06-01.csv": "2026-06-01", "core_2026_06_01_final.csv": "2026-06-01", "GL20260601.xlsx": "2026-06-01",
+		"core.2026.06.01.csv": "2026-06-01", "core-20260601-20260602.csv": "", "core-20261301.csv": "", "batch-120260601.csv": "", "core.csv": "",
+	} {
+		equal(t, name, dateInName(name).String(), want)
+	}
+}
+
+func TestABadFileIsNamedInTheReportAndBlocksNoOther(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.deliver("a.csv", ledgerHeader, "2026-05-29,1111,-1.00,A", "2026-05-29,1111,lots,B")
+	junk := b.deliver("b.csv", "\x00\xff\x01")
+	b.deliver("c.csv", ledgerHeader, "2026-06-01,1111,-1.00,C")
+	for range 2 {
+		run := b.attempt(Ledger)
+		equal(t, "result", run.Result, store.Failed)
+		mentions(t, run.Message, "a.csv was not loaded: line 3", "b.csv was not loaded")
+	}
+	equal(t, "covered", b.covered(), "2026-06-01")
+	mentions(t, b.report(tuesday-1, tuesday-1).Inputs.Problems, "a.csv", "b.csv")
+
+	b.deliver("a.csv", ledgerHeader, "2026-05-29,1111,-1.00,A")
+	check(t, os.Remove(junk))
+	b.run(Ledger)
+	equal(t, "problems once mended", b.report(tuesday-1, tuesday-1).Inputs.Problems, nil)
+}

@@ -1,0 +1,115 @@
+package jobs
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"payrecon/exporters"
+	"payrecon/recon"
+)
+
+func (b *bench) reportTo(path string) (*IssuedReport, error) {
+	return b.Report(b.t.Context(), ReportRequest{Days: recon.Range{From: tuesday - 1, To: tuesday - 1}, Format: exporters.JSON, Path: path})
+}
+
+func TestTheNightlyReportBringsAWeekendAgainWithMondaysLedger(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	var ranges []string
+	for day := tuesday + 3; day <= tuesday+8; day++ {
+		report := b.night(day).Report
+		equal(t, "incomplete because", report.IncompleteBecause, nil)
+		ranges = append(ranges, report.String())
+	}
+	equal(t, "ranges", ranges, []string{
+		"2026-06-04", "2026-06-05", "2026-06-06", "2026-06-06 to 2026-06-07", "2026-06-06 to 2026-06-08", "2026-06-09",
+	})
+	equal(t, "a second run that night", results(b.run(Report).Stages), "report:skipped")
+}
+
+func TestAnIncompleteNightIsReportedAgain(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.run(Pull) // the first report goes back to the day on which work began
+	b.clock.advance(48 * time.Hour)
+	equal(t, "complete without a ledger", b.run().Report.Complete, false)
+	equal(t, "range", b.night(tuesday+3).Report.Range, recon.Range{From: tuesday, To: tuesday + 2})
+}
+
+func TestAReportSaysEachReasonWhyItIsIncomplete(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.run(Pull, Poll)
+	reasons := []string{
+		"The range reaches today, 2026-06-02, which is not over.",
+		"The ledger does not cover 2026-06-02.",
+		"The pull stage has not succeeded since 2026-06-02 ended.",
+		"The poll stage has not succeeded since 2026-06-02 ended.",
+	}
+	equal(t, "that day", b.report(tuesday, tuesday).IncompleteBecause, reasons)
+	b.clock.advance(12 * time.Hour)
+	must(b.sim.WriteExports(b.Ledger.Inbox))
+	for i, stage := range []Stage{Ledger, Pull, Poll} {
+		equal(t, "before "+string(stage), b.report(tuesday, tuesday).IncompleteBecause, reasons[i+1:])
+		b.run(stage)
+	}
+	equal(t, "complete", b.report(tuesday, tuesday).Complete, true)
+}
+
+func TestAnIssuedVersionAndItsFileNeverChange(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	first := must(b.reportTo(""))
+	content := string(must(os.ReadFile(first.Path)))
+	must(b.ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, "2026-06-01,1111,-1.00,A"), LedgerOptions{}))
+	second := must(b.reportTo(""))
+	equal(t, "version and exceptions", []int{second.Version, second.Summary.Exceptions}, []int{2, 1})
+
+	const firstVersion = " FROM payrecon.report JOIN payrecon.raw_part ON owner_id = id WHERE version = 1 ORDER BY part"
+	equal(t, "stored file", unpack(b.column("SELECT gzip"+firstVersion)...), content)
+	equal(t, "stored hash", b.column("SELECT sha256" + firstVersion)[0], fmt.Sprintf("%x", sha256.Sum256([]byte(content))))
+
+	b.useNewDatabase()
+	b.clock.advance(time.Hour)
+	equal(t, "version after a restore", must(b.reportTo("")).Version, 1)
+	equal(t, "first file", string(must(os.ReadFile(first.Path))), content)
+	equal(t, "files", len(must(os.ReadDir(b.Reports.Dir))), 3)
+}
+
+func TestAReportThatCannotBeStoredLeavesNoFileAndReplacesNone(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	path := filepath.Join(b.Reports.Dir, "signed.json")
+	check(t, os.WriteFile(path, []byte("signed"), 0o600))
+	must(b.db.ExecContext(t.Context(), "ALTER TABLE payrecon.raw_part ADD CONSTRAINT disk_is_full CHECK (false)"))
+	for _, path := range []string{"", path} {
+		_, err := b.reportTo(path)
+		mentions(t, err, "disk_is_full")
+	}
+	equal(t, "files", len(must(os.ReadDir(b.Reports.Dir))), 1)
+	equal(t, "the earlier file", string(must(os.ReadFile(path))), "signed")
+}
+
+func TestAReportThatCannotBeWrittenIsNotStored(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.Reports.Dir = b.deliver(".not-a-folder")
+	b.clock.advance(24 * time.Hour)
+	mentions(t, b.attempt(Report).Message, "cannot write the report")
+	equal(t, "versions", b.column("SELECT version FROM payrecon.report"), nil)
+}
+
+func TestAReportToALinkGoesWhereTheLinkLeads(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	target, link := filepath.Join(t.TempDir(), "shared.json"), filepath.Join(b.Reports.Dir, "latest.json")
+	check(t, errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link)))
+	must(b.reportTo(link))
+	mentions(t, string(must(os.ReadFile(target))), `"proof"`)
+	equal(t, "still a link", must(os.Lstat(link)).Mode().Type(), os.ModeSymlink)
+}
