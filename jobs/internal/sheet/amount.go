@@ -64,6 +64,9 @@ func (a amount) signed() recon.Cents {
 
 // parseAmount reads text with the given decimal mark or, given 0, with the only one that fits.
 func parseAmount(text string, mark byte) (amount, error) {
+	if size, isPlain := plainCents(text); isPlain && mark != ',' {
+		return amount{size: size, mark: '.'}, nil
+	}
 	start, end := 0, len(text)
 	for start < end && !isDigit(text[start]) {
 		start++
@@ -82,6 +85,22 @@ func parseAmount(text string, mark byte) (amount, error) {
 		a.side, a.worded, err = parseSigns(text[:start], text[end:])
 	}
 	return a, err
+}
+
+// plainCents is the short way for 1234.50, the form of nearly every amount.
+func plainCents(text string) (size recon.Cents, isPlain bool) {
+	point := len(text) - len(".00")
+	if point < 0 || len(text) > len("999999999.99") || text[point] != '.' {
+		return 0, false
+	}
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			size = size*10 + recon.Cents(text[i]-'0')
+		} else if i != point {
+			return 0, false
+		}
+	}
+	return size, true
 }
 
 // parseSigns reads what surrounds the digits: a currency, a sign, parentheses, DR or CR.

@@ -20,8 +20,9 @@ type fields struct {
 	faults []recon.Fault
 
 	header *header
-	// ignored and anchors are positions among the cells.
+	// ignored, anchors and key are positions among the cells. key is -1 when there is none.
 	ignored, anchors []int
+	key              int
 	options          Options
 	totals           totals
 	// semicolons is set for the delimiter that spreadsheets use where the decimal mark is a comma.
@@ -31,10 +32,16 @@ type fields struct {
 	signs    signHabits
 	// longestTime is the length of the longest not_before so far.
 	longestTime int
+	// lastDay is what lastDayText was read as. Most rows have the date of the row before.
+	lastDay     recon.Date
+	lastDayText string
 }
 
 func newFields(h *header, o Options, delimiter byte) *fields {
-	f := &fields{header: h, ignored: h.ignored(), options: o, semicolons: delimiter == ';'}
+	f := &fields{header: h, ignored: h.ignored(), key: -1, options: o, semicolons: delimiter == ';'}
+	if h.hasKey() {
+		f.key = h.index[h.schema.key()]
+	}
 	for id, c := range h.schema.columns {
 		if c.role == anchor && h.has(columnID(id)) {
 			f.anchors = append(f.anchors, h.index[id])
@@ -62,7 +69,7 @@ func (f *fields) setting(key string) string { return f.header.schema.section + "
 func (f *fields) value(id columnID) cell {
 	c := f.cell(id)
 	switch {
-	case c.text == "" || isDigit(c.text[0]):
+	case c.text == "" || isDigit(c.text[0]) || isLetter(c.text[0]) && len(c.text) > len("null"):
 		return c
 	case c.kind == errorCell || isAnyOf(c.text, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"):
 		f.fault(id, errorCellProblem)
@@ -193,11 +200,15 @@ func (f *fields) date(id columnID) recon.Date {
 	if text == "" {
 		return 0
 	}
+	if text == f.lastDayText {
+		return f.lastDay
+	}
 	day, err := parseDate(text, f.options.DateOrder)
 	if err != nil {
 		f.faultDate(id, err)
 		return 0
 	}
+	f.lastDay, f.lastDayText = day, text
 	return day
 }
 

@@ -17,8 +17,8 @@ type label struct {
 }
 
 func isLabel(text string) bool {
-	// Dates and account numbers come this way on every row, and leave before any work is done.
-	if text == "" || isDigit(text[0]) && isDigit(text[len(text)-1]) {
+	// Dates, ids and account numbers come this way on every row, and leave before any work is done.
+	if text == "" || isDigit(text[len(text)-1]) && (isDigit(text[0]) || strings.IndexByte(text, ' ') < 0) {
 		return false
 	}
 	_, ok := parseLabel(text)
@@ -90,7 +90,7 @@ func (f *fields) isRemark() bool {
 
 func isRuling(cells []cell) bool {
 	for _, c := range cells {
-		if strings.Trim(c.text, "-=_+ ") != "" {
+		if c.text != "" && isLetter(c.text[0]) || strings.Trim(c.text, "-=_+ ") != "" {
 			return false
 		}
 	}

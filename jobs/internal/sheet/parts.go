@@ -50,7 +50,7 @@ type opener struct {
 const zipMagic = "PK\x03\x04"
 
 func (o *opener) open(file *io.SectionReader) error {
-	content := bufio.NewReader(file)
+	content := bufio.NewReaderSize(file, maxLineBytes)
 	if !startsWith(content, zipMagic) && !startsWith(content, "PK\x05\x06") {
 		return o.openText(content, part{})
 	}

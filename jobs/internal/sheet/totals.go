@@ -52,8 +52,13 @@ func (f *fields) addToTotals(amount, fee recon.Cents) {
 }
 
 // isTotals reports whether the record sums up others. A label is not enough, for a payment's id
-// may be "Total": the record must also lack half of what anchors an entry.
+// may be "Total": the record must also lack half of what anchors an entry, and have no other id.
 func (f *fields) isTotals() bool {
+	if key := f.at(f.key).text; key != "" && !isLabel(key) {
+		if _, isCount := parseCount(key); !isCount {
+			return false
+		}
+	}
 	needed, lacking := max(len(f.anchors)/2, 1), 0
 	for i, at := range f.anchors {
 		if text := f.at(at).text; text == "" || isLabel(text) {
@@ -68,11 +73,7 @@ func (f *fields) isTotals() bool {
 			continue
 		}
 		l, isLabel := parseLabel(c.text)
-		_, isCount := parseCount(c.text)
 		role := f.roleAt(at)
-		if role == keyRole && !isLabel && !isCount {
-			return false
-		}
 		labelled = labelled || isLabel && (l.saysTotal || l.count >= 0 || first)
 		onlyFigures, first = onlyFigures && (role.isMoney() || role.isCount()) && hasDigit(c.text), false
 	}
