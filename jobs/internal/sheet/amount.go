@@ -114,7 +114,7 @@ func parseSigns(before, after string) (s side, worded bool, err error) {
 		if token, rest = cutWhile(rest, isLetter); token == "" {
 			token, rest = cutRune(rest)
 		}
-		next := unsigned
+		var next side
 		switch {
 		case token == "$" || isAnyOf(token, "usd", "us"):
 			continue

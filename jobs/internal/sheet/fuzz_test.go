@@ -102,8 +102,9 @@ func readEveryWay(t *testing.T, content string) {
 		}
 	}
 	for _, table := range []*Table[recon.Request]{queueOf(content, Options{}), historyOf(content, Options{})} {
-		for row := range table.Rows() {
-			storable(string(row.Value.BusinessID) + row.Value.DebtorName + string(row.Value.DebtorAccount))
+		requests, _ := readAll(table)
+		for _, request := range requests {
+			storable(string(request.BusinessID) + request.DebtorName + string(request.DebtorAccount))
 		}
 	}
 	for row, err := range Statement(fileOf(content), Options{}).Rows() {

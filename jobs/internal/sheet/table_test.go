@@ -186,7 +186,8 @@ func TestLinesAreLimited(t *testing.T) {
 
 func TestLayoutAndProgress(t *testing.T) {
 	table := ledgerOf("Postings\nPostDt;AcctId;Amt;Branch\n2026-05-22;1;-5.00;7\nTotal;;5.00;\n", Options{})
-	for range table.Rows() {
+	for _, err := range table.Rows() {
+		must(t, err)
 		break
 	}
 	readAll(table)

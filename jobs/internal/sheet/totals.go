@@ -155,8 +155,7 @@ func (f *fields) readSummary() (summary, error) {
 			if rows, err = f.parseWhole(c); err != nil {
 				return s, uncheckable(c, err)
 			}
-		case f.damage == "" && role.isMoney() && c.text != "" && c.text != "-",
-			f.damage != "" && hasDigit(c.text) && strings.ContainsAny(c.text, ".,$"):
+		case f.isSum(c, role):
 			figures = append(figures, at)
 		case !slices.Contains(f.ignored, at):
 			// A number far above the count is a sum of account numbers, which proves nothing.
@@ -179,6 +178,14 @@ func (f *fields) readSummary() (summary, error) {
 		return s, errors.New("the totals row has no amount or count to check: put the sum under the amounts, or remove the row")
 	}
 	return s, nil
+}
+
+// isSum goes by the cell's column or, in a row whose cells are out of place, by its looks.
+func (f *fields) isSum(c cell, r role) bool {
+	if f.damage != "" {
+		return hasDigit(c.text) && strings.ContainsAny(c.text, ".,$")
+	}
+	return r.isMoney() && c.text != "" && c.text != "-"
 }
 
 func uncheckable(c cell, err error) error {

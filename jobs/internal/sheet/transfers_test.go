@@ -118,7 +118,8 @@ func TestRefusedHistoryStillNamesItsTransfers(t *testing.T) {
 			if refusal == nil || !strings.HasPrefix(refusal.Error(), want) {
 				t.Errorf("the file ended with %v", refusal)
 			}
-			for range historyOf(content, Options{}).Rows() {
+			for _, err := range historyOf(content, Options{}).Rows() {
+				must(t, err)
 				break // Yielding after this would panic.
 			}
 		})

@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -38,7 +39,7 @@ func (s *xmlStream) token() (xml.Token, error) {
 	switch {
 	case s.source.N == 0:
 		return nil, errValueTooLong
-	case err == io.EOF && s.depth != 0:
+	case errors.Is(err, io.EOF) && s.depth != 0:
 		return nil, io.ErrUnexpectedEOF
 	}
 	return token, err
