@@ -74,7 +74,7 @@ func (m withDatabase) Run() int { return storetest.Main(m.M) }
 
 // payreconMain is main on the script's clock, with a copy of the log.
 func payreconMain() {
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) //nolint:govet // the process ends here
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	log, err := os.OpenFile(os.Getenv(logVariable), os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		panic(err)
