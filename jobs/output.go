@@ -83,7 +83,7 @@ func fileOutput(path string) (output, error) {
 // was issued must not be replaced.
 func unusedPath(dir string, report recon.Report, extension string) string {
 	name := fmt.Sprintf("payrecon-%s-%s-%s-v%d", report.Institution.RoutingNumber, report.Institution.Environment,
-		strings.ReplaceAll(report.Range.String(), " ", "-"), report.Version)
+		strings.ReplaceAll(report.String(), " ", "-"), report.Version)
 	path := filepath.Join(dir, name+"."+extension)
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(path); err != nil {
