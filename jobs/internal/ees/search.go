@@ -34,6 +34,8 @@ type Config struct {
 	PageSize                                int
 	// Timeout bounds one search, from dialing to the end of its reply.
 	Timeout time.Duration
+	// SOAPAction overrides the one that is assumed.
+	SOAPAction string
 	// Now dates requests and the events that arrive. It is time.Now if nil.
 	Now func() time.Time
 }
@@ -41,6 +43,7 @@ type Config struct {
 // Client searches one subscription. It is safe for concurrent use.
 type Client struct {
 	service        *soap.Client
+	action         string
 	subscriptionID string
 	pageSize       int
 	now            func() time.Time
@@ -56,6 +59,7 @@ func New(config Config) *Client {
 			URL: config.URL, Username: config.Username, Password: config.Password,
 			Timeout: cmp.Or(config.Timeout, defaultTimeout),
 		}),
+		action:         config.action(),
 		subscriptionID: config.SubscriptionID,
 		pageSize:       cmp.Or(config.PageSize, defaultPageSize),
 		now:            config.Now,
@@ -77,7 +81,7 @@ type Page struct {
 // must keep both, because a search may remove what it returns.
 func (c *Client) Search(ctx context.Context, cursor string) (Page, error) {
 	now := c.now()
-	raw, err := c.service.Call(ctx, searchAction, newSearchRequest(c.subscriptionID, c.pageSize, cursor, now), now)
+	raw, err := c.service.Call(ctx, c.action, newSearchRequest(c.subscriptionID, c.pageSize, cursor, now), now)
 	if err != nil && !errors.Is(err, soap.ErrIncomplete) {
 		return Page{}, searchError(err, cursor)
 	}
@@ -101,7 +105,7 @@ func searchError(err error, cursor string) error {
 	case isFault && cursor != "":
 		return fmt.Errorf("%w: %w", ErrRefusedCursor, err)
 	case isFault:
-		return fmt.Errorf("EES refused the search: %w: check ees.subscription_id and ees.page_size", err)
+		return fmt.Errorf("EES refused the search: %w: check ees.subscription_id and ees.page_size, then ees.soap_action", err)
 	default:
 		return fmt.Errorf("cannot search EES: %w: check ees.url and the network", err)
 	}

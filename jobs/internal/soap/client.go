@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	contentType    = "text/xml; charset=utf-8"
 	maxReplyBytes  = 64 << 20
 	maxHeaderBytes = 64 << 10
 	idleTimeout    = 30 * time.Second
@@ -38,6 +39,8 @@ type Config struct {
 type Client struct {
 	config Config
 	http   *http.Client
+	// bearer makes the password a token for the Authorization header.
+	bearer bool
 }
 
 // New returns a client. It makes no request.
@@ -55,11 +58,25 @@ func New(config Config) *Client {
 	}}
 }
 
+// WithToken returns a client on the same connections, which sends a bearer token and no UsernameToken.
+func (c *Client) WithToken(token string) *Client {
+	config := c.config
+	config.Password = token
+	return &Client{config: config, http: c.http, bearer: true}
+}
+
+// HTTP returns the underlying client, for fetching tokens under the same limits.
+func (c *Client) HTTP() *http.Client { return c.http }
+
 // Call posts an operation, which encoding/xml must be able to marshal, and returns the body of a
 // 200 reply. With [ErrIncomplete] it returns as much as arrived. Any other status is an error,
 // and a [*Fault] if the reply holds one.
 func (c *Client) Call(ctx context.Context, action string, operation any, now time.Time) ([]byte, error) {
-	message, err := seal(operation, c.config.Username, c.config.Password, now)
+	var credentials *security
+	if !c.bearer {
+		credentials = &security{UsernameToken: &usernameToken{c.config.Username, typedText{passwordText, c.config.Password}, Timestamp(now)}}
+	}
+	message, err := seal(operation, credentials)
 	if err != nil {
 		return nil, fmt.Errorf("encode the request: %w", err)
 	}
@@ -67,12 +84,15 @@ func (c *Client) Call(ctx context.Context, action string, operation any, now tim
 	if err != nil {
 		return nil, errors.New("the URL is not valid")
 	}
-	request.Header.Set("Content-Type", "text/xml; charset=utf-8")
+	request.Header.Set("Content-Type", contentType)
+	if c.bearer {
+		request.Header.Set("Authorization", "Bearer "+c.config.Password)
+	}
 	request.Header["SOAPAction"] = []string{`"` + action + `"`} // Set would respell it
 
 	response, err := c.http.Do(request)
 	if err != nil {
-		return nil, fmt.Errorf("no reply: %w", c.networkCause(err))
+		return nil, fmt.Errorf("no reply: %w", c.NetworkCause(err))
 	}
 	defer response.Body.Close()
 
@@ -83,7 +103,7 @@ func (c *Client) Call(ctx context.Context, action string, operation any, now tim
 	case len(body) > maxReplyBytes:
 		return body[:maxReplyBytes], fmt.Errorf("%w: it is over the limit of %d MiB", ErrIncomplete, maxReplyBytes>>20)
 	case err != nil:
-		return body, fmt.Errorf("%w: %w", ErrIncomplete, c.networkCause(err))
+		return body, fmt.Errorf("%w: %w", ErrIncomplete, c.NetworkCause(err))
 	}
 	return body, nil
 }
@@ -113,8 +133,8 @@ func (c *Client) refusal(httpStatus int, body []byte) error {
 	return fmt.Errorf("HTTP %d", httpStatus)
 }
 
-// networkCause drops the URL from an error of net/http's, and redacts what it quotes of the reply.
-func (c *Client) networkCause(err error) error {
+// NetworkCause drops the URL from an error of net/http's, and redacts what it quotes of the reply.
+func (c *Client) NetworkCause(err error) error {
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err
 	}

@@ -85,7 +85,10 @@ func (r *Reader) within(levels int) iter.Seq[string] {
 
 // Text reads the rest of the current element, and returns its text, trimmed. That is always
 // valid UTF-8 without NUL, or encoding/xml would have refused it.
-func (r *Reader) Text() string {
+func (r *Reader) Text() string { return strings.TrimSpace(r.ExactText()) }
+
+// ExactText is [Reader.Text] with its outer spaces.
+func (r *Reader) ExactText() string {
 	r.text = r.text[:0]
 	for depth := len(r.open); len(r.open) >= depth && r.err == nil; {
 		if text, ok := r.next().(xml.CharData); ok {
@@ -94,7 +97,7 @@ func (r *Reader) Text() string {
 			}
 		}
 	}
-	return string(bytes.TrimSpace(r.text))
+	return string(r.text)
 }
 
 // nextRoot starts a new decoder, since each document declares its own encoding.
