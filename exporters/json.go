@@ -28,7 +28,10 @@ func writeJSON(w io.Writer, src source) error {
 	// The writer keeps its first error, and gives it again at each later write and at Flush.
 	out := bufio.NewWriter(w)
 	_, _ = out.Write(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n")))
-	for _, section := range []recon.Section{recon.SectionExceptions, recon.SectionWaiting, recon.SectionBridge, recon.SectionMatched} {
+	for _, section := range []recon.Section{
+		recon.SectionExceptions, recon.SectionWaiting, recon.SectionExplained, recon.SectionBridge,
+		recon.SectionPriorPeriod, recon.SectionChanges, recon.SectionMatched,
+	} {
 		if !src.has(section) {
 			continue
 		}
@@ -80,7 +83,7 @@ func newJSONLine(line *recon.Line) jsonLine {
 
 func withoutNulls(r recon.Report) recon.Report {
 	r.IncompleteBecause, r.ByType, r.Days = orEmpty(r.IncompleteBecause), orEmpty(r.ByType), orEmpty(r.Days)
-	r.Actions = orEmpty(r.Actions)
+	r.Actions, r.Ages = orEmpty(r.Actions), orEmpty(r.Ages)
 	in := &r.Inputs
 	in.Sources, in.Stages = orEmpty(in.Sources), orEmpty(in.Stages)
 	in.Problems, in.Settings = orEmpty(in.Problems), orEmpty(in.Settings)

@@ -69,7 +69,15 @@ func (j Jobs) beginImport(ctx context.Context, kind store.BatchKind, in *Input) 
 	if err := j.Store.CatchUp(ctx); err != nil {
 		return nil, err
 	}
-	return j.Store.BeginImport(ctx, store.Source{Kind: kind, Name: in.name, SHA256: in.sha256, Content: in.reader()}, j.now())
+	source := store.Source{Kind: kind, Name: in.name, SHA256: in.sha256, Content: in.reader()}
+	if kind == store.LedgerFile {
+		source.Side = j.Ledger.side()
+	}
+	im, err := j.Store.BeginImport(ctx, source, j.now())
+	if mixed, ok := errors.AsType[store.MixedSidesError](err); ok {
+		return nil, &RefusedError{File: in.name, Cause: mixed}
+	}
+	return im, err
 }
 
 // ImportOptions apply to every kind of file.

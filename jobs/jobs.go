@@ -25,9 +25,9 @@ type Config struct {
 	PayCenter PayCenterConfig
 	EES       ees.Config
 	Ledger    LedgerConfig
-	// TransferFiles says how transfers and history files are read.
-	TransferFiles sheet.Options
-	Reports       ReportConfig
+	// TransferFiles says how transfers and history files are read, and StatementFiles the network's totals.
+	TransferFiles, StatementFiles sheet.Options
+	Reports                       ReportConfig
 }
 
 // PayCenterConfig is for dispatch and poll.
@@ -46,6 +46,13 @@ type LedgerConfig struct {
 	Inbox string
 	// QuietTime is how long a file in the inbox must stay unchanged before it is read.
 	QuietTime time.Duration
+}
+
+func (c LedgerConfig) side() store.LedgerSide {
+	if c.Files.Settlement {
+		return store.SettlementSide
+	}
+	return store.CustomerSide
 }
 
 // ReportConfig is for reports.

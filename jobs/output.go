@@ -12,8 +12,17 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"payrecon/exporters"
 	"payrecon/recon"
 )
+
+// Destination is where a report's file goes.
+type Destination struct {
+	// Out takes the file if it is set. Else Path does: a file, or a folder in which the file gets
+	// a name of its own. With neither it goes to the report folder.
+	Out  io.Writer
+	Path string
+}
 
 // output is a report's file on its way out. Nobody sees it until it is whole and published.
 type output struct {
@@ -25,17 +34,17 @@ type output struct {
 
 func (o output) content() io.Reader { return io.NewSectionReader(o.file, 0, math.MaxInt64) }
 
-func (j Jobs) openOutput(request ReportRequest, report recon.Report) (output, error) {
-	if request.Out != nil {
+func (j Jobs) openOutput(to Destination, report recon.Report, format exporters.Format) (output, error) {
+	if to.Out != nil {
 		return streamOutput(func(content io.Reader) error {
-			_, err := io.Copy(request.Out, content)
+			_, err := io.Copy(to.Out, content)
 			return err
 		})
 	}
-	path := request.Path
+	path := to.Path
 	switch info, err := os.Stat(path); {
 	case path == "" || strings.HasSuffix(path, "/") || err == nil && info.IsDir():
-		return fileOutput(unusedPath(cmp.Or(path, j.Reports.Dir), report, string(request.Format)))
+		return fileOutput(unusedPath(cmp.Or(path, j.Reports.Dir), report, string(format)))
 	case err == nil && !info.Mode().IsRegular():
 		// A device or a pipe must be written to, and not replaced.
 		return streamOutput(func(content io.Reader) error {

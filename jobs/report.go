@@ -21,8 +21,7 @@ type ReportRequest struct {
 	Days        recon.Range
 	Format      exporters.Format
 	ListMatched bool
-	// Out takes the file if it is set. Else Path does: a file, or a folder in which the file gets
-	// a name of its own. With neither it goes to the report folder.
+	// Out and Path are as in a [Destination].
 	Out  io.Writer
 	Path string
 
@@ -100,7 +99,7 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 		}
 	}
 	draft, err := j.Store.DraftReport(ctx, store.ReportRequest{
-		Days: request.Days, Nightly: request.nightly, Stages: j.stagesThatFetch(), Settings: j.Reports.Settings,
+		Days: request.Days, Nightly: request.nightly, Program: Version(), Stages: j.stagesThatFetch(), Settings: j.Reports.Settings,
 		Options: recon.ReportOptions{ListMatched: request.ListMatched, FullAccounts: j.Reports.FullAccounts},
 	}, j.now())
 	if err != nil {
@@ -108,7 +107,7 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 	}
 	defer draft.Close()
 
-	out, err := j.openOutput(request, draft.Report)
+	out, err := j.openOutput(Destination{request.Out, request.Path}, draft.Report, request.Format)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write the report: %w", err)
 	}

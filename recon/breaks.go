@@ -42,7 +42,7 @@ func (q *inquiry) duplicatePayment() string {
 
 func (q *inquiry) settledByHand() string {
 	for _, outcome := range q.network.byHand {
-		if !q.network.bearsOut(outcome) {
+		if !q.network.bearsOut(outcome) && !q.reviewed().settlementApproved {
 			return fmt.Sprintf("A person recorded it as %s, and nothing has confirmed that.", outcome)
 		}
 	}

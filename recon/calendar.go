@@ -58,8 +58,8 @@ func (c Calendar) due(day Date, lag int) Date {
 	}
 }
 
-// age counts the business days after day, up to and including asOf.
-func (c Calendar) age(day, asOf Date) int {
+// Age counts the business days after day, up to and including asOf.
+func (c Calendar) Age(day, asOf Date) int {
 	age := 0
 	for later := range (Range{day + 1, asOf}).Days() {
 		if c.IsBusinessDay(later) {

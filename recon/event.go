@@ -151,6 +151,14 @@ func (r Rules) Owns(e *Event) bool {
 		e.Number == paymentEvent && reconciled && e.ActType != "PmtRq"
 }
 
+// OtherOwner names whose a payment event is, unless it is this institution's.
+func (r Rules) OtherOwner(e *Event) string {
+	if e.Number != paymentEvent || e.InstID == r.Reading.InstID && strings.EqualFold(e.ProdEnv, r.Reading.ProdEnv) {
+		return ""
+	}
+	return fmt.Sprintf("InstId %.40q and ProdEnv %.40q", e.InstID, e.ProdEnv)
+}
+
 // ReadEvent is an event of ours with its values read.
 type ReadEvent struct {
 	*Event

@@ -9,6 +9,7 @@ type Facts struct {
 	Postings   []Posting
 	Rejections []Rejection
 	Ties       []Tie
+	Decisions  []Decision
 }
 
 // Transfer is an admitted request, with all that was observed about it directly.
@@ -51,6 +52,7 @@ const (
 	ByReceipt    TieRule = "receipt id"
 	ByTrackID    TieRule = "track id"
 	ByRequestID  TieRule = "request id"
+	ByTwoPeople  TieRule = "two people"
 	ByUniquePair TieRule = "account and amount"
 )
 

@@ -25,12 +25,19 @@ func (r Rules) Group(facts Facts) []*Item {
 	for _, it := range g.items {
 		it.network = r.viewNetwork(it)
 	}
+	g.reviews = foldReviews(facts.Decisions, func(key ItemKey) Actor {
+		if settled := settlementOf(g.byKey[key]); settled != nil {
+			return settled.By
+		}
+		return ""
+	})
 	g.addPostings(facts.Postings, facts.Ties)
 	for i := range facts.Rejections {
 		rejection := &facts.Rejections[i]
 		g.item(ItemKey("staged:"+rejection.Origin), RejectionItem, rejection.ID).Rejection = rejection
 	}
 	for _, it := range g.items {
+		it.review = g.reviews[it.Key]
 		r.fold(it)
 	}
 	return g.items
@@ -43,6 +50,7 @@ type grouping struct {
 	// byRequest and byTrack hold transfers only.
 	byRequest index[RequestID]
 	byTrack   index[TrackID]
+	reviews   map[ItemKey]*review
 }
 
 // index finds the items that an identifier names.

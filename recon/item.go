@@ -2,6 +2,7 @@ package recon
 
 import (
 	"cmp"
+	"strings"
 	"time"
 )
 
@@ -53,6 +54,8 @@ type Item struct {
 	// namesSeveral marks a posting that is untied because it fits more than one payment.
 	namesSeveral bool
 	network      networkView
+	// review is nil until a person decides something about the item.
+	review *review
 }
 
 // TiedPosting is a posting with the rule that put it in its item. An untied one has no rule.
@@ -62,6 +65,27 @@ type TiedPosting struct {
 }
 
 func transferKey(id BusinessID) ItemKey { return ItemKey("transfer:" + id) }
+
+// InWords names the item to a person.
+func (k ItemKey) InWords() string {
+	kind, name, _ := strings.Cut(string(k), ":")
+	if kind == "transfer" || kind == "track" {
+		kind = "payment"
+	}
+	return kind + " " + name
+}
+
+// compareAsSubject orders linked items by how well each stands for them all: a payment best.
+func (it *Item) compareAsSubject(other *Item) int {
+	return cmp.Or(cmp.Compare(it.Kind, other.Kind), cmp.Compare(it.Key, other.Key))
+}
+
+func (it *Item) reviewed() review {
+	if it.review == nil {
+		return review{}
+	}
+	return *it.review
+}
 
 // IsPayment reports whether the item is a payment, to which postings can tie.
 func (it *Item) IsPayment() bool { return it.Kind == TransferItem || it.Kind == UnclaimedEventsItem }

@@ -14,13 +14,15 @@ const (
 	Matched   State = "matched"
 	Waiting   State = "waiting"
 	Exception State = "exception"
+	// Explained is an exception that two people have closed.
+	Explained State = "explained"
 	// BeforeStart is dated before payrecon's start. It enters the proof as timing.
 	BeforeStart State = "before_start"
 	// OtherCode is an untied posting that is not an instant payment. It stays out of the proof.
 	OtherCode State = "other_code"
 )
 
-// Open reports whether the item must be looked at again by the next report.
+// Open reports whether the item is carried forward.
 func (s State) Open() bool { return s == Waiting || s == Exception }
 
 // Verdict is the result of matching one item.
@@ -36,6 +38,13 @@ type Verdict struct {
 	ledger ledgerView
 	// lacks lists the days that the ledger must cover before a posting's absence counts.
 	lacks []Date
+	// ripening is set while a grace period may yet add to what is wrong.
+	ripening bool
+}
+
+// Watched reports whether the next report must judge the item again, even if no fact comes.
+func (v *Verdict) Watched() bool {
+	return v.State.Open() || v.State == Explained && (v.ripening || len(v.lacks) > 0)
 }
 
 // Judge matches items as of one moment.
@@ -88,6 +97,9 @@ func (j Judge) Verdict(it *Item) Verdict {
 		if verdict.Reason = q.awaited(); verdict.Reason != "" {
 			verdict.State = Waiting
 		}
+	}
+	if why := it.reviewed().explanation; why != nil && verdict.State == Exception && why.made.Fingerprint == verdict.Fingerprint() {
+		verdict.State, verdict.ripening = Explained, !q.past(max(match.OutcomeGrace, match.EventGrace))
 	}
 	return verdict
 }

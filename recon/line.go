@@ -15,6 +15,12 @@ const (
 	// SectionBridge lists each item that differs between network and ledger within the range.
 	SectionBridge  Section = "bridge"
 	SectionMatched Section = "matched"
+	// SectionExplained lists the explained items that are dated in the range, or were open in it.
+	SectionExplained Section = "explained"
+	// SectionPriorPeriod lists the items whose late facts change a day before the range.
+	SectionPriorPeriod Section = "prior_period_changes"
+	// SectionChanges lists the exceptions in which a rerun differs from the last version of its range.
+	SectionChanges Section = "changes"
 )
 
 // ExceptionID names an item for life, whatever becomes of it.
@@ -24,6 +30,16 @@ type ExceptionID string
 func (i Institution) ExceptionID(key ItemKey) ExceptionID {
 	return ExceptionID("X" + strings.ToUpper(digestOf(string(i.RoutingNumber), i.Environment, string(key)).String()[:16]))
 }
+
+// Change is how an exception differs from the last version of a report.
+type Change string
+
+// The changes.
+const (
+	NewException     Change = "new"
+	ClearedException Change = "cleared"
+	ChangedException Change = "changed"
+)
 
 // Direction says which way a payment moves money.
 type Direction string
@@ -66,6 +82,24 @@ type Line struct {
 	Difference Cents `json:"difference"`
 	// Bridge is the part of the difference that arises within the range.
 	Bridge Bridge `json:"bridge"`
+
+	// AtRisk is the money that an open exception may cost someone.
+	AtRisk Cents `json:"at_risk"`
+	// New marks an open exception that the last report of an earlier day did not list.
+	New   bool   `json:"new,omitempty"`
+	Owner string `json:"owner,omitempty"`
+	// Proposal awaits a second person or, on an explained line, has had one.
+	Proposal *Proposal `json:"proposal,omitempty"`
+	// Change is set in SectionChanges, and Restated in SectionPriorPeriod.
+	Change   Change       `json:"change,omitempty"`
+	Restated *Restatement `json:"restated,omitempty"`
+	// Fingerprint is that of an exception's finding.
+	Fingerprint string `json:"fingerprint,omitempty"`
+}
+
+// Line shows one item apart from any report: without its age, and with its account masked.
+func (j Judge) Line(v *Verdict) Line {
+	return j.line(v, j.Rules.settlements(v.Item), ReportOptions{})
 }
 
 // RequestSide is what was asked for.
@@ -100,20 +134,37 @@ type LedgerSide struct {
 func (l LedgerSide) Net() Cents { return l.Credits - l.Debits }
 
 func (t *Tally) line(v *Verdict, settlements []movement, bridge Bridge) Line {
+	line := t.judge.line(v, settlements, t.options)
+	line.CarriedForward, line.Age, line.Bridge = v.Date < t.report.From, t.age(v.Date), bridge
+	return line
+}
+
+func (j Judge) line(v *Verdict, settlements []movement, options ReportOptions) Line {
 	line := Line{
-		ID: t.judge.Rules.Institution.ExceptionID(v.Key), State: v.State, Type: v.Type,
-		Also: append([]ExceptionType{}, v.Also...), Reason: v.Reason,
-		Date: v.Date, CarriedForward: v.Date < t.report.From, Age: t.age(v.Date),
+		ID: j.Rules.Institution.ExceptionID(v.Key), State: v.State, Type: v.Type,
+		Also: append([]ExceptionType{}, v.Also...), Reason: v.Reason, Date: v.Date,
 		Amount: v.Amount(), BusinessID: v.BusinessID(), RequestID: v.RequestID(), TrackID: v.TrackID(),
 		ReceiptID: v.ReceiptID(), Direction: v.direction(), Rail: v.Rail(),
-		Request: v.requestSide(), Network: v.networkSide(settlements), Ledger: t.ledgerSide(v.Item),
-		Account: t.show(v.customerAccount()), Difference: -v.ledger.net, Bridge: bridge,
+		Request: v.requestSide(), Network: v.networkSide(settlements), Ledger: options.ledgerSide(v.Item),
+		Account: options.show(v.customerAccount()), Difference: -v.ledger.net,
+		AtRisk: v.atRisk(settlements), Owner: v.reviewed().owner,
 	}
 	if line.Network != nil {
 		line.Difference += line.Network.Net
 	}
 	if line.Ledger != nil {
 		line.Account = cmp.Or(line.Account, line.Ledger.Account)
+	}
+	if v.Type != "" {
+		line.Fingerprint = v.Fingerprint().String()
+	}
+	if proposal := v.Proposal(); proposal != nil {
+		shown := *proposal
+		shown.At, shown.made = shown.At.In(j.Rules.Zone), Decision{}
+		if shown.ApprovedBy != "" {
+			shown.ApprovedAt = shown.ApprovedAt.In(j.Rules.Zone)
+		}
+		line.Proposal = &shown
 	}
 	return line
 }
@@ -160,24 +211,24 @@ func (it *Item) networkSide(settlements []movement) *NetworkSide {
 	return &side
 }
 
-func (t *Tally) ledgerSide(it *Item) *LedgerSide {
+func (o ReportOptions) ledgerSide(it *Item) *LedgerSide {
 	if len(it.Postings) == 0 {
 		return nil
 	}
 	first := it.Postings[0]
-	side := LedgerSide{Postings: len(it.Postings), PostDate: first.Date, Account: t.show(first.Account), TiedBy: []TieRule{}}
+	side := LedgerSide{Postings: len(it.Postings), PostDate: first.Date, Account: o.show(first.Account), TiedBy: []TieRule{}}
 	for _, p := range it.Postings {
 		side.Debits, side.Credits = side.Debits+max(-p.Amount, 0), side.Credits+max(p.Amount, 0)
 		side.TiedBy = appendNew(side.TiedBy, p.Rule)
 		if p.Account.differsFrom(it.customerAccount()) {
-			side.Account = t.show(p.Account)
+			side.Account = o.show(p.Account)
 		}
 	}
 	return &side
 }
 
-func (t *Tally) show(account Account) string {
-	if t.options.FullAccounts {
+func (o ReportOptions) show(account Account) string {
+	if o.FullAccounts {
 		return string(account)
 	}
 	return account.String()

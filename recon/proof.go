@@ -63,10 +63,14 @@ func (it *Item) Rail() Rail {
 // differences calls visit with each of the item's dated contributions to the bridge.
 func (v *Verdict) differences(settlements []movement, visit func(Date, Bridge)) {
 	under := func(amount Cents) Bridge {
-		if v.State == Exception {
+		switch v.State {
+		case Exception:
 			return Bridge{Exceptions: amount}
+		case Explained:
+			return Bridge{Explained: amount}
+		default:
+			return Bridge{Timing: amount}
 		}
-		return Bridge{Timing: amount}
 	}
 	for _, settled := range settlements {
 		visit(settled.date, under(settled.amount))

@@ -13,24 +13,57 @@ type Report struct {
 	Institution Institution `json:"institution"`
 	Range
 	// IssuedAt is in the institution's time zone.
-	IssuedAt          time.Time `json:"issued_at"`
-	Complete          bool      `json:"complete"`
-	IncompleteBecause []string  `json:"incomplete_because"`
-	Summary           Summary   `json:"summary"`
+	IssuedAt time.Time `json:"issued_at"`
+	// Program is the version of payrecon that issued it.
+	Program           string   `json:"program"`
+	Complete          bool     `json:"complete"`
+	IncompleteBecause []string `json:"incomplete_because"`
+	Summary           Summary  `json:"summary"`
 	// ByType has the open exceptions of each type that has any, in order of precedence.
 	ByType []TypeTotal `json:"by_type"`
-	Proof  Proof       `json:"proof"`
-	Days   []Day       `json:"days"`
-	Inputs Inputs      `json:"inputs"`
+	Ages   []AgeBand   `json:"ages"`
+	// LikelyCause is set when one mistake in the settings would account for most of it.
+	LikelyCause *LikelyCause `json:"likely_cause,omitempty"`
+	// Prior is nil when no report has given the day before the range.
+	Prior *PriorPeriod `json:"prior_period,omitempty"`
+	// Revises is nil for the first version of a range.
+	Revises *Revision `json:"revises,omitempty"`
+	Proof   Proof     `json:"proof"`
+	Days    []Day     `json:"days"`
+	Inputs  Inputs    `json:"inputs"`
 	// Actions are what people have done since the last report.
 	Actions []ManualAction `json:"manual_actions"`
-	// Lines counts the lines of each section. It has SectionMatched only when that was asked for.
+	// Lines counts the lines of each section. It has SectionMatched only when that was asked for,
+	// and SectionChanges only when it revises a version.
 	Lines map[Section]int `json:"lines"`
 }
 
 // Clean reports whether the range can be signed with nothing left to do.
 func (r Report) Clean() bool {
-	return r.Complete && r.Summary.OpenExceptions == 0 && r.Balanced()
+	return r.Complete && r.Summary.OpenExceptions == 0 && r.Balanced() && r.StatementDifferences() == 0
+}
+
+// StatementDifferences counts the days and rails on which the network's statement differs from our figures.
+func (r Report) StatementDifferences() (count int) {
+	for _, day := range r.Days {
+		for _, rail := range day.Rails {
+			if rail.DiffersFromStatement() {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// Revision says how a rerun differs from the last version of its range.
+type Revision struct {
+	Version int `json:"version"`
+	// New, Cleared and Changed count open exceptions.
+	New     int `json:"new"`
+	Cleared int `json:"cleared"`
+	Changed int `json:"changed"`
+	// Proof is that version's.
+	Proof Proof `json:"proof"`
 }
 
 // Balanced reports whether the proof accounts for every cent, on every day.
@@ -49,6 +82,7 @@ type Counts struct {
 	Matched    int `json:"matched"`
 	Waiting    int `json:"waiting"`
 	Exceptions int `json:"exceptions"`
+	Explained  int `json:"explained"`
 }
 
 // Summary holds a report's headline figures.
@@ -58,6 +92,15 @@ type Summary struct {
 	OpenExceptions int `json:"open_exceptions"`
 	// OpenAmount is the sum of their amounts.
 	OpenAmount Cents `json:"open_amount"`
+	// AtRisk is the money that they may cost someone.
+	AtRisk Cents `json:"at_risk"`
+	// NewExceptions and OlderExceptions split them by whether version Since listed them, and Cleared
+	// counts those that it listed and this one does not. That is the last report to end on an
+	// earlier day, or 0 if there is none.
+	NewExceptions   int `json:"new_exceptions"`
+	OlderExceptions int `json:"older_exceptions"`
+	Cleared         int `json:"cleared"`
+	Since           int `json:"since_version"`
 }
 
 // Total is a count with its sum.
@@ -85,6 +128,9 @@ type Day struct {
 	LedgerCovered bool `json:"ledger_covered"`
 	Counts
 	Proof Proof `json:"proof"`
+	// Rails has RTP, FedNow and, if any payment's rail is not known, a third entry.
+	Rails       []RailDay   `json:"rails"`
+	Outstanding RollForward `json:"outstanding"`
 }
 
 // Inputs say what a report was made from.
@@ -98,6 +144,8 @@ type Inputs struct {
 	// Events counts the range's events that are ours, and ForeignEvents those that are not.
 	Events        int `json:"events"`
 	ForeignEvents int `json:"foreign_events"`
+	// OtherOwner is the InstId and ProdEnv of one payment event that was another institution's.
+	OtherOwner string `json:"other_owner,omitempty"`
 	// Postings is the count and net of the range's postings, and OtherCodes of those among
 	// them that their transaction code leaves out.
 	Postings   Total `json:"postings"`
@@ -110,7 +158,7 @@ type Inputs struct {
 
 // Source is one import, or all the pages pulled from one service.
 type Source struct {
-	// Kind is transfers, history, events or ledger.
+	// Kind is transfers, history, events, ledger or statement.
 	Kind     string    `json:"kind"`
 	Name     string    `json:"name"`
 	SHA256   string    `json:"sha256"`

@@ -1,7 +1,7 @@
 package recon
 
 // Span runs from the first to the last day whose report the item bears on: its own date, those
-// of its events, postings and settlements, and the days between, on which it is outstanding.
+// of its events, postings, settlements and explanation, and the days between, on which it is outstanding.
 func (r Rules) Span(it *Item) Range {
 	span := Range{it.Date, it.Date}
 	for _, e := range it.Events {
@@ -13,5 +13,16 @@ func (r Rules) Span(it *Item) Range {
 	for _, settled := range r.settlements(it) {
 		span = span.Including(settled.date)
 	}
+	if explained := r.explainedOn(it); explained != 0 {
+		span = span.Including(explained)
+	}
 	return span
+}
+
+// explainedOn is the day on which an explanation of the item was approved, or zero.
+func (r Rules) explainedOn(it *Item) Date {
+	if why := it.reviewed().explanation; why != nil {
+		return r.DateOf(why.ApprovedAt)
+	}
+	return 0
 }

@@ -32,7 +32,8 @@ func (j Judge) NewTally(days Range, options ReportOptions, emit func(Section, Li
 		report: Report{
 			Format: ReportFormat, Institution: j.Rules.Institution, Range: days,
 			IssuedAt: j.Now.In(j.Rules.Zone).Truncate(time.Second),
-			Lines:    map[Section]int{SectionExceptions: 0, SectionWaiting: 0, SectionBridge: 0},
+			Lines:    map[Section]int{SectionExceptions: 0, SectionWaiting: 0, SectionBridge: 0, SectionExplained: 0, SectionPriorPeriod: 0},
+			Ages:     newAgeBands(),
 		},
 	}
 	if options.ListMatched {
@@ -40,7 +41,7 @@ func (j Judge) NewTally(days Range, options ReportOptions, emit func(Section, Li
 	}
 	calendar := j.Rules.Match.Calendar
 	for day := range days.Days() {
-		t.report.Days = append(t.report.Days, Day{Date: day, BusinessDay: calendar.IsBusinessDay(day), LedgerCovered: j.Covered[day]})
+		t.report.Days = append(t.report.Days, Day{Date: day, BusinessDay: calendar.IsBusinessDay(day), LedgerCovered: j.Covered[day], Rails: []RailDay{{Rail: RTP}, {Rail: FedNow}}})
 	}
 	t.need(calendar.uncovered(days, j.Covered))
 	return t
@@ -62,10 +63,9 @@ func (t *Tally) Add(v *Verdict) {
 	}
 	settlements := t.judge.Rules.settlements(v.Item)
 	bridge, moved := t.prove(v, settlements)
-	list := func(section Section) {
-		t.report.Lines[section]++
-		t.emit(section, t.line(v, settlements, bridge))
-	}
+	t.settle(v, settlements)
+	t.rollForward(v, settlements)
+	list := func(section Section) { t.list(section, t.line(v, settlements, bridge)) }
 	if bridge != (Bridge{}) {
 		list(SectionBridge)
 	}
@@ -79,10 +79,12 @@ func (t *Tally) Add(v *Verdict) {
 	case v.Date > t.report.To:
 		return
 	case v.State == Exception:
-		total := t.byType[v.Type]
-		total.Add(v.Amount())
-		t.byType[v.Type] = total
+		t.countOpen(v, settlements)
 		list(SectionExceptions)
+	case v.State == Explained:
+		if day != nil || t.judge.Rules.explainedOn(v.Item) >= t.report.From {
+			list(SectionExplained)
+		}
 	case v.State == Waiting:
 		list(SectionWaiting)
 	case day != nil && t.options.ListMatched:
@@ -93,6 +95,19 @@ func (t *Tally) Add(v *Verdict) {
 		day.count(v.State)
 		t.report.Summary.count(v.State)
 	}
+}
+
+func (t *Tally) list(section Section, line Line) {
+	t.report.Lines[section]++
+	t.emit(section, line)
+}
+
+func (t *Tally) countOpen(v *Verdict, settlements []movement) {
+	total, band, atRisk := t.byType[v.Type], &t.report.Ages[ageBandOf(t.age(v.Date))], v.atRisk(settlements)
+	total.Add(v.Amount())
+	t.byType[v.Type] = total
+	band.Count, band.AtRisk = band.Count+1, band.AtRisk+atRisk
+	t.report.Summary.AtRisk += atRisk
 }
 
 // prove enters the item in each day's proof, and returns its difference within the range.
@@ -119,6 +134,8 @@ func (c *Counts) count(state State) {
 		c.Matched++
 	case Waiting:
 		c.Waiting++
+	case Explained:
+		c.Explained++
 	default:
 		c.Exceptions++
 	}
@@ -143,7 +160,7 @@ func (t *Tally) need(days []Date) {
 func (t *Tally) age(date Date) int {
 	age, known := t.ages[date]
 	if !known {
-		age = t.judge.Rules.Match.Calendar.age(date, t.report.To)
+		age = t.judge.Rules.Match.Calendar.Age(date, t.report.To)
 		t.ages[date] = age
 	}
 	return age
@@ -172,7 +189,9 @@ func (t *Tally) Finish(posted map[Date]Total, inputs Inputs) Report {
 			r.Summary.OpenAmount += total.Amount
 		}
 	}
+	closeDays(r.Days)
 	r.Inputs = inputs
+	r.LikelyCause = diagnose(inputs, t.byType, r.Summary.Items+r.Summary.OpenExceptions-r.Summary.Exceptions)
 	r.IncompleteBecause = t.gaps(inputs.Stages)
 	r.Complete = len(r.IncompleteBecause) == 0
 	return r

@@ -15,9 +15,9 @@ func TestReportCarriesOpenItemsForward(t *testing.T) {
 		debit(4_00).naming("", "").dated(wednesday + 1),
 	}.facts())
 
-	equal(t, "summary", report.Summary, Summary{Counts{Items: 1, Exceptions: 1}, 2, 3_00})
+	equal(t, "summary", report.Summary, Summary{Counts: Counts{Items: 1, Exceptions: 1}, OpenExceptions: 2, OpenAmount: 3_00, AtRisk: 3_00})
 	equal(t, "by type", report.ByType, []TypeTotal{{PostingWithoutPayment, Total{2, 3_00}}})
-	equal(t, "lines", report.Lines, map[Section]int{SectionExceptions: 2, SectionWaiting: 1, SectionBridge: 1, SectionMatched: 0})
+	equal(t, "lines", report.Lines, map[Section]int{SectionExceptions: 2, SectionWaiting: 1, SectionBridge: 1, SectionMatched: 0, SectionExplained: 0, SectionPriorPeriod: 0})
 	for _, line := range report.Listed[SectionExceptions] {
 		equal(t, "carried forward", line.CarriedForward, line.Date == tuesday)
 	}

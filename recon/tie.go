@@ -82,10 +82,11 @@ func (g *grouping) addPostings(postings []Posting, ties []Tie) {
 	var nameless []*Posting
 	for _, p := range sorted {
 		switch named, rule := payments.named(p); {
+		case named.payment != nil && !named.several:
+			named.payment.tie(p, rule)
+		case g.followApprovedTie(p):
 		case named.several:
 			g.leaveUntied(p).namesSeveral = true
-		case named.payment != nil:
-			named.payment.tie(p, rule)
 		default:
 			nameless = append(nameless, p)
 		}
@@ -106,6 +107,19 @@ func (g *grouping) leaveUntied(p *Posting) *Item {
 	it := g.item(p.Key(), PostingItem, p.ID)
 	it.tie(p, "")
 	return it
+}
+
+// followApprovedTie applies a tie that two people made, for as long as its payment is known.
+func (g *grouping) followApprovedTie(p *Posting) bool {
+	if len(g.reviews) == 0 {
+		return false
+	}
+	r := g.reviews[p.Key()]
+	if r == nil || r.tie == nil || g.byKey[r.tie.made.Payment] == nil {
+		return false
+	}
+	g.byKey[r.tie.made.Payment].tie(p, ByTwoPeople)
+	return true
 }
 
 // followTie applies a recorded tie. One made on account and amount is the weakest evidence

@@ -11,7 +11,7 @@ import (
 // Moment is one entry in a payment's timeline. It shows no full account number.
 type Moment struct {
 	At time.Time `json:"at"`
-	// Kind is an [ObservationKind], or staged, event or posting.
+	// Kind is an [ObservationKind], a [DecisionKind], or a word such as staged, event or posting.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 	// Actor is the person who acted, if one did.
@@ -40,6 +40,24 @@ func (r Rules) Timeline(it *Item) []Moment {
 			phrase(fmt.Sprintf("%s of %s on %s", sideOf(p.Amount), p.Amount.Abs().Dollars(), p.Account), labelled("tied by", p.Rule)))
 	}
 	slices.SortStableFunc(moments, func(a, b Moment) int { return a.At.Compare(b.At) })
+	return moments
+}
+
+// History tells what people decided about an item, with the ties to it, in order.
+func (r Rules) History(key ItemKey, decisions []Decision) []Moment {
+	moments, tiedHere := []Moment{}, map[ItemKey]bool{}
+	for _, d := range slices.SortedFunc(slices.Values(decisions), func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) }) {
+		if d.Kind == ProposeTie || d.Kind == Explain {
+			tiedHere[d.Item] = d.Payment == key
+		}
+		text := d.Story()
+		if d.Item != key {
+			text = phraseWith(": ", "posting "+string(r.Institution.ExceptionID(d.Item)), d.Note)
+		}
+		if d.Item == key || tiedHere[d.Item] {
+			moments = append(moments, Moment{At: d.At.In(r.Zone), Kind: string(d.Kind), Text: text, Actor: d.Actor})
+		}
+	}
 	return moments
 }
 

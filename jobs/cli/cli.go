@@ -89,7 +89,7 @@ func (p *program) root() *cobra.Command {
 		Short: "Send instant payments through PayCenter, and reconcile them every night",
 		Long: "payrecon sends a bank's queued RTP and FedNow payments through Jack Henry PayCenter, follows each\n" +
 			"to its end, and proves that requests, network events and the core ledger agree.\n\nStart with `payrecon demo`.",
-		SilenceErrors: true, SilenceUsage: true,
+		Version: jobs.Version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	root.SetArgs(append([]string{}, p.Args...))
 	root.SetIn(p.Stdin)
@@ -104,6 +104,10 @@ func (p *program) root() *cobra.Command {
 		group("transfers", "Queue, inspect and act on payments", append(p.transferActions(), p.transfersImport(), p.transfersList(), p.transfersShow())...),
 		group("dispatch", "Pause and resume sending", p.dispatchSwitches()...),
 		group("events", "Load and inspect EES events", p.eventsImport(), p.eventsList(), p.eventsRetry()),
+		group("statement", "Load the network's own daily totals", p.statementImport()),
+		group("reports", "List, download and verify issued reports", p.reportsList(), p.reportsDownload(), p.reportsVerify()),
+		group("exceptions", "Inspect exceptions and their history", p.exceptionsList(), p.exceptionsShow()),
+		group("audit", "Read the log of what people did", p.auditExport()),
 		group("ledger", "Load and inspect the core's postings", p.ledgerImport(), p.ledgerList(), p.ledgerRetract()),
 	)
 	return root

@@ -194,3 +194,28 @@ func (p *program) printLedgerImported(name string, result jobs.LedgerImported, o
 		p.printf("It does not cover %s: only a day that is over can be whole.\n", result.NotOver)
 	}
 }
+
+func (p *program) statementImport() *cobra.Command {
+	var options jobs.ImportOptions
+	cmd := &cobra.Command{
+		Use:   "import FILE...",
+		Short: "Load the network's own daily totals, for reports to compare with ours",
+		Long:  "Load the network's own daily totals, for reports to compare with ours. A later row for a day and rail replaces the earlier.",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			return p.withApp(ctx, func(a *app.App) error {
+				return p.eachInput(ctx, args, func(in *jobs.Input, name string) error {
+					result, err := a.ImportStatement(ctx, in, options)
+					if p.showLayout(options, result.Layout); err == nil {
+						p.printf("%s: %s for %s, %d new or corrected.%s\n", name, plural(result.Rows, "row"),
+							cmp.Or(result.Days.String(), "no day"), result.New, dryRunNote(options))
+					}
+					return err
+				})
+			})
+		},
+	}
+	addDryRun(cmd, &options)
+	return cmd
+}

@@ -32,7 +32,7 @@ func (p *program) report() *cobra.Command {
 			if request.Days = days; days == (recon.Range{}) {
 				return app.Usagef("name the days with --from and --to, as in: payrecon report --from yesterday --to yesterday")
 			}
-			if request.Format, err = p.chooseFormat(format, out); err != nil {
+			if request.Format, err = p.chooseFormat(format, out, exporters.XLSX); err != nil {
 				return err
 			}
 			verdictTo := p.Stdout
@@ -60,20 +60,20 @@ func (p *program) report() *cobra.Command {
 }
 
 func addStrict(cmd *cobra.Command, strict *bool) {
-	cmd.Flags().BoolVar(strict, "strict", false, "exit 3 if the report is incomplete or has open exceptions")
+	cmd.Flags().BoolVar(strict, "strict", false, "exit 3 if the report is incomplete, has open exceptions or differs from a statement")
 }
 
-func (p *program) chooseFormat(name, out string) (exporters.Format, error) {
+func (p *program) chooseFormat(name, out string, otherwise exporters.Format) (exporters.Format, error) {
 	format, err := exporters.ParseFormat(name)
 	if name == "" {
 		if format, err = exporters.ParseFormat(strings.ToLower(strings.TrimPrefix(filepath.Ext(out), "."))); err != nil {
-			format, err = exporters.XLSX, nil
+			format, err = otherwise, nil
 		}
 	}
 	switch {
 	case err != nil:
 		return "", app.Usagef("--format: %w", err)
-	case format == exporters.XLSX && out == "-" && isTerminal(p.Stdout):
+	case (format == exporters.XLSX || format == "") && out == "-" && isTerminal(p.Stdout):
 		return "", app.Usagef("a workbook cannot be shown on a terminal: add --format json or --format csv, or name a file")
 	}
 	return format, nil
@@ -82,6 +82,9 @@ func (p *program) chooseFormat(name, out string) (exporters.Format, error) {
 func printVerdict(w io.Writer, issued *jobs.IssuedReport) {
 	s := issued.Summary
 	fmt.Fprintf(w, "Report for %s, version %d: %s.\n", issued.Range, issued.Version, verdict(issued.Report))
+	if cause := issued.LikelyCause; cause != nil {
+		fmt.Fprintf(w, "  %s Check %s.\n", cause.Text, cause.Setting)
+	}
 	for _, reason := range issued.IncompleteBecause {
 		fmt.Fprintf(w, "  %s\n", reason)
 	}
@@ -89,6 +92,12 @@ func printVerdict(w io.Writer, issued *jobs.IssuedReport) {
 		fmt.Fprintf(w, "  %s\n", problem)
 	}
 	fmt.Fprintf(w, "  Of %s dated in it: %d matched, %d waiting, %s.\n", plural(s.Items, "item"), s.Matched, s.Waiting, plural(s.Exceptions, "exception"))
+	if r := issued.Revises; r != nil {
+		fmt.Fprintf(w, "  Exceptions since version %d: %d new, %d cleared, %d changed.\n", r.Version, r.New, r.Cleared, r.Changed)
+	}
+	if late := issued.Lines[recon.SectionPriorPeriod]; late > 0 {
+		fmt.Fprintf(w, "  Late facts have made %s.\n", plural(late, "prior-period change"))
+	}
 	if issued.Path != "" {
 		fmt.Fprintf(w, "  %s\n", issued.Path)
 	}
@@ -96,6 +105,9 @@ func printVerdict(w io.Writer, issued *jobs.IssuedReport) {
 
 func verdict(report recon.Report) string {
 	open := plural(report.Summary.OpenExceptions, "open exception")
+	if differences := report.StatementDifferences(); differences > 0 {
+		open += ", " + plural(differences, "difference") + " from the network's statement"
+	}
 	switch {
 	case !report.Balanced():
 		return "OUT OF BALANCE, " + open

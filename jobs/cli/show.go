@@ -86,25 +86,37 @@ func findPayment(ctx context.Context, a *app.App, id string) (*recon.Item, error
 
 func (p *program) printPayment(view paymentView) error {
 	out := newTable(p.Stdout)
-	for _, field := range [][2]string{
+	out.fields([][2]string{
 		{"Business id", cmp.Or(string(view.BusinessID), "(no request)")}, {"Batch", view.BatchID},
 		{"Request id", string(view.RequestID)}, {"Track id", string(view.TrackID)}, {"Receipt id", string(view.ReceiptID)},
 		{"Date", view.Date.String()}, {"Amount", view.Amount.Dollars()},
 		{"Submission", string(view.Submission)}, {"Outcome", string(view.Outcome)}, {"Funds", string(view.Funds)}, {"Reason", view.Reason},
-	} {
-		if field[1] != "" {
-			out.row(field[0], field[1])
-		}
-	}
+	})
 	if view.Absent {
 		out.row("Absent", "repeated lookups do not find it")
 	}
-	out.row()
-	for _, moment := range view.Timeline {
-		if moment.Actor != "" {
-			moment.Text += ", by " + string(moment.Actor)
-		}
-		out.row(clock(moment.At, moment.At.Location()), moment.Kind, moment.Text)
-	}
+	out.moments(view.Timeline)
 	return out.Flush()
+}
+
+// fields adds a row for each name that has a value.
+func (t table) fields(fields [][2]string) {
+	for _, field := range fields {
+		if field[1] != "" {
+			t.row(field[0], field[1])
+		}
+	}
+}
+
+// moments adds a timeline, after a blank row.
+func (t table) moments(moments []recon.Moment) {
+	for i, moment := range moments {
+		if i == 0 {
+			t.row()
+		}
+		if moment.Actor != "" {
+			moment.Text = strings.TrimPrefix(moment.Text+", by "+string(moment.Actor), ", ")
+		}
+		t.row(clock(moment.At, moment.At.Location()), moment.Kind, moment.Text)
+	}
 }

@@ -37,25 +37,29 @@ CREATE TABLE scope (
 
 -- Numbers facts, batches, reports and dossiers. A dossier is the facts of one scope that share an
 -- identifier, directly or through others. It usually holds one item. When a new fact joins two
--- dossiers they merge, so a fact's dossier is derived and may change.
+-- dossiers they merge, so a fact's dossier is derived and may change. A scope's facts are numbered
+-- under its write lock, so within one scope, and only there, a lower number never commits later.
 CREATE SEQUENCE fact_id;
 
 -- One imported file, or one page of events.
 CREATE TABLE batch (
     id        bigint PRIMARY KEY,
     scope_id  integer NOT NULL REFERENCES scope,
-    kind      text NOT NULL CHECK (kind IN ('transfers', 'history', 'events', 'page', 'ledger')),
+    kind      text NOT NULL CHECK (kind IN ('transfers', 'history', 'events', 'page', 'ledger', 'statement')),
     name      text NOT NULL,
     sha256    text NOT NULL,
     loaded_at timestamptz NOT NULL,
     row_count bigint NOT NULL,
     added     bigint NOT NULL,
     not_ours  bigint NOT NULL,
+    other_owner text NOT NULL, -- whose one of those was, if it was another institution's payment
+    side      text NOT NULL, -- of a ledger: customer or settlement
     first_day date,
     last_day  date,
     problem   text NOT NULL -- why it could not be read
 );
 CREATE INDEX ON batch (sha256);
+CREATE INDEX ON batch (scope_id, side) WHERE kind = 'ledger';
 CREATE INDEX ON batch (scope_id, last_day);
 CALL make_append_only('batch');
 
@@ -97,6 +101,7 @@ CALL make_append_only('transfer', '{dossier}');
 
 -- An attempt, an answer, a lookup, another system's record or a person's action.
 CREATE TABLE observation (
+    id                  bigint NOT NULL DEFAULT nextval('fact_id'),
     transfer_id         bigint NOT NULL,
     seq                 integer NOT NULL,
     attempt             integer NOT NULL,
@@ -232,3 +237,35 @@ CREATE TABLE tie (
 );
 CREATE INDEX ON tie (dossier);
 CALL make_append_only('tie', '{dossier}');
+
+-- What a person in finance decided about an item.
+CREATE TABLE decision (
+    id          bigint PRIMARY KEY,
+    dossier     bigint NOT NULL,
+    scope_id    integer NOT NULL,
+    item        text NOT NULL,
+    kind        text NOT NULL,
+    at          timestamptz NOT NULL,
+    actor       text NOT NULL,
+    note        text NOT NULL,
+    owner       text NOT NULL,
+    code        text NOT NULL,
+    fingerprint uuid NOT NULL,
+    payment     text NOT NULL
+);
+CREATE INDEX ON decision (dossier);
+CALL make_append_only('decision', '{dossier}');
+
+-- The network's own totals for a day. The latest batch with that day and rail stands.
+CREATE TABLE statement (
+    scope_id        integer NOT NULL REFERENCES scope,
+    day             date NOT NULL,
+    rail            text NOT NULL,
+    batch_id        bigint NOT NULL,
+    sent_count      bigint NOT NULL,
+    sent_amount     bigint NOT NULL,
+    received_count  bigint NOT NULL,
+    received_amount bigint NOT NULL,
+    PRIMARY KEY (scope_id, day, rail, batch_id)
+);
+CALL make_append_only('statement');

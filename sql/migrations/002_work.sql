@@ -72,6 +72,7 @@ JOIN scope ON scope.id = t.scope_id;
 
 -- The events that a scope has read as its own.
 CREATE TABLE event_link (
+    id       bigint NOT NULL DEFAULT nextval('fact_id'),
     dossier  bigint NOT NULL,
     event_id bigint NOT NULL,
     scope_id integer NOT NULL
@@ -104,21 +105,24 @@ CREATE INDEX ON identifier (hash);
 -- Every write marks the dossiers that it touched, with the days that they bear on. A report reads
 -- the marks not yet judged, and those that overlap its range.
 CREATE TABLE mark (
+    id        bigint NOT NULL DEFAULT nextval('fact_id'),
     scope_id  integer NOT NULL,
     first_day date NOT NULL,
     last_day  date NOT NULL,
     judged    boolean NOT NULL DEFAULT false,
     dossiers  bigint[] NOT NULL
 );
+CREATE INDEX ON mark (scope_id, id);
 CREATE INDEX ON mark (scope_id, last_day);
 CREATE INDEX ON mark (scope_id) WHERE NOT judged;
 
--- The items that were waiting or exceptions when they were last judged.
+-- The items that the next report must judge again even if no fact comes.
 CREATE TABLE finding (
     scope_id integer NOT NULL,
     id       text NOT NULL,
     dossier  bigint NOT NULL,
-    state    text NOT NULL CHECK (state IN ('waiting', 'exception')),
+    anchor   bigint NOT NULL,
+    state    text NOT NULL CHECK (state IN ('waiting', 'exception', 'explained')),
     type     text NOT NULL,
     date     date NOT NULL,
     amount   bigint NOT NULL,
@@ -128,6 +132,7 @@ CREATE TABLE finding (
     label      text NOT NULL,
     PRIMARY KEY (scope_id, id)
 );
+CREATE INDEX ON finding (pair) WHERE pair IS NOT NULL;
 
 -- Where each stage stands, such as the EES cursor and the first day of the next nightly report.
 CREATE TABLE setpoint (

@@ -26,24 +26,44 @@ CREATE TABLE report (
     first_day date NOT NULL,
     last_day  date NOT NULL,
     issued_at timestamptz NOT NULL,
+    nightly   boolean NOT NULL,
     body      json NOT NULL, -- everything but the lines
+    -- Covers the body and the lines, from which its other formats are made.
+    record_sha256 text NOT NULL,
+    -- The newest mark that it saw, and the report beside which its exceptions are new or older.
+    known_through bigint NOT NULL,
+    since_id      bigint NOT NULL,
     -- The file that was issued. Its bytes are in raw_part.
     format    text NOT NULL,
     sha256    text NOT NULL,
     UNIQUE (scope_id, version)
 );
+CREATE INDEX ON report (scope_id, last_day);
 CALL make_append_only('report');
+
+-- The preparer's signature is the first, and the reviewer's the second.
+CREATE TABLE signature (
+    report_id bigint NOT NULL REFERENCES report,
+    place     integer NOT NULL CHECK (place IN (1, 2)),
+    actor     text NOT NULL,
+    at        timestamptz NOT NULL,
+    PRIMARY KEY (report_id, place),
+    UNIQUE (report_id, actor)
+);
+CALL make_append_only('signature');
 
 CREATE TABLE report_line (
     report_id bigint NOT NULL,
     amount    bigint NOT NULL,
-    rank      integer NOT NULL,
+    rank      bigint NOT NULL,
     date      date NOT NULL,
     section   text NOT NULL,
     id        text COLLATE "C" NOT NULL,
+    fingerprint text NOT NULL,
+    change    text NOT NULL DEFAULT '',
     body      text NOT NULL -- JSON
 );
-CREATE INDEX ON report_line (report_id, section);
+CREATE INDEX ON report_line (report_id, section, id);
 CALL make_append_only('report_line');
 
 -- The open items that a line might be paired with: how many, and the first.
@@ -55,6 +75,42 @@ CREATE TABLE report_suggestion (
     PRIMARY KEY (report_id, id)
 );
 CALL make_append_only('report_suggestion');
+
+-- Every exception that there has been, as it was last judged.
+CREATE TABLE exception (
+    scope_id    integer NOT NULL,
+    id          text COLLATE "C" NOT NULL,
+    item        text NOT NULL,
+    anchor      bigint NOT NULL,
+    dossier     bigint NOT NULL,
+    status      text NOT NULL CHECK (status IN ('open', 'explained', 'cleared')),
+    type        text NOT NULL,
+    date        date NOT NULL,
+    amount      bigint NOT NULL,
+    at_risk     bigint NOT NULL,
+    owner       text NOT NULL,
+    proposer    text NOT NULL, -- of what awaits a second person
+    fingerprint text NOT NULL,
+    basis       text NOT NULL,
+    reason      text NOT NULL,
+    line        text NOT NULL, -- JSON
+    first_seen  timestamptz NOT NULL,
+    ended_at    timestamptz,
+    PRIMARY KEY (scope_id, id)
+);
+CREATE INDEX ON exception (scope_id, status, date);
+
+-- When each was first seen, changed, ended and came back.
+CREATE TABLE exception_change (
+    id           bigint GENERATED ALWAYS AS IDENTITY,
+    scope_id     integer NOT NULL,
+    exception_id text COLLATE "C" NOT NULL,
+    at           timestamptz NOT NULL,
+    kind         text NOT NULL,
+    text         text NOT NULL
+);
+CREATE INDEX ON exception_change (exception_id);
+CALL make_append_only('exception_change');
 
 -- Everything that a person did.
 CREATE TABLE audit (

@@ -46,3 +46,10 @@ func rejectionColumns(r *recon.Rejection) columns {
 func tieColumns(t *recon.Tie) columns {
 	return columns{(*int64)(&t.ID), (*string)(&t.Posting), (*string)(&t.Payment), (*string)(&t.Rule)}
 }
+
+func decisionColumns(d *recon.Decision) columns {
+	return columns{
+		(*int64)(&d.ID), (*string)(&d.Item), (*string)(&d.Kind), &d.At, (*string)(&d.Actor), &d.Note, &d.Owner,
+		(*string)(&d.Code), (*digest)(&d.Fingerprint), (*string)(&d.Payment),
+	}
+}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/lib/pq"
@@ -22,10 +23,12 @@ type dossiers struct {
 	opened map[dossierID]bool
 	// transferAt has each transfer's place in Transfers.
 	transferAt map[recon.FactID]int
+	// asOf leaves out the facts that were written after it.
+	asOf recon.FactID
 }
 
 func newDossiers() *dossiers {
-	return &dossiers{home: map[recon.FactID]dossierID{}, opened: map[dossierID]bool{}, transferAt: map[recon.FactID]int{}}
+	return &dossiers{home: map[recon.FactID]dossierID{}, opened: map[dossierID]bool{}, transferAt: map[recon.FactID]int{}, asOf: math.MaxInt64}
 }
 
 // open loads those of the dossiers that d does not hold yet.
@@ -48,6 +51,7 @@ func (t *tx) open(ctx context.Context, d *dossiers, ids []dossierID) error {
 		func() error { return loadFacts(ctx, t, d, "load_postings", wanted, &d.Postings, postingColumns) },
 		func() error { return loadFacts(ctx, t, d, "load_rejections", wanted, &d.Rejections, rejectionColumns) },
 		func() error { return loadFacts(ctx, t, d, "load_ties", wanted, &d.Ties, tieColumns) },
+		func() error { return loadFacts(ctx, t, d, "load_decisions", wanted, &d.Decisions, decisionColumns) },
 	)
 }
 
@@ -57,7 +61,7 @@ func loadFacts[Fact any](ctx context.Context, t *tx, d *dossiers, name queryName
 	var fact Fact
 	into := append(columns{&dossier}, columnsOf(&fact)...)
 	id := into[1].(*int64)
-	return t.each(ctx, name, columns{ids}, into, func() {
+	return t.each(ctx, name, columns{ids, d.asOf}, into, func() {
 		*facts = append(*facts, fact)
 		d.home[recon.FactID(*id)], d.opened[dossierID(dossier)] = dossierID(dossier), true
 	})
@@ -74,7 +78,7 @@ func (t *tx) loadObservations(ctx context.Context, d *dossiers, from int) error 
 	}
 	var id int64
 	var o recon.Observation
-	return t.each(ctx, "load_observations", columns{ids}, append(columns{&id}, observationColumns(&o)...), func() {
+	return t.each(ctx, "load_observations", columns{ids, d.asOf}, append(columns{&id}, observationColumns(&o)...), func() {
 		transfer := &d.Transfers[d.transferAt[recon.FactID(id)]]
 		transfer.Observations = append(transfer.Observations, o)
 	})

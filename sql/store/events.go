@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -40,6 +41,7 @@ func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvent
 		im.dates = im.dates.Including(w.rules.DateOf(at))
 		if !w.rules.Owns(e) {
 			stored.NotOurs++
+			im.otherOwner = cmp.Or(im.otherOwner, w.rules.OtherOwner(e))
 		}
 	}
 	im.added, im.notOurs = im.added+len(fresh), im.notOurs+stored.NotOurs

@@ -11,13 +11,25 @@ import (
 	"payrecon/recon"
 )
 
-// judgeAll judges the items that bear on days, every open finding and every marked dossier, a
-// chunk at a time. It hands each chunk to visit, replaces the findings and clears those marks.
-func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, days recon.Range, visit func([]recon.Verdict) error) error {
+func (t *tx) judge(ctx context.Context, now time.Time) (recon.Judge, error) {
+	covered, err := t.coverage(ctx)
+	return recon.Judge{Rules: t.rules, Now: now, Covered: covered}, err
+}
+
+func verdictsOn(judge recon.Judge, items []*recon.Item) []recon.Verdict {
+	return arrayOf(items, func(it **recon.Item) recon.Verdict { return judge.Verdict(*it) })
+}
+
+// judgeAll judges the items that bear on days, every finding, every marked dossier and those in
+// also, a chunk at a time. It hands each chunk to visit, replaces the findings and clears the marks.
+func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, days recon.Range, also []dossierID, visit func(*dossiers, []recon.Verdict) error) error {
 	ids, err := t.dossiersToJudge(ctx, days)
 	if err != nil {
 		return err
 	}
+	ids = append(ids, also...)
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
 	if err := inTurn(func() error { return t.exec(ctx, "begin_findings") }, func() error { return t.planByIndex(ctx) }); err != nil {
 		return err
 	}
@@ -26,11 +38,11 @@ func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, days recon.Range, 
 		if err := t.open(ctx, d, chunk); err != nil {
 			return err
 		}
-		verdicts := arrayOf(t.rules.Group(d.Facts), func(it **recon.Item) recon.Verdict { return judge.Verdict(*it) })
-		if err := visit(verdicts); err != nil {
+		verdicts := verdictsOn(judge, t.rules.Group(d.Facts))
+		if err := visit(d, verdicts); err != nil {
 			return err
 		}
-		open := slices.DeleteFunc(verdicts, func(v recon.Verdict) bool { return !v.State.Open() })
+		open := slices.DeleteFunc(verdicts, func(v recon.Verdict) bool { return !v.Watched() })
 		if err := copyIn(ctx, t, "copy_findings", open, func(v *recon.Verdict) columns { return t.findingColumns(d, v) }); err != nil {
 			return err
 		}
@@ -58,8 +70,8 @@ func (t *tx) dossiersToJudge(ctx context.Context, days recon.Range) ([]dossierID
 func (t *tx) findingColumns(d *dossiers, v *recon.Verdict) columns {
 	key, pairs := v.Pairing()
 	return columns{
-		int64(t.scope), string(t.rules.Institution.ExceptionID(v.Key)), int64(d.home[v.Anchor]), string(v.State), string(v.Type),
-		date(v.Date), int64(v.Amount()), sql.NullString{String: recon.Digest(key).String(), Valid: pairs},
+		int64(t.scope), string(t.rules.Institution.ExceptionID(v.Key)), int64(d.home[v.Anchor]), int64(v.Anchor), string(v.State), string(v.Type),
+		date(v.Date), int64(v.Amount()), sql.NullString{String: recon.Digest(key).String(), Valid: pairs && v.State.Open()},
 		v.Kind == recon.PostingItem, v.Label(),
 	}
 }
@@ -69,12 +81,11 @@ func (t *tx) findingColumns(d *dossiers, v *recon.Verdict) columns {
 func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
 	var pairs [][2]dossierID
 	err := s.transactAt(ctx, sql.LevelRepeatableRead, func(t *tx) error {
-		covered, err := t.coverage(ctx)
+		judge, err := t.judge(ctx, now)
 		if err != nil {
 			return err
 		}
-		judge := recon.Judge{Rules: s.rules, Now: now, Covered: covered}
-		if err := t.judgeAll(ctx, judge, recon.Range{}, func([]recon.Verdict) error { return nil }); err != nil {
+		if err := t.judgeAll(ctx, judge, recon.Range{}, nil, func(*dossiers, []recon.Verdict) error { return nil }); err != nil {
 			return err
 		}
 		var pair pq.Int64Array

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"time"
 
@@ -18,13 +19,35 @@ const (
 	EventsFile    BatchKind = "events"
 	EventsPage    BatchKind = "page"
 	LedgerFile    BatchKind = "ledger"
+	StatementFile BatchKind = "statement"
 )
+
+// LedgerSide says whose accounts a ledger shows.
+type LedgerSide string
+
+// The sides. A clearing account mirrors the customers', so the two together would post everything twice.
+const (
+	CustomerSide   LedgerSide = "customer"
+	SettlementSide LedgerSide = "settlement"
+)
+
+// MixedSidesError refuses a ledger of one side while an import of the other stands.
+type MixedSidesError struct {
+	Side  LedgerSide
+	Other recon.FactID
+}
+
+func (e MixedSidesError) Error() string {
+	return fmt.Sprintf("ledger.side is %q, but import %d is of the other side, and the two are never mixed: correct the setting, or retract that import", e.Side, e.Other)
+}
 
 // Source is where a batch came from.
 type Source struct {
 	Kind   BatchKind
 	Name   string
 	SHA256 string
+	// Side is set for a ledger.
+	Side LedgerSide
 	// Content is kept as it was received.
 	Content io.Reader
 }
@@ -39,7 +62,7 @@ type Import struct {
 
 	rows, added, notOurs int
 	dates                recon.Range
-	problem              string
+	problem, otherOwner  string
 	// unsent are the transfers that a history file named before they had left.
 	unsent []recon.FactID
 }
@@ -55,6 +78,12 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 	if err == nil {
 		w.batch = ids[0]
 		err = w.get(ctx, &im.repeat, "has_batch", s.scope, source.Kind, source.SHA256)
+	}
+	if err == nil && source.Kind == LedgerFile {
+		mixed := MixedSidesError{Side: source.Side}
+		if err = w.get(ctx, &mixed.Other, "import_of_other_side", s.scope, source.Side); mixed.Other != 0 {
+			err = mixed
+		}
 	}
 	if err == nil && source.Kind == HistoryFile {
 		// Staged rows come in first, so that the history can stop them from being paid.
@@ -90,7 +119,7 @@ func (im *Import) Commit(ctx context.Context) error {
 func (im *Import) keep(ctx context.Context) error {
 	w, source := im.w, im.source
 	err := w.exec(ctx, "add_batch", w.batch, w.scope, source.Kind, source.Name, source.SHA256, im.now,
-		im.rows, im.added, im.notOurs, date(im.dates.From), date(im.dates.To), im.problem)
+		im.rows, im.added, im.notOurs, date(im.dates.From), date(im.dates.To), im.problem, im.otherOwner, source.Side)
 	if err != nil {
 		return err
 	}

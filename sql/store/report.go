@@ -20,13 +20,16 @@ type ReportRequest struct {
 	// Stages must have succeeded since the range ended for the report to be complete.
 	Stages   []string
 	Settings []recon.Setting
+	// Program is payrecon's version.
+	Program string
 }
 
 // Draft is a report that is not yet issued. It is made from one snapshot of the facts.
 type Draft struct {
 	recon.Report
-	t  *tx
-	id recon.FactID
+	t                       *tx
+	id, since, knownThrough recon.FactID
+	nightly                 bool
 }
 
 type draftLine struct {
@@ -40,7 +43,7 @@ func (s *Store) DraftReport(ctx context.Context, request ReportRequest, now time
 	if err != nil {
 		return nil, err
 	}
-	draft := &Draft{t: t}
+	draft := &Draft{t: t, nightly: request.Nightly}
 	if err := draft.match(ctx, request, now); err != nil {
 		draft.Close()
 		return nil, err
@@ -50,53 +53,82 @@ func (s *Store) DraftReport(ctx context.Context, request ReportRequest, now time
 
 func (d *Draft) match(ctx context.Context, request ReportRequest, now time.Time) error {
 	t := d.t
+	var earlier earlierReports
+	var tally *recon.Tally
+	var statement []recon.StatementLine
+	var posted map[recon.Date]recon.Total
+	var inputs recon.Inputs
 	ids, err := t.reserveIDs(ctx, 1)
 	if err != nil {
 		return err
 	}
 	d.id = ids[0]
-	covered, err := t.coverage(ctx)
+	err = inTurn(
+		func() error { return t.get(ctx, &d.knownThrough, "newest_mark", t.scope) },
+		func() (err error) { earlier, err = t.earlierReports(ctx, request.Days); return err },
+		func() (err error) { tally, err = d.tally(ctx, request, earlier.prior, now); return err },
+		func() (err error) { statement, err = t.statement(ctx, request.Days); return err },
+		func() (err error) { posted, err = t.postedByDay(ctx, request.Days); return err },
+		func() (err error) { inputs, err = t.inputs(ctx, request); return err },
+	)
 	if err != nil {
 		return err
 	}
-	judge := recon.Judge{Rules: t.rules, Now: now, Covered: covered}
-	var lines []draftLine
-	tally := judge.NewTally(request.Days, request.Options, func(section recon.Section, line recon.Line) {
-		lines = append(lines, draftLine{section, line})
-	})
-	err = t.judgeAll(ctx, judge, request.Days, func(verdicts []recon.Verdict) error {
-		lines = lines[:0]
-		for i := range verdicts {
-			tally.Add(&verdicts[i])
-		}
-		return copyIn(ctx, t, "copy_report_lines", lines, d.lineColumns)
-	})
-	if err != nil {
-		return err
-	}
-	posted, err := t.postedByDay(ctx, request.Days)
-	if err != nil {
-		return err
-	}
-	inputs, err := t.inputs(ctx, request)
-	if err != nil {
-		return err
-	}
+	tally.Compare(statement)
 	d.Report = tally.Finish(posted, inputs)
+	d.Program = request.Program
 	return inTurn(
+		func() error { return d.compare(ctx, earlier) },
 		func() (err error) { d.Actions, err = t.unlistedActions(ctx, request.Nightly); return err },
 		func() error { return t.exec(ctx, "add_suggestions", d.id) },
 		func() error { return t.get(ctx, &d.Version, "next_report_version", t.scope) },
 	)
 }
 
+// tally judges all that bears on the report, and stores its lines and the exceptions' records.
+func (d *Draft) tally(ctx context.Context, request ReportRequest, prior earlierReport, now time.Time) (*recon.Tally, error) {
+	t := d.t
+	judge, err := t.judge(ctx, now)
+	if err != nil {
+		return nil, err
+	}
+	restater, err := t.newRestater(ctx, judge, prior, request.Days.From)
+	if err != nil {
+		return nil, err
+	}
+	log, err := t.beginExceptionLog(ctx, judge)
+	if err != nil {
+		return nil, err
+	}
+	var lines []draftLine
+	tally := judge.NewTally(request.Days, request.Options, func(section recon.Section, line recon.Line) {
+		lines = append(lines, draftLine{section, line})
+	})
+	err = t.judgeAll(ctx, judge, request.Days, restater.late, func(chunk *dossiers, verdicts []recon.Verdict) error {
+		lines = lines[:0]
+		for i := range verdicts {
+			tally.Add(&verdicts[i])
+		}
+		return inTurn(
+			func() error { return restater.restate(ctx, tally, chunk, verdicts) },
+			func() error { return copyIn(ctx, t, "copy_report_lines", lines, d.lineColumns) },
+			func() error { return log.add(ctx, chunk, verdicts) },
+		)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tally, log.finish(ctx, true)
+}
+
+// lineColumns ranks exceptions by the money at risk, so that the worst comes first.
 func (d *Draft) lineColumns(line *draftLine) columns {
 	body, _ := json.Marshal(&line.Line) // a line holds nothing that can fail to encode
-	rank := 0
+	var rank recon.Cents
 	if line.section == recon.SectionExceptions {
-		rank = line.Type.Rank()
+		rank = -line.AtRisk
 	}
-	return columns{int64(d.id), string(line.section), int64(rank), date(line.Date), int64(line.Amount), string(line.ID), string(body)}
+	return columns{int64(d.id), string(line.section), int64(rank), date(line.Date), int64(line.Amount), string(line.ID), line.Fingerprint, string(body)}
 }
 
 // postedByDay sums the postings themselves, apart from the match, so that the proof checks it.
@@ -113,11 +145,13 @@ func (t *tx) inputs(ctx context.Context, request ReportRequest) (recon.Inputs, e
 	from, to := date(request.Days.From), date(request.Days.To)
 	var source recon.Source
 	var notOurs int
-	into := columns{&source.Kind, &source.Name, &source.SHA256, &source.LoadedAt, &source.Rows, &notOurs,
+	var otherOwner string
+	into := columns{&source.Kind, &source.Name, &source.SHA256, &source.LoadedAt, &source.Rows, &notOurs, &otherOwner,
 		(*date)(&source.Dates.From), (*date)(&source.Dates.To)}
 	err := t.each(ctx, "report_sources", columns{t.scope, from, to}, into, func() {
 		source.LoadedAt = source.LoadedAt.In(t.rules.Zone).Truncate(time.Second)
 		inputs.Sources, inputs.ForeignEvents = append(inputs.Sources, source), inputs.ForeignEvents+notOurs
+		inputs.OtherOwner = max(inputs.OtherOwner, otherOwner)
 	})
 	if err != nil {
 		return inputs, err
@@ -136,21 +170,7 @@ func (t *tx) inputs(ctx context.Context, request ReportRequest) (recon.Inputs, e
 
 // Section streams one of the report's lists, in order. Only one can be open at a time.
 func (d *Draft) Section(ctx context.Context, section recon.Section) iter.Seq2[recon.Line, error] {
-	return func(yield func(recon.Line, error) bool) {
-		var body sql.RawBytes
-		var candidates int
-		var label string
-		for err := range d.t.scan(ctx, "report_lines", columns{d.id, section}, columns{&body, &candidates, &label}) {
-			var line recon.Line
-			if err == nil {
-				err = json.Unmarshal(body, &line)
-			}
-			line.Suggest(label, candidates)
-			if !yield(line, err) || err != nil {
-				return
-			}
-		}
-	}
+	return d.t.section(ctx, d.id, d.since, section)
 }
 
 // ReportFile is the file that a report was issued as.
@@ -166,9 +186,14 @@ func (d *Draft) Issue(ctx context.Context, file ReportFile) error {
 	if err != nil {
 		return err
 	}
+	digest, err := d.t.recordDigest(ctx, d.id, body)
+	if err != nil {
+		return err
+	}
 	return inTurn(
 		func() error {
-			return d.t.exec(ctx, "add_report", d.id, d.t.scope, d.Version, date(d.From), date(d.To), d.IssuedAt, string(body), file.Format, file.SHA256)
+			return d.t.exec(ctx, "add_report", d.id, d.t.scope, d.Version, date(d.From), date(d.To), d.IssuedAt, string(body), file.Format, file.SHA256,
+				digest, d.nightly, d.knownThrough, d.since)
 		},
 		func() error { return d.t.keepRaw(ctx, d.id, file.Content) },
 		d.t.commit,

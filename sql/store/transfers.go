@@ -24,21 +24,25 @@ func (s *Store) Transfers(ctx context.Context, ids []recon.FactID) ([]*recon.Ite
 // Find returns the payments that have id as a business id, request id, track id or receipt id.
 // A business id wins over the others.
 func (s *Store) Find(ctx context.Context, id string) ([]*recon.Item, error) {
+	return view(ctx, s, func(t *tx) ([]*recon.Item, error) { return t.find(ctx, newDossiers(), id) })
+}
+
+func (t *tx) find(ctx context.Context, d *dossiers, id string) ([]*recon.Item, error) {
 	businessID := recon.Request{BusinessID: recon.BusinessID(storable(id))}.Canonical().BusinessID
-	return view(ctx, s, func(t *tx) ([]*recon.Item, error) {
-		d := newDossiers()
-		if err := t.openFound(ctx, d, "dossiers_of_business_ids", s.scope, texts([]recon.BusinessID{businessID})); err != nil {
-			return nil, err
-		}
-		if _, err := t.openLinked(ctx, d, s.hashLinks(recon.LinksTo(string(businessID)))); err != nil {
-			return nil, err
-		}
-		items := s.rules.Group(d.Facts)
-		if at := slices.IndexFunc(items, func(it *recon.Item) bool { return it.BusinessID() == businessID }); at >= 0 {
-			return items[at : at+1], nil
-		}
-		return slices.DeleteFunc(items, func(it *recon.Item) bool { return !it.IsPayment() || !isKnownAs(it, string(businessID)) }), nil
-	})
+	if businessID == "" {
+		return nil, nil
+	}
+	if err := t.openFound(ctx, d, "dossiers_of_business_ids", t.scope, texts([]recon.BusinessID{businessID})); err != nil {
+		return nil, err
+	}
+	if _, err := t.openLinked(ctx, d, t.hashLinks(recon.LinksTo(string(businessID)))); err != nil {
+		return nil, err
+	}
+	items := slices.DeleteFunc(t.rules.Group(d.Facts), func(it *recon.Item) bool { return !it.IsPayment() })
+	if at := slices.IndexFunc(items, func(it *recon.Item) bool { return it.BusinessID() == businessID }); at >= 0 {
+		return items[at : at+1], nil
+	}
+	return slices.DeleteFunc(items, func(it *recon.Item) bool { return !isKnownAs(it, string(businessID)) }), nil
 }
 
 func isKnownAs(it *recon.Item, id string) bool {

@@ -55,8 +55,8 @@ func (s *Store) write(ctx context.Context, work func(*writer) error) error {
 // dossier is open. Events are stored already, and are new to this institution.
 type addition struct {
 	recon.Facts
-	// tied has, for each tie, the two dossiers that it joins.
-	tied [][2]dossierID
+	// tied and decidedIn have, for each tie and each decision, the dossiers that it joins.
+	tied, decidedIn [][2]dossierID
 }
 
 // filing is the work of adding facts to their dossiers.
@@ -95,6 +95,10 @@ func (w *writer) file(ctx context.Context, d *dossiers, added addition) ([]*reco
 		m.join(pair[0], pair[1])
 		m.join(pair[0], d.home[added.Ties[i].ID])
 	}
+	for i, pair := range added.decidedIn {
+		m.join(pair[0], pair[1])
+		m.join(pair[0], d.home[added.Decisions[i].ID])
+	}
 	if err := f.merge(ctx, m); err != nil {
 		return nil, err
 	}
@@ -116,7 +120,7 @@ func (w *writer) file(ctx context.Context, d *dossiers, added addition) ([]*reco
 // place numbers the new facts, and starts each in a dossier of its own.
 func (f *filing) place(ctx context.Context) error {
 	d := f.into
-	count := len(f.Events) + len(f.Postings) + len(f.Rejections) + len(f.Ties)
+	count := len(f.Events) + len(f.Postings) + len(f.Rejections) + len(f.Ties) + len(f.Decisions)
 	for i := range f.Transfers {
 		if f.Transfers[i].ID == 0 {
 			count++
@@ -163,6 +167,10 @@ func (f *filing) place(ctx context.Context) error {
 	for i := range f.Ties {
 		start(&f.Ties[i].ID, nil)
 	}
+	for i := range f.Decisions {
+		start(&f.Decisions[i].ID, nil)
+	}
+	d.Decisions = append(d.Decisions, f.Decisions...)
 	d.Events, d.Postings = append(d.Events, f.Events...), append(d.Postings, f.Postings...)
 	d.Rejections, d.Ties = append(d.Rejections, f.Rejections...), append(d.Ties, f.Ties...)
 	return nil
@@ -242,6 +250,11 @@ func (f *filing) copyFacts(ctx context.Context) error {
 		func() error {
 			return copyIn(ctx, f.tx, "copy_ties", f.Ties, func(t *recon.Tie) columns {
 				return append(columns{scope, home(t.ID)}, tieColumns(t)...)
+			})
+		},
+		func() error {
+			return copyIn(ctx, f.tx, "copy_decisions", f.Decisions, func(d *recon.Decision) columns {
+				return append(columns{scope, home(d.ID)}, decisionColumns(d)...)
 			})
 		},
 	)

@@ -17,6 +17,7 @@ WITH merge AS (SELECT * FROM unnest($1::bigint[], $2::bigint[]) AS m (merged, su
      transfers AS (UPDATE transfer SET dossier = survivor FROM merge WHERE dossier = merged),
      events AS (UPDATE event_link SET dossier = survivor FROM merge WHERE dossier = merged),
      postings AS (UPDATE posting SET dossier = survivor FROM merge WHERE dossier = merged),
+     decisions AS (UPDATE decision SET dossier = survivor FROM merge WHERE dossier = merged),
      rejections AS (UPDATE rejection SET dossier = survivor FROM merge WHERE dossier = merged)
 UPDATE tie SET dossier = survivor FROM merge WHERE dossier = merged;
 

@@ -1,6 +1,10 @@
 -- name: add_batch
-INSERT INTO batch (id, scope_id, kind, name, sha256, loaded_at, row_count, added, not_ours, first_day, last_day, problem)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
+INSERT INTO batch (id, scope_id, kind, name, sha256, loaded_at, row_count, added, not_ours, first_day, last_day, problem, other_owner, side)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+
+-- name: import_of_other_side
+SELECT coalesce(min(id), 0) FROM batch
+WHERE scope_id = $1 AND kind = 'ledger' AND side <> $2 AND id NOT IN (SELECT batch_id FROM retraction);
 
 -- name: has_batch
 SELECT EXISTS (SELECT FROM batch WHERE sha256 = $3 AND scope_id = $1 AND kind = $2 AND NOT EXISTS (SELECT FROM retraction WHERE batch_id = batch.id));

@@ -19,7 +19,7 @@ SELECT (SELECT count(*) FROM transfer_staging WHERE institution = $2 AND environ
        count(*) FILTER (WHERE submission IN ('sending', 'unknown') AND outcome = 'pending'),
        coalesce(sum(amount) FILTER (WHERE submission IN ('sending', 'unknown') AND outcome = 'pending'), 0),
        (SELECT count(*) FROM held_event WHERE scope_id = $1),
-       (SELECT count(*) FROM finding WHERE scope_id = $1 AND state = 'exception')
+       (SELECT count(*) FROM exception WHERE scope_id = $1 AND status = 'open')
 FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
 WHERE s.scope_id = $1 AND submission IN ('queued', 'held', 'sending', 'unknown');
 

@@ -9,7 +9,7 @@ SELECT coalesce(array_agg(dossier), '{}') FROM finding WHERE scope_id = $1;
 CREATE TEMPORARY TABLE open_item (LIKE finding) ON COMMIT DROP;
 
 -- name: copy_findings
-COPY open_item (scope_id, id, dossier, state, type, date, amount, pair, is_posting, label) FROM STDIN;
+COPY open_item (scope_id, id, dossier, anchor, state, type, date, amount, pair, is_posting, label) FROM STDIN;
 
 -- name: analyze_findings
 ANALYZE open_item;
@@ -23,8 +23,8 @@ judged AS (
     UPDATE mark SET judged = true WHERE scope_id = $1 AND NOT judged)
 INSERT INTO finding AS f SELECT * FROM open_item
 ON CONFLICT (scope_id, id) DO UPDATE
-SET (dossier, state, type, date, amount, pair, is_posting, label)
-  = (excluded.dossier, excluded.state, excluded.type, excluded.date, excluded.amount, excluded.pair, excluded.is_posting, excluded.label)
+SET (dossier, anchor, state, type, date, amount, pair, is_posting, label)
+  = (excluded.dossier, excluded.anchor, excluded.state, excluded.type, excluded.date, excluded.amount, excluded.pair, excluded.is_posting, excluded.label)
 WHERE (f.*) IS DISTINCT FROM (excluded.*);
 
 -- name: unique_pairs
@@ -43,11 +43,12 @@ FROM (SELECT id,
 WHERE candidates > 0;
 
 -- name: copy_report_lines
-COPY report_line (report_id, section, rank, date, amount, id, body) FROM STDIN;
+COPY report_line (report_id, section, rank, date, amount, id, fingerprint, body) FROM STDIN;
 
 -- name: report_lines
-SELECT l.body, coalesce(s.candidates, 0), coalesce(s.label, '')
+SELECT l.body, coalesce(s.candidates, 0), coalesce(s.label, ''), l.section = 'exceptions' AND old.id IS NULL, l.change
 FROM report_line l LEFT JOIN report_suggestion s USING (report_id, id)
+LEFT JOIN report_line old ON $2 = 'exceptions' AND old.report_id = $3 AND old.section = 'exceptions' AND old.id = l.id
 WHERE l.report_id = $1 AND l.section = $2
 ORDER BY l.rank, l.date, l.amount DESC, l.id;
 
@@ -56,12 +57,12 @@ SELECT post_date, count(*), sum(amount) FROM posting
 WHERE post_date BETWEEN $2 AND $3 AND scope_id = $1 AND withdrawn_by IS NULL GROUP BY post_date;
 
 -- name: report_sources
-SELECT kind, name, sha256, loaded_at, row_count, not_ours, first_day, last_day
+SELECT kind, name, sha256, loaded_at, row_count, not_ours, other_owner, first_day, last_day
 FROM batch WHERE scope_id = $1 AND kind <> 'page' AND last_day >= $2 AND first_day <= $3 AND id NOT IN (SELECT batch_id FROM retraction)
 UNION ALL
-SELECT 'events', format('%s pages from %s', count(*), name), '', max(loaded_at), sum(added), sum(not_ours), min(first_day), max(last_day)
+SELECT 'events', format('%s pages from %s', count(*), name), '', max(loaded_at), sum(added), sum(not_ours), max(other_owner), min(first_day), max(last_day)
 FROM batch WHERE scope_id = $1 AND kind = 'page' AND last_day >= $2 AND first_day <= $3 GROUP BY name
-ORDER BY 1, 7, 2, 3;
+ORDER BY 1, 8, 2, 3;
 
 -- name: report_problems
 SELECT format('The ledger file %s was not loaded: %s', name, problem) FROM inbox_file WHERE scope_id = $1 AND problem <> ''
@@ -78,5 +79,6 @@ ORDER BY 1;
 SELECT coalesce(max(version), 0) + 1 FROM report WHERE scope_id = $1;
 
 -- name: add_report
-INSERT INTO report (id, scope_id, version, first_day, last_day, issued_at, body, format, sha256)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
+INSERT INTO report (id, scope_id, version, first_day, last_day, issued_at, body, format, sha256,
+                    record_sha256, nightly, known_through, since_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13);

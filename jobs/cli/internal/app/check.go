@@ -14,6 +14,7 @@ import (
 
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
+	"payrecon/sql/store"
 )
 
 // problems gathers what is wrong with the settings. Each names the key, the limit and the way out.
@@ -89,6 +90,8 @@ func (s *Settings) check() error {
 	p.files("transfers", s.Transfers.options(s.zone), sheet.TransferColumns)
 	p.files("ledger", s.Ledger.options(s.zone), sheet.LedgerColumns)
 	p.folder("ledger.inbox", s.Ledger.Inbox)
+	p.files("statement", s.Statement.options(s.zone), sheet.StatementColumns)
+	p.oneOf("ledger.side", string(s.Ledger.Side), string(store.CustomerSide), string(store.SettlementSide))
 	p.lasting("ledger.quiet_time", s.Ledger.QuietTime, 0, day)
 
 	p.lasting("match.outcome_grace", s.Match.OutcomeGrace, 0, 7*day)

@@ -11,6 +11,7 @@ import (
 	"payrecon/jobs/internal/paycenter"
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
+	"payrecon/sql/store"
 )
 
 // easternZone is the one in which both networks state their cutoffs.
@@ -41,6 +42,8 @@ func (s Settings) Rules() recon.Rules {
 // Config is the settings as the jobs take them, still without secrets.
 func (s Settings) Config() jobs.Config {
 	hub, events := s.PayCenter, s.EES
+	ledgerFiles := s.Ledger.options(s.zone)
+	ledgerFiles.Settlement = s.Ledger.Side == store.SettlementSide
 	return jobs.Config{
 		PayCenter: jobs.PayCenterConfig{
 			Config: paycenter.Config{
@@ -54,9 +57,10 @@ func (s Settings) Config() jobs.Config {
 			URL: events.URL, SubscriptionID: events.SubscriptionID, Username: events.Username,
 			PageSize: events.PageSize, Timeout: events.Timeout.Duration,
 		},
-		Ledger:        jobs.LedgerConfig{Files: s.Ledger.options(s.zone), Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration},
-		TransferFiles: s.Transfers.options(s.zone),
-		Reports:       jobs.ReportConfig{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
+		Ledger:         jobs.LedgerConfig{Files: ledgerFiles, Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration},
+		TransferFiles:  s.Transfers.options(s.zone),
+		StatementFiles: s.Statement.options(s.zone),
+		Reports:        jobs.ReportConfig{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
 	}
 }
 
@@ -77,6 +81,7 @@ func (s Settings) matchSettings() []recon.Setting {
 	add("ees.inst_id", reading.InstID)
 	add("ees.prod_env", reading.ProdEnv)
 	add("ees.missing_id", s.EES.MissingID)
+	add("ledger.side", s.Ledger.Side)
 	add("ledger.transaction_codes", s.Ledger.TransactionCodes)
 	add("match.outcome_grace", s.Match.OutcomeGrace)
 	add("match.event_grace", s.Match.EventGrace)

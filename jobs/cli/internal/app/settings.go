@@ -19,6 +19,7 @@ import (
 
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
+	"payrecon/sql/store"
 )
 
 // Template is the commented settings file that init writes.
@@ -61,12 +62,14 @@ type Settings struct {
 	} `toml:"ees"`
 
 	Transfers fileSettings `toml:"transfers"`
+	Statement fileSettings `toml:"statement"`
 
 	Ledger struct {
 		fileSettings
-		Inbox            string   `toml:"inbox"`
-		QuietTime        duration `toml:"quiet_time"`
-		TransactionCodes []string `toml:"transaction_codes"`
+		Side             store.LedgerSide `toml:"side"`
+		Inbox            string           `toml:"inbox"`
+		QuietTime        duration         `toml:"quiet_time"`
+		TransactionCodes []string         `toml:"transaction_codes"`
 	} `toml:"ledger"`
 
 	Match struct {
@@ -109,7 +112,7 @@ func defaults() Settings {
 	s.PayCenter.Timeout, s.PayCenter.RetryWait = duration{30 * time.Second}, duration{500 * time.Millisecond}
 	s.PayCenter.NotFoundAfter, s.PayCenter.MaxQueueAge = duration{15 * time.Minute}, duration{72 * time.Hour}
 	s.EES.ProdEnv, s.EES.PageSize, s.EES.Timeout, s.EES.MissingID = "PROD", 500, duration{time.Minute}, "hold"
-	s.Ledger.QuietTime = duration{2 * time.Second}
+	s.Ledger.Side, s.Ledger.QuietTime = store.CustomerSide, duration{2 * time.Second}
 	s.Match.OutcomeGrace, s.Match.EventGrace, s.Match.PostingLagDays = duration{time.Hour}, duration{24 * time.Hour}, 1
 	s.Network.MaxAmount = amount{10_000_000_00}
 	s.Network.RTPCutoff, s.Network.FedNowCutoff = timeOfDay{24 * time.Hour}, timeOfDay{19*time.Hour + time.Minute}

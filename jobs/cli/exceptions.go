@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/exporters"
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+const anyStatus store.ExceptionStatus = "all"
+
+func (p *program) exceptionsList() *cobra.Command {
+	filter := store.ExceptionFilter{Status: store.OpenException, Order: store.WorstFirst}
+	var flags rangeFlags
+	var limit uint16
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List exceptions, as the last report or decision left them",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			settings, days, err := p.settingsAndDays(cmd, &flags)
+			if filter.Days, filter.Limit = days, int(limit); err != nil {
+				return err
+			}
+			if filter.Status == anyStatus {
+				filter.Status = ""
+			}
+			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
+				out := p.listing(asJSON, "ID", "STATUS", "TYPE", "DATE", "AGE", "AMOUNT", "AT RISK", "PAYMENT", "OWNER")
+				_, err := a.Store.Exceptions(cmd.Context(), filter, p.Now(), func(e store.Exception) {
+					payment := cmp.Or(string(e.BusinessID), string(e.TrackID), string(e.ReceiptID))
+					out.add(e, e.ID, e.Status, e.Type, e.Date, e.Age, e.Amount.Dollars(), e.AtRisk.Dollars(), payment, e.Owner)
+				})
+				return out.end(err)
+			})
+		},
+	}
+	addChoice(cmd, &filter.Status, "status", "only those that are: ", store.OpenException, store.ExplainedException, store.ClearedException, anyStatus)
+	addChoice(cmd, &filter.Type, "type", "only those of one type: ", recon.ExceptionTypes()...)
+	addChoice(cmd, &filter.Order, "sort", "which come first: ", store.WorstFirst, store.OldestFirst, store.NewestFirst, store.LargestFirst, store.ByType)
+	cmd.Flags().StringVar(&filter.Owner, "owner", "", "only those assigned to this `name`")
+	cmd.Flags().BoolVar(&filter.Proposed, "proposed", false, "only those with a proposal that awaits a second person")
+	flags.addTo(cmd, "that they are dated on")
+	cmd.Flags().Uint16Var(&limit, "limit", 0, "show only this many (default: all)")
+	addJSON(cmd, &asJSON)
+	return cmd
+}
+
+func (p *program) exceptionsShow() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Show one exception with its history, by its own id or any of its payment's",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				found, err := a.Store.Inspect(cmd.Context(), args[0], p.Now())
+				switch {
+				case err != nil:
+					return err
+				case len(found) > 1:
+					return fmt.Errorf("%q names more than one payment: use the exception's own id", args[0])
+				case len(found) == 0 || found[0].Record == nil:
+					return fmt.Errorf("no report has had an exception for %q", args[0])
+				case asJSON:
+					return p.printJSON(found[0])
+				default:
+					return p.printException(found[0])
+				}
+			})
+		},
+	}
+	addJSON(cmd, &asJSON)
+	return cmd
+}
+
+func (p *program) printException(in store.Inspection) error {
+	e, proposal := in.Record, ""
+	if e.Proposal != nil {
+		proposal = e.Proposal.String()
+	}
+	var candidates []string
+	for _, c := range in.Candidates {
+		candidates = append(candidates, c.Label)
+	}
+	next := ""
+	if e.Status == store.OpenException {
+		next = e.Type.Action()
+	}
+	zone, out := e.FirstSeen.Location(), newTable(p.Stdout)
+	out.fields([][2]string{
+		{"Exception", string(e.ID)}, {"Status", string(e.Status)}, {"Type", string(e.Type)}, {"What is wrong", e.Reason}, {"What to do", next},
+		{"Date", e.Date.String()}, {"Amount", e.Amount.Dollars()}, {"At risk", e.AtRisk.Dollars()},
+		{"Business id", string(e.BusinessID)}, {"Track id", string(e.TrackID)}, {"Receipt id", string(e.ReceiptID)},
+		{"First seen", clock(e.FirstSeen, zone)}, {"Ended", clock(e.EndedAt, zone)}, {"Owner", e.Owner}, {"Proposal", proposal},
+		{"Same account and amount", strings.Join(candidates, "; ")},
+	})
+	out.moments(in.History)
+	out.moments(in.Timeline)
+	return out.Flush()
+}
+
+func (p *program) auditExport() *cobra.Command {
+	var flags rangeFlags
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Print, as CSV, everything that people did",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			settings, days, err := p.settingsAndDays(cmd, &flags)
+			if err != nil {
+				return err
+			}
+			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
+				return exporters.WriteAudit(p.Stdout, func(write func(recon.ManualAction)) error { return a.Store.Audit(cmd.Context(), days, write) })
+			})
+		},
+	}
+	flags.addTo(cmd, "of the log")
+	return cmd
+}

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs"
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// reportView is an issued version as `reports list` prints it.
+type reportView struct {
+	Version int `json:"version"`
+	recon.Range
+	IssuedAt       time.Time     `json:"issued_at"`
+	Nightly        bool          `json:"nightly"`
+	Complete       bool          `json:"complete"`
+	OpenExceptions int           `json:"open_exceptions"`
+	Format         string        `json:"format"`
+	SHA256         string        `json:"sha256"`
+	Program        string        `json:"program"`
+	SignOff        recon.SignOff `json:"sign_off"`
+}
+
+func (p *program) reportsList() *cobra.Command {
+	var limit uint16
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the issued versions, newest first",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				records, err := a.Store.Reports(cmd.Context(), store.ReportFilter{Limit: int(limit)})
+				out := p.listing(asJSON, "VERSION", "DAYS", "ISSUED", "VERDICT", "FORMAT", "SHA-256", "SIGN-OFF")
+				for _, r := range records {
+					view := reportView{r.Version, r.Range, r.IssuedAt, r.Nightly, r.Complete, r.Summary.OpenExceptions, r.FileFormat, r.SHA256, r.Program, r.SignOff}
+					out.add(view, r.Version, r.Range, clock(r.IssuedAt, r.IssuedAt.Location()), verdict(r.Report), r.FileFormat, r.SHA256[:12], r.SignOff)
+				}
+				return out.end(err)
+			})
+		},
+	}
+	cmd.Flags().Uint16Var(&limit, "limit", 30, "how many to show, or 0 for all")
+	addJSON(cmd, &asJSON)
+	return cmd
+}
+
+func (p *program) reportsDownload() *cobra.Command {
+	var format, out string
+	cmd := &cobra.Command{
+		Use:   "download VERSION",
+		Short: "Write out an issued version",
+		Long:  "Write out an issued version. In the format that it was issued in, that is the very same file.\nAny other is made from its stored lines.",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			version, err := strconv.Atoi(args[0])
+			if err != nil {
+				return app.Usagef("%q is not a version's number: `payrecon reports list` shows them", args[0])
+			}
+			chosen, err := p.chooseFormat(format, out, "")
+			if err != nil {
+				return err
+			}
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				path, err := a.Download(cmd.Context(), version, chosen, p.destination(out))
+				if err == nil && path != "" {
+					p.printf("%s\n", path)
+				}
+				return err
+			})
+		},
+	}
+	cmd.Flags().StringVar(&format, "format", "", "xlsx, csv or json (default: by the ending of --out, else as it was issued)")
+	cmd.Flags().StringVar(&out, "out", "./", "`file` or folder to write to, or - for standard output")
+	return cmd
+}
+
+func (p *program) destination(out string) jobs.Destination {
+	if out == "-" {
+		return jobs.Destination{Out: p.Stdout}
+	}
+	return jobs.Destination{Path: out}
+}
+
+func (p *program) reportsVerify() *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify [VERSION|FILE]...",
+		Short: "Check that stored versions are unchanged, or that a file is one that was issued",
+		Long:  "Check stored versions against the hashes that they were issued with: those named, or all.\nGiven a file, say which version it is.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			return p.withApp(ctx, func(a *app.App) (err error) {
+				if len(args) == 0 {
+					latest, err := a.Store.Reports(ctx, store.ReportFilter{Limit: 1})
+					if err != nil || len(latest) == 0 {
+						return errors.Join(err, errors.New("there is no report to verify"))
+					}
+					for version := range latest[0].Version {
+						args = append(args, strconv.Itoa(version+1))
+					}
+				}
+				for _, arg := range args {
+					err = errors.Join(err, p.verify(ctx, a, arg))
+				}
+				return err
+			})
+		},
+	}
+}
+
+func (p *program) verify(ctx context.Context, a *app.App, arg string) error {
+	version, notNumber := strconv.Atoi(arg)
+	if notNumber == nil {
+		err := a.Verify(ctx, version)
+		if err == nil {
+			p.printf("Version %d is as it was issued.\n", version)
+		}
+		return err
+	}
+	file, err := os.Open(arg)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return err
+	}
+	found, err := a.Store.Reports(ctx, store.ReportFilter{SHA256: hex.EncodeToString(hash.Sum(nil)), Limit: 1})
+	switch {
+	case err != nil:
+		return err
+	case len(found) == 0:
+		return fmt.Errorf("%s is not a file that was issued: it was changed or saved again, or is in another format than its version's", arg)
+	}
+	p.printf("%s is version %d, for %s: %s.\n", arg, found[0].Version, found[0].Range, found[0].SignOff)
+	return nil
+}

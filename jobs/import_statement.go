@@ -1,0 +1,48 @@
+package jobs
+
+import (
+	"context"
+
+	"payrecon/jobs/internal/sheet"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// StatementImported is what a file of the network's totals brought.
+type StatementImported struct {
+	// Layout says how the file was read.
+	Layout string
+	// New counts the rows that were not known, or that correct what was.
+	Rows, New int
+	Days      recon.Days
+}
+
+// ImportStatement loads the network's own daily totals, whole or not at all.
+func (j Jobs) ImportStatement(ctx context.Context, in *Input, options ImportOptions) (StatementImported, error) {
+	result := StatementImported{Days: recon.Days{}}
+	refusal := &RefusedError{File: in.name}
+	// The reader allows one row for each day and rail, so they are few.
+	var lines []recon.StatementLine
+	table := sheet.Statement(in.file(), j.StatementFiles)
+	for row, err := range table.Rows() {
+		switch refusal.Cause = err; {
+		case err != nil:
+		case len(row.Faults) > 0:
+			refusal.Faults.add(row.Place.String(), row.Faults...)
+		default:
+			lines, result.Days[row.Value.Date] = append(lines, row.Value), true
+		}
+	}
+	if result.Layout, result.Rows = table.Layout().String(), len(lines); refusal.Cause != nil || refusal.Faults.Rows > 0 {
+		return result, refusal
+	}
+	im, err := j.beginImport(ctx, store.StatementFile, in)
+	if err != nil {
+		return result, err
+	}
+	defer im.Close()
+	if result.New, err = im.Statement(ctx, lines); err != nil || options.DryRun {
+		return result, err
+	}
+	return result, im.Commit(ctx)
+}

@@ -1,0 +1,206 @@
+package recon
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// DecisionKind says what a person did about an exception.
+type DecisionKind string
+
+// Explain and ProposeTie are proposals, and take effect only when a second person approves.
+const (
+	Assign     DecisionKind = "assign"
+	AddNote    DecisionKind = "note"
+	Explain    DecisionKind = "explain"
+	ProposeTie DecisionKind = "tie"
+	Approve    DecisionKind = "approve"
+	// Decline turns a proposal down, or withdraws one's own.
+	Decline DecisionKind = "decline"
+	// Reopen undoes what was approved.
+	Reopen DecisionKind = "reopen"
+
+	// settlement is the proposal that an operator makes by settling a payment by hand.
+	settlement DecisionKind = "settle"
+)
+
+// ReasonCode classes an explanation.
+type ReasonCode string
+
+// ReasonCodes lists the codes that an explanation can have.
+func ReasonCodes() []ReasonCode {
+	return []ReasonCode{"corrected_in_core", "confirmed_by_vendor", "other_channel", "not_an_instant_payment", "requester_told", "write_off", "other"}
+}
+
+// Decision is one thing that a person did about an item.
+type Decision struct {
+	// ID also orders an item's decisions, which are stored one after another.
+	ID    FactID
+	Item  ItemKey
+	Kind  DecisionKind
+	At    time.Time
+	Actor Actor
+	Note  string
+	// Owner is whom an Assign gives the exception to. Empty is nobody.
+	Owner string
+	Code  ReasonCode
+	// Fingerprint is that of the finding which the person saw.
+	Fingerprint Digest
+	// Payment is what a tie joins the posting, which is its Item, to.
+	Payment ItemKey
+}
+
+// Story tells what was decided, without who and when.
+func (d Decision) Story() string {
+	switch d.Kind {
+	case Assign:
+		return phraseWith(": ", "assigned to "+cmp.Or(d.Owner, "nobody"), d.Note)
+	case Explain:
+		return phraseWith(": ", string(d.Code), d.Note)
+	case ProposeTie:
+		return phraseWith(": ", "to "+d.Payment.InWords(), d.Note)
+	default:
+		return d.Note
+	}
+}
+
+// Proposal is one person's way to end an exception.
+type Proposal struct {
+	// Kind is explain, tie, or settle for an outcome that an operator recorded.
+	Kind DecisionKind `json:"kind"`
+	Code ReasonCode   `json:"code,omitempty"`
+	// Text is the note, with what a tie or a settlement is about.
+	Text string    `json:"text"`
+	By   Actor     `json:"by"`
+	At   time.Time `json:"at"`
+	// ApprovedBy is empty while it awaits a second person.
+	ApprovedBy Actor     `json:"approved_by,omitempty"`
+	ApprovedAt time.Time `json:"approved_at,omitzero"`
+
+	made Decision
+}
+
+func (p Proposal) String() string {
+	approval := "awaits a second person"
+	if p.ApprovedBy != "" {
+		approval = "approved by " + string(p.ApprovedBy)
+	}
+	return fmt.Sprintf("%s (%s by %s; %s)", phraseWith(": ", string(p.Code), p.Text), p.Kind, p.By, approval)
+}
+
+// review is the fold of an item's decisions.
+type review struct {
+	owner string
+	// pending awaits a second person. The others have had one.
+	pending, explanation, tie *Proposal
+	// settlementApproved is set once a second person has approved an outcome recorded by hand.
+	settlementApproved bool
+	// proposals counts them, so that an approval can say which it is for.
+	proposals int
+}
+
+// foldReviews replays each item's decisions. The two-person rule is applied here as well as when a
+// decision is taken, so that no row in a database can stand in for the second person.
+func foldReviews(decisions []Decision, settlerOf func(ItemKey) Actor) map[ItemKey]*review {
+	reviews := map[ItemKey]*review{}
+	inOrder := slices.SortedFunc(slices.Values(decisions), func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) })
+	for _, d := range slices.CompactFunc(inOrder, func(a, b Decision) bool { return a.ID == b.ID }) {
+		if reviews[d.Item] == nil {
+			reviews[d.Item] = &review{}
+		}
+		reviews[d.Item].apply(d, settlerOf(d.Item))
+	}
+	return reviews
+}
+
+func (r *review) apply(d Decision, settler Actor) {
+	switch d.Kind {
+	case Assign:
+		r.owner = d.Owner
+	case Explain:
+		r.proposals++
+		r.pending = &Proposal{Kind: d.Kind, Code: d.Code, Text: d.Note, By: d.Actor, At: d.At, made: d}
+	case ProposeTie:
+		r.proposals++
+		r.pending = &Proposal{Kind: d.Kind, Text: d.Story(), By: d.Actor, At: d.At, made: d}
+	case Approve:
+		r.approve(d, settler)
+	case Decline:
+		r.pending = nil
+	case Reopen:
+		r.reopen()
+	}
+}
+
+func (r *review) approve(d Decision, settler Actor) {
+	p := r.pending
+	switch {
+	case p == nil || p.made.Fingerprint != d.Fingerprint:
+		r.settlementApproved = r.settlementApproved || settler != "" && !settler.Is(d.Actor)
+	case !p.By.Is(d.Actor):
+		p.ApprovedBy, p.ApprovedAt, r.pending = d.Actor, d.At, nil
+		if p.Kind == ProposeTie {
+			r.tie, r.explanation = p, nil
+		} else {
+			r.explanation, r.tie = p, nil
+		}
+	}
+}
+
+// reopen undoes the latest approval. A settlement is approved before anything else can be.
+func (r *review) reopen() {
+	r.settlementApproved = r.settlementApproved && r.explanation != nil
+	r.explanation, r.tie, r.pending = nil, nil, nil
+}
+
+// settlementOf is the outcome that an operator recorded, as a proposal, or nil.
+func settlementOf(it *Item) *Proposal {
+	if it == nil || it.Transfer == nil {
+		return nil
+	}
+	for _, o := range it.Transfer.Observations {
+		if o.Kind == Settle {
+			return &Proposal{Kind: settlement, Text: o.story(), By: o.Actor, At: o.At}
+		}
+	}
+	return nil
+}
+
+// Fingerprint changes when what is wrong with the item does. An explanation is bound to it.
+func (v *Verdict) Fingerprint() Digest {
+	s := v.Status
+	parts := []string{fmt.Sprint(v.Type, v.Also, v.Amount(), v.network.amounts, s.Submission, s.Outcome, s.Attempts, len(v.network.acceptances))}
+	for _, p := range v.Postings {
+		parts = append(parts, string(p.Key()), p.Amount.String())
+	}
+	return digestOf(parts...)
+}
+
+// Basis changes whenever the finding or its proposal does. A decision quotes the one that the
+// person saw, so that nobody approves what was put in its place a moment ago.
+func (v *Verdict) Basis() string {
+	r := v.reviewed()
+	return digestOf(v.Fingerprint().String(), fmt.Sprint(v.State, r.proposals)).String()
+}
+
+// Proposal is what awaits a second person, or else what explains the item. It is nil for neither.
+func (v *Verdict) Proposal() *Proposal {
+	switch r := v.reviewed(); {
+	case v.State == Explained:
+		return r.explanation
+	case v.State != Exception:
+		return nil
+	case v.has(SettledByHand):
+		return settlementOf(v.Item)
+	case r.pending != nil && r.pending.made.Fingerprint == v.Fingerprint():
+		return r.pending
+	default:
+		return nil
+	}
+}
+
+func (v *Verdict) has(kind ExceptionType) bool {
+	return v.Type == kind || slices.Contains(v.Also, kind)
+}

@@ -1,0 +1,92 @@
+package recon
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Forbids says why a person may not take a decision on the item, or nothing if they may.
+func (v *Verdict) Forbids(d Decision, by Person) Refusal {
+	if refusal := cmp.Or(by.needs(Preparer), d.fault()); refusal != "" {
+		return refusal
+	}
+	proposal := v.Proposal()
+	switch {
+	case d.Kind == AddNote, d.Kind == Assign:
+		return ""
+	case d.Kind == Reopen:
+		return v.forbidsReopen()
+	case v.State != Exception:
+		return "it is not open any more"
+	case d.Kind == Approve, d.Kind == Decline:
+		return forbidsAnswer(d.Kind, proposal, by)
+	case v.has(SettledByHand):
+		return "a second person must first approve the outcome that was recorded by hand"
+	case proposal != nil && !proposal.By.Is(by.Name):
+		return Refusal(fmt.Sprintf("a proposal by %s awaits approval: approve or decline that first", proposal.By))
+	default:
+		return ""
+	}
+}
+
+func (v *Verdict) forbidsReopen() Refusal {
+	if v.State == Explained || v.reviewed().settlementApproved {
+		return ""
+	}
+	return "nothing about it was approved, so there is nothing to undo"
+}
+
+func forbidsAnswer(kind DecisionKind, proposal *Proposal, by Person) Refusal {
+	switch {
+	case proposal == nil:
+		return "nothing has been proposed for it"
+	case kind == Decline && proposal.Kind == settlement:
+		return "an outcome recorded by hand cannot be declined: leave it open, with a note"
+	case !proposal.By.Is(by.Name):
+		return by.needs(Approver)
+	case kind == Approve:
+		return "you proposed it, so someone else must approve it"
+	default:
+		return ""
+	}
+}
+
+// fault says what the decision lacks in itself.
+func (d Decision) fault() Refusal {
+	needsNote := d.Kind == AddNote || d.Kind == Explain || d.Kind == Reopen
+	switch err := CheckNote("the note", d.Note); {
+	case !slices.Contains([]DecisionKind{Assign, AddNote, Explain, ProposeTie, Approve, Decline, Reopen}, d.Kind):
+		return Refusal(fmt.Sprintf("%.40q is not a decision", d.Kind))
+	case err != nil && (needsNote || d.Note != ""):
+		return Refusal(err.Error())
+	case d.Kind == Explain && !slices.Contains(ReasonCodes(), d.Code):
+		return "an explanation needs a reason code"
+	case d.Owner != "" && CheckNote("the owner", d.Owner) != nil:
+		return "the owner is not a name"
+	default:
+		return ""
+	}
+}
+
+// ForbidsTie says why a person may not propose to tie the item to a payment, or nothing if they may.
+func (v *Verdict) ForbidsTie(payment *Item, d Decision, by Person) Refusal {
+	if v.Kind != PostingItem || !payment.IsPayment() {
+		return "a tie joins a posting that has no payment to a payment"
+	}
+	return v.Forbids(d, by)
+}
+
+// ForbidsOnTied is Forbids for an exception whose item is no longer among items. Only a posting
+// that two people tied can still be noted or reopened, and payment is then what it is tied to.
+func ForbidsOnTied(items map[ItemKey]*Item, d Decision, by Person) (payment *Item, refusal Refusal) {
+	for _, it := range items {
+		if slices.ContainsFunc(it.Postings, func(p TiedPosting) bool { return p.Rule == ByTwoPeople && p.Key() == d.Item }) {
+			payment = it
+		}
+	}
+	if payment == nil || d.Kind != Reopen && d.Kind != AddNote {
+		return payment, "it is not open any more"
+	}
+	return payment, cmp.Or(by.needs(Preparer), d.fault())
+}

@@ -1,0 +1,67 @@
+-- name: begin_exceptions
+CREATE TEMPORARY TABLE judged_exception (LIKE exception) ON COMMIT DROP;
+
+-- name: copy_exceptions
+COPY judged_exception (scope_id, id, item, anchor, dossier, status, type, date, amount, at_risk, owner, proposer,
+                       fingerprint, basis, reason, line, first_seen, ended_at) FROM STDIN;
+
+-- name: analyze_exceptions
+ANALYZE judged_exception;
+
+-- name: record_exceptions
+-- $3 is set when every open exception was judged, and $4 lists any others that were. Those of them
+-- that are no longer exceptions have cleared.
+WITH looked_at AS (
+    SELECT id FROM exception WHERE $3 AND scope_id = $1 AND status = 'open'
+    UNION SELECT id FROM exception WHERE scope_id = $1 AND id = ANY ($4::text[]) AND status <> 'cleared'),
+cleared AS (
+    UPDATE exception SET status = 'cleared', ended_at = $2, proposer = '', at_risk = 0
+    WHERE scope_id = $1 AND id IN (SELECT id FROM looked_at EXCEPT SELECT id FROM judged_exception) RETURNING id),
+history AS (
+    INSERT INTO exception_change (scope_id, exception_id, at, kind, text)
+    SELECT $1, id, $2, 'cleared', 'it is no longer an exception' FROM cleared
+    UNION ALL
+    SELECT $1, j.id, $2,
+           CASE WHEN e.id IS NULL THEN 'opened' WHEN j.status = 'explained' THEN 'explained'
+                WHEN e.status <> 'open' THEN 'reopened' ELSE 'changed' END,
+           j.type || ': ' || j.reason
+    FROM judged_exception j LEFT JOIN exception e USING (scope_id, id)
+    WHERE (e.status, e.fingerprint) IS DISTINCT FROM (j.status, j.fingerprint))
+INSERT INTO exception AS e SELECT * FROM judged_exception
+ON CONFLICT (scope_id, id) DO UPDATE
+SET (anchor, dossier, status, type, date, amount, at_risk, owner, proposer, fingerprint, basis, reason, line, ended_at)
+  = (excluded.anchor, excluded.dossier, excluded.status, excluded.type, excluded.date, excluded.amount, excluded.at_risk,
+     excluded.owner, excluded.proposer, excluded.fingerprint, excluded.basis, excluded.reason, excluded.line, excluded.ended_at)
+WHERE (e.dossier, e.status, e.basis, e.line) IS DISTINCT FROM (excluded.dossier, excluded.status, excluded.basis, excluded.line);
+
+-- name: list_exceptions
+SELECT count(*) OVER (), status, basis, first_seen, ended_at, line FROM exception
+WHERE scope_id = $1 AND ($2 = '' OR status = $2) AND ($3 = '' OR type = $3) AND ($4 = '' OR lower(owner) = lower($4))
+  AND (NOT $5 OR proposer <> '') AND ($6::date IS NULL OR date BETWEEN $6 AND $7) AND ($8 = '' OR id = $8)
+ORDER BY CASE $9 WHEN 'oldest' THEN date END, CASE $9 WHEN 'newest' THEN date END DESC,
+         CASE $9 WHEN 'type' THEN type END, CASE $9 WHEN 'amount' THEN amount END DESC, at_risk DESC, date, id
+LIMIT nullif($10, 0) OFFSET $11;
+
+-- name: exception_changes
+SELECT at, kind, text FROM exception_change WHERE scope_id = $1 AND exception_id = $2 ORDER BY id;
+
+-- name: locate_items
+SELECT id, item, anchor, dossier FROM exception WHERE scope_id = $1 AND id = ANY ($2::text[])
+UNION ALL
+SELECT id, '', anchor, dossier FROM finding WHERE scope_id = $1 AND id = ANY ($2::text[]) AND state = 'waiting';
+
+-- name: dossiers_of_anchors
+SELECT dossier FROM transfer WHERE id = ANY ($1::bigint[])
+UNION ALL SELECT dossier FROM posting WHERE id = ANY ($1::bigint[])
+UNION ALL SELECT dossier FROM rejection WHERE id = ANY ($1::bigint[]);
+
+-- name: events_by_id
+SELECT id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
+       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
+FROM event WHERE id = ANY ($1::bigint[]);
+
+-- name: candidates
+SELECT one.id, other.id, other.label
+FROM finding one,
+     LATERAL (SELECT id, label FROM finding WHERE scope_id = $1 AND pair = one.pair AND is_posting <> one.is_posting LIMIT $3) AS other
+WHERE one.scope_id = $1 AND one.id = ANY ($2::text[]) ORDER BY other.label;

@@ -1,0 +1,64 @@
+-- name: newest_mark
+SELECT coalesce(max(id), 0) FROM mark WHERE scope_id = $1;
+
+-- name: earlier_reports
+-- The last version of this range, the last report to end before it does, and the last to give the
+-- day before it. Finance reads the nightly ones, so a rerun does not stand in for one of those.
+(SELECT 'revised', id, version, known_through, body FROM report
+ WHERE scope_id = $1 AND last_day = $3 AND first_day = $2 ORDER BY version DESC LIMIT 1)
+UNION ALL
+(SELECT 'since', id, version, known_through, body FROM report
+ WHERE scope_id = $1 AND last_day < $3 ORDER BY last_day DESC, nightly DESC, version DESC LIMIT 1)
+UNION ALL
+(SELECT 'prior', id, version, known_through, body FROM report
+ WHERE scope_id = $1 AND last_day >= $2::date - 1 AND first_day < $2 ORDER BY nightly DESC, version DESC LIMIT 1);
+
+-- name: first_reported_day
+SELECT min(first_day) FROM report WHERE scope_id = $1;
+
+-- name: late_dossiers
+SELECT dossiers FROM mark WHERE scope_id = $1 AND id > $2 AND first_day < $3;
+
+-- name: compare_exceptions
+SELECT count(*) FILTER (WHERE old.id IS NULL), count(*) FILTER (WHERE now.id IS NULL)
+FROM (SELECT id FROM report_line WHERE report_id = $1 AND section = 'exceptions') AS now
+FULL JOIN (SELECT id FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id);
+
+-- name: add_changes
+WITH added AS (
+    INSERT INTO report_line (report_id, section, rank, date, amount, id, fingerprint, change, body)
+    SELECT $1, 'changes', coalesce(now.rank, old.rank), coalesce(now.date, old.date), coalesce(now.amount, old.amount), id, '',
+           CASE WHEN old.id IS NULL THEN 'new' WHEN now.id IS NULL THEN 'cleared' ELSE 'changed' END, coalesce(now.body, old.body)
+    FROM (SELECT * FROM report_line WHERE report_id = $1 AND section = 'exceptions') AS now
+    FULL JOIN (SELECT * FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id)
+    WHERE now.fingerprint IS DISTINCT FROM old.fingerprint RETURNING change)
+SELECT count(*) FILTER (WHERE change = 'new'), count(*) FILTER (WHERE change = 'cleared'), count(*) FILTER (WHERE change = 'changed')
+FROM added;
+
+-- name: digest_lines
+SELECT coalesce(sha256(string_agg(sha256(convert_to(concat_ws(' ', l.section, l.change, l.body, s.candidates, s.label), 'UTF8')), ''
+                                  ORDER BY l.section COLLATE "C", l.id)), '')
+FROM report_line l LEFT JOIN report_suggestion s USING (report_id, id) WHERE l.report_id = $1;
+
+-- name: stored_reports
+SELECT r.id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.record_sha256,
+       coalesce(first.actor, ''), first.at, coalesce(second.actor, ''), second.at,
+       (SELECT coalesce(max(version), 0) FROM report later
+        WHERE later.scope_id = $1 AND later.version > r.version AND later.first_day = r.first_day
+          AND (later.last_day = r.last_day OR later.nightly AND r.nightly))
+FROM report r
+LEFT JOIN signature first ON first.report_id = r.id AND first.place = 1
+LEFT JOIN signature second ON second.report_id = r.id AND second.place = 2
+WHERE r.scope_id = $1 AND ($2 = 0 OR r.version = $2) AND ($3 = 0 OR r.version < $3) AND ($4 = '' OR r.sha256 = $4) AND (r.nightly OR NOT $5)
+ORDER BY r.version DESC LIMIT nullif($6, 0);
+
+-- name: add_signature
+INSERT INTO signature (report_id, place, actor, at) SELECT $1, count(*) + 1, $2, $3 FROM signature WHERE report_id = $1;
+
+-- name: copy_statement
+COPY statement (scope_id, batch_id, day, rail, sent_count, sent_amount, received_count, received_amount) FROM STDIN;
+
+-- name: statement
+-- A corrected statement replaces the one before it.
+SELECT DISTINCT ON (day, rail) day, rail, sent_count, sent_amount, received_count, received_amount
+FROM statement WHERE scope_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, rail, batch_id DESC;

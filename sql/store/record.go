@@ -1,0 +1,181 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"time"
+
+	"payrecon/recon"
+)
+
+// ErrNoSuchReport means that the institution has no report with that version.
+var ErrNoSuchReport = errors.New("there is no such report")
+
+// ReportRecord is an issued version, without its lines.
+type ReportRecord struct {
+	recon.Report
+	Nightly bool `json:"nightly"`
+	// FileFormat and SHA256 are those of the file that it was issued as.
+	FileFormat string        `json:"file_format"`
+	SHA256     string        `json:"sha256"`
+	SignOff    recon.SignOff `json:"sign_off"`
+
+	id, since recon.FactID
+	body      []byte
+	digest    string
+}
+
+// ReportFilter picks reports. A field that is zero picks all.
+type ReportFilter struct {
+	Version int
+	// Before is for paging: it picks the versions below it.
+	Before  int
+	SHA256  string
+	Nightly bool
+	Limit   int
+}
+
+// Reports lists issued versions, newest first.
+func (s *Store) Reports(ctx context.Context, f ReportFilter) ([]ReportRecord, error) {
+	return view(ctx, s, func(t *tx) ([]ReportRecord, error) { return t.reports(ctx, f) })
+}
+
+func (t *tx) reports(ctx context.Context, f ReportFilter) ([]ReportRecord, error) {
+	records := []ReportRecord{}
+	var r ReportRecord
+	var first, second recon.Signature
+	given := func(s recon.Signature) *recon.Signature {
+		if s.At = s.At.In(t.rules.Zone); s.Actor == "" {
+			return nil
+		}
+		return &s
+	}
+	into := columns{
+		&r.id, &r.since, &r.body, &r.Nightly, &r.FileFormat, &r.SHA256, &r.digest,
+		&first.Actor, (*optionalTime)(&first.At), &second.Actor, (*optionalTime)(&second.At), &r.SignOff.SupersededBy,
+	}
+	for err := range t.scan(ctx, "stored_reports", columns{t.scope, int64(f.Version), int64(f.Before), f.SHA256, f.Nightly, f.Limit}, into) {
+		if r.Report = (recon.Report{}); err == nil {
+			err = json.Unmarshal(r.body, &r.Report)
+		}
+		if err != nil {
+			return nil, err
+		}
+		r.SignOff.Preparer, r.SignOff.Reviewer, r.IssuedAt = given(first), given(second), r.IssuedAt.In(t.rules.Zone)
+		records = append(records, r)
+	}
+	return records, nil
+}
+
+func (t *tx) report(ctx context.Context, version int) (ReportRecord, error) {
+	if version > 0 && version == int(int32(version)) {
+		if records, err := t.reports(ctx, ReportFilter{Version: version}); err != nil {
+			return ReportRecord{}, err
+		} else if len(records) > 0 {
+			return records[0], nil
+		}
+	}
+	return ReportRecord{}, fmt.Errorf("%w as version %d", ErrNoSuchReport, version)
+}
+
+// OpenReport is an issued version with the way to its lines and its file.
+type OpenReport struct {
+	ReportRecord
+	t *tx
+}
+
+// ReadReport calls read with one version.
+func (s *Store) ReadReport(ctx context.Context, version int, read func(OpenReport) error) error {
+	return s.transact(ctx, func(t *tx) error {
+		record, err := t.report(ctx, version)
+		if err != nil {
+			return err
+		}
+		return read(OpenReport{record, t})
+	})
+}
+
+// Section streams one of the report's lists, in order. Only one can be open at a time.
+func (r OpenReport) Section(ctx context.Context, section recon.Section) iter.Seq2[recon.Line, error] {
+	return r.t.section(ctx, r.id, r.since, section)
+}
+
+func (t *tx) section(ctx context.Context, report, since recon.FactID, section recon.Section) iter.Seq2[recon.Line, error] {
+	return func(yield func(recon.Line, error) bool) {
+		var body sql.RawBytes
+		var candidates int
+		var label string
+		var isNew bool
+		var change recon.Change
+		for err := range t.scan(ctx, "report_lines", columns{report, section, since}, columns{&body, &candidates, &label, &isNew, (*string)(&change)}) {
+			line := recon.Line{New: isNew, Change: change}
+			if err == nil {
+				err = json.Unmarshal(body, &line)
+			}
+			line.Suggest(label, candidates)
+			if !yield(line, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// CopyFile writes out the file that was issued. It fails, after writing it, if that has been altered.
+func (r OpenReport) CopyFile(ctx context.Context, to io.Writer) error {
+	hash := sha256.New()
+	if err := r.t.copyRaw(ctx, io.MultiWriter(to, hash), r.id); err != nil {
+		return err
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != r.SHA256 {
+		return fmt.Errorf("the stored file of version %d no longer has the SHA-256 that it was issued with", r.Version)
+	}
+	return nil
+}
+
+// VerifyRecord fails if the report's figures or lines have been altered.
+func (r OpenReport) VerifyRecord(ctx context.Context) error {
+	digest, err := r.t.recordDigest(ctx, r.id, r.body)
+	if err == nil && digest != r.digest {
+		err = fmt.Errorf("the stored figures or lines of version %d are not those that it was issued with", r.Version)
+	}
+	return err
+}
+
+func (t *tx) recordDigest(ctx context.Context, report recon.FactID, body []byte) (string, error) {
+	var lines []byte
+	err := t.get(ctx, &lines, "digest_lines", report)
+	sum := sha256.Sum256(append(lines, body...))
+	return hex.EncodeToString(sum[:]), err
+}
+
+// Sign gives a version its next signature. The error is a [recon.Refusal] if the person may not.
+func (s *Store) Sign(ctx context.Context, version int, by recon.Person, now time.Time) error {
+	return s.transact(ctx, func(t *tx) error {
+		if err := t.exec(ctx, "lock_transaction", s.scopedLockKey("sign")); err != nil {
+			return err
+		}
+		record, err := t.report(ctx, version)
+		if err != nil {
+			return err
+		}
+		if refusal := record.SignOff.Forbids(record.Report, by); refusal != "" {
+			return refusal
+		}
+		action := recon.ManualAction{At: now, Actor: by.Name, Action: "sign as preparer", Subject: fmt.Sprintf("report version %d", version), Reason: "SHA-256 " + record.SHA256}
+		if record.SignOff.Preparer != nil {
+			action.Action = "sign as reviewer"
+		}
+		return inTurn(
+			func() error { return OpenReport{record, t}.VerifyRecord(ctx) },
+			func() error { return t.exec(ctx, "add_signature", record.id, by.Name, now) },
+			func() error { return t.audit(ctx, action) },
+		)
+	})
+}

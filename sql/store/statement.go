@@ -1,0 +1,39 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"payrecon/recon"
+)
+
+// Statement stores those of the network's totals that are new or differ from the last for their
+// day and rail, and returns how many.
+func (im *Import) Statement(ctx context.Context, lines []recon.StatementLine) (int, error) {
+	for _, line := range lines {
+		im.dates = im.dates.Including(line.Date)
+	}
+	stored, err := im.w.statement(ctx, im.dates)
+	if err != nil {
+		return 0, err
+	}
+	known := map[recon.StatementLine]bool{}
+	for _, line := range stored {
+		known[line] = true
+	}
+	fresh := slices.DeleteFunc(slices.Clone(lines), func(line recon.StatementLine) bool { return known[line] })
+	im.rows, im.added = im.rows+len(lines), im.added+len(fresh)
+	return len(fresh), copyIn(ctx, im.w.tx, "copy_statement", fresh, func(line *recon.StatementLine) columns {
+		return append(columns{int64(im.w.scope), int64(im.w.batch)}, statementColumns(line)...)
+	})
+}
+
+func statementColumns(l *recon.StatementLine) columns {
+	return columns{(*date)(&l.Date), (*string)(&l.Rail), &l.Sent.Count, (*int64)(&l.Sent.Amount), &l.Received.Count, (*int64)(&l.Received.Amount)}
+}
+
+func (t *tx) statement(ctx context.Context, days recon.Range) (lines []recon.StatementLine, err error) {
+	var line recon.StatementLine
+	err = t.each(ctx, "statement", columns{t.scope, date(days.From), date(days.To)}, statementColumns(&line), func() { lines = append(lines, line) })
+	return lines, err
+}
