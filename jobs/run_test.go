@@ -31,7 +31,7 @@ func TestPaymentsGoFromTheStagingTableToACleanReport(t *testing.T) {
 	b.night(tuesday + 2)
 
 	report := b.report(tuesday, tuesday+1)
-	equal(t, "summary", report.Summary, recon.Summary{Counts: recon.Counts{Items: 12, Matched: 12}})
+	equal(t, "summary", report.Summary, recon.Summary{Counts: recon.Counts{Items: 12, Matched: 12}, Since: 2})
 	equal(t, "clean", report.Clean(), true)
 	equal(t, "POSTs", b.traffic().Posts, 12)
 	for _, r := range requests {

@@ -84,7 +84,7 @@ func (s *sender) askThenSend(ctx context.Context, it *recon.Item, n int) (tried,
 	case ctx.Err() != nil:
 		return tried{}, context.Cause(ctx)
 	case err != nil:
-		return tried{item: it, failure: err, pause: s.PayCenter.pause(n, retryAfterOf(err))}, nil //nolint:nilerr // PayCenter's failure is a result
+		return tried{item: it, failure: err, pause: s.PayCenter.pause(n, retryAfterOf(err))}, nil
 	case lookup.Kind == recon.Found:
 		s.count("already_sent")
 		s.Log.Warn("PayCenter already has this payment: it is not sent again", "business_id", it.BusinessID())

@@ -116,7 +116,7 @@ func (r Request) Faults(maxAmount Cents) []Fault {
 	if r.Amount > maxAmount {
 		check.that(false, "amount", "is over the network's cap of "+maxAmount.String())
 	}
-	check.that(r.Fee == 0 || 0 < r.Fee && r.Fee < r.Amount, "fee", "must be above zero and below the amount, or left out")
+	check.that(r.Fee == 0 || 0 < r.Fee && (r.Fee < r.Amount || r.Amount <= 0), "fee", "must be above zero and below the amount, or left out")
 	check.text("debtor_name", r.DebtorName, toSend, maxNameLength)
 	check.account("debtor_account", r.DebtorAccount, true)
 	check.text("creditor_name", r.CreditorName, toSend, maxNameLength)

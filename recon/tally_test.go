@@ -35,8 +35,9 @@ func TestExceptionLine(t *testing.T) {
 		Request:    &RequestSide{Amount: 100_00, Submission: Submitted, Payee: "Sample LLC"},
 		Network:    &NetworkSide{Amount: 100_00, Net: -100_00, Outcome: Accepted},
 		Ledger:     &LedgerSide{Debits: 90_00, Postings: 1, PostDate: tuesday, Account: "****111", TiedBy: []TieRule{ByReceipt}},
-		Difference: -10_00, Bridge: Bridge{Exceptions: -10_00},
+		Difference: -10_00, Bridge: Bridge{Exceptions: -10_00}, AtRisk: 10_00, Fingerprint: line.Fingerprint,
 	})
+	equal(t, "the finding changed", line.Fingerprint != earlier.Fingerprint, true)
 }
 
 func TestCompleteness(t *testing.T) {

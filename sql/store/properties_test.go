@@ -19,6 +19,8 @@ import (
 // world feeds a store, and keeps the same facts in memory for recon to judge afresh. Its
 // identifiers come from small pools, so that they collide in every way that they can.
 type world struct {
+	// settingsOf has those of each report, by its version.
+	settingsOf map[int]string
 	*bank
 	t         *rapid.T
 	transfers map[int]recon.Transfer
@@ -250,6 +252,30 @@ func (w *world) checkAReport() {
 	}
 	want.Report = tally.Finish(posted, recon.Inputs{})
 
-	equal(w.t, "report on "+days.String(), w.report(days), want, cmpopts.IgnoreFields(recon.Line{}, "Suggestion"),
-		cmpopts.IgnoreFields(recon.Report{}, "Version", "Inputs.Sources", "Inputs.ForeignEvents", "Actions"))
+	got := w.report(days)
+	w.checkRestatement(got)
+	// What compares it with earlier reports is no part of judging afresh.
+	delete(got.Listed, recon.SectionPriorPeriod)
+	delete(got.Listed, recon.SectionChanges)
+	delete(got.Lines, recon.SectionChanges)
+	got.Lines[recon.SectionPriorPeriod] = 0
+	equal(w.t, "report on "+days.String(), got, want, cmpopts.IgnoreFields(recon.Line{}, "Suggestion", "New"),
+		cmpopts.IgnoreFields(recon.Summary{}, "NewExceptions", "OlderExceptions", "Cleared", "Since"),
+		cmpopts.IgnoreFields(recon.Report{}, "Version", "Inputs.Sources", "Inputs.ForeignEvents", "Inputs.OtherOwner", "LikelyCause", "Actions", "Prior", "Revises"))
+}
+
+// checkRestatement rolls the prior report's closing forward, unless a setting has changed since.
+func (w *world) checkRestatement(report listed) {
+	if w.settingsOf == nil {
+		w.settingsOf = map[int]string{}
+	}
+	w.settingsOf[report.Version] = w.Rules().MatchVersion()
+	if report.Prior == nil || w.settingsOf[report.Prior.Version] != w.Rules().MatchVersion() {
+		return
+	}
+	opening := report.Prior.Closing.Amount
+	for _, line := range report.Listed[recon.SectionPriorPeriod] {
+		opening += line.Restated.Opening
+	}
+	equal(w.t, "the prior closing with its changes", opening, report.Days[0].Outstanding.Opening.Amount)
 }
