@@ -56,10 +56,10 @@ func (f field) inWords() string {
 
 // expects says what form the field takes, and whether value has it.
 func (f field) expects(value string) (form string, fits bool) {
-	switch {
-	case f.key == sendPath:
+	switch f.key {
+	case sendPath:
 		return "a path with no host or query, such as " + f.value, urlPath.MatchString(value)
-	case f.key == userName:
+	case userName:
 		return "1 to 64 ASCII characters", plainText.MatchString(value)
 	}
 	return fmt.Sprintf("1 to %d names joined by dots, such as %s", maxPathNames, f.value), fieldPath.MatchString(value) || f.optional && value == ""

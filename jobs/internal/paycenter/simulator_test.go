@@ -10,6 +10,12 @@ import (
 )
 
 func TestAPaymentThroughTheSimulator(t *testing.T) {
+	for _, api := range []recon.API{recon.PIPA, recon.Legacy} {
+		t.Run(string(api), func(t *testing.T) { payThroughTheSimulator(t, api) })
+	}
+}
+
+func payThroughTheSimulator(t *testing.T, api recon.API) {
 	sim, err := simulator.Start(simulator.Config{Seed: 1})
 	if err != nil {
 		t.Fatal(err)
@@ -17,19 +23,23 @@ func TestAPaymentThroughTheSimulator(t *testing.T) {
 	defer sim.Close()
 	var settings struct {
 		PayCenter struct {
+			URL      string
 			ClientID string `toml:"client_id"`
 		}
 	}
-	if err := toml.Unmarshal([]byte(sim.Settings("")), &settings); err != nil {
+	if err := toml.Unmarshal([]byte(sim.SettingsFor(simulator.Options{API: simulator.API(api)})), &settings); err != nil {
 		t.Fatal(err)
 	}
 	client := New(Config{
-		URL: sim.URLs().PayCenter, ClientID: settings.PayCenter.ClientID,
-		Secret: sim.Secrets()["PAYRECON_PAYCENTER_SECRET"], Institution: bank,
+		URL: settings.PayCenter.URL, ClientID: settings.PayCenter.ClientID,
+		Secret: sim.Secrets()["PAYRECON_PAYCENTER_SECRET"], Institution: bank, API: api,
 	})
 	defer client.Close()
 	payment := transfer
 	payment.Fee, payment.Notes = 25, "PAY-1"
+	if api == recon.Legacy {
+		payment.Fee = 0
+	}
 
 	if got, err := client.LookUp(t.Context(), byRequestID); got.Kind != recon.NotFound {
 		t.Fatalf("before sending: %+v, %v", got, err)
@@ -38,10 +48,15 @@ func TestAPaymentThroughTheSimulator(t *testing.T) {
 	if disposition(sent) != recon.Taken {
 		t.Fatalf("sending: %s, %v", sent.InWords(), sent.Problem)
 	}
-	if again := client.Send(t.Context(), payment); disposition(again) != recon.SeenBefore || again.TrackID != sent.TrackID {
-		t.Errorf("sending again: %s %s", again.InWords(), again.Raw)
+	if api == recon.PIPA {
+		if again := client.Send(t.Context(), payment); disposition(again) != recon.SeenBefore || again.TrackID != sent.TrackID {
+			t.Errorf("sending again: %s %s", again.InWords(), again.Raw)
+		}
 	}
 	made := sim.Books().Payments[0]
+	if api == recon.Legacy {
+		made.ReceiptID = "" // its replies have no receipt
+	}
 	for _, q := range []Query{byRequestID, {TrackID: sent.TrackID}} {
 		got, err := client.LookUp(t.Context(), q)
 		if err != nil || string(got.TrackID) != made.TrackIDs[0] || string(got.ReceiptID) != made.ReceiptID ||
