@@ -1,7 +1,9 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
@@ -28,6 +30,15 @@ type LedgerImported struct {
 	Covers          recon.Days
 	// NotOver are the days that it speaks of but cannot cover yet.
 	NotOver recon.Days
+}
+
+func (r LedgerImported) String() string {
+	text := fmt.Sprintf("%s of %s and %s of %s, %d new. It covers %s.", recon.Plural(r.Debits.Count, "debit"), r.Debits.Amount.Dollars(),
+		recon.Plural(r.Credits.Count, "credit"), r.Credits.Amount.Dollars(), r.New, cmp.Or(r.Covers.String(), "no day"))
+	if len(r.NotOver) > 0 {
+		text += fmt.Sprintf(" It does not cover %s: only a day that is over can be whole.", r.NotOver)
+	}
+	return text
 }
 
 // ImportLedger loads core postings, whole or not at all.

@@ -1,7 +1,9 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
@@ -15,6 +17,10 @@ type StatementImported struct {
 	// New counts the rows that were not known, or that correct what was.
 	Rows, New int
 	Days      recon.Days
+}
+
+func (r StatementImported) String() string {
+	return fmt.Sprintf("%s for %s, %d new or corrected.", recon.Plural(r.Rows, "row"), cmp.Or(r.Days.String(), "no day"), r.New)
 }
 
 // ImportStatement loads the network's own daily totals, whole or not at all.

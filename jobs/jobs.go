@@ -27,6 +27,7 @@ type Config struct {
 	Ledger    LedgerConfig
 	// TransferFiles says how transfers and history files are read, and StatementFiles the network's totals.
 	TransferFiles, StatementFiles sheet.Options
+	Notify                        NotifyConfig
 	Reports                       ReportConfig
 }
 
@@ -38,21 +39,6 @@ type PayCenterConfig struct {
 	Limits recon.Limits
 	// RetryWait is the first pause after a failure. Each later one is about twice as long.
 	RetryWait time.Duration
-}
-
-// LedgerConfig is for the ledger stage and imports.
-type LedgerConfig struct {
-	Files sheet.Options
-	Inbox string
-	// QuietTime is how long a file in the inbox must stay unchanged before it is read.
-	QuietTime time.Duration
-}
-
-func (c LedgerConfig) side() store.LedgerSide {
-	if c.Files.Settlement {
-		return store.SettlementSide
-	}
-	return store.CustomerSide
 }
 
 // ReportConfig is for reports.

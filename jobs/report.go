@@ -25,6 +25,9 @@ type ReportRequest struct {
 	Out  io.Writer
 	Path string
 
+	// Progress is told the share of the items that have been judged, from 0 to 1.
+	Progress func(float64)
+
 	nightly bool
 }
 
@@ -99,7 +102,7 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 		}
 	}
 	draft, err := j.Store.DraftReport(ctx, store.ReportRequest{
-		Days: request.Days, Nightly: request.nightly, Program: Version(), Stages: j.stagesThatFetch(), Settings: j.Reports.Settings,
+		Days: request.Days, Nightly: request.nightly, Program: Version(), Progress: request.Progress, Stages: j.stagesThatFetch(), Settings: j.Reports.Settings,
 		Options: recon.ReportOptions{ListMatched: request.ListMatched, FullAccounts: j.Reports.FullAccounts},
 	}, j.now())
 	if err != nil {

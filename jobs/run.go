@@ -23,10 +23,11 @@ const (
 	Poll     Stage = "poll"
 	Ledger   Stage = "ledger"
 	Report   Stage = "report"
+	Notify   Stage = "notify"
 )
 
 // Stages lists every stage, in the order in which they run.
-func Stages() []Stage { return []Stage{Pull, Dispatch, Poll, Ledger, Report} }
+func Stages() []Stage { return []Stage{Pull, Dispatch, Poll, Ledger, Report, Notify} }
 
 // RunRequest says what to run.
 type RunRequest struct {
@@ -85,7 +86,7 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 		}
 	}
 	work := map[Stage]stageFunc{
-		Pull: Jobs.pull, Dispatch: Jobs.dispatch, Poll: Jobs.poll, Ledger: Jobs.loadInbox,
+		Pull: Jobs.pull, Dispatch: Jobs.dispatch, Poll: Jobs.poll, Ledger: Jobs.ledger, Notify: Jobs.notify,
 		Report: func(j Jobs, ctx context.Context, run *store.Run) (err error) {
 			result.Report, err = j.reportStage(ctx, run, request.Days)
 			return err

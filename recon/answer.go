@@ -99,9 +99,9 @@ func (o Observation) Disposition() Disposition {
 	case o.API == Legacy && len(o.Codes) > 0 && (status == http.StatusNotFound || status == http.StatusUnprocessableEntity):
 		return Declined
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusTooManyRequests,
-		slices.Contains(o.Codes, codeTryLater), hasAny(senderFaults):
+		o.API != Legacy && (slices.Contains(o.Codes, codeTryLater) || hasAny(senderFaults)):
 		return NotTaken
-	case hasAny(paymentFaults):
+	case o.API != Legacy && hasAny(paymentFaults):
 		return Declined
 	case len(o.Codes) > 0 && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity}, status):
 		return PerhapsDeclined

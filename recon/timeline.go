@@ -83,6 +83,14 @@ func (o Observation) story() string {
 	}
 }
 
+// Plural counts something whose plural ends in s.
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 func phrase(parts ...string) string { return phraseWith(", ", parts...) }
 
 func phraseWith(separator string, parts ...string) string {

@@ -174,7 +174,7 @@ func (p *program) ledgerImport() *cobra.Command {
 					result, err := a.ImportLedger(ctx, in, options)
 					finish()
 					if p.showLayout(options.ImportOptions, result.Layout); err == nil {
-						p.printLedgerImported(name, result, options.ImportOptions)
+						p.printf("%s: %s%s\n", name, result, dryRunNote(options.ImportOptions))
 					}
 					return err
 				})
@@ -184,15 +184,6 @@ func (p *program) ledgerImport() *cobra.Command {
 	flags.addTo(cmd, "that the file covers")
 	addDryRun(cmd, &options.ImportOptions)
 	return cmd
-}
-
-func (p *program) printLedgerImported(name string, result jobs.LedgerImported, options jobs.ImportOptions) {
-	p.printf("%s: %s of %s and %s of %s, %d new. It covers %s.%s\n", name,
-		plural(result.Debits.Count, "debit"), result.Debits.Amount.Dollars(), plural(result.Credits.Count, "credit"), result.Credits.Amount.Dollars(),
-		result.New, cmp.Or(result.Covers.String(), "no day"), dryRunNote(options))
-	if len(result.NotOver) > 0 {
-		p.printf("It does not cover %s: only a day that is over can be whole.\n", result.NotOver)
-	}
 }
 
 func (p *program) statementImport() *cobra.Command {
@@ -208,8 +199,7 @@ func (p *program) statementImport() *cobra.Command {
 				return p.eachInput(ctx, args, func(in *jobs.Input, name string) error {
 					result, err := a.ImportStatement(ctx, in, options)
 					if p.showLayout(options, result.Layout); err == nil {
-						p.printf("%s: %s for %s, %d new or corrected.%s\n", name, plural(result.Rows, "row"),
-							cmp.Or(result.Days.String(), "no day"), result.New, dryRunNote(options))
+						p.printf("%s: %s%s\n", name, result, dryRunNote(options))
 					}
 					return err
 				})

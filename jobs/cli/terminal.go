@@ -15,6 +15,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"payrecon/recon"
 )
 
 func isTerminal[Stream any](stream Stream) bool {
@@ -78,12 +80,7 @@ func clock(t time.Time, zone *time.Location) string {
 	return t.In(zone).Format(time.DateTime)
 }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func plural(n int, noun string) string { return recon.Plural(n, noun) }
 
 // progress shows a bar on a terminal, and nothing elsewhere. set takes 0 to 1.
 func (p *program) progress(label string) (set func(float64), finish func()) {

@@ -20,9 +20,12 @@ func verdictsOn(judge recon.Judge, items []*recon.Item) []recon.Verdict {
 	return arrayOf(items, func(it **recon.Item) recon.Verdict { return judge.Verdict(*it) })
 }
 
+// visitor takes one chunk of verdicts, and the share of all that it brings the work to.
+type visitor func(chunk *dossiers, verdicts []recon.Verdict, done float64) error
+
 // judgeAll judges the items that bear on days, every finding, every marked dossier and those in
 // also, a chunk at a time. It hands each chunk to visit, replaces the findings and clears the marks.
-func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, days recon.Range, also []dossierID, visit func(*dossiers, []recon.Verdict) error) error {
+func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, days recon.Range, also []dossierID, visit visitor) error {
 	ids, err := t.dossiersToJudge(ctx, days)
 	if err != nil {
 		return err
@@ -33,13 +36,15 @@ func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, days recon.Range, 
 	if err := inTurn(func() error { return t.exec(ctx, "begin_findings") }, func() error { return t.planByIndex(ctx) }); err != nil {
 		return err
 	}
+	done := 0
 	for chunk := range slices.Chunk(ids, ChunkSize) {
+		done += len(chunk)
 		d := newDossiers()
 		if err := t.open(ctx, d, chunk); err != nil {
 			return err
 		}
 		verdicts := verdictsOn(judge, t.rules.Group(d.Facts))
-		if err := visit(d, verdicts); err != nil {
+		if err := visit(d, verdicts, float64(done)/float64(len(ids))); err != nil {
 			return err
 		}
 		open := slices.DeleteFunc(verdicts, func(v recon.Verdict) bool { return !v.Watched() })
@@ -85,7 +90,7 @@ func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
 		if err != nil {
 			return err
 		}
-		if err := t.judgeAll(ctx, judge, recon.Range{}, nil, func(*dossiers, []recon.Verdict) error { return nil }); err != nil {
+		if err := t.judgeAll(ctx, judge, recon.Range{}, nil, func(*dossiers, []recon.Verdict, float64) error { return nil }); err != nil {
 			return err
 		}
 		var pair pq.Int64Array

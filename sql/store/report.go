@@ -22,6 +22,8 @@ type ReportRequest struct {
 	Settings []recon.Setting
 	// Program is payrecon's version.
 	Program string
+	// Progress, if set, is told the share of the items that have been judged.
+	Progress func(float64)
 }
 
 // Draft is a report that is not yet issued. It is made from one snapshot of the facts.
@@ -104,7 +106,10 @@ func (d *Draft) tally(ctx context.Context, request ReportRequest, prior earlierR
 	tally := judge.NewTally(request.Days, request.Options, func(section recon.Section, line recon.Line) {
 		lines = append(lines, draftLine{section, line})
 	})
-	err = t.judgeAll(ctx, judge, request.Days, restater.late, func(chunk *dossiers, verdicts []recon.Verdict) error {
+	err = t.judgeAll(ctx, judge, request.Days, restater.late, func(chunk *dossiers, verdicts []recon.Verdict, done float64) error {
+		if request.Progress != nil {
+			defer request.Progress(done)
+		}
 		lines = lines[:0]
 		for i := range verdicts {
 			tally.Add(&verdicts[i])

@@ -1,0 +1,21 @@
+package jobs
+
+import (
+	"context"
+
+	"payrecon/jobs/internal/mail"
+	"payrecon/jobs/internal/webhook"
+	"payrecon/sql/store"
+)
+
+// NotifyConfig is for the notify stage. A channel without a URL or a host is not configured.
+type NotifyConfig struct {
+	Webhook webhook.Config
+	Email   mail.Config
+	// PublicURL is where finance's pages are, for links.
+	PublicURL string
+}
+
+func (j Jobs) notify(context.Context, *store.Run) error {
+	return skipped("notify.url is not set")
+}
