@@ -4,7 +4,9 @@ import (
 	"context"
 	"time"
 
+	"payrecon/jobs/internal/jxchange"
 	"payrecon/jobs/internal/sheet"
+	"payrecon/recon"
 	"payrecon/sql/store"
 )
 
@@ -14,6 +16,19 @@ type LedgerConfig struct {
 	Inbox string
 	// QuietTime is how long a file in the inbox must stay unchanged before it is read.
 	QuietTime time.Duration
+	// ClosedAt is the time of day, on the morning after a business day, from which its history is final.
+	ClosedAt time.Duration
+	JXchange CoreConfig
+}
+
+// CoreConfig says what to fetch from the core. The stage fills in the client's RoutingNumber and Now.
+type CoreConfig struct {
+	jxchange.Config
+	// Accounts are searched for every day, as checking and as savings, beside those of the payments.
+	Accounts []recon.Account
+	// GLAccount, when set, is the one account that is searched, in the general ledger.
+	GLAccount recon.Account
+	GLBranch  string
 }
 
 func (c LedgerConfig) side() store.LedgerSide {
