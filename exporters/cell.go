@@ -51,8 +51,10 @@ func capitalized[T ~string](code T) cell {
 	if code == "" {
 		return cell{}
 	}
-	return text(strings.ToUpper(string(code[:1])) + strings.ReplaceAll(string(code[1:]), "_", " "))
+	return text(strings.ToUpper(string(code[:1])) + inWords(code[1:]))
 }
+
+func inWords[T ~string](code T) string { return strings.ReplaceAll(string(code), "_", " ") }
 
 func yesOrNo(yes bool) cell {
 	if yes {

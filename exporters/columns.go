@@ -1,73 +1,32 @@
 package exporters
 
 import (
-	"slices"
+	"cmp"
+	"fmt"
 	"strings"
 
 	"payrecon/recon"
 )
 
-var exceptionList = list{
-	name: "Exceptions", section: recon.SectionExceptions, whenEmpty: "There are no open exceptions.",
-	printed: []column{
-		wordsColumn("Exception", func(l *recon.Line) cell { return text(l.Type.Title()).as(strong) }),
-		businessIDColumn, dateColumn, ageColumn, accountColumn, amountColumn,
-		requestedColumn, networkNetColumn, ledgerNetColumn, differenceColumn,
-		sentenceColumn("What is wrong", 40, reason),
-		sentenceColumn("What to do next", 32, nextStep),
-	},
-	details: slices.Concat(
-		[]column{exceptionIDColumn, sentenceColumn("Also", 30, otherTypes), carriedColumn, outcomeColumn, postDateColumn, tiedByColumn},
-		sideDetails, paymentDetails),
-}
-
-var waitingList = list{
-	name: "Waiting", section: recon.SectionWaiting, whenEmpty: "Nothing is waiting.",
-	printed: []column{
-		businessIDColumn, trackIDColumn, dateColumn, ageColumn, accountColumn, amountColumn,
-		requestedColumn, networkNetColumn, ledgerNetColumn,
-		sentenceColumn("Waiting for", 60, reason),
-	},
-	details: []column{
-		carriedColumn, outcomeColumn, postDateColumn, tiedByColumn, submissionColumn,
-		directionColumn, railColumn, payeeColumn, requestIDColumn, receiptIDColumn,
-		sentenceColumn("Possible match", 42, func(l *recon.Line) cell { return text(l.Suggestion) }),
-	},
-}
-
-var bridgeList = list{
-	name: "Reconciling items", section: recon.SectionBridge,
-	whenEmpty: "No item differs between the network and the ledger in this range.",
-	printed: slices.Concat(
-		[]column{businessIDColumn, trackIDColumn, dateColumn, wordsColumn("Standing", standing), amountColumn},
-		bridgeColumns(),
-		[]column{
-			moneyColumn("Difference in range", func(l *recon.Line) cell { return money(l.Bridge.Total()).as(strong) }),
-			sentenceColumn("Why", 50, whyItDiffers),
-		}),
-	details: []column{
-		exceptionIDColumn, accountColumn, postDateColumn, tiedByColumn,
-		directionColumn, railColumn, requestIDColumn, receiptIDColumn,
-	},
-}
-
-var matchedList = list{
-	name: "Matched", section: recon.SectionMatched, whenEmpty: "No item dated in this range is matched.",
-	printed: []column{
-		businessIDColumn, trackIDColumn, dateColumn, directionColumn, railColumn, accountColumn, amountColumn,
-		outcomeColumn, networkNetColumn, ledgerNetColumn, postDateColumn, tiedByColumn,
-	},
-	details: []column{payeeColumn, requestIDColumn, receiptIDColumn},
-}
+type column = field[recon.Line]
 
 var (
 	dateColumn      = wordsColumn("Date", func(l *recon.Line) cell { return date(l.Date) })
-	ageColumn       = column{overNumbers("Age (business days)"), 16, 16, func(l *recon.Line) cell { return count(l.Age) }}
+	ageColumn       = column{overNumbers("Age"), 6, 8, func(l *recon.Line) cell { return count(l.Age) }}
 	carriedColumn   = wordsColumn("Carried forward", func(l *recon.Line) cell { return yesOrNo(l.CarriedForward) })
 	amountColumn    = moneyColumn("Amount", func(l *recon.Line) cell { return money(l.Amount) })
 	directionColumn = wordsColumn("Direction", func(l *recon.Line) cell { return capitalized(l.Direction) })
 	railColumn      = wordsColumn("Rail", func(l *recon.Line) cell { return text(l.Rail) })
 	accountColumn   = idColumn("Account", func(l *recon.Line) cell { return text(l.Account) })
+
+	typeColumn     = sentenceColumn("Exception", 15, func(l *recon.Line) cell { return text(l.Type.Title()).as(strong) })
+	standingColumn = sentenceColumn("Standing", 18, standing)
+	atRiskColumn   = moneyColumn("At risk", func(l *recon.Line) cell { return money(l.AtRisk).as(strong) })
+	ownerColumn    = sentenceColumn("Owner", 12, func(l *recon.Line) cell { return text(l.Owner) })
+	// itemColumn stands for all the identifiers on paper, where they would leave no room for the rest.
+	itemColumn = sentenceColumn("Item", 18, func(l *recon.Line) cell {
+		return text(cmp.Or(string(l.BusinessID), string(l.TrackID), string(l.ReceiptID), string(l.ID)))
+	})
 
 	exceptionIDColumn = idColumn("Exception ID", exceptionID)
 	businessIDColumn  = idColumn("Business ID", func(l *recon.Line) cell { return text(l.BusinessID) })
@@ -83,7 +42,7 @@ var (
 	ledgerNetColumn  = moneyColumn("Ledger net", ofLedger(func(l *recon.LedgerSide) cell { return money(l.Net()) }))
 	postDateColumn   = wordsColumn("Post date", ofLedger(func(l *recon.LedgerSide) cell { return date(l.PostDate) }))
 	tiedByColumn     = wordsColumn("Tied by", ofLedger(func(l *recon.LedgerSide) cell { return text(join(l.TiedBy, ", ")) }))
-	differenceColumn = moneyColumn("Difference", func(l *recon.Line) cell { return money(l.Difference).as(strong) })
+	differenceColumn = moneyColumn("Difference", func(l *recon.Line) cell { return money(l.Difference) })
 
 	sideDetails = []column{
 		submissionColumn,
@@ -93,11 +52,11 @@ var (
 		{overNumbers("Postings"), 11, 11, ofLedger(func(l *recon.LedgerSide) cell { return count(l.Postings) })},
 		idColumn("Ledger account", ofLedger(func(l *recon.LedgerSide) cell { return text(l.Account) })),
 	}
-	paymentDetails = []column{directionColumn, railColumn, payeeColumn, trackIDColumn, requestIDColumn, receiptIDColumn}
+	paymentDetails = []column{directionColumn, railColumn, payeeColumn, businessIDColumn, trackIDColumn, requestIDColumn, receiptIDColumn}
 )
 
 func wordsColumn(header string, value func(*recon.Line) cell) column {
-	return column{text(header), 13, 26, value}
+	return column{text(header), 8, 26, value}
 }
 
 func idColumn(header string, value func(*recon.Line) cell) column {
@@ -108,9 +67,9 @@ func sentenceColumn(header string, width float64, value func(*recon.Line) cell) 
 	return column{text(header), width / 2, width, value}
 }
 
-// moneyColumn always has room for a payment of millions, whatever the first rows hold.
+// moneyColumn always has room for tens of thousands. A later row with more than the first ones shrinks to fit.
 func moneyColumn(header string, value func(*recon.Line) cell) column {
-	return column{overNumbers(header), 13, 30, value}
+	return column{overNumbers(header), 11, 30, value}
 }
 
 func bridgeColumns() []column {
@@ -138,10 +97,32 @@ func whyItDiffers(l *recon.Line) cell {
 }
 
 func nextStep(l *recon.Line) cell {
-	if l.Suggestion == "" {
-		return text(l.Type.Action())
+	step := l.Type.Action()
+	switch {
+	case l.Proposal != nil:
+		step = proposal(l.Proposal)
+	case l.Suggestion != "":
+		step += "\n" + l.Suggestion
 	}
-	return text(l.Type.Action() + "\n" + l.Suggestion)
+	return text(step)
+}
+
+func proposal(p *recon.Proposal) string {
+	what := string(p.Kind)
+	if p.Code != "" {
+		what += " as " + inWords(p.Code)
+	}
+	if p.ApprovedBy != "" {
+		return fmt.Sprintf("%s approved the proposal by %s to %s: %s", p.ApprovedBy, p.By, what, p.Text)
+	}
+	return fmt.Sprintf("Approve or decline the proposal by %s to %s: %s", p.By, what, p.Text)
+}
+
+func newOrOlder(l *recon.Line) cell {
+	if l.New {
+		return text("New")
+	}
+	return text("Older")
 }
 
 func otherTypes(l *recon.Line) cell {
@@ -160,7 +141,7 @@ func standing(l *recon.Line) cell {
 }
 
 func exceptionID(l *recon.Line) cell {
-	if l.State != recon.Exception {
+	if l.Type == "" {
 		return cell{}
 	}
 	return text(l.ID)

@@ -46,10 +46,17 @@ var csvColumns = []csvColumn{
 	{"reason", func(l *recon.Line) string { return inert(l.Reason) }},
 	{"action", func(l *recon.Line) string { return l.Type.Action() }},
 	{"suggestion", func(l *recon.Line) string { return inert(l.Suggestion) }},
+	{"at_risk", func(l *recon.Line) string { return l.AtRisk.String() }},
+	{"new", func(l *recon.Line) string { return strconv.FormatBool(l.New) }},
+	{"owner", func(l *recon.Line) string { return inert(l.Owner) }},
+	{"proposal_kind", ofProposal(func(p *recon.Proposal) string { return inert(p.Kind) })},
+	{"proposal_code", ofProposal(func(p *recon.Proposal) string { return inert(p.Code) })},
+	{"proposal_text", ofProposal(func(p *recon.Proposal) string { return inert(p.Text) })},
+	{"proposal_by", ofProposal(func(p *recon.Proposal) string { return inert(p.By) })},
+	{"proposal_approved_by", ofProposal(func(p *recon.Proposal) string { return inert(p.ApprovedBy) })},
 }
 
-// writeCSV writes the open exceptions.
-func writeCSV(w io.Writer, src source) error {
+func writeCSV(w io.Writer, each visitor[recon.Line]) error {
 	out := csv.NewWriter(w)
 	record := make([]string, len(csvColumns))
 	for i, column := range csvColumns {
@@ -58,7 +65,7 @@ func writeCSV(w io.Writer, src source) error {
 	if err := out.Write(record); err != nil {
 		return err
 	}
-	err := src.each(recon.SectionExceptions, func(line *recon.Line) error {
+	err := each(func(line *recon.Line) error {
 		for i, column := range csvColumns {
 			record[i] = column.value(line)
 		}

@@ -47,7 +47,7 @@ func Write(w io.Writer, format Format, report recon.Report, lines Lines) error {
 	case XLSX:
 		err = writeWorkbook(w, src, maxSheetRows)
 	case CSV:
-		err = writeCSV(w, src)
+		err = writeCSV(w, src.section(recon.SectionExceptions))
 	case JSON:
 		err = writeJSON(w, src)
 	default:
@@ -70,23 +70,37 @@ func (s source) has(section recon.Section) bool {
 	return asked || section != recon.SectionMatched && section != recon.SectionChanges
 }
 
-// each visits a section's lines. It fails unless they are as many as the report counts, because
+// section visits a section's lines. It fails unless they are as many as the report counts, because
 // a list that was cut short would read as good news.
-func (s source) each(section recon.Section, visit func(*recon.Line) error) error {
-	read := 0
-	for line, err := range s.stream(section) {
+func (s source) section(section recon.Section) visitor[recon.Line] {
+	return func(visit func(*recon.Line) error) error {
+		read := 0
+		err := visitLines(s.stream(section))(func(line *recon.Line) error {
+			read++
+			return visit(line)
+		})
 		if err != nil {
-			return fmt.Errorf("read the %s lines: %w", section, err)
+			return fmt.Errorf("the %s lines: %w", section, err)
 		}
-		if err := visit(&line); err != nil {
-			return err
+		if want := s.Lines[section]; read != want {
+			return fmt.Errorf("the report counts %d %s lines, but %d were read", want, section, read)
 		}
-		read++
+		return nil
 	}
-	if want := s.Lines[section]; read != want {
-		return fmt.Errorf("the report counts %d %s lines, but %d were read", want, section, read)
+}
+
+func visitLines(lines iter.Seq2[recon.Line, error]) visitor[recon.Line] {
+	return func(visit func(*recon.Line) error) error {
+		for line, err := range lines {
+			if err != nil {
+				return err
+			}
+			if err := visit(&line); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	return nil
 }
 
 func join[T ~string](words []T, separator string) string {

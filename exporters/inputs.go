@@ -37,7 +37,7 @@ func inputsPage(r recon.Report) page {
 		}
 	}
 	return page{
-		layout:  layout{name: "Inputs", widths: []float64{12, 30, 10, 14, 13, 13, 19, 30}, headerRow: 1, filteredRows: len(rows) - 1},
+		layout:  layout{name: "Inputs", widths: []float64{12, 30, 10, 14, 13, 13, 19, 30}, table: true},
 		content: rows,
 	}
 }

@@ -48,7 +48,7 @@ func writeJSONSection(out *bufio.Writer, src source, section recon.Section) erro
 	var row bytes.Buffer
 	encoder := newJSONEncoder(&row)
 	before, end := "\n    ", "]"
-	err := src.each(section, func(line *recon.Line) error {
+	err := src.section(section)(func(line *recon.Line) error {
 		row.Reset()
 		row.WriteString(before)
 		before, end = ",\n    ", "\n  ]"

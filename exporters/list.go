@@ -3,57 +3,53 @@ package exporters
 import (
 	"fmt"
 	"slices"
-
-	"payrecon/recon"
 )
 
-// list is a section of the report as a sheet, or as several when one cannot hold it.
-type list struct {
-	name    string
-	section recon.Section
+// list is a table with a row for each T, on a sheet of its own, or on several when one cannot hold it.
+type list[T any] struct {
+	name string
 	// printed are the columns that go on paper. The details follow them on screen.
-	printed, details []column
+	printed, details []field[T]
 	whenEmpty        string
 }
 
-// column is one value of each line.
-type column struct {
+// field is one column of a list.
+type field[T any] struct {
 	header cell
 	// The column is fitted to its contents between these widths. Longer text wraps.
 	least, most float64
-	value       func(*recon.Line) cell
+	value       func(*T) cell
 }
 
-// sampleRows is how many rows are held back to fit the columns to, since a streamed sheet
-// needs its widths first.
-const sampleRows = 1000
+// visitor calls visit with each T in turn, and stops at the first error.
+type visitor[T any] func(visit func(*T) error) error
 
-// part is one of a list's sheets, with the number of lines on it.
-type part struct {
-	name  string
-	lines int
-}
+const (
+	// sampleRows is how many rows are held back to fit the columns to, since a streamed sheet
+	// needs its widths first.
+	sampleRows = 1000
+	// uncounted is the length of a list that is known only at its end.
+	uncounted = -1
+)
 
-// parts divides the list among sheets. There is always one.
-func (l list) parts(b *workbook) []part {
-	lines, perSheet := b.Lines[l.section], b.sheetRows-1
-	parts := []part{{l.name, min(lines, perSheet)}}
-	for rest := lines - perSheet; rest > 0; rest -= perSheet {
-		parts = append(parts, part{fmt.Sprintf("%s %d", l.name, len(parts)+1), min(rest, perSheet)})
+// sheetName names the list's sheets, from 0.
+func (l list[T]) sheetName(part int) string {
+	if part == 0 {
+		return l.name
 	}
-	return parts
+	return fmt.Sprintf("%s %d", l.name, part+1)
 }
 
-func (l list) addTo(b *workbook) error {
-	w := listWriter{list: l, book: b, columns: slices.Concat(l.printed, l.details), parts: l.parts(b)}
+func (l list[T]) write(b *workbook, length int, each visitor[T]) error {
+	w := listWriter[T]{list: l, book: b, columns: slices.Concat(l.printed, l.details), left: length}
 	for _, c := range w.columns {
 		w.header = append(w.header, c.header.as(filterHeader))
 	}
-	if err := b.each(l.section, w.add); err != nil {
+	if err := each(w.add); err != nil {
 		return err
 	}
-	if b.Lines[l.section] == 0 {
-		w.held = block{w.emptyNotice()}
+	if w.sheet == nil && len(w.held) == 0 {
+		w.held, w.left = block{wide(text(l.whenEmpty).as(faint), len(l.printed))}, 0
 	}
 	if err := w.flush(); err != nil {
 		return err
@@ -61,24 +57,24 @@ func (l list) addTo(b *workbook) error {
 	return w.sheet.close()
 }
 
-// listWriter turns lines into rows, and moves on to the next sheet when one is full.
-type listWriter struct {
-	list
+// listWriter turns values into rows, and moves on to the next sheet when one is full.
+type listWriter[T any] struct {
+	list[T]
 	book    *workbook
-	columns []column
+	columns []field[T]
 	header  row
-	// parts are the sheets that are not yet open.
-	parts  []part
-	sheet  *sheet
-	widths []float64
+	// left counts the rows that no open sheet has room for, and opened the sheets so far.
+	left, opened int
+	sheet        *sheet
+	widths       []float64
 	// held are the rows that are not yet written.
 	held block
 }
 
-func (w *listWriter) add(line *recon.Line) error {
+func (w *listWriter[T]) add(value *T) error {
 	r := make(row, len(w.columns))
 	for i, c := range w.columns {
-		r[i] = c.value(line)
+		r[i] = c.value(value)
 	}
 	if w.held = append(w.held, r.as(body)); len(w.held) < sampleRows {
 		return nil
@@ -86,12 +82,12 @@ func (w *listWriter) add(line *recon.Line) error {
 	return w.flush()
 }
 
-func (w *listWriter) flush() error {
+func (w *listWriter[T]) flush() error {
 	if w.widths == nil {
 		w.fit()
 	}
 	for _, r := range w.held {
-		if w.sheet == nil || w.sheet.written == w.sheet.rows && len(w.parts) > 0 {
+		if w.sheet == nil || w.sheet.written == w.book.sheetRows {
 			if err := w.nextSheet(); err != nil {
 				return err
 			}
@@ -104,7 +100,7 @@ func (w *listWriter) flush() error {
 	return nil
 }
 
-func (w *listWriter) fit() {
+func (w *listWriter[T]) fit() {
 	var limits []float64
 	for i, c := range w.columns {
 		width := c.least
@@ -119,28 +115,23 @@ func (w *listWriter) fit() {
 	}
 }
 
-func (w *listWriter) nextSheet() (err error) {
+func (w *listWriter[T]) nextSheet() (err error) {
 	if w.sheet != nil {
 		if err := w.sheet.close(); err != nil {
 			return err
 		}
 	}
-	next := w.parts[0]
-	w.parts = w.parts[1:]
-	w.sheet, err = w.book.openSheet(layout{
-		name: next.name, widths: w.widths, rows: 1 + max(next.lines, 1),
-		headerRow: 1, filteredRows: next.lines, frozenColumns: min(next.lines, 1), printedColumns: len(w.printed),
-	})
-	if err != nil {
+	l := layout{name: w.sheetName(w.opened), widths: w.widths, table: true, printedColumns: len(w.printed)}
+	if w.left != 0 {
+		l.frozenColumns = 1 // but not through the notice of an empty list
+	}
+	if w.left != uncounted {
+		lines := min(w.left, w.book.sheetRows-1)
+		l.rows, w.left = 1+max(lines, 1), w.left-lines
+	}
+	w.opened++
+	if w.sheet, err = w.book.openSheet(l); err != nil {
 		return err
 	}
 	return w.sheet.add(w.header)
-}
-
-func (w *listWriter) emptyNotice() row {
-	notice := w.whenEmpty
-	if !w.book.Complete {
-		notice += " This report is incomplete, so that may change: see the Summary."
-	}
-	return wide(text(notice).as(faint), len(w.printed))
 }

@@ -31,7 +31,7 @@ func (c cell) width() float64 {
 	var digits float64
 	switch {
 	case c.kind == calendarDay || c.kind == dayAndTime:
-		digits = float64(len(numberFormats[c.kind]))
+		digits = textWidth(strings.ReplaceAll(numberFormats[c.kind], "m", "0"))
 	case c.kind.numeric():
 		whole := len(strconv.FormatFloat(c.number, 'f', 0, 64))
 		digits = float64(whole) + float64(whole/3)/2

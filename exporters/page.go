@@ -11,7 +11,7 @@ type page struct {
 
 const maxPageColumn = 80
 
-func (p page) addTo(b *workbook) error {
+func (p page) addTo(b *workbook, _ source) error {
 	p.rows, p.widths = len(p.content), slices.Clone(p.widths)
 	limits := slices.Repeat([]float64{maxPageColumn}, len(p.widths))
 	for _, r := range p.content {

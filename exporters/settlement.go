@@ -1,9 +1,7 @@
 package exporters
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"payrecon/recon"
@@ -32,14 +30,13 @@ const proofLabels, proofNets = 3, 3
 var settlementColumns = proofLabels + proofNets + len(causes) + 1
 
 // settlementPage shows the proof for each day and for the range. The bridge's lines are on items.
-func settlementPage(r recon.Report, items []part) page {
+func settlementPage(r recon.Report, sheetRows int) page {
 	top := heading(r, "Settlement proof", settlementColumns)
 	return page{
 		layout: layout{
 			name: "Settlement", widths: slices.Repeat([]float64{14}, settlementColumns),
-			headerRow: len(top) + 2, filteredRows: len(r.Days),
 		},
-		content: stack(top, dailyProof(r), tieOut(r.Proof.Bridge, items), legend()),
+		content: stack(top, dailyProof(r), tieOut(r, sheetRows), legend()),
 	}
 }
 
@@ -92,15 +89,10 @@ func coverage(day recon.Day) cell {
 }
 
 // tieOut adds the listed items up again, so that the range's figures can be traced to them.
-func tieOut(bridge recon.Bridge, items []part) block {
+func tieOut(r recon.Report, sheetRows int) block {
 	cells := wide(textf("Sum of the lines on the %s sheet", bridgeList.name), proofLabels+proofNets)
 	for _, cause := range causes {
-		column := 1 + slices.IndexFunc(bridgeList.printed, func(c column) bool { return c.header.text == cause.name })
-		sums := make([]string, len(items))
-		for i, sheet := range items {
-			sums[i] = fmt.Sprintf("SUM('%s'!%s)", sheet.name, address{column, 2}.to(address{column, 1 + max(sheet.lines, 1)}))
-		}
-		cells = append(cells, money(cause.of(bridge)).from(func(address) string { return toCents("%s", strings.Join(sums, "+")) }))
+		cells = append(cells, money(cause.of(r.Proof.Bridge)).from(bridgeList.sum(cause.name, r.Lines[bridgeList.section], sheetRows)))
 	}
 	return block{append(cells, cell{}).as(faint)}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -13,11 +14,11 @@ import (
 type layout struct {
 	name   string
 	widths []float64
-	rows   int
-	// headerRow, if set, is frozen, repeated on each printed page, and filters the
-	// filteredRows under it.
-	headerRow, filteredRows int
-	frozenColumns           int
+	// rows is zero if it is not known.
+	rows int
+	// A table's first row is frozen, repeated on each printed page, and filters the rest.
+	table         bool
+	frozenColumns int
 	// printedColumns, if set, keeps the later columns off paper, so that the rest stay legible.
 	printedColumns int
 	onePage        bool
@@ -44,7 +45,7 @@ func (b *workbook) openSheet(l layout) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	// In this order: a filter resets the sheet's properties, and a stream begins by writing them.
+	// A stream begins by writing these.
 	if err := errors.Join(b.pinHeader(l), b.setUpScreen(l), b.setUpPrinting(l)); err != nil {
 		return nil, err
 	}
@@ -63,30 +64,30 @@ func (b *workbook) openSheet(l layout) (*sheet, error) {
 }
 
 func (b *workbook) pinHeader(l layout) error {
-	if l.headerRow == 0 {
+	if !l.table {
 		return nil
 	}
-	pane, corner := "bottomLeft", address{l.frozenColumns + 1, l.headerRow + 1}.String()
+	pane, corner := "bottomLeft", address{l.frozenColumns + 1, 2}.String()
 	if l.frozenColumns > 0 {
 		pane = "bottomRight"
 	}
 	return errors.Join(
-		b.file.AutoFilter(l.name, address{1, l.headerRow}.to(address{len(l.widths), l.headerRow + l.filteredRows}), nil),
 		b.file.SetPanes(l.name, &excelize.Panes{
-			Freeze: true, XSplit: l.frozenColumns, YSplit: l.headerRow, TopLeftCell: corner, ActivePane: pane,
+			Freeze: true, XSplit: l.frozenColumns, YSplit: 1, TopLeftCell: corner, ActivePane: pane,
 			Selection: []excelize.Selection{{Pane: pane, ActiveCell: corner, SQRef: corner}},
 		}),
-		b.defineName(l, "_xlnm.Print_Titles", fmt.Sprintf("$%d:$%[1]d", l.headerRow)),
+		b.defineName(l, "_xlnm.Print_Titles", "$1:$1"),
 	)
 }
 
 func (b *workbook) setUpScreen(l layout) error {
-	used := address{1, 1}.to(address{len(l.widths), l.rows})
+	used := "" // which leaves it to the reader to find out
+	if l.rows > 0 {
+		used = address{1, 1}.to(address{len(l.widths), l.rows})
+	}
 	return errors.Join(
 		b.file.SetSheetDimension(l.name, used),
 		b.file.SetSheetView(l.name, 0, &excelize.ViewOptions{ShowGridLines: new(false)}),
-		// Identifiers are text on purpose, and Excel would flag each one that is all digits.
-		b.file.AddIgnoredErrors(l.name, used, excelize.IgnoredErrorsNumberStoredAsText),
 	)
 }
 
@@ -96,16 +97,12 @@ func (b *workbook) setUpPrinting(l layout) error {
 	if l.onePage {
 		pagesTall = 1
 	}
-	footer := fmt.Sprintf("&L&8Routing number %s, %s, version %d&R&8Page &P of &N",
-		b.Institution.RoutingNumber, b.Range, b.Version)
-	if !b.Complete {
-		footer += " (incomplete report)"
-	}
+	// The font ends the size, which would otherwise take in any digits that the footer begins with.
+	footer := `&L&8&"Calibri,Regular"` + marginText(b.footer) + "&R&8Page &P of &N" + b.warning
 	margins := excelize.HeaderFooterOptions{OddFooter: footer, ScaleWithDoc: new(false)}
-	if l.headerRow == 1 {
+	if l.table {
 		margins.OddHeader = "&L&12&B&A" // the sheet's name, since it has no title of its own
 	}
-	lastColumn := columnName(cmp.Or(l.printedColumns, len(l.widths)))
 	return errors.Join(
 		b.file.SetSheetProps(l.name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
 		b.file.SetPageLayout(l.name, &excelize.PageLayoutOptions{
@@ -116,8 +113,16 @@ func (b *workbook) setUpPrinting(l layout) error {
 			Horizontally: new(true),
 		}),
 		b.file.SetHeaderFooter(l.name, &margins),
-		b.defineName(l, "_xlnm.Print_Area", fmt.Sprintf("$A$1:$%s$%d", lastColumn, l.rows)),
 	)
+}
+
+// marginText fits s into a page's margin, where 255 characters are the most and & begins a code.
+func marginText(s string) string {
+	const most = 90 // each may take two
+	if runes := []rune(s); len(runes) > most {
+		s = string(runes[:most]) + "…"
+	}
+	return strings.ReplaceAll(s, "&", "&&")
 }
 
 func (b *workbook) defineName(l layout, name, cells string) error {
@@ -154,4 +159,19 @@ func (s *sheet) add(r row) error {
 	return s.stream.SetRow(address{1, s.written}.String(), s.values[:len(r)], excelize.RowOpts{Height: height})
 }
 
-func (s *sheet) close() error { return s.stream.Flush() }
+// close sets what depends on the number of rows, which a stream writes after them.
+func (s *sheet) close() error {
+	file, used := s.book.file, address{1, 1}.to(address{len(s.widths), s.written})
+	if s.table {
+		if err := file.AutoFilter(s.name, used, nil); err != nil {
+			return err
+		}
+	}
+	printed := fmt.Sprintf("$A$1:$%s$%d", columnName(cmp.Or(s.printedColumns, len(s.widths))), s.written)
+	return errors.Join(
+		// Identifiers are text on purpose, and Excel would flag each one that is all digits.
+		file.AddIgnoredErrors(s.name, used, excelize.IgnoredErrorsNumberStoredAsText),
+		s.book.defineName(s.layout, "_xlnm.Print_Area", printed),
+		s.stream.Flush(),
+	)
+}

@@ -17,6 +17,10 @@ func ofLedger[V any](read func(*recon.LedgerSide) V) func(*recon.Line) V {
 	return func(l *recon.Line) V { return ifKnown(l.Ledger, read) }
 }
 
+func ofProposal[V any](read func(*recon.Proposal) V) func(*recon.Line) V {
+	return func(l *recon.Line) V { return ifKnown(l.Proposal, read) }
+}
+
 func ifKnown[Side, V any](side *Side, read func(*Side) V) (value V) {
 	if side != nil {
 		value = read(side)

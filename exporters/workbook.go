@@ -8,61 +8,73 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
-
-	"payrecon/recon"
 )
 
 // maxSheetRows is the most that a sheet holds, with its header.
 const maxSheetRows = excelize.TotalRows
 
-// workbook is an xlsx file being written, one sheet after another.
-type workbook struct {
-	source
-	file      *excelize.File
-	styleIDs  map[style]int
-	sheetRows int
-	sheets    int
+// document is what all the sheets of a workbook share.
+type document struct {
+	title string
+	// footer and warning are printed at the foot of each page.
+	footer, warning string
+	issued          time.Time
+	sheetRows       int
 }
 
-func writeWorkbook(w io.Writer, src source, sheetRows int) (err error) {
+// workbook is an xlsx file being written, one sheet after another.
+type workbook struct {
+	document
+	file     *excelize.File
+	styleIDs map[style]int
+	sheets   int
+}
+
+func writeXLSX(w io.Writer, doc document, addSheets func(*workbook) error) (err error) {
 	// Large sheets wait on disk. They hold customers' data, so they get a private folder.
 	dir, err := os.MkdirTemp("", "payrecon-xlsx-")
 	if err != nil {
 		return err
 	}
-	b := &workbook{
-		source: src, sheetRows: sheetRows, styleIDs: map[style]int{},
-		file: excelize.NewFile(excelize.Options{TmpDir: dir}),
-	}
+	b := &workbook{document: doc, styleIDs: map[style]int{}, file: excelize.NewFile(excelize.Options{TmpDir: dir})}
 	defer func() { err = errors.Join(err, b.file.Close(), os.RemoveAll(dir)) }()
 
-	if err := b.addSheets(); err != nil {
+	if err := addSheets(b); err != nil {
 		return err
 	}
-	issued := b.IssuedAt.UTC().Format(time.RFC3339)
-	properties := excelize.DocProperties{Title: fmt.Sprintf("%s, %s", reportTitle, b.Range), Creator: "payrecon", Created: issued, Modified: issued}
+	properties := excelize.DocProperties{Title: doc.title, Creator: "payrecon"}
+	if !doc.issued.IsZero() {
+		properties.Created = doc.issued.UTC().Format(time.RFC3339)
+		properties.Modified = properties.Created
+	}
 	if err := b.file.SetDocProps(&properties); err != nil {
 		return err
 	}
 	return archive(w, b.file, dir)
 }
 
-func (b *workbook) addSheets() error {
-	sheets := []interface{ addTo(*workbook) error }{
-		summaryPage(b.Report),
-		exceptionList,
-		waitingList,
-		settlementPage(b.Report, bridgeList.parts(b)),
-		bridgeList,
-		inputsPage(b.Report),
+// part is a sheet of a report's workbook, or several, or none if it has nothing to show.
+type part interface {
+	addTo(*workbook, source) error
+}
+
+func writeWorkbook(w io.Writer, src source, sheetRows int) error {
+	doc := document{
+		title: fmt.Sprintf("%s, %s", reportTitle, src.Range), issued: src.IssuedAt, sheetRows: sheetRows,
+		footer: fmt.Sprintf("Routing number %s, %s, version %d", src.Institution.RoutingNumber, src.Range, src.Version),
 	}
-	if b.has(recon.SectionMatched) {
-		sheets = append(sheets, matchedList)
+	if !src.Complete {
+		doc.warning = " (incomplete report)"
 	}
-	for _, sheet := range sheets {
-		if err := sheet.addTo(b); err != nil {
-			return err
+	return writeXLSX(w, doc, func(b *workbook) error {
+		for _, p := range []part{
+			summaryPage(src.Report), exceptionList, waitingList, settlementPage(src.Report, sheetRows), bridgeList,
+			inputsPage(src.Report), matchedList,
+		} {
+			if err := p.addTo(b, src); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }

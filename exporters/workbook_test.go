@@ -81,11 +81,11 @@ func TestExceptionRow(t *testing.T) {
 	book.wantRun("Exceptions", "1,000.00", "-1,000.00", "-100.00", "-900.00", line.Reason, line.Type.Action()+"\n"+line.Suggestion)
 	rows := byHeader(book.shown("Exceptions"))
 	wantValues(t, rows[0], map[string]string{
-		"Exception": "Amounts differ", "Exception ID": string(line.ID), "Date": "2026-05-22", "Age (business days)": "2",
+		"Exception": "Amounts differ", "Exception ID": string(line.ID), "Date": "2026-05-22", "Age": "2",
 		"Account": "****3456", "Track ID": "006932100000009", "Tied by": "receipt id", "Also": "Accounts differ; Event is missing",
 	})
 	wantValues(t, rows[1], map[string]string{"Business ID": "PAY-5", "Carried forward": "Yes", "Ledger net": ""})
-	for _, header := range []string{"Date", "Age (business days)", "Amount", "Requested", "Difference", "Post date"} {
+	for _, header := range []string{"Date", "Age", "Amount", "Requested", "Difference", "Post date"} {
 		if !book.isNumber("Exceptions", book.under(header)) {
 			t.Errorf("%s is not a number", header)
 		}
@@ -155,7 +155,7 @@ func TestInputs(t *testing.T) {
 func TestHeadersAreFrozenFilteredAndPrinted(t *testing.T) {
 	book := troubledWeek().issue().workbook(t)
 	for sheet, want := range map[string]struct{ header, last int }{
-		"Exceptions": {1, 10}, "Waiting": {1, 2}, "Settlement": {4, 10}, "Reconciling items": {1, 7}, "Inputs": {1, 11},
+		"Exceptions": {1, 10}, "Waiting": {1, 2}, "Reconciling items": {1, 7}, "Inputs": {1, 11},
 	} {
 		if panes := must(book.GetPanes(sheet)); !panes.Freeze || panes.YSplit != want.header {
 			t.Errorf("%s has panes %+v", sheet, panes)

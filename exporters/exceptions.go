@@ -1,0 +1,36 @@
+package exporters
+
+import (
+	"fmt"
+	"io"
+	"iter"
+
+	"payrecon/recon"
+)
+
+// WriteExceptions writes a plain list of exceptions as xlsx or CSV, with the columns that a report
+// gives them. A workbook has the title in its properties and on each printed page. After an error,
+// whatever w received is to be thrown away.
+func WriteExceptions(w io.Writer, format Format, title string, lines iter.Seq2[recon.Line, error]) error {
+	var err error
+	switch format {
+	case XLSX:
+		err = writeExceptionSheets(w, title, visitLines(lines), maxSheetRows)
+	case CSV:
+		err = writeCSV(w, visitLines(lines))
+	default:
+		return fmt.Errorf("%q is not a format for a list of exceptions: use xlsx or csv", format)
+	}
+	if err != nil {
+		return fmt.Errorf("write the exceptions as %s: %w", format, err)
+	}
+	return nil
+}
+
+func writeExceptionSheets(w io.Writer, title string, each visitor[recon.Line], sheetRows int) error {
+	plain := exceptionList.list
+	plain.whenEmpty = "There are no exceptions in this list."
+	return writeXLSX(w, document{title: title, footer: title, sheetRows: sheetRows}, func(b *workbook) error {
+		return plain.write(b, uncounted, each)
+	})
+}
