@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"payrecon/jobs/internal/paycenter"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -116,7 +115,7 @@ func (s *sender) resend(ctx context.Context, it *recon.Item, order recon.Observa
 		effect.count(it, s.rules().Forbids(order, it))
 		return nil
 	}
-	lookup, err := s.lookUp(ctx, paycenter.Query{RequestID: it.Transfer.RequestID})
+	lookup, err := s.askFirst(ctx, it)
 	if err != nil {
 		return err
 	}

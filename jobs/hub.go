@@ -20,8 +20,9 @@ const noPayCenter = skipped("paycenter.url is not set")
 // hubSession is a stage's use of PayCenter.
 type hubSession struct {
 	Jobs
-	hub    *paycenter.Client
-	streak streak
+	// hub sends. legacy is set while a bank that sends by PIPA still follows its older transfers.
+	hub, legacy *paycenter.Client
+	streak      streak
 
 	mutex  sync.Mutex
 	counts store.Counts
@@ -39,6 +40,10 @@ func (j Jobs) withHub(ctx context.Context, counts store.Counts, work func(contex
 	defer release()
 	session := &hubSession{Jobs: j, hub: paycenter.New(j.PayCenter.Config), counts: counts}
 	defer session.hub.Close()
+	if j.PayCenter.Legacy.URL != "" {
+		session.legacy = paycenter.New(j.PayCenter.Legacy)
+		defer session.legacy.Close()
+	}
 	if err := session.abandonAttempts(held); err != nil {
 		return err
 	}
@@ -109,8 +114,32 @@ func (s *hubSession) forEach(ctx context.Context, ids []recon.FactID, work func(
 	return workers.Wait()
 }
 
-func (s *hubSession) lookUp(ctx context.Context, query paycenter.Query) (recon.Observation, error) {
-	lookup, err := s.hub.LookUp(ctx, query)
+// clientFor is nil when the settings give no way to that API.
+func (s *hubSession) clientFor(api recon.API) *paycenter.Client {
+	switch api {
+	case s.rules().Reading.API:
+		return s.hub
+	case recon.Legacy:
+		return s.legacy
+	default:
+		return nil
+	}
+}
+
+func (s *hubSession) lookUp(ctx context.Context, client *paycenter.Client, query paycenter.Query) (recon.Observation, error) {
+	lookup, err := client.LookUp(ctx, query)
 	lookup.At = s.now()
 	return lookup, err
+}
+
+// askFirst seeks a transfer that is about to be sent. In mid-migration it asks both APIs: after a
+// restore, one that the legacy API paid would otherwise be paid again by PIPA, which never saw it.
+func (s *hubSession) askFirst(ctx context.Context, it *recon.Item) (recon.Observation, error) {
+	query := paycenter.Query{RequestID: it.Transfer.RequestID}
+	if s.legacy != nil {
+		if lookup, err := s.lookUp(ctx, s.legacy, query); err != nil || lookup.Kind == recon.Found {
+			return lookup, err
+		}
+	}
+	return s.lookUp(ctx, s.hub, query)
 }

@@ -34,6 +34,8 @@ type Config struct {
 // PayCenterConfig is for dispatch and poll.
 type PayCenterConfig struct {
 	paycenter.Config
+	// Legacy follows the older transfers of a bank that has moved on to PIPA.
+	Legacy paycenter.Config
 	// Send lets money move.
 	Send   bool
 	Limits recon.Limits

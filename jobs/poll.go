@@ -37,6 +37,10 @@ func (j Jobs) poll(ctx context.Context, run *store.Run) error {
 		if err = group.Wait(); err == nil && run.Counts["failed"] > 0 {
 			err = fmt.Errorf("%d could not be looked up: %w", run.Counts["failed"], p.streak.last)
 		}
+		if count := run.Counts["other_api"]; count > 0 {
+			run.Message = fmt.Sprintf("%d were sent by an API that the settings give no URL for, and were not looked up: see [paycenter.legacy]", count)
+			j.Log.Warn(run.Message)
+		}
 		return err
 	})
 }
@@ -67,11 +71,12 @@ func (p poller) follow(ctx context.Context, it *recon.Item) error {
 	if !p.judge.NeedsLookup(it) {
 		return nil
 	}
-	if it.Status.API != recon.PIPA {
+	client := p.clientFor(it.Status.API)
+	if client == nil {
 		p.count("other_api")
 		return nil
 	}
-	lookups, err := p.lookUpAll(ctx, it)
+	lookups, err := p.lookUpAll(ctx, client, it)
 	switch {
 	case errors.Is(err, errGaveUp):
 		p.count("failed")
@@ -93,10 +98,10 @@ func (p poller) follow(ctx context.Context, it *recon.Item) error {
 
 // lookUpAll asks by each track id. A track id may change, so a payment counts as not found only
 // when its request id finds nothing either.
-func (s *hubSession) lookUpAll(ctx context.Context, it *recon.Item) ([]recon.Observation, error) {
+func (s *hubSession) lookUpAll(ctx context.Context, client *paycenter.Client, it *recon.Item) ([]recon.Observation, error) {
 	var found, missed []recon.Observation
 	ask := func(query paycenter.Query) error {
-		lookup, err := s.lookUpPatiently(ctx, query)
+		lookup, err := s.lookUpPatiently(ctx, client, query)
 		if lookup.Kind == recon.Found {
 			found = append(found, lookup)
 		} else {
@@ -122,9 +127,9 @@ func (s *hubSession) lookUpAll(ctx context.Context, it *recon.Item) ([]recon.Obs
 
 var errGaveUp = errors.New("the lookup failed")
 
-func (s *hubSession) lookUpPatiently(ctx context.Context, query paycenter.Query) (recon.Observation, error) {
+func (s *hubSession) lookUpPatiently(ctx context.Context, client *paycenter.Client, query paycenter.Query) (recon.Observation, error) {
 	for n := 1; ; n++ {
-		lookup, failure := s.lookUp(ctx, query)
+		lookup, failure := s.lookUp(ctx, client, query)
 		if failure == nil {
 			s.streak.succeeded()
 			return lookup, nil

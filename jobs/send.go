@@ -79,7 +79,7 @@ func (s *sender) askThenSend(ctx context.Context, it *recon.Item, n int) (tried,
 	if it.Status.Submission != recon.Queued {
 		return tried{item: it}, nil
 	}
-	lookup, err := s.lookUp(ctx, paycenter.Query{RequestID: it.Transfer.RequestID})
+	lookup, err := s.askFirst(ctx, it)
 	switch {
 	case ctx.Err() != nil:
 		return tried{}, context.Cause(ctx)

@@ -92,6 +92,8 @@ func TestLegacyAnswers(t *testing.T) {
 		{answered(422, "70007"), Refused},
 		{answered(404), Unknown},
 		{answered(400, "12"), Unknown},
+		{answered(400, "70715"), Unknown},
+		{answered(400, "70049"), Unknown},
 		{answered(500, "70715"), Unknown},
 		{answered(401), Queued},
 	} {

@@ -47,7 +47,7 @@ func (r Rules) viewNetwork(it *Item) networkView {
 		observations = it.Transfer.Observations
 		v.fees = appendNew(v.fees, it.Transfer.Fee)
 	}
-	api := apiOf(observations)
+	api := r.apiOf(observations)
 	for i, e := range it.Events {
 		outcome := eventOutcomes[api][e.code()]
 		if it.Transfer == nil {
@@ -82,8 +82,9 @@ func (r Rules) viewNetwork(it *Item) networkView {
 	return v
 }
 
-// apiOf is the interface through which a transfer last left, or else at which it was found.
-func apiOf(observations []Observation) API {
+// apiOf is the interface through which a transfer last left, or else at which it was found, or else
+// the one that would send it.
+func (r Rules) apiOf(observations []Observation) API {
 	var sent, found API
 	for i := range observations {
 		switch o := &observations[i]; o.Kind {
@@ -93,7 +94,7 @@ func apiOf(observations []Observation) API {
 			found = cmp.Or(o.API, found)
 		}
 	}
-	return cmp.Or(sent, found, PIPA)
+	return cmp.Or(sent, found, r.Reading.API, PIPA)
 }
 
 // canonicalTrackID gives one name to all the track ids of one payment: a lookup of one id that

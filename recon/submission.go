@@ -38,7 +38,7 @@ type submissionFold struct {
 // no known send can be the origin of whatever PayCenter holds under its request id.
 func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 	f := submissionFold{
-		Status:        Status{Submission: Queued, API: apiOf(t.Observations), DueSince: t.FirstDue()},
+		Status:        Status{Submission: Queued, API: r.apiOf(t.Observations), DueSince: t.FirstDue()},
 		notFoundAfter: r.Reading.NotFoundAfter,
 	}
 	for i := range t.Observations {

@@ -1,0 +1,128 @@
+package jobs
+
+import (
+	"testing"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"payrecon/fixtures/simulator"
+	"payrecon/recon"
+)
+
+// sendByLegacy sets the bench up as a bank that has not moved yet, and returns the way to move it.
+func (b *bench) sendByLegacy() (migrate func()) {
+	var settings struct {
+		PayCenter struct {
+			Legacy struct {
+				ClientID string `toml:"client_id"`
+			}
+		}
+	}
+	check(b.t, toml.Unmarshal([]byte(b.sim.SettingsFor(simulator.Options{FollowLegacy: true})), &settings))
+	pipa, legacy := b.PayCenter.Config, b.PayCenter.Config
+	legacy.API, legacy.URL = recon.Legacy, b.sim.URLs().Legacy
+	legacy.ClientID, legacy.Secret = settings.PayCenter.Legacy.ClientID, b.sim.Secrets()["PAYRECON_PAYCENTER_LEGACY_SECRET"]
+	b.PayCenter.Config, b.PayCenter.Limits.NoFees = legacy, true
+	b.reopen(func(r *recon.Rules) { r.Reading.API = recon.Legacy })
+	return func() {
+		b.PayCenter.Config, b.PayCenter.Legacy, b.PayCenter.Limits.NoFees = pipa, legacy, false
+		b.reopen(func(*recon.Rules) {})
+	}
+}
+
+func TestAMixedLegacyAndPIPAWeekReconciles(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	migrate := b.sendByLegacy()
+	for day := range (recon.Range{From: tuesday, To: tuesday + 7}).Days() {
+		b.clock.set(day.Start(newYork).Add(12 * time.Hour))
+		if day < tuesday+4 {
+			b.stage(simulator.WithoutFees(b.requests.Take(25))...)
+			b.run(Dispatch)
+		}
+		// The last legacy payments are still pending when the bank moves.
+		if day == tuesday+1 {
+			migrate()
+		}
+		b.night(day + 1)
+	}
+	report := b.report(tuesday, tuesday+7)
+	equal(t, "summary", report.Summary.Counts, recon.Counts{Items: 100, Matched: 100})
+	equal(t, "clean", report.Clean(), true)
+	byAPI := map[simulator.API]int{}
+	for _, paid := range b.sim.Books().Payments {
+		status := b.item(paid.BusinessID).Status
+		equal(t, paid.BusinessID, []string{string(status.API), string(status.Outcome)}, []string{string(paid.API), string(paid.Outcome)})
+		byAPI[paid.API]++
+	}
+	equal(t, "payments", byAPI, map[simulator.API]int{simulator.Legacy: 50, simulator.PIPA: 50})
+}
+
+func TestOlderTransfersAreLookedUpOnlyThroughTheirOwnAPI(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	migrate := b.sendByLegacy()
+	b.stage(simulator.WithoutFees(b.requests.Take(1))...)
+	b.run(Dispatch)
+	migrate()
+	b.clock.advance(time.Minute)
+
+	legacy := b.PayCenter.Legacy
+	b.PayCenter.Legacy.URL = ""
+	mentions(t, b.attempt(Poll).Message, "not looked up", "[paycenter.legacy]")
+	equal(t, "without the legacy URL", b.statuses(), map[string]int{"submitted/pending": 1})
+	b.PayCenter.Legacy = legacy
+	b.run(Poll)
+	equal(t, "with it", b.statuses(), map[string]int{"submitted/" + string(b.sim.Books().Payments[0].Outcome): 1})
+}
+
+func TestADoubtfulLegacyPostIsNeverRepeated(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	migrate := b.sendByLegacy()
+	b.stage(simulator.WithoutFees(b.requests.Take(1))...)
+	b.fail(simulator.UnpaidGatewayTimeout)
+	b.run(Dispatch)
+	b.fail()
+	for range 4 {
+		b.clock.advance(10 * time.Minute)
+		b.run(Dispatch, Poll)
+	}
+	it := b.item("PAY-000001")
+	equal(t, "absent", it.Status.Absent, true)
+	for _, then := range []func(){func() {}, migrate} {
+		then()
+		effect := must(b.Act(t.Context(), Action{Kind: recon.Resend, By: "operator", Reason: "lost"}, []recon.FactID{it.Transfer.ID}))
+		mentions(t, effect.Refused, "legacy API")
+	}
+	equal(t, "posts", b.traffic().Posts, 1)
+}
+
+func TestARestoreInMidMigrationDoesNotPayByPIPAWhatLegacyPaid(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	migrate := b.sendByLegacy()
+	requests := simulator.WithoutFees(b.requests.Take(3))
+	b.stage(requests[:2]...)
+	b.run(Dispatch)
+
+	b.useNewDatabase()
+	migrate()
+	b.stage(requests...)
+	b.run(Dispatch)
+	equal(t, "payments", len(b.sim.Books().Payments), 3)
+	equal(t, "API", b.item("PAY-000001").Status.API, recon.Legacy)
+}
+
+func TestAFeeIsHeldRatherThanDroppedByTheLegacyAPI(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.sendByLegacy()
+	request := b.requests.Next()
+	request.Fee = 1
+	b.stage(request)
+	b.run(Dispatch)
+	mentions(t, b.item(request.BusinessID).Status.Reason, "fee")
+	equal(t, "statuses", b.statuses(), map[string]int{"held/none": 1})
+}
