@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"time"
 
 	"payrecon/jobs/internal/mail"
 	"payrecon/jobs/internal/webhook"
@@ -12,6 +13,8 @@ import (
 type NotifyConfig struct {
 	Webhook webhook.Config
 	Email   mail.Config
+	// GiveUpAfter is how long a message may keep failing before it is dead. Zero means 72 hours.
+	GiveUpAfter time.Duration
 	// PublicURL is where finance's pages are, for links.
 	PublicURL string
 }
