@@ -3,8 +3,6 @@ package jobs
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
 	"iter"
 
 	"payrecon/exporters"
@@ -54,7 +52,5 @@ func (j Jobs) Download(ctx context.Context, version int, format exporters.Format
 
 // Verify fails if anything stored for a version is not as it was issued.
 func (j Jobs) Verify(ctx context.Context, version int) error {
-	return j.Store.ReadReport(ctx, version, func(report store.OpenReport) error {
-		return errors.Join(report.CopyFile(ctx, io.Discard), report.VerifyRecord(ctx))
-	})
+	return j.Store.ReadReport(ctx, version, func(report store.OpenReport) error { return report.Verify(ctx) })
 }

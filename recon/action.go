@@ -8,16 +8,21 @@ import (
 	"time"
 )
 
-// Actor is who did something: a name, then in brackets the account that they used, if it is another.
+// Actor is who did something: a name, and after a command also "(account on host)".
 type Actor string
 
-// Is reports whether both are one person, whatever account each used.
+// Is reports whether both may be one person. Anyone can give a command another's name, so the
+// account that ran it counts too.
 func (a Actor) Is(other Actor) bool {
-	name := func(actor Actor) string {
-		name, _, _ := strings.Cut(string(actor), " (")
-		return name
-	}
-	return strings.EqualFold(name(a), name(other))
+	name, account := a.parts()
+	otherName, otherAccount := other.parts()
+	return strings.EqualFold(name, otherName) || strings.EqualFold(name, otherAccount) || strings.EqualFold(account, otherName)
+}
+
+func (a Actor) parts() (name, account string) {
+	name, where, _ := strings.Cut(string(a), " (")
+	account, _, _ = strings.Cut(where, " on ")
+	return name, account
 }
 
 // ManualAction is one entry of the audit log.
@@ -30,10 +35,13 @@ type ManualAction struct {
 	Reason  string `json:"reason"`
 }
 
+// OneLine is a person's text as it is checked and stored.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 // CheckNote says what is wrong with a person's reason or note, if anything.
 func CheckNote(name, note string) error {
 	var check faultList
-	if check.text(name, strings.Join(strings.Fields(note), " "), true, maxNotesLength); len(check) > 0 {
+	if check.text(name, OneLine(note), true, maxNotesLength); len(check) > 0 {
 		return errors.New(check[0].String())
 	}
 	return nil

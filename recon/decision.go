@@ -130,7 +130,7 @@ func (r *review) apply(d Decision, settler Actor) {
 	case Decline:
 		r.pending = nil
 	case Reopen:
-		r.reopen()
+		r.reopen(d)
 	}
 }
 
@@ -149,9 +149,9 @@ func (r *review) approve(d Decision, settler Actor) {
 	}
 }
 
-// reopen undoes the latest approval. A settlement is approved before anything else can be.
-func (r *review) reopen() {
-	r.settlementApproved = r.settlementApproved && r.explanation != nil
+// reopen undoes the explanation that is in force, and only without one a settlement's approval.
+func (r *review) reopen(d Decision) {
+	r.settlementApproved = r.settlementApproved && r.explanation != nil && r.explanation.made.Fingerprint == d.Fingerprint
 	r.explanation, r.tie, r.pending = nil, nil, nil
 }
 
@@ -171,7 +171,11 @@ func settlementOf(it *Item) *Proposal {
 // Fingerprint changes when what is wrong with the item does. An explanation is bound to it.
 func (v *Verdict) Fingerprint() Digest {
 	s := v.Status
-	parts := []string{fmt.Sprint(v.Type, v.Also, v.Amount(), v.network.amounts, s.Submission, s.Outcome, s.Attempts, len(v.network.acceptances))}
+	parts := []string{
+		fmt.Sprint(v.Type, v.Also, v.Amount(), v.network.amounts, s.Submission, s.Outcome, s.Attempts, len(v.network.acceptances)),
+		// A payment that was released, and is held once more, is a new finding.
+		fmt.Sprint(s.Hold, s.DueSince.Unix()),
+	}
 	for _, p := range v.Postings {
 		parts = append(parts, string(p.Key()), p.Amount.String())
 	}
@@ -192,7 +196,7 @@ func (v *Verdict) Proposal() *Proposal {
 		return r.explanation
 	case v.State != Exception:
 		return nil
-	case v.has(SettledByHand):
+	case v.awaitsSettlement():
 		return settlementOf(v.Item)
 	case r.pending != nil && r.pending.made.Fingerprint == v.Fingerprint():
 		return r.pending
@@ -201,6 +205,8 @@ func (v *Verdict) Proposal() *Proposal {
 	}
 }
 
-func (v *Verdict) has(kind ExceptionType) bool {
-	return v.Type == kind || slices.Contains(v.Also, kind)
+// awaitsSettlement is false once a fact contradicts the outcome recorded by hand: nobody should
+// have to approve that in order to explain the conflict.
+func (v *Verdict) awaitsSettlement() bool {
+	return v.Status.Outcome != Conflict && (v.Type == SettledByHand || slices.Contains(v.Also, SettledByHand))
 }

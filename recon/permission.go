@@ -21,7 +21,7 @@ func (v *Verdict) Forbids(d Decision, by Person) Refusal {
 		return "it is not open any more"
 	case d.Kind == Approve, d.Kind == Decline:
 		return forbidsAnswer(d.Kind, proposal, by)
-	case v.has(SettledByHand):
+	case v.awaitsSettlement():
 		return "a second person must first approve the outcome that was recorded by hand"
 	case proposal != nil && !proposal.By.Is(by.Name):
 		return Refusal(fmt.Sprintf("a proposal by %s awaits approval: approve or decline that first", proposal.By))
@@ -75,6 +75,14 @@ func (v *Verdict) ForbidsTie(payment *Item, d Decision, by Person) Refusal {
 		return "a tie joins a posting that has no payment to a payment"
 	}
 	return v.Forbids(d, by)
+}
+
+// TiesTo is the payment that a proposal would tie the item to. It is empty without such a proposal.
+func (v *Verdict) TiesTo() ItemKey {
+	if proposal := v.Proposal(); proposal != nil {
+		return proposal.made.Payment
+	}
+	return ""
 }
 
 // ForbidsOnTied is Forbids for an exception whose item is no longer among items. Only a posting

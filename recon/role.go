@@ -36,8 +36,12 @@ type Refusal string
 func (r Refusal) Error() string { return string(r) }
 
 func (p Person) needs(role Role) Refusal {
-	if p.Role.Includes(role) {
+	switch {
+	case !p.Role.Includes(role):
+		return Refusal("this needs the " + role + " role")
+	case p.Name == "":
+		return "the record needs a name: sign in first"
+	default:
 		return ""
 	}
-	return Refusal("this needs the " + role + " role")
 }

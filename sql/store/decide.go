@@ -33,6 +33,7 @@ func (s *Store) Decide(ctx context.Context, ruling Ruling, now time.Time) (refus
 	if len(ruling.Targets) > ChunkSize {
 		return nil, recon.Refusal(fmt.Sprintf("that is %d exceptions: decide at most %d at once", len(ruling.Targets), ChunkSize))
 	}
+	ruling.Note, ruling.Owner, ruling.Code = recon.OneLine(ruling.Note), recon.OneLine(ruling.Owner), recon.ReasonCode(storable(string(ruling.Code)))
 	err = s.write(ctx, func(w *writer) error {
 		h := hearing{writer: w, Ruling: ruling, into: newDossiers(), refused: map[recon.ExceptionID]recon.Refusal{}}
 		refused = h.refused
@@ -55,7 +56,7 @@ type hearing struct {
 }
 
 func (h *hearing) open(ctx context.Context, now time.Time) (err error) {
-	ids := arrayOf(h.Targets, func(t *Target) recon.ExceptionID { return t.ID })
+	ids := arrayOf(h.Targets, func(t *Target) recon.ExceptionID { return recon.ExceptionID(storable(string(t.ID))) })
 	if h.judge, err = h.tx.judge(ctx, now); err != nil {
 		return err
 	}
@@ -97,17 +98,21 @@ func (h *hearing) conclude(ctx context.Context) error {
 	}
 	var added addition
 	var actions []recon.ManualAction
-	decided := map[recon.ItemKey]bool{}
+	decided := map[recon.ItemKey]recon.Decision{}
 	for _, target := range h.Targets {
 		decision, beside, refusal := h.decide(target)
+		// Both sides of one suggestion may be among the targets.
+		first, again := decided[decision.Item]
+		if refusal == "" && again && first.Payment != decision.Payment {
+			refusal = recon.Refusal("its posting has just been proposed for " + first.Payment.InWords())
+		}
 		if refusal != "" {
 			h.refused[target.ID] = refusal
 		}
-		// Both sides of one suggestion may be among the targets.
-		if refusal != "" || decided[decision.Item] {
+		if refusal != "" || again {
 			continue
 		}
-		decided[decision.Item] = true
+		decided[decision.Item] = decision
 		added.Decisions, added.decidedIn = append(added.Decisions, decision), append(added.decidedIn, beside)
 		actions = append(actions, recon.ManualAction{
 			At: decision.At, Actor: decision.Actor, Action: string(decision.Kind),
@@ -149,10 +154,16 @@ func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossierID, 
 	if d.Kind != recon.Assign && d.Kind != recon.AddNote && target.Basis != verdict.Basis() {
 		return d, beside, "it has changed since you saw it: look at it again"
 	}
+	if payment := verdict.TiesTo(); d.Kind == recon.Approve && payment != "" && h.items[payment] == nil {
+		return d, beside, "its payment has become part of another: decline this, and tie it again"
+	}
 	if d.Kind == recon.ProposeTie {
 		others := h.others[target.ID]
 		if len(others) != 1 || h.items[others[0]] == nil {
 			return d, beside, "name the one payment or posting to tie it to"
+		}
+		if h.With == "" && !stillPair(it, h.items[others[0]]) {
+			return d, beside, "its suggestion no longer fits: name the payment or posting to tie it to"
 		}
 		if other = h.items[others[0]]; other.Kind == recon.PostingItem {
 			it, other = other, it
@@ -162,6 +173,13 @@ func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossierID, 
 	}
 	d.Fingerprint = verdict.Fingerprint()
 	return d, h.homes(it, other), refusal
+}
+
+// stillPair checks a suggestion, which is as old as the last report.
+func stillPair(one, other *recon.Item) bool {
+	key, lacks := one.Pairing()
+	otherKey, otherLacks := other.Pairing()
+	return lacks && otherLacks && key == otherKey
 }
 
 func (h *hearing) homes(one, other *recon.Item) [2]dossierID {

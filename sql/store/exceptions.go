@@ -65,7 +65,10 @@ func (t *tx) exceptions(ctx context.Context, f ExceptionFilter, now time.Time, v
 	var e Exception
 	var line sql.RawBytes
 	ages := map[recon.Range]int{}
-	args := columns{t.scope, f.Status, f.Type, f.Owner, f.Proposed, date(f.Days.From), date(f.Days.To), f.ID, f.Order, f.Limit, f.Offset}
+	args := columns{
+		t.scope, storable(string(f.Status)), storable(string(f.Type)), recon.OneLine(storable(f.Owner)), f.Proposed,
+		date(f.Days.From), date(f.Days.To), storable(string(f.ID)), storable(string(f.Order)), max(f.Limit, 0), max(f.Offset, 0),
+	}
 	for err := range t.scan(ctx, "list_exceptions", args, columns{&total, &e.Status, &e.Basis, &e.FirstSeen, (*optionalTime)(&e.EndedAt), &line}) {
 		if e.Line = (recon.Line{}); err == nil {
 			err = json.Unmarshal(line, &e.Line)

@@ -61,7 +61,7 @@ func (t *tx) reports(ctx context.Context, f ReportFilter) ([]ReportRecord, error
 		&r.id, &r.since, &r.body, &r.Nightly, &r.FileFormat, &r.SHA256, &r.digest,
 		&first.Actor, (*optionalTime)(&first.At), &second.Actor, (*optionalTime)(&second.At), &r.SignOff.SupersededBy,
 	}
-	for err := range t.scan(ctx, "stored_reports", columns{t.scope, int64(f.Version), int64(f.Before), f.SHA256, f.Nightly, f.Limit}, into) {
+	for err := range t.scan(ctx, "stored_reports", columns{t.scope, f.Version, f.Before, storable(f.SHA256), f.Nightly, max(f.Limit, 0)}, into) {
 		if r.Report = (recon.Report{}); err == nil {
 			err = json.Unmarshal(r.body, &r.Report)
 		}
@@ -75,7 +75,7 @@ func (t *tx) reports(ctx context.Context, f ReportFilter) ([]ReportRecord, error
 }
 
 func (t *tx) report(ctx context.Context, version int) (ReportRecord, error) {
-	if version > 0 && version == int(int32(version)) {
+	if version > 0 {
 		if records, err := t.reports(ctx, ReportFilter{Version: version}); err != nil {
 			return ReportRecord{}, err
 		} else if len(records) > 0 {
@@ -139,6 +139,11 @@ func (r OpenReport) CopyFile(ctx context.Context, to io.Writer) error {
 	return nil
 }
 
+// Verify fails if anything stored for the version is not as it was issued.
+func (r OpenReport) Verify(ctx context.Context) error {
+	return errors.Join(r.CopyFile(ctx, io.Discard), r.VerifyRecord(ctx))
+}
+
 // VerifyRecord fails if the report's figures or lines have been altered.
 func (r OpenReport) VerifyRecord(ctx context.Context) error {
 	digest, err := r.t.recordDigest(ctx, r.id, r.body)
@@ -173,7 +178,7 @@ func (s *Store) Sign(ctx context.Context, version int, by recon.Person, now time
 			action.Action = "sign as reviewer"
 		}
 		return inTurn(
-			func() error { return OpenReport{record, t}.VerifyRecord(ctx) },
+			func() error { return OpenReport{record, t}.Verify(ctx) },
 			func() error { return t.exec(ctx, "add_signature", record.id, by.Name, now) },
 			func() error { return t.audit(ctx, action) },
 		)

@@ -40,7 +40,7 @@ WHERE scope_id = $1 AND ($2 = '' OR status = $2) AND ($3 = '' OR type = $3) AND 
   AND (NOT $5 OR proposer <> '') AND ($6::date IS NULL OR date BETWEEN $6 AND $7) AND ($8 = '' OR id = $8)
 ORDER BY CASE $9 WHEN 'oldest' THEN date END, CASE $9 WHEN 'newest' THEN date END DESC,
          CASE $9 WHEN 'type' THEN type END, CASE $9 WHEN 'amount' THEN amount END DESC, at_risk DESC, date, id
-LIMIT nullif($10, 0) OFFSET $11;
+LIMIT nullif($10::bigint, 0) OFFSET $11;
 
 -- name: exception_changes
 SELECT at, kind, text FROM exception_change WHERE scope_id = $1 AND exception_id = $2 ORDER BY id;

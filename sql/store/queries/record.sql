@@ -36,8 +36,10 @@ SELECT count(*) FILTER (WHERE change = 'new'), count(*) FILTER (WHERE change = '
 FROM added;
 
 -- name: digest_lines
-SELECT coalesce(sha256(string_agg(sha256(convert_to(concat_ws(' ', l.section, l.change, l.body, s.candidates, s.label), 'UTF8')), ''
-                                  ORDER BY l.section COLLATE "C", l.id)), '')
+SELECT coalesce(sha256(string_agg(
+           sha256(convert_to(concat_ws(' ', l.section, l.id, l.rank, l.date - DATE '1970-01-01', l.amount, l.fingerprint,
+                                       l.change, l.body, s.candidates, s.label), 'UTF8')),
+           '' ORDER BY l.section COLLATE "C", l.id)), '')
 FROM report_line l LEFT JOIN report_suggestion s USING (report_id, id) WHERE l.report_id = $1;
 
 -- name: stored_reports
@@ -49,8 +51,9 @@ SELECT r.id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.record_sha256,
 FROM report r
 LEFT JOIN signature first ON first.report_id = r.id AND first.place = 1
 LEFT JOIN signature second ON second.report_id = r.id AND second.place = 2
-WHERE r.scope_id = $1 AND ($2 = 0 OR r.version = $2) AND ($3 = 0 OR r.version < $3) AND ($4 = '' OR r.sha256 = $4) AND (r.nightly OR NOT $5)
-ORDER BY r.version DESC LIMIT nullif($6, 0);
+WHERE r.scope_id = $1 AND ($2::bigint = 0 OR r.version = $2) AND ($3::bigint = 0 OR r.version < $3)
+  AND ($4 = '' OR r.sha256 = $4) AND (r.nightly OR NOT $5)
+ORDER BY r.version DESC LIMIT nullif($6::bigint, 0);
 
 -- name: add_signature
 INSERT INTO signature (report_id, place, actor, at) SELECT $1, count(*) + 1, $2, $3 FROM signature WHERE report_id = $1;
