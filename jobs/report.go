@@ -145,5 +145,9 @@ func (j Jobs) stagesThatFetch() (stages []string) {
 	if j.PayCenter.URL != "" {
 		stages = append(stages, string(Poll))
 	}
+	// An account that was first seen after its day was covered may not have been fetched yet.
+	if j.Ledger.JXchange.URL != "" && j.Ledger.JXchange.GLAccount == "" {
+		stages = append(stages, string(Ledger))
+	}
 	return stages
 }

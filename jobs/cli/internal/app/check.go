@@ -12,6 +12,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"payrecon/jobs/internal/paycenter"
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
 	"payrecon/sql/store"
@@ -86,6 +87,8 @@ func (s *Settings) check() error {
 	s.checkInstitution(&p)
 	s.checkPayCenter(&p)
 	s.checkEES(&p)
+	s.checkCore(&p)
+	s.Notify.check(&p)
 
 	p.files("transfers", s.Transfers.options(s.zone), sheet.TransferColumns)
 	p.files("ledger", s.Ledger.options(s.zone), sheet.LedgerColumns)
@@ -124,7 +127,14 @@ func (s *Settings) checkPayCenter(p *problems) {
 	hub := s.PayCenter
 	p.oneOf("paycenter.api", string(hub.API), string(recon.PIPA), string(recon.Legacy))
 	p.address("paycenter.url", hub.URL)
-	p.unless(hub.URL == "" || hub.API == recon.PIPA, `paycenter.api is "legacy", which payrecon cannot call: leave paycenter.url out`)
+	p.address("paycenter.legacy.url", hub.Legacy.URL)
+	p.unless(hub.Legacy.URL == "" || hub.Legacy.ClientID != "", "paycenter.legacy.client_id is not set: paycenter.legacy.url needs it")
+	p.unless(hub.Legacy.URL == "" || hub.API == recon.PIPA && hub.URL != "",
+		`[paycenter.legacy] is for a bank that has moved to PIPA: until then, give its URL as paycenter.url, with paycenter.api = "legacy"`)
+	for _, client := range []paycenter.Config{s.Config().PayCenter.Config, s.Config().PayCenter.Legacy} {
+		err := paycenter.CheckFields(client)
+		p.unless(err == nil, "%w", err)
+	}
 	p.unless(hub.URL == "" || hub.ClientID != "", "paycenter.client_id is not set: paycenter.url needs it")
 	p.unless(hub.URL != "" || !hub.Send, "paycenter.send is true, but paycenter.url is not set")
 	p.between("paycenter.concurrency", hub.Concurrency, 1, 256)
@@ -145,5 +155,6 @@ func (s *Settings) checkEES(p *problems) {
 	p.unless(events.ProdEnv != "", `ees.prod_env is empty: use the events' ProdEnv, such as "PROD"`)
 	p.between("ees.page_size", events.PageSize, 1, 4000)
 	p.lasting("ees.timeout", events.Timeout, time.Millisecond, 10*time.Minute)
+	p.unless(!strings.ContainsAny(events.SOAPAction, "\"\r\n"), "ees.soap_action holds a quote or a line break: give the bare URI")
 	p.oneOf("ees.missing_id", events.MissingID, "hold", "content")
 }

@@ -42,22 +42,30 @@ func (s Settings) Rules() recon.Rules {
 // Config is the settings as the jobs take them, still without secrets.
 func (s Settings) Config() jobs.Config {
 	hub, events := s.PayCenter, s.EES
+	sending := paycenter.Config{
+		URL: hub.URL, ClientID: hub.ClientID, API: hub.API, Fields: hub.Fields, Institution: s.Rules().Institution,
+		Timeout: hub.Timeout.Duration, Concurrency: hub.Concurrency, Rate: hub.Rate,
+	}
+	following := sending
+	following.URL, following.ClientID, following.Fields = hub.Legacy.URL, hub.Legacy.ClientID, hub.Legacy.Fields
+	following.API, following.Table = recon.Legacy, "paycenter.legacy"
 	ledgerFiles := s.Ledger.options(s.zone)
 	ledgerFiles.Settlement = s.Ledger.Side == store.SettlementSide
 	return jobs.Config{
 		PayCenter: jobs.PayCenterConfig{
-			Config: paycenter.Config{
-				URL: hub.URL, ClientID: hub.ClientID, Institution: s.Rules().Institution,
-				Timeout: hub.Timeout.Duration, Concurrency: hub.Concurrency, Rate: hub.Rate,
-			},
+			Config: sending, Legacy: following,
 			Send: hub.Send, RetryWait: hub.RetryWait.Duration,
 			Limits: recon.Limits{MaxQueueAge: hub.MaxQueueAge.Duration, MaxAmount: hub.MaxAmount.Cents, DailyLimit: hub.DailyLimit.Cents, NoFees: hub.API == recon.Legacy},
 		},
 		EES: ees.Config{
 			URL: events.URL, SubscriptionID: events.SubscriptionID, Username: events.Username,
-			PageSize: events.PageSize, Timeout: events.Timeout.Duration,
+			PageSize: events.PageSize, Timeout: events.Timeout.Duration, SOAPAction: events.SOAPAction,
 		},
-		Ledger:         jobs.LedgerConfig{Files: ledgerFiles, Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration},
+		Ledger: jobs.LedgerConfig{
+			Files: ledgerFiles, Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration,
+			ClosedAt: s.Ledger.ClosedAt.sinceMidnight, JXchange: s.Ledger.JXchange.config(sending.Institution),
+		},
+		Notify:         s.Notify.config(),
 		TransferFiles:  s.Transfers.options(s.zone),
 		StatementFiles: s.Statement.options(s.zone),
 		Reports:        jobs.ReportConfig{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},

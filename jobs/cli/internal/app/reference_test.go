@@ -1,6 +1,7 @@
 package app
 
 import (
+	"encoding"
 	"maps"
 	"os"
 	"reflect"
@@ -16,16 +17,20 @@ import (
 // fieldsOf gives each setting by its dotted key.
 func fieldsOf(s Settings) map[string]reflect.Value {
 	fields := map[string]reflect.Value{}
-	for table, value := range reflect.ValueOf(s).Fields() {
-		if !table.IsExported() {
-			continue
-		}
-		for _, field := range reflect.VisibleFields(table.Type) {
-			if key := field.Tag.Get("toml"); key != "" {
-				fields[table.Tag.Get("toml")+"."+key] = value.FieldByIndex(field.Index)
+	var visit func(prefix string, table reflect.Value)
+	visit = func(prefix string, table reflect.Value) {
+		for _, field := range reflect.VisibleFields(table.Type()) {
+			key, value := field.Tag.Get("toml"), table.FieldByIndex(field.Index)
+			switch {
+			case key == "":
+			case value.Kind() == reflect.Struct && !reflect.PointerTo(field.Type).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) && field.Type != reflect.TypeFor[amount]():
+				visit(prefix+key+".", value)
+			default:
+				fields[prefix+key] = value
 			}
 		}
 	}
+	visit("", reflect.ValueOf(s))
 	return fields
 }
 
@@ -53,14 +58,14 @@ func TestTemplateHasEveryKeyWithItsDefault(t *testing.T) {
 	}
 
 	uncommented := regexp.MustCompile(`(?m)^# (\w+ = )`).ReplaceAllString(filled, "$1")
-	var tables map[string]map[string]any
-	if err := toml.Unmarshal([]byte(uncommented), &tables); err != nil {
-		t.Fatal(err)
-	}
+	// Two marks show a key that takes the place of another.
 	var keys []string
-	for name, table := range tables {
-		for key := range table {
-			keys = append(keys, name+"."+key)
+	var table string
+	for _, line := range regexp.MustCompile(`(?m)^(?:\[([\w.]+)\]|#{0,2} ?(\w+) = )`).FindAllStringSubmatch(filled, -1) {
+		if line[1] != "" {
+			table = line[1]
+		} else {
+			keys = append(keys, table+"."+line[2])
 		}
 	}
 	checkKeys(t, "template.toml", keys)
@@ -80,7 +85,7 @@ func TestSettingsPageHasEveryKeyWithItsDefault(t *testing.T) {
 	}
 	var keys []string
 	want := fieldsOf(defaults())
-	for _, row := range regexp.MustCompile("(?m)^\\| (`\\w+\\.\\w+`[^|]*) \\| ([^|]+) \\|").FindAllStringSubmatch(string(page), -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| (`\\w+\\.[\\w.]+`[^|]*) \\| ([^|]+) \\|").FindAllStringSubmatch(string(page), -1) {
 		for key := range strings.SplitSeq(strings.ReplaceAll(row[1], "`", ""), ", ") {
 			keys = append(keys, key)
 			var shown Settings
@@ -96,7 +101,7 @@ func TestSettingsPageHasEveryKeyWithItsDefault(t *testing.T) {
 	}
 	checkKeys(t, "docs/settings.md", keys)
 
-	for _, variable := range []string{payCenterSecret, eesPassword} {
+	for _, variable := range []string{payCenterSecret, legacySecret, eesPassword, corePassword, coreSecret, notifySecret, emailPassword} {
 		if !strings.Contains(string(page), "| `"+variable+"` |") {
 			t.Errorf("docs/settings.md lacks %s", variable)
 		}

@@ -10,10 +10,15 @@ import (
 // The variables that hold secrets. Each also has a twin, ending in _FILE, that names a file.
 const (
 	payCenterSecret = "PAYRECON_PAYCENTER_SECRET"
+	legacySecret    = "PAYRECON_PAYCENTER_LEGACY_SECRET"
 	eesPassword     = "PAYRECON_EES_PASSWORD"
+	corePassword    = "PAYRECON_JXCHANGE_PASSWORD"
+	coreSecret      = "PAYRECON_JXCHANGE_SECRET"
+	notifySecret    = "PAYRECON_NOTIFY_SECRET"
+	emailPassword   = "PAYRECON_NOTIFY_EMAIL_PASSWORD"
 )
 
-// service is an outside system that a stage calls.
+// service is an outside system that a stage calls. One without a variable needs no secret.
 type service struct {
 	key, url, variable string
 	secret             *string
@@ -22,12 +27,26 @@ type service struct {
 // servicesOf lists those that the stages call.
 func servicesOf(config *jobs.Config, stages []jobs.Stage) []service {
 	var services []service
+	core, notify := &config.Ledger.JXchange, &config.Notify
 	for _, stage := range stages {
 		switch {
 		case stage == jobs.Pull:
 			services = append(services, service{"ees.url", config.EES.URL, eesPassword, &config.EES.Password})
 		case stage == jobs.Poll, stage == jobs.Dispatch && config.PayCenter.Send:
-			services = append(services, service{"paycenter.url", config.PayCenter.URL, payCenterSecret, &config.PayCenter.Secret})
+			hub := &config.PayCenter
+			services = append(services, service{"paycenter.url", hub.URL, payCenterSecret, &hub.Secret},
+				service{"paycenter.legacy.url", hub.Legacy.URL, legacySecret, &hub.Legacy.Secret})
+		case stage == jobs.Ledger && core.TokenURL == "":
+			services = append(services, service{"ledger.jxchange.url", core.URL, corePassword, &core.Password})
+		case stage == jobs.Ledger:
+			services = append(services, service{key: "ledger.jxchange.url", url: core.URL},
+				service{"ledger.jxchange.token_url", core.TokenURL, coreSecret, &core.Secret})
+		case stage == jobs.Notify:
+			email := service{key: "notify.email.host", url: mailURL(notify.Email)}
+			if notify.Email.Username != "" {
+				email.variable, email.secret = emailPassword, &notify.Email.Password
+			}
+			services = append(services, service{"notify.url", notify.Webhook.URL, notifySecret, &notify.Webhook.Secret}, email)
 		}
 	}
 	return services
@@ -43,6 +62,8 @@ func (h Host) connect(config *jobs.Config, stages []jobs.Stage) (err error) {
 			// A forgotten variable must not start an empty database that knows of no payment.
 			return Usagef("%s is not on this machine, so the database must be chosen on purpose: "+
 				"set --database-url or PAYRECON_DATABASE_URL to a URL, or to the word %s", s.key, PrivateDatabase)
+		case s.variable == "":
+			continue
 		}
 		if *s.secret, err = Secret(h.Getenv, s.variable); err != nil {
 			return err

@@ -36,18 +36,24 @@ type Settings struct {
 	} `toml:"institution"`
 
 	PayCenter struct {
-		API           recon.API `toml:"api"`
-		URL           string    `toml:"url"`
-		ClientID      string    `toml:"client_id"`
-		Send          bool      `toml:"send"`
-		Concurrency   int       `toml:"concurrency"`
-		Timeout       duration  `toml:"timeout"`
-		NotFoundAfter duration  `toml:"not_found_after"`
-		RetryWait     duration  `toml:"retry_wait"`
-		MaxQueueAge   duration  `toml:"max_queue_age"`
-		MaxAmount     amount    `toml:"max_amount"`
-		DailyLimit    amount    `toml:"daily_limit"`
-		Rate          float64   `toml:"rate"`
+		API           recon.API         `toml:"api"`
+		URL           string            `toml:"url"`
+		ClientID      string            `toml:"client_id"`
+		Send          bool              `toml:"send"`
+		Concurrency   int               `toml:"concurrency"`
+		Timeout       duration          `toml:"timeout"`
+		NotFoundAfter duration          `toml:"not_found_after"`
+		RetryWait     duration          `toml:"retry_wait"`
+		MaxQueueAge   duration          `toml:"max_queue_age"`
+		MaxAmount     amount            `toml:"max_amount"`
+		DailyLimit    amount            `toml:"daily_limit"`
+		Rate          float64           `toml:"rate"`
+		Fields        map[string]string `toml:"fields"`
+		Legacy        struct {
+			URL      string            `toml:"url"`
+			ClientID string            `toml:"client_id"`
+			Fields   map[string]string `toml:"fields"`
+		} `toml:"legacy"`
 	} `toml:"paycenter"`
 
 	EES struct {
@@ -59,6 +65,7 @@ type Settings struct {
 		PageSize       int      `toml:"page_size"`
 		Timeout        duration `toml:"timeout"`
 		MissingID      string   `toml:"missing_id"`
+		SOAPAction     string   `toml:"soap_action"`
 	} `toml:"ees"`
 
 	Transfers fileSettings `toml:"transfers"`
@@ -70,6 +77,8 @@ type Settings struct {
 		Inbox            string           `toml:"inbox"`
 		QuietTime        duration         `toml:"quiet_time"`
 		TransactionCodes []string         `toml:"transaction_codes"`
+		ClosedAt         timeOfDay        `toml:"closed_at"`
+		JXchange         coreSettings     `toml:"jxchange"`
 	} `toml:"ledger"`
 
 	Match struct {
@@ -94,6 +103,8 @@ type Settings struct {
 		FullAccountNumbers bool   `toml:"full_account_numbers"`
 	} `toml:"report"`
 
+	Notify notifySettings `toml:"notify"`
+
 	zone *time.Location
 }
 
@@ -116,7 +127,10 @@ func defaults() Settings {
 	s.Match.OutcomeGrace, s.Match.EventGrace, s.Match.PostingLagDays = duration{time.Hour}, duration{24 * time.Hour}, 1
 	s.Network.MaxAmount = amount{10_000_000_00}
 	s.Network.RTPCutoff, s.Network.FedNowCutoff = timeOfDay{24 * time.Hour}, timeOfDay{19*time.Hour + time.Minute}
+	s.Ledger.ClosedAt = timeOfDay{5 * time.Hour}
+	s.Ledger.JXchange.PageSize, s.Ledger.JXchange.Timeout = 1000, duration{time.Minute}
 	s.Report.Dir = "reports"
+	s.Notify.Timeout, s.Notify.GiveUpAfter, s.Notify.Email.Port = duration{15 * time.Second}, duration{72 * time.Hour}, 587
 	return s
 }
 

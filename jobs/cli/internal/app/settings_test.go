@@ -33,6 +33,7 @@ func diff(want, got Settings) string {
 
 func TestMistakesAreNamed(t *testing.T) {
 	const hub = "paycenter.client_id = 'c'\npaycenter.url = "
+	const core = "ledger.jxchange.url = 'https://a.invalid'\nledger.jxchange.username = 'u'\n"
 	const unreadable = `line 2: the value cannot be read: write text in "straight quotes"`
 	for text, want := range map[string]string{
 		`institution.environment = "a b"`:       `institution.environment is "a b": use PayCenter's name`,
@@ -78,7 +79,18 @@ func TestMistakesAreNamed(t *testing.T) {
 		`report.dir = ""`:                       `report.dir is empty`,
 		`report.dir = "~/reports"`:              `report.dir starts with ~`,
 
-		hub + "'https://a.invalid'\npaycenter.api = 'legacy'": `paycenter.api is "legacy"`,
+		`paycenter.legacy.url = "https://a.invalid"`:             "paycenter.legacy.client_id is not set: paycenter.legacy.url needs it\n[paycenter.legacy] is for a bank that has moved",
+		`paycenter.fields = { nonsense = "x" }`:                  `paycenter.fields`,
+		`paycenter.legacy.fields = { nonsense = "x" }`:           `paycenter.legacy.fields`,
+		`ees.soap_action = '"quoted"'`:                           `ees.soap_action holds a quote`,
+		`ledger.side = "both"`:                                   `ledger.side is "both": use "customer" or "settlement"`,
+		`ledger.jxchange.accounts = ["1"]`:                       `ledger.jxchange.url is not set`,
+		core + `ledger.side = "customer"`:                        `ledger.transaction_codes is not set`,
+		core + `ledger.side = "settlement"`:                      `name the clearing account`,
+		core + `ledger.jxchange.gl_account = "1"`:                `set ledger.side = "settlement"`,
+		core + `ledger.jxchange.token_url = "https://a.invalid"`: "one way to sign in",
+		`notify.url = "http://a.invalid"`:                        `notify.url uses plain http`,
+		`notify.email.host = "a.invalid"`:                        `notify.email.to has 0 addresses`,
 
 		`paycenter.sned = true`:          "line 2: paycenter.sned is not a setting: `payrecon init --config -` shows them all",
 		`ees.password = "s3cret"`:        `line 2: ees.password is not a setting: secrets come from the environment`,
