@@ -110,7 +110,12 @@ CREATE TABLE mark (
     first_day date NOT NULL,
     last_day  date NOT NULL,
     judged    boolean NOT NULL DEFAULT false,
-    dossiers  bigint[] NOT NULL
+    dossiers  bigint[] NOT NULL,
+    merged    bigint[] NOT NULL DEFAULT '{}', -- the dossiers that this write merged into those
+    -- Where each dossier is one routine payment: their shape as JSON, under which settings, and their amounts.
+    routine       text NOT NULL DEFAULT '',
+    match_version text NOT NULL DEFAULT '',
+    amounts       bigint[] NOT NULL DEFAULT '{}'
 );
 CREATE INDEX ON mark (scope_id, id);
 CREATE INDEX ON mark (scope_id, last_day);

@@ -56,6 +56,8 @@ type bank struct {
 	t   tester
 	url string
 	db  *sql.DB
+	// onlyCountsMatched lets reports count routine payments without loading them.
+	onlyCountsMatched bool
 }
 
 func testRules() recon.Rules {
@@ -73,7 +75,7 @@ func openBank(t tester, url string, rules recon.Rules) *bank {
 	t.Helper()
 	s, err := store.Open(t.Context(), url, rules)
 	check(t, err)
-	b := &bank{s, t, url, must(sql.Open("postgres", url))}
+	b := &bank{s, t, url, must(sql.Open("postgres", url)), false}
 	t.Cleanup(func() { s.Close(); b.db.Close() })
 	check(t, s.CatchUp(t.Context()))
 	return b
@@ -220,7 +222,7 @@ func byID(a, b recon.Line) int { return strings.Compare(string(a.ID), string(b.I
 
 func (b *bank) draft(days recon.Range) *store.Draft {
 	b.t.Helper()
-	draft, err := b.DraftReport(b.t.Context(), store.ReportRequest{Days: days, Options: recon.ReportOptions{ListMatched: true}}, weekLater)
+	draft, err := b.DraftReport(b.t.Context(), store.ReportRequest{Days: days, Options: recon.ReportOptions{ListMatched: !b.onlyCountsMatched}}, weekLater)
 	check(b.t, err)
 	b.t.Cleanup(draft.Close)
 	return draft

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/lib/pq"
@@ -20,10 +18,7 @@ func (w *writer) derive(ctx context.Context, d *dossiers, items []*recon.Item, n
 	var added, updated []*recon.Item
 	var held []recon.FactID
 	var whyHeld []string
-	spans := make(map[dossierID]recon.Range, len(items))
 	for _, it := range items {
-		span, dossier := w.rules.Span(it), d.home[it.Anchor]
-		spans[dossier] = spans[dossier].Including(span.From).Including(span.To)
 		switch {
 		case it.Kind == recon.HeldEventItem:
 			held, whyHeld = append(held, it.Anchor), append(whyHeld, it.Events[0].Held)
@@ -42,7 +37,7 @@ func (w *writer) derive(ctx context.Context, d *dossiers, items []*recon.Item, n
 			return err
 		}
 	}
-	return w.mark(ctx, spans)
+	return w.mark(ctx, d, items)
 }
 
 // writeStates is the only code that changes a stored status.
@@ -80,16 +75,4 @@ func transpose(rows []columns) columns {
 		arrays[i] = pq.GenericArray{A: arrayOf(rows, func(row *columns) any { return (*row)[i] })}
 	}
 	return arrays
-}
-
-// mark stores one row for all the dossiers with the same span.
-func (w *writer) mark(ctx context.Context, spans map[dossierID]recon.Range) error {
-	bySpan := map[recon.Range]pq.Int64Array{}
-	for dossier, span := range spans {
-		bySpan[span] = append(bySpan[span], int64(dossier))
-	}
-	return copyIn(ctx, w.tx, "copy_marks", slices.Collect(maps.Keys(bySpan)), func(span *recon.Range) columns {
-		slices.Sort(bySpan[*span])
-		return columns{int64(w.scope), date(span.From), date(span.To), bySpan[*span]}
-	})
 }

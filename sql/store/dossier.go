@@ -23,6 +23,8 @@ type dossiers struct {
 	opened map[dossierID]bool
 	// transferAt has each transfer's place in Transfers.
 	transferAt map[recon.FactID]int
+	// merged has the survivor of each stored dossier that a write has just merged into another.
+	merged map[dossierID]dossierID
 	// asOf leaves out the facts that were written after it.
 	asOf recon.FactID
 }

@@ -23,14 +23,9 @@ func verdictsOn(judge recon.Judge, items []*recon.Item) []recon.Verdict {
 // visitor takes one chunk of verdicts, and the share of all that it brings the work to.
 type visitor func(chunk *dossiers, verdicts []recon.Verdict, done float64) error
 
-// judgeAll judges the items that bear on days, every finding, every marked dossier and those in
-// also, a chunk at a time. It hands each chunk to visit, replaces the findings and clears the marks.
-func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, days recon.Range, also []dossierID, visit visitor) error {
-	ids, err := t.dossiersToJudge(ctx, days)
-	if err != nil {
-		return err
-	}
-	ids = append(ids, also...)
+// judgeAll judges the dossiers of a docket, a chunk at a time. It hands each chunk to visit,
+// replaces the findings and clears the marks.
+func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, ids []dossierID, visit visitor) error {
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
 	if err := inTurn(func() error { return t.exec(ctx, "begin_findings") }, func() error { return t.planByIndex(ctx) }); err != nil {
@@ -60,18 +55,6 @@ func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, days recon.Range, 
 	)
 }
 
-// dossiersToJudge is all of them when the match settings have changed.
-func (t *tx) dossiersToJudge(ctx context.Context, days recon.Range) ([]dossierID, error) {
-	version, err := t.setpoint(ctx, matchVersion)
-	if err != nil {
-		return nil, err
-	}
-	if version != t.rules.MatchVersion() {
-		return t.listDossiers(ctx, "all_dossiers", t.scope)
-	}
-	return t.listDossiers(ctx, "report_dossiers", t.scope, date(days.From), date(days.To))
-}
-
 func (t *tx) findingColumns(d *dossiers, v *recon.Verdict) columns {
 	key, pairs := v.Pairing()
 	return columns{
@@ -90,7 +73,11 @@ func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
 		if err != nil {
 			return err
 		}
-		if err := t.judgeAll(ctx, judge, recon.Range{}, nil, func(*dossiers, []recon.Verdict, float64) error { return nil }); err != nil {
+		todo, err := t.docket(ctx, recon.Range{}, true)
+		if err != nil {
+			return err
+		}
+		if err := t.judgeAll(ctx, judge, todo.dossiers, func(*dossiers, []recon.Verdict, float64) error { return nil }); err != nil {
 			return err
 		}
 		var pair pq.Int64Array

@@ -38,7 +38,7 @@ func inWorlds(t *testing.T, changeSettings bool, verify func(*world)) {
 		rules := testRules()
 		rules.Institution.Environment, rules.Reading.InstID = fmt.Sprint("case-", cases), fmt.Sprint("inst-", cases)
 		w := &world{bank: openBank(t, url, rules), t: t, transfers: map[int]recon.Transfer{}}
-		steps := []func(){w.addObservations, w.addEvents, w.addLedger, w.addTransfers, w.addEvents, w.addObservations, w.checkAReport, w.addLedger, w.retractALedger}
+		steps := []func(){w.addObservations, w.addEvents, w.addLedger, w.addTransfers, w.addEvents, w.addObservations, w.checkAReport, w.addLedger, w.retractALedger, w.addRoutinePayment, w.addRoutinePayment}
 		if changeSettings {
 			steps = append(steps, w.changeASetting, w.checkAReport)
 		}
@@ -171,6 +171,28 @@ func (w *world) addEvents() {
 	w.hear(batch...)
 }
 
+// addRoutinePayment adds one that matches, unless its identifiers collide or a later fact breaks it.
+func (w *world) addRoutinePayment() {
+	n, sign := oneOf(w, 4, 1, 5, 2, 6), recon.Cents(-1)
+	changes := []string{
+		"InstId=" + w.Rules().Reading.InstID, "X-Request-ID=" + string(w.requestID(n)), oneOf(w, "", "PmtRailType=FedNow"),
+		"EventTimeDt=" + w.anyTime().UTC().Format("2006-01-02T15:04:05"),
+	}
+	parts := []func(){func() { w.addTransfer(n) }}
+	if oneOf(w, false, true) {
+		parts, changes, sign = nil, append(changes, "PmtHubActType=CrPmt", "CrAcctId=1111"), 1
+	}
+	event := accepted(n, changes...)
+	file := []recon.Posting{{Date: recon.DateOf(w.anyTime()), Account: "1111", Amount: sign * 100_00, ReceiptID: event.ReceiptID}}
+	parts = append(parts,
+		func() { w.events = append(w.events, event); w.hear(event) },
+		func() { w.post(file...); w.ledgers = append(w.ledgers, file); w.readLedgers() },
+	)
+	for _, part := range rapid.Permutation(parts).Draw(w.t, "order") {
+		part()
+	}
+}
+
 // addLedger loads a new file, or one that overlaps an earlier one.
 func (w *world) addLedger() {
 	var file []recon.Posting
@@ -235,11 +257,13 @@ func (w *world) facts() recon.Facts {
 // checkAReport compares a report on some days with a tally of every item.
 func (w *world) checkAReport() {
 	days := recon.Range{From: tuesday + oneOf[recon.Date](w, 1, 0, 2, 5, -1)}
-	days.To = days.From + oneOf[recon.Date](w, 0, 1, 4)
+	days.To = days.From + oneOf[recon.Date](w, 4, 0, 1, 9)
 
 	judge := recon.Judge{Rules: w.Rules(), Now: weekLater, Covered: w.covered}
+	w.onlyCountsMatched = oneOf(w, true, true, false)
+	defer func() { w.onlyCountsMatched = false }()
 	want := listed{Listed: map[recon.Section][]recon.Line{}}
-	tally := judge.NewTally(days, recon.ReportOptions{ListMatched: true}, func(section recon.Section, line recon.Line) {
+	tally := judge.NewTally(days, recon.ReportOptions{ListMatched: !w.onlyCountsMatched}, func(section recon.Section, line recon.Line) {
 		want.Listed[section] = append(want.Listed[section], line)
 		slices.SortFunc(want.Listed[section], byID)
 	})

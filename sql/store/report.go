@@ -106,13 +106,22 @@ func (d *Draft) tally(ctx context.Context, request ReportRequest, prior earlierR
 	tally := judge.NewTally(request.Days, request.Options, func(section recon.Section, line recon.Line) {
 		lines = append(lines, draftLine{section, line})
 	})
-	err = t.judgeAll(ctx, judge, request.Days, restater.late, func(chunk *dossiers, verdicts []recon.Verdict, done float64) error {
+	todo, err := t.docket(ctx, request.Days, !request.Options.ListMatched)
+	if err != nil {
+		return nil, err
+	}
+	for shape, payments := range todo.routines {
+		tally.AddRoutine(shape, payments)
+	}
+	err = t.judgeAll(ctx, judge, append(todo.dossiers, restater.late...), func(chunk *dossiers, verdicts []recon.Verdict, done float64) error {
 		if request.Progress != nil {
 			defer request.Progress(done)
 		}
 		lines = lines[:0]
 		for i := range verdicts {
-			tally.Add(&verdicts[i])
+			if !todo.counted.has(chunk.home[verdicts[i].Anchor]) {
+				tally.Add(&verdicts[i])
+			}
 		}
 		return inTurn(
 			func() error { return restater.restate(ctx, tally, chunk, verdicts) },

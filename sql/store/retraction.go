@@ -73,7 +73,7 @@ func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor,
 				touched, err = list[dossierID](ctx, w.tx, "withdraw_postings", s.scope, batch, ids[0])
 				return err
 			},
-			func() error { return w.exec(ctx, "mark_again", s.scope, batch, longestWaitForPostings) },
+			func() error { return w.markAgain(ctx, batch, touched) },
 			func() error { return w.planByIndex(ctx) },
 			func() error {
 				return w.audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "retract", Subject: fmt.Sprintf("ledger import %d, %s", batch, imports[0].Name), Reason: reason})
@@ -86,4 +86,19 @@ func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor,
 		return w.refold(ctx, slices.Compact(touched))
 	})
 	return withdrawn, err
+}
+
+// markAgain marks the dossiers that lose a posting with a batch, and those whose verdict may have
+// rested on the days that it covered. A routine payment's never does.
+func (w *writer) markAgain(ctx context.Context, batch recon.FactID, touched []dossierID) error {
+	var days recon.Range
+	if err := w.each(ctx, "batch_days", columns{batch}, columns{(*date)(&days.From), (*date)(&days.To)}, func() {}); err != nil || days.From == 0 {
+		return err
+	}
+	days.From -= longestWaitForPostings
+	resting, err := w.docket(ctx, days, true)
+	if err != nil {
+		return err
+	}
+	return w.exec(ctx, "mark_again", w.scope, date(days.From), date(days.To), numbers(append(resting.dossiers, touched...)))
 }

@@ -187,9 +187,11 @@ func (f *filing) touch(dossier dossierID, links []recon.Link) {
 func (f *filing) merge(ctx context.Context, m merges) error {
 	d := f.into
 	var merged, survivors []dossierID
+	d.merged = map[dossierID]dossierID{}
 	for id := range m {
 		if d.opened[id] {
 			merged, survivors = append(merged, id), append(survivors, m.survivor(id))
+			d.merged[id] = m.survivor(id)
 		}
 	}
 	if len(merged) > 0 {

@@ -22,7 +22,7 @@ WITH merge AS (SELECT * FROM unnest($1::bigint[], $2::bigint[]) AS m (merged, su
 UPDATE tie SET dossier = survivor FROM merge WHERE dossier = merged;
 
 -- name: copy_marks
-COPY mark (scope_id, first_day, last_day, dossiers) FROM STDIN;
+COPY mark (scope_id, first_day, last_day, dossiers, merged, routine, match_version, amounts) FROM STDIN;
 
 -- name: all_dossiers
 SELECT dossiers FROM mark WHERE scope_id = $1;

@@ -86,8 +86,8 @@ WITH withdrawn AS (
     RETURNING p.dossier)
 SELECT dossier FROM withdrawn;
 
+-- name: batch_days
+SELECT first_day, last_day FROM batch WHERE id = $1;
+
 -- name: mark_again
--- Whatever was judged while these days were covered may have rested on them.
-INSERT INTO mark (scope_id, first_day, last_day, dossiers)
-SELECT m.scope_id, m.first_day, m.last_day, m.dossiers FROM mark m, batch b
-WHERE b.id = $2 AND m.scope_id = $1 AND m.last_day >= b.first_day - $3::integer AND m.first_day <= b.last_day;
+INSERT INTO mark (scope_id, first_day, last_day, dossiers) VALUES ($1, $2, $3, $4);

@@ -1,9 +1,9 @@
--- name: report_dossiers
-SELECT dossiers FROM mark WHERE scope_id = $1 AND NOT judged
-UNION ALL
-SELECT dossiers FROM mark WHERE scope_id = $1 AND judged AND last_day >= $2 AND first_day <= $3
-UNION ALL
-SELECT coalesce(array_agg(dossier), '{}') FROM finding WHERE scope_id = $1;
+-- name: report_marks
+SELECT first_day, last_day, dossiers, merged, routine, match_version, amounts FROM mark
+WHERE scope_id = $1 AND ($4 OR NOT judged OR last_day >= $2 AND first_day <= $3) ORDER BY id DESC;
+
+-- name: finding_dossiers
+SELECT dossier FROM finding WHERE scope_id = $1;
 
 -- name: begin_findings
 CREATE TEMPORARY TABLE open_item (LIKE finding) ON COMMIT DROP;

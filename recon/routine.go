@@ -1,0 +1,67 @@
+package recon
+
+// Routine is the shape of a payment that matched in the commonest way: accepted once, and posted
+// once for the same amount. No clock and no ledger can change that verdict, and only a new fact
+// can, so payments of one shape can be counted together from their amounts alone.
+type Routine struct {
+	Date    Date `json:"date"`
+	Settled Date `json:"settled"`
+	Posted  Date `json:"posted"`
+	Rail    Rail `json:"rail"`
+	Inbound bool `json:"inbound"`
+	// Events counts its events, which are all dated EventsOn.
+	Events   int  `json:"events"`
+	EventsOn Date `json:"events_on"`
+}
+
+// Routine gives the item's shape, or zero if it must be judged on its own.
+func (r Rules) Routine(it *Item) Routine {
+	if it.Status.Outcome != Accepted || len(it.Postings) != 1 || len(it.network.acceptances) != 1 || it.review != nil {
+		return Routine{}
+	}
+	settled, posted := r.settlements(it)[0], it.Postings[0]
+	// A judge with no clock and no ledger matches only what waits for neither.
+	if posted.Amount != it.sign()*it.Amount() || settled.amount != posted.Amount || (Judge{Rules: r}).Verdict(it).State != Matched {
+		return Routine{}
+	}
+	shape := Routine{Date: it.Date, Settled: settled.date, Posted: posted.Date, Rail: it.Rail(), Inbound: it.network.inbound, Events: len(it.Events)}
+	for i, e := range it.Events {
+		day := r.DateOf(e.At)
+		if i > 0 && day != shape.EventsOn {
+			return Routine{}
+		}
+		shape.EventsOn = day
+	}
+	return shape
+}
+
+// AddRoutine does what [Tally.Add] would for each of some payments of one shape, whose span lies
+// within the range. It lists none, so it is no use when the matched are to be listed.
+func (t *Tally) AddRoutine(shape Routine, payments Total) {
+	dated, settled, posted := t.day(shape.Date), t.day(shape.Settled), t.day(shape.Posted)
+	for _, counts := range [...]*Counts{&dated.Counts, &t.report.Summary.Counts} {
+		counts.Items, counts.Matched = counts.Items+payments.Count, counts.Matched+payments.Count
+	}
+	t.report.Inputs.Events += shape.Events * payments.Count
+
+	rail := settled.rail(shape.Rail)
+	net, way := -payments.Amount, &rail.Sent
+	if shape.Inbound {
+		net, way = payments.Amount, &rail.Received
+	}
+	way.merge(payments)
+	rail.Net += net
+	settled.Proof.NetworkNet += net
+	settled.Proof.Timing += net
+	posted.Proof.Timing -= net
+	switch {
+	case shape.Settled < shape.Posted:
+		settled.Outstanding.New.merge(Total{payments.Count, net})
+		posted.Outstanding.Cleared.merge(Total{payments.Count, net})
+	case shape.Posted < shape.Settled:
+		posted.Outstanding.New.merge(Total{payments.Count, -net})
+		settled.Outstanding.Cleared.merge(Total{payments.Count, -net})
+	}
+}
+
+func (t *Total) merge(more Total) { t.Count, t.Amount = t.Count+more.Count, t.Amount+more.Amount }
