@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -21,6 +22,10 @@ func archive(w io.Writer, file *excelize.File, dir string) error {
 	}
 	defer spool.Close()
 
+	// A chart makes excelize list the image types, in a random order too.
+	if types := file.ContentTypes; types != nil {
+		sort.Slice(types.Defaults, func(i, j int) bool { return types.Defaults[i].Extension < types.Defaults[j].Extension })
+	}
 	file.SetZipWriter(func(io.Writer) excelize.ZipWriter {
 		unsorted := zip.NewWriter(spool)
 		unsorted.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {

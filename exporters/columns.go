@@ -19,12 +19,12 @@ var (
 	railColumn      = wordsColumn("Rail", func(l *recon.Line) cell { return text(l.Rail) })
 	accountColumn   = idColumn("Account", func(l *recon.Line) cell { return text(l.Account) })
 
-	typeColumn     = sentenceColumn("Exception", 15, func(l *recon.Line) cell { return text(l.Type.Title()).as(strong) })
+	typeColumn     = sentenceColumn("Exception", 14, func(l *recon.Line) cell { return text(l.Type.Title()).as(strong) })
 	standingColumn = sentenceColumn("Standing", 18, standing)
 	atRiskColumn   = moneyColumn("At risk", func(l *recon.Line) cell { return money(l.AtRisk).as(strong) })
 	ownerColumn    = sentenceColumn("Owner", 12, func(l *recon.Line) cell { return text(l.Owner) })
 	// itemColumn stands for all the identifiers on paper, where they would leave no room for the rest.
-	itemColumn = sentenceColumn("Item", 18, func(l *recon.Line) cell {
+	itemColumn = sentenceColumn("Item", 19, func(l *recon.Line) cell {
 		return text(cmp.Or(string(l.BusinessID), string(l.TrackID), string(l.ReceiptID), string(l.ID)))
 	})
 
@@ -153,4 +153,25 @@ func statedAmount(n *recon.NetworkSide) cell {
 		return cell{}
 	}
 	return money(n.Amount)
+}
+
+func restatedSum(of func(recon.RestatedDay) recon.Cents) func(*recon.Line) cell {
+	return ofRestatement(func(r *recon.Restatement) cell {
+		var sum recon.Cents
+		for _, day := range r.Days {
+			sum += of(day)
+		}
+		return money(sum)
+	})
+}
+
+func restatedDays(r *recon.Restatement) cell {
+	if len(r.Days) == 0 {
+		return text("None: only the opening changes.")
+	}
+	days := make([]string, len(r.Days))
+	for i, day := range r.Days {
+		days[i] = fmt.Sprintf("%s: network %s, ledger %s", day.Date, day.Network.Dollars(), day.Ledger.Dollars())
+	}
+	return text(strings.Join(days, "\n"))
 }

@@ -28,7 +28,7 @@ func TestParseFormat(t *testing.T) {
 }
 
 func TestSameReportGivesSameBytes(t *testing.T) {
-	r := troubledWeek().issue()
+	r := fullWeek("")
 	for _, format := range formats {
 		first := r.as(t, format)
 		for range 3 {
@@ -40,7 +40,7 @@ func TestSameReportGivesSameBytes(t *testing.T) {
 }
 
 func TestOneSectionIsOpenAtATime(t *testing.T) {
-	r := troubledWeek().issue()
+	r := fullWeek("")
 	open := false
 	lines := func(section recon.Section) iter.Seq2[recon.Line, error] {
 		return func(yield func(recon.Line, error) bool) {

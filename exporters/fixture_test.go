@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
+	"slices"
 	"testing"
 	"time"
 
@@ -31,9 +32,10 @@ const customerAccount = "4400123456"
 
 // bank gathers facts, from which recon makes a real report.
 type bank struct {
-	facts   recon.Facts
-	inputs  recon.Inputs
-	options recon.ReportOptions
+	facts     recon.Facts
+	inputs    recon.Inputs
+	options   recon.ReportOptions
+	statement []recon.StatementLine
 	// lacks is a day that the ledger does not cover.
 	lacks recon.Date
 }
@@ -151,12 +153,16 @@ type issued struct {
 	sections map[recon.Section][]recon.Line
 }
 
-func (b *bank) issue() issued {
+func (b *bank) judge() recon.Judge {
 	covered := recon.Days{}
-	for _, day := range []recon.Date{friday - 2, friday - 1, friday, tuesday, wednesday} {
-		covered[day] = day != b.lacks
+	for day := friday - 60; day <= wednesday; day++ {
+		covered[day] = day != b.lacks && testRules.Match.Calendar.IsBusinessDay(day)
 	}
-	judge := recon.Judge{Rules: testRules, Now: issuedAt, Covered: covered}
+	return recon.Judge{Rules: testRules, Now: issuedAt, Covered: covered}
+}
+
+func (b *bank) issue() issued {
+	judge := b.judge()
 	sections := map[recon.Section][]recon.Line{}
 	tally := judge.NewTally(recon.Range{From: friday, To: wednesday}, b.options, func(section recon.Section, line recon.Line) {
 		sections[section] = append(sections[section], line)
@@ -170,6 +176,7 @@ func (b *bank) issue() issued {
 		sum.Add(posting.Amount)
 		posted[posting.Date] = sum
 	}
+	tally.Compare(b.statement)
 	report := tally.Finish(posted, b.inputs)
 	report.Version = 7
 	return issued{report, sections}
@@ -192,4 +199,55 @@ func (r issued) as(t *testing.T, format Format) []byte {
 		t.Fatal(err)
 	}
 	return out.Bytes()
+}
+
+// fullWeek has every part that a report can have. s stands in all that people write.
+func fullWeek(s string) issued {
+	b := troubledWeek()
+	b.send("PAY-12", friday-60, 2_750_000_00).accepted()
+	b.send("PAY-13", friday-14, 410_000_00).accepted()
+	b.send("PAY-14", tuesday, 45_00).accepted().posted(tuesday, -40_00)
+	b.send("PAY-15", tuesday, 220_00).event("Rej").posted(tuesday, -220_00).posted(wednesday, 220_00)
+	b.send("PAY-16", wednesday, 77_00).transfer().Observations[1].Reply.Status = "Accepted"
+	b.inputs.Problems = []string{"core-2026-05-26.csv was refused: line 12 has a fraction of a cent."}
+	b.statement = []recon.StatementLine{
+		{Date: friday, Rail: recon.RTP, Sent: recon.Total{Count: 3, Amount: 50_450_00}},
+		{Date: tuesday, Rail: recon.RTP, Sent: recon.Total{Count: 4, Amount: 1_300_00}, Received: recon.Total{Count: 1, Amount: 10_00}},
+	}
+	b.decide("PAY-14", recon.Decision{Kind: recon.Explain, Actor: recon.Actor(s + "preparer"), Code: "write_off", Note: s + "Too small to recover."})
+	b.decide("PAY-14", recon.Decision{Kind: recon.Approve, Actor: recon.Actor(s + "reviewer")})
+	b.decide("PAY-4", recon.Decision{Kind: recon.Assign, Actor: "preparer", Owner: s + "operations"})
+	b.decide("PAY-4", recon.Decision{Kind: recon.Explain, Actor: recon.Actor(s + "preparer"), Code: "corrected_in_core", Note: s + "Posted on the 28th."})
+
+	r := b.issue()
+	report, open := &r.report, r.sections[recon.SectionExceptions]
+	report.Program = "v1.4.0"
+	report.LikelyCause = &recon.LikelyCause{Text: "6 of 11 items are missing_posting.", Setting: "match.posting_lag_days"}
+	open[0].New = true
+	report.Summary.Since, report.Summary.NewExceptions, report.Summary.OlderExceptions, report.Summary.Cleared = 5, 1, len(open)-1, 2
+	report.Prior = &recon.PriorPeriod{Version: 5, Closing: minus(openingOf(*report), recon.Total{Count: 1, Amount: -12_50 + 30_00})}
+	report.Revises = &recon.Revision{Version: 6, New: 1, Cleared: 1, Proof: report.Proof}
+	report.Revises.Proof.LedgerNet += 100_00
+	for _, d := range b.facts.Decisions {
+		report.Actions = append(report.Actions, recon.ManualAction{At: d.At.UTC(), Actor: d.Actor, Action: string(d.Kind), Subject: s + "X1", Reason: d.Note})
+	}
+	late, changed := slices.Clone(open[1:3]), slices.Clone(open[:2])
+	late[0].Restated = &recon.Restatement{Opening: -12_50, Days: []recon.RestatedDay{{Date: friday - 2, Network: -12_50}}}
+	late[1].Restated = &recon.Restatement{Opening: 30_00, Days: []recon.RestatedDay{{Date: friday - 2, Ledger: -50_00}, {Date: friday - 1, Ledger: 20_00}}}
+	changed[0].Change, changed[1].Change = recon.NewException, recon.ClearedException
+	for section, lines := range map[recon.Section][]recon.Line{recon.SectionPriorPeriod: late, recon.SectionChanges: changed} {
+		r.sections[section], report.Lines[section] = lines, len(lines)
+	}
+	return r
+}
+
+// decide records a decision on a payment's finding as it stands.
+func (b *bank) decide(id recon.BusinessID, d recon.Decision) {
+	for _, item := range testRules.Group(b.facts) {
+		if v := b.judge().Verdict(item); v.BusinessID() == id {
+			d.ID, d.Item, d.Fingerprint = recon.FactID(len(b.facts.Decisions)+1), v.Key, v.Fingerprint()
+			d.At = wednesday.Start(eastern).Add(15 * time.Hour)
+			b.facts.Decisions = append(b.facts.Decisions, d)
+		}
+	}
 }

@@ -23,6 +23,11 @@ func columnName(column int) string {
 	return columnName((column-1)/26) + string(rune('A'+(column-1)%26))
 }
 
+func (a address) onRow(row int) address { return address{a.column, row} }
+
+// fixed is a formula that does not depend on where its cell is.
+func fixed(formula string) func(address) string { return func(address) string { return formula } }
+
 // sumAbove adds the rows that are directly above a cell.
 func sumAbove(rows int) func(address) string {
 	return func(at address) string { return toCents("SUM(%s)", at.up(rows).to(at.up(1))) }

@@ -20,26 +20,36 @@ func (in input) row() row {
 
 // inputsPage says what the report was made from, as one table, with its problems first.
 func inputsPage(r recon.Report) page {
-	// A stored report keeps its offset but not its zone, so the offset alone gives the same times again.
-	_, offset := r.IssuedAt.Zone()
-	zone := time.FixedZone("", offset)
-
+	zone := reportZone(r)
 	rows := block{row{
 		text("Kind"), text("Input"), overNumbers("Count"), overNumbers("Amount"), text("First day"), text("Last day"),
-		text(r.IssuedAt.Format("Time (UTC-07:00)")), text("Detail"),
+		timeHeader(r), text("Detail"),
 	}.as(filterHeader)}
 	for _, group := range [][]input{
 		problemInputs(r.Inputs.Problems), sourceInputs(r.Inputs.Sources, zone), stageInputs(r.Inputs.Stages, zone),
-		totalInputs(r.Inputs), settingInputs(r.Inputs.Settings),
+		totalInputs(r.Inputs), {programInput(r.Program)}, settingInputs(r.Inputs.Settings),
 	} {
 		for _, in := range group {
 			rows = append(rows, in.row())
 		}
 	}
 	return page{
-		layout:  layout{name: "Inputs", widths: []float64{12, 30, 10, 14, 13, 13, 19, 30}, table: true},
+		layout:  layout{name: "Inputs", widths: []float64{10, 24, 9, 13, 12, 12, 18, 30}, table: true},
 		content: rows,
 	}
+}
+
+// reportZone is the offset at which a report was issued. A stored one keeps that but not its zone,
+// so the offset alone gives the same times again.
+func reportZone(r recon.Report) *time.Location {
+	_, offset := r.IssuedAt.Zone()
+	return time.FixedZone("", offset)
+}
+
+func timeHeader(r recon.Report) cell { return text(r.IssuedAt.Format("Time (UTC-07:00)")) }
+
+func programInput(version string) input {
+	return input{kind: text("Program"), name: text("payrecon"), detail: text(version)}
 }
 
 func problemInputs(problems []string) []input {

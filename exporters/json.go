@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"payrecon/recon"
 )
@@ -78,11 +79,17 @@ func newJSONLine(line *recon.Line) jsonLine {
 		ledger.TiedBy = []recon.TieRule{}
 		line.Ledger = &ledger
 	}
+	if line.Restated != nil && line.Restated.Days == nil {
+		line.Restated = &recon.Restatement{Days: []recon.RestatedDay{}, Opening: line.Restated.Opening}
+	}
 	return jsonLine{line, line.Type.Action()}
 }
 
 func withoutNulls(r recon.Report) recon.Report {
-	r.IncompleteBecause, r.ByType, r.Days = orEmpty(r.IncompleteBecause), orEmpty(r.ByType), orEmpty(r.Days)
+	r.IncompleteBecause, r.ByType, r.Days = orEmpty(r.IncompleteBecause), orEmpty(r.ByType), orEmpty(slices.Clone(r.Days))
+	for i := range r.Days {
+		r.Days[i].Rails = orEmpty(r.Days[i].Rails)
+	}
 	r.Actions, r.Ages = orEmpty(r.Actions), orEmpty(r.Ages)
 	in := &r.Inputs
 	in.Sources, in.Stages = orEmpty(in.Sources), orEmpty(in.Stages)

@@ -57,8 +57,8 @@ func TestJSONHasEachRowOnALineOfItsOwn(t *testing.T) {
 
 func TestJSONListsAreNeverNull(t *testing.T) {
 	bare := issued{
-		report:   recon.Report{Lines: map[recon.Section]int{recon.SectionBridge: 1}},
-		sections: map[recon.Section][]recon.Line{recon.SectionBridge: {{Ledger: &recon.LedgerSide{}}}},
+		report:   recon.Report{Days: []recon.Day{{}}, Lines: map[recon.Section]int{recon.SectionBridge: 1}},
+		sections: map[recon.Section][]recon.Line{recon.SectionBridge: {{Ledger: &recon.LedgerSide{}, Restated: &recon.Restatement{}}}},
 	}
 	out := bare.as(t, JSON)
 	if !json.Valid(out) || bytes.Contains(out, []byte("null")) || !bytes.Contains(out, []byte(`"waiting": []`)) {

@@ -3,6 +3,9 @@ package exporters
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // list is a table with a row for each T, on a sheet of its own, or on several when one cannot hold it.
@@ -37,7 +40,11 @@ func (l list[T]) sheetName(part int) string {
 	if part == 0 {
 		return l.name
 	}
-	return fmt.Sprintf("%s %d", l.name, part+1)
+	name, number := l.name, fmt.Sprint(" ", part+1)
+	if len(name+number) > excelize.MaxSheetNameLength {
+		name, _, _ = strings.Cut(name, " ")
+	}
+	return name + number
 }
 
 func (l list[T]) write(b *workbook, length int, each visitor[T]) error {

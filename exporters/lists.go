@@ -9,10 +9,10 @@ import (
 var exceptionList = sectionList{recon.SectionExceptions, list[recon.Line]{
 	name: "Exceptions", whenEmpty: "There are no open exceptions.",
 	printed: []column{
-		typeColumn, itemColumn, ageColumn, sentenceColumn("New or older", 8, newOrOlder), atRiskColumn,
+		typeColumn, itemColumn, ageColumn, sentenceColumn("New or older", 9, newOrOlder), atRiskColumn,
 		requestedColumn, networkNetColumn, ledgerNetColumn, differenceColumn,
-		sentenceColumn("What is wrong", 31, reason),
-		sentenceColumn("What to do next", 28, nextStep),
+		sentenceColumn("What is wrong", 28, reason),
+		sentenceColumn("What to do next", 26, nextStep),
 		ownerColumn,
 	},
 	details: slices.Concat(
@@ -51,6 +51,48 @@ var bridgeList = sectionList{recon.SectionBridge, list[recon.Line]{
 	details: slices.Concat([]column{exceptionIDColumn, accountColumn, postDateColumn, tiedByColumn}, paymentDetails),
 }}
 
+var explainedList = sectionList{recon.SectionExplained, list[recon.Line]{
+	name: "Explained",
+	printed: []column{
+		typeColumn, itemColumn, dateColumn, amountColumn, differenceColumn,
+		sentenceColumn("Code", 16, ofProposal(func(p *recon.Proposal) cell { return capitalized(p.Code) })),
+		sentenceColumn("Note", 40, ofProposal(func(p *recon.Proposal) cell { return text(p.Text) })),
+		sentenceColumn("Proposed by", 16, ofProposal(func(p *recon.Proposal) cell { return text(p.By) })),
+		sentenceColumn("Approved by", 16, ofProposal(func(p *recon.Proposal) cell { return text(p.ApprovedBy) })),
+		wordsColumn("Approved at", ofProposal(func(p *recon.Proposal) cell { return clock(p.ApprovedAt) })),
+	},
+	details: slices.Concat(
+		[]column{
+			exceptionIDColumn, wordsColumn("Proposed at", ofProposal(func(p *recon.Proposal) cell { return clock(p.At) })),
+			sentenceColumn("What was wrong", 80, reason), accountColumn, requestedColumn, networkNetColumn, ledgerNetColumn,
+		},
+		paymentDetails),
+}}
+
+const changeInOpening = "Change in opening"
+
+var priorPeriodList = sectionList{recon.SectionPriorPeriod, list[recon.Line]{
+	name: "Prior-period changes",
+	printed: []column{
+		itemColumn, dateColumn, standingColumn, amountColumn,
+		moneyColumn("Change in network net", restatedSum(func(d recon.RestatedDay) recon.Cents { return d.Network })),
+		moneyColumn("Change in ledger net", restatedSum(func(d recon.RestatedDay) recon.Cents { return d.Ledger })),
+		moneyColumn(changeInOpening, ofRestatement(func(r *recon.Restatement) cell { return money(r.Opening).as(strong) })),
+		sentenceColumn("Reported days that change", 56, ofRestatement(restatedDays)),
+	},
+	details: slices.Concat([]column{exceptionIDColumn, accountColumn, postDateColumn}, paymentDetails),
+}}
+
+var changeList = sectionList{recon.SectionChanges, list[recon.Line]{
+	name: "Changes since the last version",
+	printed: []column{
+		wordsColumn("Change", func(l *recon.Line) cell { return capitalized(l.Change).as(strong) }),
+		typeColumn, itemColumn, dateColumn, amountColumn, requestedColumn, networkNetColumn, ledgerNetColumn, differenceColumn,
+		sentenceColumn("What is or was wrong", 44, reason),
+	},
+	details: slices.Concat([]column{exceptionIDColumn, accountColumn}, paymentDetails),
+}}
+
 var matchedList = sectionList{recon.SectionMatched, list[recon.Line]{
 	name: "Matched", whenEmpty: "No item dated in this range is matched.",
 	printed: []column{
@@ -59,3 +101,30 @@ var matchedList = sectionList{recon.SectionMatched, list[recon.Line]{
 	},
 	details: []column{payeeColumn, requestIDColumn, receiptIDColumn},
 }}
+
+// actionList shows what people have done since the last report, if anything.
+type actionList struct{}
+
+const actionSheet = "Manual actions"
+
+func (actionList) addTo(b *workbook, src source) error {
+	if len(src.Actions) == 0 {
+		return nil
+	}
+	zone := reportZone(src.Report)
+	actions := list[recon.ManualAction]{name: actionSheet, printed: []field[recon.ManualAction]{
+		{timeHeader(src.Report), 19, 19, func(a *recon.ManualAction) cell { return clock(a.At.In(zone)) }},
+		{text("Who"), 16, 26, func(a *recon.ManualAction) cell { return text(a.Actor) }},
+		{text("Action"), 16, 26, func(a *recon.ManualAction) cell { return text(a.Action).as(strong) }},
+		{text("Subject"), 22, 36, func(a *recon.ManualAction) cell { return text(a.Subject) }},
+		{text("Reason"), 50, 64, func(a *recon.ManualAction) cell { return text(a.Reason) }},
+	}}
+	return actions.write(b, len(src.Actions), func(visit func(*recon.ManualAction) error) error {
+		for i := range src.Actions {
+			if err := visit(&src.Actions[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -9,8 +9,9 @@ import (
 )
 
 // A spreadsheet does not fit columns to their contents on opening, nor rows that have merged
-// cells, so both are estimated here. Widths are in digits of the body font, and err on the wide side.
+// cells, so both are estimated here. Widths are in digits, and err on the wide side.
 const (
+	unitPoints  = 10.5 // the digits are those of an 11-point font
 	cellPadding = 2.5
 	boldFactor  = 1.06
 	lineSpacing = 1.3
@@ -38,26 +39,29 @@ func (c cell) width() float64 {
 		if c.kind == dollars {
 			digits += textWidth(".00")
 		}
-	case c.look == filterHeader:
+	case c.look == filterHeader || c.kind == numberLabel:
 		for word := range strings.FieldsSeq(c.text) {
 			digits = max(digits, textWidth(word))
 		}
 	default:
-		digits = textWidth(c.text)
+		for line := range strings.SplitSeq(c.text, "\n") {
+			digits = max(digits, textWidth(line))
+		}
 	}
 	return math.Ceil(digits*c.look.scale() + cellPadding)
 }
 
 func (l look) scale() float64 {
 	if appearances[l].bold {
-		return boldFactor * l.points() / bodyPoints
+		return boldFactor * l.points() / unitPoints
 	}
-	return l.points() / bodyPoints
+	return l.points() / unitPoints
 }
 
 // height is what the row needs to show every line of its text, in points.
 func (r row) height(widths []float64) float64 {
-	var tallest float64
+	const gap = 3 // for a row with no cells
+	tallest := float64(gap)
 	for i, c := range r {
 		lines := 1
 		if c.text != "" {

@@ -1,15 +1,22 @@
 package exporters
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // page is a sheet that is small enough to be put together in memory, from blocks.
 type page struct {
 	// The layout's widths are the least. Columns grow to fit their contents, up to maxPageColumn.
 	layout
 	content block
+	chart   *chart
 }
 
-const maxPageColumn = 80
+const maxPageColumn = 66
+
+// A printed page is this many points inside its margins.
+const paperWidth, paperHeight, pointsPerDigit = 734, 505, 5.4
 
 func (p page) addTo(b *workbook, _ source) error {
 	p.rows, p.widths = len(p.content), slices.Clone(p.widths)
@@ -26,7 +33,38 @@ func (p page) addTo(b *workbook, _ source) error {
 			return err
 		}
 	}
+	for _, row := range p.breaks() {
+		if err := sheet.stream.InsertPageBreak(address{1, row}.String()); err != nil {
+			return err
+		}
+	}
+	if p.chart != nil {
+		if err := p.chart.addTo(sheet); err != nil {
+			return err
+		}
+	}
 	return sheet.close()
+}
+
+// breaks are the rows that begin a printed page, so that a table which fits on one is not split.
+func (p page) breaks() (rows []int) {
+	var width, used, table float64
+	for _, digits := range p.widths {
+		width += digits * pointsPerDigit
+	}
+	room, begins := paperHeight*max(1, width/paperWidth), 0
+	for i, r := range p.content {
+		table += r.height(p.widths)
+		if next := p.content[i+1:]; len(next) > 0 && (len(next[0]) == 0 || next[0][0].look != subtitle) {
+			continue
+		}
+		// The first table stays with the heading, however long it is.
+		if used+table > room && begins > headingRows+1 {
+			rows, used = append(rows, begins+1), 0
+		}
+		used, table, begins = math.Mod(used+table, room), 0, i+1
+	}
+	return rows
 }
 
 // block is some rows that belong together, such as a table or a banner.

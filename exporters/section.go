@@ -32,5 +32,5 @@ func (l sectionList) sum(header string, lines, sheetRows int) func(address) stri
 		cells := address{at, 2}.to(address{at, min(1+left, sheetRows)})
 		sums = append(sums, fmt.Sprintf("SUM('%s'!%s)", l.sheetName(len(sums)), cells))
 	}
-	return func(address) string { return toCents("%s", strings.Join(sums, "+")) }
+	return fixed(toCents("%s", strings.Join(sums, "+")))
 }

@@ -1,109 +1,171 @@
 package exporters
 
 import (
+	"cmp"
 	"slices"
-	"time"
 
 	"payrecon/recon"
 )
 
-// cause is one reason why the network and the ledger may differ.
-type cause struct {
-	name, meaning string
-	of            func(recon.Bridge) recon.Cents
+// Each of the Settlement sheet's tables has two columns of labels, and then its figures.
+const (
+	labelColumns = 2
+	// The rails' table has a count and an amount for each of its flows, then these two.
+	netColumn         = labelColumns + 2*len(flows) + 1
+	settlementColumns = netColumn + 1
+	// firstRailRow is under the heading, a gap, the table's title and its header.
+	firstRailRow = headingRows + 4
+)
+
+// flows are what is counted and summed for each day and rail. A statement gives the first two.
+var flows = [...]string{"Sent", "Received", "Rejected", "Refunded", "Fees"}
+
+type flowTotals [len(flows)]recon.Total
+
+func flowsOf(r recon.RailDay) flowTotals {
+	return flowTotals{r.Sent, r.Received, r.Rejected, r.Refunded, r.Fees}
 }
 
-var causes = []cause{
-	{"Fees", "A fee is posted to the customer, but does not cross the network.",
-		func(b recon.Bridge) recon.Cents { return b.Fees }},
-	{"Timing", "The network and the ledger have the payment on different days.",
-		func(b recon.Bridge) recon.Cents { return b.Timing }},
-	{"Exceptions", "The differences of items that are exceptions.",
-		func(b recon.Bridge) recon.Cents { return b.Exceptions }},
-	{"Explained", "The differences of exceptions that two people have closed.",
-		func(b recon.Bridge) recon.Cents { return b.Explained }},
-}
-
-// A row of the proof has labels, then the two nets and their difference, the causes, and the rest.
-const proofLabels, proofNets = 3, 3
-
-var settlementColumns = proofLabels + proofNets + len(causes) + 1
-
-// settlementPage shows the proof for each day and for the range. The bridge's lines are on items.
-func settlementPage(r recon.Report, sheetRows int) page {
-	top := heading(r, "Settlement proof", settlementColumns)
-	return page{
-		layout: layout{
-			name: "Settlement", widths: slices.Repeat([]float64{14}, settlementColumns),
-		},
-		content: stack(top, dailyProof(r), tieOut(r, sheetRows), legend()),
+func (f *flowTotals) add(other flowTotals) {
+	for i := range f {
+		f[i] = plus(f[i], other[i])
 	}
 }
 
-func dailyProof(r recon.Report) block {
-	headers := row{
-		text("Date"), text("Day"), text("Ledger"),
-		overNumbers("Network net"), overNumbers("Ledger net"), overNumbers("Difference"),
+// cells ends in the net position. The other figures come from the formula, if there is one.
+func (f *flowTotals) cells(given func(address) string) row {
+	var cells row
+	for _, flow := range f {
+		cells = append(cells, pair(flow, given)...)
 	}
-	for _, cause := range causes {
-		headers = append(headers, overNumbers(cause.name))
-	}
-	rows := block{append(headers, overNumbers("Unexplained")).as(filterHeader)}
-	for _, day := range r.Days {
-		labels := row{date(day.Date), text(day.Date.Start(time.UTC).Weekday().String()), coverage(day)}
-		rows = append(rows, append(labels, proofCells(day.Proof, nil)...).as(body))
-	}
-	// The gap keeps the total out of the filter, where a sort would mix it with the days.
-	sumOfDays := func(at address) string { return toCents("SUM(%s)", at.up(len(r.Days)+1).to(at.up(2))) }
-	return append(rows, nil, append(wide(text("Whole range"), proofLabels), proofCells(r.Proof, sumOfDays)...).as(total))
-}
-
-// proofCells lays a proof out across a row. Its given figures come from the formula, if there is one.
-func proofCells(p recon.Proof, given func(address) string) row {
-	difference := func(at address) string { return toCents("%s-%s", at.left(2), at.left(1)) }
-	cells := row{money(p.NetworkNet).from(given), money(p.LedgerNet).from(given), money(p.NetworkNet - p.LedgerNet).from(difference)}
-	for _, cause := range causes {
-		cells = append(cells, money(cause.of(p.Bridge)).from(given))
-	}
-	return append(cells, unexplained(p).from(func(at address) string {
-		return toCents("%s-SUM(%s)", at.left(len(causes)+1), at.left(len(causes)).to(at.left(1)))
+	const sent, received = labelColumns + 2, labelColumns + 4
+	return append(cells, money(f[1].Amount-f[0].Amount).from(func(at address) string {
+		return toCents("%s-%s", address{received, at.row}, address{sent, at.row})
 	}))
 }
 
-func unexplained(p recon.Proof) cell {
-	if p.Unexplained != 0 {
-		return money(p.Unexplained).as(alarm)
+// settlementPage proves each day's money. restated is what late facts add to the opening.
+func settlementPage(r recon.Report, restated recon.Cents, sheetRows int) page {
+	return page{
+		layout: layout{name: "Settlement", widths: append([]float64{12, 13}, slices.Repeat([]float64{9}, settlementColumns-labelColumns)...)},
+		content: stack(
+			heading(r, "Settlement", settlementColumns), byRail(r.Days), againstStatement(r.Days),
+			rollForward(r, restated, sheetRows), dailyProof(r, sheetRows), legend()),
 	}
-	return money(0)
 }
 
-func coverage(day recon.Day) cell {
+func byRail(days []recon.Day) block {
+	rows := titled("Payments by day and rail", slices.Concat(
+		row{text("Date"), text("Rail")}, pairHeaders(flows[:]...), row{overNumbers("Net position"), text("Statement")}))
+	var rails []recon.Rail
+	var all flowTotals
+	totals, last := map[recon.Rail]*flowTotals{}, firstRailRow-1
+	for _, day := range days {
+		for _, rail := range day.Rails {
+			if totals[rail.Rail] == nil {
+				rails, totals[rail.Rail] = append(rails, rail.Rail), new(flowTotals)
+			}
+			figures := flowsOf(rail)
+			totals[rail.Rail].add(figures)
+			all.add(figures)
+			labels := row{date(day.Date), text(railName(rail.Rail))}
+			rows, last = append(rows, slices.Concat(labels, figures.cells(nil), row{agreement(rail)}).as(body)), last+1
+		}
+	}
+	daily := func(at address) string { return at.onRow(firstRailRow).to(at.onRow(last)) }
+	ofRail := func(at address) string {
+		name := address{labelColumns, at.row}
+		return toCents("SUMIF(%s,%s,%s)", daily(name), name, daily(at))
+	}
+	for _, rail := range rails {
+		rows = append(rows, slices.Concat(row{text("Total"), text(railName(rail))}, totals[rail].cells(ofRail), row{{}}).as(strong))
+	}
+	return append(rows, slices.Concat(row{text("Total"), text("All rails")}, all.cells(sumAbove(len(rails))), row{{}}).as(total))
+}
+
+func railName(rail recon.Rail) string { return cmp.Or(string(rail), "Rail not known") }
+
+func agreement(rail recon.RailDay) cell {
 	switch {
-	case day.LedgerCovered:
-		return text("Loaded")
-	case day.BusinessDay:
-		return text("Missing").as(alarm)
+	case rail.Statement == nil:
+		return text("No statement").as(faint)
+	case rail.DiffersFromStatement():
+		return text("Differs").as(alarm)
 	default:
-		return text("Bank closed").as(faint)
+		return text("Agrees")
 	}
 }
 
-// tieOut adds the listed items up again, so that the range's figures can be traced to them.
-func tieOut(r recon.Report, sheetRows int) block {
-	cells := wide(textf("Sum of the lines on the %s sheet", bridgeList.name), proofLabels+proofNets)
-	for _, cause := range causes {
-		cells = append(cells, money(cause.of(r.Proof.Bridge)).from(bridgeList.sum(cause.name, r.Lines[bridgeList.section], sheetRows)))
+// againstStatement has the statement's figures in the same columns as ours above. It is empty if there are none.
+func againstStatement(days []recon.Day) block {
+	var rows block
+	next := firstRailRow
+	for _, day := range days {
+		for _, rail := range day.Rails {
+			if rail.Statement != nil {
+				rows = append(rows, append(row{date(day.Date), text(railName(rail.Rail))}, statementCells(rail, next)...).as(body))
+			}
+			next++
+		}
 	}
-	return block{append(cells, cell{}).as(faint)}
+	if len(rows) == 0 {
+		return nil
+	}
+	headers := append(row{text("Date"), text("Rail")}, pairHeaders("Statement\nsent", "Statement\nreceived", "Difference\nsent", "Difference\nreceived")...)
+	return append(titled("The network's statement, and the difference: ours less the statement's", headers), rows...)
+}
+
+func statementCells(rail recon.RailDay, ourRow int) row {
+	stated := slices.Concat(pair(rail.Statement.Sent, nil), pair(rail.Statement.Received, nil))
+	oursLessStated := func(at address) string {
+		theirs := at.left(len(stated))
+		return toCents("%s-%s", theirs.onRow(ourRow), theirs)
+	}
+	differences := slices.Concat(
+		pair(minus(rail.Sent, rail.Statement.Sent), oursLessStated), pair(minus(rail.Received, rail.Statement.Received), oursLessStated))
+	for i := range differences {
+		if differences[i].number != 0 {
+			differences[i].look = alarm
+		}
+	}
+	return slices.Concat(stated, differences)
+}
+
+func titled(name string, headers row) block {
+	return block{wide(text(name).as(subtitle), settlementColumns), headers.as(header)}
+}
+
+func pairHeaders(names ...string) (headers row) {
+	for _, name := range names {
+		headers = append(headers, overNumbers(name+"\ncount"), overNumbers(name+"\namount"))
+	}
+	return headers
+}
+
+// pair is a total's count and amount, from the formula if there is one.
+func pair(t recon.Total, formula func(address) string) row {
+	return row{count(t.Count).from(formula), money(t.Amount).from(formula)}
+}
+
+func plus(a, b recon.Total) recon.Total {
+	return recon.Total{Count: a.Count + b.Count, Amount: a.Amount + b.Amount}
+}
+
+func minus(a, b recon.Total) recon.Total {
+	return recon.Total{Count: a.Count - b.Count, Amount: a.Amount - b.Amount}
 }
 
 func legend() block {
-	var rows block
+	rows := block{wide(text("Terms").as(subtitle), settlementColumns)}
 	add := func(term, meaning string) {
-		rows = append(rows, append(row{text(term)}, wide(text(meaning), settlementColumns-1)...).as(note))
+		rows = append(rows, append(wide(text(term), labelColumns), wide(text(meaning), settlementColumns-labelColumns)...).as(note))
 	}
-	add("Network net", "Inbound less outbound accepted payments, by the day on which the rail settled them.")
+	add("Sent, received", "Accepted payments, unsigned, by the day on which the rail settled them.")
+	add("Rejected, refunded", "Rejected or failed payments by their date, and their credits by post date. Neither is in the net position.")
+	add("Net position, network net", "Received less sent.")
 	add("Ledger net", "Credits less debits by post date, summed straight from the postings.")
+	add("Outstanding", "An item's network net less its ledger net, fees aside. One whose difference changes is cleared at the old figure, and is new at the other.")
+	add("Closed without money", "Differences that ended because two people explained them, or because they are from before the start date.")
 	for _, cause := range causes {
 		add(cause.name, cause.meaning)
 	}

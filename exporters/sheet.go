@@ -154,9 +154,7 @@ func (s *sheet) add(r row) error {
 			}
 		}
 	}
-	const gapPoints = 8
-	height := max(r.height(s.widths), gapPoints)
-	return s.stream.SetRow(address{1, s.written}.String(), s.values[:len(r)], excelize.RowOpts{Height: height})
+	return s.stream.SetRow(address{1, s.written}.String(), s.values[:len(r)], excelize.RowOpts{Height: r.height(s.widths)})
 }
 
 // close sets what depends on the number of rows, which a stream writes after them.

@@ -2,8 +2,8 @@ package exporters
 
 import "payrecon/recon"
 
-// ofRequest, ofNetwork and ofLedger read a value from one side of a line. It is the zero value,
-// which is written as nothing, when that side knows nothing of the item.
+// Each of these reads a value from one part of a line. It is the zero value, which is written as
+// nothing, when the line lacks that part.
 
 func ofRequest[V any](read func(*recon.RequestSide) V) func(*recon.Line) V {
 	return func(l *recon.Line) V { return ifKnown(l.Request, read) }
@@ -19,6 +19,10 @@ func ofLedger[V any](read func(*recon.LedgerSide) V) func(*recon.Line) V {
 
 func ofProposal[V any](read func(*recon.Proposal) V) func(*recon.Line) V {
 	return func(l *recon.Line) V { return ifKnown(l.Proposal, read) }
+}
+
+func ofRestatement[V any](read func(*recon.Restatement) V) func(*recon.Line) V {
+	return func(l *recon.Line) V { return ifKnown(l.Restated, read) }
 }
 
 func ifKnown[Side, V any](side *Side, read func(*Side) V) (value V) {

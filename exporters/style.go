@@ -43,6 +43,8 @@ type look uint8
 const (
 	plain look = iota
 	title
+	// subtitle begins a table, which is kept on one printed page if it can be.
+	subtitle
 	note
 	header
 	// filterHeader leaves a line free under its text, for the filter's button.
@@ -50,6 +52,7 @@ const (
 	body
 	strong
 	faint
+	caution
 	alarm
 	total
 	goodBanner
@@ -81,12 +84,14 @@ type appearance struct {
 
 var appearances = [...]appearance{
 	title:         {points: 16, bold: true, colour: navy},
+	subtitle:      {points: 12, bold: true, colour: navy},
 	note:          {colour: grey},
 	header:        {bold: true, colour: white, fill: navy},
 	filterHeader:  {bold: true, colour: white, fill: navy, spareLines: 1},
 	body:          {ruleBelow: hairline},
 	strong:        {bold: true, ruleBelow: hairline},
 	faint:         {colour: grey, ruleBelow: hairline},
+	caution:       {colour: amber, fill: paleAmber, ruleBelow: hairline},
 	alarm:         {bold: true, colour: red, fill: paleRed, ruleBelow: hairline},
 	total:         {bold: true, fill: mist, ruleAbove: navy, ruleBelow: hairline},
 	goodBanner:    {points: 14, bold: true, colour: green, fill: paleGreen},
@@ -128,9 +133,9 @@ func (s style) definition() *excelize.Style {
 	if format := numberFormats[s.kind]; format != "" {
 		def.CustomNumFmt = &format
 	}
-	const solid, thin = 1, 1
+	const thin = 1
 	if a.fill != "" {
-		def.Fill = excelize.Fill{Type: "pattern", Pattern: solid, Color: []string{a.fill}}
+		def.Fill = solid(a.fill)
 	}
 	if a.ruleAbove != "" {
 		def.Border = append(def.Border, excelize.Border{Type: "top", Style: thin, Color: a.ruleAbove})
@@ -139,4 +144,8 @@ func (s style) definition() *excelize.Style {
 		def.Border = append(def.Border, excelize.Border{Type: "bottom", Style: thin, Color: a.ruleBelow})
 	}
 	return def
+}
+
+func solid(colour string) excelize.Fill {
+	return excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colour}}
 }

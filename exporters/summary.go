@@ -11,26 +11,32 @@ import (
 
 const reportTitle = "Instant payments reconciliation"
 
-// The Summary is two tables wide: three columns, a gutter, and two more.
+// The Summary is three tables wide, with a gutter between them.
 const (
-	summaryLeft    = 4
-	summaryColumns = 6
+	middleColumn   = 5
+	rightColumn    = 9
+	summaryColumns = 10
 )
 
-// maxSummaryProblems keeps a night of bad files from pushing the figures off the screen.
-const maxSummaryProblems = 3
+const headingRows, chartRows = 2, 8
 
 // summaryPage answers "can I sign this?" on one screen.
-func summaryPage(r recon.Report) page {
-	return page{
-		layout: layout{name: "Summary", widths: []float64{34, 11, 19, 3, 44, 20}, onePage: true},
-		content: stack(
-			heading(r, reportTitle, summaryColumns),
-			verdict(r),
-			inputProblems(r.Inputs.Problems),
-			beside(exceptionsByType(r), stack(itemCounts(r.Summary.Counts), proofSummary(r.Proof)), summaryLeft),
-		),
+func summaryPage(r recon.Report, restated recon.Cents) page {
+	top := stack(heading(r, reportTitle, summaryColumns), likelyCause(r.LikelyCause), verdict(r), inputProblems(r.Inputs.Problems), checks(r, restated))
+	p := page{layout: layout{name: "Summary", widths: []float64{27, 8, 15, 2, 24, 8, 15, 2, 26, 15}, onePage: true}}
+	middle := stack(movement(r.Summary), ageing(r))
+	if r.Summary.OpenExceptions > 0 && len(r.Ages) > 0 {
+		last := len(top) + 1 + len(middle)
+		bands := func(column int) [2]address { return [2]address{{column, last - len(r.Ages)}, {column, last - 1}} }
+		p.chart = &chart{
+			title: "Dollars at risk, by age in business days", labels: bands(middleColumn), values: bands(middleColumn + 2),
+			corner: address{middleColumn, last + 1}, columns: 3, rows: chartRows,
+		}
+		middle = append(middle, make(block, p.chart.rows)...)
 	}
+	right := stack(itemCounts(r.Summary.Counts), proofSummary(r.Proof))
+	p.content = stack(top, beside(beside(exceptionsByType(r), middle, middleColumn-1), right, rightColumn-1))
+	return p
 }
 
 func heading(r recon.Report, name string, columns int) block {
@@ -40,62 +46,6 @@ func heading(r recon.Report, name string, columns int) block {
 			r.Institution.RoutingNumber, r.Institution.Environment, r.Version,
 			r.IssuedAt.Format("2006-01-02 15:04 UTC-07:00")).as(note), columns),
 	}
-}
-
-// verdict leads with the worst that is true of the report, and goes on to the rest.
-func verdict(r recon.Report) block {
-	open := "no open exceptions."
-	if n := r.Summary.OpenExceptions; n > 0 {
-		open = fmt.Sprintf("%s, for %s.", quantity(n, "open exception"), r.Summary.OpenAmount.Dollars())
-	}
-	var reasons []string
-	for _, reason := range r.IncompleteBecause {
-		reasons = append(reasons, "•  "+reason)
-	}
-	switch {
-	case r.Clean():
-		return banner(goodBanner, goodDetail, "Ready to sign: "+open,
-			"The report is complete, and the proof accounts for every cent.")
-	case !r.Balanced():
-		details := []string{imbalance(r) + " The report has " + open}
-		if !r.Complete {
-			details = append(append(details, "The report is also incomplete:"), reasons...)
-		}
-		return banner(badBanner, badDetail, "Do not sign. The proof does not balance.", details...)
-	case !r.Complete:
-		return banner(badBanner, badDetail, "Do not sign yet. This report is incomplete.",
-			append(reasons, "On the facts so far: "+open)...)
-	default:
-		return banner(cautionBanner, cautionDetail, "Review before signing: "+open,
-			"The report is complete, and the proof accounts for every cent. The Exceptions sheet says what to do about each one.")
-	}
-}
-
-func imbalance(r recon.Report) string {
-	if r.Proof.Unexplained == 0 {
-		return "Some days have unexplained amounts, which cancel out over the range: see Settlement."
-	}
-	return r.Proof.Unexplained.Dollars() + " is unexplained: see Settlement."
-}
-
-func banner(headlineLook, detailLook look, headline string, details ...string) block {
-	rows := block{wide(text(headline).as(headlineLook), summaryColumns)}
-	for _, detail := range details {
-		rows = append(rows, wide(text(detail).as(detailLook), summaryColumns))
-	}
-	return rows
-}
-
-func inputProblems(problems []string) block {
-	var rows block
-	add := func(sentence string) { rows = append(rows, wide(text(sentence).as(cautionDetail), summaryColumns)) }
-	for _, problem := range problems[:min(len(problems), maxSummaryProblems)] {
-		add("Input problem: " + problem)
-	}
-	if more := len(problems) - maxSummaryProblems; more > 0 {
-		add("The Inputs sheet lists " + quantity(more, "more problem") + ".")
-	}
-	return rows
 }
 
 func exceptionsByType(r recon.Report) block {
@@ -114,13 +64,35 @@ func exceptionsByType(r recon.Report) block {
 	return rows
 }
 
+func movement(s recon.Summary) block {
+	since := fmt.Sprint("Since version ", s.Since)
+	if s.Since == 0 {
+		since = "No earlier report"
+	}
+	counted := func(label string, n int) row { return row{text(label), count(n), {}}.as(body) }
+	return block{
+		row{text(since), overNumbers("Count"), {}}.as(header),
+		counted("New exceptions", s.NewExceptions), counted("Older, still open", s.OlderExceptions), counted("Cleared", s.Cleared),
+	}
+}
+
+func ageing(r recon.Report) block {
+	rows := block{row{text("Age in business days"), overNumbers("Count"), overNumbers("At risk")}.as(header)}
+	for _, band := range r.Ages {
+		rows = append(rows, row{capitalized(band.Label), count(band.Count), money(band.AtRisk)}.as(body))
+	}
+	sum := sumAbove(len(r.Ages))
+	return append(rows, row{text("Money at risk"), count(r.Summary.OpenExceptions).from(sum), money(r.Summary.AtRisk).from(sum)}.as(total))
+}
+
 func itemCounts(c recon.Counts) block {
 	return block{
 		row{text("Items dated in this range"), overNumbers("Count")}.as(header),
 		row{text("Matched"), count(c.Matched)}.as(body),
 		row{text("Waiting"), count(c.Waiting)}.as(body),
 		row{text("Exceptions"), count(c.Exceptions)}.as(body),
-		row{text("Total items"), count(c.Items).from(sumAbove(3))}.as(total),
+		row{text("Explained"), count(c.Explained)}.as(body),
+		row{text("Total items"), count(c.Items).from(sumAbove(4))}.as(total),
 	}
 }
 

@@ -66,10 +66,15 @@ func writeWorkbook(w io.Writer, src source, sheetRows int) error {
 	if !src.Complete {
 		doc.warning = " (incomplete report)"
 	}
+	restated, err := restatedOpening(src)
+	if err != nil {
+		return err
+	}
 	return writeXLSX(w, doc, func(b *workbook) error {
 		for _, p := range []part{
-			summaryPage(src.Report), exceptionList, waitingList, settlementPage(src.Report, sheetRows), bridgeList,
-			inputsPage(src.Report), matchedList,
+			summaryPage(src.Report, restated), exceptionList, waitingList,
+			settlementPage(src.Report, restated, sheetRows), bridgeList, inputsPage(src.Report),
+			explainedList, priorPeriodList, changeList, actionList{}, matchedList,
 		} {
 			if err := p.addTo(b, src); err != nil {
 				return err

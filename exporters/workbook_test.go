@@ -41,7 +41,7 @@ func TestSummaryVerdict(t *testing.T) {
 		lines []string
 	}{
 		"clean":      {cleanWeek().issue(), []string{"Ready to sign: no open exceptions."}},
-		"exceptions": {troubledWeek().issue(), []string{"Review before signing: 9 open exceptions, for $9,952,334.75."}},
+		"exceptions": {troubledWeek().issue(), []string{"Review before signing: 9 open exceptions, with $9,950,234.75 at risk."}},
 		"incomplete": {incompleteWeek().issue(), []string{
 			"Do not sign yet", "The ledger does not cover 2026-05-27.", "The poll stage has not succeeded", "so far", "",
 			"core-0.csv was refused", "core-1.csv", "core-2.csv", "2 more problems",
@@ -69,7 +69,7 @@ func TestSummaryFigures(t *testing.T) {
 	book.wantRun("Summary", "Total items", "12")
 	book.wantRun("Summary", "Difference", "47,619.50")
 	book.wantRun("Summary", "Unexplained", "0.00")
-	book.wantFormulasTrue("Summary", 5)
+	book.wantFormulasTrue("Summary", 7)
 }
 
 func TestExceptionRow(t *testing.T) {
@@ -131,16 +131,18 @@ func TestEmptyListsSaySo(t *testing.T) {
 		"There are no open exceptions. This report is incomplete, so that may change: see the Summary.")
 }
 
-// Two on each of six days, eight for the range, and four that add up the reconciling items.
-const settlementFormulas = 2*6 + 8 + 4
+// settlementFormulas are those of six days with two rails, and no statement or prior report.
+const settlementFormulas = 6*2 + 3*11 + // each rail's net, and three rows of totals
+	6*4 - 2 + 9 + // each day's opening and closing but the first opening, and the range's roll-forward
+	6*3 + 8 + 4 // each day's proof, the range's, and the sums of the reconciling items
 
 func TestSettlement(t *testing.T) {
 	book := troubledWeek().issue().workbook(t)
-	book.wantRun("Settlement", "2026-05-23", "Saturday", "Bank closed", "-80.10", "0.00", "-80.10", "0.00", "-80.10", "0.00", "0.00", "0.00")
-	book.wantRun("Settlement", "Whole range", "", "", "-51,769.10", "-99,388.60", "47,619.50", "0.25", "-9.00", "47,628.25", "0.00", "0.00")
+	book.wantRun("Settlement", "2026-05-23", "Bank closed", "-80.10", "0.00", "-80.10", "0.00", "-80.10", "0.00", "0.00", "0.00")
+	book.wantRun("Settlement", "Whole range", "", "-51,769.10", "-99,388.60", "47,619.50", "0.25", "-9.00", "47,628.25", "0.00", "0.00")
 	book.wantFormulasTrue("Settlement", settlementFormulas)
 	book.wantRun("Reconciling items", "Matched", "500.00", "0.25", "0.00", "0.00", "0.00", "0.25", causes[0].meaning)
-	incompleteWeek().issue().workbook(t).wantRun("Settlement", "2026-05-27", "Wednesday", "Missing")
+	incompleteWeek().issue().workbook(t).wantRun("Settlement", "2026-05-27", "Missing")
 }
 
 func TestInputs(t *testing.T) {
@@ -155,7 +157,7 @@ func TestInputs(t *testing.T) {
 func TestHeadersAreFrozenFilteredAndPrinted(t *testing.T) {
 	book := troubledWeek().issue().workbook(t)
 	for sheet, want := range map[string]struct{ header, last int }{
-		"Exceptions": {1, 10}, "Waiting": {1, 2}, "Reconciling items": {1, 7}, "Inputs": {1, 11},
+		"Exceptions": {1, 10}, "Waiting": {1, 2}, "Reconciling items": {1, 7}, "Inputs": {1, 12},
 	} {
 		if panes := must(book.GetPanes(sheet)); !panes.Freeze || panes.YSplit != want.header {
 			t.Errorf("%s has panes %+v", sheet, panes)

@@ -1,0 +1,82 @@
+package exporters
+
+import (
+	"payrecon/recon"
+)
+
+// cause is one reason why the network and the ledger may differ.
+type cause struct {
+	name, meaning string
+	of            func(recon.Bridge) recon.Cents
+}
+
+var causes = []cause{
+	{"Fees", "A fee is posted to the customer, but does not cross the network.",
+		func(b recon.Bridge) recon.Cents { return b.Fees }},
+	{"Timing", "The network and the ledger have the payment on different days.",
+		func(b recon.Bridge) recon.Cents { return b.Timing }},
+	{"Exceptions", "The differences of items that are exceptions.",
+		func(b recon.Bridge) recon.Cents { return b.Exceptions }},
+	{"Explained", "The differences of exceptions that two people have closed.",
+		func(b recon.Bridge) recon.Cents { return b.Explained }},
+}
+
+// dailyProof bridges the network's net to the ledger's.
+func dailyProof(r recon.Report, sheetRows int) block {
+	headers := row{text("Date"), text("Ledger"), overNumbers("Network net"), overNumbers("Ledger net"), overNumbers("Difference")}
+	for _, cause := range causes {
+		headers = append(headers, overNumbers(cause.name))
+	}
+	rows := titled("Bridge from the network's net to the ledger's", append(headers, overNumbers("Unexplained")))
+	next := firstRailRow
+	for _, day := range r.Days {
+		cells := proofCells(day.Proof, nil)
+		if len(day.Rails) > 0 {
+			nets := address{netColumn, next}.to(address{netColumn, next + len(day.Rails) - 1})
+			cells[0], next = cells[0].from(fixed(toCents("SUM(%s)", nets))), next+len(day.Rails)
+		}
+		rows = append(rows, append(row{date(day.Date), coverage(day)}, cells...).as(body))
+	}
+	whole := append(wide(text("Whole range"), labelColumns), proofCells(r.Proof, sumAbove(len(r.Days)))...)
+	return append(rows, whole.as(total), tieOut(r, sheetRows))
+}
+
+// proofCells lays a proof out across a row. Its given figures come from the formula, if there is one.
+func proofCells(p recon.Proof, given func(address) string) row {
+	difference := func(at address) string { return toCents("%s-%s", at.left(2), at.left(1)) }
+	cells := row{money(p.NetworkNet).from(given), money(p.LedgerNet).from(given), money(p.NetworkNet - p.LedgerNet).from(difference)}
+	for _, cause := range causes {
+		cells = append(cells, money(cause.of(p.Bridge)).from(given))
+	}
+	return append(cells, unexplained(p).from(func(at address) string {
+		return toCents("%s-SUM(%s)", at.left(len(causes)+1), at.left(len(causes)).to(at.left(1)))
+	}))
+}
+
+func unexplained(p recon.Proof) cell {
+	if p.Unexplained != 0 {
+		return money(p.Unexplained).as(alarm)
+	}
+	return money(0)
+}
+
+func coverage(day recon.Day) cell {
+	switch {
+	case day.LedgerCovered:
+		return text("Loaded")
+	case day.BusinessDay:
+		return text("Missing").as(alarm)
+	default:
+		return text("Bank closed").as(faint)
+	}
+}
+
+// tieOut adds the listed items up again, so that the range's figures can be traced to them.
+func tieOut(r recon.Report, sheetRows int) row {
+	const nets = 3 // the network's, the ledger's, and their difference
+	cells := wide(textf("Sum of the lines on the %s sheet", bridgeList.name), labelColumns+nets)
+	for _, cause := range causes {
+		cells = append(cells, money(cause.of(r.Proof.Bridge)).from(bridgeList.sum(cause.name, r.Lines[bridgeList.section], sheetRows)))
+	}
+	return append(cells, cell{}).as(faint)
+}
