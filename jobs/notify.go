@@ -2,10 +2,14 @@ package jobs
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"time"
 
 	"payrecon/jobs/internal/mail"
 	"payrecon/jobs/internal/webhook"
+	"payrecon/recon"
 	"payrecon/sql/store"
 )
 
@@ -19,6 +23,72 @@ type NotifyConfig struct {
 	PublicURL string
 }
 
-func (j Jobs) notify(context.Context, *store.Run) error {
-	return skipped("notify.url is not set")
+// notify delivers the outbox. One channel's failure does not stop the other.
+func (j Jobs) notify(ctx context.Context, run *store.Run) error {
+	var failures []error
+	if j.Notify.Email.Host != "" {
+		failures = append(failures, j.sendMail(ctx, run.Counts))
+	}
+	if j.Notify.Webhook.URL != "" {
+		failures = append(failures, j.sendWebhooks(ctx, run.Counts))
+	}
+	backlog, err := j.Store.OutboxBacklog(ctx)
+	if err != nil {
+		return errors.Join(append(failures, err)...)
+	}
+	if undelivered := backlog.Waiting + backlog.Dead; len(failures) == 0 && undelivered > 0 {
+		return skipped(fmt.Sprintf("notify.url is not set, and the outbox keeps %s: set it again, or see `payrecon outbox close`", recon.Plural(undelivered, "message")))
+	} else if len(failures) == 0 {
+		return skipped("notify.url is not set")
+	}
+	run.Counts["waiting"], run.Counts["dead"] = backlog.Waiting, backlog.Dead
+	if backlog.Dead > 0 {
+		run.Message = "dead messages wait for `payrecon outbox retry`"
+	}
+	return errors.Join(failures...)
+}
+
+func (j Jobs) sendWebhooks(ctx context.Context, counts store.Counts) error {
+	c, err := j.newCourier(ctx, store.Webhook)
+	if err != nil {
+		return err
+	}
+	client, err := webhook.New(j.Notify.Webhook)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	counts["delivered"], err = c.deliverAll(ctx, webhooksAtOnce, func(ctx context.Context, m store.Message) webhook.Result {
+		body, err := json.Marshal(struct {
+			Type      recon.NoticeType `json:"type"`
+			Timestamp time.Time        `json:"timestamp"`
+			Data      json.RawMessage  `json:"data"`
+		}{m.Type, m.At.UTC(), m.Data})
+		if err != nil {
+			return webhook.Result{Problem: err}
+		}
+		return client.Deliver(ctx, webhook.Message{ID: m.ID.String(), Timestamp: j.now(), Body: body})
+	})
+	return err
+}
+
+func (j Jobs) sendMail(ctx context.Context, counts store.Counts) error {
+	c, err := j.newCourier(ctx, store.Email)
+	if err != nil {
+		return err
+	}
+	client, err := mail.New(j.Notify.Email)
+	if err != nil {
+		return err
+	}
+	counts["mailed"], err = c.deliverAll(ctx, 1, func(ctx context.Context, m store.Message) webhook.Result {
+		var news recon.ReportNews
+		err := json.Unmarshal(m.Data, &news)
+		if err == nil {
+			subject, body := morningMail(news, j.Notify.PublicURL)
+			err = client.Send(ctx, mail.Message{ID: m.ID.String(), Date: m.At.In(j.rules().Zone), Subject: subject, Body: body})
+		}
+		return webhook.Result{Delivered: err == nil, Problem: err}
+	})
+	return err
 }

@@ -210,6 +210,7 @@ func (d *Draft) Issue(ctx context.Context, file ReportFile) error {
 				digest, d.nightly, d.knownThrough, d.since)
 		},
 		func() error { return d.t.keepRaw(ctx, d.id, file.Content) },
+		func() error { return d.t.tellReport(ctx, d.Report, d.nightly) },
 		d.t.commit,
 	)
 }

@@ -57,14 +57,21 @@ func (s *Store) BeginRun(ctx context.Context, runID, stage string, now time.Time
 	return run, err
 }
 
-// EndRun logs how a stage ended.
+// EndRun logs how a stage ended, and tells of a first failure or a recovery. It also prunes the
+// outbox, which must stay small even where notify never runs.
 func (s *Store) EndRun(ctx context.Context, run Run) error {
 	counts, err := json.Marshal(run.Counts)
 	if err != nil {
 		return err
 	}
 	return s.transact(ctx, func(t *tx) error {
-		return t.exec(ctx, "end_run", run.id, run.Result, run.EndedAt, string(counts), storable(run.Message))
+		return inTurn(
+			func() error {
+				return t.exec(ctx, "end_run", run.id, run.Result, run.EndedAt, string(counts), storable(run.Message))
+			},
+			func() error { return t.tellRun(ctx, run) },
+			func() error { return t.pruneOutbox(ctx, run.EndedAt) },
+		)
 	})
 }
 

@@ -41,4 +41,5 @@ FROM unnest($1::bigint[], $2::integer[], $3::timestamptz[], $4::timestamptz[], $
 WHERE s.transfer_id = n.transfer_id
   AND (s.attempts, s.due_since, s.send_after, s.sent_at, s.look_up_until, s.submission, s.outcome, s.funds, s.request_id, s.track_id, s.reason, s.waived)
       IS DISTINCT FROM
-      (n.attempts, n.due_since, n.send_after, n.sent_at, n.look_up_until, n.submission, n.outcome, n.funds, n.request_id, n.track_id, n.reason, n.waived);
+      (n.attempts, n.due_since, n.send_after, n.sent_at, n.look_up_until, n.submission, n.outcome, n.funds, n.request_id, n.track_id, n.reason, n.waived)
+RETURNING s.transfer_id, s.told;

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+func (p *program) outbox() *cobra.Command {
+	return group("outbox", "Inspect and retry notifications", p.outboxList(), p.outboxRetry(), p.outboxClose())
+}
+
+// messageView is a message as the commands print it.
+type messageView struct {
+	ID        string             `json:"id"`
+	Channel   store.Channel      `json:"channel"`
+	State     store.MessageState `json:"state"`
+	Type      recon.NoticeType   `json:"type"`
+	Subject   string             `json:"subject"`
+	Timestamp time.Time          `json:"timestamp"`
+	Tries     int                `json:"tries"`
+	NextTryAt time.Time          `json:"next_try_at,omitzero"`
+	Problem   string             `json:"problem"`
+	Data      json.RawMessage    `json:"data"`
+}
+
+func (p *program) outboxList() *cobra.Command {
+	var state string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "list", Short: "List undelivered messages, oldest first", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			states := []store.MessageState{store.Waiting, store.Dead}
+			switch wanted := store.MessageState(state); wanted {
+			case "":
+			case store.Waiting, store.Dead, store.Delivered:
+				states = []store.MessageState{wanted}
+			default:
+				return app.Usagef("--state is %q: use waiting, dead or delivered", state)
+			}
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				zone := a.Store.Rules().Zone
+				out := p.listing(asJSON, "ID", "TIME", "CHANNEL", "TYPE", "ABOUT", "STATE", "TRIES", "PROBLEM")
+				return out.end(a.Store.Messages(cmd.Context(), states, func(m store.Message) {
+					v := messageView{m.ID.String(), m.Channel, m.State, m.Type, m.Subject, m.At.In(zone), m.Tries, time.Time{}, m.Problem, m.Data}
+					if m.State == store.Waiting && m.Tries > 0 {
+						v.NextTryAt = m.NextTryAt.In(zone)
+					}
+					out.add(v, v.ID, clock(m.At, zone), v.Channel, v.Type, v.Subject, v.State, v.Tries, v.Problem)
+				}))
+			})
+		},
+	}
+	cmd.Flags().StringVar(&state, "state", "", "only those in this `state`: waiting, dead or delivered")
+	addJSON(cmd, &asJSON)
+	return cmd
+}
+
+func (p *program) outboxRetry() *cobra.Command {
+	var flags reasonFlags
+	cmd := &cobra.Command{
+		Use: "retry [ID...] --reason TEXT", Short: "Give dead messages a fresh start: those named, or all",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			by, reason, err := p.whoAndWhy(flags)
+			if err != nil {
+				return err
+			}
+			var ids []recon.Digest
+			for _, arg := range args {
+				id, err := uuid.Parse(arg)
+				if err != nil {
+					return app.Usagef("%q is not a message's id: see `payrecon outbox list --state dead`", arg)
+				}
+				ids = append(ids, recon.Digest(id))
+			}
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				revived, err := a.Store.ReviveMessages(cmd.Context(), ids, by, reason, p.Now())
+				if err == nil {
+					p.printf("Revived %s for the next run of notify.\n", plural(revived, "dead message"))
+				}
+				return err
+			})
+		},
+	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+func (p *program) outboxClose() *cobra.Command {
+	var flags reasonFlags
+	cmd := &cobra.Command{
+		Use: "close webhook|email --reason TEXT", Short: "Stop using a channel, and drop its undelivered messages", Args: cobra.ExactArgs(1),
+		Long: "Stop using a channel, and drop its undelivered messages. If the settings still have the channel,\nthe next run of notify uses it again.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			by, reason, err := p.whoAndWhy(flags)
+			if err != nil {
+				return err
+			}
+			channel := store.Channel(args[0])
+			if !slices.Contains(store.Channels(), channel) {
+				return app.Usagef("%q is not a channel: use webhook or email", channel)
+			}
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				dropped, err := a.Store.CloseChannel(cmd.Context(), channel, by, reason, p.Now())
+				if err == nil {
+					p.printf("Closed the %s channel, and dropped %s.\n", channel, plural(dropped, "undelivered message"))
+				}
+				return err
+			})
+		},
+	}
+	flags.addTo(cmd)
+	return cmd
+}

@@ -1,0 +1,150 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"payrecon/jobs/internal/webhook"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+const (
+	webhooksAtOnce = 8
+	// messagesPerPage is how many tries are recorded together, and so how many a crash can repeat.
+	messagesPerPage    = 200
+	firstMessagePause  = 30 * time.Second
+	defaultGiveUpAfter = 72 * time.Hour
+	// A run leaves a channel after so many failures in a row: few if the receiver is down, and many
+	// if it answers, since it may object only to those messages.
+	outagesToStop  = 3
+	refusalsToStop = 100
+)
+
+// sendFunc tries a message once.
+type sendFunc func(context.Context, store.Message) webhook.Result
+
+// courier delivers one channel's messages during one run.
+type courier struct {
+	Jobs
+	channel store.Channel
+	// began says which messages are due, so that a run tries none twice.
+	began time.Time
+
+	mutex             sync.Mutex
+	delivered, failed int
+	outages, refusals int
+	restUntil         time.Time
+	lastProblem       error
+}
+
+func (j Jobs) newCourier(ctx context.Context, channel store.Channel) (*courier, error) {
+	restUntil, err := j.Store.OpenChannel(ctx, channel, j.now())
+	return &courier{Jobs: j, channel: channel, began: j.now(), restUntil: restUntil}, err
+}
+
+// deliverAll goes through the outbox until a pass delivers nothing, because each delivery may free
+// the next message of its subject.
+func (c *courier) deliverAll(ctx context.Context, atOnce int, send sendFunc) (delivered int, err error) {
+	for before := -1; err == nil && c.delivered > before; {
+		before = c.delivered
+		err = c.pass(ctx, atOnce, send)
+	}
+	if err == nil && c.failed > 0 {
+		err = fmt.Errorf("%s not delivered by %s: %w", recon.Plural(c.failed, "message"), c.channel, c.lastProblem)
+	}
+	return c.delivered, cmp.Or(err, ctx.Err())
+}
+
+func (c *courier) pass(ctx context.Context, atOnce int, send sendFunc) error {
+	for after := (store.Message{}); c.mayGoOn(ctx); {
+		page, err := c.Store.DueMessages(ctx, c.channel, c.began, after, messagesPerPage)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		after = page[len(page)-1]
+		tried := c.tryPage(ctx, page, atOnce, send)
+		err = persist(ctx, func(ctx context.Context) error {
+			if err := c.Store.RecordTries(ctx, tried); err != nil || !c.resting() {
+				return err
+			}
+			return c.Store.RestChannel(ctx, c.channel, c.restUntil)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tryPage returns the messages that it tried, as they stand afterwards. A try in flight outlasts a signal.
+func (c *courier) tryPage(ctx context.Context, page []store.Message, atOnce int, send sendFunc) (tried []store.Message) {
+	var workers errgroup.Group
+	workers.SetLimit(atOnce)
+	for _, m := range page {
+		workers.Go(func() error {
+			if c.mayGoOn(ctx) {
+				result := send(context.WithoutCancel(ctx), m)
+				c.mutex.Lock()
+				defer c.mutex.Unlock()
+				c.count(result)
+				tried = append(tried, c.afterTry(m, result))
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // no worker fails
+	return tried
+}
+
+func (c *courier) resting() bool { return c.restUntil.After(c.began) }
+
+func (c *courier) mayGoOn(ctx context.Context) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return ctx.Err() == nil && !c.resting() && c.outages < outagesToStop && c.refusals < refusalsToStop
+}
+
+func (c *courier) count(result webhook.Result) {
+	if result.Delivered {
+		c.delivered, c.outages, c.refusals = c.delivered+1, 0, 0
+		return
+	}
+	c.failed, c.lastProblem = c.failed+1, result.Problem
+	switch result.HTTPStatus {
+	case 0, http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		c.outages++
+		// These speak of the receiver, not of the message, and so does their Retry-After.
+		if until := c.now().Add(result.RetryAfter); result.RetryAfter > 0 && until.After(c.restUntil) {
+			c.restUntil = until
+		}
+	default:
+		c.refusals++
+	}
+}
+
+func (c *courier) afterTry(m store.Message, result webhook.Result) store.Message {
+	now := c.now()
+	if m.Tries++; result.Delivered {
+		m.State, m.DeliveredAt, m.Problem = store.Delivered, now, ""
+		return m
+	}
+	m.FailingSince, m.Problem = cmp.Or(m.FailingSince, now), result.Problem.Error()
+	m.NextTryAt = now.Add(max(messagePause(m.Tries), result.RetryAfter))
+	if now.Sub(m.FailingSince) >= cmp.Or(c.Notify.GiveUpAfter, defaultGiveUpAfter) {
+		m.State = store.Dead
+	}
+	return m
+}
+
+// messagePause is the wait after a message's nth failure, from 1.
+func messagePause(failures int) time.Duration {
+	const enoughDoublings = 16 // to pass longestBackoff, and too few to overflow
+	return min(firstMessagePause<<min(failures-1, enoughDoublings), longestBackoff)
+}
