@@ -13,6 +13,7 @@ type column = field[recon.Line]
 var (
 	dateColumn      = wordsColumn("Date", func(l *recon.Line) cell { return date(l.Date) })
 	ageColumn       = column{overNumbers("Age"), 6, 8, func(l *recon.Line) cell { return count(l.Age) }}
+	newColumn       = column{text("New or older"), 9, 9, newOrOlder}
 	carriedColumn   = wordsColumn("Carried forward", func(l *recon.Line) cell { return yesOrNo(l.CarriedForward) })
 	amountColumn    = moneyColumn("Amount", func(l *recon.Line) cell { return money(l.Amount) })
 	directionColumn = wordsColumn("Direction", func(l *recon.Line) cell { return capitalized(l.Direction) })
@@ -24,7 +25,7 @@ var (
 	atRiskColumn   = moneyColumn("At risk", func(l *recon.Line) cell { return money(l.AtRisk).as(strong) })
 	ownerColumn    = sentenceColumn("Owner", 12, func(l *recon.Line) cell { return text(l.Owner) })
 	// itemColumn stands for all the identifiers on paper, where they would leave no room for the rest.
-	itemColumn = sentenceColumn("Item", 19, func(l *recon.Line) cell {
+	itemColumn = sentenceColumn("Item", 23, func(l *recon.Line) cell {
 		return text(cmp.Or(string(l.BusinessID), string(l.TrackID), string(l.ReceiptID), string(l.ID)))
 	})
 

@@ -56,17 +56,17 @@ var csvColumns = []csvColumn{
 	{"proposal_approved_by", ofProposal(func(p *recon.Proposal) string { return inert(p.ApprovedBy) })},
 }
 
-func writeCSV(w io.Writer, each visitor[recon.Line]) error {
+func writeCSV(w io.Writer, columns []csvColumn, each visitor[recon.Line]) error {
 	out := csv.NewWriter(w)
-	record := make([]string, len(csvColumns))
-	for i, column := range csvColumns {
+	record := make([]string, len(columns))
+	for i, column := range columns {
 		record[i] = column.header
 	}
 	if err := out.Write(record); err != nil {
 		return err
 	}
 	err := each(func(line *recon.Line) error {
-		for i, column := range csvColumns {
+		for i, column := range columns {
 			record[i] = column.value(line)
 		}
 		return out.Write(record)

@@ -4,20 +4,21 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"payrecon/recon"
 )
 
-// WriteExceptions writes a plain list of exceptions as xlsx or CSV, with the columns that a report
-// gives them. A workbook has the title in its properties and on each printed page. After an error,
-// whatever w received is to be thrown away.
+// WriteExceptions writes a plain list of exceptions as xlsx or CSV. It has a report's columns, less
+// the two that mean nothing outside one: new and carried forward. A workbook has the title in its
+// properties and on each printed page. After an error, whatever w received is to be thrown away.
 func WriteExceptions(w io.Writer, format Format, title string, lines iter.Seq2[recon.Line, error]) error {
 	var err error
 	switch format {
 	case XLSX:
 		err = writeExceptionSheets(w, title, visitLines(lines), maxSheetRows)
 	case CSV:
-		err = writeCSV(w, visitLines(lines))
+		err = writeCSV(w, without(csvColumns, func(c csvColumn) bool { return c.header == "new" || c.header == "carried_forward" }), visitLines(lines))
 	default:
 		return fmt.Errorf("%q is not a format for a list of exceptions: use xlsx or csv", format)
 	}
@@ -29,8 +30,16 @@ func WriteExceptions(w io.Writer, format Format, title string, lines iter.Seq2[r
 
 func writeExceptionSheets(w io.Writer, title string, each visitor[recon.Line], sheetRows int) error {
 	plain := exceptionList.list
+	ofReport := func(c column) bool {
+		return c.header.text == newColumn.header.text || c.header.text == carriedColumn.header.text
+	}
+	plain.printed, plain.details = without(plain.printed, ofReport), without(plain.details, ofReport)
 	plain.whenEmpty = "There are no exceptions in this list."
 	return writeXLSX(w, document{title: title, footer: title, sheetRows: sheetRows}, func(b *workbook) error {
 		return plain.write(b, uncounted, each)
 	})
+}
+
+func without[T any](all []T, drop func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), drop)
 }

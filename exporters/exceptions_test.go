@@ -2,6 +2,7 @@ package exporters
 
 import (
 	"bytes"
+	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
@@ -24,12 +25,16 @@ func (r issued) exceptionsAs(t *testing.T, format Format, title string) []byte {
 
 func TestPlainListHasTheReportsColumns(t *testing.T) {
 	r := troubledWeek().issue()
-	if got := r.exceptionsAs(t, CSV, "Mine"); !bytes.Equal(got, r.as(t, CSV)) {
-		t.Errorf("the CSV is not the report's: %s", got)
-	}
 	content := r.exceptionsAs(t, XLSX, "Mine")
 	book := openWorkbook(t, content)
-	if diff := cmp.Diff(r.workbook(t).shown("Exceptions"), book.shown("Exceptions")); diff != "" || book.SheetCount != 1 {
+	want := slices.Concat(csvRows(t, r), byHeader(r.workbook(t).shown("Exceptions")))
+	for _, values := range want {
+		for _, header := range []string{"new", "carried_forward", "New or older", "Carried forward"} {
+			delete(values, header)
+		}
+	}
+	records := must(csv.NewReader(bytes.NewReader(r.exceptionsAs(t, CSV, "Mine"))).ReadAll())
+	if diff := cmp.Diff(want, slices.Concat(byHeader(records), byHeader(book.shown("Exceptions")))); diff != "" || book.SheetCount != 1 {
 		t.Errorf("%d sheets (-report +list):\n%s", book.SheetCount, diff)
 	}
 	if filter := book.definedName("Exceptions", "_xlnm._FilterDatabase"); !strings.HasSuffix(filter, "$10") {

@@ -47,7 +47,7 @@ func Write(w io.Writer, format Format, report recon.Report, lines Lines) error {
 	case XLSX:
 		err = writeWorkbook(w, src, maxSheetRows)
 	case CSV:
-		err = writeCSV(w, src.section(recon.SectionExceptions))
+		err = writeCSV(w, csvColumns, src.section(recon.SectionExceptions))
 	case JSON:
 		err = writeJSON(w, src)
 	default:

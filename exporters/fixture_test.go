@@ -208,7 +208,7 @@ func fullWeek(s string) issued {
 	b.send("PAY-13", friday-14, 410_000_00).accepted()
 	b.send("PAY-14", tuesday, 45_00).accepted().posted(tuesday, -40_00)
 	b.send("PAY-15", tuesday, 220_00).event("Rej").posted(tuesday, -220_00).posted(wednesday, 220_00)
-	b.send("PAY-16", wednesday, 77_00).transfer().Observations[1].Reply.Status = "Accepted"
+	b.send("PAY-16", wednesday, 77_00).transfer().Observations[1].Status = "Accepted"
 	b.inputs.Problems = []string{"core-2026-05-26.csv was refused: line 12 has a fraction of a cent."}
 	b.statement = []recon.StatementLine{
 		{Date: friday, Rail: recon.RTP, Sent: recon.Total{Count: 3, Amount: 50_450_00}},

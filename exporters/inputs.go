@@ -34,7 +34,7 @@ func inputsPage(r recon.Report) page {
 		}
 	}
 	return page{
-		layout:  layout{name: "Inputs", widths: []float64{10, 24, 9, 13, 12, 12, 18, 30}, table: true},
+		layout:  layout{name: "Inputs", widths: []float64{10, 24, 9, 13, 12, 12, 19, 30}, table: true},
 		content: rows,
 	}
 }

@@ -9,7 +9,7 @@ import (
 var exceptionList = sectionList{recon.SectionExceptions, list[recon.Line]{
 	name: "Exceptions", whenEmpty: "There are no open exceptions.",
 	printed: []column{
-		typeColumn, itemColumn, ageColumn, sentenceColumn("New or older", 9, newOrOlder), atRiskColumn,
+		typeColumn, itemColumn, ageColumn, newColumn, atRiskColumn,
 		requestedColumn, networkNetColumn, ledgerNetColumn, differenceColumn,
 		sentenceColumn("What is wrong", 28, reason),
 		sentenceColumn("What to do next", 26, nextStep),

@@ -13,7 +13,7 @@ type page struct {
 	chart   *chart
 }
 
-const maxPageColumn = 66
+const maxPageColumn = 72
 
 // A printed page is this many points inside its margins.
 const paperWidth, paperHeight, pointsPerDigit = 734, 505, 5.4

@@ -11,9 +11,9 @@ type cause struct {
 }
 
 var causes = []cause{
-	{"Fees", "A fee is posted to the customer, but does not cross the network.",
+	{"Fees", "A fee is posted, but not settled by the network.",
 		func(b recon.Bridge) recon.Cents { return b.Fees }},
-	{"Timing", "The network and the ledger have the payment on different days.",
+	{"Timing", "Network and ledger have it on different days.",
 		func(b recon.Bridge) recon.Cents { return b.Timing }},
 	{"Exceptions", "The differences of items that are exceptions.",
 		func(b recon.Bridge) recon.Cents { return b.Exceptions }},
