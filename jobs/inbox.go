@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -20,18 +21,17 @@ import (
 // longestWaitForQuiet is how long the stage waits for a fresh file, rather than leave it for later.
 const longestWaitForQuiet = 5 * time.Second
 
-// loadInbox is the ledger stage: it imports the files in the inbox that are new or have changed.
+// loadInbox imports the files in the inbox that are new or have changed, and forgets those that have left it.
 func (j Jobs) loadInbox(ctx context.Context, run *store.Run) error {
-	if j.Ledger.Inbox == "" {
-		return skipped("ledger.inbox is not set")
-	}
-	entries, err := os.ReadDir(j.Ledger.Inbox)
-	if err != nil {
-		return fmt.Errorf("read ledger.inbox: %w", err)
-	}
 	unvisited, err := j.Store.InboxFiles(ctx)
 	if err != nil {
 		return err
+	}
+	var entries []os.DirEntry
+	if j.Ledger.Inbox != "" {
+		if entries, err = os.ReadDir(j.Ledger.Inbox); err != nil {
+			return fmt.Errorf("read ledger.inbox: %w", err)
+		}
 	}
 	var bad []error
 	for _, entry := range entries {
@@ -72,6 +72,7 @@ func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFil
 		err = j.loadInboxFile(ctx, path, info, &file, counts)
 	}
 	refusal, refused := errors.AsType[*RefusedError](err)
+	doubled, doubles := errors.AsType[store.DoubledDayError](err)
 	pathError, unreadable := errors.AsType[*fs.PathError](err)
 	switch {
 	case errors.Is(err, errStillBeingWritten):
@@ -80,6 +81,8 @@ func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFil
 		return file, nil
 	case refused:
 		file.Problem = refusal.summary()
+	case doubles:
+		file.Problem = doubled.Error()
 	case unreadable && pathError.Path == path:
 		file.Problem = pathError.Err.Error()
 	case err != nil:
@@ -122,6 +125,9 @@ func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, 
 }
 
 func (j Jobs) readWhenQuiet(ctx context.Context, path string, before fs.FileInfo) (*Input, error) {
+	if before.Size() > maxInputSize {
+		return nil, &RefusedError{File: before.Name(), Cause: fmt.Errorf("it is over the limit of %d GiB: split it", maxInputSize>>30)}
+	}
 	// File times come from the machine's own clock.
 	wait := j.Ledger.QuietTime - max(time.Since(before.ModTime()), 0)
 	if wait > longestWaitForQuiet {
@@ -135,7 +141,7 @@ func (j Jobs) readWhenQuiet(ctx context.Context, path string, before fs.FileInfo
 		return nil, err
 	}
 	defer content.Close()
-	in, err := ReadInput(before.Name(), content)
+	in, err := ReadInput(before.Name(), io.LimitReader(content, before.Size()))
 	if err != nil {
 		return nil, err
 	}

@@ -96,3 +96,17 @@ func TestABadFileIsNamedInTheReportAndBlocksNoOther(t *testing.T) {
 	b.run(Ledger)
 	equal(t, "problems once mended", b.report(tuesday-1, tuesday-1).Inputs.Problems, nil)
 }
+
+func TestAFileOverTheSizeLimitBlocksNoOtherAndIsForgottenWithTheInbox(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	check(t, os.Truncate(b.deliver("a.csv"), maxInputSize+1))
+	b.deliver("b.csv", ledgerHeader, "2026-06-01,1111,-1.00,B")
+	mentions(t, b.attempt(Ledger).Message, "a.csv was not loaded: it is over the limit of 16 GiB")
+	equal(t, "covered", b.covered(), "2026-06-01")
+	mentions(t, b.report(tuesday-1, tuesday-1).Inputs.Problems, "a.csv")
+
+	b.Ledger.Inbox = ""
+	equal(t, "result", b.attempt(Ledger).Result, store.Skipped)
+	equal(t, "problems without an inbox", b.report(tuesday-1, tuesday-1).Inputs.Problems, nil)
+}

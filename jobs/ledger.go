@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"payrecon/jobs/internal/jxchange"
@@ -29,6 +30,8 @@ type CoreConfig struct {
 	// GLAccount, when set, is the one account that is searched, in the general ledger.
 	GLAccount recon.Account
 	GLBranch  string
+	// RetryWait is the first pause before a search is tried again. It has a default.
+	RetryWait time.Duration
 }
 
 func (c LedgerConfig) side() store.LedgerSide {
@@ -38,5 +41,14 @@ func (c LedgerConfig) side() store.LedgerSide {
 	return store.CustomerSide
 }
 
-// ledger loads the core's postings.
-func (j Jobs) ledger(ctx context.Context, run *store.Run) error { return j.loadInbox(ctx, run) }
+// ledger loads the core's postings. Files come first, because a day that one covers is not fetched.
+func (j Jobs) ledger(ctx context.Context, run *store.Run) error {
+	switch err := j.loadInbox(ctx, run); {
+	case j.Ledger.JXchange.URL != "":
+		return errors.Join(err, j.fetchHistory(ctx, run))
+	case err == nil && j.Ledger.Inbox == "":
+		return skipped("ledger.inbox is not set")
+	default:
+		return err
+	}
+}

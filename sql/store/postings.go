@@ -117,10 +117,9 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 		im.dates = im.dates.Including(day)
 	}
 	return inTurn(
+		func() error { return im.refuseDoubles(ctx) },
 		func() error { return im.keep(ctx) },
-		func() error {
-			return im.w.exec(ctx, "add_coverage", im.w.scope, im.w.batch, pq.StringArray(arrayOf(days, func(day *recon.Date) string { return day.String() })))
-		},
+		func() error { return im.w.exec(ctx, "add_coverage", im.w.scope, im.w.batch, dates(days)) },
 		im.w.commit,
 	)
 }
@@ -133,5 +132,5 @@ func (s *Store) Coverage(ctx context.Context) (recon.Days, error) {
 func (t *tx) coverage(ctx context.Context) (recon.Days, error) {
 	covered := recon.Days{}
 	var day recon.Date
-	return covered, t.each(ctx, "covered_days", columns{t.scope}, columns{(*date)(&day)}, func() { covered[day] = true })
+	return covered, t.each(ctx, "whole_days", columns{t.scope}, columns{(*date)(&day)}, func() { covered[day] = true })
 }

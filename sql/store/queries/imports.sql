@@ -50,9 +50,6 @@ COPY posting_copy (batch_id, posting_id) FROM STDIN;
 -- name: add_coverage
 INSERT INTO coverage (scope_id, batch_id, day) SELECT $1, $2, unnest($3::date[]);
 
--- name: covered_days
-SELECT DISTINCT day FROM coverage WHERE scope_id = $1 AND batch_id NOT IN (SELECT batch_id FROM retraction);
-
 -- name: take_staged
 -- The times are clamped because PostgreSQL can hold some, such as infinity, that Go cannot.
 SELECT id, coalesce(business_id, '') AS business_id, coalesce(amount::text, '') AS amount, coalesce(fee::text, '') AS fee,
