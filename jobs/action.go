@@ -16,6 +16,15 @@ type Action struct {
 	Outcome recon.Outcome
 	By      recon.Actor
 	Reason  string
+	// Uncancel lets a release take cancelled payments too.
+	Uncancel bool
+}
+
+func (j Jobs) forbids(action Action, it *recon.Item) string {
+	if action.Kind == recon.Release && it.Status.Submission == recon.Cancelled && !action.Uncancel {
+		return "it was cancelled: name it, or use --submission cancelled"
+	}
+	return j.rules().Forbids(j.observation(action), it)
 }
 
 func (j Jobs) observation(action Action) recon.Observation {
@@ -54,7 +63,7 @@ func (j Jobs) Foresee(ctx context.Context, action Action, ids []recon.FactID) (E
 			return effect, err
 		}
 	}
-	err := j.Store.EachTransfer(ctx, ids, func(it *recon.Item) { effect.count(it, j.rules().Forbids(j.observation(action), it)) })
+	err := j.Store.EachTransfer(ctx, ids, func(it *recon.Item) { effect.count(it, j.forbids(action, it)) })
 	return effect, err
 }
 
@@ -74,7 +83,7 @@ func (j Jobs) Act(ctx context.Context, action Action, ids []recon.FactID) (Effec
 	var effect Effect
 	record := j.observation(action)
 	err := j.Store.ObserveAll(ctx, ids, func(it *recon.Item) []recon.Observation {
-		forbidden := j.rules().Forbids(record, it)
+		forbidden := j.forbids(action, it)
 		if effect.count(it, forbidden); forbidden != "" {
 			return nil
 		}

@@ -74,6 +74,7 @@ func (p *program) transferAction(t *transferAction) *cobra.Command {
 			if filtered := t.filter.TransferFilter != (store.TransferFilter{}); filtered == (len(names) > 0) {
 				return app.Usagef("name the payments either by their ids, or by a filter such as --batch")
 			}
+			t.Uncancel = len(names) > 0 || t.filter.Submission == recon.Cancelled
 			var stages []jobs.Stage
 			if t.Kind == recon.Resend {
 				stages = append(stages, jobs.Dispatch)

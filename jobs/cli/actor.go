@@ -30,10 +30,14 @@ func (p *program) whoAndWhy(f reasonFlags) (recon.Actor, string, error) {
 	if current, err := user.Current(); err == nil {
 		account = current.Username
 	}
-	name := cmp.Or(strings.Join(strings.Fields(f.by), " "), p.Getenv("SUDO_USER"), account)
+	account = cmp.Or(p.Getenv("SUDO_USER"), account)
+	name := cmp.Or(recon.OneLine(f.by), account)
+	if strings.ContainsAny(name, "()") {
+		return "", "", app.Usagef("--by has a bracket: give the name alone, since the account is added in brackets")
+	}
 	if err := recon.CheckNote("--by", name); err != nil {
 		return "", "", app.Usagef("%w", err)
 	}
 	host, err := os.Hostname()
-	return recon.Actor(fmt.Sprintf("%s (%s on %s)", name, account, host)), strings.Join(strings.Fields(f.reason), " "), err
+	return recon.Actor(fmt.Sprintf("%s (%s on %s)", name, account, host)), recon.OneLine(f.reason), err
 }

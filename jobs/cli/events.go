@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -38,7 +39,7 @@ func (p *program) eventsList() *cobra.Command {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
 				rules := a.Store.Rules()
 				out := p.listing(asJSON, "TIME (UTC)", "CODE", "TRACK ID", "AMOUNT", "UNIQUE ID", "NOTE")
-				return out.end(a.Store.Events(cmd.Context(), held, int(limit), func(e store.ListedEvent) {
+				return out.end(a.Store.Events(cmd.Context(), held, int(min(limit, math.MaxInt32)), func(e store.ListedEvent) {
 					v := eventView{e.UniqueID, e.Time, e.ReceivedAt.In(rules.Zone), e.Number, e.InstID, e.ProdEnv,
 						e.Code(), e.TrackID, e.RequestID, e.Amount, rules.Owns(&e.Event), e.Held}
 					out.add(v, v.Time, v.Code, v.TrackID, v.Amount, v.UniqueID, v.note())

@@ -97,6 +97,7 @@ func (p *program) printException(in store.Inspection) error {
 	zone, out := e.FirstSeen.Location(), newTable(p.Stdout)
 	out.fields([][2]string{
 		{"Exception", string(e.ID)}, {"Status", string(e.Status)}, {"Type", string(e.Type)}, {"What is wrong", e.Reason}, {"What to do", next},
+		{"Since then", changeSince(in)},
 		{"Date", e.Date.String()}, {"Amount", e.Amount.Dollars()}, {"At risk", e.AtRisk.Dollars()},
 		{"Business id", string(e.BusinessID)}, {"Track id", string(e.TrackID)}, {"Receipt id", string(e.ReceiptID)},
 		{"First seen", clock(e.FirstSeen, zone)}, {"Ended", clock(e.EndedAt, zone)}, {"Owner", e.Owner}, {"Proposal", proposal},
@@ -105,6 +106,18 @@ func (p *program) printException(in store.Inspection) error {
 	out.moments(in.History)
 	out.moments(in.Timeline)
 	return out.Flush()
+}
+
+// changeSince says what the next report will find, if that is not what the record says.
+func changeSince(in store.Inspection) string {
+	switch now, ended := in.Line, in.Record.Status == store.ClearedException; {
+	case now != nil && now.Type != "" && (ended || now.Fingerprint != in.Record.Fingerprint):
+		return now.Reason
+	case !ended && (now == nil || now.Type == ""):
+		return "It is no longer an exception."
+	default:
+		return ""
+	}
 }
 
 func (p *program) auditExport() *cobra.Command {

@@ -98,7 +98,7 @@ func (p *program) transfersList() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if limit > 0 && len(ids) > int(limit) {
+				if limit > 0 && uint(len(ids)) > limit {
 					ids = ids[len(ids)-int(limit):]
 				}
 				out := p.listing(asJSON, "BUSINESS ID", "DATE", "AMOUNT", "SUBMISSION", "OUTCOME", "FUNDS", "BATCH", "REASON")

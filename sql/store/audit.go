@@ -27,11 +27,32 @@ func auditColumns(a *recon.ManualAction) columns {
 // A nightly report also repeats those that only a rerun has shown, since finance reads every night's.
 func (t *tx) unlistedActions(ctx context.Context, nightly bool) ([]recon.ManualAction, error) {
 	actions := []recon.ManualAction{}
+	if nightly {
+		superseded, err := t.supersededActions(ctx)
+		if err != nil {
+			return nil, err
+		}
+		actions = append(actions, superseded...)
+	}
 	var a recon.ManualAction
-	return actions, t.each(ctx, "list_actions", columns{t.scope, nightly}, auditColumns(&a), func() {
+	err := t.each(ctx, "list_actions", columns{t.scope, nightly}, auditColumns(&a), func() {
 		a.At = a.At.In(t.rules.Zone).Truncate(time.Second)
 		actions = append(actions, a)
 	})
+	return actions, err
+}
+
+// supersededActions are those of the last nightly report, if its days are to be reported again.
+// It can then no longer be signed, so nobody would sign for them.
+func (t *tx) supersededActions(ctx context.Context) ([]recon.ManualAction, error) {
+	last, err := t.reports(ctx, ReportFilter{Nightly: true, Limit: 1})
+	if err != nil || len(last) == 0 {
+		return nil, err
+	}
+	if start, err := t.setpoint(ctx, NextReportStart); err != nil || start != last[0].From.String() {
+		return nil, err
+	}
+	return last[0].Actions, nil
 }
 
 // Audit calls visit with each entry of the audit log in the given days, or in all if they are zero.

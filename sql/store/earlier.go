@@ -41,8 +41,9 @@ func (t *tx) earlierReports(ctx context.Context, days recon.Range) (found earlie
 // restater finds what late facts have changed in the days before a report.
 type restater struct {
 	*tx
+	// judge has the prior report's time and coverage.
 	judge recon.Judge
-	// late are the dossiers that reach back before the range, and were written to since the prior report.
+	// late are the dossiers that reach back before the range, and may have changed since the prior report.
 	late          []dossierID
 	knownThrough  recon.FactID
 	firstReported recon.Date
@@ -53,6 +54,11 @@ func (t *tx) newRestater(ctx context.Context, judge recon.Judge, prior earlierRe
 		return r, nil
 	}
 	if r.late, err = t.listDossiers(ctx, "late_dossiers", t.scope, prior.knownThrough, date(from)); err != nil {
+		return r, err
+	}
+	r.judge.Now, r.judge.Covered = prior.IssuedAt, recon.Days{}
+	var day recon.Date
+	if err = t.each(ctx, "days_covered_before", columns{t.scope, prior.id}, columns{(*date)(&day)}, func() { r.judge.Covered[day] = true }); err != nil {
 		return r, err
 	}
 	err = t.each(ctx, "first_reported_day", columns{t.scope}, columns{(*date)(&r.firstReported)}, func() {})

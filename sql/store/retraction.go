@@ -39,13 +39,14 @@ func (t *tx) ledgerImports(ctx context.Context, only recon.FactID) ([]LedgerImpo
 	var im LedgerImport
 	var days pq.Int64Array
 	into := columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, &days, (*optionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
-	return imports, t.each(ctx, "ledger_imports", columns{t.scope, only}, into, func() {
+	err := t.each(ctx, "ledger_imports", columns{t.scope, only}, into, func() {
 		im.Covers = recon.Days{}
 		for _, day := range days {
 			im.Covers[recon.Date(day)] = true
 		}
 		imports = append(imports, im)
 	})
+	return imports, err
 }
 
 // Retract withdraws a ledger import by a new record, and returns how many postings that takes

@@ -75,6 +75,7 @@ func (s *Store) StateTotals(ctx context.Context) ([]StateTotal, error) {
 		totals := []StateTotal{}
 		var row StateTotal
 		into := columns{&row.Submission, &row.Outcome, &row.Count, &row.Amount}
-		return totals, t.each(ctx, "state_totals", columns{s.scope}, into, func() { totals = append(totals, row) })
+		err := t.each(ctx, "state_totals", columns{s.scope}, into, func() { totals = append(totals, row) })
+		return totals, err
 	})
 }

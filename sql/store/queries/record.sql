@@ -17,7 +17,15 @@ UNION ALL
 SELECT min(first_day) FROM report WHERE scope_id = $1;
 
 -- name: late_dossiers
-SELECT dossiers FROM mark WHERE scope_id = $1 AND id > $2 AND first_day < $3;
+-- An explanation can lapse without a fact, when a grace period ends or the ledger comes in.
+SELECT dossiers FROM mark WHERE scope_id = $1 AND id > $2 AND first_day < $3
+UNION ALL
+SELECT coalesce(array_agg(dossier), '{}') FROM finding f
+WHERE scope_id = $1 AND date < $3 AND EXISTS (SELECT FROM decision d WHERE d.dossier = f.dossier);
+
+-- name: days_covered_before
+SELECT DISTINCT day FROM coverage
+WHERE scope_id = $1 AND batch_id < $2 AND batch_id NOT IN (SELECT batch_id FROM retraction WHERE id < $2);
 
 -- name: compare_exceptions
 SELECT count(*) FILTER (WHERE old.id IS NULL), count(*) FILTER (WHERE now.id IS NULL)

@@ -1,0 +1,117 @@
+package jobs
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"payrecon/fixtures/simulator"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+func (b *bench) act(kind recon.ObservationKind, ids ...string) (Effect, error) {
+	b.t.Helper()
+	var transfers []recon.FactID
+	for _, id := range ids {
+		transfers = append(transfers, b.item(id).Transfer.ID)
+	}
+	return b.Act(b.t.Context(), Action{Kind: kind, By: "operator", Reason: "asked to"}, transfers)
+}
+
+// lose sends n payments under some faults, and polls until any that lookups miss is absent.
+func (b *bench) lose(n int, faults ...simulator.Fault) {
+	b.t.Helper()
+	rates := map[simulator.Fault]float64{}
+	for _, fault := range faults {
+		rates[fault] = 1
+	}
+	b.sim.SetFaults(simulator.Faults{Rates: rates, HiddenFor: time.Hour})
+	b.queue(n)
+	b.attempt(Dispatch)
+	for range 3 {
+		b.run(Poll)
+		b.clock.advance(8 * time.Minute)
+	}
+}
+
+func TestAResendLooksOnceMoreAndSendsNothingThatPayCenterHas(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.lose(1, simulator.PaidServerError, simulator.HiddenFromLookups)
+	equal(t, "absent", b.item(firstID).Status.Absent, true)
+	b.fail(simulator.Outage)
+	_, err := b.act(recon.Resend, firstID)
+	mentions(t, err, "503")
+	b.fail(simulator.ForgottenRequestID)
+	mentions(t, must(b.act(recon.Resend, firstID)).Refused, "PayCenter has it after all")
+	equal(t, "posts", b.traffic().Posts, 1)
+	equal(t, "submission", b.item(firstID).Status.Submission, recon.Submitted)
+}
+
+func TestAResendStopsAtTheFirstFailureAndIsNotAbsentAgainAtOnce(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.lose(2, simulator.UnpaidServerError)
+	effect, err := b.act(recon.Resend, firstID, "PAY-000002")
+	mentions(t, err, "resend "+firstID, "500")
+	equal(t, "resent and posts", []int{effect.Total.Count, b.traffic().Posts}, []int{1, 3})
+	mentions(t, must(b.act(recon.Resend, firstID)).Refused, "not absent yet")
+}
+
+func TestAReleaseLeavesWhatWasCancelledWhileAPersonWasAsked(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.Limits.MaxAmount = 1
+	b.queue(2)
+	b.run(Dispatch)
+	must(b.act(recon.Cancel, firstID))
+	mentions(t, must(b.act(recon.Release, firstID, "PAY-000002")).Refused, "it was cancelled")
+	equal(t, "statuses", b.statuses(), map[string]int{"cancelled/none": 1, "queued/none": 1})
+}
+
+func TestAPauseInMidRunLetsNoOtherRequestBegin(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.Concurrency = 1
+	b.answerPayments(func(n int, _ http.ResponseWriter, pay func()) {
+		if n == 2 {
+			equal(t, "pausing", b.Store.Pause(t.Context(), "operator", "a wrong file", b.Now()), nil)
+		}
+		pay()
+	})
+	b.queue(5)
+	run := b.attempt(Dispatch)
+	equal(t, "result", run.Result, store.Skipped)
+	mentions(t, run.Message, "paused by operator", "a wrong file")
+	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 2, "queued/none": 3})
+	check(t, b.Store.Resume(t.Context(), "operator", "checked", b.Now()))
+	b.run(Dispatch)
+	equal(t, "posts", b.traffic().Posts, 5)
+}
+
+func TestTheRateCapsLookupsAndPaymentsTogether(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.Rate = 20
+	b.queue(4)
+	began := time.Now()
+	b.run(Dispatch)
+	// A busy machine only makes it take longer.
+	if took, least := time.Since(began), 7*time.Second/20; took < least {
+		t.Errorf("eight requests took %s, and the cap allows no less than %s", took, least)
+	}
+}
+
+func TestAManualActionIsListedOnceInWhatFinanceSigns(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.night(tuesday + 1)
+	check(t, b.Store.Pause(t.Context(), "operator", "a wrong file", b.Now()))
+	equal(t, "a rerun", len(b.report(tuesday-1, tuesday-1).Actions), 1)
+	equal(t, "another rerun", len(b.report(tuesday-1, tuesday-1).Actions), 0)
+	b.clock.advance(24 * time.Hour)
+	equal(t, "a night without its ledger", len(b.run().Report.Actions), 1)
+	equal(t, "the night that supersedes it", len(b.night(tuesday+3).Report.Actions), 1)
+	equal(t, "the next night", len(b.night(tuesday+4).Report.Actions), 0)
+}

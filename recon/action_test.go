@@ -1,0 +1,74 @@
+package recon
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestWhatAPersonMayDoToATransfer(t *testing.T) {
+	lost := thenAbsent(posted, timedOut)
+	for _, c := range []struct {
+		name    string
+		facts   given
+		after   time.Duration
+		allowed string
+	}{
+		{"queued", given{transfer()}, 0, "cancel"},
+		{"held", given{transfer(heldLate)}, 0, "cancel release"},
+		{"held, on its last day", given{transfer(heldLate)}, LookupWindow - time.Hour, "cancel release"},
+		{"held for 30 days", given{transfer(heldLate)}, LookupWindow, "cancel"},
+		{"held for 30 days, with a release between", given{transfer(heldLate, releaseOrder, heldLate)}, LookupWindow, "cancel"},
+		{"named by a history file", given{transfer(barredByFile)}, 0, "cancel"},
+		{"cancelled", given{transfer(cancelOrder)}, 0, "release"},
+		{"refused by the legacy API", given{transfer(postedLegacy, answered(422, "99999"))}, 0, "cancel"},
+		{"in flight", given{transfer(posted)}, 0, ""},
+		{"in doubt", given{transfer(posted, timedOut)}, 0, "settle"},
+		{"missed twice", given{transfer(posted, timedOut, missedAfter(1), missedAfter(16))}, 0, "settle"},
+		{"absent", given{transfer(lost...)}, 0, "resend settle"},
+		{"absent for 30 days", given{transfer(lost...)}, LookupWindow, "settle"},
+		{"absent from the legacy API", given{transfer(thenAbsent(postedLegacy, timedOut)...)}, 0, "settle"},
+		{"absent, and another system's", given{transfer(thenAbsent(sentElsewhereAs(""))...)}, 0, "settle"},
+		{"absent, but posted", given{transfer(lost...), debit(100_00).naming("", "req-1")}, 0, "settle"},
+		{"absent, but in a held event", given{transfer(thenAbsent(posted, timedOut)...), event("DrPmt/Acpt", "EventUniqueId=", "X-Request-ID=req-1")}, 0, "settle"},
+		{"settled", given{transfer(append(thenAbsent(posted, timedOut), settledAs(Failed))...)}, 0, ""},
+		{"submitted", given{sentTransfer()}, 0, "settle"},
+		{"accepted", given{sentTransfer(), acceptedEvent}, 0, ""},
+		{"rejected", given{sentTransfer(), rejectedEvent}, 0, ""},
+	} {
+		var allowed []string
+		for _, kind := range []ObservationKind{Cancel, Release, Resend, Settle, Attempted} {
+			if testRules().Forbids(Observation{Kind: kind, At: noon.Add(c.after), Outcome: Failed}, c.facts.item()) == "" {
+				allowed = append(allowed, string(kind))
+			}
+		}
+		equal(t, c.name, strings.Join(allowed, " "), c.allowed)
+	}
+	equal(t, "settled as pending", testRules().Forbids(settledAs(Pending), given{sentTransfer()}.item()), "pending is not a final outcome")
+	legacy := testRules()
+	legacy.Reading.API = Legacy
+	equal(t, "resent through the legacy API", legacy.Forbids(Observation{Kind: Resend, At: noon}, given{transfer(lost...)}.item()) != "", true)
+}
+
+func TestOnePersonIsKnownByNameOrByAccount(t *testing.T) {
+	for other, same := range map[Actor]bool{
+		"Preparer": true, "preparer (root on host)": true, "operator (preparer on host)": true,
+		"approver": false, "approver (root on preparer)": false,
+	} {
+		equal(t, string(other), []bool{other.Is("preparer"), Actor("preparer").Is(other)}, []bool{same, same})
+	}
+}
+
+func TestNoStoredRowStandsInForTheSecondPerson(t *testing.T) {
+	j, facts := weekLater(), given{sentTransfer(), acceptedEvent}.facts()
+	verdict := func() Verdict { return j.Verdict(j.Rules.Group(facts)[0]) }
+	open := verdict()
+	decide := func(kind DecisionKind, by Actor) State {
+		facts.Decisions = append(facts.Decisions, Decision{
+			ID: FactID(len(facts.Decisions) + 1), Item: open.Key, Kind: kind, At: noon, Actor: by, Fingerprint: open.Fingerprint(),
+		})
+		return verdict().State
+	}
+	equal(t, "states", []State{decide(Approve, "approver"), decide(Explain, "preparer"), decide(Approve, "preparer"), decide(Approve, "approver")},
+		[]State{Exception, Exception, Exception, Explained})
+}
