@@ -1,0 +1,30 @@
+-- What serve works from: its place in the schedule, and pushed events that wait to be applied.
+
+-- +goose Up
+SET LOCAL search_path = payrecon;
+
+-- The latest slot of each schedule entry. A slot is a time on the institution's wall clock, which
+-- may name no instant, or two.
+CREATE TABLE slot (
+    scope_id   integer NOT NULL REFERENCES scope,
+    entry      text NOT NULL,
+    wall_clock timestamp NOT NULL,
+    claimed_at timestamptz NOT NULL,
+    pending    text[] NOT NULL, -- the stages that it still owes
+    failures   integer NOT NULL DEFAULT 0,
+    retry_at   timestamptz,
+    PRIMARY KEY (scope_id, entry)
+);
+
+-- A push that was acknowledged. Its row goes in the transaction that stores its events as a batch.
+CREATE TABLE delivery (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    scope_id    integer NOT NULL REFERENCES scope,
+    received_at timestamptz NOT NULL,
+    raw         bytea NOT NULL
+);
+
+-- A scheduled stage that found nothing to do. Of several alike in a row, only the latest is kept.
+ALTER TABLE run ADD idle boolean NOT NULL DEFAULT false;
+
+CREATE INDEX ON report (scope_id, version) WHERE nightly;
