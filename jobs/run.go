@@ -1,9 +1,11 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -37,6 +39,13 @@ type RunRequest struct {
 	Days recon.Range
 	// Finished is told of each stage as it ends.
 	Finished func(store.Run)
+	// StageTimeout, if set, bounds each stage, with its wait for another process.
+	StageTimeout time.Duration
+
+	// skipBusy passes over a stage that is running elsewhere, so that the later ones are not held up.
+	skipBusy bool
+	// again is an incomplete nightly report, whose days the report stage then covers.
+	again *recon.Report
 }
 
 // Includes reports whether the stage will do any work.
@@ -52,6 +61,7 @@ func (r RunRequest) isRerun() bool { return r.Days != recon.Range{} }
 
 // RunResult is what a run did.
 type RunResult struct {
+	ID     string
 	Stages []store.Run
 	// Report is nil if none was issued.
 	Report *IssuedReport
@@ -75,20 +85,35 @@ func (s skipped) Error() string { return string(s) }
 // errStopped is the error of a stage that a signal ended early.
 var errStopped = errors.New("stopped before it was done: the next run carries on")
 
+// errTimedOut is the error of a stage that took too long.
+var errTimedOut = errors.New("it took longer than serve.stage_timeout")
+
+// errBusy ends the wait for a stage that is not worth waiting for.
+const errBusy = skipped("another run is doing this stage")
+
 // Run runs stages one after another. One that fails does not stop the rest.
 func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
-	var result RunResult
-	id := uuid.NewString()[:8]
-	j.Log = j.Log.With("run", id)
+	result := RunResult{ID: uuid.NewString()[:8]}
+	j.Log = j.Log.With("run", result.ID)
 	if !request.isRerun() {
 		if _, err := j.day(ctx, store.FirstRun, j.Today()); err != nil {
 			return result, err
 		}
 	}
 	work := map[Stage]stageFunc{
-		Pull: Jobs.pull, Dispatch: Jobs.dispatch, Poll: Jobs.poll, Ledger: Jobs.ledger, Notify: Jobs.notify,
+		Pull: func(j Jobs, ctx context.Context, run *store.Run) error {
+			return cmp.Or(j.applyDeliveries(ctx, run.Counts), j.pull(ctx, run))
+		},
+		Dispatch: Jobs.dispatch, Poll: Jobs.poll, Ledger: Jobs.ledger, Notify: Jobs.notify,
 		Report: func(j Jobs, ctx context.Context, run *store.Run) (err error) {
-			result.Report, err = j.reportStage(ctx, run, request.Days)
+			if err := j.applyDeliveries(ctx, run.Counts); err != nil {
+				return err
+			}
+			if request.again != nil {
+				result.Report, err = j.reportAgain(ctx, run, request.again)
+			} else {
+				result.Report, err = j.reportStage(ctx, run, request.Days)
+			}
 			return err
 		},
 	}
@@ -102,7 +127,7 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 		if ctx.Err() != nil {
 			return result, errStopped
 		}
-		run := j.runStage(ctx, id, stage, work[stage])
+		run := j.runStage(ctx, result.ID, request, stage, work[stage])
 		result.Stages = append(result.Stages, run)
 		if request.Finished != nil {
 			request.Finished(run)
@@ -114,7 +139,9 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 // stageFunc does a stage's work, and puts its counts and any message in run.
 type stageFunc func(j Jobs, ctx context.Context, run *store.Run) error
 
-func (j Jobs) runStage(ctx context.Context, runID string, stage Stage, work stageFunc) store.Run {
+func (j Jobs) runStage(ctx context.Context, runID string, request RunRequest, stage Stage, work stageFunc) store.Run {
+	ctx, cancel := withStageTimeout(ctx, request.StageTimeout)
+	defer cancel()
 	j.Log = j.Log.With("stage", string(stage))
 	run := store.Run{RunID: runID, Stage: string(stage), StartedAt: j.now(), Counts: store.Counts{}}
 	conclude := func(err error) {
@@ -125,15 +152,18 @@ func (j Jobs) runStage(ctx context.Context, runID string, stage Stage, work stag
 			run.Result, run.Message = store.Failed, err.Error()
 		}
 	}
-	err := j.holding(ctx, stage, func(ctx context.Context) error {
+	err := j.locked(ctx, stage, request.skipBusy, func(ctx context.Context) error {
 		logged, err := j.Store.BeginRun(ctx, runID, string(stage), j.now())
 		if err != nil {
 			return err
 		}
 		run = logged
-		if err = j.Store.CatchUp(ctx); err == nil {
-			err = work(j, ctx, &run)
-		}
+		err = j.guarded(func() error {
+			if err := j.Store.CatchUp(ctx); err != nil {
+				return err
+			}
+			return work(j, ctx, &run)
+		})
 		conclude(explainStop(ctx, err))
 		return persist(ctx, func(ctx context.Context) error { return j.Store.EndRun(ctx, run) })
 	})
@@ -143,27 +173,68 @@ func (j Jobs) runStage(ctx context.Context, runID string, stage Stage, work stag
 	return run
 }
 
+func withStageTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	if limit == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w (%s): the next run carries on, or raise the limit", errTimedOut, limit))
+}
+
+// guarded turns a panic in work into an error. It cannot reach the goroutines that work starts.
+func (j Jobs) guarded(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v: report this as a defect", cause)
+			j.Log.Error("recovered from a panic", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
+		}
+	}()
+	return work()
+}
+
 // explainStop replaces whatever error a cancelled context caused with why it was cancelled.
 func explainStop(ctx context.Context, err error) error {
 	switch cause := context.Cause(ctx); {
 	case err == nil || cause == nil:
 		return err
-	case errors.Is(cause, store.ErrLockLost):
+	case errors.Is(cause, store.ErrLockLost), errors.Is(cause, errTimedOut):
 		return cause
 	default:
 		return errStopped
 	}
 }
 
-// holding does work while no other process, on any host, runs this stage for this institution.
+// holding does a stage's work outside a run. No report may miss an event that was acknowledged.
 func (j Jobs) holding(ctx context.Context, stage Stage, work func(context.Context) error) error {
+	return j.locked(ctx, stage, false, func(ctx context.Context) error {
+		if stage == Report {
+			if err := j.applyDeliveries(ctx, store.Counts{}); err != nil {
+				return explainStop(ctx, err)
+			}
+		}
+		return work(ctx)
+	})
+}
+
+// locked does work while no other process, on any host, runs this stage for this institution.
+func (j Jobs) locked(ctx context.Context, stage Stage, skipBusy bool, work func(context.Context) error) error {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
 	held, release, err := j.Store.Lock(ctx, string(stage), func() {
+		if skipBusy {
+			giveUp(errBusy)
+			return
+		}
 		j.Log.Info(fmt.Sprintf("waiting for another process to finish its %s stage", stage))
 	})
-	if err != nil {
+	if err == nil {
+		defer release()
+	}
+	switch {
+	case errors.Is(context.Cause(ctx), errBusy):
+		return errBusy
+	case err != nil:
 		return err
 	}
-	defer release()
 	return work(held)
 }
 

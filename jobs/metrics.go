@@ -1,0 +1,153 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+const (
+	// scrapeTimeout leaves time to answer within Prometheus's default of ten seconds.
+	scrapeTimeout = 8 * time.Second
+	// scrapesAtOnce keeps scrapes from using up the database connections.
+	scrapesAtOnce = 4
+)
+
+// Metrics serves Prometheus. All of payrecon's own are read from the database at each scrape, so
+// they hold for every process. The entries say when a nightly report is due.
+func (j Jobs) Metrics(entries []Entry) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collector{j, entries}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: scrapesAtOnce})
+}
+
+type collector struct {
+	Jobs
+	entries []Entry
+}
+
+// Describe names nothing, so that registering does not need the database.
+func (collector) Describe(chan<- *prometheus.Desc) {}
+
+func (c collector) Collect(metrics chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
+	defer cancel()
+	s := scrape{c, metrics, c.localNow()}
+	err := c.guarded(func() error { return errors.Join(s.stages(ctx), s.work(ctx), s.report(ctx), s.backlogs(ctx)) })
+	if err != nil {
+		c.Log.Warn("could not read the metrics", "cause", err)
+	}
+	s.gauge("database_up", "Whether this scrape could read the database.", oneIf(err == nil), nil)
+}
+
+type scrape struct {
+	collector
+	metrics chan<- prometheus.Metric
+	at      time.Time
+}
+
+func (s scrape) gauge(name, help string, value float64, labels prometheus.Labels) {
+	s.metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc("payrecon_"+name, help, nil, labels), prometheus.GaugeValue, value)
+}
+
+func (s scrape) count(name, help string, value int) { s.gauge(name, help, float64(value), nil) }
+
+// age is zero when nothing waits.
+func (s scrape) age(name, help string, since time.Time) {
+	s.gauge(name, help, oneIf(!since.IsZero())*max(s.at.Sub(since).Seconds(), 0), nil)
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func (s scrape) stages(ctx context.Context) error {
+	stages, err := s.Store.EndedStages(ctx, namesOf(Stages()))
+	if err != nil {
+		return err
+	}
+	for _, stage := range stages {
+		last := stage.Last
+		label := prometheus.Labels{"stage": last.Stage}
+		s.gauge("stage_last_success_timestamp_seconds", "When the stage's last successful run began, or 0.", float64(max(stage.LastSuccess.Unix(), 0)), label)
+		if !last.EndedAt.IsZero() {
+			s.gauge("stage_last_duration_seconds", "How long the stage's last run took.", last.EndedAt.Sub(last.StartedAt).Seconds(), label)
+		}
+		for _, result := range []store.RunResult{store.Succeeded, store.Failed, store.Skipped, store.Interrupted} {
+			s.gauge("stage_last_result", "1 for the way that the stage's last run ended.", oneIf(last.Result == result),
+				prometheus.Labels{"stage": last.Stage, "result": string(result)})
+		}
+	}
+	return nil
+}
+
+func (s scrape) work(ctx context.Context) error {
+	status, err := s.Store.Status(ctx, nil, s.at)
+	if err != nil {
+		return err
+	}
+	s.count("transfers_staged", "Staged rows that dispatch has not read yet.", status.Staged)
+	s.count("transfers_queued", "Transfers that wait to be sent.", status.Queued.Count)
+	s.age("queue_age_seconds", "How long the oldest queued transfer has been due.", status.OldestDue)
+	s.count("transfers_in_doubt", "Transfers that PayCenter may or may not have.", status.InDoubt.Count)
+	s.count("transfers_held", "Transfers that wait for a person.", status.Held.Count)
+	s.count("events_held", "Events that count toward no status.", status.HeldEvents)
+	s.count("exceptions_open", "Open exceptions, as the last report found them.", status.OpenExceptions)
+	s.gauge("dispatch_paused", "Whether a person has paused dispatch.", oneIf(status.Paused != ""), nil)
+	s.gauge("dispatch_stopped", "Whether PayCenter's failures have stopped dispatch.", oneIf(status.Stopped != ""), nil)
+	return nil
+}
+
+func (s scrape) report(ctx context.Context) error {
+	last, err := s.Store.LastNightlyReport(ctx)
+	if err != nil {
+		return err
+	}
+	behind, err := s.isBehind(ctx, last, s.dueThrough())
+	if err == nil {
+		s.gauge("nightly_report_behind", "Whether a day that is due lacks a complete, balanced nightly report.", oneIf(behind), nil)
+	}
+	return err
+}
+
+// dueThrough is the day before the last nightly slot. Another scheduler's run gets a whole day.
+func (s scrape) dueThrough() (due recon.Date) {
+	for _, entry := range s.entries {
+		if entry.nightly() {
+			due = max(due, recon.DateOf(entry.latest(s.at))-1)
+		}
+	}
+	if due == 0 {
+		return s.Today() - 2
+	}
+	return due
+}
+
+func (s scrape) backlogs(ctx context.Context) error {
+	waiting, oldest, err := s.Store.DeliveryBacklog(ctx)
+	if err != nil {
+		return err
+	}
+	s.count("push_backlog", "Pushed deliveries that are acknowledged and not yet applied.", waiting)
+	s.age("push_backlog_age_seconds", "How long the oldest of the pushed deliveries has waited.", oldest)
+
+	outbox, err := s.Store.OutboxBacklog(ctx)
+	if err != nil {
+		return err
+	}
+	s.count("outbox_backlog", "Notices that wait to be delivered.", outbox.Waiting)
+	s.age("outbox_backlog_age_seconds", "How long the oldest of the notices has waited.", outbox.Oldest)
+	s.count("outbox_dead_letters", "Notices that notify has given up on.", outbox.Dead)
+	return nil
+}

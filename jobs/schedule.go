@@ -1,0 +1,209 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+const (
+	// tick is how often the clock is read. The database is asked only at a new slot or a new minute.
+	tick = 250 * time.Millisecond
+	// freshSlot is how old a slot may be and still count for an entry that has never run.
+	freshSlot = 5 * time.Minute
+	// A failed nightly run waits firstRetry, and then twice as long each time.
+	firstRetry, longestRetry = time.Minute, time.Hour
+	// locksPerEntry are its own and its stage's.
+	locksPerEntry = 2
+)
+
+// RunSchedule runs each entry at its slots until ctx ends, and returns once work in flight is
+// finished. Any number of processes may do so at once.
+func (j Jobs) RunSchedule(ctx context.Context, entries []Entry, stageTimeout time.Duration) {
+	j.Store.MakeRoomForLocks(locksPerEntry * len(entries))
+	var keepers sync.WaitGroup
+	for _, entry := range entries {
+		keepers.Go(func() {
+			k := j.newKeeper(entry, stageTimeout)
+			for k.look(ctx); sleep(ctx, tick) == nil; {
+				k.look(ctx)
+			}
+		})
+	}
+	keepers.Wait()
+}
+
+// keeper runs one entry, one slot at a time.
+type keeper struct {
+	Jobs
+	entry        Entry
+	stageTimeout time.Duration
+	// seenMinute and seenSlot are those of the last look at the database.
+	seenMinute, seenSlot time.Time
+	// last is each stage's latest run here, so that the same news is not logged twice.
+	last  map[string]store.Run
+	watch watch
+}
+
+func (j Jobs) newKeeper(entry Entry, stageTimeout time.Duration) *keeper {
+	j.Log = j.Log.With("schedule", entry.cron)
+	return &keeper{Jobs: j, entry: entry, stageTimeout: stageTimeout, last: map[string]store.Run{}}
+}
+
+func (j Jobs) localNow() time.Time { return j.now().In(j.rules().Zone) }
+
+// look does whatever is due now.
+func (k *keeper) look(ctx context.Context) {
+	now := k.localNow()
+	minute, slot := now.Truncate(time.Minute), k.entry.latest(now)
+	if minute.Equal(k.seenMinute) && slot.Equal(k.seenSlot) {
+		return
+	}
+	k.seenMinute, k.seenSlot = minute, slot
+	if err := k.guarded(func() error { return k.runWhatIsDue(ctx) }); err != nil && ctx.Err() == nil {
+		k.Log.Error("the schedule is held up, and will be tried again", "cause", err)
+	}
+}
+
+func (k *keeper) runWhatIsDue(ctx context.Context) error {
+	slot, err := k.Store.Slot(ctx, k.entry.String())
+	if err != nil {
+		return err
+	}
+	if now := k.localNow(); k.entry.hasNewSlot(slot, now) || owesWork(slot, now) {
+		if err := k.alone(ctx, k.runSlot); err != nil {
+			return err
+		}
+	}
+	if !k.entry.nightly() {
+		return nil
+	}
+	return k.followUp(ctx)
+}
+
+func owesWork(slot store.Slot, now time.Time) bool {
+	return len(slot.Pending) > 0 && !now.Before(slot.RetryAt)
+}
+
+// alone does work while no other process works on this entry. The lock ends with its process, so
+// whoever gets it and finds stages pending takes them over.
+func (k *keeper) alone(ctx context.Context, work func(context.Context, store.Slot) error) error {
+	held, release, err := k.Store.Lock(ctx, "schedule/"+k.entry.String(), func() {})
+	if err != nil {
+		return err
+	}
+	defer release()
+	slot, err := k.Store.Slot(held, k.entry.String())
+	if err != nil {
+		return err
+	}
+	return work(held, slot)
+}
+
+func (k *keeper) runSlot(ctx context.Context, slot store.Slot) (err error) {
+	now := k.localNow()
+	if k.entry.hasNewSlot(slot, now) {
+		if slot, err = k.claim(ctx, slot, now); err != nil {
+			return err
+		}
+	}
+	if !owesWork(slot, now) {
+		return nil
+	}
+	var unrecorded error
+	finish := func(stage string) {
+		slot.Pending = slices.DeleteFunc(slot.Pending, func(name string) bool { return name == stage })
+		unrecorded = errors.Join(unrecorded, persist(ctx, func(ctx context.Context) error { return k.Store.FinishSlotStage(ctx, slot, stage) }))
+	}
+	request := k.request(slot.Pending...)
+	request.Finished = func(run store.Run) {
+		// A frequent entry's next slot is its retry.
+		if run.Result != store.Failed || !k.entry.nightly() && ctx.Err() == nil {
+			finish(run.Stage)
+		}
+		k.note(ctx, run)
+	}
+	result, err := k.Run(ctx, request)
+	if result.Report != nil && !result.Report.Balanced() {
+		finish(string(Report)) // another version would say the same
+	}
+	if len(slot.Pending) > 0 && ctx.Err() == nil {
+		slot.Failures++
+		slot.RetryAt = k.now().Add(retryPause(slot.Failures))
+		k.Log.Warn("the run will be tried again", "run", result.ID, "stages", slot.Pending, "at", slot.RetryAt.In(now.Location()))
+		err = errors.Join(err, k.Store.PostponeSlot(ctx, slot))
+	}
+	return errors.Join(err, unrecorded)
+}
+
+func retryPause(failures int) time.Duration {
+	return min(firstRetry<<min(failures-1, 10), longestRetry)
+}
+
+// claim makes the latest slot the entry's own, with the stages that it owes.
+func (k *keeper) claim(ctx context.Context, last store.Slot, now time.Time) (store.Slot, error) {
+	slot := store.Slot{Entry: last.Entry, WallClock: k.entry.latest(now), ClaimedAt: now, Pending: namesOf(k.entry.stages)}
+	behind := false
+	if k.entry.nightly() {
+		report, err := k.Store.LastNightlyReport(ctx)
+		if err == nil {
+			behind, err = k.isBehind(ctx, report, recon.DateOf(slot.WallClock)-1)
+		}
+		if err != nil {
+			return slot, err
+		}
+		if report.To == k.Today()-1 {
+			// These days have their report. If it is incomplete, it waits for its input, not for a slot.
+			slot.Pending = slices.DeleteFunc(slot.Pending, func(stage string) bool { return stage == string(Report) })
+		}
+	}
+	if last.ClaimedAt.IsZero() && !behind && wallClock(now).Sub(slot.WallClock) > freshSlot {
+		slot.Pending = nil // a new entry has missed nothing
+	}
+	return slot, k.Store.ClaimSlot(ctx, slot)
+}
+
+// request asks for some of the entry's stages. A report brings the entry's notify stage with it.
+func (k *keeper) request(names ...string) RunRequest {
+	stages := slices.DeleteFunc(slices.Clone(k.entry.stages), func(stage Stage) bool {
+		return !slices.Contains(names, string(stage)) && (stage != Notify || !slices.Contains(names, string(Report)))
+	})
+	return RunRequest{Stages: stages, StageTimeout: k.stageTimeout, skipBusy: !k.entry.nightly()}
+}
+
+// note logs how a stage ended. A frequent entry that finds nothing to do says so once, and
+// keeps one row in the run log.
+func (k *keeper) note(ctx context.Context, run store.Run) {
+	log := k.Log.With("run", run.RunID, "stage", run.Stage)
+	last := k.last[run.Stage]
+	k.last[run.Stage] = run
+	if run.Result == store.Failed {
+		log.Error("the stage failed", "cause", run.Message)
+		return
+	}
+	if !k.entry.nightly() && isIdle(run) {
+		if err := k.Store.FoldIdleRun(ctx, run); err != nil && ctx.Err() == nil {
+			log.Warn("could not shorten the run log", "cause", err)
+		}
+		if run.Result == last.Result && run.Message == last.Message {
+			return
+		}
+	}
+	log.Info("the stage ended", "result", run.Result, "took", run.EndedAt.Sub(run.StartedAt).Round(time.Millisecond).String(),
+		"counts", run.Counts.String(), "message", run.Message)
+}
+
+// countsOfLooking are those that a stage has even when it changes nothing.
+var countsOfLooking = []string{"pages", "looked_up", "other_api", "queued"}
+
+func isIdle(run store.Run) bool {
+	changes := maps.Clone(run.Counts)
+	maps.DeleteFunc(changes, func(name string, count int) bool { return count == 0 || slices.Contains(countsOfLooking, name) })
+	return len(changes) == 0
+}

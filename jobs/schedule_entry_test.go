@@ -1,0 +1,52 @@
+package jobs
+
+import (
+	"testing"
+	"time"
+
+	"payrecon/sql/store"
+)
+
+func TestSlotsAcrossDaylightSavingChanges(t *testing.T) {
+	t.Parallel()
+	spring, autumn := time.Date(2027, 3, 14, 0, 10, 0, 0, newYork), time.Date(2026, 11, 1, 0, 10, 0, 0, newYork)
+	for _, c := range []struct {
+		cron  string
+		stage Stage
+		from  time.Time
+		want  []string
+	}{
+		{"30 2 * * *", Report, spring, []string{"03:00 EDT"}},
+		{"30 1 * * *", Report, autumn, []string{"01:30 EDT"}},
+		{"30 2 * * *", Report, autumn, []string{"02:30 EST"}},
+		{"30 2 * * *", Dispatch, spring, []string{"03:00 EDT"}},
+		{"0 9 * * *", Dispatch, autumn, nil},
+		{"0 9 * * *", Dispatch, spring, nil},
+		{"@hourly", Poll, autumn, []string{"01:00 EDT", "01:00 EST", "02:00 EST", "03:00 EST"}},
+		{"*/30 0-1 * * *", Poll, autumn, []string{"00:30 EDT", "01:00 EDT", "01:30 EDT", "01:00 EST", "01:30 EST"}},
+		{"*/30 1-3 * * *", Poll, spring, []string{"01:00 EST", "01:30 EST", "03:00 EDT", "03:30 EDT"}},
+		{"@every 3h", Poll, autumn, []string{"03:00 EST"}},
+	} {
+		entry := must(NewEntry(c.cron, []Stage{c.stage}))
+		claimed := store.Slot{WallClock: entry.latest(c.from), ClaimedAt: c.from}
+		var got []string
+		for now := c.from; now.Sub(c.from) < 4*time.Hour; now = now.Add(time.Minute) {
+			if entry.hasNewSlot(claimed, now) {
+				claimed, got = store.Slot{WallClock: entry.latest(now), ClaimedAt: now}, append(got, now.Format("15:04 MST"))
+			}
+		}
+		equal(t, entry.String()+" on "+c.from.Format(time.DateOnly), got, c.want)
+	}
+}
+
+func TestTheLatestSlotMayBeYearsBack(t *testing.T) {
+	t.Parallel()
+	leapDay := must(NewEntry("0 0 29 2 *", nil))
+	equal(t, "slot", leapDay.latest(time.Date(2028, 2, 28, 0, 0, 0, 0, newYork)).Format(time.DateOnly), "2024-02-29")
+}
+
+func TestAClaimUnderAWrongClockDoesNotStopTheSchedule(t *testing.T) {
+	t.Parallel()
+	entry, wrong := must(NewEntry("@daily", nil)), noon.AddDate(10, 0, 0)
+	equal(t, "due", entry.hasNewSlot(store.Slot{WallClock: entry.latest(wrong), ClaimedAt: wrong}, noon), true)
+}

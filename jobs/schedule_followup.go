@@ -1,0 +1,123 @@
+package jobs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"payrecon/exporters"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// watch is what a keeper remembers about an incomplete report.
+type watch struct {
+	// inputs are those that were last found to close none of its gaps.
+	inputs   string
+	failures int
+	retryAt  time.Time
+}
+
+// followUp issues an incomplete nightly report again once one of its reasons is gone. Only a
+// draft can tell which days it needs, so one is made whenever the inputs have changed.
+func (k *keeper) followUp(ctx context.Context) error {
+	report, err := k.Store.LastNightlyReport(ctx)
+	if err != nil || report.Version == 0 || report.Complete || k.now().Before(k.watch.retryAt) {
+		return err
+	}
+	inputs, err := k.describeInputs(ctx, report)
+	if err != nil || inputs == k.watch.inputs {
+		return err
+	}
+	return k.alone(ctx, func(ctx context.Context, slot store.Slot) error {
+		if slices.Contains(slot.Pending, string(Report)) {
+			return nil // the slot's own report will cover these days
+		}
+		k.watch.failures++
+		k.watch.retryAt = k.now().Add(retryPause(k.watch.failures))
+		arrived, err := k.hasFewerGaps(ctx, report)
+		if err != nil {
+			return err
+		}
+		if arrived {
+			request := k.request(string(Report))
+			request.again, request.Finished = &report, func(run store.Run) { k.note(ctx, run) }
+			if result, err := k.Run(ctx, request); err != nil || slices.Contains(result.Failed(), string(Report)) {
+				return err
+			}
+		}
+		k.watch = watch{inputs: inputs}
+		return nil
+	})
+}
+
+// describeInputs changes whenever something arrives that the report may lack.
+func (j Jobs) describeInputs(ctx context.Context, report recon.Report) (string, error) {
+	covered, err := j.Store.Coverage(ctx)
+	if err != nil {
+		return "", err
+	}
+	stages, err := j.Store.EndedStages(ctx, j.stagesThatFetch())
+	var fresh []string
+	for _, stage := range stages {
+		if j.rules().DateOf(stage.LastSuccess) > report.To {
+			fresh = append(fresh, stage.Last.Stage)
+		}
+	}
+	return fmt.Sprint(report.Version, covered.Sorted(), fresh), err
+}
+
+func (k *keeper) hasFewerGaps(ctx context.Context, report recon.Report) (fewer bool, err error) {
+	ctx, cancel := withStageTimeout(ctx, k.stageTimeout)
+	defer cancel()
+	err = k.holding(ctx, Report, func(ctx context.Context) error {
+		if latest, err := k.Store.LastNightlyReport(ctx); err != nil || latest.Version != report.Version {
+			return err
+		}
+		draft, err := k.Store.DraftReport(ctx, store.ReportRequest{Days: report.Range, Nightly: true, Stages: k.stagesThatFetch()}, k.now())
+		if err != nil {
+			return err
+		}
+		defer draft.Close()
+		fewer = len(draft.IncompleteBecause) < len(report.IncompleteBecause)
+		return nil
+	})
+	return fewer, explainStop(ctx, err)
+}
+
+// reportAgain is the report stage for the days of an incomplete nightly report. It adds no day
+// that has ended since, whose own inputs are not due before the next slot.
+func (j Jobs) reportAgain(ctx context.Context, run *store.Run, incomplete *recon.Report) (*IssuedReport, error) {
+	latest, err := j.Store.LastNightlyReport(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if latest.Version != incomplete.Version {
+		return nil, skipped(fmt.Sprintf("version %d has been issued meanwhile", latest.Version))
+	}
+	issued, err := j.issue(ctx, ReportRequest{Days: incomplete.Range, Format: exporters.XLSX, nightly: true})
+	if issued == nil {
+		return nil, err
+	}
+	summary := issued.Summary
+	run.Counts["items"], run.Counts["matched"], run.Counts["waiting"] = summary.Items, summary.Matched, summary.Waiting
+	run.Counts["open_exceptions"], run.Message = summary.OpenExceptions, issued.Path
+	if err == nil && issued.Complete {
+		err = j.Store.SetSetpoint(ctx, store.NextReportStart, j.rules().Match.Calendar.NextReportStart(issued.Range).String())
+	}
+	return issued, err
+}
+
+// isBehind reports whether the last nightly report leaves a day unproved that payrecon worked on.
+func (j Jobs) isBehind(ctx context.Context, last recon.Report, due recon.Date) (bool, error) {
+	if last.Version != 0 {
+		return last.To < due || !last.Complete || !last.Balanced(), nil
+	}
+	text, err := j.Store.Setpoint(ctx, store.FirstRun)
+	if err != nil || text == "" {
+		return false, err
+	}
+	began, err := recon.ParseDate(text)
+	return began <= due, err
+}
