@@ -40,6 +40,7 @@ type program struct {
 	Process
 	log                          *slog.Logger
 	config, databaseURL, dataDir string
+	logFormat                    string
 }
 
 // errNotClean ends a command under --strict. Its report has already said why.
@@ -60,7 +61,7 @@ func Main(ctx context.Context, process Process) int {
 			return err
 		}
 		parsed = true
-		return nil
+		return p.chooseLog()
 	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
@@ -72,7 +73,11 @@ func Main(ctx context.Context, process Process) int {
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		err = errors.New("stopped before it was done")
 	}
-	fmt.Fprintln(process.Stderr, "payrecon:", err)
+	if p.logFormat == "json" && parsed {
+		p.log.Error(err.Error())
+	} else {
+		fmt.Fprintln(process.Stderr, "payrecon:", err)
+	}
 	switch _, usage := errors.AsType[app.UsageError](err); {
 	case usage:
 		return exitUsage
@@ -99,8 +104,9 @@ func (p *program) root() *cobra.Command {
 	flags.StringVar(&p.config, "config", "", "settings `file` (PAYRECON_CONFIG, default payrecon.toml)")
 	flags.StringVar(&p.databaseURL, "database-url", "", "PostgreSQL `URL`, or private for payrecon's own server (PAYRECON_DATABASE_URL)")
 	flags.StringVar(&p.dataDir, "data-dir", "", "`folder` of the private database (PAYRECON_DATA_DIR)")
+	flags.StringVar(&p.logFormat, "log-format", "", "`format` of the log on standard error: text or json (PAYRECON_LOG_FORMAT, default text)")
 	root.AddCommand(
-		p.demo(), p.init(), p.run(), p.runs(), p.report(), p.simulate(), p.status(),
+		p.demo(), p.init(), p.run(), p.runs(), p.report(), p.serve(), p.simulate(), p.status(),
 		group("transfers", "Queue, inspect and act on payments", append(p.transferActions(), p.transfersImport(), p.transfersList(), p.transfersShow())...),
 		group("dispatch", "Pause and resume sending", p.dispatchSwitches()...),
 		group("events", "Load and inspect EES events", p.eventsImport(), p.eventsList(), p.eventsRetry()),
@@ -120,6 +126,17 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	}}
 	cmd.AddCommand(commands...)
 	return cmd
+}
+
+func (p *program) chooseLog() error {
+	switch p.logFormat = cmp.Or(p.logFormat, p.Getenv("PAYRECON_LOG_FORMAT"), "text"); p.logFormat {
+	case "text":
+	case "json":
+		p.log = slog.New(slog.NewJSONHandler(p.Stderr, nil))
+	default:
+		return app.Usagef("--log-format (PAYRECON_LOG_FORMAT) is %q: use text or json", p.logFormat)
+	}
+	return nil
 }
 
 func (p *program) configPath() string {

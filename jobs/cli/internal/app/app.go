@@ -25,12 +25,15 @@ type Host struct {
 // App is payrecon, ready to work.
 type App struct {
 	jobs.Jobs
-	server *localpg.Server
+	settings Settings
+	host     Host
+	server   *localpg.Server
 }
 
 // Open connects to the database. stages are those that may be run, whose services need secrets.
 func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stage) (*App, error) {
-	a := &App{Jobs: jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}}
+	a := &App{Jobs: jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}, settings: settings, host: host}
+	a.Notify.PublicURL = settings.Serve.PublicURL
 	err := host.connect(&a.Config, stages)
 	if err != nil {
 		return nil, err
@@ -49,6 +52,12 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
+}
+
+// Run is [jobs.Jobs.Run] within serve.stage_timeout.
+func (a *App) Run(ctx context.Context, request jobs.RunRequest) (jobs.RunResult, error) {
+	request.StageTimeout = a.settings.Serve.StageTimeout.Duration
+	return a.Jobs.Run(ctx, request)
 }
 
 func (h Host) startPrivate(ctx context.Context) (server *localpg.Server, err error) {

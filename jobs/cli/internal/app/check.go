@@ -87,6 +87,7 @@ func (s *Settings) check() error {
 	s.checkInstitution(&p)
 	s.checkPayCenter(&p)
 	s.checkEES(&p)
+	s.checkServe(&p)
 	s.checkCore(&p)
 	s.Notify.check(&p)
 

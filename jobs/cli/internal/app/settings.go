@@ -57,6 +57,7 @@ type Settings struct {
 	} `toml:"paycenter"`
 
 	EES struct {
+		endpoint
 		URL            string   `toml:"url"`
 		SubscriptionID string   `toml:"subscription_id"`
 		InstID         string   `toml:"inst_id"`
@@ -105,6 +106,9 @@ type Settings struct {
 
 	Notify notifySettings `toml:"notify"`
 
+	Serve    serveSettings   `toml:"serve"`
+	Schedule []entrySettings `toml:"schedule"`
+
 	zone *time.Location
 }
 
@@ -130,6 +134,7 @@ func defaults() Settings {
 	s.Ledger.ClosedAt = timeOfDay{5 * time.Hour}
 	s.Ledger.JXchange.PageSize, s.Ledger.JXchange.Timeout = 1000, duration{time.Minute}
 	s.Report.Dir = "reports"
+	s.Serve = defaultServe()
 	s.Notify.Timeout, s.Notify.GiveUpAfter, s.Notify.Email.Port = duration{15 * time.Second}, duration{72 * time.Hour}, 587
 	return s
 }
@@ -153,7 +158,7 @@ func Load(path string) (Settings, error) {
 	if err != nil {
 		return s, Usagef("%s: %w", path, err)
 	}
-	for _, place := range []*string{&s.Report.Dir, &s.Ledger.Inbox} {
+	for _, place := range []*string{&s.Report.Dir, &s.Ledger.Inbox, &s.Serve.TLSCert, &s.Serve.TLSKey, &s.EES.TLSCert, &s.EES.TLSKey} {
 		if *place != "" && !filepath.IsAbs(*place) {
 			*place = filepath.Join(filepath.Dir(path), *place)
 		}
