@@ -27,7 +27,8 @@ type notifySettings struct {
 func (n notifySettings) config() jobs.NotifyConfig {
 	email := n.Email
 	return jobs.NotifyConfig{
-		Webhook: webhook.Config{URL: n.URL, Timeout: n.Timeout.Duration},
+		Webhook:     webhook.Config{URL: n.URL, Timeout: n.Timeout.Duration},
+		GiveUpAfter: n.GiveUpAfter.Duration,
 		Email: mail.Config{
 			Host: email.Host, Port: email.Port, ImplicitTLS: email.ImplicitTLS, Username: email.Username,
 			From: email.From, To: email.To, Timeout: n.Timeout.Duration,
