@@ -196,6 +196,17 @@ func TestWithoutAStartDateFetchingBeginsWhereTheFirstReportDoes(t *testing.T) {
 	equal(t, "covered", b.covered(), "2026-06-01")
 }
 
+func TestNightlyReportsBeginNoEarlierThanTheStartDate(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.useCore(simulator.GLHistSrch, false)
+	b.run()
+	b.morning(tuesday + 1)
+	report := b.run().Report
+	equal(t, "days", report.Range, recon.Range{From: tuesday, To: tuesday})
+	equal(t, "complete", report.Complete, true)
+}
+
 func TestAnAccountSeenLateIsFetchedOnceAndAgainIfRetracted(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
@@ -208,7 +219,7 @@ func TestAnAccountSeenLateIsFetchedOnceAndAgainIfRetracted(t *testing.T) {
 	equal(t, "covered", b.covered(), "2026-06-02 to 2026-06-04")
 
 	b.run(Pull, Poll)
-	check(t, b.noteAccounts(t.Context()))
+	equal(t, "a report before the next fetch is complete", b.report(tuesday, tuesday+2).Complete, false)
 	equal(t, "covered once the payment is known", b.covered(), "2026-06-04")
 	account := b.column("SELECT creditor_account FROM payrecon.event WHERE act_type = 'CrPmt'")[0]
 	late := []string{"2026-06-02 " + account + " D", "2026-06-02 " + account + " S", "2026-06-03 " + account + " D", "2026-06-03 " + account + " S"}

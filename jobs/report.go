@@ -78,12 +78,14 @@ func (j Jobs) reportStage(ctx context.Context, run *store.Run, days recon.Range)
 
 // nightlyStart is the first day of the next nightly report. The first ever starts at yesterday, or
 // on the day that other stages began to work if that was earlier, so that no day of theirs is left out.
+// None starts before match.start_date, for which no ledger is fetched.
 func (j Jobs) nightlyStart(ctx context.Context) (recon.Date, error) {
 	began, err := j.day(ctx, store.FirstRun, j.Today())
 	if err != nil {
 		return 0, err
 	}
-	return j.day(ctx, store.NextReportStart, min(began, j.Today()-1))
+	start, err := j.day(ctx, store.NextReportStart, min(began, j.Today()-1))
+	return max(start, j.rules().Match.StartDate), err
 }
 
 // day reads a setpoint that holds a date, which it sets to initial if it was never set.
@@ -96,6 +98,9 @@ func (j Jobs) day(ctx context.Context, name store.Setpoint, initial recon.Date) 
 }
 
 func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, error) {
+	if err := j.noteAccounts(ctx); err != nil {
+		return nil, err
+	}
 	if j.rules().Reading.AcceptUniquePairs {
 		if err := j.Store.TieUniquePairs(ctx, j.now()); err != nil {
 			return nil, err
@@ -144,10 +149,6 @@ func (j Jobs) stagesThatFetch() (stages []string) {
 	}
 	if j.PayCenter.URL != "" {
 		stages = append(stages, string(Poll))
-	}
-	// An account that was first seen after its day was covered may not have been fetched yet.
-	if j.Ledger.JXchange.URL != "" && j.Ledger.JXchange.GLAccount == "" {
-		stages = append(stages, string(Ledger))
 	}
 	return stages
 }
