@@ -1,0 +1,209 @@
+package web
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// listView is one of the tabs above the list.
+type listView struct {
+	Name, Label string
+	status      store.ExceptionStatus
+}
+
+type listOrder struct {
+	Order store.ExceptionOrder
+	Label string
+}
+
+const (
+	viewProposed   = "proposed"
+	viewAwaitingMe = "mine"
+)
+
+var (
+	listViews = []listView{
+		{"open", "Open", store.OpenException},
+		{viewAwaitingMe, "Awaiting my approval", store.OpenException},
+		{viewProposed, "Proposed", store.OpenException},
+		{"explained", "Explained", store.ExplainedException},
+		{"cleared", "Cleared", store.ClearedException},
+		{"all", "All", ""},
+	}
+	listOrders = []listOrder{
+		{store.WorstFirst, "Most at risk"}, {store.LargestFirst, "Largest amount"}, {store.OldestFirst, "Oldest"},
+		{store.NewestFirst, "Newest"}, {store.ByType, "Type"},
+	}
+	pageSizes = []int{50, 200, 1000}
+)
+
+// The ends of a range of which only one day was given.
+const (
+	firstDay recon.Date = 1
+	lastDay  recon.Date = 1 << 20
+)
+
+// listFilter is what the list's address asks for.
+type listFilter struct {
+	store.ExceptionFilter
+	view       listView
+	awaitingMe bool
+}
+
+func (v *visit) listFilter() (f listFilter, err error) {
+	name := cmp.Or(v.query("view"), listViews[0].Name)
+	at := slices.IndexFunc(listViews, func(view listView) bool { return view.Name == name })
+	if f.Type = recon.ExceptionType(v.query("type")); at < 0 || f.Type != "" && f.Type.Rank() < 0 {
+		return f, refusef("the address names a list or a type that does not exist")
+	}
+	f.view, f.awaitingMe = listViews[at], name == viewAwaitingMe
+	f.Status, f.Proposed, f.Owner = f.view.status, name == viewProposed, v.query("owner")
+	f.Order = cmp.Or(store.ExceptionOrder(v.query("sort")), store.WorstFirst)
+	if f.Limit = position(v.query("size")); !slices.Contains(pageSizes, f.Limit) {
+		f.Limit = pageSizes[0]
+	}
+	f.Offset = min(max(position(v.query("page"))-1, 0), 1<<20) * f.Limit
+	if f.Days, err = parseDays(v.query("from"), v.query("to")); f.Days != (recon.Range{}) {
+		f.Days = recon.Range{From: cmp.Or(f.Days.From, firstDay), To: cmp.Or(f.Days.To, lastDay)}
+	}
+	return f, err
+}
+
+// String describes the list, for a file's title and the audit log.
+func (f listFilter) String() string {
+	parts := []string{"exceptions: " + strings.ToLower(f.view.Label)}
+	if f.Type != "" {
+		parts = append(parts, "of type "+string(f.Type))
+	}
+	if f.Owner != "" {
+		parts = append(parts, "assigned to "+f.Owner)
+	}
+	if f.Days.From > firstDay {
+		parts = append(parts, "from "+f.Days.From.String())
+	}
+	if f.Days.To != 0 && f.Days.To != lastDay {
+		parts = append(parts, "to "+f.Days.To.String())
+	}
+	return strings.Join(parts, ", ")
+}
+
+// list returns one page, and the length of the whole list.
+func (v *visit) list(f listFilter) (page []store.Exception, total int, err error) {
+	if !f.awaitingMe {
+		total, err = v.store.Exceptions(v.ctx, f.ExceptionFilter, v.now, func(e store.Exception) { page = append(page, e) })
+		return page, total, err
+	}
+	// Who is the same person is for recon to say, so the proposals are sifted here.
+	proposed := f.ExceptionFilter
+	proposed.Status, proposed.Proposed, proposed.Offset, proposed.Limit = store.OpenException, true, 0, 0
+	_, err = v.store.Exceptions(v.ctx, proposed, v.now, func(e store.Exception) {
+		if !v.mayApprove(e.Proposal) {
+			return
+		}
+		if total++; total > f.Offset && len(page) < f.Limit {
+			page = append(page, e)
+		}
+	})
+	return page, total, err
+}
+
+func (v *visit) mayApprove(p *recon.Proposal) bool {
+	return p != nil && p.ApprovedBy == "" && v.session.Role.Includes(recon.Approver) && !p.By.Is(v.session.Name)
+}
+
+type exceptionsPage struct {
+	// The choices of the filter.
+	Views  []listView
+	Orders []listOrder
+	Types  []recon.ExceptionType
+	Sizes  []int
+
+	Rows               []exceptionRow
+	Total, First, Last int
+	// Previous and Next are the numbers of those pages, or empty.
+	Previous, Next string
+	View           listView
+	Query          url.Values
+	Filtered       bool
+	Owners         []string
+	Refused        []refused
+}
+
+type exceptionRow struct {
+	store.Exception
+	// Target is how a form names it, and Picked is set if the form that was refused did.
+	Target  string
+	Picked  bool
+	Refusal recon.Refusal
+}
+
+func (v *visit) exceptions() error { return v.showExceptions(nil) }
+
+func (v *visit) showExceptions(refusals []refused) error {
+	f, err := v.listFilter()
+	if err != nil {
+		return err
+	}
+	found, total, err := v.list(f)
+	if err == nil && len(found) == 0 && f.Offset > 0 {
+		// The last page has been worked off.
+		f.Offset = 0
+		found, total, err = v.list(f)
+	}
+	if err != nil {
+		return err
+	}
+	page := exceptionsPage{
+		Views: listViews, Orders: listOrders, Types: recon.ExceptionTypes(), Sizes: pageSizes,
+		Total: total, First: f.Offset + 1, Last: f.Offset + len(found), View: f.view, Query: v.r.URL.Query(), Refused: refusals,
+		Filtered: f.Type != "" || f.Owner != "" || f.Days != recon.Range{},
+	}
+	if f.Offset > 0 {
+		page.Previous = strconv.Itoa(f.Offset / f.Limit)
+	}
+	if page.Last < total {
+		page.Next = strconv.Itoa(f.Offset/f.Limit + 2)
+	}
+	byID := map[recon.ExceptionID]refused{}
+	for _, r := range refusals {
+		byID[r.ID] = r
+	}
+	for _, e := range found {
+		// One that has changed is not picked again: the person must look at it first.
+		r, wasRefused := byID[e.ID]
+		page.Rows = append(page.Rows, exceptionRow{e, targetOf(e), wasRefused && r.Basis == e.Basis, r.Why})
+	}
+	if page.Owners, err = v.owners(); err != nil {
+		return err
+	}
+	return v.render("exceptions", "Exceptions", page)
+}
+
+// owners are the people whom an exception can be assigned to.
+func (v *visit) owners() (names []string, err error) {
+	users, err := v.store.Users(v.ctx)
+	for _, u := range users {
+		if !u.Disabled {
+			names = append(names, u.Name)
+		}
+	}
+	return names, err
+}
+
+// With gives the address of the same list at path, from its start, with one parameter changed.
+func (p exceptionsPage) With(path, name, value string) string {
+	query := maps.Clone(p.Query)
+	query.Del("page")
+	query.Set(name, value)
+	return path + "?" + query.Encode()
+}
+
+// Here is the page's own address.
+func (p exceptionsPage) Here() string { return "/exceptions?" + p.Query.Encode() }

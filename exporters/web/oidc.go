@@ -1,0 +1,190 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+const (
+	callbackPath = "/signin/oidc/callback"
+	// flowLifetime is how long a person may take at the provider.
+	flowLifetime    = 10 * time.Minute
+	providerTimeout = 15 * time.Second
+)
+
+// OIDC is an OpenID Connect provider, and the roles that its groups have.
+type OIDC struct {
+	Issuer, ClientID, Secret string
+	// GroupsClaim is "groups" if it is empty.
+	GroupsClaim                                  string
+	ViewerGroups, PreparerGroups, ApproverGroups []string
+}
+
+type provider struct {
+	OIDC
+	redirectURL string
+	client      *http.Client
+	// discovered is set by the first sign-in, so that a provider which is down stops nothing else.
+	discovered atomic.Pointer[oidc.Provider]
+}
+
+func newProvider(config OIDC, publicURL string) (*provider, error) {
+	switch {
+	case config.Issuer == "":
+		return nil, nil
+	case config.ClientID == "":
+		return nil, errors.New("serve.oidc.issuer is set, so serve.oidc.client_id must be too")
+	case publicURL == "":
+		return nil, errors.New("serve.oidc.issuer is set, so serve.public_url must be too: the provider sends people back to it")
+	case len(config.ViewerGroups)+len(config.PreparerGroups)+len(config.ApproverGroups) == 0:
+		return nil, errors.New("serve.oidc gives no group a role: set viewer_groups, preparer_groups or approver_groups")
+	}
+	config.GroupsClaim = cmp.Or(config.GroupsClaim, "groups")
+	return &provider{OIDC: config, redirectURL: publicURL + callbackPath, client: &http.Client{Timeout: providerTimeout}}, nil
+}
+
+func (p *provider) oauth(ctx context.Context) (*oauth2.Config, error) {
+	found := p.discovered.Load()
+	if found == nil {
+		var err error
+		if found, err = oidc.NewProvider(oidc.ClientContext(ctx, p.client), p.Issuer); err != nil {
+			return nil, err
+		}
+		p.discovered.Store(found)
+	}
+	var offers struct {
+		Scopes []string `json:"scopes_supported"`
+	}
+	scopes, err := []string{oidc.ScopeOpenID, "profile", "email"}, found.Claims(&offers)
+	// Some providers give groups only when asked, and others refuse a scope that they do not know.
+	if slices.Contains(offers.Scopes, "groups") {
+		scopes = append(scopes, "groups")
+	}
+	return &oauth2.Config{ClientID: p.ClientID, ClientSecret: p.Secret, Endpoint: found.Endpoint(), RedirectURL: p.redirectURL, Scopes: scopes}, err
+}
+
+func (v *visit) beginSingleSignOn() error {
+	if v.provider == nil {
+		return errNoSuchPage
+	}
+	config, err := v.provider.oauth(v.ctx)
+	if err != nil {
+		return v.singleSignOnFailed(err)
+	}
+	state, nonce, verifier := rand.Text(), rand.Text(), oauth2.GenerateVerifier()
+	flow := url.Values{"state": {state}, "nonce": {nonce}, "verifier": {verifier}, "next": {v.query("next")}}
+	v.setCookie(flowCookie, flow.Encode(), flowLifetime)
+	return v.redirect(config.AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)))
+}
+
+func (v *visit) finishSingleSignOn() error {
+	if v.provider == nil {
+		return errNoSuchPage
+	}
+	flow, err := url.ParseQuery(v.cookie(flowCookie))
+	if err != nil || !sameSecret(flow.Get("state"), v.query("state")) {
+		return v.singleSignOnFailed(refusef("that sign-in took too long, or began in another browser: start again"))
+	}
+	v.setCookie(flowCookie, "", 0)
+	if refusal := v.query("error"); refusal != "" {
+		return v.singleSignOnFailed(refusef("the provider refused the sign-in: %.60s", refusal))
+	}
+	identity, err := v.provider.identify(v.ctx, v.r.Form.Get("code"), flow)
+	if err != nil {
+		return v.singleSignOnFailed(err)
+	}
+	login, err := v.store.Identify(v.ctx, identity)
+	if err != nil {
+		return v.singleSignOnFailed(err)
+	}
+	return v.enter(login, flow.Get("next"))
+}
+
+func (v *visit) singleSignOnFailed(err error) error {
+	v.config.Log.Warn("a single sign-on failed", "address", v.address(), "error", err)
+	if problemOf(err) == nil {
+		err = problem{http.StatusBadGateway, "single sign-on did not work, and the server's log says why"}
+	}
+	return v.retry(err, v.signInPage)
+}
+
+func sameSecret(ours, theirs string) bool {
+	return ours != "" && subtle.ConstantTimeCompare([]byte(ours), []byte(theirs)) == 1
+}
+
+func (p *provider) identify(ctx context.Context, code string, flow url.Values) (store.Identity, error) {
+	token, err := p.redeem(oidc.ClientContext(ctx, p.client), code, flow)
+	if err != nil {
+		return store.Identity{}, err
+	}
+	var claims map[string]json.RawMessage
+	if err := token.Claims(&claims); err != nil {
+		return store.Identity{}, err
+	}
+	names := slices.Concat(textsOf(claims["preferred_username"]), textsOf(claims["email"]))
+	identity := store.Identity{Issuer: token.Issuer, Subject: token.Subject, Name: cmp.Or(names...), Role: p.roleOf(textsOf(claims[p.GroupsClaim]))}
+	if identity.Role == "" {
+		return identity, refusef("none of your groups has a role here: ask to be added to one (they are read from the claim %q)", p.GroupsClaim)
+	}
+	return identity, nil
+}
+
+func (p *provider) redeem(ctx context.Context, code string, flow url.Values) (*oidc.IDToken, error) {
+	config, err := p.oauth(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := config.Exchange(ctx, code, oauth2.VerifierOption(flow.Get("verifier")))
+	if refusal, is := errors.AsType[*oauth2.RetrieveError](err); is {
+		// Its description may quote the secret that it was sent.
+		return nil, fmt.Errorf("the provider answered %s %s to the code", refusal.Response.Status, refusal.ErrorCode)
+	} else if err != nil {
+		return nil, err
+	}
+	signed, _ := tokens.Extra("id_token").(string)
+	token, err := p.discovered.Load().Verifier(&oidc.Config{ClientID: p.ClientID}).Verify(ctx, signed)
+	if err == nil && !sameSecret(flow.Get("nonce"), token.Nonce) {
+		err = errors.New("the ID token has another sign-in's nonce")
+	}
+	return token, err
+}
+
+// textsOf reads a claim that is one text or a list of them. Any other is none.
+func textsOf(claim json.RawMessage) []string {
+	var one string
+	if json.Unmarshal(claim, &one) == nil {
+		return []string{one}
+	}
+	var many []string
+	if json.Unmarshal(claim, &many) != nil {
+		return nil
+	}
+	return many
+}
+
+// roleOf gives the highest role that any of the groups has.
+func (p *provider) roleOf(groups []string) (highest recon.Role) {
+	given := map[recon.Role][]string{recon.Viewer: p.ViewerGroups, recon.Preparer: p.PreparerGroups, recon.Approver: p.ApproverGroups}
+	for _, role := range recon.Roles() {
+		if slices.ContainsFunc(groups, func(group string) bool { return group != "" && slices.Contains(given[role], group) }) {
+			highest = role
+		}
+	}
+	return highest
+}

@@ -1,0 +1,121 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// maxStrays bounds the items shown for an identifier that no payment has.
+const maxStrays = 10
+
+type paymentPage struct {
+	ID      string
+	Items   []paymentItem
+	Owners  []string
+	Refused []refused
+}
+
+// paymentItem is a payment, or a posting or event that has none.
+type paymentItem struct {
+	recon.Line
+	// Record is nil unless a report has found it an exception.
+	Record *store.Exception
+	Target string
+	// Merged is set for an exception whose item has become part of another.
+	Merged       bool
+	Moments      []recon.Moment
+	Candidates   []store.Candidate
+	TiedByPeople []recon.ExceptionID
+	// MayApprove and Mine are about its proposal.
+	MayApprove, Mine bool
+}
+
+func (v *visit) payment() error { return v.showPayment(nil) }
+
+func (v *visit) showPayment(refusals []refused) error {
+	page := paymentPage{ID: v.query("id"), Refused: refusals}
+	found, err := v.inspect(page.ID)
+	if err != nil {
+		return err
+	}
+	for _, in := range found {
+		if in.Line != nil || in.Record != nil {
+			page.Items = append(page.Items, v.paymentItem(in))
+		}
+	}
+	if len(page.Items) == 0 {
+		if page.ID != "" && v.trouble == nil {
+			v.trouble = &problem{http.StatusNotFound, fmt.Sprintf("nothing has the id %.80q", page.ID)}
+		}
+		return v.render("payment", "Find a payment", page)
+	}
+	if page.Owners, err = v.owners(); err != nil {
+		return err
+	}
+	return v.render("payment", page.Items[0].Heading(), page)
+}
+
+func (v *visit) inspect(id string) ([]store.Inspection, error) {
+	if id == "" {
+		return nil, nil
+	}
+	found, err := v.store.Inspect(v.ctx, id, v.now)
+	if err != nil || len(found) > 0 {
+		return found, err
+	}
+	strays, err := v.store.StraysNamed(v.ctx, id)
+	for i := 0; i < min(len(strays), maxStrays) && err == nil; i++ {
+		var stray []store.Inspection
+		stray, err = v.store.Inspect(v.ctx, string(strays[i]), v.now)
+		found = append(found, stray...)
+	}
+	return found, err
+}
+
+func (v *visit) paymentItem(in store.Inspection) paymentItem {
+	it := paymentItem{Record: in.Record, Merged: in.Line == nil, TiedByPeople: in.TiedByPeople}
+	if it.Merged {
+		it.Line = in.Record.Line
+	} else {
+		it.Line = *in.Line
+	}
+	// Suggestions are as old as the last report.
+	if !it.Merged && it.State.Open() {
+		it.Candidates = in.Candidates
+	}
+	if in.Record != nil {
+		it.Target = targetOf(*in.Record)
+	}
+	it.MayApprove, it.Mine = v.mayApprove(it.Proposal), it.Proposal != nil && it.Proposal.By.Is(v.session.Name)
+	it.Moments = slices.Concat(in.Timeline, in.History)
+	slices.SortStableFunc(it.Moments, func(a, b recon.Moment) int { return a.At.Compare(b.At) })
+	return it
+}
+
+// Heading names the item.
+func (it paymentItem) Heading() string {
+	if it.Request == nil && it.Network == nil {
+		return "Posting " + cmp.Or(string(it.ReceiptID), string(it.ID))
+	}
+	return "Payment " + cmp.Or(string(it.BusinessID), string(it.TrackID), string(it.RequestID), string(it.ID))
+}
+
+// Open reports whether it is an exception now.
+func (it paymentItem) Open() bool { return !it.Merged && it.State == recon.Exception }
+
+// MayReopen reports whether two people may have approved something about it: an explanation, a tie
+// that merged it, or an outcome that was recorded by hand.
+func (it paymentItem) MayReopen() bool {
+	approved := false
+	for _, m := range it.Moments {
+		if kind := recon.DecisionKind(m.Kind); kind == recon.Approve || kind == recon.Reopen {
+			approved = kind == recon.Approve
+		}
+	}
+	return it.State == recon.Explained || approved && !it.Open() && len(it.TiedByPeople) == 0
+}

@@ -1,0 +1,143 @@
+package web
+
+import (
+	"bytes"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// templates has each page, joined with the layout and the parts that pages share.
+var templates = func() map[string]*template.Template {
+	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
+		"words": words, "sentence": sentence, "number": number, "plural": plural, "clock": clock, "days": inWords,
+		"person": person, "verdict": verdictOn, "paymentURL": paymentURL[recon.ExceptionID], "reasonCodes": recon.ReasonCodes,
+	}).ParseFS(files, "templates/layout.html"))
+	pages := map[string]*template.Template{}
+	paths, _ := fs.Glob(files, "templates/*.html")
+	for _, file := range paths {
+		pages[strings.TrimSuffix(path.Base(file), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(files, file))
+	}
+	return pages
+}()
+
+// frame is what every template gets. Page is its own.
+type frame struct {
+	Title, Section string
+	Institution    recon.Institution
+	Session        *store.Session
+	// Notice says what was done, and Trouble what was not.
+	Notice, Trouble string
+	// Typed is the form that was refused, to be shown again.
+	Typed url.Values
+	Page  any
+}
+
+// May reports whether the person has a role.
+func (f frame) May(role recon.Role) bool { return f.Session != nil && f.Session.Role.Includes(role) }
+
+func (v *visit) render(name, title string, page any) error {
+	section, _, _ := strings.Cut(strings.TrimPrefix(v.r.URL.Path, "/"), "/")
+	f := frame{Title: title, Section: section, Institution: v.store.Rules().Institution, Session: v.session, Page: page}
+	status := http.StatusOK
+	if v.trouble != nil {
+		status, f.Trouble, f.Typed = v.trouble.status, v.trouble.text, v.r.PostForm
+	} else if v.session != nil && v.session.Notice != "" {
+		f.Notice = v.session.Notice
+		if err := v.store.SetNotice(v.ctx, v.token, ""); err != nil {
+			return err
+		}
+	}
+	var html bytes.Buffer
+	if err := templates[name].Execute(&html, f); err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(status)
+	_, _ = html.WriteTo(v.w) // nobody is left to tell
+	return nil
+}
+
+// words turns a code such as write_off into "Write off".
+func words(code any) string { return capital(strings.ReplaceAll(fmt.Sprint(code), "_", " ")) }
+
+func capital(text string) string {
+	if text == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// sentence makes one of an error's text.
+func sentence(text any) string {
+	return capital(strings.TrimSuffix(fmt.Sprint(text), ".")) + "."
+}
+
+func number(n int) string { return message.NewPrinter(language.AmericanEnglish).Sprint(n) }
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+// clock shows a time in its own zone, which the store has made the institution's.
+func clock(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Format("2006-01-02 15:04 MST")
+}
+
+func inWords(days recon.Range) string {
+	from, to := days.From.Start(time.UTC), days.To.Start(time.UTC)
+	switch {
+	case days.From == days.To:
+		return to.Format("Monday, January 2, 2006")
+	case from.Year() == to.Year():
+		return from.Format("January 2") + " to " + to.Format("January 2, 2006")
+	default:
+		return from.Format("January 2, 2006") + " to " + to.Format("January 2, 2006")
+	}
+}
+
+// person leaves out the account that an actor used.
+func person(actor recon.Actor) string {
+	name, _, _ := strings.Cut(string(actor), " (")
+	return name
+}
+
+func paymentURL[ID ~string](id ID) string { return "/payments?id=" + url.QueryEscape(string(id)) }
+
+// verdict is a report's result in a few words. Tone is a class of the style sheet.
+type verdict struct{ Tone, Text string }
+
+func verdictOn(r recon.Report) verdict {
+	switch {
+	case !r.Balanced():
+		return verdict{"bad", "Out of balance"}
+	case !r.Complete:
+		return verdict{"bad", "Incomplete"}
+	case r.Clean():
+		return verdict{"good", "Clean"}
+	case r.Summary.OpenExceptions == 0:
+		return verdict{"warn", "Differs from the statement"}
+	default:
+		return verdict{"warn", plural(r.Summary.OpenExceptions, "open exception")}
+	}
+}

@@ -1,0 +1,100 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+const (
+	reportsPerPage = 20
+	// listedOnReport bounds each list on a report's page. The file has them whole.
+	listedOnReport = 62
+)
+
+type reportsPage struct {
+	Reports []store.ReportRecord
+	// Before is the version that this page starts below, and Older that of the next, or 0.
+	Before, Older    int
+	Rerun            rerun
+	Today, Yesterday recon.Date
+	MaxUploadMiB     int64
+}
+
+func (v *visit) reports() (err error) {
+	page := reportsPage{
+		Before: position(v.query("before")), Rerun: v.reruns.latest(),
+		Today: v.today(), Yesterday: v.today() - 1, MaxUploadMiB: v.config.MaxUploadBytes >> 20,
+	}
+	if page.Reports, err = v.store.Reports(v.ctx, store.ReportFilter{Before: page.Before, Limit: reportsPerPage}); err != nil {
+		return err
+	}
+	if n := len(page.Reports); n > 0 && page.Reports[n-1].Version > 1 {
+		page.Older = page.Reports[n-1].Version
+	}
+	return v.render("reports", "Reports", page)
+}
+
+func (v *visit) reportInPath() (store.ReportRecord, error) {
+	if version := position(v.r.PathValue("version")); version != 0 {
+		if found, err := v.store.Reports(v.ctx, store.ReportFilter{Version: version}); err != nil {
+			return store.ReportRecord{}, err
+		} else if len(found) > 0 {
+			return found[0], nil
+		}
+	}
+	return store.ReportRecord{}, problem{http.StatusNotFound, store.ErrNoSuchReport.Error()}
+}
+
+func reportURL(version int) string { return fmt.Sprint("/reports/", version) }
+
+type reportPage struct {
+	store.ReportRecord
+	// Step is the next signature, and Forbidden why this person may not give it.
+	Step      string
+	Forbidden recon.Refusal
+	// Cut is set when a list is longer than the page shows.
+	Cut bool
+}
+
+func nextSignature(s recon.SignOff) string {
+	if s.Preparer == nil {
+		return "preparer"
+	}
+	return "reviewer"
+}
+
+func (v *visit) report() error {
+	r, err := v.reportInPath()
+	if err != nil {
+		return err
+	}
+	page := reportPage{ReportRecord: r, Step: nextSignature(r.SignOff), Forbidden: r.SignOff.Forbids(r.Report, v.session.Person)}
+	page.Actions, page.Inputs.Sources = lastOf(r.Actions), lastOf(r.Inputs.Sources)
+	page.Cut = max(len(r.Actions), len(r.Inputs.Sources), len(r.Days)) > listedOnReport
+	return v.render("report", fmt.Sprintf("Report for %s, version %d", r.Range, r.Version), page)
+}
+
+// ShownDays are the last of the days. The verdict reads them all.
+func (p reportPage) ShownDays() []recon.Day { return lastOf(p.Days) }
+
+func lastOf[T any](list []T) []T { return list[max(len(list)-listedOnReport, 0):] }
+
+func (v *visit) sign() error {
+	r, err := v.reportInPath()
+	if err != nil {
+		return err
+	}
+	step := nextSignature(r.SignOff)
+	// Someone who meant to prepare it must not find that they have reviewed it.
+	if v.posted("as") != step && r.SignOff.Forbids(r.Report, v.session.Person) == "" {
+		return v.retry(refusef("someone has signed it since you opened it: look at it again"), v.report)
+	}
+	v.allowTime()
+	if err := v.store.Sign(v.ctx, r.Version, v.session.Person, v.now); err != nil {
+		return v.retry(err, v.report)
+	}
+	return v.done(fmt.Sprintf("You signed version %d as its %s.", r.Version, step), reportURL(r.Version))
+}

@@ -1,0 +1,80 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"payrecon/recon"
+)
+
+// UploadKind says what a file holds.
+type UploadKind string
+
+// The kinds. A file of payments is not among them.
+const (
+	LedgerUpload    UploadKind = "ledger"
+	StatementUpload UploadKind = "statement"
+)
+
+// Upload is a file that a person brings.
+type Upload struct {
+	Kind    UploadKind
+	Name    string
+	Content io.Reader
+	// Covers, when set, are the days of which a ledger file holds every posting.
+	Covers recon.Range
+	DryRun bool
+}
+
+func (v *visit) upload() error {
+	var message string
+	err := v.importing.take(v, func() (err error) { message, err = v.receive(); return err })
+	if err != nil {
+		return v.retry(err, v.reports)
+	}
+	return v.done(message, "/reports")
+}
+
+func (v *visit) receive() (string, error) {
+	limit := v.config.MaxUploadBytes
+	tooLarge := problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("the file is over the limit of %d MiB: split it, or have it loaded from the command line", limit>>20)}
+	if v.r.ContentLength > limit+maxFormBytes {
+		return "", tooLarge
+	}
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit+maxFormBytes)
+	if err := v.r.ParseMultipartForm(maxFormBytes); err != nil {
+		if _, over := errors.AsType[*http.MaxBytesError](err); over {
+			return "", tooLarge
+		}
+		return "", refusef("the upload did not arrive whole: try again")
+	}
+	defer func() { _ = v.r.MultipartForm.RemoveAll() }() // what stays is the system's to clear
+	file, header, err := v.r.FormFile("file")
+	if err != nil {
+		return "", refusef("choose a file to upload")
+	}
+	defer file.Close()
+	if header.Size > limit {
+		return "", tooLarge
+	}
+	upload := Upload{Kind: UploadKind(v.posted("kind")), Name: fmt.Sprintf("%.255s", oneLine(header.Filename)), Content: file, DryRun: v.posted("dry_run") != ""}
+	switch dated := v.posted("from")+v.posted("to") != ""; {
+	case upload.Kind != LedgerUpload && upload.Kind != StatementUpload:
+		return "", refusef("say whether it is a ledger file or a statement")
+	case dated && upload.Kind == StatementUpload:
+		return "", refusef("a statement names its own days: leave the dates empty")
+	case dated:
+		if upload.Covers, err = v.postedDays(); err != nil {
+			return "", err
+		}
+	}
+	message, err := v.config.Work.Import(v.ctx, upload)
+	if err != nil || upload.DryRun {
+		return message, err
+	}
+	// The file is stored by now, so this is logged even if the browser has gone.
+	return message, v.store.Log(context.WithoutCancel(v.ctx), v.action("upload "+string(upload.Kind), upload.Name, oneLine(message)))
+}

@@ -1,0 +1,174 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// visit is one request.
+type visit struct {
+	*Site
+	ctx   context.Context
+	w     http.ResponseWriter
+	r     *http.Request
+	store *store.Store
+	now   time.Time
+	// session is nil for a stranger.
+	session *store.Session
+	token   string
+	// trouble is why what the person asked for was not done. The page shows it.
+	trouble *problem
+}
+
+// problem is an error that is the person's to put right.
+type problem struct {
+	status int
+	text   string
+}
+
+func (p problem) Error() string { return p.text }
+
+var errNoSuchPage = problem{http.StatusNotFound, "there is no such page"}
+
+func refusef(format string, args ...any) error { return recon.Refusal(fmt.Sprintf(format, args...)) }
+
+// problemOf is nil for an error that is not the person's.
+func problemOf(err error) *problem {
+	if p, is := errors.AsType[problem](err); is {
+		return &p
+	}
+	if errors.Is(err, store.ErrThrottled) {
+		return &problem{http.StatusTooManyRequests, err.Error()}
+	}
+	if _, is := errors.AsType[recon.Refusal](err); is {
+		return &problem{http.StatusUnprocessableEntity, err.Error()}
+	}
+	return nil
+}
+
+func (s *Site) handle(route route) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		v := &visit{Site: s, ctx: r.Context(), w: w, r: r, store: s.config.Store, now: s.config.Now().Truncate(time.Microsecond)}
+		err := v.follow(route)
+		if err == nil || v.ctx.Err() != nil {
+			return
+		}
+		if v.trouble = problemOf(err); v.trouble == nil {
+			// The query may hold a sign-in's code, or whatever was typed into the search.
+			s.config.Log.Error("a page failed", "route", route.pattern, "error", err)
+			v.trouble = &problem{http.StatusInternalServerError, "that did not work, and the server's log says why: try again, or tell whoever runs payrecon"}
+		}
+		if err := v.render("problem", http.StatusText(v.trouble.status), nil); err != nil {
+			http.Error(w, v.trouble.text, v.trouble.status)
+		}
+	})
+}
+
+// follow lets in only those whom the route is for, before it reads anything that they sent.
+func (v *visit) follow(route route) error {
+	if route.role != "" {
+		switch err := v.findSession(); {
+		case err != nil:
+			return err
+		case v.session == nil && v.r.Method == http.MethodGet:
+			return v.redirect("/signin?" + url.Values{"next": {v.r.URL.RequestURI()}}.Encode())
+		case v.session == nil:
+			return v.retry(problem{http.StatusForbidden, "you are not signed in any more, so nothing was done"}, v.signInPage)
+		case !v.session.Role.Includes(route.role):
+			return problem{http.StatusForbidden, fmt.Sprintf("this needs the %s role, and yours is %s", route.role, v.session.Role)}
+		}
+	}
+	if route.pattern != uploadRoute {
+		v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
+		if v.r.ParseForm() != nil {
+			return problem{http.StatusBadRequest, fmt.Sprintf("the address or the form cannot be read, or is over %d MiB", maxFormBytes>>20)}
+		}
+	}
+	return route.serve(v)
+}
+
+// retry shows a form's page again, with what was typed and why it was refused.
+func (v *visit) retry(err error, page func() error) error {
+	if v.trouble = problemOf(err); v.trouble == nil {
+		return err
+	}
+	return page()
+}
+
+func (v *visit) redirect(to string) error {
+	http.Redirect(v.w, v.r, to, http.StatusSeeOther)
+	return nil
+}
+
+// done ends a post, so that reloading the page does not repeat it.
+func (v *visit) done(notice, to string) error {
+	if err := v.store.SetNotice(v.ctx, v.token, notice); err != nil {
+		return err
+	}
+	return v.redirect(to)
+}
+
+func (v *visit) allowTime() {
+	// Only a connection that is gone can fail here, and the next read or write says so.
+	control, deadline := http.NewResponseController(v.w), time.Now().Add(slowRequestTime)
+	_, _ = control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline)
+}
+
+func (v *visit) today() recon.Date { return v.store.Rules().DateOf(v.now) }
+
+func (v *visit) action(action, subject, reason string) recon.ManualAction {
+	return recon.ManualAction{At: v.now, Actor: v.session.Name, Action: action, Subject: subject, Reason: reason}
+}
+
+// query reads the address, and posted the form.
+func (v *visit) query(name string) string  { return oneLine(v.r.URL.Query().Get(name)) }
+func (v *visit) posted(name string) string { return oneLine(v.r.PostForm.Get(name)) }
+
+func oneLine(text string) string {
+	return recon.OneLine(strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD"))
+}
+
+// position reads a page's number or a version from the address. Anything else is 0.
+func position(text string) int {
+	n, err := strconv.ParseInt(text, 10, 32)
+	if err != nil {
+		return 0
+	}
+	return max(int(n), 0)
+}
+
+// parseDays reads a form's two dates. One that is empty is 0.
+func parseDays(from, to string) (days recon.Range, err error) {
+	if err := errors.Join(days.From.UnmarshalText([]byte(from)), days.To.UnmarshalText([]byte(to))); err != nil {
+		return days, recon.Refusal(err.Error())
+	}
+	if days.To != 0 && days.From > days.To {
+		return days, refusef("the first day, %s, is after the last, %s: swap them", days.From, days.To)
+	}
+	return days, nil
+}
+
+// postedDays reads days that have begun.
+func (v *visit) postedDays() (recon.Range, error) {
+	days, err := parseDays(v.posted("from"), v.posted("to"))
+	switch limit := v.config.Work.MaxReportDays(); {
+	case err != nil:
+		return days, err
+	case days.From == 0 || days.To == 0:
+		return days, refusef("give both the first day and the last")
+	case days.To > v.today():
+		return days, refusef("%s has not begun: end on %s or earlier", days.To, v.today())
+	case int(days.To-days.From) >= limit:
+		return days, refusef("the range has %d days: the limit is %d", days.To-days.From+1, limit)
+	}
+	return days, nil
+}

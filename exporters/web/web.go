@@ -1,0 +1,194 @@
+// Package web serves finance's pages. They are rendered on the server, run no script and load
+// nothing from elsewhere. All that they can do beyond the store is in [Work], which cannot send a payment.
+package web
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"payrecon/exporters"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// The defaults of a [Config].
+const (
+	DefaultSessionLifetime = 10 * time.Hour
+	defaultMaxUploadBytes  = 512 << 20
+)
+
+const (
+	maxFormBytes = 1 << 20
+	// slowRequestTime replaces the server's timeouts for a request that moves a file or waits for a report.
+	slowRequestTime = 30 * time.Minute
+)
+
+const contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+//go:embed templates static
+var files embed.FS
+
+// Work is what the pages need of the jobs. An error that is a [recon.Refusal] is shown to the person.
+type Work interface {
+	// Stages names the stages of a run, and MaxReportDays is the longest range of a report.
+	Stages() []string
+	MaxReportDays() int
+	// Rerun issues a new version from stored facts. The version is 0 if none was issued.
+	Rerun(ctx context.Context, days recon.Range, listMatched bool, progress func(float64)) (version int, err error)
+	// Download writes nothing until it has checked the whole file.
+	Download(ctx context.Context, version int, format exporters.Format, to io.Writer) error
+	Decide(ctx context.Context, ruling store.Ruling) (refused map[recon.ExceptionID]recon.Refusal, err error)
+	// Import says what the file brought, in the words of the command.
+	Import(ctx context.Context, upload Upload) (message string, err error)
+}
+
+// Config is what one institution's pages are made from.
+type Config struct {
+	Store *store.Store
+	Work  Work
+	Now   func() time.Time
+	Log   *slog.Logger
+	// PublicURL is where browsers find the pages. Only OpenID Connect cannot do without it.
+	PublicURL string
+	// BehindProxy trusts X-Forwarded-Proto, and the last address in X-Forwarded-For.
+	BehindProxy bool
+	// SessionLifetime and MaxUploadBytes have defaults.
+	SessionLifetime time.Duration
+	MaxUploadBytes  int64
+	// OIDC is off without an issuer.
+	OIDC OIDC
+}
+
+// Site is the pages, as an [http.Handler] for the root of a host.
+type Site struct {
+	config   Config
+	handler  http.Handler
+	provider *provider
+	reruns   *reruns
+	// Each of these holds database connections while it waits for a lock or a browser, so only a
+	// few may run at once.
+	deciding, importing, downloading turns
+}
+
+// New contacts nobody. Call [Site.Drain] before closing the store.
+func New(ctx context.Context, config Config) (*Site, error) {
+	config.SessionLifetime = cmp.Or(config.SessionLifetime, DefaultSessionLifetime)
+	config.MaxUploadBytes = cmp.Or(config.MaxUploadBytes, defaultMaxUploadBytes)
+	config.PublicURL = strings.ToLower(strings.TrimSuffix(config.PublicURL, "/"))
+	s := &Site{config: config, deciding: make(turns, 1), importing: make(turns, 1), downloading: make(turns, 3)}
+
+	origins := http.NewCrossOriginProtection()
+	origins.SetDenyHandler(s.handle(route{serve: func(*visit) error {
+		return problem{http.StatusForbidden, "that request came from another site, so nothing was done"}
+	}}))
+	if config.PublicURL != "" {
+		if u, err := url.Parse(config.PublicURL); err != nil || u.Scheme != "http" && u.Scheme != "https" || origins.AddTrustedOrigin(config.PublicURL) != nil {
+			return nil, fmt.Errorf("serve.public_url is %q: use a scheme and a host with no path, such as https://payrecon.example.com", config.PublicURL)
+		}
+	}
+	var err error
+	if s.provider, err = newProvider(config.OIDC, config.PublicURL); err != nil {
+		return nil, err
+	}
+	mux := http.NewServeMux()
+	for _, r := range routes() {
+		mux.Handle(r.pattern, s.handle(r))
+	}
+	s.handler, s.reruns = origins.Handler(mux), newReruns(ctx)
+	return s, nil
+}
+
+// route is one thing that a browser can ask for.
+type route struct {
+	pattern string
+	// role is the least that it needs. It is empty only for the way in.
+	role  recon.Role
+	serve func(*visit) error
+}
+
+const uploadRoute = "POST /reports/upload"
+
+func routes() []route {
+	return []route{
+		{"GET /static/{file}", "", (*visit).static},
+		{"GET /signin", "", (*visit).signInPage},
+		{"POST /signin", "", (*visit).signIn},
+		{"GET /signin/oidc", "", (*visit).beginSingleSignOn},
+		{"GET " + callbackPath, "", (*visit).finishSingleSignOn},
+
+		{"POST /signout", recon.Viewer, (*visit).signOut},
+		{"GET /account", recon.Viewer, (*visit).account},
+		{"POST /account", recon.Viewer, (*visit).changePassword},
+		{"GET /{$}", recon.Viewer, (*visit).home},
+		{"GET /reports", recon.Viewer, (*visit).reports},
+		{"GET /reports/{version}", recon.Viewer, (*visit).report},
+		{"GET /reports/{version}/download", recon.Viewer, (*visit).downloadReport},
+		{"GET /reports/rerun", recon.Viewer, (*visit).rerunPage},
+		{"GET /exceptions", recon.Viewer, (*visit).exceptions},
+		{"GET /exceptions/download", recon.Viewer, (*visit).downloadExceptions},
+		{"GET /payments", recon.Viewer, (*visit).payment},
+		{"GET /runs", recon.Viewer, (*visit).runs},
+		{"/", recon.Viewer, func(*visit) error { return errNoSuchPage }},
+
+		// What needs an approver depends on who did what before, so recon decides that.
+		{"POST /reports/rerun", recon.Preparer, (*visit).startRerun},
+		{uploadRoute, recon.Preparer, (*visit).upload},
+		{"POST /reports/{version}/sign", recon.Preparer, (*visit).sign},
+		{"POST /exceptions", recon.Preparer, (*visit).decideOnList},
+		{"POST /payments", recon.Preparer, (*visit).decideOnPayment},
+	}
+}
+
+func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+	if s.overTLS(r) {
+		header.Set("Strict-Transport-Security", "max-age=31536000")
+	}
+	s.handler.ServeHTTP(w, r)
+}
+
+func (s *Site) overTLS(r *http.Request) bool {
+	return r.TLS != nil || strings.HasPrefix(s.config.PublicURL, "https:") ||
+		s.config.BehindProxy && r.Header.Get("X-Forwarded-Proto") == "https"
+}
+
+// Drain refuses new reruns and waits for the one at work. If ctx ends first it stops that rerun,
+// which then issues nothing.
+func (s *Site) Drain(ctx context.Context) { s.reruns.drain(ctx) }
+
+func (v *visit) static() error {
+	content, err := files.ReadFile("static/" + v.r.PathValue("file"))
+	if err != nil {
+		return errNoSuchPage
+	}
+	v.w.Header().Set("Cache-Control", "max-age=300")
+	http.ServeContent(v.w, v.r, v.r.PathValue("file"), time.Time{}, strings.NewReader(string(content)))
+	return nil
+}
+
+// turns lets as many run at once as it has room for.
+type turns chan struct{}
+
+func (t turns) take(v *visit, work func() error) error {
+	v.allowTime()
+	select {
+	case t <- struct{}{}:
+		defer func() { <-t }()
+		return work()
+	case <-v.ctx.Done():
+		return v.ctx.Err()
+	}
+}

@@ -1,0 +1,81 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"payrecon/exporters"
+	"payrecon/exporters/web"
+	"payrecon/jobs"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// PageWork is all of the jobs that finance's pages can reach. None of it contacts a service.
+func (a *App) PageWork() web.Work { return pageWork{a.Jobs} }
+
+type pageWork struct{ jobs jobs.Jobs }
+
+func (pageWork) Stages() (names []string) {
+	for _, stage := range jobs.Stages() {
+		names = append(names, string(stage))
+	}
+	return names
+}
+
+func (pageWork) MaxReportDays() int { return jobs.MaxReportDays }
+
+func (w pageWork) Rerun(ctx context.Context, days recon.Range, listMatched bool, progress func(float64)) (int, error) {
+	issued, err := w.jobs.Report(ctx, jobs.ReportRequest{Days: days, Format: exporters.XLSX, ListMatched: listMatched, Progress: progress})
+	if issued == nil {
+		return 0, err
+	}
+	return issued.Version, err
+}
+
+func (w pageWork) Download(ctx context.Context, version int, format exporters.Format, to io.Writer) error {
+	_, err := w.jobs.Download(ctx, version, format, jobs.Destination{Out: to})
+	return err
+}
+
+func (w pageWork) Decide(ctx context.Context, ruling store.Ruling) (map[recon.ExceptionID]recon.Refusal, error) {
+	return w.jobs.Decide(ctx, ruling)
+}
+
+func (w pageWork) Import(ctx context.Context, upload web.Upload) (string, error) {
+	in, err := jobs.ReadInput(upload.Name, upload.Content)
+	if err != nil {
+		return "", err
+	}
+	defer in.Close()
+
+	var brought fmt.Stringer
+	var layout string
+	switch options := (jobs.ImportOptions{DryRun: upload.DryRun}); upload.Kind {
+	case web.LedgerUpload:
+		var result jobs.LedgerImported
+		result, err = w.jobs.ImportLedger(ctx, in, jobs.LedgerOptions{ImportOptions: options, Covers: upload.Covers})
+		brought, layout = result, result.Layout
+	case web.StatementUpload:
+		var result jobs.StatementImported
+		result, err = w.jobs.ImportStatement(ctx, in, options)
+		brought, layout = result, result.Layout
+	default:
+		return "", fmt.Errorf("%q is not a kind of upload", upload.Kind)
+	}
+
+	before, after := "", ""
+	if upload.DryRun {
+		if after = " Dry run: nothing was stored."; layout != "" {
+			before = layout + "\n"
+		}
+	}
+	if refused, is := errors.AsType[*jobs.RefusedError](err); is {
+		return "", recon.Refusal(before + refused.Error())
+	} else if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s%s: %s%s", before, upload.Name, brought, after), nil
+}
