@@ -173,21 +173,31 @@ func (m *month) compareWithStatement(days []recon.Day) {
 	equal(m.t, "differences from the statement", got, want)
 }
 
-func TestAPostingThatTheMatcherLosesFailsTheRun(t *testing.T) {
+func TestAMatchThatDisagreesWithTheLedgerFailsTheRun(t *testing.T) {
 	t.Parallel()
-	b := newBench(t)
-	b.queue(3)
-	b.run(Dispatch)
-	b.clock.advance(14 * time.Hour)
-	must(b.sim.WriteExports(b.Ledger.Inbox))
-	b.run(Pull, Poll, Ledger)
-	lost := b.column("UPDATE payrecon.posting SET dossier = 0 WHERE id = (SELECT min(id) FROM payrecon.posting) RETURNING -amount")[0]
+	for name, defect := range map[string]string{
+		"a posting that the matcher loses": "UPDATE payrecon.posting SET dossier = 0 WHERE receipt_id = 'STRAY' RETURNING -amount",
+		// A routine payment is counted from its mark, so the matcher never loads its posting.
+		"a mark that outlives its posting": "UPDATE payrecon.posting SET withdrawn_by = 1 WHERE id = (SELECT min(id) FROM payrecon.posting) RETURNING amount",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t)
+			b.queue(1)
+			b.run(Dispatch)
+			b.clock.advance(14 * time.Hour)
+			must(b.sim.WriteExports(b.Ledger.Inbox))
+			b.run(Pull, Poll, Ledger)
+			must(b.ImportLedger(t.Context(), b.input("stray.csv", ledgerHeader, "2026-06-02,1111,-7.77,STRAY"), LedgerOptions{}))
+			unexplained := b.column(defect)[0]
 
-	run := b.attempt(Report)
-	equal(t, "result", run.Result, store.Failed)
-	mentions(t, run.Message, "does not balance")
-	evidence := must(b.Store.Reports(t.Context(), store.ReportFilter{}))[0]
-	equal(t, "unexplained", fmt.Sprint(int64(evidence.Proof.Unexplained)), lost)
-	mentions(t, b.Store.Sign(t.Context(), evidence.Version, recon.Person{Name: "preparer", Role: recon.Preparer}, b.Now()), "does not balance")
-	equal(t, "the next night starts on", must(b.nightlyStart(t.Context())), tuesday)
+			run := b.attempt(Report)
+			equal(t, "result", run.Result, store.Failed)
+			mentions(t, run.Message, "does not balance")
+			evidence := must(b.Store.Reports(t.Context(), store.ReportFilter{}))[0]
+			equal(t, "unexplained", fmt.Sprint(int64(evidence.Proof.Unexplained)), unexplained)
+			mentions(t, b.Store.Sign(t.Context(), evidence.Version, recon.Person{Name: "preparer", Role: recon.Preparer}, b.Now()), "does not balance")
+			equal(t, "the next night starts on", must(b.nightlyStart(t.Context())), tuesday)
+		})
+	}
 }
