@@ -1,0 +1,157 @@
+package web
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/xuri/excelize/v2"
+
+	"payrecon/recon"
+)
+
+// tab is a headless Chromium on a bank's pages.
+type tab struct {
+	*bank
+	ctx context.Context
+}
+
+func findChromium(t *testing.T) string {
+	t.Helper()
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	const missing = "this test needs Chromium or Chrome on PATH (Debian: apt-get install chromium)"
+	if os.Getenv("PAYRECON_REQUIRE_BROWSER") == "1" {
+		t.Fatal(missing + ", and PAYRECON_REQUIRE_BROWSER is 1")
+	}
+	t.Skip(missing)
+	return ""
+}
+
+func openTab(b *bank, chromium string) tab {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.StartTimeout(2*time.Minute), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox)
+	}
+	// The test's own context ends before its cleanup, which lets the browser close in order.
+	ctx, giveUp := context.WithTimeout(context.WithoutCancel(b.Context()), 5*time.Minute)
+	ctx, removeProfile := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	b.Cleanup(func() { _ = chromedp.Cancel(ctx); closeTab(); removeProfile(); giveUp() })
+	return tab{b, ctx}
+}
+
+func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	t.check(chromedp.Do(t.ctx, steps...))
+}
+
+// load does steps that lead to another page, and checks that it shows a text.
+func (t tab) load(want string, steps ...chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	_, err := chromedp.RunResponse(t.ctx, steps...)
+	t.check(err)
+	t.shows(want)
+}
+
+func (t tab) shows(want string) {
+	t.Helper()
+	text, err := chromedp.Run(t.ctx, chromedp.Text(chromedp.CSS("main")))
+	if t.check(err); !strings.Contains(oneLine(text), want) {
+		t.Fatalf("the page lacks %q: %s", want, text)
+	}
+}
+
+// press and write use the keyboard alone.
+func press(selector, key string) chromedp.Action[chromedp.Void] {
+	return chromedp.Steps(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(key))
+}
+
+func write(selector, text string) chromedp.Action[chromedp.Void] {
+	return chromedp.SendKeys(chromedp.CSS(selector), text)
+}
+
+func (t tab) signIn(name string) {
+	t.Helper()
+	t.load("Awaiting your approval", write("[name=name]", name+kb.Tab+password+kb.Enter))
+}
+
+func (t tab) follow(href, want string) {
+	t.Helper()
+	t.load(want, press(`a[href="`+href+`"]`, kb.Enter))
+}
+
+func (t tab) download(selector string) string {
+	t.Helper()
+	dir, progress := t.TempDir(), chromedp.Events(t.ctx, cdpbrowser.DownloadProgress)
+	must(chromedp.Call(t.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, DownloadPath: dir, EventsEnabled: new(true),
+	}))
+	t.do(press(selector, kb.Enter))
+	for event, err := range progress {
+		if t.check(err); event.State != cdpbrowser.DownloadProgressStateInProgress {
+			return filepath.Join(dir, event.GUID)
+		}
+	}
+	return ""
+}
+
+func TestFinancesMorningInABrowser(t *testing.T) {
+	t.Parallel()
+	chromium := findChromium(t)
+	b := newBank(t).loadWeek()
+	for _, name := range []string{"first", "second"} {
+		b.check(b.Store.AddUser(t.Context(), b.change(name), recon.Approver, password))
+	}
+	u := openTab(b, chromium)
+	u.load("Sign in", chromedp.Navigate(b.url))
+	u.signIn("first")
+
+	u.follow("/reports", "No report has been issued")
+	u.load("May 22 to May 27, 2026", chromedp.SetValue(chromedp.CSS("#rerun [name=from]"), "2026-05-22"), press("#rerun button", kb.Enter))
+	u.do(chromedp.WaitVisible(chromedp.ID("download")))
+	u.shows("15 open exceptions")
+
+	workbook := must(excelize.OpenFile(u.download("#download")))
+	defer workbook.Close()
+	rows := must(workbook.GetRows("Exceptions", excelize.Options{RawCellValue: true}))
+	e := b.exception("PAY-0021")
+	listed := slices.DeleteFunc(rows, func(row []string) bool {
+		return !slices.ContainsFunc(row, func(cell string) bool { return len(cell) == len(e.ID) && cell[0] == 'X' })
+	})
+	at := slices.IndexFunc(listed, func(row []string) bool { return slices.Contains(row, "PAY-0021") })
+	if len(listed) != 15 || at < 0 || !slices.Contains(listed[at], e.Reason) || !slices.Contains(listed[at], e.Amount.String()) {
+		t.Fatalf("the Exceptions sheet has %q", listed)
+	}
+
+	pick := press("#"+string(e.ID)+" [name=target]", " ")
+	u.follow("/exceptions", "PAY-0021")
+	// Enter in the note must not take a decision.
+	u.load("Proposed the explanation for 1 exception", pick, write("[name=note]", "Posted the difference"+kb.Enter+kb.Tab+"Corr"+kb.Tab+kb.Enter))
+	u.load("You proposed it, so someone else must approve it", pick, press("[value=approve]", kb.Enter))
+	u.follow("/reports", "Not signed")
+	u.follow("/reports/1", "Sign as preparer")
+	u.load("someone else must review it", press("#signoff button", kb.Enter))
+	u.load("Sign in", press(`[action="/signout"] button`, kb.Enter))
+
+	u.signIn("second")
+	u.follow(paymentURL(e.ID), "Corrected in core: Posted the difference")
+	u.load("Approved by second", press("[value=approve]", kb.Enter))
+	u.follow("/", "Version 1, prepared by first")
+	u.follow("/reports/1", "Sign as reviewer")
+	u.load("You signed version 1 as its reviewer", press("#signoff button", kb.Enter))
+	u.follow("/reports", "Signed by first and second")
+}

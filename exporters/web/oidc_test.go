@@ -1,0 +1,132 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/oauth2-proxy/mockoidc"
+
+	"payrecon/recon"
+)
+
+// withProvider starts a local provider, and a bank that trusts it.
+func withProvider(t *testing.T) (*bank, *mockoidc.MockOIDC) {
+	t.Helper()
+	provider := must(mockoidc.Run())
+	t.Cleanup(func() { _ = provider.Shutdown() })
+	return newBank(t, func(c *Config) {
+		c.OIDC = OIDC{
+			Issuer: provider.Issuer(), ClientID: provider.ClientID, Secret: provider.ClientSecret,
+			ViewerGroups: []string{"audit"}, PreparerGroups: []string{"finance"}, ApproverGroups: []string{"controllers"},
+		}
+	}), provider
+}
+
+func (b *bank) signOn(provider *mockoidc.MockOIDC, subject, name string, groups ...string) (*browser, page) {
+	provider.QueueUser(&mockoidc.MockUser{Subject: subject, PreferredUsername: name, Groups: groups})
+	u := b.stranger()
+	return u, u.get("/signin/oidc?next=/account")
+}
+
+func TestSingleSignOnGivesTheHighestRoleOfAPersonsGroups(t *testing.T) {
+	t.Parallel()
+	b, provider := withProvider(t)
+	b.stranger().get("/").is(http.StatusOK, "Continue with single sign-on")
+	for role, groups := range map[string][]string{"Viewer": {"audit"}, "Preparer": {"finance", "audit"}, "Approver": {"tellers", "controllers", "audit"}} {
+		_, p := b.signOn(provider, role, role+"@bank.example", groups...)
+		p.is(http.StatusOK, "Role"+role, role+" ("+role+"@bank.example on 127.0.0.1:").lacks("Change your password")
+	}
+	u, p := b.signOn(provider, "4", "teller", "tellers")
+	p.is(http.StatusUnprocessableEntity, "None of your groups has a role")
+	u.get("/").lacks("Sign out")
+	b.stranger().signIn("Viewer", "").is(http.StatusUnprocessableEntity, "wrong")
+
+	u, _ = b.signOn(provider, "Viewer", "Viewer", "audit")
+	b.check(b.Store.SetDisabled(t.Context(), b.change("viewer"), true))
+	u.get("/").lacks("Sign out")
+	_, p = b.signOn(provider, "Viewer", "renamed", "audit")
+	p.is(http.StatusUnprocessableEntity, "Your account is disabled")
+}
+
+func TestOnePersonCannotBeTwo(t *testing.T) {
+	t.Parallel()
+	b, provider := withProvider(t)
+	local := b.loadWeek().report().user("Head Teller", recon.Approver)
+	local.explain("PAY-0021").is(http.StatusOK)
+	local.post("/reports/1/sign", "as", "preparer").is(http.StatusOK)
+	for _, as := range [][2]string{{"1", "head  teller"}, {"1", "a new name"}, {"2", "HEAD.TELLER@bank.example"}, {"3", "Héad (Teller)"}} {
+		u, _ := b.signOn(provider, as[0], as[1], "controllers")
+		u.get("/").is(http.StatusOK, "Nothing awaits you")
+		u.decide("PAY-0021", "approve").is(http.StatusUnprocessableEntity, "You proposed it")
+		u.post("/reports/1/sign", "as", "reviewer").is(http.StatusUnprocessableEntity, "You prepared it")
+	}
+	other, _ := b.signOn(provider, "4", "controller", "controllers")
+	other.decide("PAY-0021", "approve").is(http.StatusOK, "Approved by controller")
+}
+
+func TestSingleSignOnChecksItsStateNonceAndVerifier(t *testing.T) {
+	t.Parallel()
+	b, provider := withProvider(t)
+	// begin goes to the provider with one parameter replaced, and returns the way back.
+	begin := func(u *browser, parameter string) string {
+		provider.QueueUser(&mockoidc.MockUser{Subject: "1", Email: "viewer@bank.example", Groups: []string{"audit"}})
+		to := must(url.Parse(u.stayPut().get("/signin/oidc").header.Get("Location")))
+		query := to.Query()
+		if query.Get("code_challenge_method") != "S256" || !slices.Contains(strings.Fields(query.Get("scope")), "groups") {
+			t.Error(to)
+		}
+		query.Set(parameter, "that-of-another-sign-in")
+		to.RawQuery = query.Encode()
+		return u.get(to.String()).is(http.StatusFound).header.Get("Location")
+	}
+	for parameter, status := range map[string]int{"state": http.StatusUnprocessableEntity, "nonce": http.StatusBadGateway, "code_challenge": http.StatusBadGateway} {
+		u := b.stranger()
+		u.get(begin(u, parameter)).is(status)
+		u.get("/").is(http.StatusSeeOther)
+	}
+	u := b.stranger()
+	back := begin(u, "unused")
+	b.stranger().get(back).is(http.StatusUnprocessableEntity, "began in another browser")
+	b.stranger().get(callbackPath).is(http.StatusUnprocessableEntity, "began in another browser")
+	u.get(back).is(http.StatusSeeOther)
+	u.get("/").is(http.StatusOK, "Sign out")
+	u.get(back).is(http.StatusUnprocessableEntity)
+}
+
+func TestAnExpiredTokenIsRefused(t *testing.T) {
+	t.Parallel()
+	b, provider := withProvider(t)
+	provider.FastForward(-time.Hour)
+	_, p := b.signOn(provider, "1", "viewer", "audit")
+	p.is(http.StatusBadGateway, "Single sign-on did not work")
+}
+
+func TestPasswordsWorkWhileTheProviderIsDown(t *testing.T) {
+	t.Parallel()
+	b, provider := withProvider(t)
+	provider.QueueError(&mockoidc.ServerError{Code: http.StatusServiceUnavailable, Error: "down"})
+	b.stranger().get("/signin/oidc").is(http.StatusBadGateway, "Single sign-on did not work")
+	b.user("local", recon.Viewer)
+	_, p := b.signOn(provider, "1", "viewer", "audit")
+	p.is(http.StatusOK, "Sign out")
+}
+
+func TestSettingsThatCannotWorkAreRefused(t *testing.T) {
+	t.Parallel()
+	const site, issuer = "https://payrecon.example", "https://provider.example"
+	for want, config := range map[string]Config{
+		"serve.public_url is \"" + site + "/pages": {PublicURL: site + "/pages"},
+		"serve.public_url is \"payrecon.example":   {PublicURL: "payrecon.example"},
+		"serve.public_url must":                    {OIDC: OIDC{Issuer: issuer, ClientID: "id"}},
+		"client_id must":                           {PublicURL: site + "/", OIDC: OIDC{Issuer: issuer}},
+		"gives no group a role":                    {PublicURL: site, OIDC: OIDC{Issuer: issuer, ClientID: "id"}},
+	} {
+		if _, err := New(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
