@@ -161,7 +161,7 @@ func (f *fetcher) fetchDay(ctx context.Context, day recon.Date) error {
 		return err
 	}
 	defer im.Close()
-	added, err := spool.load(ctx, im)
+	added, err := spool.load(ctx, f.Jobs, im)
 	if err != nil {
 		return err
 	}

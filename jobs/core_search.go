@@ -94,7 +94,7 @@ func (f *fetcher) searchTogether(ctx context.Context, day recon.Date, searches [
 		if working.Err() != nil {
 			break
 		}
-		workers.Go(func() error {
+		workers.Go(f.guard(func() error {
 			err := f.searchAccount(working, day, search, into)
 			if !isOfAccount(err) {
 				return err
@@ -105,7 +105,7 @@ func (f *fetcher) searchTogether(ctx context.Context, day recon.Date, searches [
 				return errManyRefusals
 			}
 			return nil
-		})
+		}))
 	}
 	switch err := cmp.Or(workers.Wait(), ctx.Err()); {
 	case err != nil && !errors.Is(err, errManyRefusals):

@@ -80,8 +80,8 @@ func (s *spool) all(yield func(recon.Posting, error) bool) {
 }
 
 // load gives the postings to an import, and counts those that are new.
-func (s *spool) load(ctx context.Context, im *store.Import) (added int, err error) {
-	unreadable, err := inChunks(s.all, func(postings []recon.Posting) error {
+func (s *spool) load(ctx context.Context, j Jobs, im *store.Import) (added int, err error) {
+	unreadable, err := inChunks(j, s.all, func(postings []recon.Posting) error {
 		results, err := im.Postings(ctx, postings)
 		for i, result := range results {
 			if result == store.ChangedPosting {

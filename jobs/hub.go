@@ -81,7 +81,7 @@ func (s *hubSession) count(name string) {
 func (s *hubSession) forEach(ctx context.Context, ids []recon.FactID, work func(context.Context, *recon.Item) error) error {
 	workers, working := errgroup.WithContext(ctx)
 	items := make(chan *recon.Item, transfersPerLoad)
-	workers.Go(func() error {
+	workers.Go(s.guard(func() error {
 		defer close(items)
 		for chunk := range slices.Chunk(ids, transfersPerLoad) {
 			loaded, err := s.Store.Transfers(working, chunk)
@@ -97,9 +97,9 @@ func (s *hubSession) forEach(ctx context.Context, ids []recon.FactID, work func(
 			}
 		}
 		return nil
-	})
+	}))
 	for range s.PayCenter.Concurrency {
-		workers.Go(func() error {
+		workers.Go(s.guard(func() error {
 			for it := range items {
 				if working.Err() != nil {
 					return context.Cause(working)
@@ -109,7 +109,7 @@ func (s *hubSession) forEach(ctx context.Context, ids []recon.FactID, work func(
 				}
 			}
 			return nil
-		})
+		}))
 	}
 	return workers.Wait()
 }

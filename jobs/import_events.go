@@ -26,7 +26,7 @@ func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions
 	defer im.Close()
 
 	content := &countingReader{Reader: in.reader()}
-	unreadable, err := inChunks(ees.Events(content, j.now()), func(events []recon.Event) error {
+	unreadable, err := inChunks(j, ees.Events(content, j.now()), func(events []recon.Event) error {
 		stored, err := im.Events(ctx, events)
 		result.Events, result.New = result.Events+len(events), result.New+len(stored.New)
 		result.NotOurs, result.Held = result.NotOurs+stored.NotOurs, result.Held+stored.Held

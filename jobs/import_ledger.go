@@ -53,7 +53,7 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 	var faults Faults
 	posted := recon.Days{}
 	table := sheet.Postings(in.file(), j.Ledger.Files)
-	unreadable, err := inChunks(table.Rows(), func(rows []sheet.Row[recon.Posting]) error {
+	unreadable, err := inChunks(j, table.Rows(), func(rows []sheet.Row[recon.Posting]) error {
 		defer options.tell(table.Progress())
 		postings := make([]recon.Posting, len(rows))
 		for i, row := range rows {

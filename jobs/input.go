@@ -148,27 +148,33 @@ func (e *RefusedError) reason() string {
 
 // inChunks reads rows while work stores the chunk before them. unreadable is what ended the rows
 // early; those before it have been given to work.
-func inChunks[T any](rows iter.Seq2[T, error], work func([]T) error) (unreadable, err error) {
+func inChunks[T any](j Jobs, rows iter.Seq2[T, error], work func([]T) error) (unreadable, err error) {
 	chunks, stop := make(chan []T), make(chan struct{})
-	go func() {
-		defer close(chunks)
+	read := func() error {
 		var chunk []T
+		defer func() {
+			if len(chunk) > 0 {
+				chunks <- chunk
+			}
+		}()
 		for row, err := range rows {
-			if unreadable = err; err != nil {
-				break
+			if err != nil {
+				return err
 			}
 			if chunk = append(chunk, row); len(chunk) == store.ChunkSize {
 				select {
 				case chunks <- chunk:
 					chunk = make([]T, 0, store.ChunkSize)
 				case <-stop:
-					return
+					return nil
 				}
 			}
 		}
-		if len(chunk) > 0 {
-			chunks <- chunk
-		}
+		return nil
+	}
+	go func() {
+		defer close(chunks)
+		unreadable = j.guarded(read)
 	}()
 	for chunk := range chunks {
 		if err != nil {

@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"sync"
@@ -69,14 +70,14 @@ func (c *courier) pass(ctx context.Context, atOnce int, send sendFunc) error {
 			return err
 		}
 		after = page[len(page)-1]
-		tried := c.tryPage(ctx, page, atOnce, send)
+		tried, panicked := c.tryPage(ctx, page, atOnce, send)
 		err = persist(ctx, func(ctx context.Context) error {
 			if err := c.Store.RecordTries(ctx, tried); err != nil || !c.resting() {
 				return err
 			}
 			return c.Store.RestChannel(ctx, c.channel, c.restUntil)
 		})
-		if err != nil {
+		if err = errors.Join(panicked, err); err != nil {
 			return err
 		}
 	}
@@ -84,11 +85,11 @@ func (c *courier) pass(ctx context.Context, atOnce int, send sendFunc) error {
 }
 
 // tryPage returns the messages that it tried, as they stand afterwards. A try in flight outlasts a signal.
-func (c *courier) tryPage(ctx context.Context, page []store.Message, atOnce int, send sendFunc) (tried []store.Message) {
+func (c *courier) tryPage(ctx context.Context, page []store.Message, atOnce int, send sendFunc) (tried []store.Message, err error) {
 	var workers errgroup.Group
 	workers.SetLimit(atOnce)
 	for _, m := range page {
-		workers.Go(func() error {
+		workers.Go(c.guard(func() error {
 			if c.mayGoOn(ctx) {
 				result := send(context.WithoutCancel(ctx), m)
 				c.mutex.Lock()
@@ -97,10 +98,10 @@ func (c *courier) tryPage(ctx context.Context, page []store.Message, atOnce int,
 				tried = append(tried, c.afterTry(m, result))
 			}
 			return nil
-		})
+		}))
 	}
-	_ = workers.Wait() // no worker fails
-	return tried
+	err = workers.Wait()
+	return tried, err
 }
 
 func (c *courier) resting() bool { return c.restUntil.After(c.began) }

@@ -29,11 +29,11 @@ func (j Jobs) poll(ctx context.Context, run *store.Run) error {
 		}
 		p := poller{session, recon.Judge{Rules: j.rules(), Now: j.now(), Covered: covered}, make(chan store.Update, transfersPerLoad)}
 		group, working := errgroup.WithContext(ctx)
-		group.Go(func() error {
+		group.Go(j.guard(func() error {
 			defer close(p.news)
 			return p.forEach(working, ids, p.follow)
-		})
-		group.Go(func() error { return p.storeNews(context.WithoutCancel(ctx)) })
+		}))
+		group.Go(j.guard(func() error { return p.storeNews(context.WithoutCancel(ctx)) }))
 		if err = group.Wait(); err == nil && run.Counts["failed"] > 0 {
 			err = fmt.Errorf("%d could not be looked up: %w", run.Counts["failed"], p.streak.last)
 		}

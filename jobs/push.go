@@ -90,7 +90,7 @@ func (j Jobs) applyDelivery(ctx context.Context, id store.DeliveryID, counts sto
 	if taken, err := im.TakeDelivery(ctx, id); err != nil || !taken {
 		return err
 	}
-	unreadable, err := inChunks(ees.Events(bytes.NewReader(delivery.Raw), delivery.ReceivedAt), func(events []recon.Event) error {
+	unreadable, err := inChunks(j, ees.Events(bytes.NewReader(delivery.Raw), delivery.ReceivedAt), func(events []recon.Event) error {
 		_, err := im.Events(ctx, events)
 		return err
 	})

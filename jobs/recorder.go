@@ -24,7 +24,7 @@ type recorded struct {
 }
 
 // startRecorder goes on after ctx ends, so that requests in flight can still be recorded.
-func startRecorder(ctx context.Context, s *store.Store, workers int) *recorder {
+func (j Jobs) startRecorder(ctx context.Context, workers int) *recorder {
 	r := &recorder{requests: make(chan recording, workers), done: make(chan struct{})}
 	go func() {
 		defer close(r.done)
@@ -34,7 +34,11 @@ func startRecorder(ctx context.Context, s *store.Store, workers int) *recorder {
 			for i, request := range batch {
 				updates[i] = request.update
 			}
-			results, err := s.Observe(context.WithoutCancel(ctx), updates)
+			var results []store.Observed
+			err := j.guarded(func() (err error) {
+				results, err = j.Store.Observe(context.WithoutCancel(ctx), updates)
+				return err
+			})
 			if err != nil {
 				results = make([]store.Observed, len(batch))
 			}

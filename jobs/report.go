@@ -62,6 +62,10 @@ func (j Jobs) reportStage(ctx context.Context, run *store.Run, days recon.Range)
 			return nil, skipped(fmt.Sprintf("every day through %s has a complete report", days.To))
 		}
 	}
+	return j.issueInRun(ctx, run, days, nightly)
+}
+
+func (j Jobs) issueInRun(ctx context.Context, run *store.Run, days recon.Range, nightly bool) (*IssuedReport, error) {
 	issued, err := j.issue(ctx, ReportRequest{Days: days, Format: exporters.XLSX, nightly: nightly})
 	if issued == nil {
 		return nil, err

@@ -164,8 +164,13 @@ func (j Jobs) runStage(ctx context.Context, runID string, request RunRequest, st
 			}
 			return work(j, ctx, &run)
 		})
-		conclude(explainStop(ctx, err))
-		return persist(ctx, func(ctx context.Context) error { return j.Store.EndRun(ctx, run) })
+		err = explainStop(ctx, err)
+		conclude(err)
+		// A signal is no failure of the stage's, and a deployment should alarm nobody.
+		if logged = run; errors.Is(err, errStopped) {
+			logged.Result = store.Interrupted
+		}
+		return persist(ctx, func(ctx context.Context) error { return j.Store.EndRun(ctx, logged) })
 	})
 	if err != nil && run.Result != store.Failed {
 		conclude(explainStop(ctx, err))
@@ -180,7 +185,12 @@ func withStageTimeout(ctx context.Context, limit time.Duration) (context.Context
 	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w (%s): the next run carries on, or raise the limit", errTimedOut, limit))
 }
 
-// guarded turns a panic in work into an error. It cannot reach the goroutines that work starts.
+// guard is guarded for a goroutine, which no caller's recovery can reach.
+func (j Jobs) guard(work func() error) func() error {
+	return func() error { return j.guarded(work) }
+}
+
+// guarded turns a panic in work into an error.
 func (j Jobs) guarded(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"payrecon/exporters"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -96,17 +95,7 @@ func (j Jobs) reportAgain(ctx context.Context, run *store.Run, incomplete *recon
 	if latest.Version != incomplete.Version {
 		return nil, skipped(fmt.Sprintf("version %d has been issued meanwhile", latest.Version))
 	}
-	issued, err := j.issue(ctx, ReportRequest{Days: incomplete.Range, Format: exporters.XLSX, nightly: true})
-	if issued == nil {
-		return nil, err
-	}
-	summary := issued.Summary
-	run.Counts["items"], run.Counts["matched"], run.Counts["waiting"] = summary.Items, summary.Matched, summary.Waiting
-	run.Counts["open_exceptions"], run.Message = summary.OpenExceptions, issued.Path
-	if err == nil && issued.Complete {
-		err = j.Store.SetSetpoint(ctx, store.NextReportStart, j.rules().Match.Calendar.NextReportStart(issued.Range).String())
-	}
-	return issued, err
+	return j.issueInRun(ctx, run, incomplete.Range, true)
 }
 
 // isBehind reports whether the last nightly report leaves a day unproved that payrecon worked on.

@@ -20,7 +20,7 @@ type sender struct {
 }
 
 func (s *hubSession) startSender(ctx context.Context) *sender {
-	return &sender{s, startRecorder(ctx, s.Store, s.PayCenter.Concurrency)}
+	return &sender{s, s.startRecorder(ctx, s.PayCenter.Concurrency)}
 }
 
 // tried is how one try at a payment ended.

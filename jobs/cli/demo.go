@@ -15,6 +15,8 @@ const maxDemoTransfers = 1_000_000
 
 func (p *program) demo() *cobra.Command {
 	var options demo.Options
+	var serve bool
+	var listen string
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Play a week of nightly runs against the simulator",
@@ -30,17 +32,25 @@ func (p *program) demo() *cobra.Command {
 				night++
 				fmt.Fprintf(p.Stderr, "  night %d of %d  %-24s  %s\n", night, demo.Nights, report.Range, verdict(report))
 			}
-			week, err := demo.Play(cmd.Context(), options, p.log)
-			if err != nil {
-				return err
+			if options.WeekDone, options.Serving = p.printWeek, p.printSignIns; serve || cmd.Flags().Changed("listen") {
+				options.Listen = listen
 			}
-			return p.printWeek(week)
+			return demo.Play(cmd.Context(), options, p.log)
 		},
 	}
 	cmd.Flags().IntVar(&options.Transfers, "transfers", 1000, "how many payments to send in the week")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "picks the payments and the breaks")
 	cmd.Flags().StringVar(&options.OutDir, "out", "payrecon-demo", "`folder` for the workbook")
+	cmd.Flags().BoolVar(&serve, "serve", false, "then open finance's pages on the week, until interrupted")
+	cmd.Flags().StringVar(&listen, "listen", demo.DefaultListen, "loopback `address` of those pages")
 	return cmd
+}
+
+func (p *program) printSignIns(url string, signIns []demo.SignIn) {
+	p.printf("\nFinance's pages are at %s until you interrupt this. Sign in as:\n", url)
+	for _, account := range signIns {
+		p.printf("  %s  %s\n", account.Name, account.Password)
+	}
 }
 
 func (p *program) printWeek(week *jobs.IssuedReport) error {

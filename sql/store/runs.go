@@ -13,7 +13,7 @@ import (
 // RunResult is how a stage ended.
 type RunResult string
 
-// The results. A stage is Interrupted when its process died.
+// The results. A stage is Interrupted when its process died, or was told to stop.
 const (
 	Running     RunResult = "running"
 	Succeeded   RunResult = "succeeded"

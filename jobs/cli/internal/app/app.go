@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"time"
 
 	"payrecon/jobs"
@@ -20,6 +21,8 @@ type Host struct {
 	Getenv               func(string) string
 	Now                  func() time.Time
 	Log                  *slog.Logger
+	// Listening, if set, is told the address of finance's pages once it is bound.
+	Listening func(net.Addr)
 }
 
 // App is payrecon, ready to work.

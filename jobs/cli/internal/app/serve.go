@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	rerunGrace  = 20 * time.Second
 	pingTimeout = 3 * time.Second
 	// privateCheckInterval is how soon a private database that has died is started again.
 	privateCheckInterval = 2 * time.Second
@@ -34,11 +35,19 @@ func (a *App) Serve(ctx context.Context) error {
 		}
 		defer push.Close()
 	}
-	pages, drainPages, err := a.sitePages(ctx)
+	pages, err := a.pages(ctx)
 	if err != nil {
 		return err
 	}
-	defer drainPages()
+	defer func() {
+		// A rerun at work is given time to end before the database is closed.
+		draining, stop := context.WithTimeout(context.WithoutCancel(ctx), rerunGrace)
+		defer stop()
+		pages.Drain(draining)
+	}()
+	if a.host.Listening != nil {
+		a.host.Listening(site.Addr())
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
 	// The probes answer until the stages have ended, so that nothing kills a process that is draining.
@@ -68,12 +77,6 @@ func (a *App) Serve(ctx context.Context) error {
 		return nil
 	})
 	return group.Wait()
-}
-
-// sitePages gives what is served at /, and a function that waits for its work in the background.
-// That is called after the last request has ended, and before the database is closed.
-func (a *App) sitePages(context.Context) (pages http.Handler, drain func(), err error) { //nolint:unparam // pages may fail to start
-	return http.NotFoundHandler(), func() {}, nil
 }
 
 // routes are those of serve.listen. running ends when serve begins to stop.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"payrecon/exporters/web"
 	"payrecon/jobs"
 )
 
@@ -25,13 +26,18 @@ func (e endpoint) isLoopback() bool { return isLoopback("//" + e.Listen) }
 
 type serveSettings struct {
 	endpoint
-	BehindProxy  bool     `toml:"behind_proxy"`
-	PublicURL    string   `toml:"public_url"`
-	StageTimeout duration `toml:"stage_timeout"`
+	BehindProxy     bool         `toml:"behind_proxy"`
+	PublicURL       string       `toml:"public_url"`
+	StageTimeout    duration     `toml:"stage_timeout"`
+	SessionLifetime duration     `toml:"session_lifetime"`
+	OIDC            oidcSettings `toml:"oidc"`
 }
 
 func defaultServe() serveSettings {
-	return serveSettings{endpoint: endpoint{Listen: "127.0.0.1:8080"}, StageTimeout: duration{time.Hour}}
+	return serveSettings{
+		endpoint: endpoint{Listen: "127.0.0.1:8080"}, StageTimeout: duration{time.Hour},
+		SessionLifetime: duration{web.DefaultSessionLifetime}, OIDC: oidcSettings{GroupsClaim: "groups"},
+	}
 }
 
 type entrySettings struct {
@@ -69,6 +75,7 @@ func (s *Settings) checkServe(p *problems) {
 	p.endpoint("serve", s.Serve.endpoint, s.Serve.BehindProxy)
 	p.address("serve.public_url", s.Serve.PublicURL)
 	p.lasting("serve.stage_timeout", s.Serve.StageTimeout, time.Millisecond, day)
+	s.Serve.checkSignIn(p)
 	if s.EES.endpoint != (endpoint{}) {
 		p.endpoint("ees", s.EES.endpoint, s.Serve.BehindProxy)
 		p.unless(s.EES.Username != "", "ees.username is not set: ees.listen needs it")

@@ -15,6 +15,7 @@ const (
 	corePassword    = "PAYRECON_JXCHANGE_PASSWORD"
 	coreSecret      = "PAYRECON_JXCHANGE_SECRET"
 	notifySecret    = "PAYRECON_NOTIFY_SECRET"
+	oidcSecret      = "PAYRECON_OIDC_SECRET"
 	emailPassword   = "PAYRECON_NOTIFY_EMAIL_PASSWORD"
 )
 

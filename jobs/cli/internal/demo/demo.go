@@ -3,10 +3,12 @@ package demo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"os"
 	"path/filepath"
 	"sync/atomic"
@@ -43,62 +45,82 @@ type Options struct {
 	OutDir string
 	// NightDone is told of each nightly report.
 	NightDone func(recon.Report)
+	// WeekDone is given the report on the whole week.
+	WeekDone func(*jobs.IssuedReport) error
+	// Listen, if set, is where finance's pages are then served, and Serving is told how to reach them.
+	Listen  string
+	Serving func(url string, signIns []SignIn)
 }
 
 // week is the demo's world.
 type week struct {
 	Options
-	app       *app.App
-	bank      *simulator.Simulator
-	requests  *simulator.Generator
-	clock     atomic.Pointer[time.Time]
-	first     recon.Date
-	inbox     string
-	delivered int
+	app                *app.App
+	bank               *simulator.Simulator
+	requests           *simulator.Generator
+	clock, servedSince atomic.Pointer[time.Time]
+	signIns            []SignIn
+	first              recon.Date
+	inbox              string
+	delivered          int
 }
 
-// Play runs the week on a throw-away database, and returns the report on all of it.
-func Play(ctx context.Context, options Options, log *slog.Logger) (_ *jobs.IssuedReport, err error) {
+// Play runs the week on a throw-away database.
+func Play(ctx context.Context, options Options, log *slog.Logger) (err error) {
 	scratch, err := os.MkdirTemp("", "payrecon-demo-")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	server, err := localpg.StartTemp(ctx, localpg.Options{Logger: log})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
 
 	w := &week{Options: options, requests: simulator.NewGenerator(options.Seed), inbox: scratch}
 	if w.first, err = recon.ParseDate(firstDay); err != nil {
-		return nil, err
+		return err
 	}
 	w.clock.Store(new(w.first.Start(time.UTC).Add(12 * time.Hour)))
 	breakRate := min(0.05, breaksPlanted/float64(options.Transfers))
 	if w.bank, err = simulator.Start(simulator.Config{Seed: options.Seed, Now: w.now, BreakRate: breakRate}); err != nil {
-		return nil, err
+		return err
 	}
 	defer w.bank.Close()
 	if w.app, err = w.open(ctx, server.URL(localpg.Database)); err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, w.app.Close()) }()
-	return w.play(ctx)
+	report, err := w.play(ctx)
+	if err == nil {
+		err = w.WeekDone(report)
+	}
+	if err != nil || w.Listen == "" {
+		return err
+	}
+	return w.serve(ctx)
 }
 
-func (w *week) now() time.Time { return *w.clock.Load() }
+// now stands still while the week is played, and runs on from there once it is served.
+func (w *week) now() time.Time {
+	if since := w.servedSince.Load(); since != nil {
+		return w.clock.Load().Add(time.Since(*since))
+	}
+	return *w.clock.Load()
+}
 
 func (w *week) open(ctx context.Context, databaseURL string) (*app.App, error) {
-	settings, err := app.Parse([]byte(w.bank.Settings(w.inbox)))
+	settings, err := app.Parse(fmt.Appendf(nil, "schedule = []\nserve.listen = %q\n%s", cmp.Or(w.Listen, DefaultListen), w.bank.Settings(w.inbox)))
 	if err != nil {
-		return nil, err
+		return nil, app.Usagef(`--listen is %q: use a loopback address and a port, such as "127.0.0.1:8080"`, w.Listen)
 	}
 	settings.Report.Dir, settings.Ledger.QuietTime.Duration = filepath.Join(w.inbox, "reports"), 0
 	secrets := w.bank.Secrets()
 	return app.Open(ctx, settings, app.Host{
 		DatabaseURL: databaseURL, Now: w.now, Log: slog.New(slog.DiscardHandler),
-		Getenv: func(name string) string { return secrets[name] },
+		Listening: func(address net.Addr) { w.Serving("http://"+address.String(), w.signIns) },
+		Getenv:    func(name string) string { return secrets[name] },
 	}, jobs.Stages()...)
 }
 

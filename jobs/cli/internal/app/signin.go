@@ -1,0 +1,50 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"payrecon/exporters/web"
+)
+
+// oidcSettings are [serve.oidc].
+type oidcSettings struct {
+	Issuer         string   `toml:"issuer"`
+	ClientID       string   `toml:"client_id"`
+	GroupsClaim    string   `toml:"groups_claim"`
+	ViewerGroups   []string `toml:"viewer_groups"`
+	PreparerGroups []string `toml:"preparer_groups"`
+	ApproverGroups []string `toml:"approver_groups"`
+}
+
+func (s serveSettings) checkSignIn(p *problems) {
+	o := s.OIDC
+	p.lasting("serve.session_lifetime", s.SessionLifetime, time.Minute, 7*day)
+	p.address("serve.oidc.issuer", o.Issuer)
+	if o.Issuer != "" {
+		p.unless(o.ClientID != "", "serve.oidc.client_id is not set: serve.oidc.issuer needs it")
+		p.unless(s.PublicURL != "", "serve.public_url is not set: serve.oidc.issuer needs it, to send people back")
+		p.unless(len(o.ViewerGroups)+len(o.PreparerGroups)+len(o.ApproverGroups) > 0,
+			"serve.oidc gives no group a role, so nobody could sign in: set viewer_groups, preparer_groups or approver_groups")
+	}
+}
+
+// pages are finance's, with the ways to sign in that the settings give.
+func (a *App) pages(ctx context.Context) (*web.Site, error) {
+	s, o := a.settings.Serve, a.settings.Serve.OIDC
+	secret, err := Secret(a.host.Getenv, oidcSecret)
+	if err != nil {
+		return nil, err
+	}
+	if o.Issuer != "" && secret == "" {
+		return nil, Usagef("serve.oidc.issuer needs a secret: set %s, or %[1]s_FILE to a file that holds it", oidcSecret)
+	}
+	return web.New(ctx, web.Config{
+		Store: a.Store, Work: a.PageWork(), Now: a.Now, Log: a.Log,
+		PublicURL: s.PublicURL, BehindProxy: s.BehindProxy, SessionLifetime: s.SessionLifetime.Duration,
+		OIDC: web.OIDC{
+			Issuer: o.Issuer, ClientID: o.ClientID, Secret: secret, GroupsClaim: o.GroupsClaim,
+			ViewerGroups: o.ViewerGroups, PreparerGroups: o.PreparerGroups, ApproverGroups: o.ApproverGroups,
+		},
+	})
+}
