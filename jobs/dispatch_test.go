@@ -270,7 +270,7 @@ func TestASignalLetsRequestsInFlightFinishAndClaimsNoMore(t *testing.T) {
 	b.queue(10)
 	mentions(t, must(b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})).Stages[0].Message, "stopped before it was done")
 	equal(t, "afterwards", b.statuses(), map[string]int{"submitted/pending": 4, "queued/none": 6})
-	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 10))), "dispatch:failed")
+	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 10))), "dispatch:interrupted")
 }
 
 func TestHistoryThatArrivesBetweenLookupAndPostStopsThePayment(t *testing.T) {
