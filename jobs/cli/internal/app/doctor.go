@@ -1,0 +1,78 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"payrecon/jobs"
+)
+
+// Examine checks all that the settings call for, and goes on after a failure. See [jobs.Jobs.Examine].
+func Examine(ctx context.Context, settings Settings, host Host, payment string) ([]jobs.Check, error) {
+	j := jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}
+	services := slices.DeleteFunc(servicesOf(&j.Config, jobs.Stages()), func(s service) bool { return s.url == "" })
+	checks := host.checkSecrets(services)
+	a, err := host.openAsStagesDo(ctx, settings, services)
+	if err != nil {
+		checks = append(checks, jobs.Check{
+			Name: "database", Result: jobs.CheckFailed, Detail: err.Error(),
+			Fix: "Check --database-url or PAYRECON_DATABASE_URL, and that its server is up. See docs/database.md.",
+		})
+		return append(checks, j.Examine(ctx, payment)...), nil
+	}
+	j.Store = a.Store
+	checks = append(checks, j.Examine(ctx, payment)...)
+	return checks, a.Close()
+}
+
+// checkSecrets also hands each service its own.
+func (h Host) checkSecrets(services []service) (checks []jobs.Check) {
+	for _, s := range services {
+		if s.variable == "" || slices.ContainsFunc(checks, func(c jobs.Check) bool { return c.Name == s.variable }) {
+			continue
+		}
+		check := jobs.Check{Name: s.variable, Result: jobs.CheckFailed, Fix: fmt.Sprintf("Set either %s, or %[1]s_FILE to a file that holds it.", s.variable)}
+		var err error
+		switch *s.secret, err = Secret(h.Getenv, s.variable); {
+		case err != nil:
+			check.Detail = err.Error()
+		case *s.secret == "":
+			check.Detail = "it is not set, and " + s.key + " needs it"
+		default:
+			check = jobs.Check{Name: s.variable, Result: jobs.CheckPassed, Detail: "it is set"}
+		}
+		checks = append(checks, check)
+	}
+	return checks
+}
+
+// openAsStagesDo never falls back on a database that the stages would refuse: their locks are not in it.
+func (h Host) openAsStagesDo(ctx context.Context, settings Settings, services []service) (a *App, err error) {
+	if h.DatabaseURL == "" {
+		if h.DatabaseURL, err = Secret(h.Getenv, "PAYRECON_DATABASE_URL"); err != nil {
+			return nil, err
+		}
+	}
+	for _, s := range services {
+		if h.DatabaseURL == "" && !isLoopback(s.url) {
+			return nil, fmt.Errorf("none is named, and %s is not on this machine, so the database must be chosen on purpose", s.key)
+		}
+	}
+	return Open(ctx, settings, h)
+}
+
+// Assumptions are the clients' own, and those that are plain settings.
+func (s Settings) Assumptions() []jobs.Assumption {
+	list, builtIn := s.Config().Assumptions(), defaults()
+	add := func(service, what, setting string, value, usual any) {
+		text := fmt.Sprint(value)
+		list = append(list, jobs.Assumption{Service: service, What: what, Value: text, Setting: setting, Overridden: text != fmt.Sprint(usual)})
+	}
+	add("EES", "what to do with an event that has no EventUniqueId", "ees.missing_id", s.EES.MissingID, builtIn.EES.MissingID)
+	add("PayCenter", "how soon a new payment can be looked up", "paycenter.not_found_after", s.PayCenter.NotFoundAfter, builtIn.PayCenter.NotFoundAfter)
+	add("networks", "the end of RTP's day, Eastern", "network.rtp_cutoff", s.Network.RTPCutoff, builtIn.Network.RTPCutoff)
+	add("networks", "the end of FedNow's day, Eastern", "network.fednow_cutoff", s.Network.FedNowCutoff, builtIn.Network.FedNowCutoff)
+	add("networks", "the cap on one payment", "network.max_amount", s.Network.MaxAmount.Dollars(), builtIn.Network.MaxAmount.Dollars())
+	return list
+}

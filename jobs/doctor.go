@@ -1,0 +1,189 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"payrecon/jobs/internal/webhook"
+	"payrecon/sql/store"
+)
+
+// Health is what came of a check.
+type Health string
+
+// Only CheckFailed says that payrecon cannot be relied on as it is set up.
+const (
+	CheckPassed   Health = "ok"
+	CheckWarned   Health = "warning"
+	CheckFailed   Health = "failed"
+	NotChecked    Health = "not_checked"
+	NotConfigured Health = "not_configured"
+)
+
+// Check is one of the doctor's findings.
+type Check struct {
+	Name   string `json:"name"`
+	Result Health `json:"result"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+func unset(name, key string) Check {
+	return Check{Name: name, Result: NotConfigured, Detail: key + " is not set"}
+}
+
+func withoutSecret(name string) Check {
+	return Check{name, NotChecked, "its secret is missing", "Set the secret, and run doctor again."}
+}
+
+// Examine tries each thing that the stages rely on. It sends no payment, takes no event and stores
+// no fact. Store is nil if the database could not be opened, and a missing secret is empty.
+// payment, if given, names one that was sent, and that its request id must find.
+func (j Jobs) Examine(ctx context.Context, payment string) []Check {
+	var checks []Check
+	if j.Store != nil {
+		checks = j.checkDatabase(ctx)
+	}
+	checks = append(checks, j.checkHub(ctx, "PayCenter", "paycenter", j.PayCenter.Config),
+		j.checkHub(ctx, "legacy API", "paycenter.legacy", j.PayCenter.Legacy))
+	if payment != "" {
+		checks = append(checks, j.checkPayment(ctx, payment))
+	}
+	return append(checks, j.checkEES(), j.checkCore(ctx), j.checkInbox(),
+		j.checkReports(), checkTemp(), j.checkWebhook(), j.checkMail())
+}
+
+func (j Jobs) checkDatabase(ctx context.Context) []Check {
+	server, err := j.Store.Server(ctx)
+	if err != nil {
+		return []Check{{"database", CheckFailed, err.Error(), "Read the server's log."}}
+	}
+	return judgeServer(server)
+}
+
+// judgeServer passes over synchronous_commit = off, which each of our transactions overrides.
+func judgeServer(server store.Server) []Check {
+	checks := []Check{{Name: "database", Result: CheckPassed, Detail: fmt.Sprintf("%s, on PostgreSQL %s", server.Database, server.Version)}}
+	if server.ReadOnly {
+		checks[0] = Check{"database", CheckFailed, checks[0].Detail + ", is read-only", "Connect to the primary, with default_transaction_read_only off."}
+	}
+	add := func(result Health, detail, fix string) {
+		checks = append(checks, Check{"durability", result, detail, fix})
+	}
+	if !server.Fsync {
+		add(CheckFailed, "fsync is off: a power cut could lose the record of a payment that was sent", "Set fsync = on in postgresql.conf, and reload.")
+	}
+	if !server.FullPageWrites {
+		add(CheckWarned, "full_page_writes is off: a power cut could corrupt the database", "Turn it on, unless the storage never tears a page.")
+	}
+	if server.ReplicasLag {
+		add(CheckWarned, "commits wait for no replica: a failover could lose the latest facts",
+			"Set synchronous_standby_names and synchronous_commit = on, or treat a failover as a restore.")
+	}
+	if len(checks) == 1 {
+		add(CheckPassed, "fsync and full_page_writes are on", "")
+	}
+	return checks
+}
+
+func (j Jobs) checkEES() Check {
+	if j.EES.URL == "" {
+		return unset("EES pull", "ees.url")
+	}
+	return Check{"EES pull", NotChecked, "a search may consume events", "Try it with `payrecon run pull`, which keeps them."}
+}
+
+func (j Jobs) checkInbox() Check {
+	const name, fix = "inbox", "Let this user read the folder and its files, or change ledger.inbox."
+	if j.Ledger.Inbox == "" {
+		return unset(name, "ledger.inbox")
+	}
+	entries, err := os.ReadDir(j.Ledger.Inbox)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Check{name, CheckFailed, j.Ledger.Inbox + " does not exist", "Create or mount it, or change ledger.inbox."}
+	} else if err != nil {
+		return Check{name, CheckFailed, err.Error(), fix}
+	}
+	for _, entry := range entries {
+		if isWorkFile(entry.Name()) {
+			continue
+		}
+		if err := tryReading(filepath.Join(j.Ledger.Inbox, entry.Name())); err != nil {
+			return Check{name, CheckFailed, err.Error(), fix}
+		}
+	}
+	return Check{Name: name, Result: CheckPassed, Detail: j.Ledger.Inbox + " can be read"}
+}
+
+// tryReading passes over all but regular files, as the ledger stage does.
+func tryReading(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// checkReports does not make a missing folder, which might then belong to the wrong user.
+func (j Jobs) checkReports() Check {
+	const name, fix = "report folder", "Let this user write there, or change report.dir."
+	dir := j.Reports.Dir
+	nearest, detail := filepath.Clean(dir), dir+" can be written"
+	for nearest != filepath.Dir(nearest) {
+		if _, err := os.Lstat(nearest); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		nearest, detail = filepath.Dir(nearest), dir+" can be made, and will be on first use"
+	}
+	if err := tryWriting(nearest); err != nil {
+		return Check{name, CheckFailed, err.Error(), fix}
+	}
+	return Check{Name: name, Result: CheckPassed, Detail: detail}
+}
+
+func checkTemp() Check {
+	if err := tryWriting(os.TempDir()); err != nil {
+		return Check{"temp folder", CheckFailed, err.Error(), "Imports and reports need it: set TMPDIR to a folder that this user can write."}
+	}
+	return Check{Name: "temp folder", Result: CheckPassed, Detail: os.TempDir() + " can be written"}
+}
+
+func tryWriting(dir string) error {
+	file, err := os.CreateTemp(dir, ".payrecon-doctor-")
+	if err == nil {
+		_, err = file.WriteString("a full disk still takes an empty file\n")
+		err = errors.Join(err, file.Close(), os.Remove(file.Name()))
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("cannot write in %s: %w", dir, failure.Err)
+	}
+	return err
+}
+
+func (j Jobs) checkWebhook() Check {
+	const name = "webhook"
+	switch config := j.Notify.Webhook; {
+	case config.URL == "":
+		return unset(name, "notify.url")
+	case config.Secret == "":
+		return withoutSecret(name)
+	}
+	if _, err := webhook.New(j.Notify.Webhook); err != nil {
+		return Check{name, CheckFailed, err.Error(), "Correct it here, and at the receiver."}
+	}
+	return Check{name, NotChecked, "its key is well formed, but doctor sends no message", "Try it with `payrecon run report notify`."}
+}
+
+func (j Jobs) checkMail() Check {
+	if j.Notify.Email.Host == "" {
+		return unset("mail", "notify.email.host")
+	}
+	return Check{"mail", NotChecked, "doctor sends no mail", "Try it with `payrecon run report notify`."}
+}
