@@ -2,8 +2,10 @@ package app
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"slices"
+	"time"
 
 	"payrecon/jobs"
 )
@@ -12,7 +14,11 @@ import (
 func Examine(ctx context.Context, settings Settings, host Host, payment string) ([]jobs.Check, error) {
 	j := jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}
 	services := slices.DeleteFunc(servicesOf(&j.Config, jobs.Stages()), func(s service) bool { return s.url == "" })
-	checks := host.checkSecrets(services)
+	if settings.EES.Listen != "" {
+		services = append(services, service{"ees.listen", "//" + settings.EES.Listen, eesPassword, &j.EES.Password})
+	}
+	checks := slices.Concat(host.checkSecrets(services),
+		settings.Serve.checkCertificate("serve", host.Now()), settings.EES.checkCertificate("ees", host.Now()))
 	a, err := host.openAsStagesDo(ctx, settings, services)
 	if err != nil {
 		checks = append(checks, jobs.Check{
@@ -47,6 +53,23 @@ func (h Host) checkSecrets(services []service) (checks []jobs.Check) {
 	return checks
 }
 
+// checkCertificate leaves the address alone, which a running serve would hold.
+func (e endpoint) checkCertificate(table string, now time.Time) []jobs.Check {
+	if e.TLSCert == "" {
+		return nil
+	}
+	check := jobs.Check{Name: table + ".tls_cert", Result: jobs.CheckFailed, Fix: "Give it, and " + table + ".tls_key, a current pair of PEM files."}
+	switch pair, err := tls.LoadX509KeyPair(e.TLSCert, e.TLSKey); {
+	case err != nil:
+		check.Detail = err.Error()
+	case now.After(pair.Leaf.NotAfter):
+		check.Detail = "it expired on " + pair.Leaf.NotAfter.Format(time.DateOnly)
+	default:
+		check = jobs.Check{Name: check.Name, Result: jobs.CheckPassed, Detail: "it fits its key, and expires on " + pair.Leaf.NotAfter.Format(time.DateOnly)}
+	}
+	return []jobs.Check{check}
+}
+
 // openAsStagesDo never falls back on a database that the stages would refuse: their locks are not in it.
 func (h Host) openAsStagesDo(ctx context.Context, settings Settings, services []service) (a *App, err error) {
 	if h.DatabaseURL == "" {
@@ -56,7 +79,7 @@ func (h Host) openAsStagesDo(ctx context.Context, settings Settings, services []
 	}
 	for _, s := range services {
 		if h.DatabaseURL == "" && !isLoopback(s.url) {
-			return nil, fmt.Errorf("none is named, and %s is not on this machine, so the database must be chosen on purpose", s.key)
+			return nil, fmt.Errorf("none is named, and %s reaches beyond this machine, so the database must be chosen on purpose", s.key)
 		}
 	}
 	return Open(ctx, settings, h)
