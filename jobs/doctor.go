@@ -68,9 +68,6 @@ func (j Jobs) checkDatabase(ctx context.Context) []Check {
 // judgeServer passes over synchronous_commit = off, which each of our transactions overrides.
 func judgeServer(server store.Server) []Check {
 	checks := []Check{{Name: "database", Result: CheckPassed, Detail: fmt.Sprintf("%s, on PostgreSQL %s", server.Database, server.Version)}}
-	if server.ReadOnly {
-		checks[0] = Check{"database", CheckFailed, checks[0].Detail + ", is read-only", "Connect to the primary, with default_transaction_read_only off."}
-	}
 	add := func(result Health, detail, fix string) {
 		checks = append(checks, Check{"durability", result, detail, fix})
 	}

@@ -147,7 +147,6 @@ func TestTheDoctorJudgesTheServer(t *testing.T) {
 	t.Parallel()
 	for server, want := range map[store.Server][]Health{
 		{Fsync: true, FullPageWrites: true}:                    {CheckPassed, CheckPassed},
-		{Fsync: true, FullPageWrites: true, ReadOnly: true}:    {CheckFailed, CheckPassed},
 		{Fsync: true, FullPageWrites: true, ReplicasLag: true}: {CheckPassed, CheckWarned},
 		{Fsync: true}:          {CheckPassed, CheckWarned},
 		{FullPageWrites: true}: {CheckPassed, CheckFailed},

@@ -11,25 +11,24 @@ import (
 )
 
 // Examine checks all that the settings call for, and goes on after a failure. See [jobs.Jobs.Examine].
-func Examine(ctx context.Context, settings Settings, host Host, payment string) ([]jobs.Check, error) {
+func Examine(ctx context.Context, settings Settings, host Host, payment string) (checks []jobs.Check, err error) {
 	j := jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}
 	services := slices.DeleteFunc(servicesOf(&j.Config, jobs.Stages()), func(s service) bool { return s.url == "" })
 	if settings.EES.Listen != "" {
 		services = append(services, service{"ees.listen", "//" + settings.EES.Listen, eesPassword, &j.EES.Password})
 	}
-	checks := slices.Concat(host.checkSecrets(services),
+	checks = slices.Concat(host.checkSecrets(services),
 		settings.Serve.checkCertificate("serve", host.Now()), settings.EES.checkCertificate("ees", host.Now()))
-	a, err := host.openAsStagesDo(ctx, settings, services)
-	if err != nil {
+	if a, failure := host.openAsStagesDo(ctx, settings, services); failure == nil {
+		j.Store = a.Store
+		defer func() { err = a.Close() }()
+	} else {
 		checks = append(checks, jobs.Check{
-			Name: "database", Result: jobs.CheckFailed, Detail: err.Error(),
-			Fix: "Check --database-url or PAYRECON_DATABASE_URL, and that its server is up. See docs/database.md.",
+			Name: "database", Result: jobs.CheckFailed, Detail: failure.Error(),
+			Fix: "Check that --database-url or PAYRECON_DATABASE_URL names a primary that is up. See docs/database.md.",
 		})
-		return append(checks, j.Examine(ctx, payment)...), nil
 	}
-	j.Store = a.Store
-	checks = append(checks, j.Examine(ctx, payment)...)
-	return checks, a.Close()
+	return append(checks, j.Examine(ctx, payment)...), nil
 }
 
 // checkSecrets also hands each service its own.
@@ -86,14 +85,15 @@ func (h Host) openAsStagesDo(ctx context.Context, settings Settings, services []
 }
 
 // Assumptions are the clients' own, and those that are plain settings.
-func (s Settings) Assumptions() []jobs.Assumption {
-	list, builtIn := s.Config().Assumptions(), defaults()
+func (s Settings) Assumptions() (list []jobs.Assumption) {
+	builtIn := defaults()
 	add := func(service, what, setting string, value, usual any) {
 		text := fmt.Sprint(value)
 		list = append(list, jobs.Assumption{Service: service, What: what, Value: text, Setting: setting, Overridden: text != fmt.Sprint(usual)})
 	}
-	add("EES", "what to do with an event that has no EventUniqueId", "ees.missing_id", s.EES.MissingID, builtIn.EES.MissingID)
 	add("PayCenter", "how soon a new payment can be looked up", "paycenter.not_found_after", s.PayCenter.NotFoundAfter, builtIn.PayCenter.NotFoundAfter)
+	list = append(list, s.Config().Assumptions()...)
+	add("EES", "an event with no EventUniqueId", "ees.missing_id", s.EES.MissingID, builtIn.EES.MissingID)
 	add("networks", "the end of RTP's day, Eastern", "network.rtp_cutoff", s.Network.RTPCutoff, builtIn.Network.RTPCutoff)
 	add("networks", "the end of FedNow's day, Eastern", "network.fednow_cutoff", s.Network.FedNowCutoff, builtIn.Network.FedNowCutoff)
 	add("networks", "the cap on one payment", "network.max_amount", s.Network.MaxAmount.Dollars(), builtIn.Network.MaxAmount.Dollars())
