@@ -107,6 +107,7 @@ func (p *program) root() *cobra.Command {
 	flags.StringVar(&p.logFormat, "log-format", "", "`format` of the log on standard error: text or json (PAYRECON_LOG_FORMAT, default text)")
 	root.AddCommand(
 		p.demo(), p.init(), p.run(), p.runs(), p.report(), p.serve(), p.simulate(), p.status(),
+		p.doctor(),
 		group("transfers", "Queue, inspect and act on payments", append(p.transferActions(), p.transfersImport(), p.transfersList(), p.transfersShow())...),
 		group("dispatch", "Pause and resume sending", p.dispatchSwitches()...),
 		group("events", "Load and inspect EES events", p.eventsImport(), p.eventsList(), p.eventsRetry()),

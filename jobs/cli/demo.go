@@ -26,6 +26,10 @@ func (p *program) demo() *cobra.Command {
 			if options.Transfers < 1 || options.Transfers > maxDemoTransfers {
 				return app.Usagef("--transfers is %d: use 1 to %d", options.Transfers, maxDemoTransfers)
 			}
+			if p.Getenv(app.ExternalOnly) != "" {
+				return app.Usagef("demo needs a throw-away PostgreSQL server of its own, and none can be started here (%s is set): "+
+					"run it outside the container, with `go run . demo`", app.ExternalOnly)
+			}
 			fmt.Fprintf(p.Stderr, "Playing a week of %s against the simulator. No real money moves.\n", plural(options.Transfers, "payment"))
 			night := 0
 			options.NightDone = func(report recon.Report) {

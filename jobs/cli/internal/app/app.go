@@ -15,6 +15,9 @@ import (
 // PrivateDatabase stands in for a URL, to choose payrecon's own PostgreSQL server on purpose.
 const PrivateDatabase = "private"
 
+// ExternalOnly names the variable by which the container image forbids the private database.
+const ExternalOnly = "PAYRECON_EXTERNAL_DATABASE_ONLY"
+
 // Host is what the process brings, beside the settings.
 type Host struct {
 	DatabaseURL, DataDir string
@@ -35,6 +38,10 @@ type App struct {
 
 // Open connects to the database. stages are those that may be run, whose services need secrets.
 func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stage) (*App, error) {
+	if host.Getenv(ExternalOnly) != "" && (host.DatabaseURL == "" || host.DatabaseURL == PrivateDatabase) {
+		return nil, Usagef("an external database is required here (%s is set), because a private one would vanish with its container, "+
+			"and with it the record of what was paid: set PAYRECON_DATABASE_URL to postgres://user:password@host:5432/name", ExternalOnly)
+	}
 	a := &App{Jobs: jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}, settings: settings, host: host}
 	a.Notify.PublicURL = settings.Serve.PublicURL
 	err := host.connect(&a.Config, stages)
