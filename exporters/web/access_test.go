@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,9 +61,10 @@ func TestEveryRouteRefusesAStrangerALesserRoleAndAnotherSite(t *testing.T) {
 			}
 		}
 		if role != "" {
-			p := stranger.try(pattern).lacks("PAY-0021", "Sign out")
-			if !slices.Equal(p.values("name"), []string{""}) && p.status != http.StatusForbidden || !strings.Contains(p.text(), "Password") {
-				t.Errorf("%s gave a stranger %d: %s", pattern, p.status, p.text())
+			if p := stranger.try(pattern).lacks("PAY-0021", "Sign out"); strings.HasPrefix(pattern, "POST") {
+				p.is(http.StatusForbidden, "You are not signed in")
+			} else if p.url.Path != "/signin" {
+				t.Errorf("%s led a stranger to %s", pattern, p.url)
 			}
 		}
 		if role == recon.Preparer {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"payrecon/recon"
@@ -12,6 +13,33 @@ import (
 type refused struct {
 	store.Target
 	Why recon.Refusal
+}
+
+// maxNamedRefusals is how many exceptions the top of a page names for one reason.
+const maxNamedRefusals = 12
+
+// refusalGroup is the exceptions that were refused for one reason: some by name, and More.
+type refusalGroup struct {
+	Why   recon.Refusal
+	Named []recon.Line
+	More  int
+}
+
+// groupRefusals knows an exception that is not among those shown only by its id.
+func groupRefusals(refusals []refused, shown map[recon.ExceptionID]recon.Line) (groups []refusalGroup) {
+	for _, r := range refusals {
+		at := slices.IndexFunc(groups, func(g refusalGroup) bool { return g.Why == r.Why })
+		if at < 0 {
+			at, groups = len(groups), append(groups, refusalGroup{Why: r.Why})
+		}
+		line := shown[r.ID]
+		if line.ID = r.ID; len(groups[at].Named) < maxNamedRefusals {
+			groups[at].Named = append(groups[at].Named, line)
+		} else {
+			groups[at].More++
+		}
+	}
+	return groups
 }
 
 // outcomes say what each kind of decision did, to a count of exceptions.
@@ -58,8 +86,8 @@ func (v *visit) decide(show func([]refused) error) error {
 	return v.retry(err, func() error { return show(refusals) })
 }
 
-func (v *visit) ruling() (store.Ruling, error) {
-	ruling := store.Ruling{By: v.session.Person, Kind: recon.DecisionKind(v.posted("kind")), Note: v.posted("note")}
+func (v *visit) ruling() (ruling store.Ruling, err error) {
+	ruling = store.Ruling{By: v.session.Person, Kind: recon.DecisionKind(v.posted("kind")), Note: v.posted("note")}
 	// One form holds the fields of every kind, and only the kind's own go on the record.
 	switch ruling.Kind {
 	case recon.Explain:
@@ -67,7 +95,9 @@ func (v *visit) ruling() (store.Ruling, error) {
 	case recon.Assign:
 		ruling.Owner = v.posted("owner")
 	case recon.ProposeTie:
-		ruling.With = v.posted("with")
+		if ruling.With, err = v.otherSide(v.posted("with")); err != nil {
+			return ruling, err
+		}
 	}
 	targets, seen := v.r.PostForm["target"], map[string]bool{}
 	if v.posted("all") != "" {
@@ -85,4 +115,18 @@ func (v *visit) ruling() (store.Ruling, error) {
 		return ruling, refusef("select at least one exception")
 	}
 	return ruling, nil
+}
+
+// otherSide lets a posting be named by its receipt, and says so when a name is nobody's.
+func (v *visit) otherSide(name string) (string, error) {
+	switch found, err := v.inspect(name); {
+	case err != nil || name == "":
+		return name, err
+	case len(found) == 0:
+		return name, refusef("nothing has the id %.80q", name)
+	case len(found) == 1 && found[0].Record != nil:
+		return string(found[0].Record.ID), nil
+	default:
+		return name, nil
+	}
 }

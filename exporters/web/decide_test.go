@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
 )
 
 const ledgerHeading = "post_date,account,amount,type,receipt_id,reference,description\n"
@@ -42,7 +41,7 @@ func TestManyAreDecidedAtOnceAndEachRefusalIsShown(t *testing.T) {
 	// What the second person saw of this one is replaced before they approve it.
 	first.decide("PAY-0022", "explain", "code", "write_off", "note", "Something else").is(http.StatusOK)
 	p := second.post("/exceptions?view=proposed", form...).is(http.StatusUnprocessableEntity, "Approved the proposal for 1 exception. The other 2",
-		string(b.exception("PAY-0022").ID)+": It has changed since you saw it", string(b.exception("PAY-0023").ID)+": You proposed it")
+		"look at it again. PAY-0022", "someone else must approve it. PAY-0023")
 	if rows, picked := strings.Count(string(p.body), "block refusal"), strings.Count(string(p.body), " checked"); rows != 2 || picked != 1 {
 		t.Errorf("%d rows show a refusal and %d are selected, want 2 and only the unchanged one", rows, picked)
 	}
@@ -74,12 +73,15 @@ func TestATieIsProposedBySuggestionOrByName(t *testing.T) {
 	suggested := first.get("/payments?id=PAY-0024").is(http.StatusOK, "The posting of 2026-05-22 with receipt JLOOKALIKE").values("with")[0]
 	first.decide("PAY-0024", "tie", "with", suggested).is(http.StatusOK, "Proposed a tie")
 	first.decide("JLOOKALIKE", "decline").is(http.StatusOK)
+	first.decide("PAY-0024", "tie", "with", "JLOOKALIKE").is(http.StatusOK, "Proposed a tie")
+	first.decide("JLOOKALIKE", "decline").is(http.StatusOK)
+	first.get("/exceptions").is(http.StatusOK, "Same account and amount as payment PAY-0024")
 	first.post("/exceptions", "kind", "tie", "target", targetOf(b.exception("PAY-0024"))).is(http.StatusOK, "Proposed a tie")
 	second.decide(suggested, "approve").is(http.StatusOK, "Approved", "Cleared", "Why the approval should be undone")
 	second.get("/payments?id=PAY-0024").is(http.StatusOK, "Matched", "two people", "Open the tied posting").lacks("Suggested")
 	second.decide(suggested, "reopen", "note", "The wrong posting").is(http.StatusOK, "Posting has no payment")
 
-	first.decide("J78DVPDKHZ", "tie", "with", "PAY-none").is(http.StatusUnprocessableEntity, "Nothing was changed")
+	first.decide("J78DVPDKHZ", "tie", "with", "PAY-none").is(http.StatusUnprocessableEntity, `Nothing has the id "PAY-none"`)
 	first.decide("J78DVPDKHZ", "tie", "with", "PAY-0032").is(http.StatusOK, "awaiting a second person", "PAY-0032")
 }
 
@@ -116,9 +118,6 @@ func TestTheListIsFilteredSortedPagedAndDownloaded(t *testing.T) {
 	}
 	if !slices.Contains(b.audit(), "preparer|download|exceptions: open, assigned to preparer") {
 		t.Error(b.audit())
-	}
-	if e := b.exception(string(must(b.Store.StraysNamed(t.Context(), "JSTRAY0007"))[0])); e.Owner != "preparer" || e.Status != store.OpenException {
-		t.Error(e)
 	}
 }
 

@@ -133,7 +133,7 @@ type exceptionsPage struct {
 	Query          url.Values
 	Filtered       bool
 	Owners         []string
-	Refused        []refused
+	Refused        []refusalGroup
 }
 
 type exceptionRow struct {
@@ -162,7 +162,7 @@ func (v *visit) showExceptions(refusals []refused) error {
 	}
 	page := exceptionsPage{
 		Views: listViews, Orders: listOrders, Types: recon.ExceptionTypes(), Sizes: pageSizes,
-		Total: total, First: f.Offset + 1, Last: f.Offset + len(found), View: f.view, Query: v.r.URL.Query(), Refused: refusals,
+		Total: total, First: f.Offset + 1, Last: f.Offset + len(found), View: f.view, Query: v.r.URL.Query(),
 		Filtered: f.Type != "" || f.Owner != "" || f.Days != recon.Range{},
 	}
 	if f.Offset > 0 {
@@ -175,7 +175,19 @@ func (v *visit) showExceptions(refusals []refused) error {
 	for _, r := range refusals {
 		byID[r.ID] = r
 	}
+	shown := map[recon.ExceptionID]recon.Line{}
 	for _, e := range found {
+		shown[e.ID] = e.Line
+	}
+	page.Refused = groupRefusals(refusals, shown)
+	suggested, err := v.store.Suggestions(v.ctx, slices.Collect(maps.Keys(shown)))
+	if err != nil {
+		return err
+	}
+	for _, e := range found {
+		if candidates := suggested[e.ID]; len(candidates) > 0 && e.Status == store.OpenException {
+			e.Suggest(candidates[0].Label, len(candidates))
+		}
 		// One that has changed is not picked again: the person must look at it first.
 		r, wasRefused := byID[e.ID]
 		page.Rows = append(page.Rows, exceptionRow{e, targetOf(e), wasRefused && r.Basis == e.Basis, r.Why})

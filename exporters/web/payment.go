@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"payrecon/recon"
 	"payrecon/sql/store"
@@ -17,7 +18,7 @@ type paymentPage struct {
 	ID      string
 	Items   []paymentItem
 	Owners  []string
-	Refused []refused
+	Refused []refusalGroup
 }
 
 // paymentItem is a payment, or a posting or event that has none.
@@ -38,16 +39,19 @@ type paymentItem struct {
 func (v *visit) payment() error { return v.showPayment(nil) }
 
 func (v *visit) showPayment(refusals []refused) error {
-	page := paymentPage{ID: v.query("id"), Refused: refusals}
+	page := paymentPage{ID: v.query("id")}
 	found, err := v.inspect(page.ID)
 	if err != nil {
 		return err
 	}
+	shown := map[recon.ExceptionID]recon.Line{}
 	for _, in := range found {
 		if in.Line != nil || in.Record != nil {
-			page.Items = append(page.Items, v.paymentItem(in))
+			it := v.paymentItem(in)
+			page.Items, shown[it.ID] = append(page.Items, it), it.Line
 		}
 	}
+	page.Refused = groupRefusals(refusals, shown)
 	if len(page.Items) == 0 {
 		if page.ID != "" && v.trouble == nil {
 			v.trouble = &problem{http.StatusNotFound, fmt.Sprintf("nothing has the id %.80q", page.ID)}
@@ -93,8 +97,25 @@ func (v *visit) paymentItem(in store.Inspection) paymentItem {
 	}
 	it.MayApprove, it.Mine = v.mayApprove(it.Proposal), it.Proposal != nil && it.Proposal.By.Is(v.session.Name)
 	it.Moments = slices.Concat(in.Timeline, in.History)
+	for i, m := range it.Moments {
+		it.Moments[i].Text = withoutCode(m.Text)
+	}
 	slices.SortStableFunc(it.Moments, func(a, b recon.Moment) int { return a.At.Compare(b.At) })
 	return it
+}
+
+// withoutCode puts in words the type or reason code that a moment's text begins with.
+func withoutCode(text string) string {
+	switch code, rest, _ := strings.Cut(text, ": "); {
+	case rest == "":
+		return text
+	case recon.ExceptionType(code).Rank() >= 0:
+		return recon.ExceptionType(code).Title() + ": " + rest
+	case slices.Contains(recon.ReasonCodes(), recon.ReasonCode(code)):
+		return words(code) + ": " + rest
+	default:
+		return text
+	}
 }
 
 // Heading names the item.

@@ -44,6 +44,11 @@ func (s *Store) AwaitingReview(ctx context.Context, by recon.Person) ([]ReportRe
 	})
 }
 
+// Suggestions gives, for each exception that has any, the open items that it might be tied to.
+func (s *Store) Suggestions(ctx context.Context, ids []recon.ExceptionID) (map[recon.ExceptionID][]Candidate, error) {
+	return view(ctx, s, func(t *tx) (map[recon.ExceptionID][]Candidate, error) { return t.candidates(ctx, ids) })
+}
+
 // RunFilter picks one page of the run log.
 type RunFilter struct {
 	// Before is what the page before this one returned, or 0.
