@@ -66,7 +66,7 @@ func openBank(t *testing.T, database string, routing recon.RoutingNumber, change
 
 	server := httptest.NewUnstartedServer(nil)
 	b.url = "http://" + server.Listener.Addr().String()
-	config := Config{Store: s, Work: work{b.Jobs}, Now: b.Now, Log: b.Jobs.Log, PublicURL: b.url}
+	config := Config{Store: s, Work: work{b.Jobs}, Now: b.Now, Log: b.Log, PublicURL: b.url}
 	for _, change := range changes {
 		change(&config)
 	}

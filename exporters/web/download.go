@@ -26,7 +26,7 @@ func (v *visit) downloadReport() error {
 	if err != nil {
 		return err
 	}
-	name := fmt.Sprintf("%s-v%d", strings.ReplaceAll(r.Range.String(), " ", "-"), r.Version)
+	name := strings.ReplaceAll(fmt.Sprintf("%s v%d", r.Range, r.Version), " ", "-")
 	return v.download(name, fmt.Sprintf("report version %d", r.Version), func(format exporters.Format, to io.Writer) error {
 		return v.config.Work.Download(v.ctx, r.Version, format, to)
 	})
