@@ -16,6 +16,13 @@ import (
 // EventsImported is what a file of events brought. NotOurs and Held count some of the new ones.
 type EventsImported struct{ Events, New, NotOurs, Held int }
 
+func (r *EventsImported) store(ctx context.Context, im *store.Import, events []recon.Event) error {
+	stored, err := im.Events(ctx, events)
+	r.Events, r.New = r.Events+len(events), r.New+len(stored.New)
+	r.NotOurs, r.Held = r.NotOurs+stored.NotOurs, r.Held+stored.Held
+	return err
+}
+
 // ImportEvents loads saved EES XML, whole or not at all.
 func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions) (EventsImported, error) {
 	var result EventsImported
@@ -27,11 +34,8 @@ func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions
 
 	content := &countingReader{Reader: in.reader()}
 	unreadable, err := inChunks(j, ees.Events(content, j.now()), func(events []recon.Event) error {
-		stored, err := im.Events(ctx, events)
-		result.Events, result.New = result.Events+len(events), result.New+len(stored.New)
-		result.NotOurs, result.Held = result.NotOurs+stored.NotOurs, result.Held+stored.Held
-		options.tell(float64(content.read.Load()) / float64(in.size))
-		return err
+		defer options.tell(float64(content.read.Load()) / float64(in.size))
+		return result.store(ctx, im, events)
 	})
 	switch {
 	case err != nil:

@@ -1,14 +1,15 @@
 package jobs
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"payrecon/jobs/internal/ees"
 	"payrecon/recon"
@@ -24,7 +25,7 @@ const (
 
 // pull stores every event that was waiting when it began. Whether a search removes what it
 // returns is not known, so it makes whole passes until one brings nothing new from before then.
-func (j Jobs) pull(ctx context.Context, run *store.Run) error {
+func (j Jobs) pull(ctx context.Context, run *store.Run) (err error) {
 	if j.EES.URL == "" {
 		return skipped("ees.url is not set")
 	}
@@ -35,6 +36,10 @@ func (j Jobs) pull(ctx context.Context, run *store.Run) error {
 	config := j.EES
 	config.Now = j.now
 	p := puller{Jobs: j, client: ees.New(config), began: run.StartedAt, counts: run.Counts}
+	defer func() {
+		err = cmp.Or(err, p.applying.Wait())
+		run.Counts["pages"] = p.pages
+	}()
 	var previous pass
 	for restarts := 0; ; cursor = "" {
 		current, err := p.pass(ctx, cursor, previous)
@@ -58,7 +63,10 @@ type puller struct {
 	Jobs
 	client *ees.Client
 	began  time.Time
-	counts store.Counts
+	pages  int
+	// applying stores one page while the next is fetched. Only it touches counts.
+	applying errgroup.Group
+	counts   store.Counts
 }
 
 // pageID stands for the events of one page.
@@ -96,7 +104,7 @@ func (p *puller) pass(ctx context.Context, cursor string, previous pass) (pass, 
 		if cursor = ""; page.More && err == nil {
 			cursor = page.Cursor
 		}
-		fresh, storeErr := p.store(ctx, page, cursor, err)
+		fresh, storeErr := p.keep(ctx, page, cursor, err)
 		if err = errors.Join(err, storeErr); err != nil {
 			return current, err
 		}
@@ -135,34 +143,45 @@ func idOf(page ees.Page) pageID {
 	return pageID(hash.Sum(nil))
 }
 
-// store commits a page with the cursor that follows it, and returns the events that were new.
-func (p *puller) store(ctx context.Context, page ees.Page, cursor string, unreadable error) ([]recon.Event, error) {
-	sum := sha256.Sum256(page.Raw)
-	var stored store.StoredEvents
-	err := persist(ctx, func(ctx context.Context) error {
-		source := store.Source{Kind: store.EventsPage, Name: "EES subscription " + p.EES.SubscriptionID, SHA256: hex.EncodeToString(sum[:]), Content: bytes.NewReader(page.Raw)}
-		im, err := p.Store.BeginImport(ctx, source, p.now())
-		if err != nil {
+// keep commits a page with the cursor that follows it, and returns the events that were new. They
+// are applied behind the next search. After a crash, the next pull or report applies them.
+func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreadable error) (fresh []recon.Event, err error) {
+	delivery := &store.Delivery{Name: "EES subscription " + p.EES.SubscriptionID, ReceivedAt: p.now(), Raw: page.Raw}
+	if unreadable != nil {
+		delivery.Problem = unreadable.Error()
+	}
+	known := false
+	err = persist(ctx, func(ctx context.Context) (err error) {
+		if fresh, err = p.Store.UnknownEvents(ctx, page.Events); err != nil {
 			return err
 		}
-		defer im.Close()
-		if unreadable != nil {
-			im.Unreadable(unreadable.Error())
+		if known = len(fresh) == 0 && unreadable == nil; known {
+			return p.Store.SetSetpoint(ctx, store.EventCursor, cursor)
 		}
-		if stored, err = im.Events(ctx, page.Events); err != nil {
-			return err
-		}
-		if err := im.SetCursor(ctx, cursor); err != nil {
-			return err
-		}
-		return im.Commit(ctx)
+		return p.Store.KeepPage(ctx, delivery, cursor)
 	})
-	if err != nil {
+	if p.pages++; err != nil || known {
 		return nil, err
 	}
-	p.counts["pages"]++
-	p.counts["events"] += len(stored.New)
-	p.counts["held"] += stored.Held
-	p.counts["not_ours"] += stored.NotOurs
-	return stored.New, nil
+	if err := p.applying.Wait(); err != nil {
+		return nil, err
+	}
+	p.applying.Go(p.guard(func() error {
+		return persist(ctx, func(ctx context.Context) error {
+			result, applied, err := p.apply(ctx, delivery, func(yield func(recon.Event, error) bool) {
+				for _, e := range page.Events {
+					if !yield(e, nil) {
+						return
+					}
+				}
+			})
+			if applied {
+				p.counts["events"] += result.New
+				p.counts["held"] += result.Held
+				p.counts["not_ours"] += result.NotOurs
+			}
+			return err
+		})
+	}))
+	return fresh, nil
 }

@@ -3,10 +3,9 @@ package jobs
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
+	"iter"
 	"net/http"
 	"time"
 
@@ -31,7 +30,7 @@ func (j Jobs) ReceivePushes() (handler http.Handler, consume func(context.Contex
 	keep := func(ctx context.Context, raw []byte) error {
 		ctx, cancel := context.WithTimeout(ctx, keepTimeout)
 		defer cancel()
-		if err := j.Store.KeepDelivery(ctx, store.Delivery{ReceivedAt: j.now(), Raw: raw}); err != nil {
+		if err := j.Store.KeepDelivery(ctx, &store.Delivery{Name: "EES push", ReceivedAt: j.now(), Raw: raw}); err != nil {
 			return err
 		}
 		select {
@@ -56,7 +55,7 @@ func (j Jobs) ReceivePushes() (handler http.Handler, consume func(context.Contex
 	return ees.Listener{Username: j.EES.Username, Password: j.EES.Password, Keep: keep, Now: j.Now, Log: j.Log}, consume
 }
 
-// applyDeliveries applies every push that was acknowledged before it began. One that fails blocks no other.
+// applyDeliveries applies every push and page that was kept before it began. One that fails blocks no other.
 func (j Jobs) applyDeliveries(ctx context.Context, counts store.Counts) error {
 	ids, err := j.Store.WaitingDeliveries(ctx)
 	if err != nil {
@@ -74,36 +73,36 @@ func (j Jobs) applyDeliveries(ctx context.Context, counts store.Counts) error {
 	return errors.Join(failures...)
 }
 
-// applyDelivery stores a push as a pull stores a page: with every whole event, even if the rest cannot be read.
 func (j Jobs) applyDelivery(ctx context.Context, id store.DeliveryID, counts store.Counts) error {
-	delivery, waiting, err := j.Store.Delivery(ctx, id)
-	if err != nil || !waiting {
+	delivery, err := j.Store.Delivery(ctx, id)
+	if err != nil || delivery == nil {
 		return err
 	}
-	sum := sha256.Sum256(delivery.Raw)
-	source := store.Source{Kind: store.EventsPage, Name: "EES push", SHA256: hex.EncodeToString(sum[:]), Content: bytes.NewReader(delivery.Raw)}
-	im, err := j.Store.BeginImport(ctx, source, delivery.ReceivedAt)
-	if err != nil {
-		return err
+	_, applied, err := j.apply(ctx, delivery, ees.Events(bytes.NewReader(delivery.Raw), delivery.ReceivedAt))
+	if applied {
+		counts["deliveries"]++
+	}
+	return err
+}
+
+// apply stores every whole event of a push or a page, even if the rest cannot be read. It does
+// nothing if another process has applied it.
+func (j Jobs) apply(ctx context.Context, delivery *store.Delivery, events iter.Seq2[recon.Event, error]) (result EventsImported, applied bool, err error) {
+	im, err := j.Store.BeginDelivery(ctx, delivery)
+	if err != nil || im == nil {
+		return result, false, err
 	}
 	defer im.Close()
-	if taken, err := im.TakeDelivery(ctx, id); err != nil || !taken {
-		return err
-	}
-	unreadable, err := inChunks(j, ees.Events(bytes.NewReader(delivery.Raw), delivery.ReceivedAt), func(events []recon.Event) error {
-		_, err := im.Events(ctx, events)
-		return err
-	})
+	unreadable, err := inChunks(j, events, func(events []recon.Event) error { return result.store(ctx, im, events) })
 	if err != nil {
-		return err
+		return result, false, err
 	}
-	if unreadable != nil {
+	if delivery.Problem != "" {
+		im.Unreadable(delivery.Problem)
+	} else if unreadable != nil {
 		im.Unreadable(unreadable.Error())
 		j.Log.Warn("a pushed delivery cannot be read in full: it is kept, and the report names it", "cause", unreadable)
 	}
-	if err := im.Commit(ctx); err != nil {
-		return err
-	}
-	counts["deliveries"]++
-	return nil
+	err = im.Commit(ctx)
+	return result, err == nil, err
 }

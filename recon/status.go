@@ -102,6 +102,11 @@ func (r Rules) fold(it *Item) {
 	}
 }
 
+// StatusIgnoresPostings reports whether the status would be the same whatever postings the item had.
+func (it *Item) StatusIgnoresPostings() bool {
+	return it.Status.Outcome == Accepted && it.network.receipted && !it.Status.SentAt.IsZero()
+}
+
 func outcomeOf(submission Submission, v *networkView) Outcome {
 	for _, final := range [...]Outcome{Accepted, Rejected, Failed} {
 		if v.says(final) {

@@ -16,13 +16,17 @@ CREATE TABLE slot (
     PRIMARY KEY (scope_id, entry)
 );
 
--- A push that was acknowledged. Its row goes in the transaction that stores its events as a batch.
+-- A push that was acknowledged, or a page that was pulled.
+-- Its row goes in the transaction that stores its events as a batch.
 CREATE TABLE delivery (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     scope_id    integer NOT NULL REFERENCES scope,
     received_at timestamptz NOT NULL,
-    raw         bytea NOT NULL
+    name        text NOT NULL,
+    problem     text NOT NULL,
+    gzip        bytea NOT NULL
 );
+ALTER TABLE delivery ALTER gzip SET STORAGE EXTERNAL;
 
 -- A scheduled stage that found nothing to do. Of several alike in a row, only the latest is kept.
 ALTER TABLE run ADD idle boolean NOT NULL DEFAULT false;

@@ -68,7 +68,7 @@ func (w *writer) refold(ctx context.Context, ids []dossierID) error {
 		if err := w.open(ctx, d, chunk); err != nil {
 			return err
 		}
-		if err := w.derive(ctx, d, w.rules.Group(d.Facts), nil); err != nil {
+		if err := w.derive(ctx, d, w.rules.Group(d.Facts), nil, false); err != nil {
 			return err
 		}
 	}

@@ -1,24 +1,46 @@
 package store
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"time"
 )
 
-// DeliveryID numbers a push of events that has been acknowledged and not yet applied.
+// DeliveryID numbers a delivery that has been kept and not yet applied.
 type DeliveryID int64
 
-// Delivery is a push as it came.
+// Delivery is a push of events, or a pulled page, as it came. Keeping one takes no lock, so no
+// import can hold up an acknowledgement, or leave a page that EES has given up only in memory.
 type Delivery struct {
+	Name       string
 	ReceivedAt time.Time
 	Raw        []byte
+	// Problem is why it is known to be unreadable, if it is.
+	Problem string
+
+	id     DeliveryID
+	packed []byte
 }
 
-// KeepDelivery commits a push. It takes no lock, so no import can hold up the acknowledgement.
-func (s *Store) KeepDelivery(ctx context.Context, d Delivery) error {
+// KeepDelivery commits a push.
+func (s *Store) KeepDelivery(ctx context.Context, d *Delivery) error {
+	return s.transact(ctx, func(t *tx) error { return t.keepDelivery(ctx, d) })
+}
+
+// KeepPage commits a page, with the cursor at which the pull goes on.
+func (s *Store) KeepPage(ctx context.Context, d *Delivery, cursor string) error {
 	return s.transact(ctx, func(t *tx) error {
-		return t.exec(ctx, "add_delivery", s.scope, d.ReceivedAt, append([]byte{}, d.Raw...))
+		return inTurn(func() error { return t.keepDelivery(ctx, d) }, func() error { return t.setSetpoint(ctx, EventCursor, cursor) })
 	})
+}
+
+func (t *tx) keepDelivery(ctx context.Context, d *Delivery) (err error) {
+	if d.packed, _, err = pack(bytes.NewReader(d.Raw), int64(len(d.Raw))); err != nil {
+		return err
+	}
+	return t.get(ctx, &d.id, "add_delivery", t.scope, d.ReceivedAt, d.Name, storable(d.Problem), d.packed)
 }
 
 // WaitingDeliveries lists those that are not yet applied, oldest first.
@@ -26,18 +48,34 @@ func (s *Store) WaitingDeliveries(ctx context.Context) ([]DeliveryID, error) {
 	return view(ctx, s, func(t *tx) ([]DeliveryID, error) { return list[DeliveryID](ctx, t, "waiting_deliveries", s.scope) })
 }
 
-// Delivery reads one, if it still waits.
-func (s *Store) Delivery(ctx context.Context, id DeliveryID) (d Delivery, waiting bool, err error) {
-	err = s.transact(ctx, func(t *tx) error {
-		return t.each(ctx, "get_delivery", columns{s.scope, id}, columns{&d.ReceivedAt, &d.Raw}, func() { waiting = true })
+// Delivery reads one. It is nil if it waits no longer.
+func (s *Store) Delivery(ctx context.Context, id DeliveryID) (*Delivery, error) {
+	d, waiting := &Delivery{id: id}, false
+	err := s.transact(ctx, func(t *tx) error {
+		return t.each(ctx, "get_delivery", columns{s.scope, id}, columns{&d.ReceivedAt, &d.Name, &d.Problem, &d.packed}, func() { waiting = true })
 	})
-	return d, waiting, err
+	if err != nil || !waiting {
+		return nil, err
+	}
+	var raw bytes.Buffer
+	err = unpack(&raw, d.packed)
+	d.Raw = raw.Bytes()
+	return d, err
 }
 
-// TakeDelivery ends a delivery's wait if the import commits. It is false if another import has done so.
-func (im *Import) TakeDelivery(ctx context.Context, id DeliveryID) (taken bool, err error) {
-	err = im.w.get(ctx, &taken, "take_delivery", im.w.scope, id)
-	return taken, err
+// BeginDelivery starts the import that ends a delivery's wait. It is nil if another has done so.
+func (s *Store) BeginDelivery(ctx context.Context, d *Delivery) (*Import, error) {
+	sum := sha256.Sum256(d.Raw)
+	im, err := s.BeginImport(ctx, Source{Kind: EventsPage, Name: d.Name, SHA256: hex.EncodeToString(sum[:]), packed: d.packed}, d.ReceivedAt)
+	if err != nil {
+		return nil, err
+	}
+	var taken bool
+	if err := im.w.get(ctx, &taken, "take_delivery", s.scope, d.id); err != nil || !taken {
+		im.Close()
+		return nil, err
+	}
+	return im, nil
 }
 
 // DeliveryBacklog counts the deliveries that wait, and says when the first of them came.

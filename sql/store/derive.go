@@ -10,7 +10,7 @@ import (
 )
 
 // derive writes what follows from items whose facts have changed: their statuses, messages and marks.
-func (w *writer) derive(ctx context.Context, d *dossiers, items []*recon.Item, newTransfers []recon.Transfer) error {
+func (w *writer) derive(ctx context.Context, d *dossiers, items []*recon.Item, newTransfers []recon.Transfer, onlyPostings bool) error {
 	isNew := make(map[recon.FactID]bool, len(newTransfers))
 	for i := range newTransfers {
 		isNew[newTransfers[i].ID] = true
@@ -26,7 +26,7 @@ func (w *writer) derive(ctx context.Context, d *dossiers, items []*recon.Item, n
 		case it.Kind == recon.RejectionItem && !d.opened[d.home[it.Anchor]]:
 			// Its dossier was not loaded, so it is new.
 			turnedAway = append(turnedAway, w.rules.Institution.RejectionNotice(it.Rejection))
-		case it.Transfer == nil:
+		case it.Transfer == nil, onlyPostings && it.StatusIgnoresPostings():
 		case isNew[it.Transfer.ID]:
 			added = append(added, it)
 		default:

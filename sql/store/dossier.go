@@ -64,6 +64,10 @@ func loadFacts[Fact any](ctx context.Context, t *tx, d *dossiers, name queryName
 	into := append(columns{&dossier}, columnsOf(&fact)...)
 	id := into[1].(*int64)
 	return t.each(ctx, name, columns{ids, d.asOf}, into, func() {
+		if len(*facts) == cap(*facts) {
+			// Most dossiers have one fact of a kind, if any has.
+			*facts = slices.Grow(*facts, len(ids))
+		}
 		*facts = append(*facts, fact)
 		d.home[recon.FactID(*id)], d.opened[dossierID(dossier)] = dossierID(dossier), true
 	})

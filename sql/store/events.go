@@ -64,11 +64,11 @@ func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvent
 	return stored, err
 }
 
-func (w *writer) unknownEvents(ctx context.Context, events []recon.Event) ([]recon.Event, error) {
+func (t *tx) unknownEvents(ctx context.Context, events []recon.Event) ([]recon.Event, error) {
 	seen := make(map[recon.Digest]bool, len(events))
 	var known recon.Digest
 	digests := pq.StringArray(arrayOf(events, func(e *recon.Event) string { return e.Digest.String() }))
-	err := w.each(ctx, "known_events", columns{digests}, columns{(*digest)(&known)}, func() { seen[known] = true })
+	err := t.each(ctx, "known_events", columns{digests}, columns{(*digest)(&known)}, func() { seen[known] = true })
 	var fresh []recon.Event
 	for _, e := range events {
 		if !seen[e.Digest] {
@@ -84,9 +84,14 @@ func (w *writer) fileEvents(ctx context.Context, events []recon.Event) ([]*recon
 	return w.file(ctx, newDossiers(), addition{Facts: recon.Facts{Events: ours}})
 }
 
-// SetCursor records, in the page's own transaction, where the pull goes on.
-func (im *Import) SetCursor(ctx context.Context, cursor string) error {
-	return im.w.setSetpoint(ctx, EventCursor, cursor)
+// UnknownEvents returns those that are not stored yet.
+func (s *Store) UnknownEvents(ctx context.Context, events []recon.Event) ([]recon.Event, error) {
+	return view(ctx, s, func(t *tx) ([]recon.Event, error) {
+		if err := t.planByIndex(ctx); err != nil {
+			return nil, err
+		}
+		return t.unknownEvents(ctx, events)
+	})
 }
 
 // ListedEvent is a stored event, with why it is held if it is.

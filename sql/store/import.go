@@ -50,6 +50,8 @@ type Source struct {
 	Side LedgerSide
 	// Content is kept as it was received.
 	Content io.Reader
+	// packed stands in for Content when that is compressed already.
+	packed []byte
 }
 
 // Import stores one batch, whole or not at all. It holds the institution's lock until it ends.
@@ -122,6 +124,9 @@ func (im *Import) keep(ctx context.Context) error {
 		im.rows, im.added, im.notOurs, date(im.dates.From), date(im.dates.To), im.problem, im.otherOwner, source.Side)
 	if err != nil {
 		return err
+	}
+	if source.packed != nil {
+		return w.exec(ctx, "add_raw_part", w.batch, 0, source.packed)
 	}
 	return w.keepRaw(ctx, w.batch, source.Content)
 }

@@ -59,6 +59,10 @@ type addition struct {
 	tied, decidedIn [][2]dossierID
 }
 
+func (a addition) onlyPostings() bool {
+	return len(a.Transfers)+len(a.Events) == 0 && len(a.Postings) > 0
+}
+
 // filing is the work of adding facts to their dossiers.
 type filing struct {
 	*writer
@@ -102,19 +106,20 @@ func (w *writer) file(ctx context.Context, d *dossiers, added addition) ([]*reco
 	if err := f.merge(ctx, m); err != nil {
 		return nil, err
 	}
-	if err := w.index(ctx, stored, f.links, m); err != nil {
-		return nil, err
-	}
-	if err := f.copyFacts(ctx); err != nil {
+	// The rules work while the database does. Neither changes a fact from here on.
+	var items []*recon.Item
+	err = alongside(func() { items = w.rules.Group(d.Facts) }, func() error {
+		return inTurn(func() error { return w.index(ctx, stored, f.links, m) }, func() error { return f.copyFacts(ctx) })
+	})
+	if err != nil {
 		return nil, err
 	}
 	touched := make(map[dossierID]bool, len(f.touched))
 	for _, id := range f.touched {
 		touched[m.survivor(id)] = true
 	}
-	items := w.rules.Group(d.Facts)
 	changed := slices.DeleteFunc(slices.Clone(items), func(it *recon.Item) bool { return !touched[d.home[it.Anchor]] })
-	return items, w.derive(ctx, d, changed, f.newTransfers)
+	return items, w.derive(ctx, d, changed, f.newTransfers, added.onlyPostings())
 }
 
 // place numbers the new facts, and starts each in a dossier of its own.
@@ -270,4 +275,19 @@ func inTurn(steps ...func() error) error {
 		}
 	}
 	return nil
+}
+
+// alongside computes on another core while work runs. A panic there is raised here, where the
+// stage can recover from it.
+func alongside(compute func(), work func() error) (err error) {
+	done := make(chan any, 1)
+	go func() {
+		defer func() { done <- recover() }()
+		compute()
+	}()
+	err = work()
+	if cause := <-done; cause != nil {
+		panic(cause)
+	}
+	return err
 }

@@ -99,10 +99,8 @@ func TestAnImportThatIsNotCommittedLeavesNothing(t *testing.T) {
 	b.send(1)
 	im := b.begin(store.EventsPage, noon)
 	must(im.Events(t.Context(), []recon.Event{accepted(1)}))
-	check(t, im.SetCursor(t.Context(), "next"))
 	im.Close()
 
-	equal(t, "cursor", must(b.Setpoint(t.Context(), store.EventCursor)), "")
 	equal(t, "statuses", b.statuses(), []string{"PAY-1 submitted pending debited trk-1"})
 	equal(t, "new events", len(b.hear(accepted(1)).New), 1)
 }

@@ -28,13 +28,13 @@ FROM unnest($2::text[]) AS wanted (name),
 SELECT body FROM report WHERE scope_id = $1 AND nightly ORDER BY version DESC LIMIT 1;
 
 -- name: add_delivery
-INSERT INTO delivery (scope_id, received_at, raw) VALUES ($1, $2, $3);
+INSERT INTO delivery (scope_id, received_at, name, problem, gzip) VALUES ($1, $2, $3, $4, $5) RETURNING id;
 
 -- name: waiting_deliveries
 SELECT id FROM delivery WHERE scope_id = $1 ORDER BY id;
 
 -- name: get_delivery
-SELECT received_at, raw FROM delivery WHERE scope_id = $1 AND id = $2;
+SELECT received_at, name, problem, gzip FROM delivery WHERE scope_id = $1 AND id = $2;
 
 -- name: take_delivery
 WITH taken AS (DELETE FROM delivery WHERE scope_id = $1 AND id = $2 RETURNING id)
