@@ -8,23 +8,6 @@ import (
 	"time"
 )
 
-// Actor is who did something: a name, and after a command also "(account on host)".
-type Actor string
-
-// Is reports whether both may be one person. Anyone can give a command another's name, so the
-// account that ran it counts too.
-func (a Actor) Is(other Actor) bool {
-	name, account := a.parts()
-	otherName, otherAccount := other.parts()
-	return strings.EqualFold(name, otherName) || strings.EqualFold(name, otherAccount) || strings.EqualFold(account, otherName)
-}
-
-func (a Actor) parts() (name, account string) {
-	name, where, _ := strings.Cut(string(a), " (")
-	account, _, _ = strings.Cut(where, " on ")
-	return name, account
-}
-
 // ManualAction is one entry of the audit log.
 type ManualAction struct {
 	At     time.Time `json:"at"`

@@ -43,7 +43,7 @@ func triesOfName(key string) []byte { return sha256Of("name " + key) }
 // Authenticate checks a password that came from an address. The try is counted first, so that
 // guesses made at the same moment are limited too.
 func (s *Store) Authenticate(ctx context.Context, name, password, address string, now time.Time) (Login, error) {
-	key := nameKey(name)
+	key := recon.NameKey(name)
 	ofName, ofAddress := triesOfName(key), sha256Of("address "+address)
 	var user User
 	var fromAddress, forName int
@@ -90,7 +90,7 @@ type Identity struct {
 func (s *Store) Identify(ctx context.Context, id Identity) (login Login, err error) {
 	account := fmt.Sprintf("%.*s", 2*maxNameLength, tidyName(id.Name))
 	name, _, _ := strings.Cut(account, "@")
-	key := nameKey(name)
+	key := recon.NameKey(name)
 	if key == "" || id.Subject == "" {
 		return login, recon.Refusal("the provider gave no name for you")
 	}

@@ -9,9 +9,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-
 	"payrecon/recon"
 )
 
@@ -27,19 +24,6 @@ type User struct {
 
 	key, passwordHash string
 	revision          int
-}
-
-// nameKey is the same for every spelling of one name: without case, accents, spacing, punctuation
-// or a mail domain. Taking two people for one only refuses an approval, while taking one for two
-// would defeat the two-person rule.
-func nameKey(name string) string {
-	name, _, _ = strings.Cut(norm.NFKD.String(name), "@")
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, cases.Fold().String(name))
 }
 
 // tidyName leaves out brackets, which in a [recon.Actor] end the name, and whatever does not print.
@@ -91,7 +75,7 @@ type UserChange struct {
 // AddUser gives a password and a role to a new name, or to someone who has only single sign-on.
 func (s *Store) AddUser(ctx context.Context, c UserChange, role recon.Role, password string) error {
 	name := recon.OneLine(c.Name)
-	if nameKey(name) == "" || name != tidyName(name) || utf8.RuneCountInString(name) > maxNameLength {
+	if recon.NameKey(name) == "" || name != tidyName(name) || utf8.RuneCountInString(name) > maxNameLength {
 		return recon.Refusal(fmt.Sprintf("%.80q is not a name: use 1 to %d characters, with a letter or digit and no brackets", c.Name, maxNameLength))
 	}
 	if err := checkRole(role); err != nil {
@@ -153,7 +137,7 @@ func (s *Store) SetDisabled(ctx context.Context, c UserChange, disabled bool) er
 
 func (s *Store) changeUser(ctx context.Context, c UserChange, action, detail string, change func(*User) error) error {
 	return s.withPeople(ctx, func(t *tx) error {
-		u, err := t.person(ctx, nameKey(c.Name))
+		u, err := t.person(ctx, recon.NameKey(c.Name))
 		if err != nil {
 			return err
 		}

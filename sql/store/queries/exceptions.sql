@@ -35,12 +35,17 @@ SET (anchor, dossier, status, type, date, amount, at_risk, owner, proposer, fing
 WHERE (e.dossier, e.status, e.basis, e.line) IS DISTINCT FROM (excluded.dossier, excluded.status, excluded.basis, excluded.line);
 
 -- name: list_exceptions
-SELECT count(*) OVER (), status, basis, first_seen, ended_at, line FROM exception
-WHERE scope_id = $1 AND ($2 = '' OR status = $2) AND ($3 = '' OR type = $3) AND ($4 = '' OR lower(owner) = lower($4))
-  AND (NOT $5 OR proposer <> '') AND ($6::date IS NULL OR date BETWEEN $6 AND $7) AND ($8 = '' OR id = $8)
-ORDER BY CASE $9 WHEN 'oldest' THEN date END, CASE $9 WHEN 'newest' THEN date END DESC,
-         CASE $9 WHEN 'type' THEN type END, CASE $9 WHEN 'amount' THEN amount END DESC, at_risk DESC, date, id
-LIMIT nullif($10::bigint, 0) OFFSET $11;
+-- The lines are wide, so they are fetched only for the page.
+SELECT total, status, basis, first_seen, ended_at, line
+FROM (SELECT id, count(*) OVER () AS total, row_number() OVER (
+          ORDER BY CASE $9 WHEN 'oldest' THEN date END, CASE $9 WHEN 'newest' THEN date END DESC,
+                   CASE $9 WHEN 'type' THEN type END, CASE $9 WHEN 'amount' THEN amount END DESC, at_risk DESC, date, id) AS place
+      FROM exception
+      WHERE scope_id = $1 AND ($2 = '' OR status = $2) AND ($3 = '' OR type = $3) AND ($4 = '' OR lower(owner) = lower($4))
+        AND (NOT $5 OR proposer <> '') AND ($6::date IS NULL OR date BETWEEN $6 AND $7) AND ($8 = '' OR id = $8)
+      ORDER BY place LIMIT nullif($10::bigint, 0) OFFSET $11) AS page,
+     LATERAL (SELECT * FROM exception WHERE scope_id = $1 AND id = page.id LIMIT 1) AS e
+ORDER BY place;
 
 -- name: exception_changes
 SELECT at, kind, text FROM exception_change WHERE scope_id = $1 AND exception_id = $2 ORDER BY id;

@@ -1,0 +1,12 @@
+package recon
+
+import "testing"
+
+func TestOnePersonIsOneHoweverTheirNameIsSpelt(t *testing.T) {
+	for other, same := range map[Actor]bool{
+		"Head Teller (root on host)": true, "HEAD_TELLER@bank.example": true, "héad teller": true,
+		"someone (head.teller on host)": true, "head.teller2": false, "clerk (root on host)": false,
+	} {
+		equal(t, string(other), []bool{other.Is("head.teller"), Actor("head.teller").Is(other)}, []bool{same, same})
+	}
+}
