@@ -83,7 +83,7 @@ func priorPeriodCheck(r recon.Report, restated recon.Cents) cell {
 			other.Dollars(), r.Prior.Version))
 	}
 	if len(found) == 0 {
-		return textf("None: this report opens where version %d closed.", r.Prior.Version)
+		return textf("None: this report opens where version %d closed %s.", r.Prior.Version, r.From-1)
 	}
 	return text(strings.Join(found, " ")).as(caution)
 }

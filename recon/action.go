@@ -1,6 +1,7 @@
 package recon
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -40,14 +41,22 @@ func (r Rules) Forbids(action Observation, it *Item) string {
 	case Cancel:
 		return forbidsCancel(it.Status)
 	case Release:
-		return forbidsRelease(it, action.At)
+		return cmp.Or(forbidsRelease(it, action.At), r.closedByFinance(it, action.At))
 	case Resend:
-		return r.forbidsResend(it, action.At)
+		return cmp.Or(r.forbidsResend(it, action.At), r.closedByFinance(it, action.At))
 	case Settle:
-		return forbidsSettle(it.Status, action.Outcome)
+		return forbidsSettle(it, action.Outcome)
 	default:
 		return fmt.Sprintf("%s is not something that a person does", action.Kind)
 	}
+}
+
+// closedByFinance stops a payment whose requester may have been told, and have paid another way.
+func (r Rules) closedByFinance(it *Item, now time.Time) string {
+	if (Judge{Rules: r, Now: now}).Verdict(it).State == Explained {
+		return "two people have explained and closed it: reopen its exception first"
+	}
+	return ""
 }
 
 func forbidsCancel(s Status) string {
@@ -108,15 +117,17 @@ func (r Rules) forbidsResend(it *Item, now time.Time) string {
 	}
 }
 
-func forbidsSettle(s Status, outcome Outcome) string {
-	switch {
+func forbidsSettle(it *Item, outcome Outcome) string {
+	// A mistyped outcome can be put right until PayCenter or a second person has had their say.
+	correctable := len(it.network.byHand) > 0 && !it.network.confirmed() && !it.reviewed().settlementApproved && it.Status.Outcome != Conflict
+	switch s := it.Status; {
 	case outcome != Accepted && !outcome.unpaid():
 		return fmt.Sprintf("%s is not a final outcome", outcome)
 	case !s.Submission.MayHaveLeft():
 		return fmt.Sprintf("it is %s, and was never sent: cancel it instead", s.Submission)
 	case s.Submission == Sending:
 		return "its request is in flight"
-	case s.Outcome != Pending:
+	case s.Outcome != Pending && (!correctable || s.Outcome == outcome):
 		return fmt.Sprintf("its outcome is %s already", s.Outcome)
 	default:
 		return ""

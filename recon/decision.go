@@ -160,7 +160,7 @@ func settlementOf(it *Item) *Proposal {
 	if it == nil || it.Transfer == nil {
 		return nil
 	}
-	for _, o := range it.Transfer.Observations {
+	for _, o := range slices.Backward(it.Transfer.Observations) {
 		if o.Kind == Settle {
 			return &Proposal{Kind: settlement, Text: o.story(), By: o.Actor, At: o.At}
 		}

@@ -70,14 +70,13 @@ func (r Rules) viewNetwork(it *Item) networkView {
 			v.note(o.Details)
 			v.conclude(&v.fromLookups, o.outcome(), o.Status, acceptance{track: canonicalTrackID(o.TrackID, observations), amount: o.Amount})
 		case o.Kind == Settle:
-			v.byHand = appendNew(v.byHand, o.Outcome)
-			v.reached = v.reached || o.Outcome == Accepted
+			v.byHand = []Outcome{o.Outcome} // a later one corrects the last
 		case o.Kind == SentElsewhere, o.Kind == Answered && o.Disposition() == SeenBefore:
 			v.reached = v.reached || o.TrackID != ""
 		}
 	}
 	if len(v.acceptances) == 0 && slices.Contains(v.byHand, Accepted) {
-		v.acceptances = []acceptance{{}}
+		v.reached, v.acceptances = true, []acceptance{{}}
 	}
 	return v
 }

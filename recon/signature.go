@@ -17,6 +17,8 @@ type SignOff struct {
 	Reviewer *Signature `json:"reviewer"`
 	// SupersededBy is the later version that replaces this one, or 0.
 	SupersededBy int `json:"superseded_by"`
+	// LedgerRetracted is set once a ledger import that it was made from has been withdrawn.
+	LedgerRetracted bool `json:"ledger_retracted"`
 }
 
 // Signed reports whether both people have signed.
@@ -33,6 +35,9 @@ func (s SignOff) String() string {
 	if s.SupersededBy != 0 {
 		superseded = fmt.Sprintf("superseded by version %d", s.SupersededBy)
 	}
+	if s.LedgerRetracted {
+		state += "; its ledger has since been retracted"
+	}
 	return phraseWith("; ", state, superseded)
 }
 
@@ -47,6 +52,8 @@ func (s SignOff) Forbids(report Report, by Person) Refusal {
 		return "its proof does not balance"
 	case s.SupersededBy != 0:
 		return Refusal(fmt.Sprintf("version %d supersedes it: sign that one", s.SupersededBy))
+	case s.LedgerRetracted:
+		return "a ledger import that it was made from has been retracted: rerun it"
 	case s.Preparer == nil:
 		return by.needs(Preparer)
 	case s.Preparer.Actor.Is(by.Name):

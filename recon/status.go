@@ -73,6 +73,9 @@ type Status struct {
 	LookUpUntil time.Time
 
 	refusedForGood bool
+	// unchecked is set from when it was held or cancelled until a lookup has missed it. After a
+	// restore, PayCenter may have a payment that payrecon believes it never sent.
+	unchecked bool
 }
 
 func (r Rules) fold(it *Item) {
@@ -86,7 +89,7 @@ func (r Rules) fold(it *Item) {
 	}
 	switch {
 	case it.network.reached:
-		s.Submission, s.Reason, s.Hold, s.Absent = Submitted, "", "", false
+		s.Submission, s.Reason, s.Hold, s.Absent, s.unchecked = Submitted, "", "", false, false
 	case it.sharesID != "" && !s.Submission.MayHaveLeft():
 		// The other transfer's send may have been this very payment.
 		s.Submission, s.Reason, s.Hold = Unknown, "", ""
@@ -173,7 +176,7 @@ func (it *Item) wantsLookup() bool {
 	case it.namedByHeldEvent:
 		return true
 	case !s.Submission.MayHaveLeft():
-		return false
+		return s.unchecked
 	case !v.confirmed(), s.Outcome == Conflict, v.unexplainedCode(), v.failedLate && len(v.fromLookups) == 0:
 		return true
 	}
@@ -193,7 +196,7 @@ func (it *Item) lookupDeadline() time.Time {
 // IsNews reports whether a lookup's result is worth storing. The same answer again is not,
 // unless it brings a missing payment closer to being absent.
 func (it *Item) IsNews(lookup Observation) bool {
-	if lookup.Kind == NotFound && it.Status.Submission == Unknown && !it.Status.Absent {
+	if lookup.Kind == NotFound && (it.Status.unchecked || it.Status.Submission == Unknown && !it.Status.Absent) {
 		return true
 	}
 	for i := range it.Transfer.Observations {

@@ -57,6 +57,7 @@ func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 	case f.settled || !f.sentElsewhere.IsZero() || slices.ContainsFunc(f.attempts, attempt.mayHavePaid):
 		f.Submission, f.Reason, f.Hold = Unknown, "", ""
 	}
+	f.unchecked = f.unchecked && (f.Submission == Held || f.Submission == Cancelled)
 	f.Absent = f.Absent && f.Submission == Unknown
 	return f.Status, madeByUs
 }
@@ -71,6 +72,7 @@ func (f *submissionFold) apply(o *Observation) {
 			f.answer(&f.attempts[o.Attempt-1], *o)
 		}
 	case NotFound:
+		f.unchecked = false
 		f.miss(o.At)
 	case PutOnHold:
 		f.stop(Held, o.Hold, o.Note)
@@ -122,6 +124,7 @@ func (f *submissionFold) answer(a *attempt, o Observation) {
 func (f *submissionFold) stop(submission Submission, hold HoldReason, reason string) {
 	if f.Submission != Cancelled {
 		f.Submission, f.Hold, f.Reason = submission, hold, reason
+		f.unchecked = submission != Refused
 	}
 }
 

@@ -60,7 +60,7 @@ func (p *program) previewDispatch(ctx context.Context, a *app.App) error {
 	if err := out.end(nil); err != nil {
 		return err
 	}
-	p.printf("\nDry run: it would send %s, and hold %s.\n", payments(sent), payments(held))
+	p.printf("\nDry run: it would send %s, and hold %s.\nEach is looked up first, and none that PayCenter has is sent again.\n", payments(sent), payments(held))
 	if faulty := preview.Staged[recon.Invalid] + preview.Staged[recon.Conflicting]; faulty > 0 {
 		p.printf("It would turn away %s.\n", plural(faulty, "staged row"))
 	}

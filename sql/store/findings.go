@@ -20,6 +20,9 @@ func verdictsOn(judge recon.Judge, items []*recon.Item) []recon.Verdict {
 	return arrayOf(items, func(it **recon.Item) recon.Verdict { return judge.Verdict(*it) })
 }
 
+// judgedAtOnce is smaller than a write's chunk, since each item also makes lines to hold.
+const judgedAtOnce = ChunkSize / 4
+
 // visitor takes one chunk of verdicts, and the share of all that it brings the work to.
 type visitor func(chunk *dossiers, verdicts []recon.Verdict, done float64) error
 
@@ -32,7 +35,7 @@ func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, ids []dossierID, v
 		return err
 	}
 	done := 0
-	for chunk := range slices.Chunk(ids, ChunkSize) {
+	for chunk := range slices.Chunk(ids, judgedAtOnce) {
 		done += len(chunk)
 		d := newDossiers()
 		if err := t.open(ctx, d, chunk); err != nil {

@@ -59,7 +59,7 @@ func (t *tx) reports(ctx context.Context, f ReportFilter) ([]ReportRecord, error
 	}
 	into := columns{
 		&r.id, &r.since, &r.body, &r.Nightly, &r.FileFormat, &r.SHA256, &r.digest,
-		&first.Actor, (*optionalTime)(&first.At), &second.Actor, (*optionalTime)(&second.At), &r.SignOff.SupersededBy,
+		&first.Actor, (*optionalTime)(&first.At), &second.Actor, (*optionalTime)(&second.At), &r.SignOff.SupersededBy, &r.SignOff.LedgerRetracted,
 	}
 	for err := range t.scan(ctx, "stored_reports", columns{t.scope, f.Version, f.Before, storable(f.SHA256), f.Nightly, max(f.Limit, 0)}, into) {
 		if r.Report = (recon.Report{}); err == nil {

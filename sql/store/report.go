@@ -178,7 +178,11 @@ func (t *tx) inputs(ctx context.Context, request ReportRequest) (recon.Inputs, e
 		inputs.Stages = append(inputs.Stages, recon.StageInput{Stage: stage, LastSuccess: at})
 	}
 	problems, err := list[string](ctx, t, "report_problems", t.scope, from, to, (request.Days.To + 1).Start(t.rules.Zone))
-	inputs.Problems = append([]string{}, problems...)
+	if err != nil {
+		return inputs, err
+	}
+	late, err := t.lateStatements(ctx, request.Days.From)
+	inputs.Problems = append(append([]string{}, problems...), late...)
 	return inputs, err
 }
 

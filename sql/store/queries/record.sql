@@ -55,7 +55,9 @@ SELECT r.id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.record_sha256,
        coalesce(first.actor, ''), first.at, coalesce(second.actor, ''), second.at,
        (SELECT coalesce(max(version), 0) FROM report later
         WHERE later.scope_id = $1 AND later.version > r.version AND later.first_day = r.first_day
-          AND (later.last_day = r.last_day OR later.nightly AND r.nightly))
+          AND (later.last_day = r.last_day OR later.nightly AND r.nightly)),
+       EXISTS (SELECT FROM retraction x JOIN batch b ON b.id = x.batch_id
+               WHERE x.id > r.known_through AND b.scope_id = $1 AND b.id < r.id AND b.first_day <= r.last_day AND b.last_day >= r.first_day)
 FROM report r
 LEFT JOIN signature first ON first.report_id = r.id AND first.place = 1
 LEFT JOIN signature second ON second.report_id = r.id AND second.place = 2
@@ -73,3 +75,9 @@ COPY statement (scope_id, batch_id, day, rail, sent_count, sent_amount, received
 -- A corrected statement replaces the one before it.
 SELECT DISTINCT ON (day, rail) day, rail, sent_count, sent_amount, received_count, received_amount
 FROM statement WHERE scope_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, rail, batch_id DESC;
+
+-- name: late_statements
+SELECT day, rail, sent_count, sent_amount, received_count, received_amount, r.version, r.body -> 'days' -> (day - r.first_day)
+FROM (SELECT DISTINCT ON (day, rail) * FROM statement WHERE scope_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, rail, batch_id DESC) AS s,
+     LATERAL (SELECT * FROM report WHERE scope_id = $1 AND day BETWEEN first_day AND last_day ORDER BY version + 0 DESC LIMIT 1) AS r
+ORDER BY day, rail;
