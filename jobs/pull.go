@@ -33,6 +33,7 @@ func (j Jobs) pull(ctx context.Context, run *store.Run) (err error) {
 	if err != nil {
 		return err
 	}
+	run.Counts["events"], run.Counts["held"], run.Counts["not_ours"] = 0, 0, 0
 	config := j.EES
 	config.Now = j.now
 	p := puller{Jobs: j, client: ees.New(config), began: run.StartedAt, counts: run.Counts}
