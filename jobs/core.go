@@ -29,7 +29,7 @@ type fetcher struct {
 	refused  map[string]bool
 }
 
-// fetchHistory fetches what the closed business days lack, oldest first.
+// fetchHistory fetches what the closed days lack, oldest first. Some cores post on weekends and holidays too.
 func (j Jobs) fetchHistory(ctx context.Context, run *store.Run) error {
 	if err := j.noteAccounts(ctx); err != nil {
 		return err
@@ -100,7 +100,7 @@ func (f *fetcher) fetchDays(ctx context.Context, days recon.Range, covered recon
 	// What one day's history leaves missing is sought on the next, even if that is covered.
 	follow := false
 	for day := range days.Days() {
-		if covered[day] && !follow || !f.rules().Match.Calendar.IsBusinessDay(day) {
+		if covered[day] && !follow {
 			continue
 		}
 		err := f.fetchDay(ctx, day)

@@ -84,9 +84,12 @@ func (s *spool) load(ctx context.Context, j Jobs, im *store.Import) (added int, 
 	unreadable, err := inChunks(j, s.all, func(postings []recon.Posting) error {
 		results, err := im.Postings(ctx, postings)
 		for i, result := range results {
-			if result == store.ChangedPosting {
-				return dayError{fmt.Errorf("posting %q of account %s was loaded before with another amount: retract the import that holds it",
-					postings[i].PostingID, postings[i].Account)}
+			if clashes(result) {
+				problem, err := describeClash(ctx, im, postings[i], result)
+				if err != nil {
+					return err
+				}
+				return dayError{fmt.Errorf("posting %q of account %s %s", postings[i].PostingID, postings[i].Account, problem)}
 			}
 			if result == store.NewPosting {
 				added++

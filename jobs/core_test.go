@@ -120,6 +120,10 @@ func (r jsonReport) findings() (lines []string) {
 		lines = append(lines, fmt.Sprint(line.Type, line.Date, line.Amount, line.BusinessID, line.TrackID, line.ReceiptID, line.Reason))
 	}
 	slices.Sort(lines)
+	for i, day := range r.Days {
+		// The core is asked for every day, but exports no file for one without business.
+		r.Days[i].LedgerCovered = day.LedgerCovered && day.BusinessDay
+	}
 	return append(lines, fmt.Sprintf("%v %+v %+v %+v %+v", r.Complete, r.Summary, r.Proof, r.Days, r.Inputs.Postings))
 }
 
@@ -331,4 +335,18 @@ func TestAFileCanBeImportedDuringAFetchAndThenStandsAlone(t *testing.T) {
 	})
 	equal(t, "searches", len(b.fetch()), 1)
 	equal(t, "imports", b.column("SELECT name FROM payrecon.batch WHERE kind = 'ledger'"), []string{"core.csv"})
+}
+
+func TestPostingsAreFetchedFromDaysWithoutBusiness(t *testing.T) {
+	t.Parallel()
+	for _, operation := range []simulator.Operation{simulator.AcctHistSrch, simulator.GLHistSrch} {
+		b := newBench(t)
+		b.useCore(operation, false)
+		b.reopen(func(r *recon.Rules) { fromTuesday(r); r.Match.Calendar.Holidays = []recon.Date{tuesday} })
+		b.pay(2)
+		b.morning(tuesday + 6)
+		b.fetch()
+		equal(t, "covered", b.covered(), "2026-06-02 to 2026-06-07")
+		equal(t, "matched", b.report(tuesday, tuesday+5).Summary.Matched, 2)
+	}
 }

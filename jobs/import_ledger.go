@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
@@ -16,6 +17,8 @@ type LedgerOptions struct {
 	// Covers, when set, are the days of which the file holds every posting. Otherwise those are
 	// the past days on which it has one.
 	Covers recon.Range
+	// fromInbox is set for a file that nobody has vouched for: it may be cut off, or replace an earlier one.
+	fromInbox bool
 	// namedDay is the date in the name of a file from the inbox. If the file is empty it covers that day.
 	namedDay recon.Date
 }
@@ -30,6 +33,9 @@ type LedgerImported struct {
 	Covers          recon.Days
 	// NotOver are the days that it speaks of but cannot cover yet.
 	NotOver recon.Days
+
+	// cutOff is set when the file was refused because it may not be whole.
+	cutOff bool
 }
 
 func (r LedgerImported) String() string {
@@ -50,15 +56,52 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 	}
 	defer im.Close()
 
+	posted := recon.Days{}
+	if in.size > 0 || options.namedDay == 0 {
+		if posted, err = j.readLedger(ctx, im, in, options, &result); err != nil {
+			return result, err
+		}
+	}
+	if stated := options.Covers; stated != (recon.Range{}) && len(posted) > 0 && !slices.ContainsFunc(posted.Sorted(), stated.Has) {
+		return result, &RefusedError{File: in.name, Cause: fmt.Errorf(
+			"it has no posting in %s, only in %s: correct --from and --to, or leave them out", stated, posted)}
+	}
+	if result.Covers, result.NotOver = options.coverage(posted, j.Today()); options.DryRun {
+		return result, nil
+	}
+	if !options.fromInbox {
+		return result, im.CommitLedger(ctx, result.Covers)
+	}
+	// A name without a date may serve for each day's export in turn, so only the same days compare.
+	if options.namedDay != 0 {
+		posted = nil
+	}
+	outdated, err := im.Outdated(ctx, posted)
+	if err == nil {
+		err = im.CommitLedger(ctx, result.Covers)
+	}
+	if err != nil {
+		return result, err
+	}
+	return result, j.Store.NoteOutdated(ctx, in.name, in.sha256, outdated)
+}
+
+// readLedger gives a file's postings to an import, and returns the days on which it has any.
+func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, options LedgerOptions, result *LedgerImported) (recon.Days, error) {
 	var faults Faults
 	posted := recon.Days{}
-	table := sheet.Postings(in.file(), j.Ledger.Files)
+	read := sheet.Postings
+	if options.fromInbox {
+		read = sheet.ArrivingPostings
+	}
+	table := read(in.file(), j.Ledger.Files)
 	unreadable, err := inChunks(j, table.Rows(), func(rows []sheet.Row[recon.Posting]) error {
 		defer options.tell(table.Progress())
 		postings := make([]recon.Posting, len(rows))
 		for i, row := range rows {
 			if postings[i], posted[row.Value.Date] = row.Value, true; len(row.Faults) > 0 {
 				faults.add(row.Place.String(), row.Faults...)
+				result.cutOff = faults.Rows == 1 && row.CutOff()
 			}
 		}
 		if faults.Rows > 0 {
@@ -66,23 +109,39 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 		}
 		results, err := im.Postings(ctx, postings)
 		for i, stored := range results {
-			if result.count(postings[i], stored); stored == store.ChangedPosting {
-				faults.add(rows[i].Place.String(), recon.Fault{Column: "posting_id", Problem: "was loaded before, for this day and account, with another amount"})
+			if result.count(postings[i], stored); !clashes(stored) {
+				continue
 			}
+			fault := recon.Fault{Column: "posting_id"}
+			if err == nil && faults.Rows < maxFaultsListed {
+				fault.Problem, err = describeClash(ctx, im, postings[i], stored)
+			}
+			faults.add(rows[i].Place.String(), fault)
 		}
 		return err
 	})
 	result.Layout = table.Layout().String()
-	if err != nil {
-		return result, err
+	if err == nil && (unreadable != nil || faults.Rows > 0) {
+		err = &RefusedError{File: in.name, Cause: unreadable, Faults: faults}
 	}
-	if unreadable != nil || faults.Rows > 0 {
-		return result, &RefusedError{File: in.name, Cause: unreadable, Faults: faults}
+	return posted, err
+}
+
+func clashes(stored store.PostingResult) bool {
+	return stored != store.NewPosting && stored != store.KnownPosting
+}
+
+// describeClash says what is wrong with a posting's id.
+func describeClash(ctx context.Context, im *store.Import, p recon.Posting, stored store.PostingResult) (string, error) {
+	if stored == store.ReusedPostingID {
+		return "is also that of an earlier row for this day and account, with other content: each posting needs an id of its own", nil
 	}
-	if result.Covers, result.NotOver = options.coverage(posted, j.Today()); options.DryRun {
-		return result, nil
+	difference := "with another amount"
+	if stored == store.ChangedReceipt {
+		difference = "without this receipt id"
 	}
-	return result, im.CommitLedger(ctx, result.Covers)
+	holders, err := im.Holding(ctx, p)
+	return fmt.Sprintf("was loaded before, for this day and account, %s: if this one is right, first retract %s", difference, holders), err
 }
 
 func (r *LedgerImported) count(p recon.Posting, stored store.PostingResult) {

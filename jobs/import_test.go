@@ -155,3 +155,39 @@ func TestAFaultAfterTheFirstChunkLeavesNothingOfAFile(t *testing.T) {
 	refused(t, err, "events.xml")
 	equal(t, "stored", b.column("SELECT id FROM payrecon.batch UNION SELECT id FROM payrecon.posting UNION SELECT id FROM payrecon.event"), nil)
 }
+
+func TestHistoryThatWasNotLoadedBarsARequestThatComesLater(t *testing.T) {
+	t.Parallel()
+	const header = "business_id,amount,debtor_account,sent_at,track_id\n"
+	for name, c := range map[string]struct {
+		file string
+		skip bool
+		want recon.Submission
+	}{
+		"skipped":                 {header + "ID,much,1111,2026-06-01,trk-1", true, recon.Held},
+		"an unreadable time only": {header + "ID,1.00,1111,Monday,", true, recon.Held},
+		"ragged":                  {header + "ID,1.00", true, recon.Held},
+		"refused for another row": {header + "ID,1.00,1111,2026-06-01,trk-1\nPAY-9,much,1111,,", false, recon.Held},
+		"refused for its header":  {"business_id,Date Paid\nID,2026-06-01", false, recon.Held},
+		"no trace of a send":      {header + "ID,1.00,1111,NULL,", true, recon.Submitted},
+		"a file to queue":         {"business_id,amount,debtor_account\nID,1.00,1111", false, recon.Submitted},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t)
+			requests := b.requests.Take(2)
+			for _, r := range requests {
+				file := b.input("history.csv", strings.Replace(c.file, "ID,", r.BusinessID+",", 1))
+				_, err := b.ImportTransfers(t.Context(), file, TransfersOptions{Sent: true, SkipInvalid: c.skip})
+				equal(t, "loaded", err == nil, c.skip)
+			}
+			b.stage(requests[0])
+			equal(t, "told", must(b.importRequests(TransfersOptions{}, requests[1])).Barred.Rows == 1, c.want == recon.Held)
+			b.run(Dispatch)
+			for _, r := range requests {
+				equal(t, r.BusinessID, b.item(r.BusinessID).Status.Submission, c.want)
+			}
+			equal(t, "nothing was posted", b.traffic().Posts == 0, c.want == recon.Held)
+		})
+	}
+}

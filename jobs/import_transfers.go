@@ -21,13 +21,17 @@ type TransfersOptions struct {
 // TransfersImported is what a file of transfers brought.
 type TransfersImported struct {
 	// Layout says how the file was read.
-	Layout     string
+	Layout string
+	// Ignored are the headers that fed no column, in quotes.
+	Ignored    []string
 	Admitted   recon.Total
 	Duplicates int
 	// Skipped are the faulty rows that were left out.
 	Skipped Faults
 	// Reused are duplicates of payments sent so long ago that they will be reported as not sent.
 	Reused Faults
+	// Barred are the rows that are held for good, since history has shown them as sent.
+	Barred Faults
 }
 
 // ImportTransfers admits a file of requests by the rules of the staging table.
@@ -47,7 +51,7 @@ func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersO
 	unreadable, err := inChunks(j, table.Rows(), func(rows []sheet.Row[recon.Request]) error {
 		incoming := make([]store.Incoming, len(rows))
 		for i, row := range rows {
-			incoming[i] = store.Incoming{Request: row.Value, Faults: row.Faults, Place: row.Place.String()}
+			incoming[i] = store.Incoming{Request: row.Value, Faults: row.Faults, Place: row.Place.String(), ShowsSend: row.ShowsSend}
 		}
 		admissions, err := im.Requests(ctx, incoming)
 		for i, admission := range admissions {
@@ -56,7 +60,7 @@ func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersO
 		options.tell(table.Progress())
 		return err
 	})
-	result.Layout = table.Layout().String()
+	result.Layout, result.Ignored = table.Layout().String(), table.Layout().Ignored()
 	switch {
 	case err != nil:
 		return result, err
@@ -79,6 +83,8 @@ func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersO
 
 func (r *TransfersImported) count(row sheet.Row[recon.Request], admission recon.Admission) {
 	switch {
+	case admission.Barred != "":
+		r.Barred.add(row.Place.String(), recon.Fault{Problem: admission.Barred})
 	case admission.State == recon.Admitted:
 		r.Admitted.Add(row.Value.Amount)
 	case admission.State != recon.Duplicate:

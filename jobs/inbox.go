@@ -21,6 +21,9 @@ import (
 // longestWaitForQuiet is how long the stage waits for a fresh file, rather than leave it for later.
 const longestWaitForQuiet = 5 * time.Second
 
+// longestStall is how long a file that looks unfinished is taken for a transfer that may yet go on.
+const longestStall = time.Hour
+
 // loadInbox imports the files in the inbox that are new or have changed, and forgets those that have left it.
 func (j Jobs) loadInbox(ctx context.Context, run *store.Run) error {
 	unvisited, err := j.Store.InboxFiles(ctx)
@@ -61,7 +64,7 @@ func isWorkFile(name string) bool {
 // visit loads one file if it needs loading, and returns what is now known of it. A bad file is
 // tried on every run, because a change of settings may have mended it.
 func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFile, counts store.Counts) (store.InboxFile, error) {
-	file := store.InboxFile{Name: name}
+	file := store.InboxFile{Name: name, Day: dateInName(name)}
 	info, err := os.Stat(path)
 	if err == nil {
 		file.Size, file.ModifiedAt = info.Size(), info.ModTime().Truncate(time.Microsecond)
@@ -74,7 +77,14 @@ func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFil
 	refusal, refused := errors.AsType[*RefusedError](err)
 	doubled, doubles := errors.AsType[store.DoubledDayError](err)
 	pathError, unreadable := errors.AsType[*fs.PathError](err)
+	stalled, stalls := errors.AsType[stalledError](err)
 	switch {
+	case stalls:
+		// Reports name it meanwhile, but the stage does not fail.
+		counts["left_for_later"]++
+		noted := file
+		noted.Problem = stalled.Error()
+		return file, j.Store.NoteInboxFile(ctx, noted)
 	case errors.Is(err, errStillBeingWritten):
 		counts["left_for_later"]++
 		j.Log.Info("a ledger file is still being written, and is left for later", "file", name)
@@ -104,14 +114,25 @@ func (e *RefusedError) summary() string {
 
 var errStillBeingWritten = errors.New("the file is still being written")
 
+// stalledError says why a file that has stopped growing may not be whole.
+type stalledError string
+
+func (e stalledError) Error() string { return string(e) }
+
 func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, file *store.InboxFile, counts store.Counts) error {
 	in, err := j.readWhenQuiet(ctx, path, info)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	day := dateInName(file.Name)
-	loaded, err := j.ImportLedger(ctx, in, LedgerOptions{namedDay: day})
+	day, mayGoOn := file.Day, time.Since(info.ModTime()) < longestStall
+	if in.size == 0 && day != 0 && mayGoOn {
+		return stalledError("it is empty, and counts as a day without postings only once it has stayed so for an hour")
+	}
+	loaded, err := j.ImportLedger(ctx, in, LedgerOptions{fromInbox: true, namedDay: day})
+	if refusal, refused := errors.AsType[*RefusedError](err); refused && loaded.cutOff && mayGoOn {
+		return stalledError(refusal.summary())
+	}
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,12 +60,76 @@ func TestAnEmptyFileCoversTheDayInItsNameOnceThatIsOver(t *testing.T) {
 	equal(t, "covered after midnight", b.covered(), "2026-06-01 to 2026-06-02")
 }
 
-func TestAFileWithoutEvenAHeaderCoversNothing(t *testing.T) {
+func (b *bench) leaveAlone(path string) {
+	check(b.t, os.Chtimes(path, noon, time.Now().Add(-longestStall-time.Minute)))
+}
+
+func TestAFileOfNoBytesCoversTheDayInItsNameOnceItCannotBeAStalledTransfer(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	b.deliver("core_20260601.csv")
-	mentions(t, b.attempt(Ledger).Message, "core_20260601.csv was not loaded")
+	path := b.deliver("core_20260601.csv")
+	equal(t, "while fresh", b.run(Ledger).Stages[0].Counts.String(), "left_for_later=1")
 	equal(t, "covered", b.covered(), "")
+	b.leaveAlone(path)
+	b.run(Pull, Poll, Ledger)
+	equal(t, "clean", b.report(tuesday-1, tuesday-1).Clean(), true)
+
+	b.deliver("core_20260601.csv", ledgerHeader, "2026-06-01,1111,-1.00,A")
+	equal(t, "once it is filled", b.run(Ledger).Stages[0].Counts.String(), "files=1 postings=1")
+	b.leaveAlone(b.deliver("core.csv"))
+	mentions(t, b.attempt(Ledger).Message, "core.csv was not loaded: the file is empty")
+}
+
+func TestAFileThatIsCutOffWaitsUntilItIsWhole(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	path := b.deliver("core.csv", "post_date,account,amount", "2026-06-01,1111,28")
+	equal(t, "while fresh", b.run(Ledger).Stages[0].Counts.String(), "left_for_later=1")
+	mentions(t, b.report(tuesday-1, tuesday-1).Inputs.Problems, "core.csv", "may be cut short")
+	b.leaveAlone(path)
+	mentions(t, b.attempt(Ledger).Message, "core.csv was not loaded: line 2: amount may be cut short")
+	equal(t, "covered", b.covered(), "")
+
+	b.deliver("core.csv", "post_date,account,amount", "2026-06-01,1111,2802.67")
+	b.run(Ledger)
+	equal(t, "amounts", b.column("SELECT amount FROM payrecon.posting"), []string{"280267"})
+	equal(t, "problems", b.report(tuesday-1, tuesday-1).Inputs.Problems, nil)
+}
+
+func TestPostingsThatAChangedFileHasLostAreAProblemUntilRetracted(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	problemsAfter := func(rows ...string) []string {
+		b.deliver("core.csv", ledgerHeader, strings.Join(rows, "\n"), "")
+		b.run(Ledger)
+		return b.report(tuesday-1, tuesday-1).Inputs.Problems
+	}
+	const kept, lost = "2026-06-01,1111,-1.00,A", "2026-06-01,1111,-2.00,B"
+	problemsAfter("2026-05-29,1111,-19.00,Z")
+	equal(t, "the next day under the same name", problemsAfter(kept), nil)
+	equal(t, "a file that grew", problemsAfter(kept, lost), nil)
+	grown := must(b.Store.LedgerImports(t.Context()))[2]
+	wayOut := fmt.Sprintf("`payrecon ledger retract %d`", grown.ID)
+	mentions(t, problemsAfter(kept), "core.csv has changed", wayOut)
+	equal(t, "put back", problemsAfter(kept, lost), nil)
+	problemsAfter(kept)
+	mentions(t, problemsAfter("2026-05-28,1111,-18.00,Y"), wayOut)
+	b.retract(grown)
+	equal(t, "once retracted", b.report(tuesday-1, tuesday-1).Inputs.Problems, nil)
+}
+
+func TestARefusedFileLeavesTheDayInItsNameIncomplete(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	for _, name := range []string{"a-20260529.csv", "a-20260601.csv"} {
+		b.deliver(name, ledgerHeader)
+	}
+	b.deliver("b-20260601.csv", "junk")
+	b.run(Pull, Poll)
+	b.attempt(Ledger)
+	mentions(t, b.report(tuesday-1, tuesday-1).IncompleteBecause, "A ledger file for 2026-06-01 is in the inbox")
+	other := b.report(tuesday-4, tuesday-4)
+	equal(t, "another day is complete, and clean", []bool{other.Complete, other.Clean()}, []bool{true, false})
 }
 
 func TestTheDateInAFilesName(t *testing.T) {

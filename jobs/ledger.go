@@ -17,7 +17,7 @@ type LedgerConfig struct {
 	Inbox string
 	// QuietTime is how long a file in the inbox must stay unchanged before it is read.
 	QuietTime time.Duration
-	// ClosedAt is the time of day, on the morning after a business day, from which its history is final.
+	// ClosedAt is the time of day, on the morning after a day, from which its history is final.
 	ClosedAt time.Duration
 	JXchange CoreConfig
 }

@@ -26,6 +26,8 @@ type Admission struct {
 	// Transfer is the new transfer, or the known one with what this request adds. It is nil
 	// when there is nothing to store.
 	Transfer *Transfer
+	// Barred says why a request that is admitted will never be sent.
+	Barred string
 }
 
 // Reason gives the faults as one text.
@@ -43,11 +45,12 @@ type Register struct {
 	known map[BusinessID]*Item
 	// owners has the transfer that each track id and request id belongs to.
 	owners map[Link]BusinessID
+	barred map[BusinessID]string
 }
 
 // NewRegister starts from the items that share a business id or a link with the requests to come.
 func (r Rules) NewRegister(items []*Item) *Register {
-	g := &Register{rules: r, known: map[BusinessID]*Item{}, owners: map[Link]BusinessID{}}
+	g := &Register{rules: r, known: map[BusinessID]*Item{}, owners: map[Link]BusinessID{}, barred: map[BusinessID]string{}}
 	for _, it := range items {
 		if it.Transfer != nil {
 			g.remember(it)
@@ -55,6 +58,9 @@ func (r Rules) NewRegister(items []*Item) *Register {
 	}
 	return g
 }
+
+// Bar keeps a request that is yet to come from being sent, for the given reason.
+func (g *Register) Bar(id BusinessID, reason string) { g.barred[id] = reason }
 
 func (g *Register) remember(it *Item) {
 	g.known[it.BusinessID()] = it
@@ -87,7 +93,11 @@ func (g *Register) Admit(request Request, faults []Fault, stagedAt time.Time) Ad
 	if fault, found := g.conflict(request, first); found {
 		return Admission{State: Conflicting, Faults: []Fault{fault}}
 	}
-	switch {
+	switch reason := g.barred[request.BusinessID]; {
+	case first == nil && request.Sent == nil && reason != "":
+		admission := g.admit(g.newTransfer(request, stagedAt).WithObservations(Observation{Kind: Barred, At: stagedAt, Note: reason}), nil)
+		admission.Barred = reason
+		return admission
 	case first == nil:
 		return g.admit(g.newTransfer(request, stagedAt), request.Sent)
 	case request.Sent != nil && !recordsSend(first.Transfer, request):

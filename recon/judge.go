@@ -3,6 +3,7 @@ package recon
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -105,9 +106,11 @@ func (j Judge) Verdict(it *Item) Verdict {
 }
 
 // Reconciles reports whether an untied posting with this transaction code is in the match.
-// One with no code is: nothing shows that it is not an instant payment.
+// One with no code is: nothing shows that it is not an instant payment. Leading zeros and case do not count.
 func (m MatchRules) Reconciles(code string) bool {
-	return len(m.TransactionCodes) == 0 || code == "" || slices.Contains(m.TransactionCodes, code)
+	return len(m.TransactionCodes) == 0 || code == "" || slices.ContainsFunc(m.TransactionCodes, func(ours string) bool {
+		return strings.EqualFold(strings.TrimLeft(ours, "0"), strings.TrimLeft(code, "0"))
+	})
 }
 
 // restsOnAbsence reports whether the verdict depends on a posting not being there.

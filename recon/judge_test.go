@@ -99,8 +99,12 @@ func TestOtherChannels(t *testing.T) {
 
 func TestTransactionCodes(t *testing.T) {
 	j := weekLater()
-	j.Rules.Match.TransactionCodes = []string{"RTP"}
+	j.Rules.Match.TransactionCodes = []string{"RTP", "183", "0163"}
 	checkVerdicts(t, j, []verdictCase{
+		{"untied, in another case", given{debit(1).coded("rtp")}, "posting_without_payment"},
+		{"untied, with a leading zero", given{debit(1).coded("0183")}, "posting_without_payment"},
+		{"untied, without the leading zero", given{debit(1).coded("163")}, "posting_without_payment"},
+		{"untied, with a trailing zero", given{debit(1).coded("1830")}, "other_code"},
 		{"untied, with another code", given{debit(1).coded("ATM")}, "other_code"},
 		{"untied, with a listed code", given{debit(1).coded("RTP")}, "posting_without_payment"},
 		{"untied, with no code", given{debit(1)}, "posting_without_payment"},

@@ -40,7 +40,8 @@ type Report struct {
 
 // Clean reports whether the range can be signed with nothing left to do.
 func (r Report) Clean() bool {
-	return r.Complete && r.Summary.OpenExceptions == 0 && r.Balanced() && r.StatementDifferences() == 0
+	return r.Complete && r.Summary.OpenExceptions == 0 && r.Balanced() && r.StatementDifferences() == 0 &&
+		len(r.Inputs.Problems) == 0 && r.LikelyCause == nil
 }
 
 // StatementDifferences counts the days and rails on which the network's statement differs from our figures.
@@ -141,6 +142,8 @@ type Inputs struct {
 	Stages []StageInput `json:"stages"`
 	// Problems are inputs that could not be used, each in a sentence.
 	Problems []string `json:"problems"`
+	// Unloaded are the days of the range whose date is in the name of an inbox file that was not loaded.
+	Unloaded Days `json:"-"`
 	// Events counts the range's events that are ours, and ForeignEvents those that are not.
 	Events        int `json:"events"`
 	ForeignEvents int `json:"foreign_events"`

@@ -192,13 +192,13 @@ func (t *Tally) Finish(posted map[Date]Total, inputs Inputs) Report {
 	closeDays(r.Days)
 	r.Inputs = inputs
 	r.LikelyCause = diagnose(inputs, t.byType, r.Summary.Items+r.Summary.OpenExceptions-r.Summary.Exceptions)
-	r.IncompleteBecause = t.gaps(inputs.Stages)
+	r.IncompleteBecause = t.gaps(inputs)
 	r.Complete = len(r.IncompleteBecause) == 0
 	return r
 }
 
 // gaps lists the reasons why the report may not show everything.
-func (t *Tally) gaps(stages []StageInput) []string {
+func (t *Tally) gaps(inputs Inputs) []string {
 	rules, days, gaps := t.judge.Rules, t.report.Range, []string{}
 	if today := rules.DateOf(t.judge.Now); days.To >= today {
 		gaps = append(gaps, fmt.Sprintf("The range reaches today, %s, which is not over.", today))
@@ -206,8 +206,11 @@ func (t *Tally) gaps(stages []StageInput) []string {
 	if len(t.lacking) > 0 {
 		gaps = append(gaps, fmt.Sprintf("The ledger does not cover %s.", t.lacking))
 	}
+	if len(inputs.Unloaded) > 0 {
+		gaps = append(gaps, fmt.Sprintf("A ledger file for %s is in the inbox, but was not loaded.", inputs.Unloaded))
+	}
 	ended := (days.To + 1).Start(rules.Zone)
-	for _, stage := range stages {
+	for _, stage := range inputs.Stages {
 		if stage.LastSuccess.Before(ended) {
 			gaps = append(gaps, fmt.Sprintf("The %s stage has not succeeded since %s ended.", stage.Stage, days.To))
 		}

@@ -92,3 +92,9 @@ func TestCompleteness(t *testing.T) {
 func TestDayWithOnlyACarriedExceptionIsNotClean(t *testing.T) {
 	equal(t, "clean", reportOn(weekLater(), Range{tuesday + 1, tuesday + 1}, given{debit(1)}.facts()).Clean(), false)
 }
+
+func TestAReportWithAnInputProblemOrALikelyCauseIsNotClean(t *testing.T) {
+	equal(t, "with neither", Report{Complete: true}.Clean(), true)
+	equal(t, "with a problem", Report{Complete: true, Inputs: Inputs{Problems: []string{"A page could not be read."}}}.Clean(), false)
+	equal(t, "with a cause", Report{Complete: true, LikelyCause: &LikelyCause{}}.Clean(), false)
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -72,11 +73,17 @@ func (p *program) transfersImport() *cobra.Command {
 			ctx := cmd.Context()
 			return p.withApp(ctx, func(a *app.App) error {
 				return p.withInput(args[0], func(in *jobs.Input, name string) error {
+					// The first reading warns, which on a terminal is before the question. A dry run shows the whole layout.
+					warn := !options.Sent && !options.DryRun
 					load := func(options jobs.TransfersOptions) (jobs.TransfersImported, error) {
 						var finish func()
 						options.Progress, finish = p.progress(name)
-						defer finish()
-						return a.ImportTransfers(ctx, in, options)
+						result, err := a.ImportTransfers(ctx, in, options)
+						if finish(); warn && len(result.Ignored) > 0 {
+							fmt.Fprintf(p.Stderr, "Ignored columns: %s\n", strings.Join(result.Ignored, ", "))
+						}
+						warn = false
+						return result, err
 					}
 					if !options.Sent && !options.DryRun && !yes && isTerminal(p.Stdin) {
 						if err := p.confirmQueueing(ctx, options, load); err != nil {
@@ -118,6 +125,9 @@ func (p *program) printTransfersImported(name string, result jobs.TransfersImpor
 		result.Admitted.Amount.Dollars(), result.Duplicates, dryRunNote(options.ImportOptions))
 	if result.Skipped.Rows > 0 {
 		fmt.Fprintf(p.Stderr, "Skipped %s:%s\n", plural(result.Skipped.Rows, "faulty row"), result.Skipped)
+	}
+	if result.Barred.Rows > 0 {
+		fmt.Fprintf(p.Stderr, "%s will be held, and never sent:%s\n", plural(result.Barred.Rows, "row"), result.Barred)
 	}
 	if result.Reused.Rows > 0 {
 		fmt.Fprintf(p.Stderr, "%s will not be paid, and will be reported as not_sent:%s\n", plural(result.Reused.Rows, "row"), result.Reused)

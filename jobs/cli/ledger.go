@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
+	"payrecon/sql/store"
 )
 
 func (p *program) ledgerList() *cobra.Command {
@@ -72,10 +76,30 @@ func (p *program) ledgerRetract() *cobra.Command {
 					return err
 				}
 				p.printf("Retracted import %d, with %s that no other import holds.\n", number, plural(withdrawn, "posting"))
+				if err := p.printHowToReload(cmd.Context(), a, recon.FactID(number)); err != nil {
+					return err
+				}
 				return p.printCoverage(cmd, a)
 			})
 		},
 	}
 	flags.addTo(cmd)
 	return cmd
+}
+
+// printHowToReload speaks when the retracted import was the last reading of a file in the inbox.
+func (p *program) printHowToReload(ctx context.Context, a *app.App, retracted recon.FactID) error {
+	imports, err := a.Store.LedgerImports(ctx)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(imports, func(im store.LedgerImport) bool { return im.ID == retracted })
+	name := imports[at].Name
+	superseded := slices.ContainsFunc(imports[at+1:], func(im store.LedgerImport) bool { return im.Name == name && im.RetractedAt.IsZero() })
+	files, err := a.Store.InboxFiles(ctx)
+	if file, inInbox := files[name]; inInbox && file.Problem == "" && !superseded {
+		p.printf("The inbox reads %s again only when it changes. To load it again, replace or touch it, or run: payrecon ledger import %q\n",
+			name, filepath.Join(a.Ledger.Inbox, name))
+	}
+	return err
 }

@@ -60,7 +60,7 @@ func (p *program) report() *cobra.Command {
 }
 
 func addStrict(cmd *cobra.Command, strict *bool) {
-	cmd.Flags().BoolVar(strict, "strict", false, "exit 3 if the report is incomplete, has open exceptions or differs from a statement")
+	cmd.Flags().BoolVar(strict, "strict", false, "exit 3 if the report is incomplete, has open exceptions or input problems, or differs from a statement")
 }
 
 func (p *program) chooseFormat(name, out string, otherwise exporters.Format) (exporters.Format, error) {
@@ -107,6 +107,12 @@ func verdict(report recon.Report) string {
 	open := plural(report.Summary.OpenExceptions, "open exception")
 	if differences := report.StatementDifferences(); differences > 0 {
 		open += ", " + plural(differences, "difference") + " from the network's statement"
+	}
+	if problems := len(report.Inputs.Problems); problems > 0 {
+		open += ", " + plural(problems, "input problem")
+	}
+	if report.LikelyCause != nil && report.Summary.OpenExceptions == 0 {
+		open += ", but a setting may be wrong"
 	}
 	switch {
 	case !report.Balanced():

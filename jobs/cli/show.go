@@ -55,6 +55,13 @@ func (p *program) transfersShow() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				rejection, err := turnedAway(cmd.Context(), a, args[0])
+				if err != nil {
+					return err
+				}
+				if rejection != "" {
+					fmt.Fprintf(p.Stderr, "Besides this payment, %s\n", rejection)
+				}
 				view := viewOf(it)
 				if view.Timeline = a.Store.Rules().Timeline(it); asJSON {
 					return p.printJSON(view)
@@ -73,7 +80,8 @@ func findPayment(ctx context.Context, a *app.App, id string) (*recon.Item, error
 	case err != nil:
 		return nil, err
 	case len(items) == 0:
-		return nil, fmt.Errorf("no payment has the id %q; a staged row is known only once dispatch has admitted it", id)
+		rejection, err := turnedAway(ctx, a, id)
+		return nil, cmp.Or(err, fmt.Errorf("no payment has the id %q; %s", id, cmp.Or(rejection, "a staged row is known only once dispatch has admitted it")))
 	case len(items) > 1:
 		var labels []string
 		for _, it := range items {
@@ -82,6 +90,15 @@ func findPayment(ctx context.Context, a *app.App, id string) (*recon.Item, error
 		return nil, fmt.Errorf("%q names more than one payment: %s", id, strings.Join(labels, ", "))
 	}
 	return items[0], nil
+}
+
+// turnedAway tells of the last row with this business id that will not be paid, if there is one.
+func turnedAway(ctx context.Context, a *app.App, id string) (string, error) {
+	r, err := a.Store.LastRejection(ctx, id)
+	if err != nil || r.Reason == "" {
+		return "", err
+	}
+	return fmt.Sprintf("a row with that id, staged at %s, was turned away: %s", clock(r.StagedAt, a.Store.Rules().Zone), r.Reason), nil
 }
 
 func (p *program) printPayment(view paymentView) error {

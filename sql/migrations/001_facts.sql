@@ -99,6 +99,17 @@ CREATE INDEX ON transfer (dossier);
 CREATE INDEX ON transfer (batch_id) WHERE batch_id <> '';
 CALL make_append_only('transfer', '{dossier}');
 
+-- A business id that a history file showed as sent, in a row that was not loaded. A request that
+-- comes under it later is never sent.
+CREATE TABLE barred_id (
+    business_id text COLLATE "C" NOT NULL,
+    scope_id    integer NOT NULL REFERENCES scope,
+    at          timestamptz NOT NULL,
+    reason      text NOT NULL,
+    PRIMARY KEY (business_id, scope_id)
+);
+CALL make_append_only('barred_id');
+
 -- An attempt, an answer, a lookup, another system's record or a person's action.
 CREATE TABLE observation (
     id                  bigint NOT NULL DEFAULT nextval('fact_id'),
@@ -188,6 +199,7 @@ CALL make_append_only('posting', '{dossier, withdrawn_by}');
 CREATE TABLE posting_copy (
     posting_id bigint NOT NULL,
     batch_id   bigint NOT NULL,
+    content    bigint NOT NULL, -- a hash of that batch's row, to tell a repeat of it from another row with its id
     PRIMARY KEY (posting_id, batch_id)
 );
 CALL make_append_only('posting_copy');

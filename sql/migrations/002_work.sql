@@ -155,5 +155,11 @@ CREATE TABLE inbox_file (
     modified_at timestamptz NOT NULL,
     problem     text NOT NULL,
     reread_on   date,
+    named_day   date,
     PRIMARY KEY (scope_id, name)
+);
+
+-- The ledger imports with postings that their file in the inbox has since lost.
+CREATE TABLE outdated_import (
+    batch_id bigint PRIMARY KEY REFERENCES batch
 );

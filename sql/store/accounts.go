@@ -59,6 +59,12 @@ func (w *writer) noteAccounts(ctx context.Context, ids []dossierID, first recon.
 		if !has {
 			continue
 		}
+		// A core may also post on the weekends and holidays before a day on which a posting is due.
+		for _, day := range need.Days.Sorted() {
+			for day--; day >= it.Date && !w.rules.Match.Calendar.IsBusinessDay(day); day-- {
+				need.Days[day] = true
+			}
+		}
 		for _, kind := range need.Types {
 			for day := range need.Days {
 				if day >= first {

@@ -67,6 +67,10 @@ type Import struct {
 	problem, otherOwner  string
 	// unsent are the transfers that a history file named before they had left.
 	unsent []recon.FactID
+	// loaded and skipped are the business ids, new to us, that a history file showed as sent.
+	loaded, skipped []recon.BusinessID
+	// addedOn are the days on which a ledger has new postings.
+	addedOn recon.Days
 }
 
 // BeginImport starts a batch. The caller must end it with Commit, Refuse or Close.
@@ -75,7 +79,7 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 	if err != nil {
 		return nil, err
 	}
-	im := &Import{w: w, source: source, now: now}
+	im := &Import{w: w, source: source, now: now, addedOn: recon.Days{}}
 	ids, err := w.reserveIDs(ctx, 1)
 	if err == nil {
 		w.batch = ids[0]

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/lib/pq"
+
 	"payrecon/recon"
 )
 
@@ -16,6 +18,8 @@ type InboxFile struct {
 	Problem string
 	// RereadOn is set for a file that came before its day was over, and covers it only then.
 	RereadOn recon.Date
+	// Day is the date in its name, if any. It is only written.
+	Day recon.Date
 }
 
 // InboxFiles has the files that have been read, by name.
@@ -31,11 +35,34 @@ func (s *Store) InboxFiles(ctx context.Context) (map[string]InboxFile, error) {
 // NoteInboxFile records that a file has been read.
 func (s *Store) NoteInboxFile(ctx context.Context, f InboxFile) error {
 	return s.transact(ctx, func(t *tx) error {
-		return t.exec(ctx, "note_inbox_file", s.scope, f.Name, f.Size, f.ModifiedAt, storable(f.Problem), date(f.RereadOn))
+		return t.exec(ctx, "note_inbox_file", s.scope, f.Name, f.Size, f.ModifiedAt, storable(f.Problem), date(f.RereadOn), date(f.Day))
 	})
 }
 
 // ForgetInboxFiles drops the notes on files that have left the inbox. Their postings stay.
 func (s *Store) ForgetInboxFiles(ctx context.Context, names []string) error {
 	return s.transact(ctx, func(t *tx) error { return t.exec(ctx, "forget_inbox_files", s.scope, texts(names)) })
+}
+
+func (t *tx) unloadedDays(ctx context.Context, within recon.Range) (recon.Days, error) {
+	days := recon.Days{}
+	var day recon.Date
+	return days, t.each(ctx, "unloaded_days", columns{t.scope, date(within.From), date(within.To)}, columns{(*date)(&day)}, func() { days[day] = true })
+}
+
+// Outdated lists the standing imports of the same name that hold a posting which this one lacks,
+// on one of days or, if that is nil, on any.
+func (im *Import) Outdated(ctx context.Context, days recon.Days) (Imports, error) {
+	var only pq.StringArray
+	if days != nil {
+		only = append(pq.StringArray{}, dates(days.Sorted())...)
+	}
+	return list[recon.FactID](ctx, im.w.tx, "outdated_imports", im.w.scope, im.w.batch, im.source.Name, only)
+}
+
+// NoteOutdated has reports name the imports that a file's present content has outdated, until they are retracted.
+func (s *Store) NoteOutdated(ctx context.Context, name, sha256 string, outdated Imports) error {
+	return s.transact(ctx, func(t *tx) error {
+		return t.exec(ctx, "note_outdated_imports", s.scope, name, sha256, numbers(outdated))
+	})
 }

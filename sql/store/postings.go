@@ -2,7 +2,11 @@ package store
 
 import (
 	"context"
+	"database/sql"
+	"fmt"
+	"hash/maphash"
 	"slices"
+	"strings"
 
 	"github.com/lib/pq"
 
@@ -18,15 +22,27 @@ const (
 	KnownPosting
 	// ChangedPosting has the core's id of a stored posting, but another amount. It is not stored.
 	ChangedPosting
+	// ChangedReceipt has the core's id of a stored posting, and a receipt id which that lacks. It is not stored.
+	ChangedReceipt
+	// ReusedPostingID has the core's id of an earlier row of this import, but other content. It is not stored.
+	ReusedPostingID
 )
+
+// Imports are the numbers of ledger imports.
+type Imports []recon.FactID
+
+func (ids Imports) String() string {
+	return strings.Join(arrayOf(ids, func(id *recon.FactID) string { return fmt.Sprint("import ", int64(*id)) }), " and ")
+}
 
 // storedPosting is one occurrence of a posting's identity.
 type storedPosting struct {
 	id         recon.FactID
 	occurrence int
 	amount     recon.Cents
-	// held is set once a row of this import has been taken for it.
-	held bool
+	receipt    recon.ReceiptID
+	// content is that of the row of this import that has been taken for it.
+	content int64
 }
 
 // occurrences are the stored postings of one identity.
@@ -50,25 +66,28 @@ func (im *Import) Postings(ctx context.Context, postings []recon.Posting) ([]Pos
 	}
 	results := make([]PostingResult, len(postings))
 	var fresh []recon.Posting
-	var copies []recon.FactID
+	var copies []*storedPosting
 	for i, p := range postings {
 		same := known[p.Digest]
 		switch {
 		case p.PostingID != "" && same.taken != nil:
-			results[i] = resultOf(p, *same.taken)
+			if results[i] = KnownPosting; contentOf(&p) != same.taken.content {
+				results[i] = ReusedPostingID
+			}
 		case len(same.free) > 0:
 			same.taken, same.free = &same.free[0], same.free[1:]
-			results[i], copies = resultOf(p, *same.taken), append(copies, same.taken.id)
+			same.taken.content = contentOf(&p)
+			results[i], copies = resultOf(p, *same.taken), append(copies, same.taken)
 		default:
 			same.last++
-			p.Occurrence, same.taken = same.last, &storedPosting{amount: p.Amount}
-			fresh = append(fresh, p)
+			p.Occurrence, same.taken = same.last, &storedPosting{content: contentOf(&p)}
+			fresh, im.addedOn[p.Date] = append(fresh, p), true
 		}
 		known[p.Digest] = same
 	}
 	im.rows, im.added = im.rows+len(postings), im.added+len(fresh)
-	err = copyIn(ctx, im.w.tx, "copy_posting_copies", copies, func(id *recon.FactID) columns {
-		return columns{int64(im.w.batch), int64(*id)}
+	err = copyIn(ctx, im.w.tx, "copy_posting_copies", copies, func(held **storedPosting) columns {
+		return columns{int64(im.w.batch), int64((*held).id), (*held).content}
 	})
 	if err == nil {
 		_, err = im.w.file(ctx, newDossiers(), addition{Facts: recon.Facts{Postings: fresh}})
@@ -77,10 +96,28 @@ func (im *Import) Postings(ctx context.Context, postings []recon.Posting) ([]Pos
 }
 
 func resultOf(p recon.Posting, stored storedPosting) PostingResult {
-	if p.Amount != stored.amount {
+	switch {
+	case p.Amount != stored.amount:
 		return ChangedPosting
+	case p.ReceiptID != "" && !strings.EqualFold(string(p.ReceiptID), string(stored.receipt)):
+		return ChangedReceipt
+	default:
+		return KnownPosting
 	}
-	return KnownPosting
+}
+
+// contentSeed can differ between processes, since a hash is compared only within its own import.
+var contentSeed = maphash.MakeSeed()
+
+// contentOf hashes what the core's id leaves out of a posting's identity.
+func contentOf(p *recon.Posting) int64 {
+	content := recon.Posting{Amount: p.Amount, ReceiptID: p.ReceiptID, Reference: p.Reference, Description: p.Description, Code: p.Code}
+	return int64(maphash.Comparable(contentSeed, content) >> 1)
+}
+
+// Holding lists the other standing imports that hold a posting which has the core's id.
+func (im *Import) Holding(ctx context.Context, p recon.Posting) (Imports, error) {
+	return list[recon.FactID](ctx, im.w.tx, "imports_holding", im.w.scope, im.w.batch, p.Identity().String())
 }
 
 func (w *writer) knownPostings(ctx context.Context, postings []recon.Posting) (map[recon.Digest]occurrences, error) {
@@ -88,10 +125,16 @@ func (w *writer) knownPostings(ctx context.Context, postings []recon.Posting) (m
 	digests := pq.StringArray(arrayOf(postings, func(p *recon.Posting) string { return p.Digest.String() }))
 	var identity recon.Digest
 	var p storedPosting
-	into := columns{(*int64)(&p.id), (*digest)(&identity), &p.occurrence, (*int64)(&p.amount), &p.held}
+	// A posting that this import holds has own if it added it, and else copied.
+	var own pq.StringArray
+	var copied sql.NullInt64
+	into := columns{(*int64)(&p.id), (*digest)(&identity), &p.occurrence, (*int64)(&p.amount), (*string)(&p.receipt), &own, &copied}
 	err := w.each(ctx, "known_postings", columns{w.scope, w.batch, digests}, into, func() {
 		same := known[identity]
-		if same.last = p.occurrence; p.held {
+		if p.content = copied.Int64; own != nil {
+			p.content = contentOf(&recon.Posting{Amount: p.amount, ReceiptID: p.receipt, Reference: own[0], Description: own[1], Code: own[2]})
+		}
+		if same.last = p.occurrence; own != nil || copied.Valid {
 			same.taken = new(p)
 		} else {
 			same.free = append(same.free, p)
@@ -118,6 +161,7 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 	}
 	return inTurn(
 		func() error { return im.refuseDoubles(ctx) },
+		func() error { return im.refuseLookAlikes(ctx, covered) },
 		func() error { return im.keep(ctx) },
 		func() error { return im.w.exec(ctx, "add_coverage", im.w.scope, im.w.batch, dates(days)) },
 		im.w.commit,

@@ -177,6 +177,9 @@ func (t *tx) inputs(ctx context.Context, request ReportRequest) (recon.Inputs, e
 		}
 		inputs.Stages = append(inputs.Stages, recon.StageInput{Stage: stage, LastSuccess: at})
 	}
+	if inputs.Unloaded, err = t.unloadedDays(ctx, request.Days); err != nil {
+		return inputs, err
+	}
 	problems, err := list[string](ctx, t, "report_problems", t.scope, from, to, (request.Days.To + 1).Start(t.rules.Zone))
 	if err != nil {
 		return inputs, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"payrecon/recon"
@@ -15,8 +16,10 @@ type Incoming struct {
 	// Faults are those that reading it found.
 	Faults []recon.Fault
 	// Place names its row within its source.
-	Place    string
-	stagedAt time.Time
+	Place string
+	// ShowsSend is set for a row of history with any trace of a send.
+	ShowsSend bool
+	stagedAt  time.Time
 }
 
 // Requests admits a file's rows. Faulty ones are only reported: a person is there to mend them.
@@ -29,10 +32,13 @@ func (im *Import) Requests(ctx context.Context, rows []Incoming) ([]recon.Admiss
 	if err != nil {
 		return nil, err
 	}
-	if im.source.Kind == HistoryFile {
-		im.noteUnsent(known, rows)
+	admissions, added, err := im.w.admit(ctx, known, rows)
+	if err != nil {
+		return nil, err
 	}
-	admissions, added := im.w.admit(known, rows)
+	if im.source.Kind == HistoryFile {
+		im.noteUnsent(known, rows, admissions)
+	}
 	for i, admission := range admissions {
 		switch row := &rows[i]; {
 		case admission.State == recon.Duplicate && im.repeat:
@@ -69,8 +75,14 @@ func (w *writer) openRequested(ctx context.Context, d *dossiers, rows []Incoming
 	return w.rules.Group(d.Facts), err
 }
 
-func (w *writer) admit(known []*recon.Item, rows []Incoming) ([]recon.Admission, addition) {
+func (w *writer) admit(ctx context.Context, known []*recon.Item, rows []Incoming) ([]recon.Admission, addition, error) {
 	register := w.rules.NewRegister(known)
+	var id recon.BusinessID
+	var reason string
+	ids := texts(arrayOf(rows, func(row *Incoming) recon.BusinessID { return row.BusinessID }))
+	if err := w.each(ctx, "barred_ids", columns{w.scope, ids}, columns{&id, &reason}, func() { register.Bar(id, reason) }); err != nil {
+		return nil, addition{}, err
+	}
 	var added addition
 	places := make(map[recon.BusinessID]int, len(rows))
 	admissions := arrayOf(rows, func(row *Incoming) recon.Admission {
@@ -82,7 +94,7 @@ func (w *writer) admit(known []*recon.Item, rows []Incoming) ([]recon.Admission,
 		}
 		return admission
 	})
-	return admissions, added
+	return admissions, added, nil
 }
 
 func rejectionOf(row *Incoming, admission recon.Admission, origin string) recon.Rejection {
@@ -92,7 +104,7 @@ func rejectionOf(row *Incoming, admission recon.Admission, origin string) recon.
 	}
 }
 
-func (im *Import) noteUnsent(known []*recon.Item, rows []Incoming) {
+func (im *Import) noteUnsent(known []*recon.Item, rows []Incoming, admissions []recon.Admission) {
 	named := make(map[recon.BusinessID]bool, len(rows))
 	for i := range rows {
 		named[rows[i].BusinessID] = true
@@ -101,6 +113,19 @@ func (im *Import) noteUnsent(known []*recon.Item, rows []Incoming) {
 		if it.Transfer != nil && named[it.BusinessID()] && couldBeSent(it) {
 			im.unsent = append(im.unsent, it.Transfer.ID)
 		}
+		if it.Transfer != nil {
+			delete(named, it.BusinessID())
+		}
+	}
+	for i := range rows {
+		// A copy, so that the id does not keep its whole line in memory.
+		switch id := recon.BusinessID(strings.Clone(string(rows[i].BusinessID))); {
+		case id == "" || !named[id] || !rows[i].ShowsSend:
+		case admissions[i].State == recon.Admitted:
+			im.loaded = append(im.loaded, id)
+		default:
+			im.skipped = append(im.skipped, id)
+		}
 	}
 }
 
@@ -108,11 +133,17 @@ func couldBeSent(it *recon.Item) bool {
 	return !it.Status.Historical && it.Status.Submission != recon.Submitted
 }
 
-// barUnsent ends the dispatch of each transfer that the history named but gave no record.
+// barUnsent ends the dispatch of each transfer that the history named but gave no record,
+// and of those that may yet be queued under its skipped ids.
 func (im *Import) barUnsent(ctx context.Context) error {
 	bar := recon.Observation{
 		Kind: recon.Barred, At: im.now,
 		Note: fmt.Sprintf("the history file %s lists it as already sent, in a row that was not loaded", im.source.Name),
+	}
+	for ids := range slices.Chunk(im.skipped, ChunkSize) {
+		if err := im.w.exec(ctx, "bar_ids", im.w.scope, texts(ids), bar.At, bar.Note); err != nil {
+			return err
+		}
 	}
 	slices.Sort(im.unsent)
 	return im.w.observeAll(ctx, slices.Compact(im.unsent), func(it *recon.Item) []recon.Observation {
@@ -124,10 +155,10 @@ func (im *Import) barUnsent(ctx context.Context) error {
 }
 
 // Refuse ends an import without loading it. A history file still stops the transfers that it names
-// from being sent, and Refuse returns how many those are.
+// from being sent, and Refuse returns how many of those are here already.
 func (im *Import) Refuse(ctx context.Context) (barred int, err error) {
 	defer im.Close()
-	if len(im.unsent) == 0 {
+	if im.skipped = append(im.skipped, im.loaded...); len(im.unsent)+len(im.skipped) == 0 {
 		return 0, nil
 	}
 	slices.Sort(im.unsent)

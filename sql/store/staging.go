@@ -82,7 +82,10 @@ func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, counts Adm
 	if err != nil {
 		return err
 	}
-	admissions, added := w.admit(known, rows)
+	admissions, added, err := w.admit(ctx, known, rows)
+	if err != nil {
+		return err
+	}
 	answers := make([]columns, len(rows))
 	for i, admission := range admissions {
 		counts[admission.State]++
@@ -107,4 +110,13 @@ func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, counts Adm
 		return err
 	}
 	return w.exec(ctx, "answer_staged", transpose(answers)...)
+}
+
+// LastRejection finds the latest row with this business id that was turned away. It has no reason if there is none.
+func (s *Store) LastRejection(ctx context.Context, id string) (recon.Rejection, error) {
+	return view(ctx, s, func(t *tx) (r recon.Rejection, err error) {
+		r.BusinessID = recon.Request{BusinessID: recon.BusinessID(storable(id))}.Canonical().BusinessID
+		err = t.each(ctx, "last_rejection", columns{s.scope, r.BusinessID}, columns{&r.StagedAt, &r.Reason}, func() {})
+		return r, err
+	})
 }

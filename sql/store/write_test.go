@@ -90,7 +90,16 @@ func TestPostingsAreKnownAgainByIDOrByOccurrence(t *testing.T) {
 	equal(t, "one id twice", b.post(numbered, numbered), []store.PostingResult{fresh, known})
 	numbered.Amount--
 	equal(t, "another amount", b.post(numbered), []store.PostingResult{changed})
-	equal(t, "ledger", b.report(week).Inputs.Postings, recon.Total{Count: 4, Amount: -400_00})
+	numbered.Amount++
+	other, bare := numbered, numbered
+	other.ReceiptID, bare.ReceiptID = "rcpt-9", ""
+	equal(t, "another receipt", b.post(other), []store.PostingResult{store.ChangedReceipt})
+	equal(t, "fewer columns, twice", b.post(bare, bare), []store.PostingResult{known, known})
+	other.ReceiptID, other.Description = numbered.ReceiptID, "another debit"
+	equal(t, "a known id on two rows", b.post(other, numbered), []store.PostingResult{known, store.ReusedPostingID})
+	other.PostingID, numbered.PostingID = "78", "78"
+	equal(t, "a new id on two rows", b.post(other, other, numbered), []store.PostingResult{fresh, known, store.ReusedPostingID})
+	equal(t, "ledger", b.report(week).Inputs.Postings, recon.Total{Count: 5, Amount: -500_00})
 }
 
 func TestAnImportThatIsNotCommittedLeavesNothing(t *testing.T) {

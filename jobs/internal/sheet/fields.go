@@ -32,6 +32,8 @@ type fields struct {
 	signs    signHabits
 	// longestTime is the length of the longest not_before so far.
 	longestTime int
+	// longestLast is the length of the longest last cell so far.
+	longestLast int
 	// lastDay is what lastDayText was read as. Most rows have the date of the row before.
 	lastDay     recon.Date
 	lastDayText string
@@ -74,11 +76,13 @@ func (f *fields) value(id columnID) cell {
 	case c.kind == errorCell || isAnyOf(c.text, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"):
 		f.fault(id, errorCellProblem)
 		return cell{}
-	case isAnyOf(c.text, "null", `\N`, "n/a", "nan", "none", "-"):
+	case isNull(c.text):
 		return cell{}
 	}
 	return cell{unguard(c.text), c.kind}
 }
+
+func isNull(text string) bool { return isAnyOf(text, "null", `\N`, "n/a", "nan", "none", "-") }
 
 // unguard undoes ="00123" and '00123, by which exports keep a spreadsheet from reading digits as a number.
 func unguard(text string) string {
@@ -175,11 +179,11 @@ func isScientific(text string) bool {
 	return allDigits(exponent) && (hasPlus || !allDigits(mantissa))
 }
 
-// paddedIdentifier reads an identifier whose leading zeros matter.
+// paddedIdentifier reads an identifier whose leading zeros matter. A number cell's digits come with
+// a fault, since a row of history that is refused must still name its transfer.
 func (f *fields) paddedIdentifier(id columnID) string {
 	if f.cell(id).kind == numberCell {
 		f.fault(id, "is a number cell, which may have lost leading zeros: format the column as text and enter it again")
-		return ""
 	}
 	return f.identifier(id)
 }

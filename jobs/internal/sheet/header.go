@@ -13,7 +13,8 @@ var errEmpty = errors.New("the file is empty: it needs at least a header")
 // header is a record read as the names of columns.
 type header struct {
 	record
-	schema schema
+	schema  schema
+	mapping map[string]string
 	// index has each column's position among the cells, or -1.
 	index []int
 	// rival has the position of a second cell with as good a claim, or -1.
@@ -92,7 +93,7 @@ func (f headerFinder) match(r record) *header {
 	for i, c := range r.cells {
 		keys[i] = headerKey(c.text)
 	}
-	h := &header{record: r, schema: f.schema}
+	h := &header{record: r, schema: f.schema, mapping: f.mapping}
 	var alternatives []string
 	hasAlternative := false
 	for _, c := range f.schema.columns {
@@ -177,13 +178,25 @@ func (h *header) check(above []record) error {
 		return fmt.Errorf("line %d looks like a row, but is above the header on line %d: move the header to the top",
 			above[at].line, h.line)
 	}
-	return nil
+	return h.checkIgnored()
 }
 
 func (h *header) checkForbidden() error {
 	for id, c := range h.schema.columns {
 		if c.need == forbidden && h.has(columnID(id)) {
 			return fmt.Errorf("line %d has a %s column (%s), %s", h.line, c.name, quote(h.at(h.index[id]).text), h.schema.refusal)
+		}
+	}
+	return nil
+}
+
+func (h *header) checkIgnored() error {
+	if h.schema.vetIgnored == nil {
+		return nil
+	}
+	for _, at := range h.ignored() {
+		if problem := h.schema.vetIgnored(headerKey(h.at(at).text), h.mapping); problem != "" {
+			return fmt.Errorf("line %d: the column %s %s", h.line, quote(h.at(at).text), problem)
 		}
 	}
 	return nil

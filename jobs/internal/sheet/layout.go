@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -40,6 +41,23 @@ func (l Layout) String() string {
 	return strings.Join(lines, "\n")
 }
 
+// Ignored lists, in quotes, the headers that feed no column.
+func (l Layout) Ignored() (titles []string) {
+	for _, p := range l.parts {
+		titles = p.addIgnored(titles)
+	}
+	return titles
+}
+
+func (p *partLayout) addIgnored(titles []string) []string {
+	for _, at := range p.header.ignored() {
+		if title := p.header.at(at).text; title != "" && !slices.Contains(titles, quote(title)) {
+			titles = append(titles, quote(title))
+		}
+	}
+	return titles
+}
+
 func (p *partLayout) lines() []string {
 	h := p.header
 	lines := []string{"Format: " + p.format, "Header: " + Place{p.name, h.line}.String()}
@@ -48,13 +66,7 @@ func (p *partLayout) lines() []string {
 			lines = append(lines, fmt.Sprintf("  %-19s from column %d, %q", c.name, at+1, h.at(at).text))
 		}
 	}
-	var ignored []string
-	for _, at := range h.ignored() {
-		if title := h.at(at).text; title != "" {
-			ignored = append(ignored, quote(title))
-		}
-	}
-	if len(ignored) > 0 {
+	if ignored := p.addIgnored(nil); len(ignored) > 0 {
 		lines = append(lines, "Ignored columns: "+strings.Join(ignored, ", "))
 	}
 	if p.remarks > 0 {

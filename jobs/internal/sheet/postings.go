@@ -63,6 +63,36 @@ func Postings(f File, o Options) *Table[recon.Posting] {
 	return &Table[recon.Posting]{file: f, options: o, schema: ledgerSchema, read: readPosting}
 }
 
+// ArrivingPostings is [Postings] for a file that nobody has vouched for, whose transfer may have stalled.
+func ArrivingPostings(f File, o Options) *Table[recon.Posting] {
+	table := Postings(f, o)
+	read := table.read
+	table.read = func(f *fields) recon.Posting {
+		last := len(f.cells) - 1
+		if f.openEnded {
+			refuseCutOffPosting(f, columnID(slices.Index(f.header.index, last)), f.at(last).text)
+		}
+		f.longestLast = max(f.longestLast, len(f.at(last).text))
+		return read(f)
+	}
+	return table
+}
+
+// refuseCutOffPosting judges the last cell of a file that has no line break after it. Some cores
+// never write one, so an identifier is doubted only when it is shorter than one above it.
+func refuseCutOffPosting(f *fields, id columnID, text string) {
+	var doubtful bool
+	switch id {
+	case colAmount, colDebit, colCredit:
+		doubtful = text != "" && lacksCents(strings.TrimRightFunc(text, func(r rune) bool { return r < '0' || r > '9' }))
+	case colPostDate, colAccount, colReceiptID, colReference, colPostingID, colCode:
+		doubtful = len(text) < f.longestLast
+	}
+	if doubtful {
+		f.fault(id, cutOffProblem)
+	}
+}
+
 // readPosting allows an account in a number cell, because the ledger's compare without leading zeros.
 func readPosting(f *fields) recon.Posting {
 	f.require(colPostDate)

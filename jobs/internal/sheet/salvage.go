@@ -19,12 +19,12 @@ func (t *Table[T]) salvage(yield func(Row[T], error) bool) bool {
 		if parts++; parts < t.reached.parts {
 			return nil
 		}
-		return headers.eachKey(p.grid, func(line int, key string) bool {
+		return headers.eachKey(p.grid, func(line int, key string, showsSend bool) bool {
 			if parts == t.reached.parts && line <= t.reached.line {
 				return true
 			}
 			faults := []recon.Fault{{Problem: "was not read, because the file is refused"}}
-			return yield(Row[T]{Place: Place{p.name, line}, Value: t.named(key), Faults: faults}, nil)
+			return yield(Row[T]{Place: Place{p.name, line}, Value: t.named(key), Faults: faults, ShowsSend: showsSend}, nil)
 		})
 	}
 	// Any other error adds nothing to the one that refused the file.
@@ -32,8 +32,9 @@ func (t *Table[T]) salvage(yield func(Row[T], error) bool) bool {
 }
 
 // eachKey visits what stands under any header for the key column, and above the first such header.
-func (f headerFinder) eachKey(g grid, visit func(line int, key string) bool) error {
+func (f headerFinder) eachKey(g grid, visit func(line int, key string, showsSend bool) bool) error {
 	var positions []int
+	var witnesses witnesses
 	var waiting []record
 	for len(waiting) < maxHeaderDepth {
 		r, err := g.next()
@@ -41,7 +42,7 @@ func (f headerFinder) eachKey(g grid, visit func(line int, key string) bool) err
 			return err
 		}
 		if found := f.keyPositions(r); len(found) > 0 && (positions == nil || !resemblesEntry(r)) {
-			positions = found
+			positions, witnesses = found, f.witnesses(r)
 			waiting = slices.DeleteFunc(waiting, func(r record) bool { return !resemblesEntry(r) })
 			g.expect(len(r.cells))
 		} else {
@@ -53,7 +54,7 @@ func (f headerFinder) eachKey(g grid, visit func(line int, key string) bool) err
 		}
 		for _, r := range waiting {
 			for _, at := range positions {
-				if key := keyText(r.at(at)); key != "" && !visit(r.line, key) {
+				if key := keyText(r.at(at)); key != "" && !visit(r.line, key, witnesses.attest(r)) {
 					return errStopped
 				}
 			}

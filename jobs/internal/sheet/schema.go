@@ -15,6 +15,8 @@ type schema struct {
 	hint string
 	// refusal ends the message about a forbidden column.
 	refusal string
+	// vetIgnored, if set, says why a header that feeds no column refuses the file, or gives "".
+	vetIgnored func(key string, mapping map[string]string) string
 }
 
 // key gives the column that names an entry, or -1.
@@ -33,6 +35,8 @@ type column struct {
 	vague string
 	need  need
 	role  role
+	// witness is set when a value in it shows that the payment was sent.
+	witness bool
 }
 
 // need says whether a file must have a column.

@@ -43,6 +43,8 @@ type Row[T any] struct {
 	Place  Place
 	Value  T
 	Faults []recon.Fault
+	// ShowsSend is set for a row of history with any trace of a send, even an unreadable one.
+	ShowsSend bool
 }
 
 // Table is a file that is read as rows of T.
@@ -133,6 +135,7 @@ func (t *Table[T]) readPart(p part, h *header, headers headerFinder, yield func(
 	layout := newPartLayout(p, h)
 	t.layout.parts = append(t.layout.parts, layout)
 	f := newFields(h, t.options, p.delimiter)
+	witnesses := headers.witnesses(h.record)
 	for {
 		var err error
 		if f.record, err = p.grid.next(); errors.Is(err, io.EOF) {
@@ -154,7 +157,7 @@ func (t *Table[T]) readPart(p part, h *header, headers headerFinder, yield func(
 			continue
 		}
 		f.faults = nil
-		row := Row[T]{Place: Place{p.name, f.line}, Value: t.read(f)}
+		row := Row[T]{Place: Place{p.name, f.line}, Value: t.read(f), ShowsSend: t.named != nil && witnesses.attest(f.record)}
 		if row.Faults = f.faults; f.damage != "" {
 			// The cells may be out of place, so what seems wrong with them would only mislead.
 			row.Faults = []recon.Fault{{Problem: f.damage}}

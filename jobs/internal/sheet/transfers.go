@@ -31,9 +31,10 @@ const (
 // queueSchema is for payments still to be made. The columns that say where money goes have no
 // aliases; those that betray a payment already made have many.
 var queueSchema = schema{
-	section: "transfers",
-	hint:    ", or use --sent for payments that were already made",
-	refusal: "so these payments were already made and must not be queued: import them with --sent",
+	section:    "transfers",
+	hint:       ", or use --sent for payments that were already made",
+	refusal:    "so these payments were already made and must not be queued: import them with --sent",
+	vetIgnored: vetQueueHeader,
 	columns: []column{
 		colBusinessID:        {name: "business_id", need: required, role: keyRole},
 		colPaymentAmount:     {name: "amount", need: required, role: amountRole, aliases: []string{"amt", "amountusd"}},
@@ -48,9 +49,9 @@ var queueSchema = schema{
 		colFee:               {name: "fee", role: feeRole},
 		colNotBefore:         {name: "not_before"},
 		colBatchID:           {name: "batch_id"},
-		colSentAt:            {name: "sent_at", need: forbidden, aliases: []string{"senton", "sentdate", "datesent", "senttime"}},
-		colRequestID:         {name: "request_id", need: forbidden, aliases: []string{"xrequestid"}},
-		colTrackID:           {name: "track_id", need: forbidden, aliases: []string{"pmthubtrakid", "trakid", "trackingid"}},
+		colSentAt:            {name: "sent_at", need: forbidden, witness: true, aliases: []string{"senton", "sentdate", "datesent", "senttime"}},
+		colRequestID:         {name: "request_id", need: forbidden, witness: true, aliases: []string{"xrequestid"}},
+		colTrackID:           {name: "track_id", need: forbidden, witness: true, aliases: []string{"pmthubtrakid", "trakid", "trackingid"}},
 		colAPI:               {name: "api", need: incidental},
 	},
 }
@@ -119,7 +120,7 @@ func readSent(f *fields, defaultAPI recon.API) recon.Request {
 func readRequest(f *fields) recon.Request {
 	f.require(colPaymentAmount)
 	request := recon.Request{
-		BusinessID: recon.BusinessID(f.identifier(colBusinessID)),
+		BusinessID: recon.BusinessID(f.paddedIdentifier(colBusinessID)),
 		Payment: recon.Payment{
 			Amount:            paymentAmount(f, colPaymentAmount),
 			Fee:               paymentAmount(f, colFee),
@@ -162,11 +163,22 @@ func refuseIfCutOff(f *fields) {
 	case colNotBefore:
 		doubtful = len(text) < f.longestTime
 	case colPaymentAmount, colFee:
-		doubtful = len(text) < len(".00") || strings.LastIndexAny(text, ".,") != len(text)-len(".00")
+		doubtful = lacksCents(text)
 	case colDebtorAccountType, colOriginatorType:
 		doubtful = text == ""
 	}
 	if doubtful {
-		f.fault(id, "may be cut short, since the file stops here with no line break: if the file is whole, add one at its end")
+		f.fault(id, cutOffProblem)
 	}
+}
+
+const cutOffProblem = "may be cut short, since the file stops here with no line break: if the file is whole, add one at its end"
+
+// CutOff reports whether the file stops in this row, and may not be whole.
+func (r Row[T]) CutOff() bool {
+	return slices.ContainsFunc(r.Faults, func(f recon.Fault) bool { return f.Problem == cutOffProblem })
+}
+
+func lacksCents(text string) bool {
+	return len(text) < len(".00") || strings.LastIndexAny(text, ".,") != len(text)-len(".00")
 }

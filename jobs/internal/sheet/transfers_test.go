@@ -125,3 +125,45 @@ func TestRefusedHistoryStillNamesItsTransfers(t *testing.T) {
 		})
 	}
 }
+
+func TestHeadersThatMustNotBeIgnoredWhenQueueing(t *testing.T) {
+	for problem, titles := range map[string][]string{
+		"looks like not_before":                          {"Not Before Date", "not_befor", "Do Not Send Before", "Send After", "Scheduled Date", "Effective Date"},
+		"suggests that these payments were already made": {"Date Paid", "paid_at", "receipt_id", "Receipt No.", "TrnRcptId", "Sent Timestamp"},
+	} {
+		for _, title := range titles {
+			wantProblem(t, queueOf(queueHeader+","+title+"\n", Options{}), "line 1: the column "+quote(title)+" "+problem)
+		}
+	}
+	table := queueOf(queueHeader+",Receipt Email,Balance Before,Send After\nA,5"+parties+",,,\n", Options{Columns: map[string]string{"not_before": ""}})
+	wantRows(t, table, queued("A", 5_00))
+	if got := strings.Join(table.Layout().Ignored(), " "); got != `"Receipt Email" "Balance Before" "Send After"` {
+		t.Errorf("ignored %s", got)
+	}
+}
+
+func TestHistoryWithAnIDInANumberCellIsRefusedButStillNamesIt(t *testing.T) {
+	table := historyOf(workbookOf(t, nil, anys(historyHeader), []any{123, 5, "00123", "2026-05-22", "T1"}), Options{})
+	wantProblem(t, table, "line 2: business_id is a number cell")
+	if rows, _ := readAll(table); rows[0].BusinessID != "123" {
+		t.Errorf("named %q", rows[0].BusinessID)
+	}
+}
+
+func TestALedgerThatMayHaveStalled(t *testing.T) {
+	const amountLast, receiptLast = "post_date,account,amount\n2026-05-22,1,", "post_date,account,amount,receipt_id\n2026-05-22,1,5,R100\n2026-05-22,1,5,"
+	for content, want := range map[string]bool{
+		amountLast + "28": true, amountLast + "28.5": true, amountLast + "(28": true, receiptLast + "R1": true, receiptLast: true,
+		amountLast + "28\n": false, amountLast + "28.50": false, amountLast + "28.50 DR": false, receiptLast + "R101": false,
+		"post_date,account,debit,credit\n2026-05-22,1,28,": false,
+	} {
+		var last Row[recon.Posting]
+		for row, err := range ArrivingPostings(fileOf(content), Options{}).Rows() {
+			must(t, err)
+			last = row
+		}
+		if last.CutOff() != want {
+			t.Errorf("%q has the faults %v", content, last.Faults)
+		}
+	}
+}

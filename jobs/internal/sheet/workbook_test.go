@@ -85,7 +85,7 @@ func TestWorkbooks(t *testing.T) {
 }
 
 func TestATimeCellIsInTheBanksZone(t *testing.T) {
-	content := workbookOf(t, nil, anys(historyHeader), []any{1001, 5, "00123", may22.Add(14*time.Hour + 36*time.Minute), "T_x0041_"})
+	content := workbookOf(t, nil, anys(historyHeader), []any{"1001", 5, "00123", may22.Add(14*time.Hour + 36*time.Minute), "T_x0041_"})
 	wantRows(t, historyOf(content, eastern(t)), recon.Request{
 		BusinessID: "1001", Payment: recon.Payment{Amount: 5_00, DebtorAccount: "00123"},
 		Sent: &recon.SentRecord{At: may22.Add(18*time.Hour + 36*time.Minute), TrackID: "TA", API: recon.PIPA},
@@ -133,6 +133,7 @@ func TestRefusedWorkbooks(t *testing.T) {
 func TestRefusedPaymentsInAWorkbook(t *testing.T) {
 	for want, edit := range map[string]func(*excelize.File) error{
 		"debtor_account is a number cell, which may have lost leading zeros": setCell("D2", 123),
+		"business_id is a number cell":                                       setCell("A2", 123),
 		"creditor_account is a number cell":                                  setCell("F2", 456),
 		"creditor_routing is a number cell":                                  setCell("G2", 21000021),
 		"is hidden or filtered out": func(book *excelize.File) error {

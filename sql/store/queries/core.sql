@@ -70,3 +70,16 @@ SELECT min(post_date) FROM (
     HAVING bool_or(batch_id = $2) AND bool_or(
         (batch_id IN (SELECT batch_id FROM core_fetch)) <> ($2 IN (SELECT batch_id FROM core_fetch))
         AND NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = $2 OFFSET 0))) AS doubled;
+
+-- name: day_doubled_by_file
+-- The first of the days $3 on which most of what batch $2 adds, and at least $4 postings, pair off
+-- by account and amount with postings that it passes over. With it, the imports that cover that day.
+SELECT post_date, ARRAY(SELECT batch_id FROM coverage
+                        WHERE scope_id = $1 AND day = post_date AND batch_id NOT IN (SELECT batch_id FROM retraction) ORDER BY 1)
+FROM (SELECT post_date, count(*) FILTER (WHERE batch_id = $2) AS added,
+             count(*) FILTER (WHERE batch_id <> $2
+                 AND NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = $2 OFFSET 0)) AS passed_over
+      FROM posting p WHERE scope_id = $1 AND withdrawn_by IS NULL AND post_date = ANY ($3::date[])
+      GROUP BY post_date, ltrim(account, '0'), amount) AS alike
+GROUP BY post_date HAVING sum(least(added, passed_over)) >= $4 AND 2 * sum(least(added, passed_over)) > sum(added)
+ORDER BY post_date LIMIT 1;

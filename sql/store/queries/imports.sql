@@ -39,13 +39,34 @@ ON CONFLICT DO NOTHING;
 SELECT EXISTS (SELECT FROM unread_event WHERE scope_id = $1);
 
 -- name: known_postings
-SELECT p.id, p.digest, p.occurrence, p.amount,
-       p.batch_id = $2 OR EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = $2 OFFSET 0)
+SELECT p.id, p.digest, p.occurrence, p.amount, p.receipt_id,
+       CASE WHEN p.batch_id = $2 THEN ARRAY[p.reference, p.description, p.code] END,
+       (SELECT content FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = $2)
 FROM posting p WHERE p.digest = ANY ($3::uuid[]) AND p.scope_id = $1 AND p.withdrawn_by IS NULL
 ORDER BY p.digest, p.occurrence;
 
 -- name: copy_posting_copies
-COPY posting_copy (batch_id, posting_id) FROM STDIN;
+COPY posting_copy (batch_id, posting_id, content) FROM STDIN;
+
+-- name: imports_holding
+SELECT holder.id
+FROM posting p, LATERAL (SELECT p.batch_id UNION SELECT batch_id FROM posting_copy WHERE posting_id = p.id) AS holder (id)
+WHERE p.digest = $3 AND p.scope_id = $1 AND p.withdrawn_by IS NULL
+  AND holder.id <> $2 AND holder.id NOT IN (SELECT batch_id FROM retraction)
+ORDER BY 1;
+
+-- name: bar_ids
+-- An id too long for the index is far too long to be admitted.
+INSERT INTO barred_id (scope_id, business_id, at, reason)
+SELECT $1, id, $3, $4 FROM unnest($2::text[]) AS id WHERE octet_length(id) <= 2000
+ON CONFLICT DO NOTHING;
+
+-- name: barred_ids
+SELECT business_id, reason FROM barred_id
+WHERE EXISTS (SELECT FROM barred_id WHERE scope_id = $1) AND business_id = ANY ($2::text[]) AND scope_id = $1;
+
+-- name: last_rejection
+SELECT staged_at, reason FROM rejection WHERE scope_id = $1 AND business_id = $2 ORDER BY id DESC LIMIT 1;
 
 -- name: add_coverage
 INSERT INTO coverage (scope_id, batch_id, day) SELECT $1, $2, unnest($3::date[]);
@@ -75,8 +96,29 @@ SELECT origin FROM rejection WHERE origin = ANY ($2::text[]) AND scope_id = $1;
 SELECT name, size, modified_at, problem, reread_on FROM inbox_file WHERE scope_id = $1 ORDER BY name;
 
 -- name: note_inbox_file
-INSERT INTO inbox_file (scope_id, name, size, modified_at, problem, reread_on) VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO inbox_file (scope_id, name, size, modified_at, problem, reread_on, named_day) VALUES ($1, $2, $3, $4, $5, $6, $7)
 ON CONFLICT (scope_id, name) DO UPDATE SET (size, modified_at, problem, reread_on) = ($3, $4, $5, $6);
 
 -- name: forget_inbox_files
 DELETE FROM inbox_file WHERE scope_id = $1 AND name = ANY ($2::text[]);
+
+-- name: unloaded_days
+SELECT named_day FROM inbox_file WHERE scope_id = $1 AND problem <> '' AND named_day BETWEEN $2 AND $3;
+
+-- name: outdated_imports
+-- The standing imports named $3 that hold a posting which batch $2 lacks, on the days $4 or, if that is NULL, on any.
+SELECT b.id FROM batch b
+WHERE b.scope_id = $1 AND b.kind = 'ledger' AND b.name = $3 AND b.id NOT IN (SELECT batch_id FROM retraction)
+  AND EXISTS (
+      SELECT FROM generate_series(0, b.last_day - b.first_day) AS later, posting p
+      WHERE ($4::date[] IS NULL OR b.first_day + later = ANY ($4::date[]))
+        AND p.post_date = b.first_day + later AND p.scope_id = $1 AND p.withdrawn_by IS NULL AND p.batch_id <> $2
+        AND NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = $2 OFFSET 0)
+        AND (p.batch_id = b.id OR EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = b.id OFFSET 0))
+      OFFSET 0);
+
+-- name: note_outdated_imports
+-- An import is current again once the file is back to its bytes.
+WITH restored AS (
+    DELETE FROM outdated_import USING batch b WHERE b.id = batch_id AND b.scope_id = $1 AND b.name = $2 AND b.sha256 = $3)
+INSERT INTO outdated_import SELECT unnest($4::bigint[]) ON CONFLICT DO NOTHING;

@@ -67,6 +67,9 @@ ORDER BY 1, 8, 2, 3;
 -- name: report_problems
 SELECT format('The ledger file %s was not loaded: %s', name, problem) FROM inbox_file WHERE scope_id = $1 AND problem <> ''
 UNION ALL
+SELECT format('The ledger file %s has changed, and no longer holds some postings that import %s brought. They still count: if they are wrong, run `payrecon ledger retract %2$s`.', name, id)
+FROM outdated_import JOIN batch ON id = batch_id WHERE scope_id = $1 AND id NOT IN (SELECT batch_id FROM retraction)
+UNION ALL
 SELECT format('A page of events could not be read, and is kept as batch %s: %s', id, problem)
 FROM batch WHERE scope_id = $1 AND problem <> '' AND last_day >= $2 AND first_day <= $3::date + 1
 UNION ALL

@@ -1,0 +1,62 @@
+package jobs
+
+import (
+	"fmt"
+	"testing"
+
+	"payrecon/recon"
+)
+
+func (b *bench) importLedger(lines ...string) (LedgerImported, error) {
+	return b.ImportLedger(b.t.Context(), b.input("ledger.csv", lines...), LedgerOptions{})
+}
+
+func TestAPostingIDStandsForOneContent(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	const header, row = "post_date,account,amount,posting_id,receipt_id", "2026-06-01,1111,-1.00,77"
+	_, err := b.importLedger(header, row+",A", row+",B")
+	refused(t, err, "line 3: posting_id is also that of an earlier row")
+	equal(t, "an exact repeat", must(b.importLedger(header, row+",", row+",")).New, 1)
+	equal(t, "fewer columns", must(b.importLedger("post_date,account,amount,posting_id", row)).New, 0)
+
+	imports := must(b.Store.LedgerImports(t.Context()))
+	for i, holders := range []string{fmt.Sprintf("import %d and import %d", imports[0].ID, imports[1].ID), fmt.Sprint("import ", imports[1].ID)} {
+		_, err = b.importLedger(header, row+",A")
+		refused(t, err, "line 2: posting_id was loaded before", "without this receipt id", "retract "+holders)
+		b.retract(imports[i])
+	}
+	must(b.importLedger(header, row+",A"))
+	equal(t, "receipts", b.column("SELECT receipt_id FROM payrecon.posting WHERE withdrawn_by IS NULL"), []string{"A"})
+}
+
+func TestAFileCannotCoverARangeThatAllItsPostingsLieOutside(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	monday := LedgerOptions{Covers: recon.Range{From: tuesday - 1, To: tuesday - 1}}
+	_, err := b.ImportLedger(t.Context(), b.input("may.csv", ledgerHeader, "2026-05-01,1111,-1.00,A"), monday)
+	refused(t, err, "no posting in 2026-06-01, only in 2026-05-01")
+	equal(t, "covered", b.covered(), "")
+	must(b.ImportLedger(t.Context(), b.input("empty.csv", ledgerHeader), monday))
+	equal(t, "covered by an empty file", b.covered(), "2026-06-01")
+}
+
+func TestADayExportedAgainWithOtherColumnsIsRefused(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	rows := func(header, ending string, amounts ...int) []string {
+		lines := []string{"post_date,account,amount," + header}
+		for _, amount := range amounts {
+			lines = append(lines, fmt.Sprintf("2026-06-01,1111,-%d.00,%s%[1]d", amount, ending))
+		}
+		return lines
+	}
+	must(b.importLedger(rows("description", "rent ", 1, 2, 3)...))
+	for _, header := range []string{"posting_id", "ignored"} {
+		_, err := b.importLedger(rows(header, "", 1, 2, 3, 4)...)
+		mentions(t, err, "would count twice", fmt.Sprint("import ", must(b.Store.LedgerImports(t.Context()))[0].ID))
+	}
+	equal(t, "a whole day in which each debit was doubled", must(b.importLedger(rows("description", "rent ", 1, 2, 3, 1, 2, 3)...)).New, 3)
+	equal(t, "one doubled debit", must(b.importLedger(rows("description", "again ", 1)...)).New, 1)
+	equal(t, "mostly other postings", must(b.importLedger(rows("description", "fee ", 1, 2, 3, 7, 8, 9)...)).New, 6)
+}
