@@ -70,6 +70,11 @@ groups:
         labels: {severity: page}
         annotations: {summary: "Pushed events are stored but not applied: see the log."}
 
+      - alert: PayreconUnreadableBatches
+        expr: payrecon_batches_unreadable > 0
+        labels: {severity: ticket}
+        annotations: {summary: "Some events came but are not applied: see `payrecon events unreadable`."}
+
       - alert: PayreconOutboxBacklog
         expr: payrecon_outbox_backlog_age_seconds > 3600
         for: 5m

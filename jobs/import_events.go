@@ -3,7 +3,6 @@ package jobs
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"sync/atomic"
@@ -49,41 +48,56 @@ func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions
 	}
 }
 
-// RetryEvents reads the stored events again under today's settings, with the pages that could not
-// be read when they came. It returns how many events those pages brought, and the pages that still
-// cannot be read.
-func (j Jobs) RetryEvents(ctx context.Context) (recovered int, unreadable []error, err error) {
+// RetryEvents reads the stored events again under today's settings, with the unreadable batches.
+// It closes those that it reads whole, and returns how many events they all brought, and why each
+// of the others stays open.
+func (j Jobs) RetryEvents(ctx context.Context, by recon.Actor) (recovered int, unreadable []error, err error) {
 	if err := j.Store.Reread(ctx); err != nil {
 		return 0, nil, err
 	}
-	pages, err := j.Store.UnreadableBatches(ctx)
+	batches, err := j.Store.UnreadableBatches(ctx)
 	if err != nil {
 		return 0, nil, err
 	}
-	for _, page := range pages {
-		imported, err := j.retryPage(ctx, page)
-		if _, refused := errors.AsType[*RefusedError](err); refused {
-			unreadable = append(unreadable, err)
-			continue
+	for _, batch := range batches {
+		added, err := j.retryBatch(ctx, batch.Batch)
+		if recovered += added; err == nil {
+			err = j.Store.CloseBatch(ctx, batch.ID, recon.ManualAction{At: j.now(), Actor: by, Action: "recover", Reason: "a retry read it whole"})
 		}
-		if recovered += imported.New; err != nil {
+		if err != nil && j.databaseIsAway(ctx) {
 			return recovered, unreadable, err
+		} else if err != nil {
+			unreadable = append(unreadable, fmt.Errorf("%s: %w", batch, err))
 		}
 	}
 	return recovered, unreadable, nil
 }
 
-func (j Jobs) retryPage(ctx context.Context, page store.Batch) (EventsImported, error) {
+// retryBatch stores every whole event, and returns an error unless that was all of them.
+func (j Jobs) retryBatch(ctx context.Context, batch store.Batch) (added int, err error) {
 	var raw bytes.Buffer
-	if err := j.Store.CopyBatch(ctx, &raw, page); err != nil {
-		return EventsImported{}, err
+	if err := j.Store.CopyBatch(ctx, &raw, batch); err != nil {
+		return 0, err
 	}
-	in, err := ReadInput(fmt.Sprintf("batch %d from %s", page.ID, page.Name), &raw)
+	in, err := ReadInput(batch.String(), bytes.NewReader(raw.Bytes()))
 	if err != nil {
-		return EventsImported{}, err
+		return 0, err
 	}
 	defer in.Close()
-	return j.ImportEvents(ctx, in, ImportOptions{})
+	im, err := j.beginImport(ctx, store.EventsFile, in)
+	if err != nil {
+		return 0, err
+	}
+	defer im.Close()
+	var result EventsImported
+	unreadable, err := inChunks(j, ees.Salvage(raw.Bytes(), j.now()), func(events []recon.Event) error { return result.store(ctx, im, events) })
+	if err == nil {
+		err = im.Commit(ctx)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return result.New, unreadable
 }
 
 // countingReader lets one goroutine see how far another has read.

@@ -103,6 +103,7 @@ func (s scrape) work(ctx context.Context) error {
 	s.count("transfers_in_doubt", "Transfers that PayCenter may or may not have.", status.InDoubt.Count)
 	s.count("transfers_held", "Transfers that wait for a person.", status.Held.Count)
 	s.count("events_held", "Events that count toward no status.", status.HeldEvents)
+	s.count("batches_unreadable", "Pushes and pages that could not be read in full, and are still open.", status.UnreadableBatches)
 	s.count("exceptions_open", "Open exceptions, as the last report found them.", status.OpenExceptions)
 	s.gauge("dispatch_paused", "Whether a person has paused dispatch.", oneIf(status.Paused != ""), nil)
 	s.gauge("dispatch_stopped", "Whether PayCenter's failures have stopped dispatch.", oneIf(status.Stopped != ""), nil)

@@ -102,10 +102,14 @@ func (p *puller) pass(ctx context.Context, cursor string, previous pass) (pass, 
 		if err != nil && !errors.Is(err, ees.ErrUnreadable) {
 			return current, err
 		}
+		unreadable := err
+		if page.Damage != "" {
+			err = nil // it is kept, and must not cut off the pages behind it
+		}
 		if cursor = ""; page.More && err == nil {
 			cursor = page.Cursor
 		}
-		fresh, storeErr := p.keep(ctx, page, cursor, err)
+		fresh, storeErr := p.keep(ctx, page, cursor, unreadable)
 		if err = errors.Join(err, storeErr); err != nil {
 			return current, err
 		}
@@ -156,7 +160,12 @@ func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreada
 		if fresh, err = p.Store.UnknownEvents(ctx, page.Events); err != nil {
 			return err
 		}
-		if known = len(fresh) == 0 && unreadable == nil; known {
+		if known = len(fresh) == 0 && unreadable == nil; len(fresh) == 0 && page.Damage != "" {
+			if known, err = p.Store.HasKept(ctx, delivery.Problem); err != nil {
+				return err
+			}
+		}
+		if known {
 			return p.Store.SetSetpoint(ctx, store.EventCursor, cursor)
 		}
 		return p.Store.KeepPage(ctx, delivery, cursor)

@@ -1,9 +1,8 @@
 package jobs
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"net/http"
@@ -19,8 +18,9 @@ const (
 	keepTimeout = 20 * time.Second
 	// sweepInterval is how often deliveries are sought that failed, or that another process left behind.
 	sweepInterval = 30 * time.Second
-	// failedDeliveriesToStop tells a database that is away from a delivery that it refuses.
-	failedDeliveriesToStop = 3
+	// A delivery that the database refuses is tried triesPerDelivery times, each refusalPause further apart.
+	triesPerDelivery = 3
+	refusalPause     = 100 * time.Millisecond
 )
 
 // ReceivePushes returns the handler that stores and acknowledges pushed events, and a consumer
@@ -55,33 +55,49 @@ func (j Jobs) ReceivePushes() (handler http.Handler, consume func(context.Contex
 	return ees.Listener{Username: j.EES.Username, Password: j.EES.Password, Keep: keep, Now: j.Now, Log: j.Log}, consume
 }
 
-// applyDeliveries applies every push and page that was kept before it began. One that fails blocks no other.
+// applyDeliveries applies every push and page that was kept before it began. One that fails blocks
+// no other, unless the database is away.
 func (j Jobs) applyDeliveries(ctx context.Context, counts store.Counts) error {
 	ids, err := j.Store.WaitingDeliveries(ctx)
 	if err != nil {
 		return err
 	}
-	var failures []error
+	var failure error
 	for _, id := range ids {
 		if err := j.applyDelivery(ctx, id, counts); err != nil {
-			failures = append(failures, fmt.Errorf("apply pushed delivery %d: %w", id, err))
-		}
-		if len(failures) == failedDeliveriesToStop {
-			break
+			failure = cmp.Or(failure, fmt.Errorf("apply pushed delivery %d: %w", id, err))
+			if j.databaseIsAway(ctx) {
+				break
+			}
 		}
 	}
-	return errors.Join(failures...)
+	return failure
 }
 
+// databaseIsAway tells an outage, or a signal, from the refusal of one delivery.
+func (j Jobs) databaseIsAway(ctx context.Context) bool { return j.Store.Ping(ctx) != nil }
+
+// applyDelivery keeps one that is refused again and again as an unreadable batch.
 func (j Jobs) applyDelivery(ctx context.Context, id store.DeliveryID, counts store.Counts) error {
 	delivery, err := j.Store.Delivery(ctx, id)
 	if err != nil || delivery == nil {
 		return err
 	}
-	_, applied, err := j.apply(ctx, delivery, ees.Events(bytes.NewReader(delivery.Raw), delivery.ReceivedAt))
-	if applied {
-		counts["deliveries"]++
+	for try := range triesPerDelivery {
+		if err := sleep(ctx, time.Duration(try)*refusalPause); err != nil {
+			return err
+		}
+		var applied bool
+		if _, applied, err = j.apply(ctx, delivery, ees.Salvage(delivery.Raw, delivery.ReceivedAt)); applied {
+			counts["deliveries"]++
+		}
+		if err == nil || j.databaseIsAway(ctx) {
+			return err
+		}
 	}
+	j.Log.Error("the database refuses a delivery's events: it is kept for `payrecon events retry`", "cause", err)
+	delivery.Problem = "none of its events could be stored: " + err.Error()
+	_, _, err = j.apply(ctx, delivery, func(func(recon.Event, error) bool) {})
 	return err
 }
 

@@ -79,7 +79,7 @@ func TestAnUnreadablePushIsAcknowledgedKeptAndReported(t *testing.T) {
 	mentions(t, b.night(tuesday+1).Report.Inputs.Problems, "could not be read", "it holds no XML")
 	equal(t, "waiting", b.deliveries(), 0)
 	var kept strings.Builder
-	check(t, b.Store.CopyBatch(t.Context(), &kept, must(b.Store.UnreadableBatches(t.Context()))[0]))
+	check(t, b.Store.CopyBatch(t.Context(), &kept, must(b.Store.UnreadableBatches(t.Context()))[0].Batch))
 	equal(t, "kept", kept.String(), "<EESEventInfoArray><EESEventInfo>\x00")
 }
 

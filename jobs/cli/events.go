@@ -69,7 +69,7 @@ func (p *program) eventsRetry() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "retry",
 		Short: "Read the stored events again under today's settings",
-		Long:  "Read the stored events again under today's settings, with any page that could not be read when it came.",
+		Long:  "Read the stored events again under today's settings, with the unreadable batches.\nIt closes each batch that it reads whole, and exits 1 if any stays open.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
@@ -81,13 +81,13 @@ func (p *program) eventsRetry() *cobra.Command {
 				if err := a.Store.Log(ctx, recon.ManualAction{At: p.Now(), Actor: by, Action: "retry", Subject: "events", Reason: reason}); err != nil {
 					return err
 				}
-				recovered, unreadable, err := a.RetryEvents(ctx)
+				recovered, unreadable, err := a.RetryEvents(ctx, by)
 				if err != nil {
 					return err
 				}
 				status, err := a.Store.Status(ctx, nil, p.Now())
 				if err == nil {
-					p.printf("Read the events again: %d recovered from unreadable pages, %d still held.\n", recovered, status.HeldEvents)
+					p.printf("Read the events again: %d recovered from unreadable batches, %d still held.\n", recovered, status.HeldEvents)
 				}
 				return errors.Join(append(unreadable, err)...)
 			})

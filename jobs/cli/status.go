@@ -66,6 +66,7 @@ func (p *program) printStatus(a *app.App, view statusView) error {
 	out.row("Held", payments(view.Held))
 	out.row("In doubt", payments(view.InDoubt))
 	out.row("Held events", view.HeldEvents)
+	out.row("Unreadable batches", view.UnreadableBatches)
 	out.row("Open exceptions", view.OpenExceptions)
 	out.row("Ledger", coverageInWords(view.LedgerCovers, view.LedgerLacks))
 	if len(view.States) > 0 {

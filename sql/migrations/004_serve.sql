@@ -28,6 +28,15 @@ CREATE TABLE delivery (
 );
 ALTER TABLE delivery ALTER gzip SET STORAGE EXTERNAL;
 
+-- An unreadable batch that a retry has read whole, or a person has dismissed. The audit log says which.
+CREATE TABLE closed_batch (batch_id bigint PRIMARY KEY REFERENCES batch);
+CALL make_append_only('closed_batch');
+
+CREATE INDEX ON batch (scope_id) WHERE problem <> '';
+CREATE VIEW unreadable_batch AS
+SELECT id, scope_id, name, loaded_at, first_day, problem FROM batch
+WHERE problem <> '' AND NOT EXISTS (SELECT FROM closed_batch WHERE batch_id = id);
+
 -- A scheduled stage that found nothing to do. Of several alike in a row, only the latest is kept.
 ALTER TABLE run ADD idle boolean NOT NULL DEFAULT false;
 

@@ -79,10 +79,7 @@ type Batch struct {
 	Name string       `db:"name"`
 }
 
-// UnreadableBatches lists the pages of events that were kept although they could not be read in full.
-func (s *Store) UnreadableBatches(ctx context.Context) ([]Batch, error) {
-	return view(ctx, s, func(t *tx) ([]Batch, error) { return list[Batch](ctx, t, "unreadable_batches", s.scope) })
-}
+func (b Batch) String() string { return fmt.Sprintf("batch %d from %s", b.ID, b.Name) }
 
 // CopyBatch writes out a batch as it was received.
 func (s *Store) CopyBatch(ctx context.Context, to io.Writer, batch Batch) error {

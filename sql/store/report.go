@@ -180,7 +180,7 @@ func (t *tx) inputs(ctx context.Context, request ReportRequest) (recon.Inputs, e
 	if inputs.Unloaded, err = t.unloadedDays(ctx, request.Days); err != nil {
 		return inputs, err
 	}
-	problems, err := list[string](ctx, t, "report_problems", t.scope, from, to, (request.Days.To + 1).Start(t.rules.Zone))
+	problems, err := list[string](ctx, t, "report_problems", t.scope, to, (request.Days.To + 1).Start(t.rules.Zone))
 	if err != nil {
 		return inputs, err
 	}

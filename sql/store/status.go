@@ -18,6 +18,8 @@ type Status struct {
 	// InDoubt are those that PayCenter may or may not have.
 	InDoubt    recon.Total `json:"in_doubt"`
 	HeldEvents int         `json:"held_events"`
+	// UnreadableBatches are the pushes and pages that wait for a person.
+	UnreadableBatches int `json:"unreadable_batches"`
 	// OpenExceptions are as the last report found them.
 	OpenExceptions int `json:"open_exceptions"`
 	// Paused and Stopped say why dispatch sends nothing, if a person or PayCenter's failures are why.
@@ -38,7 +40,7 @@ func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Sta
 		who := s.rules.Institution
 		into := columns{
 			&st.Staged, &st.Queued.Count, &st.Queued.Amount, (*optionalTime)(&st.OldestDue), &st.Held.Count, &st.Held.Amount,
-			&st.InDoubt.Count, &st.InDoubt.Amount, &st.HeldEvents, &st.OpenExceptions,
+			&st.InDoubt.Count, &st.InDoubt.Amount, &st.HeldEvents, &st.UnreadableBatches, &st.OpenExceptions,
 		}
 		err = inTurn(
 			func() error {

@@ -37,15 +37,20 @@ func Events(r io.Reader, receivedAt time.Time) iter.Seq2[recon.Event, error] {
 				return
 			}
 		}
-		err := p.xml.Err()
-		if fault, ok := errors.AsType[*soap.Fault](err); ok {
-			// Its text may quote a password, which is not known here and so cannot be hidden.
-			err = fmt.Errorf("line %d: this is a saved %w, not events", p.xml.Line(), &soap.Fault{Code: fault.Code})
-		}
-		if err != nil {
+		if err := p.savedError(); err != nil {
 			yield(recon.Event{}, err)
 		}
 	}
+}
+
+// savedError is the reader's error, for XML that was read some time after it came.
+func (p *parser) savedError() error {
+	err := p.xml.Err()
+	if fault, ok := errors.AsType[*soap.Fault](err); ok {
+		// Its text may quote a password, which is not known here and so cannot be hidden.
+		return fmt.Errorf("line %d: this is a saved %w, not events", p.xml.Line(), &soap.Fault{Code: fault.Code})
+	}
+	return err
 }
 
 // parser finds events in whatever wraps them.

@@ -3,6 +3,8 @@ package ees
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"strconv"
@@ -73,6 +75,9 @@ type Page struct {
 	// More says that Cursor leads to another page.
 	More   bool
 	Cursor string
+	// Damage is set if the only flaw lies within some events, so that More and Cursor hold. It is
+	// the same whenever those events are served again.
+	Damage string
 }
 
 // Search asks for the page at a cursor, or for the first if that is empty.
@@ -88,6 +93,9 @@ func (c *Client) Search(ctx context.Context, cursor string) (Page, error) {
 	page, flaw := c.readPage(raw)
 	if fault, ok := errors.AsType[*soap.Fault](flaw); ok && err == nil && len(page.Events) == 0 {
 		return Page{}, searchError(fault, cursor)
+	}
+	if err == nil && page.Damage != "" {
+		return page, fmt.Errorf("%w: %w (fingerprint %s)", ErrUnreadable, flaw, page.Damage)
 	}
 	if err = cmp.Or(err, flaw); err != nil {
 		return Page{Raw: raw, Events: page.Events}, fmt.Errorf("%w: %w: check ees.url and ees.page_size", ErrUnreadable, err)
@@ -114,30 +122,57 @@ func searchError(err error, cursor string) error {
 func (c *Client) readPage(raw []byte) (Page, error) {
 	page := Page{Raw: raw}
 	p := parser{xml: c.service.Reader(raw), receivedAt: c.now()}
-	for event := range p.events {
+	for event := range p.salvage(raw) {
 		if len(page.Events) == maxPageEvents {
 			return page, fmt.Errorf("it has over %d events", maxPageEvents)
 		}
 		page.Events = append(page.Events, event)
 	}
 	if err := p.xml.Err(); err != nil {
-		return page, err
+		return c.passOver(page), err
 	}
+	err := p.paging.fill(&page, len(page.Events))
+	return page, err
+}
 
-	more, moreErr := strconv.ParseBool(strings.ToLower(cmp.Or(p.paging.more, "false")))
-	sent, sentErr := strconv.Atoi(cmp.Or(p.paging.sent, strconv.Itoa(len(page.Events))))
-	switch {
-	case moreErr != nil:
-		return page, fmt.Errorf("its %s is neither true nor false", moreName)
-	case sentErr != nil:
-		return page, fmt.Errorf("its %s is not a number", sentName)
-	case sent != len(page.Events):
-		return page, fmt.Errorf("its %s is %d, but it holds %d events", sentName, sent, len(page.Events))
-	case more && p.paging.cursor == "":
-		return page, errors.New("it says that more events wait, but gives no cursor")
-	case len(p.paging.cursor) > maxCursorBytes:
-		return page, fmt.Errorf("its cursor is over %d bytes long", maxCursorBytes)
+// passOver fills in the paging of a reply that is sound but for some of its events.
+func (c *Client) passOver(page Page) Page {
+	events, rest, count := cutEvents(page.Raw)
+	if count == 0 {
+		return page
 	}
-	page.More, page.Cursor = more, p.paging.cursor
-	return page, nil
+	p := parser{xml: c.service.Reader(rest)}
+	p.events(func(recon.Event) bool { return true })
+	if p.xml.Err() == nil && p.paging.fill(&page, count) == nil {
+		sum := sha256.Sum256(events)
+		page.Damage = hex.EncodeToString(sum[:8])
+	}
+	return page
+}
+
+// fill says where a page of so many events leads.
+func (p paging) fill(page *Page, events int) error {
+	more, err := strconv.ParseBool(strings.ToLower(cmp.Or(p.more, "false")))
+	switch miscount := p.checkCount(events); {
+	case err != nil:
+		return fmt.Errorf("its %s is neither true nor false", moreName)
+	case miscount != nil:
+		return miscount
+	case more && p.cursor == "":
+		return errors.New("it says that more events wait, but gives no cursor")
+	case len(p.cursor) > maxCursorBytes:
+		return fmt.Errorf("its cursor is over %d bytes long", maxCursorBytes)
+	}
+	page.More, page.Cursor = more, p.cursor
+	return nil
+}
+
+func (p paging) checkCount(events int) error {
+	switch sent, err := strconv.Atoi(cmp.Or(p.sent, strconv.Itoa(events))); {
+	case err != nil:
+		return fmt.Errorf("its %s is not a number", sentName)
+	case sent != events:
+		return fmt.Errorf("its %s is %d, but it holds %d events", sentName, sent, events)
+	}
+	return nil
 }

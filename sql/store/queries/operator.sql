@@ -19,6 +19,7 @@ SELECT (SELECT count(*) FROM transfer_staging WHERE institution = $2 AND environ
        count(*) FILTER (WHERE submission IN ('sending', 'unknown') AND outcome = 'pending'),
        coalesce(sum(amount) FILTER (WHERE submission IN ('sending', 'unknown') AND outcome = 'pending'), 0),
        (SELECT count(*) FROM held_event WHERE scope_id = $1),
+       (SELECT count(*) FROM unreadable_batch WHERE scope_id = $1),
        (SELECT count(*) FROM exception WHERE scope_id = $1 AND status = 'open')
 FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
 WHERE s.scope_id = $1 AND submission IN ('queued', 'held', 'sending', 'unknown');
@@ -60,7 +61,18 @@ WHERE (inst_id, prod_env) = (SELECT inst_id, prod_env FROM scope WHERE id = $1)
 ORDER BY id DESC LIMIT nullif($2, 0);
 
 -- name: unreadable_batches
-SELECT id, name FROM batch WHERE scope_id = $1 AND problem <> '' ORDER BY id;
+SELECT id, name, loaded_at, problem FROM unreadable_batch WHERE scope_id = $1 ORDER BY id;
+
+-- name: find_unreadable_batch
+SELECT id, name FROM batch WHERE scope_id = $1 AND id = $2 AND problem <> '';
+
+-- name: close_batch
+WITH closed AS (INSERT INTO closed_batch VALUES ($1) ON CONFLICT DO NOTHING RETURNING batch_id)
+SELECT EXISTS (SELECT FROM closed);
+
+-- name: has_kept_problem
+SELECT EXISTS (SELECT FROM batch WHERE scope_id = $1 AND problem <> '' AND problem = $2)
+    OR EXISTS (SELECT FROM delivery WHERE scope_id = $1 AND problem = $2);
 
 -- name: raw_parts
 SELECT gzip FROM raw_part WHERE owner_id = $1 ORDER BY part;

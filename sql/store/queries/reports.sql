@@ -60,7 +60,7 @@ WHERE post_date BETWEEN $2 AND $3 AND scope_id = $1 AND withdrawn_by IS NULL GRO
 SELECT kind, name, sha256, loaded_at, row_count, not_ours, other_owner, first_day, last_day
 FROM batch WHERE scope_id = $1 AND kind <> 'page' AND last_day >= $2 AND first_day <= $3 AND id NOT IN (SELECT batch_id FROM retraction)
 UNION ALL
-SELECT 'events', format('%s pages from %s', count(*), name), '', max(loaded_at), sum(added), sum(not_ours), max(other_owner), min(first_day), max(last_day)
+SELECT 'events', format('%s page%s from %s', count(*), CASE WHEN count(*) > 1 THEN 's' END, name), '', max(loaded_at), sum(added), sum(not_ours), max(other_owner), min(first_day), max(last_day)
 FROM batch WHERE scope_id = $1 AND kind = 'page' AND last_day >= $2 AND first_day <= $3 GROUP BY name
 ORDER BY 1, 8, 2, 3;
 
@@ -70,12 +70,12 @@ UNION ALL
 SELECT format('The ledger file %s has changed, and no longer holds some postings that import %s brought. They still count: if they are wrong, run `payrecon ledger retract %2$s`.', name, id)
 FROM outdated_import JOIN batch ON id = batch_id WHERE scope_id = $1 AND id NOT IN (SELECT batch_id FROM retraction)
 UNION ALL
-SELECT format('A page of events could not be read, and is kept as batch %s: %s', id, problem)
-FROM batch WHERE scope_id = $1 AND problem <> '' AND last_day >= $2 AND first_day <= $3::date + 1
+SELECT format('A page of events could not be read in full, and is kept as batch %s: %s', id, problem)
+FROM unreadable_batch WHERE scope_id = $1 AND first_day <= $2::date + 1
 UNION ALL
 SELECT format('Staged rows that dispatch has not read yet are not in this report: %s.', count(*))
 FROM transfer_staging s JOIN scope ON (routing_number, scope.environment) = (institution, s.environment)
-WHERE scope.id = $1 AND state = 'new' AND staged_at < $4 HAVING count(*) > 0
+WHERE scope.id = $1 AND state = 'new' AND staged_at < $3 HAVING count(*) > 0
 ORDER BY 1;
 
 -- name: next_report_version
