@@ -73,10 +73,6 @@ func (j Jobs) issueInRun(ctx context.Context, run *store.Run, days recon.Range, 
 	summary := issued.Summary
 	run.Counts["items"], run.Counts["matched"], run.Counts["waiting"] = summary.Items, summary.Matched, summary.Waiting
 	run.Counts["open_exceptions"], run.Message = summary.OpenExceptions, issued.Path
-	if err == nil && nightly && issued.Complete {
-		// The position moves only now that the file is in place, so a crash leads to another version.
-		err = j.Store.SetSetpoint(ctx, store.NextReportStart, j.rules().Match.Calendar.NextReportStart(days).String())
-	}
 	return issued, err
 }
 
@@ -143,7 +139,11 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 		return issued, fmt.Errorf("the proof of version %d does not balance (%s unexplained): do not sign it, and report this as a defect",
 			issued.Version, issued.Proof.Unexplained)
 	}
-	return issued, nil
+	if draft.Nightly() && issued.Complete {
+		// The position moves only now that the file is in place, so a crash leads to another version.
+		err = j.Store.SetSetpoint(ctx, store.NextReportStart, j.rules().Match.Calendar.NextReportStart(request.Days).String())
+	}
+	return issued, err
 }
 
 // stagesThatFetch are the configured stages without which a report may lack facts.

@@ -13,7 +13,9 @@ import (
 // watch is what a keeper remembers about an incomplete report.
 type watch struct {
 	// inputs are those that were last found to close none of its gaps.
-	inputs   string
+	inputs string
+	// days are the report's, unless this keeper has issued it again.
+	days     recon.Range
 	failures int
 	retryAt  time.Time
 }
@@ -22,6 +24,9 @@ type watch struct {
 // draft can tell which days it needs, so one is made whenever the inputs have changed.
 func (k *keeper) followUp(ctx context.Context) error {
 	report, err := k.Store.LastNightlyReport(ctx)
+	if err == nil && report.Complete && report.Range == k.watch.days {
+		return k.announce(ctx)
+	}
 	if err != nil || report.Version == 0 || report.Complete || k.now().Before(k.watch.retryAt) {
 		return err
 	}
@@ -46,9 +51,23 @@ func (k *keeper) followUp(ctx context.Context) error {
 				return err
 			}
 		}
-		k.watch = watch{inputs: inputs}
+		if k.watch = (watch{inputs: inputs}); !arrived {
+			k.watch.days = report.Range
+		}
 		return nil
 	})
+}
+
+// announce sends the morning mail of a rerun that took the incomplete report's place.
+func (k *keeper) announce(ctx context.Context) error {
+	k.watch = watch{}
+	request := k.request(string(Notify))
+	if len(request.Stages) == 0 {
+		return nil
+	}
+	request.Finished = func(run store.Run) { k.note(ctx, run) }
+	_, err := k.Run(ctx, request)
+	return err
 }
 
 // describeInputs changes whenever something arrives that the report may lack.

@@ -173,6 +173,33 @@ func TestAnIncompleteReportIsIssuedAgainOnlyForItsMissingLedger(t *testing.T) {
 	equal(t, "next start", must(b.Store.Setpoint(t.Context(), store.NextReportStart)), "2026-06-03")
 }
 
+func TestACompleteRerunCountsAsTheReissue(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	k := b.keeper("30 5 * * *")
+	mails := func() []string {
+		return b.column("SELECT subject FROM payrecon.outbox WHERE channel = 'email' ORDER BY seq")
+	}
+	check(t, b.Store.Log(t.Context(), recon.ManualAction{At: noon, Actor: "operator", Action: "retry"}))
+	b.at(on(tuesday+1, 5, 30), k)
+	b.report(tuesday, tuesday)
+	b.deliver("ledger-2026-06-01.csv", "post_date,account,amount")
+	b.deliver("ledger-2026-06-02.csv", "post_date,account,amount")
+	b.run(Ledger)
+	equal(t, "other days are complete", b.report(tuesday-1, tuesday).Complete, true)
+	equal(t, "mails after an incomplete rerun, and one of other days", mails(), []string{"report 1"})
+
+	equal(t, "actions to be signed for", len(b.report(tuesday, tuesday).Actions), 1)
+	b.at(on(tuesday+1, 5, 40), k)
+	b.at(on(tuesday+1, 5, 41), k, b.keeper("30 5 * * *"))
+	equal(t, "versions", len(b.versions()), 4)
+	equal(t, "next start", must(b.Store.Setpoint(t.Context(), store.NextReportStart)), "2026-06-03")
+	equal(t, "notify stages", len(b.runsOf(Notify)), 2)
+	mentions(t, b.scrape(), "payrecon_nightly_report_behind 0\n")
+	b.report(tuesday, tuesday)
+	equal(t, "mails after one more rerun", mails(), []string{"report 1", "report 4"})
+}
+
 func TestASlowEntryHoldsUpNoOtherAndDoesNotPileUp(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

@@ -81,7 +81,8 @@ func (d *Draft) match(ctx context.Context, request ReportRequest, now time.Time)
 	d.Program = request.Program
 	return inTurn(
 		func() error { return d.compare(ctx, earlier) },
-		func() (err error) { d.Actions, err = t.unlistedActions(ctx, request.Nightly); return err },
+		func() error { return d.standInForNightly(ctx) },
+		func() (err error) { d.Actions, err = t.unlistedActions(ctx, d.nightly); return err },
 		func() error { return t.exec(ctx, "add_suggestions", d.id) },
 		func() error { return t.get(ctx, &d.Version, "next_report_version", t.scope) },
 	)

@@ -91,3 +91,21 @@ func (s *Store) MakeRoomForLocks(locks int) { s.db.SetMaxOpenConns(maxConnection
 func (s *Store) Ping(ctx context.Context) error {
 	return s.transact(ctx, func(*tx) error { return nil })
 }
+
+// awaitsReissue reports whether the last nightly report is of these days, and is incomplete.
+func (t *tx) awaitsReissue(ctx context.Context, days recon.Range) (bool, error) {
+	last, err := t.reports(ctx, ReportFilter{Nightly: true, Limit: 1})
+	return len(last) > 0 && last[0].Range == days && !last[0].Complete, err
+}
+
+// standInForNightly makes a complete rerun the nightly report that its days were waiting for.
+// Otherwise another version would follow, and supersede it while it is being signed.
+func (d *Draft) standInForNightly(ctx context.Context) (err error) {
+	if !d.nightly && d.Complete {
+		d.nightly, err = d.t.awaitsReissue(ctx, d.Range)
+	}
+	return err
+}
+
+// Nightly reports whether the draft was asked for as a nightly report, or stands in for one.
+func (d *Draft) Nightly() bool { return d.nightly }
