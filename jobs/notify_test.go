@@ -239,3 +239,24 @@ func TestWhatTheOutboxKeeps(t *testing.T) {
 	b.run(Notify)
 	equal(t, "told when the setting is back", len(r.take()), 4)
 }
+
+func TestReportsArriveInOrderAfterAnOutage(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	r := b.receiveHooks()
+	r.answerWith(func(w http.ResponseWriter, _ hook) { w.WriteHeader(http.StatusServiceUnavailable) })
+	for range 3 {
+		b.report(tuesday-1, tuesday-1)
+		b.attempt(Notify)
+		b.clock.advance(time.Minute)
+	}
+	r.take()
+	r.answerWith(nil)
+	b.clock.advance(time.Hour)
+	b.run(Notify)
+	hooks := r.take()
+	equal(t, "messages", len(hooks), 3)
+	for i, h := range hooks {
+		mentions(t, h.Body, fmt.Sprintf(`"version":%d,`, i+1))
+	}
+}

@@ -186,8 +186,9 @@ type ReportNews struct {
 }
 
 // Notice tells of the report. Its id covers its figures, because a restore uses a version number again.
+// All reports have one subject, so that a superseded version is never the last to arrive.
 func (r Report) Notice(nightly bool) Notice {
 	news := ReportNews{r.Institution.noticeSource(), r.Version, r.Range, nightly, r.Clean(), r.Complete, r.Balanced(), r.StatementDifferences(), r.Summary}
 	figures, _ := json.Marshal(news)
-	return newNotice(r.Institution, ReportIssued, fmt.Sprint("report ", r.Version), string(figures), r.IssuedAt, news)
+	return newNotice(r.Institution, ReportIssued, "reports", string(figures), r.IssuedAt, news)
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -47,6 +48,8 @@ func (t *tx) tellReport(ctx context.Context, report recon.Report, nightly bool) 
 	if err := t.tell(ctx, Webhook, n); err != nil || !nightly {
 		return err
 	}
+	// A mail is dated, so it needs no order, and a dead one must not hold back every later morning's.
+	n.notices[0].Subject = fmt.Sprint("report ", report.Version)
 	return t.tell(ctx, Email, n)
 }
 
