@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"payrecon/jobs/internal/webhook"
 	"payrecon/sql/store"
@@ -62,7 +63,20 @@ func (j Jobs) checkDatabase(ctx context.Context) []Check {
 	if err != nil {
 		return []Check{{"database", CheckFailed, err.Error(), "Read the server's log."}}
 	}
-	return judgeServer(server)
+	return append(judgeServer(server), j.checkOtherReaders(ctx))
+}
+
+func (j Jobs) checkOtherReaders(ctx context.Context) Check {
+	const name = "environments"
+	events := fmt.Sprintf("the events of ees.inst_id %s and ees.prod_env %s", j.rules().Reading.InstID, j.rules().Reading.ProdEnv)
+	switch others, err := j.Store.OtherReaders(ctx); {
+	case err != nil:
+		return Check{name, CheckFailed, err.Error(), "Read the server's log."}
+	case len(others) > 0:
+		return Check{name, CheckFailed, events + " are also read by " + strings.Join(others, " and "),
+			"Give each environment its own database, or its own ees.prod_env and then run `payrecon events retry` with the changed settings."}
+	}
+	return Check{Name: name, Result: CheckPassed, Detail: "no other in this database reads " + events}
 }
 
 // judgeServer passes over synchronous_commit = off, which each of our transactions overrides.

@@ -158,3 +158,14 @@ func TestTheDoctorJudgesTheServer(t *testing.T) {
 		equal(t, "results", got, want)
 	}
 }
+
+func TestTheDoctorFailsTwoEnvironmentsThatReadTheSameEvents(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	check(t, b.Store.CatchUp(t.Context()))
+	b.examine("", "environments", CheckPassed)
+	b.reopen(func(r *recon.Rules) { r.Institution.Environment = "another" })
+	mentions(t, b.examine("", "environments", CheckFailed), "ees.prod_env PROD", simulator.Environment+" of "+simulator.RoutingNumber)
+	b.reopen(func(r *recon.Rules) { r.Institution.Environment, r.Reading.ProdEnv = "another", "UAT" })
+	b.examine("", "environments", CheckPassed)
+}

@@ -103,3 +103,6 @@ SELECT first_day, last_day FROM batch WHERE id = $1;
 
 -- name: mark_again
 INSERT INTO mark (scope_id, first_day, last_day, dossiers) VALUES ($1, $2, $3, $4);
+
+-- name: other_readers
+SELECT environment || ' of ' || routing_number FROM scope WHERE id <> $1 AND inst_id = $2 AND prod_env = $3 ORDER BY 1;

@@ -25,7 +25,8 @@ func Examine(ctx context.Context, settings Settings, host Host, payment string) 
 	} else {
 		checks = append(checks, jobs.Check{
 			Name: "database", Result: jobs.CheckFailed, Detail: failure.Error(),
-			Fix: "Check that --database-url or PAYRECON_DATABASE_URL names a primary that is up. See docs/database.md.",
+			Fix: "Check that --database-url or PAYRECON_DATABASE_URL names a primary that is up. " +
+				"Its sslmode is require by default: a server without TLS needs ?sslmode=disable. See docs/database.md.",
 		})
 	}
 	return append(checks, j.Examine(ctx, payment)...), nil
