@@ -23,6 +23,16 @@ type NotifyConfig struct {
 	PublicURL string
 }
 
+// ChannelsInUse are those that these settings have, or that notify has used under others.
+func (j Jobs) ChannelsInUse(ctx context.Context) (map[store.Channel]bool, error) {
+	inUse := map[store.Channel]bool{store.Webhook: j.Notify.Webhook.URL != "", store.Email: j.Notify.Email.Host != ""}
+	used, err := j.Store.ChannelsInUse(ctx)
+	for _, channel := range used {
+		inUse[channel] = true
+	}
+	return inUse, err
+}
+
 // notify delivers the outbox. One channel's failure does not stop the other.
 func (j Jobs) notify(ctx context.Context, run *store.Run) error {
 	var failures []error

@@ -46,7 +46,7 @@ func diagnose(inputs Inputs, byType map[ExceptionType]Total, listed int) *Likely
 	}
 	for _, kind := range ExceptionTypes() {
 		if count, suspect := byType[kind].Count, suspects[kind]; floods(count) {
-			return &LikelyCause{fmt.Sprintf("%d of %d items are %s: %s.", count, listed, kind, suspect.Text), suspect.Setting}
+			return &LikelyCause{fmt.Sprintf("%d of %d items have the exception %q: %s.", count, listed, kind.Title(), suspect.Text), suspect.Setting}
 		}
 	}
 	return nil

@@ -1,6 +1,9 @@
 package recon
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestALikelyCauseNeedsMostOfTheItems(t *testing.T) {
 	for _, c := range []struct {
@@ -25,5 +28,12 @@ func TestALikelyCauseNeedsMostOfTheItems(t *testing.T) {
 	}
 	for _, kind := range ExceptionTypes() {
 		equal(t, "a setting for "+string(kind), suspects[kind].Setting != "", true)
+	}
+}
+
+func TestALikelyCauseNamesItsTypeByTitle(t *testing.T) {
+	for _, kind := range ExceptionTypes() {
+		text := diagnose(Inputs{}, map[ExceptionType]Total{kind: {Count: 6}}, 6).Text
+		equal(t, text, strings.Contains(text, kind.Title()) && !strings.Contains(text, "_"), true)
 	}
 }

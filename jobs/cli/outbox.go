@@ -21,6 +21,7 @@ func (p *program) outbox() *cobra.Command {
 type messageView struct {
 	ID        string             `json:"id"`
 	Channel   store.Channel      `json:"channel"`
+	InUse     bool               `json:"channel_in_use"`
 	State     store.MessageState `json:"state"`
 	Type      recon.NoticeType   `json:"type"`
 	Subject   string             `json:"subject"`
@@ -46,14 +47,22 @@ func (p *program) outboxList() *cobra.Command {
 				return app.Usagef("--state is %q: use waiting, dead or delivered", state)
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
+				inUse, err := a.ChannelsInUse(cmd.Context())
+				if err != nil {
+					return err
+				}
 				zone := a.Store.Rules().Zone
 				out := p.listing(asJSON, "ID", "TIME", "CHANNEL", "TYPE", "ABOUT", "STATE", "TRIES", "PROBLEM")
 				return out.end(a.Store.Messages(cmd.Context(), states, func(m store.Message) {
-					v := messageView{m.ID.String(), m.Channel, m.State, m.Type, m.Subject, m.At.In(zone), m.Tries, time.Time{}, m.Problem, m.Data}
+					v := messageView{m.ID.String(), m.Channel, inUse[m.Channel], m.State, m.Type, m.Subject, m.At.In(zone), m.Tries, time.Time{}, m.Problem, m.Data}
 					if m.State == store.Waiting && m.Tries > 0 {
 						v.NextTryAt = m.NextTryAt.In(zone)
 					}
-					out.add(v, v.ID, clock(m.At, zone), v.Channel, v.Type, v.Subject, v.State, v.Tries, v.Problem)
+					shown := string(v.State)
+					if v.State == store.Waiting && !v.InUse {
+						shown = "channel not in use"
+					}
+					out.add(v, v.ID, clock(m.At, zone), v.Channel, v.Type, v.Subject, shown, v.Tries, v.Problem)
 				}))
 			})
 		},

@@ -77,6 +77,11 @@ func (s *Store) OpenChannel(ctx context.Context, channel Channel, now time.Time)
 	return restUntil, err
 }
 
+// ChannelsInUse lists those that notify has used, and that nobody has closed since.
+func (s *Store) ChannelsInUse(ctx context.Context) ([]Channel, error) {
+	return view(ctx, s, func(t *tx) ([]Channel, error) { return list[Channel](ctx, t, "channels_in_use", s.scope) })
+}
+
 // RestChannel notes that the receiver has asked to be left alone.
 func (s *Store) RestChannel(ctx context.Context, channel Channel, until time.Time) error {
 	return s.transact(ctx, func(t *tx) error { return t.exec(ctx, "rest_channel", s.scope, channel, until) })

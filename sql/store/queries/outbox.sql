@@ -70,3 +70,6 @@ WITH revived AS (
     WHERE scope_id = $1 AND state = 'dead' AND (cardinality($2::uuid[]) = 0 OR id = ANY ($2::uuid[]))
     RETURNING id)
 SELECT id FROM revived;
+
+-- name: channels_in_use
+SELECT channel FROM outbox_channel WHERE scope_id = $1;
