@@ -24,6 +24,7 @@ func morningMail(r recon.ReportNews, publicURL string) (subject, body string) {
 	note(s.OpenExceptions > 0, recon.Plural(s.OpenExceptions, "open exception"), "It has open exceptions.")
 	note(r.StatementDifferences > 0, "differs from the network's statement", "The network's statement differs from our figures.")
 	note(r.Clean, "clean", "It is complete and balanced, with no open exception.")
+	note(len(verdicts) == 0, "check the inputs", "An input could not be used, or looks wrong. The report says which.")
 
 	var text strings.Builder
 	fmt.Fprintf(&text, "Report %d covers %s, for %s in %s.\n\n%s\n\n", r.Version, days, r.Institution, r.Environment, strings.Join(lines, "\n"))

@@ -14,6 +14,10 @@ const (
 	notFoundsToBeAbsent = 3
 )
 
+// rulesRevision must change whenever this package comes to read or judge stored facts otherwise.
+// Every stored status and verdict is then derived again.
+const rulesRevision = "1"
+
 // API is the PayCenter interface through which a payment was sent.
 type API string
 
@@ -68,7 +72,7 @@ type Cutoffs struct {
 
 // ReadingVersion changes whenever a stored status or date may no longer hold.
 func (r Rules) ReadingVersion() string {
-	return digestOf(fmt.Sprint(r.Reading), r.Zone.String(), r.Cutoffs.RTP.String(), r.Cutoffs.FedNow.String()).String()
+	return digestOf(rulesRevision, fmt.Sprint(r.Reading), r.Zone.String(), r.Cutoffs.RTP.String(), r.Cutoffs.FedNow.String()).String()
 }
 
 // MatchVersion changes whenever a stored verdict may no longer hold.

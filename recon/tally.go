@@ -31,7 +31,7 @@ func (j Judge) NewTally(days Range, options ReportOptions, emit func(Section, Li
 		byType: map[ExceptionType]Total{}, lacking: Days{}, ages: map[Date]int{},
 		report: Report{
 			Format: ReportFormat, Institution: j.Rules.Institution, Range: days,
-			IssuedAt: j.Now.In(j.Rules.Zone).Truncate(time.Second),
+			IssuedAt: j.IssuedAt(),
 			Lines:    map[Section]int{SectionExceptions: 0, SectionWaiting: 0, SectionBridge: 0, SectionExplained: 0, SectionPriorPeriod: 0},
 			Ages:     newAgeBands(),
 		},
@@ -46,6 +46,9 @@ func (j Judge) NewTally(days Range, options ReportOptions, emit func(Section, Li
 	t.need(calendar.uncovered(days, j.Covered))
 	return t
 }
+
+// IssuedAt is the time that a report by this judge bears.
+func (j Judge) IssuedAt() time.Time { return j.Now.In(j.Rules.Zone).Truncate(time.Second) }
 
 // Add counts one item.
 func (t *Tally) Add(v *Verdict) {

@@ -135,8 +135,10 @@ func verdictOn(r recon.Report) verdict {
 		return verdict{"bad", "Incomplete"}
 	case r.Clean():
 		return verdict{"good", "Clean"}
-	case r.Summary.OpenExceptions == 0:
+	case r.Summary.OpenExceptions == 0 && r.StatementDifferences() > 0:
 		return verdict{"warn", "Differs from the statement"}
+	case r.Summary.OpenExceptions == 0:
+		return verdict{"warn", "Check the inputs"}
 	default:
 		return verdict{"warn", plural(r.Summary.OpenExceptions, "open exception")}
 	}

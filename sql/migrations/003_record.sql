@@ -33,6 +33,10 @@ CREATE TABLE report (
     -- The newest mark that it saw, and the report beside which its exceptions are new or older.
     known_through bigint NOT NULL,
     since_id      bigint NOT NULL,
+    -- A rerun on the same grounds, before a grace period ends, shares the lines of the version before it.
+    lines_id      bigint NOT NULL,
+    grounds       bytea NOT NULL,
+    holds_until   timestamptz,
     -- The file that was issued. Its bytes are in raw_part.
     format    text NOT NULL,
     sha256    text NOT NULL,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"payrecon/recon"
 )
@@ -14,6 +15,12 @@ type earlierReport struct {
 	id recon.FactID
 	// knownThrough is the number of the last write that it saw.
 	knownThrough recon.FactID
+	// These are as in a [Draft].
+	lines      recon.FactID
+	grounds    []byte
+	holdsUntil time.Time
+	body       []byte
+	digest     string
 }
 
 // earlierReports are the last version of the same range, the last report to end before it, and
@@ -24,14 +31,13 @@ func (t *tx) earlierReports(ctx context.Context, days recon.Range) (found earlie
 	roles := map[string]*earlierReport{"revised": &found.revised, "since": &found.since, "prior": &found.prior}
 	var role string
 	var one earlierReport
-	var body []byte
-	into := columns{&role, &one.id, &one.Version, &one.knownThrough, &body}
+	into := columns{&role, &one.id, &one.Version, &one.knownThrough, &one.lines, &one.digest, &one.grounds, (*optionalTime)(&one.holdsUntil), &one.body}
 	for err := range t.scan(ctx, "earlier_reports", columns{t.scope, date(days.From), date(days.To)}, into) {
 		if err != nil {
 			return found, err
 		}
 		*roles[role] = one
-		if err := json.Unmarshal(body, &roles[role].Report); err != nil {
+		if err := json.Unmarshal(one.body, &roles[role].Report); err != nil {
 			return found, err
 		}
 	}
@@ -100,7 +106,7 @@ func byDossier(d *dossiers, verdicts []recon.Verdict) map[dossierID][]*recon.Ver
 // compare says how the draft differs from the reports before it.
 func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
 	summary := &d.Summary
-	d.since, summary.Since = earlier.since.id, earlier.since.Version
+	summary.Since = earlier.since.Version
 	if err := d.t.each(ctx, "compare_exceptions", columns{d.id, d.since}, columns{&summary.NewExceptions, &summary.Cleared}, func() {}); err != nil {
 		return err
 	}
@@ -112,7 +118,7 @@ func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
 		return nil
 	}
 	r := &recon.Revision{Version: earlier.revised.Version, Proof: earlier.revised.Proof}
-	err := d.t.each(ctx, "add_changes", columns{d.id, earlier.revised.id}, columns{&r.New, &r.Cleared, &r.Changed}, func() {})
+	err := d.t.each(ctx, "add_changes", columns{d.id, earlier.revised.lines}, columns{&r.New, &r.Cleared, &r.Changed}, func() {})
 	d.Revises, d.Lines[recon.SectionChanges] = r, r.New+r.Cleared+r.Changed
 	return err
 }

@@ -21,6 +21,7 @@ import (
 type world struct {
 	// settingsOf has those of each report, by its version.
 	settingsOf map[int]string
+	lastDays   recon.Range
 	*bank
 	t         *rapid.T
 	transfers map[int]recon.Transfer
@@ -258,6 +259,10 @@ func (w *world) facts() recon.Facts {
 func (w *world) checkAReport() {
 	days := recon.Range{From: tuesday + oneOf[recon.Date](w, 1, 0, 2, 5, -1)}
 	days.To = days.From + oneOf[recon.Date](w, 4, 0, 1, 9)
+	if w.lastDays != (recon.Range{}) && oneOf(w, true, false) {
+		days = w.lastDays
+	}
+	w.lastDays = days
 
 	judge := recon.Judge{Rules: w.Rules(), Now: weekLater, Covered: w.covered}
 	w.onlyCountsMatched = oneOf(w, true, true, false)
@@ -277,6 +282,9 @@ func (w *world) checkAReport() {
 	want.Report = tally.Finish(posted, recon.Inputs{})
 
 	got := w.report(days)
+	if oneOf(w, false, true) {
+		got = w.report(days) // a rerun with nothing changed
+	}
 	w.checkRestatement(got)
 	// What compares it with earlier reports is no part of judging afresh.
 	delete(got.Listed, recon.SectionPriorPeriod)

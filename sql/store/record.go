@@ -3,13 +3,13 @@ package store
 import (
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"time"
 
 	"payrecon/recon"
@@ -27,9 +27,9 @@ type ReportRecord struct {
 	SHA256     string        `json:"sha256"`
 	SignOff    recon.SignOff `json:"sign_off"`
 
-	id, since recon.FactID
-	body      []byte
-	digest    string
+	lineSource
+	body   []byte
+	digest string
 }
 
 // ReportFilter picks reports. A field that is zero picks all.
@@ -58,7 +58,7 @@ func (t *tx) reports(ctx context.Context, f ReportFilter) ([]ReportRecord, error
 		return &s
 	}
 	into := columns{
-		&r.id, &r.since, &r.body, &r.Nightly, &r.FileFormat, &r.SHA256, &r.digest,
+		&r.id, &r.lines, &r.since, &r.body, &r.Nightly, &r.FileFormat, &r.SHA256, &r.digest,
 		&first.Actor, (*optionalTime)(&first.At), &second.Actor, (*optionalTime)(&second.At), &r.SignOff.SupersededBy, &r.SignOff.LedgerRetracted,
 	}
 	for err := range t.scan(ctx, "stored_reports", columns{t.scope, f.Version, f.Before, storable(f.SHA256), f.Nightly, max(f.Limit, 0)}, into) {
@@ -104,27 +104,7 @@ func (s *Store) ReadReport(ctx context.Context, version int, read func(OpenRepor
 
 // Section streams one of the report's lists, in order. Only one can be open at a time.
 func (r OpenReport) Section(ctx context.Context, section recon.Section) iter.Seq2[recon.Line, error] {
-	return r.t.section(ctx, r.id, r.since, section)
-}
-
-func (t *tx) section(ctx context.Context, report, since recon.FactID, section recon.Section) iter.Seq2[recon.Line, error] {
-	return func(yield func(recon.Line, error) bool) {
-		var body sql.RawBytes
-		var candidates int
-		var label string
-		var isNew bool
-		var change recon.Change
-		for err := range t.scan(ctx, "report_lines", columns{report, section, since}, columns{&body, &candidates, &label, &isNew, (*string)(&change)}) {
-			line := recon.Line{New: isNew, Change: change}
-			if err == nil {
-				err = json.Unmarshal(body, &line)
-			}
-			line.Suggest(label, candidates)
-			if !yield(line, err) || err != nil {
-				return
-			}
-		}
-	}
+	return r.t.section(ctx, r.lineSource, section)
 }
 
 // CopyFile writes out the file that was issued. It fails, after writing it, if that has been altered.
@@ -146,17 +126,20 @@ func (r OpenReport) Verify(ctx context.Context) error {
 
 // VerifyRecord fails if the report's figures or lines have been altered.
 func (r OpenReport) VerifyRecord(ctx context.Context) error {
-	digest, err := r.t.recordDigest(ctx, r.id, r.body)
+	lines, err := r.t.digestLines(ctx, r.lines, false)
+	if err != nil {
+		return err
+	}
+	digest, err := r.t.recordDigest(ctx, r.id, lines, r.body)
 	if err == nil && digest != r.digest {
 		err = fmt.Errorf("the stored figures or lines of version %d are not those that it was issued with", r.Version)
 	}
 	return err
 }
 
-func (t *tx) recordDigest(ctx context.Context, report recon.FactID, body []byte) (string, error) {
-	var lines []byte
-	err := t.get(ctx, &lines, "digest_lines", report)
-	sum := sha256.Sum256(append(lines, body...))
+func (t *tx) recordDigest(ctx context.Context, report recon.FactID, lines, body []byte) (string, error) {
+	changes, err := t.digestLines(ctx, report, true)
+	sum := sha256.Sum256(slices.Concat(lines, changes, body))
 	return hex.EncodeToString(sum[:]), err
 }
 

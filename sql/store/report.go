@@ -29,9 +29,13 @@ type ReportRequest struct {
 // Draft is a report that is not yet issued. It is made from one snapshot of the facts.
 type Draft struct {
 	recon.Report
-	t                       *tx
-	id, since, knownThrough recon.FactID
-	nightly                 bool
+	lineSource
+	t           *tx
+	nightly     bool
+	grounds     grounds
+	linesDigest []byte
+	// holdsUntil is when the clock alone first changes a verdict. It is zero if it never will.
+	holdsUntil time.Time
 }
 
 type draftLine struct {
@@ -56,45 +60,46 @@ func (s *Store) DraftReport(ctx context.Context, request ReportRequest, now time
 func (d *Draft) match(ctx context.Context, request ReportRequest, now time.Time) error {
 	t := d.t
 	var earlier earlierReports
-	var tally *recon.Tally
-	var statement []recon.StatementLine
-	var posted map[recon.Date]recon.Total
-	var inputs recon.Inputs
+	var judge recon.Judge
 	ids, err := t.reserveIDs(ctx, 1)
 	if err != nil {
 		return err
 	}
-	d.id = ids[0]
-	err = inTurn(
-		func() error { return t.get(ctx, &d.knownThrough, "newest_mark", t.scope) },
-		func() (err error) { earlier, err = t.earlierReports(ctx, request.Days); return err },
-		func() (err error) { tally, err = d.tally(ctx, request, earlier.prior, now); return err },
-		func() (err error) { statement, err = t.statement(ctx, request.Days); return err },
-		func() (err error) { posted, err = t.postedByDay(ctx, request.Days); return err },
-		func() (err error) { inputs, err = t.inputs(ctx, request); return err },
-	)
-	if err != nil {
-		return err
-	}
-	tally.Compare(statement)
-	d.Report = tally.Finish(posted, inputs)
-	d.Program = request.Program
 	return inTurn(
-		func() error { return d.compare(ctx, earlier) },
+		func() (err error) { judge, err = t.judge(ctx, now); return err },
+		func() (err error) { earlier, err = t.earlierReports(ctx, request.Days); return err },
+		func() (err error) { d.grounds, err = t.grounds(ctx, request, judge, earlier); return err },
+		func() error {
+			d.lineSource = lineSource{id: ids[0], lines: ids[0], since: earlier.since.lines}
+			if repeated, err := d.repeat(ctx, earlier.revised, judge); repeated || err != nil {
+				return err
+			}
+			return d.matchAfresh(ctx, request, judge, earlier)
+		},
 		func() error { return d.standInForNightly(ctx) },
 		func() (err error) { d.Actions, err = t.unlistedActions(ctx, d.nightly); return err },
-		func() error { return t.exec(ctx, "add_suggestions", d.id) },
 		func() error { return t.get(ctx, &d.Version, "next_report_version", t.scope) },
 	)
 }
 
-// tally judges all that bears on the report, and stores its lines and the exceptions' records.
-func (d *Draft) tally(ctx context.Context, request ReportRequest, prior earlierReport, now time.Time) (*recon.Tally, error) {
-	t := d.t
-	judge, err := t.judge(ctx, now)
+func (d *Draft) matchAfresh(ctx context.Context, request ReportRequest, judge recon.Judge, earlier earlierReports) error {
+	tally, err := d.tally(ctx, request, judge, earlier.prior)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	tally.Compare(d.grounds.Statement)
+	d.Report = tally.Finish(d.grounds.Posted, d.grounds.Inputs)
+	d.Program = request.Program
+	return inTurn(
+		func() error { return d.compare(ctx, earlier) },
+		func() error { return d.t.exec(ctx, "add_suggestions", d.id) },
+		func() (err error) { d.linesDigest, err = d.t.digestLines(ctx, d.id, false); return err },
+	)
+}
+
+// tally judges all that bears on the report, and stores its lines and the exceptions' records.
+func (d *Draft) tally(ctx context.Context, request ReportRequest, judge recon.Judge, prior earlierReport) (*recon.Tally, error) {
+	t := d.t
 	restater, err := t.newRestater(ctx, judge, prior, request.Days.From)
 	if err != nil {
 		return nil, err
@@ -120,6 +125,7 @@ func (d *Draft) tally(ctx context.Context, request ReportRequest, prior earlierR
 		}
 		lines = lines[:0]
 		for i := range verdicts {
+			d.holdsUntil = judge.NextChange(&verdicts[i], d.holdsUntil)
 			if !todo.counted.has(chunk.home[verdicts[i].Anchor]) {
 				tally.Add(&verdicts[i])
 			}
@@ -192,7 +198,7 @@ func (t *tx) inputs(ctx context.Context, request ReportRequest) (recon.Inputs, e
 
 // Section streams one of the report's lists, in order. Only one can be open at a time.
 func (d *Draft) Section(ctx context.Context, section recon.Section) iter.Seq2[recon.Line, error] {
-	return d.t.section(ctx, d.id, d.since, section)
+	return d.t.section(ctx, d.lineSource, section)
 }
 
 // ReportFile is the file that a report was issued as.
@@ -208,14 +214,14 @@ func (d *Draft) Issue(ctx context.Context, file ReportFile) error {
 	if err != nil {
 		return err
 	}
-	digest, err := d.t.recordDigest(ctx, d.id, body)
+	digest, err := d.t.recordDigest(ctx, d.id, d.linesDigest, body)
 	if err != nil {
 		return err
 	}
 	return inTurn(
 		func() error {
 			return d.t.exec(ctx, "add_report", d.id, d.t.scope, d.Version, date(d.From), date(d.To), d.IssuedAt, string(body), file.Format, file.SHA256,
-				digest, d.nightly, d.knownThrough, d.since)
+				digest, d.nightly, d.grounds.KnownThrough, d.since, d.lines, d.grounds.digest(), optionalTime(d.holdsUntil))
 		},
 		func() error { return d.t.keepRaw(ctx, d.id, file.Content) },
 		func() error { return d.t.tellReport(ctx, d.Report, d.nightly) },

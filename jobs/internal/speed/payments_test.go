@@ -43,6 +43,8 @@ type traffic struct {
 	anonymous bool
 	// allBroken makes every payment an exception.
 	allBroken bool
+	// manyBroken makes one in ten an exception on the first day.
+	manyBroken bool
 }
 
 func (t traffic) String() string {
@@ -90,6 +92,8 @@ func (t traffic) payments(day recon.Date) iter.Seq[payment] {
 				p.anonymous = true
 			case t.allBroken:
 				p.broken = breakTypes[i%len(breakTypes)]
+			case t.manyBroken && place%10 == 0:
+				p.broken = breakTypes[i/10%len(breakTypes)]
 			case place == 0 && day == firstDay:
 				p.broken = breakTypes[i/100%len(breakTypes)]
 			case place%10 == 5:

@@ -55,7 +55,7 @@ func BenchmarkGrowth(b *testing.B) {
 }
 
 // BenchmarkNights sets night 31 against night 3, which is the same day of the week and has as many
-// open items. The targets are 1.3 for the report and 2 for ingestion.
+// open items. The targets are 1.3 for the report and 2 for ingestion. It then times the pages.
 func BenchmarkNights(b *testing.B) {
 	begin(b)
 	t, k := traffic{perDay: *scale / 10}, emptyBank(b)
@@ -70,6 +70,7 @@ func BenchmarkNights(b *testing.B) {
 	}
 	compare(b, "report-", report[31].time, report[3].time)
 	compare(b, "ingest-", ingestion[31].time, ingestion[3].time)
+	comparePages(b, k, t)
 }
 
 // BenchmarkAllExceptions reports on more exceptions than one sheet holds, at the default scale.

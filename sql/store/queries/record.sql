@@ -4,13 +4,13 @@ SELECT coalesce(max(id), 0) FROM mark WHERE scope_id = $1;
 -- name: earlier_reports
 -- The last version of this range, the last report to end before it does, and the last to give the
 -- day before it. Finance reads the nightly ones, so a rerun does not stand in for one of those.
-(SELECT 'revised', id, version, known_through, body FROM report
+(SELECT 'revised', id, version, known_through, lines_id, record_sha256, grounds, holds_until, body FROM report
  WHERE scope_id = $1 AND last_day = $3 AND first_day = $2 ORDER BY version DESC LIMIT 1)
 UNION ALL
-(SELECT 'since', id, version, known_through, body FROM report
+(SELECT 'since', id, version, known_through, lines_id, record_sha256, grounds, holds_until, body FROM report
  WHERE scope_id = $1 AND last_day < $3 ORDER BY last_day DESC, nightly DESC, version DESC LIMIT 1)
 UNION ALL
-(SELECT 'prior', id, version, known_through, body FROM report
+(SELECT 'prior', id, version, known_through, lines_id, record_sha256, grounds, holds_until, body FROM report
  WHERE scope_id = $1 AND last_day >= $2::date - 1 AND first_day < $2 ORDER BY nightly DESC, version DESC LIMIT 1);
 
 -- name: first_reported_day
@@ -48,10 +48,10 @@ SELECT coalesce(sha256(string_agg(
            sha256(convert_to(concat_ws(' ', l.section, l.id, l.rank, l.date - DATE '1970-01-01', l.amount, l.fingerprint,
                                        l.change, l.body, s.candidates, s.label), 'UTF8')),
            '' ORDER BY l.section COLLATE "C", l.id)), '')
-FROM report_line l LEFT JOIN report_suggestion s USING (report_id, id) WHERE l.report_id = $1;
+FROM report_line l LEFT JOIN report_suggestion s USING (report_id, id) WHERE l.report_id = $1 AND (l.section = 'changes') = $2;
 
 -- name: stored_reports
-SELECT r.id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.record_sha256,
+SELECT r.id, r.lines_id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.record_sha256,
        coalesce(first.actor, ''), first.at, coalesce(second.actor, ''), second.at,
        (SELECT coalesce(max(version), 0) FROM report later
         WHERE later.scope_id = $1 AND later.version > r.version AND later.first_day = r.first_day

@@ -1,0 +1,76 @@
+package speed
+
+import (
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"payrecon/exporters/web"
+	"payrecon/fixtures/simulator"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// comparePages sets the pages of a bank with a month of payments against those of one with a tenth
+// of a day's, and as many open exceptions. The target is a ratio of 2, or under 50 ms.
+func comparePages(b *testing.B, month *bank, t traffic) {
+	b.Helper()
+	few, small := traffic{perDay: t.perDay / 10, manyBroken: true}, emptyBank(b)
+	small.load(few.firstFiles()...)
+	small.report(few)
+	small.settle()
+	const open = "payrecon.exception WHERE status = 'open'"
+	small.expectRows(open, month.count(open))
+
+	baseline := small.timePages()
+	for name, took := range month.timePages() {
+		b.ReportMetric(float64(took.Microseconds())/1000, name+"-ms")
+		b.ReportMetric(took.Seconds()/baseline[name].Seconds(), name+"-ratio")
+	}
+}
+
+// timePages signs in over HTTP, and gives the best time of each page.
+func (k *bank) timePages() map[string]time.Duration {
+	k.tb.Helper()
+	ctx, now := k.tb.Context(), func() time.Time { return time.Now().Add(k.offset) }
+	facts := must(store.Open(ctx, k.url, recon.Rules{
+		Institution: recon.Institution{RoutingNumber: simulator.RoutingNumber, Environment: simulator.Environment},
+		Zone:        newYork, Cutoffs: recon.Cutoffs{Zone: newYork},
+		Reading: recon.ReadingRules{InstID: simulator.RoutingNumber, ProdEnv: "PROD"},
+	}))
+	defer facts.Close()
+	const name, password = "viewer", "a password for a benchmark"
+	check(k.tb, facts.AddUser(ctx, store.UserChange{Name: name, By: "benchmark", At: now()}, recon.Viewer, password))
+	server := httptest.NewServer(must(web.New(ctx, web.Config{Store: facts, Work: onlyReads{}, Now: now, Log: slog.New(slog.DiscardHandler)})))
+	defer server.Close()
+	browser := http.Client{Jar: must(cookiejar.New(nil))}
+	check(k.tb, must(browser.PostForm(server.URL+"/signin", url.Values{"name": {name}, "password": {password}})).Body.Close()) //nolint:bodyclose // it is closed
+
+	worst := column[string](k.tb, k.db, "SELECT id FROM payrecon.exception WHERE status = 'open' ORDER BY at_risk DESC, date, id LIMIT 1")[0]
+	times := map[string]time.Duration{}
+	for name, page := range map[string]struct{ path, shows string }{
+		"home": {"/", "/download"}, "exceptions": {"/exceptions", worst}, "payment": {"/payments?id=" + worst, worst},
+	} {
+		times[name] = fastest(func() {
+			reply, err := browser.Get(server.URL + page.path)
+			check(k.tb, err)
+			defer reply.Body.Close()
+			if body := string(must(io.ReadAll(reply.Body))); reply.StatusCode != http.StatusOK || !strings.Contains(body, page.shows) {
+				k.tb.Fatalf("%s gave %s, without %s", page.path, reply.Status, page.shows)
+			}
+		})
+	}
+	return times
+}
+
+// onlyReads is enough for the pages that change nothing.
+type onlyReads struct{ web.Work }
+
+func (onlyReads) Stages() []string   { return []string{"report"} }
+func (onlyReads) MaxReportDays() int { return 1 }

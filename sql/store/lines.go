@@ -1,0 +1,86 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"iter"
+	"sync"
+
+	"payrecon/recon"
+)
+
+// linesDecodedTogether is how many lines are decoded on another core while the last are being written out.
+const linesDecodedTogether = 256
+
+// lineSource says where a report's lines are.
+type lineSource struct {
+	// id is the report's own, and has its changes. lines has the rest: it is an earlier version's
+	// where a rerun found nothing changed. since has those beside which an exception is new.
+	id, lines, since recon.FactID
+}
+
+type storedLine struct {
+	recon.Line
+	body       []byte
+	candidates int
+	label      string
+	err        error
+}
+
+// lineBatch is lines whose decoding has begun.
+type lineBatch struct {
+	lines   []storedLine
+	decoded sync.WaitGroup
+}
+
+func (b *lineBatch) decode() {
+	for i := range b.lines {
+		line := &b.lines[i]
+		if line.err == nil {
+			line.err = json.Unmarshal(line.body, &line.Line)
+		}
+		line.Suggest(line.label, line.candidates)
+	}
+}
+
+func (b *lineBatch) yield(yield func(recon.Line, error) bool) bool {
+	b.decoded.Wait()
+	for i := range b.lines {
+		if line := &b.lines[i]; !yield(line.Line, line.err) || line.err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *tx) section(ctx context.Context, from lineSource, section recon.Section) iter.Seq2[recon.Line, error] {
+	owner := from.lines
+	if section == recon.SectionChanges {
+		owner = from.id
+	}
+	return func(yield func(recon.Line, error) bool) {
+		var line storedLine
+		last, next := &lineBatch{}, &lineBatch{}
+		advance := func() bool {
+			next.decoded.Go(next.decode)
+			done := last
+			last, next = next, &lineBatch{}
+			return done.yield(yield)
+		}
+		into := columns{&line.body, &line.candidates, &line.label, &line.New, (*string)(&line.Change)}
+		for line.err = range t.scan(ctx, "report_lines", columns{owner, section, from.since}, into) {
+			if next.lines = append(next.lines, line); len(next.lines) == linesDecodedTogether && !advance() {
+				return
+			}
+		}
+		if advance() {
+			last.yield(yield)
+		}
+	}
+}
+
+// digestLines covers either a report's changes or all its other lines.
+func (t *tx) digestLines(ctx context.Context, owner recon.FactID, changes bool) (digest []byte, err error) {
+	err = t.get(ctx, &digest, "digest_lines", owner, changes)
+	return digest, err
+}
