@@ -28,7 +28,8 @@ func (p *program) run() *cobra.Command {
 		Use:   "run [STAGE...]",
 		Short: "Run the named stages, or all: " + order,
 		Long: "Run the named stages, or all, in this order: " + order + ".\n" +
-			"With a range it refreshes the facts and reruns that report: it never dispatches, and the nightly position stays.",
+			"With a range it refreshes the facts and reruns that report: it never dispatches. The nightly position stays,\n" +
+			"unless that completes an incomplete nightly report of the same days.",
 		ValidArgs: stageNames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request := jobs.RunRequest{Finished: p.printStage}
