@@ -96,6 +96,6 @@ func dirMode() fs.FileMode {
 }
 
 func ownerOf(info fs.FileInfo) syscall.Credential {
-	stat := info.Sys().(*syscall.Stat_t) //nolint:errcheck,forcetypeassert // so on every Unix
+	stat := info.Sys().(*syscall.Stat_t) // so on every Unix
 	return syscall.Credential{Uid: stat.Uid, Gid: stat.Gid}
 }
