@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -15,7 +16,13 @@ import (
 // several days set it with the linker, to the name of a variable that holds an offset.
 var clockVariable string
 
+// gcPercent trades memory for time: the heap is small, and parsing turns it over many times a second.
+const gcPercent = 200
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal lets requests in flight finish. A second one ends the process at once.
 	context.AfterFunc(ctx, stop)
