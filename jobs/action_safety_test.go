@@ -122,3 +122,27 @@ func TestAVersionCannotBeSignedOnceItsLedgerIsRetracted(t *testing.T) {
 	b.run(Pull, Poll)
 	check(t, b.Store.Sign(t.Context(), b.report(tuesday, tuesday).Version, preparer, b.Now()))
 }
+
+func TestASecondPaymentIsFoundWhenTheFirstOnesEventIsLost(t *testing.T) {
+	t.Parallel()
+	b := newBenchOn(t, simulator.Config{Seed: 1, Breaks: map[string]simulator.BreakType{"PAY-000001": simulator.DuplicatePayment}})
+	b.queue(1)
+	b.run(Dispatch)
+	b.clock.advance(time.Minute)
+	twin := b.sim.Books().Payments[1]
+	data := ""
+	for name, value := range map[string]string{
+		"PmtHubActType": "DrPmt", "PmtHubActStat": "Acpt", "PmtHubTrakId": twin.TrackIDs[0], "X-Request-ID": twin.RequestID, "TrnRcptId": twin.ReceiptID,
+	} {
+		data += "<EventDataInfo><Name>" + name + "</Name><Val>" + value + "</Val></EventDataInfo>"
+	}
+	must(b.ImportEvents(t.Context(), b.input("twin.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum><EventUniqueId>1</EventUniqueId>",
+		"<EventTimeDt>2026-06-02T16:00:02</EventTimeDt><InstId>"+simulator.RoutingNumber+"</InstId><ProdEnv>PROD</ProdEnv>",
+		"<EventDataInfoArray>"+data+"</EventDataInfoArray></EESEventInfo></EESEventInfoArray>"), ImportOptions{}))
+	equal(t, "before the poll", b.statuses(), map[string]int{"submitted/accepted": 1})
+	b.run(Poll)
+	exceptions := b.report(tuesday, tuesday).Exceptions
+	if len(exceptions) != 1 || exceptions[0].Type != recon.DuplicatePayment {
+		t.Errorf("exceptions: %+v", exceptions)
+	}
+}

@@ -173,7 +173,7 @@ func (it *Item) funds() Funds {
 func (it *Item) wantsLookup() bool {
 	s, v := it.Status, &it.network
 	switch {
-	case it.namedByHeldEvent:
+	case it.namedByHeldEvent, it.mayBeTwoPayments():
 		return true
 	case !s.Submission.MayHaveLeft():
 		return s.unchecked
@@ -183,6 +183,12 @@ func (it *Item) wantsLookup() bool {
 	// The outcome is final. A receipt may still be needed to find the postings.
 	lacksDebit := !v.receipted && !it.hasPosting(it.sign())
 	return lacksDebit || s.Funds == AwaitingReturn
+}
+
+// mayBeTwoPayments reports several track ids that no lookup has told apart. An id may have changed,
+// or PayCenter may have paid twice and one payment's event be lost.
+func (it *Item) mayBeTwoPayments() bool {
+	return len(it.TrackIDs) > 1 && len(it.network.fromLookups) == 0 && len(it.network.acceptances) < 2
 }
 
 // lookupDeadline is when PayCenter forgets the payment, at the earliest.
