@@ -101,18 +101,18 @@ func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (ef
 		return effect, err
 	}
 	err = j.withHub(ctx, store.Counts{}, func(ctx context.Context, session *hubSession) error {
-		s := session.startSender(ctx)
-		defer s.recorder.close()
-		for _, id := range ids {
-			items, err := j.Store.Transfers(ctx, []recon.FactID{id})
-			if err != nil {
-				return err
+		return session.withSender(ctx, func(s *sender) error {
+			for _, id := range ids {
+				items, err := j.Store.Transfers(ctx, []recon.FactID{id})
+				if err != nil {
+					return err
+				}
+				if err := s.resend(ctx, items[0], j.observation(action), &effect); err != nil {
+					return fmt.Errorf("resend %s: %w", items[0].BusinessID(), err)
+				}
 			}
-			if err := s.resend(ctx, items[0], j.observation(action), &effect); err != nil {
-				return fmt.Errorf("resend %s: %w", items[0].BusinessID(), err)
-			}
-		}
-		return nil
+			return nil
+		})
 	})
 	return effect, err
 }

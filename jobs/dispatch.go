@@ -37,9 +37,7 @@ func (j Jobs) dispatch(ctx context.Context, run *store.Run) error {
 		if err != nil {
 			return err
 		}
-		s := session.startSender(ctx)
-		defer s.recorder.close()
-		return s.sendQueue(ctx, due)
+		return session.withSender(ctx, func(s *sender) error { return s.sendQueue(ctx, due) })
 	})
 }
 

@@ -1,12 +1,15 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"payrecon/jobs/internal/paycenter"
 	"payrecon/recon"
@@ -17,15 +20,29 @@ import (
 type sender struct {
 	*hubSession
 	recorder *recorder
+	// unanswered has a place for each attempt whose answer is not yet stored, so that a crash leaves
+	// no more in doubt than there are workers.
+	unanswered chan struct{}
+	// answers are stored while their workers look up the next payment.
+	answers errgroup.Group
 }
 
-func (s *hubSession) startSender(ctx context.Context) *sender {
-	return &sender{s, s.startRecorder(ctx, s.PayCenter.Concurrency)}
+// withSender does work, and returns once every answer is stored.
+func (s *hubSession) withSender(ctx context.Context, work func(*sender) error) (err error) {
+	workers := s.PayCenter.Concurrency
+	sender := &sender{hubSession: s, recorder: s.startRecorder(ctx, 2*workers), unanswered: make(chan struct{}, workers)}
+	defer sender.recorder.close()
+	defer func() {
+		if lost := sender.answers.Wait(); lost != nil {
+			err = lost
+		}
+	}()
+	return work(sender)
 }
 
 // tried is how one try at a payment ended.
 type tried struct {
-	// item is the transfer afterwards.
+	// item is the transfer afterwards, if PayCenter failed or nothing was posted.
 	item   *recon.Item
 	posted bool
 	// failure is set when PayCenter failed, and pause is then how long to leave it alone.
@@ -98,6 +115,25 @@ func (s *sender) askThenSend(ctx context.Context, it *recon.Item, n int) (tried,
 // second payment. It sends nothing unless the transfer, as it stands under the lock, is still
 // allowed and has had no attempt since it was looked up. grounds are stored with the attempt.
 func (s *sender) send(ctx context.Context, it *recon.Item, allowed func(*recon.Item) bool, grounds ...recon.Observation) (tried, error) {
+	s.unanswered <- struct{}{}
+	claim, err := s.beginAttempt(ctx, it, allowed, grounds)
+	if err != nil || !claim.Stored {
+		<-s.unanswered
+		return tried{item: claim.Item}, cmp.Or(err, context.Cause(ctx))
+	}
+	answer, result := s.readAnswer(claim.Item, s.hub.Send(context.WithoutCancel(ctx), *claim.Transfer))
+	if result.failure != nil {
+		result.item, err = s.recordAnswer(ctx, claim.Item, answer)
+		return result, err
+	}
+	s.answers.Go(s.guard(func() error {
+		_, err := s.recordAnswer(ctx, claim.Item, answer)
+		return err
+	}))
+	return result, nil
+}
+
+func (s *sender) beginAttempt(ctx context.Context, it *recon.Item, allowed func(*recon.Item) bool, grounds []recon.Observation) (store.Observed, error) {
 	attempt := recon.Observation{Kind: recon.Attempted, Attempt: it.Status.Attempts + 1, API: s.rules().Reading.API}
 	claim, err := s.recorder.record(store.Update{Transfer: it.Transfer.ID, Decide: func(current *recon.Item) []recon.Observation {
 		if ctx.Err() != nil || !allowed(current) || current.Status.Attempts != it.Status.Attempts {
@@ -106,19 +142,17 @@ func (s *sender) send(ctx context.Context, it *recon.Item, allowed func(*recon.I
 		attempt.At = s.now()
 		return append(grounds, attempt)
 	}})
-	if err != nil {
-		return tried{}, fmt.Errorf("begin the attempt for %s: %w", it.BusinessID(), err)
+	switch {
+	case err != nil:
+		return claim, fmt.Errorf("begin the attempt for %s: %w", it.BusinessID(), err)
+	case claim.Paused != "":
+		return claim, skipped(claim.Paused)
+	default:
+		return claim, nil
 	}
-	if claim.Paused != "" {
-		return tried{}, skipped(claim.Paused)
-	}
-	if !claim.Stored {
-		return tried{item: claim.Item}, context.Cause(ctx)
-	}
-	return s.recordAnswer(ctx, claim.Item, s.hub.Send(context.WithoutCancel(ctx), *claim.Transfer))
 }
 
-func (s *sender) recordAnswer(ctx context.Context, it *recon.Item, reply paycenter.Answer) (tried, error) {
+func (s *sender) readAnswer(it *recon.Item, reply paycenter.Answer) (recon.Observation, tried) {
 	answer := recon.Observation{Kind: recon.Answered, At: s.now(), Attempt: it.Status.Attempts, API: it.Status.API, Reply: reply.Reply}
 	result := tried{posted: true, tokenExpired: reply.HTTPStatus == http.StatusUnauthorized}
 	failure := errors.New("PayCenter answered " + reply.InWords())
@@ -141,7 +175,12 @@ func (s *sender) recordAnswer(ctx context.Context, it *recon.Item, reply paycent
 		s.count("in_doubt")
 		s.Log.Warn("a payment may have been made: it will be looked up, and not sent again", "business_id", it.BusinessID(), "cause", failure)
 	}
-	err := persist(ctx, func(context.Context) error {
+	return answer, result
+}
+
+func (s *sender) recordAnswer(ctx context.Context, it *recon.Item, answer recon.Observation) (after *recon.Item, err error) {
+	defer func() { <-s.unanswered }()
+	err = persist(ctx, func(context.Context) error {
 		recorded, err := s.recorder.record(store.Update{Transfer: it.Transfer.ID, Decide: func(current *recon.Item) []recon.Observation {
 			if slices.ContainsFunc(current.Transfer.Observations, func(o recon.Observation) bool {
 				return o.Kind == recon.Answered && o.Attempt == answer.Attempt
@@ -150,11 +189,11 @@ func (s *sender) recordAnswer(ctx context.Context, it *recon.Item, reply paycent
 			}
 			return []recon.Observation{answer}
 		}})
-		result.item = recorded.Item
+		after = recorded.Item
 		return err
 	})
 	if err != nil {
-		return result, fmt.Errorf("record the answer for %s, which will be looked up: %w", it.BusinessID(), err)
+		return nil, fmt.Errorf("record the answer for %s, which will be looked up: %w", it.BusinessID(), err)
 	}
-	return result, nil
+	return after, nil
 }

@@ -45,6 +45,8 @@ func Open(ctx context.Context, url string, rules recon.Rules) (*Store, error) {
 		return nil, ErrBadURL
 	}
 	config.FallbackApplicationName = "payrecon"
+	// This halves the round trips of a statement, which set the pace of dispatch. Every []byte is a bytea.
+	config.BinaryParameters = true
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
