@@ -46,13 +46,14 @@ import (
 //	hidden TEXT...              adds to what no log may show
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata", Setup: setUp, RequireUniqueNames: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": positive(exits), "clock": positive(setClock), "sql": runSQL, "json": checkJSON,
-			"jsonhas": positive(checkJSONHas), "bank": positive(runBank), "hidden": positive(hide),
-		},
-	})
+	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: setUp, RequireUniqueNames: true, Cmds: scriptCommands()})
+}
+
+func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
+	return map[string]func(*testscript.TestScript, bool, []string){
+		"exits": positive(exits), "clock": positive(setClock), "sql": runSQL, "json": checkJSON,
+		"jsonhas": positive(checkJSONHas), "bank": positive(runBank), "hidden": positive(hide),
+	}
 }
 
 // startOfTime is the Thursday after the worked week.
