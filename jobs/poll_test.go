@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
-	"payrecon/recon"
 	"payrecon/sql/store"
 )
 
@@ -78,7 +77,7 @@ func TestLookupsStopAfter30DaysAndTheExceptionSaysWhy(t *testing.T) {
 	b.fail(simulator.UnpaidDropped)
 	b.queue(1)
 	b.run(Dispatch)
-	equal(t, "lookups on the last day", b.pollAfter(recon.LookupWindow-time.Second), 1)
+	equal(t, "lookups on the last day", b.pollAfter(30*24*time.Hour-time.Second), 1)
 	equal(t, "lookups after it", b.pollAfter(time.Second), 0)
 	b.clock.advance(time.Second)
 	mentions(t, b.report(tuesday, tuesday).Exceptions[0].Reason, "30 days")

@@ -63,7 +63,7 @@ func forbidsCancel(s Status) string {
 	switch {
 	case s.Submission == Submitted:
 		return "PayCenter has it, and an instant payment cannot be recalled"
-	case s.Submission.MayHaveLeft():
+	case s.Submission.mayHaveLeft():
 		return "PayCenter may have it: wait for a lookup, or settle it once you know its outcome"
 	case s.Submission == Cancelled:
 		return "it is cancelled already"
@@ -79,7 +79,7 @@ const (
 
 func forbidsRelease(it *Item, now time.Time) string {
 	switch s := it.Status; {
-	case s.Submission.MayHaveLeft():
+	case s.Submission.mayHaveLeft():
 		return fmt.Sprintf("it is %s, so it may have been paid", s.Submission)
 	case s.Submission == Queued:
 		return "it is in the queue already"
@@ -87,7 +87,7 @@ func forbidsRelease(it *Item, now time.Time) string {
 		return listedAsSent
 	case s.refusedForGood:
 		return "the legacy API refused it, and would not notice if it were paid twice"
-	case now.Sub(it.Transfer.FirstDue()) >= LookupWindow:
+	case now.Sub(it.Transfer.firstDue()) >= lookupWindow:
 		return tooOldToProve
 	default:
 		return ""
@@ -105,7 +105,7 @@ func (r Rules) forbidsResend(it *Item, now time.Time) string {
 		return listedAsSent
 	case sentByLegacy || r.Reading.API != PIPA:
 		return "the legacy API would not notice if it were paid twice"
-	case now.Sub(it.Transfer.FirstDue()) >= LookupWindow:
+	case now.Sub(it.Transfer.firstDue()) >= lookupWindow:
 		return tooOldToProve
 	case it.namedByHeldEvent || len(it.Postings) > 0:
 		return "an event or a posting names it, so PayCenter has probably made it"
@@ -123,7 +123,7 @@ func forbidsSettle(it *Item, outcome Outcome) string {
 	switch s := it.Status; {
 	case outcome != Accepted && !outcome.unpaid():
 		return fmt.Sprintf("%s is not a final outcome", outcome)
-	case !s.Submission.MayHaveLeft():
+	case !s.Submission.mayHaveLeft():
 		return fmt.Sprintf("it is %s, and was never sent: cancel it instead", s.Submission)
 	case s.Submission == Sending:
 		return "its request is in flight"

@@ -81,7 +81,7 @@ func (r Request) Links() []Link {
 func (g *Register) Admit(request Request, faults []Fault, stagedAt time.Time) Admission {
 	faults = slices.Clip(faults)
 	unread := len(faults)
-	for _, fault := range request.Faults(g.rules.MaxAmount) {
+	for _, fault := range request.faults(g.rules.MaxAmount) {
 		if !slices.ContainsFunc(faults[:unread], func(f Fault) bool { return f.Column == fault.Column || f.Column == "" }) {
 			faults = append(faults, fault)
 		}
@@ -102,7 +102,7 @@ func (g *Register) Admit(request Request, faults []Fault, stagedAt time.Time) Ad
 		return g.admit(g.newTransfer(request, stagedAt), request.Sent)
 	case request.Sent != nil && !recordsSend(first.Transfer, request):
 		return g.admit(*first.Transfer, request.Sent)
-	case request.Sent == nil && first.Status.Submission.MayHaveLeft() && stagedAt.Sub(first.Since) > reuseWindow:
+	case request.Sent == nil && first.Status.Submission.mayHaveLeft() && stagedAt.Sub(first.since) > reuseWindow:
 		return Admission{State: Duplicate, Faults: []Fault{{"business_id", fmt.Sprintf(
 			"was already sent on %s, so it was probably reused: a new payment needs a new id", first.Date)}}}
 	default:
@@ -111,7 +111,7 @@ func (g *Register) Admit(request Request, faults []Fault, stagedAt time.Time) Ad
 }
 
 func (g *Register) conflict(request Request, first *Item) (Fault, bool) {
-	if first != nil && first.Transfer.Digest != request.Digest() {
+	if first != nil && first.Transfer.Digest != request.digest() {
 		partial := request.Sent != nil || first.Transfer.isHistory()
 		if columns := first.Transfer.differences(request.Payment, partial); len(columns) > 0 {
 			return Fault{"business_id", "is already in use with another " + strings.Join(columns, ", ") + ": the first request stands"}, true
@@ -140,7 +140,7 @@ func recordsSend(t *Transfer, request Request) bool {
 
 func (g *Register) newTransfer(request Request, stagedAt time.Time) Transfer {
 	t := Transfer{
-		BusinessID: request.BusinessID, Payment: request.Payment, Digest: request.Digest(),
+		BusinessID: request.BusinessID, Payment: request.Payment, Digest: request.digest(),
 		BatchID: request.BatchID, StagedAt: stagedAt, NotBefore: request.NotBefore,
 	}
 	if request.Sent == nil {

@@ -51,8 +51,8 @@ var otherCodes = map[ErrorCode]string{
 	CodeNotFound:    "no such payment in the last 30 days",
 }
 
-// InWords gives the code with its meaning, where that is known.
-func (c ErrorCode) InWords() string {
+// inWords gives the code with its meaning, where that is known.
+func (c ErrorCode) inWords() string {
 	if meaning := paymentFaults[c] + senderFaults[c] + otherCodes[c]; meaning != "" {
 		return fmt.Sprintf("%s (%s)", c, meaning)
 	}
@@ -121,7 +121,7 @@ func (r Reply) InWords() string {
 	}
 	words := []string{fmt.Sprintf("HTTP %d", r.HTTPStatus)}
 	for _, code := range r.Codes {
-		words = append(words, "code "+code.InWords())
+		words = append(words, "code "+code.inWords())
 	}
 	return strings.Join(words, ", ")
 }

@@ -193,7 +193,7 @@ func (q *inquiry) notSent() string {
 	case q.Status.Submission == Refused:
 		return q.Status.Reason + "."
 	case q.Status.Submission == Held:
-		return fmt.Sprintf("It is held: %s.", cmp.Or(q.Status.Reason, string(q.Status.Hold)))
+		return fmt.Sprintf("It is held: %s.", cmp.Or(q.Status.Reason, string(q.Status.hold)))
 	default:
 		return ""
 	}

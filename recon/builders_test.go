@@ -65,7 +65,7 @@ func transfer(observations ...Observation) Transfer { return transferNo(1, obser
 func transferNo(n int, observations ...Observation) Transfer {
 	t := Transfer{
 		BusinessID: BusinessID(fmt.Sprint("PAY-", n)), RequestID: RequestID(fmt.Sprint("req-", n)),
-		Payment: testPayment(), Digest: testPayment().Digest(), StagedAt: noon.Add(-time.Minute),
+		Payment: testPayment(), Digest: testPayment().digest(), StagedAt: noon.Add(-time.Minute),
 	}.WithObservations(observations...)
 	attempts := 0
 	for i := range t.Observations {
@@ -95,7 +95,7 @@ var (
 	postedLegacy = Observation{Kind: Attempted, At: noon, API: Legacy}
 	timedOut     = Observation{Kind: Answered, At: noon}
 	processDied  = Observation{Kind: Abandoned, At: noon}
-	heldLate     = Observation{Kind: PutOnHold, At: noon, Hold: HeldLate}
+	heldLate     = Observation{Kind: PutOnHold, At: noon, Hold: holdLate}
 	barredByFile = Observation{Kind: Barred, At: noon}
 	cancelOrder  = Observation{Kind: Cancel, At: noon}
 	releaseOrder = Observation{Kind: Release, At: noon.Add(time.Hour)}
@@ -270,7 +270,7 @@ func (g given) verdicts(j Judge) []string {
 		if v.State == Exception {
 			text = string(v.Type)
 		}
-		for _, also := range v.Also {
+		for _, also := range v.also {
 			text += "+" + string(also)
 		}
 		verdicts = append(verdicts, text)

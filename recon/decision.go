@@ -172,9 +172,9 @@ func settlementOf(it *Item) *Proposal {
 func (v *Verdict) Fingerprint() Digest {
 	s := v.Status
 	parts := []string{
-		fmt.Sprint(v.Type, v.Also, v.Amount(), v.network.amounts, s.Submission, s.Outcome, s.Attempts, len(v.network.acceptances)),
+		fmt.Sprint(v.Type, v.also, v.Amount(), v.network.amounts, s.Submission, s.Outcome, s.Attempts, len(v.network.acceptances)),
 		// A payment that was released, and is held once more, is a new finding.
-		fmt.Sprint(s.Hold, s.DueSince.Unix()),
+		fmt.Sprint(s.hold, s.DueSince.Unix()),
 	}
 	for _, p := range v.Postings {
 		parts = append(parts, string(p.Key()), p.Amount.String())
@@ -189,8 +189,8 @@ func (v *Verdict) Basis() string {
 	return digestOf(v.Fingerprint().String(), fmt.Sprint(v.State, r.proposals)).String()
 }
 
-// Proposal is what awaits a second person, or else what explains the item. It is nil for neither.
-func (v *Verdict) Proposal() *Proposal {
+// proposal is what awaits a second person, or else what explains the item. It is nil for neither.
+func (v *Verdict) proposal() *Proposal {
 	switch r := v.reviewed(); {
 	case v.State == Explained:
 		return r.explanation
@@ -208,5 +208,5 @@ func (v *Verdict) Proposal() *Proposal {
 // awaitsSettlement is false once a fact contradicts the outcome recorded by hand: nobody should
 // have to approve that in order to explain the conflict.
 func (v *Verdict) awaitsSettlement() bool {
-	return v.Status.Outcome != Conflict && (v.Type == SettledByHand || slices.Contains(v.Also, SettledByHand))
+	return v.Status.Outcome != Conflict && (v.Type == SettledByHand || slices.Contains(v.also, SettledByHand))
 }

@@ -26,8 +26,8 @@ type Transfer struct {
 	Observations []Observation
 }
 
-// FirstDue is when the transfer could first have been sent.
-func (t Transfer) FirstDue() time.Time { return latest(t.StagedAt, t.NotBefore) }
+// firstDue is when the transfer could first have been sent.
+func (t Transfer) firstDue() time.Time { return latest(t.StagedAt, t.NotBefore) }
 
 // isHistory reports whether the transfer is known only from another system's record.
 func (t Transfer) isHistory() bool { return t.RequestID == "" }

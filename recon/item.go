@@ -41,8 +41,8 @@ type Item struct {
 	ReceiptIDs []ReceiptID
 
 	Status Status
-	// Since is the moment that dates the item, and from which grace periods run.
-	Since time.Time
+	// since is the moment that dates the item, and from which grace periods run.
+	since time.Time
 	Date  Date
 
 	// sharesID is the other transfer that one of this one's identifiers also names.
@@ -167,15 +167,15 @@ func (it *Item) addEvent(e ReadEvent) {
 func (it *Item) setDate(r Rules) {
 	switch {
 	case !it.Status.SentAt.IsZero():
-		it.Since = it.Status.SentAt
+		it.since = it.Status.SentAt
 	case len(it.Events) > 0:
-		it.Since = it.Events[0].At
+		it.since = it.Events[0].At
 	case len(it.Postings) > 0:
-		it.Since = it.Postings[0].Date.Start(r.Zone)
+		it.since = it.Postings[0].Date.Start(r.Zone)
 	case it.Transfer != nil:
-		it.Since = it.Transfer.StagedAt
+		it.since = it.Transfer.StagedAt
 	default:
-		it.Since = it.Rejection.StagedAt
+		it.since = it.Rejection.StagedAt
 	}
-	it.Date = r.DateOf(it.Since)
+	it.Date = r.DateOf(it.since)
 }

@@ -30,9 +30,9 @@ func (s State) Open() bool { return s == Waiting || s == Exception }
 type Verdict struct {
 	*Item
 	State State
-	// Type is the first exception that applies, and Also are the others.
+	// Type is the first exception that applies, and also are the others.
 	Type ExceptionType
-	Also []ExceptionType
+	also []ExceptionType
 	// Reason says in a sentence what is wrong, or what is awaited.
 	Reason string
 
@@ -72,7 +72,7 @@ func (j Judge) Verdict(it *Item) Verdict {
 	q := inquiry{Judge: j, Item: it, ledger: viewLedger(it)}
 	verdict := Verdict{Item: it, State: Matched, ledger: q.ledger}
 	switch {
-	case it.Kind == PostingItem && !match.Reconciles(it.Postings[0].Code):
+	case it.Kind == PostingItem && !match.reconciles(it.Postings[0].Code):
 		verdict.State = OtherCode
 		return verdict
 	case it.Date < match.StartDate:
@@ -89,7 +89,7 @@ func (j Judge) Verdict(it *Item) Verdict {
 		switch reason := rule.applies(&q); {
 		case reason == "":
 		case verdict.State == Exception:
-			verdict.Also = append(verdict.Also, rule.kind)
+			verdict.also = append(verdict.also, rule.kind)
 		default:
 			verdict.State, verdict.Type, verdict.Reason = Exception, rule.kind, reason
 		}
@@ -111,7 +111,7 @@ func (j Judge) NextChange(v *Verdict, sooner time.Time) time.Time {
 	if !v.State.Open() && v.State != Explained {
 		return sooner
 	}
-	moments := []time.Time{v.Since.Add(j.Rules.Match.OutcomeGrace), v.Since.Add(j.Rules.Match.EventGrace)}
+	moments := []time.Time{v.since.Add(j.Rules.Match.OutcomeGrace), v.since.Add(j.Rules.Match.EventGrace)}
 	if v.Transfer != nil {
 		moments = append(moments, v.Transfer.NotBefore, v.lookupDeadline())
 	}
@@ -123,9 +123,9 @@ func (j Judge) NextChange(v *Verdict, sooner time.Time) time.Time {
 	return sooner
 }
 
-// Reconciles reports whether an untied posting with this transaction code is in the match.
+// reconciles reports whether an untied posting with this transaction code is in the match.
 // One with no code is: nothing shows that it is not an instant payment. Leading zeros and case do not count.
-func (m MatchRules) Reconciles(code string) bool {
+func (m MatchRules) reconciles(code string) bool {
 	return len(m.TransactionCodes) == 0 || code == "" || slices.ContainsFunc(m.TransactionCodes, func(ours string) bool {
 		return strings.EqualFold(strings.TrimLeft(ours, "0"), strings.TrimLeft(code, "0"))
 	})
@@ -146,7 +146,7 @@ func (q *inquiry) restsOnAbsence() bool {
 // overdue reports whether the ledger would by now show the posting that is absent.
 func (q *inquiry) overdue() bool { return q.due != 0 && len(q.lacks) == 0 }
 
-func (q *inquiry) past(grace time.Duration) bool { return q.Now.Sub(q.Since) > grace }
+func (q *inquiry) past(grace time.Duration) bool { return q.Now.Sub(q.since) > grace }
 
 func (q *inquiry) lacksRequest() bool {
 	return q.Kind == UnclaimedEventsItem && !q.network.inbound && !q.Rules.Match.OtherChannels

@@ -35,7 +35,7 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 	// hold stops those that no person has released from this limit, and returns the others.
 	hold := func(batch []Due, reason HoldReason, note string) []Due {
 		return slices.DeleteFunc(batch, func(d Due) bool {
-			if reason != HeldLate && reason != HeldWithFee && slices.Contains(d.Waived, reason) {
+			if reason != holdLate && reason != holdWithFee && slices.Contains(d.Waived, reason) {
 				return false
 			}
 			holds[d.Transfer] = Observation{Kind: PutOnHold, At: now, Hold: reason, Note: note}
@@ -45,12 +45,12 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 	var timely []Due
 	for _, d := range queue {
 		switch {
-		case now.Sub(d.FirstDue) >= LookupWindow:
-			hold([]Due{d}, HeldLate, tooOldToProve)
+		case now.Sub(d.FirstDue) >= lookupWindow:
+			hold([]Due{d}, holdLate, tooOldToProve)
 		case now.Sub(d.DueSince) > l.MaxQueueAge:
-			hold([]Due{d}, HeldLate, fmt.Sprintf("it was due for more than %g hours, and is not sent late", l.MaxQueueAge.Hours()))
+			hold([]Due{d}, holdLate, fmt.Sprintf("it was due for more than %g hours, and is not sent late", l.MaxQueueAge.Hours()))
 		case l.NoFees && d.Fee != 0:
-			hold([]Due{d}, HeldWithFee, "it has a fee, which the legacy API cannot charge")
+			hold([]Due{d}, holdWithFee, "it has a fee, which the legacy API cannot charge")
 		default:
 			timely = append(timely, d)
 		}
@@ -61,10 +61,10 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 			subject = "its batch, " + id + ","
 		}
 		if l.MaxAmount > 0 && slices.ContainsFunc(batch, l.overAmount) {
-			batch = hold(batch, HeldOverAmount, fmt.Sprintf("%s has an amount over the limit of %s", subject, l.MaxAmount.Dollars()))
+			batch = hold(batch, holdOverAmount, fmt.Sprintf("%s has an amount over the limit of %s", subject, l.MaxAmount.Dollars()))
 		}
 		if l.DailyLimit > 0 && spent+totalOf(batch) > l.DailyLimit {
-			batch = hold(batch, HeldOverDaily, fmt.Sprintf("%s would pass the daily limit of %s", subject, l.DailyLimit.Dollars()))
+			batch = hold(batch, holdOverDaily, fmt.Sprintf("%s would pass the daily limit of %s", subject, l.DailyLimit.Dollars()))
 		}
 		spent += totalOf(batch)
 	}
@@ -72,7 +72,7 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 }
 
 func (l Limits) overAmount(d Due) bool {
-	return d.Amount > l.MaxAmount && !slices.Contains(d.Waived, HeldOverAmount)
+	return d.Amount > l.MaxAmount && !slices.Contains(d.Waived, holdOverAmount)
 }
 
 // inBatches keeps the order of the queue. A transfer without a batch id is a batch of one.

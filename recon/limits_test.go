@@ -16,7 +16,7 @@ func (d Due) dueFor(first, sinceRelease time.Duration) Due {
 
 func TestLimitsHoldWhatTheyStop(t *testing.T) {
 	const age = 72 * time.Hour
-	const late, amount, daily = HeldLate, HeldOverAmount, HeldOverDaily
+	const late, amount, daily = holdLate, holdOverAmount, holdOverDaily
 	small := dueNow(1, "")
 	for name, c := range map[string]struct {
 		queue []Due
@@ -25,7 +25,7 @@ func TestLimitsHoldWhatTheyStop(t *testing.T) {
 	}{
 		"at and past the age":            {[]Due{small.dueFor(age, age), small.dueFor(age+1, age+1)}, 0, []HoldReason{"", late}},
 		"a release restarts the age":     {[]Due{small.dueFor(2*age, 0), dueNow(1, "", late).dueFor(3*age, 2*age)}, 0, []HoldReason{"", late}},
-		"no release outlasts 30 days":    {[]Due{dueNow(1, "", late).dueFor(LookupWindow, 0)}, 0, []HoldReason{late}},
+		"no release outlasts 30 days":    {[]Due{dueNow(1, "", late).dueFor(lookupWindow, 0)}, 0, []HoldReason{late}},
 		"at and past the amount":         {[]Due{dueNow(100, ""), dueNow(101, "")}, 0, []HoldReason{"", amount}},
 		"one amount holds its batch":     {[]Due{dueNow(1, "a"), dueNow(1, "b"), dueNow(101, "a")}, 0, []HoldReason{amount, "", amount}},
 		"a released amount frees it":     {[]Due{dueNow(1, "a"), dueNow(101, "a", amount)}, 0, []HoldReason{"", ""}},
@@ -52,6 +52,6 @@ func TestAHoldNamesItsLimitAndZeroIsNoLimit(t *testing.T) {
 	queue := []Due{dueNow(5_000_00, "payroll")}
 	equal(t, "without limits", Limits{MaxQueueAge: time.Hour}.Screen(queue, 1_000_000_00, noon), nil)
 	equal(t, "hold", Limits{MaxQueueAge: time.Hour, MaxAmount: 1_000_00}.Screen(queue, 0, noon)[0], Observation{
-		Kind: PutOnHold, At: noon, Hold: HeldOverAmount, Note: "its batch, payroll, has an amount over the limit of $1,000.00",
+		Kind: PutOnHold, At: noon, Hold: holdOverAmount, Note: "its batch, payroll, has an amount over the limit of $1,000.00",
 	})
 }

@@ -142,9 +142,9 @@ func (t *Tally) line(v *Verdict, settlements []movement, bridge Bridge) Line {
 func (j Judge) line(v *Verdict, settlements []movement, options ReportOptions) Line {
 	line := Line{
 		ID: j.Rules.Institution.ExceptionID(v.Key), State: v.State, Type: v.Type,
-		Also: append([]ExceptionType{}, v.Also...), Reason: v.Reason, Date: v.Date,
+		Also: append([]ExceptionType{}, v.also...), Reason: v.Reason, Date: v.Date,
 		Amount: v.Amount(), BusinessID: v.BusinessID(), RequestID: v.RequestID(), TrackID: v.TrackID(),
-		ReceiptID: v.ReceiptID(), Direction: v.direction(), Rail: v.Rail(),
+		ReceiptID: v.ReceiptID(), Direction: v.direction(), Rail: v.rail(),
 		Request: v.requestSide(), Network: v.networkSide(settlements), Ledger: options.ledgerSide(v.Item),
 		Account: options.show(v.customerAccount()), Difference: -v.ledger.net,
 		AtRisk: v.atRisk(settlements), Owner: v.reviewed().owner,
@@ -158,7 +158,7 @@ func (j Judge) line(v *Verdict, settlements []movement, options ReportOptions) L
 	if v.Type != "" {
 		line.Fingerprint = v.Fingerprint().String()
 	}
-	if proposal := v.Proposal(); proposal != nil {
+	if proposal := v.proposal(); proposal != nil {
 		shown := *proposal
 		shown.At, shown.made = shown.At.In(j.Rules.Zone), Decision{}
 		if shown.ApprovedBy != "" {
@@ -198,7 +198,7 @@ func (it *Item) requestSide() *RequestSide {
 }
 
 func (it *Item) networkSide(settlements []movement) *NetworkSide {
-	if len(it.Events) == 0 && !it.Status.Submission.MayHaveLeft() {
+	if len(it.Events) == 0 && !it.Status.Submission.mayHaveLeft() {
 		return nil
 	}
 	side := NetworkSide{Outcome: it.Status.Outcome, Amount: cmp.Or(it.network.otherAmount(it.Amount()), firstOf(it.network.amounts))}

@@ -14,9 +14,9 @@ type NoticeType string
 
 // The types that are not named after a transfer's state.
 const (
-	FundsReturned  NoticeType = "transfer.funds_returned"
-	RowTurnedAway  NoticeType = "request.turned_away"
-	ReportIssued   NoticeType = "report.issued"
+	fundsReturned  NoticeType = "transfer.funds_returned"
+	rowTurnedAway  NoticeType = "request.turned_away"
+	reportIssued   NoticeType = "report.issued"
 	StageFailed    NoticeType = "stage.failed"
 	StageRecovered NoticeType = "stage.recovered"
 )
@@ -91,7 +91,7 @@ func (i Institution) TransferNotices(it *Item, told Told) ([]Notice, Told) {
 		tell(NoticeType("transfer."+state), word)
 	}
 	if s.Funds == Returned && told.count(toldReturned) == 0 {
-		tell(FundsReturned, toldReturned)
+		tell(fundsReturned, toldReturned)
 	}
 	return notices, told
 }
@@ -111,7 +111,7 @@ func (it *Item) headline() (state, word string) {
 				releases++
 			}
 		}
-		return string(s.Submission), fmt.Sprintf("%s/%s/%d", s.Submission, s.Hold, releases)
+		return string(s.Submission), fmt.Sprintf("%s/%s/%d", s.Submission, s.hold, releases)
 	default:
 		return "", ""
 	}
@@ -145,7 +145,7 @@ type transferData struct {
 
 func (i Institution) transferData(it *Item) transferData {
 	t, s := it.Transfer, &it.Status
-	data := transferData{i.noticeSource(), t.BusinessID, t.BatchID, it.RequestID(), it.TrackID(), t.Amount, s.Submission, s.Outcome, s.Funds, s.Hold, s.Reason}
+	data := transferData{i.noticeSource(), t.BusinessID, t.BatchID, it.RequestID(), it.TrackID(), t.Amount, s.Submission, s.Outcome, s.Funds, s.hold, s.Reason}
 	if s.Submission == Cancelled {
 		data.Reason = "" // a person typed it
 	}
@@ -155,7 +155,7 @@ func (i Institution) transferData(it *Item) transferData {
 // RejectionNotice tells that a row will not be paid.
 func (i Institution) RejectionNotice(r *Rejection) Notice {
 	subject := transferSubject(cmp.Or(r.BusinessID, BusinessID(r.Origin)))
-	return newNotice(i, RowTurnedAway, subject, r.Origin, r.StagedAt, struct {
+	return newNotice(i, rowTurnedAway, subject, r.Origin, r.StagedAt, struct {
 		noticeSource
 		BusinessID BusinessID `json:"business_id"`
 		Amount     Cents      `json:"amount"`
@@ -172,7 +172,7 @@ func (i Institution) StageNotice(kind NoticeType, stage, runID string, at time.T
 	}{i.noticeSource(), stage, runID})
 }
 
-// ReportNews is the data of a [ReportIssued] notice.
+// ReportNews is the data of a report.issued notice.
 type ReportNews struct {
 	noticeSource
 	Version int `json:"version"`
@@ -190,5 +190,5 @@ type ReportNews struct {
 func (r Report) Notice(nightly bool) Notice {
 	news := ReportNews{r.Institution.noticeSource(), r.Version, r.Range, nightly, r.Clean(), r.Complete, r.Balanced(), r.StatementDifferences(), r.Summary}
 	figures, _ := json.Marshal(news)
-	return newNotice(r.Institution, ReportIssued, "reports", string(figures), r.IssuedAt, news)
+	return newNotice(r.Institution, reportIssued, "reports", string(figures), r.IssuedAt, news)
 }

@@ -33,11 +33,11 @@ type HoldReason string
 
 // The limits.
 const (
-	HeldLate         HoldReason = "late"
-	HeldOverAmount   HoldReason = "max_amount"
-	HeldOverDaily    HoldReason = "daily_limit"
-	HeldWithFee      HoldReason = "fee"
-	HeldAsHistorical HoldReason = "history"
+	holdLate         HoldReason = "late"
+	holdOverAmount   HoldReason = "max_amount"
+	holdOverDaily    HoldReason = "daily_limit"
+	holdWithFee      HoldReason = "fee"
+	holdAsHistorical HoldReason = "history"
 )
 
 // Observation is one thing that happened to a transfer.

@@ -11,7 +11,7 @@ func (v *Verdict) Forbids(d Decision, by Person) Refusal {
 	if refusal := cmp.Or(by.needs(Preparer), d.fault()); refusal != "" {
 		return refusal
 	}
-	proposal := v.Proposal()
+	proposal := v.proposal()
 	switch {
 	case d.Kind == AddNote, d.Kind == Assign:
 		return ""
@@ -79,7 +79,7 @@ func (v *Verdict) ForbidsTie(payment *Item, d Decision, by Person) Refusal {
 
 // TiesTo is the payment that a proposal would tie the item to. It is empty without such a proposal.
 func (v *Verdict) TiesTo() ItemKey {
-	if proposal := v.Proposal(); proposal != nil {
+	if proposal := v.proposal(); proposal != nil {
 		return proposal.made.Payment
 	}
 	return ""

@@ -42,16 +42,16 @@ func (r Rules) settlements(it *Item) []movement {
 	moved := make([]movement, len(it.network.acceptances))
 	for i, accepted := range it.network.acceptances {
 		if accepted.at.IsZero() {
-			accepted.at = it.Since
+			accepted.at = it.since
 		}
 		amount := cmp.Or(accepted.amount, firstOf(it.network.amounts), it.Amount())
-		moved[i] = movement{r.railDate(it.Rail(), accepted.at), it.sign() * amount}
+		moved[i] = movement{r.railDate(it.rail(), accepted.at), it.sign() * amount}
 	}
 	return moved
 }
 
-// Rail is empty until an event names it.
-func (it *Item) Rail() Rail {
+// rail is empty until an event names it.
+func (it *Item) rail() Rail {
 	for _, e := range it.Events {
 		if e.onRail != "" {
 			return e.onRail

@@ -179,7 +179,7 @@ func TestDoubtNeverReturnsToTheQueue(t *testing.T) {
 		doubt := oneOf(t, timedOut, processDied, answered(200), answered(504), answered(400, "70714"), answered(409, "70080"))
 		all = append(all, oneOf(t, posted, postedLegacy), doubt)
 		for range 8 {
-			if status := (given{transfer(all...)}).item().Status; !status.Submission.MayHaveLeft() {
+			if status := (given{transfer(all...)}).item().Status; !status.Submission.mayHaveLeft() {
 				t.Fatalf("after %d observations it is %s", len(all), status.Submission)
 			}
 			all = append(all, drawAftermath(t)...)

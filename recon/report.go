@@ -2,8 +2,8 @@ package recon
 
 import "time"
 
-// ReportFormat is the version of a report's JSON.
-const ReportFormat = 1
+// reportFormat is the version of a report's JSON.
+const reportFormat = 1
 
 // Report is everything about a range of days, except its lines.
 type Report struct {

@@ -107,8 +107,8 @@ func spelledAs[T ~string](text T, known ...T) T {
 	return text
 }
 
-// Faults lists what is wrong with a canonical request.
-func (r Request) Faults(maxAmount Cents) []Fault {
+// faults lists what is wrong with a canonical request.
+func (r Request) faults(maxAmount Cents) []Fault {
 	var check faultList
 	toSend := r.Sent == nil
 	check.text("business_id", string(r.BusinessID), true, maxIDLength)
@@ -182,8 +182,8 @@ func (p Payment) content() []contentField {
 	}
 }
 
-// Digest is the same for any two requests with the same canonical content.
-func (p Payment) Digest() Digest {
+// digest is the same for any two requests with the same canonical content.
+func (p Payment) digest() Digest {
 	var values []string
 	for _, field := range p.content() {
 		values = append(values, field.value)

@@ -24,7 +24,7 @@ func (r Rules) Routine(it *Item) Routine {
 	if posted.Amount != it.sign()*it.Amount() || settled.amount != posted.Amount || (Judge{Rules: r}).Verdict(it).State != Matched {
 		return Routine{}
 	}
-	shape := Routine{Date: it.Date, Settled: settled.date, Posted: posted.Date, Rail: it.Rail(), Inbound: it.network.inbound, Events: len(it.Events)}
+	shape := Routine{Date: it.Date, Settled: settled.date, Posted: posted.Date, Rail: it.rail(), Inbound: it.network.inbound, Events: len(it.Events)}
 	for i, e := range it.Events {
 		day := r.DateOf(e.At)
 		if i > 0 && day != shape.EventsOn {

@@ -43,7 +43,7 @@ func (t *Tally) settle(v *Verdict, settlements []movement) {
 	var outside RailDay
 	on := func(date Date) *RailDay {
 		if day := t.day(date); day != nil {
-			return day.rail(v.Rail())
+			return day.rail(v.rail())
 		}
 		return &outside
 	}

@@ -19,8 +19,8 @@ const (
 	Submitted Submission = "submitted"
 )
 
-// MayHaveLeft reports whether PayCenter has the payment, or might.
-func (s Submission) MayHaveLeft() bool { return s == Sending || s == Unknown || s == Submitted }
+// mayHaveLeft reports whether PayCenter has the payment, or might.
+func (s Submission) mayHaveLeft() bool { return s == Sending || s == Unknown || s == Submitted }
 
 // Outcome is how a payment ended.
 type Outcome string
@@ -62,8 +62,8 @@ type Status struct {
 	SentAt   time.Time
 	// DueSince starts the time that a queued transfer may wait, and SendAfter ends its backoff.
 	DueSince, SendAfter time.Time
-	// Hold is the limit that holds the transfer, and Waived those that a person has lifted.
-	Hold   HoldReason
+	// hold is the limit that holds the transfer, and Waived those that a person has lifted.
+	hold   HoldReason
 	Waived []HoldReason
 	// Historical is set once a history file has named the transfer. It is never sent after that.
 	Historical bool
@@ -89,10 +89,10 @@ func (r Rules) fold(it *Item) {
 	}
 	switch {
 	case it.network.reached:
-		s.Submission, s.Reason, s.Hold, s.Absent, s.unchecked = Submitted, "", "", false, false
-	case it.sharesID != "" && !s.Submission.MayHaveLeft():
+		s.Submission, s.Reason, s.hold, s.Absent, s.unchecked = Submitted, "", "", false, false
+	case it.sharesID != "" && !s.Submission.mayHaveLeft():
 		// The other transfer's send may have been this very payment.
-		s.Submission, s.Reason, s.Hold = Unknown, "", ""
+		s.Submission, s.Reason, s.hold = Unknown, "", ""
 	}
 	s.Outcome = outcomeOf(s.Submission, &it.network)
 	if conflict := it.conflict(madeByUs); conflict != "" {
@@ -116,7 +116,7 @@ func outcomeOf(submission Submission, v *networkView) Outcome {
 			return final
 		}
 	}
-	if submission.MayHaveLeft() {
+	if submission.mayHaveLeft() {
 		return Pending
 	}
 	return NoOutcome
@@ -175,7 +175,7 @@ func (it *Item) wantsLookup() bool {
 	switch {
 	case it.namedByHeldEvent, it.mayBeTwoPayments():
 		return true
-	case !s.Submission.MayHaveLeft():
+	case !s.Submission.mayHaveLeft():
 		return s.unchecked
 	case !v.confirmed(), s.Outcome == Conflict, v.unexplainedCode(), v.failedLate && len(v.fromLookups) == 0:
 		return true
@@ -194,9 +194,9 @@ func (it *Item) mayBeTwoPayments() bool {
 // lookupDeadline is when PayCenter forgets the payment, at the earliest.
 func (it *Item) lookupDeadline() time.Time {
 	if it.Status.SentAt.IsZero() && len(it.Events) == 0 {
-		return it.Transfer.FirstDue().Add(LookupWindow)
+		return it.Transfer.firstDue().Add(lookupWindow)
 	}
-	return it.Since.Add(LookupWindow)
+	return it.since.Add(lookupWindow)
 }
 
 // IsNews reports whether a lookup's result is worth storing. The same answer again is not,

@@ -65,7 +65,7 @@ func TestTransfersThatShareAnIDAreBothInConflict(t *testing.T) {
 		"request id of one not yet sent": {transfer(), transferNo(2, sentUnderFirstID)},
 	} {
 		for _, it := range facts.items() {
-			if it.Status.Outcome != Conflict || !it.Status.Submission.MayHaveLeft() {
+			if it.Status.Outcome != Conflict || !it.Status.Submission.mayHaveLeft() {
 				t.Errorf("sharing a %s, %s is %s and %s", name, it.BusinessID(), it.Status.Submission, it.Status.Outcome)
 			}
 		}

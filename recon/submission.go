@@ -38,7 +38,7 @@ type submissionFold struct {
 // no known send can be the origin of whatever PayCenter holds under its request id.
 func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 	f := submissionFold{
-		Status:        Status{Submission: Queued, API: r.apiOf(t.Observations), DueSince: t.FirstDue()},
+		Status:        Status{Submission: Queued, API: r.apiOf(t.Observations), DueSince: t.firstDue()},
 		notFoundAfter: r.Reading.NotFoundAfter,
 	}
 	for i := range t.Observations {
@@ -53,9 +53,9 @@ func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 	// One doubtful attempt outweighs whatever came after it.
 	switch {
 	case slices.ContainsFunc(f.attempts, func(a attempt) bool { return a.inFlight }):
-		f.Submission, f.Reason, f.Hold = Sending, "", ""
+		f.Submission, f.Reason, f.hold = Sending, "", ""
 	case f.settled || !f.sentElsewhere.IsZero() || slices.ContainsFunc(f.attempts, attempt.mayHavePaid):
-		f.Submission, f.Reason, f.Hold = Unknown, "", ""
+		f.Submission, f.Reason, f.hold = Unknown, "", ""
 	}
 	f.unchecked = f.unchecked && (f.Submission == Held || f.Submission == Cancelled)
 	f.Absent = f.Absent && f.Submission == Unknown
@@ -83,15 +83,15 @@ func (f *submissionFold) apply(o *Observation) {
 		}
 	case Barred:
 		f.Historical = true
-		f.stop(Held, HeldAsHistorical, o.Note)
+		f.stop(Held, holdAsHistorical, o.Note)
 	case Cancel:
 		f.confirmRefusals()
 		f.stop(Cancelled, "", o.Note)
 	case Release:
 		f.confirmRefusals()
 		if !f.Historical && !slices.ContainsFunc(f.attempts, attempt.refusedForGood) {
-			f.Waived = appendNew(f.Waived, f.Hold)
-			f.Submission, f.Reason, f.Hold = Queued, "", ""
+			f.Waived = appendNew(f.Waived, f.hold)
+			f.Submission, f.Reason, f.hold = Queued, "", ""
 			f.DueSince, f.SendAfter = latest(f.DueSince, o.At), time.Time{}
 		}
 	case Settle:
@@ -123,14 +123,14 @@ func (f *submissionFold) answer(a *attempt, o Observation) {
 // stop takes the transfer out of the queue, unless a person has already cancelled it.
 func (f *submissionFold) stop(submission Submission, hold HoldReason, reason string) {
 	if f.Submission != Cancelled {
-		f.Submission, f.Hold, f.Reason = submission, hold, reason
+		f.Submission, f.hold, f.Reason = submission, hold, reason
 		f.unchecked = submission != Refused
 	}
 }
 
 func (f *submissionFold) miss(at time.Time) {
 	sent := f.firstSend()
-	if sent.IsZero() || at.Sub(sent) > LookupWindow {
+	if sent.IsZero() || at.Sub(sent) > lookupWindow {
 		return
 	}
 	f.misses = append(f.misses, at)

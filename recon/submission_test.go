@@ -94,7 +94,7 @@ func TestWhenATransferMayGo(t *testing.T) {
 	equal(t, "backoff", status.SendAfter, throttled.RetryAt)
 	equal(t, "due since, during backoff", status.DueSince, transfer().StagedAt)
 
-	status = given{transfer(Observation{Kind: PutOnHold, Hold: HeldOverAmount}, releaseOrder)}.item().Status
+	status = given{transfer(Observation{Kind: PutOnHold, Hold: holdOverAmount}, releaseOrder)}.item().Status
 	equal(t, "due since, after a release", status.DueSince, releaseOrder.At)
-	equal(t, "waived", status.Waived, []HoldReason{HeldOverAmount})
+	equal(t, "waived", status.Waived, []HoldReason{holdOverAmount})
 }

@@ -35,7 +35,7 @@ func OnlyPair(some, others []*Item) (Tie, bool) {
 	for _, one := range some {
 		for _, other := range others {
 			for _, pair := range [...][2]*Item{{one, other}, {other, one}} {
-				if tie, fits := PairUp(pair[0], pair[1]); fits && !slices.Contains(ties, tie) {
+				if tie, fits := pairUp(pair[0], pair[1]); fits && !slices.Contains(ties, tie) {
 					ties = append(ties, tie)
 				}
 			}

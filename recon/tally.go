@@ -30,7 +30,7 @@ func (j Judge) NewTally(days Range, options ReportOptions, emit func(Section, Li
 		judge: j, options: options, emit: emit,
 		byType: map[ExceptionType]Total{}, lacking: Days{}, ages: map[Date]int{},
 		report: Report{
-			Format: ReportFormat, Institution: j.Rules.Institution, Range: days,
+			Format: reportFormat, Institution: j.Rules.Institution, Range: days,
 			IssuedAt: j.IssuedAt(),
 			Lines:    map[Section]int{SectionExceptions: 0, SectionWaiting: 0, SectionBridge: 0, SectionExplained: 0, SectionPriorPeriod: 0},
 			Ages:     newAgeBands(),

@@ -169,9 +169,9 @@ func (it *Item) Pairing() (key PairKey, ok bool) {
 	}
 }
 
-// PairUp ties an untied posting to the one open payment that it fits, unless it was posted
+// pairUp ties an untied posting to the one open payment that it fits, unless it was posted
 // before the payment was made, or its identifiers name several payments.
-func PairUp(posting, payment *Item) (Tie, bool) {
+func pairUp(posting, payment *Item) (Tie, bool) {
 	has, _ := posting.Pairing()
 	wanted, lacks := payment.Pairing()
 	fits := posting.Kind == PostingItem && payment.IsPayment() && lacks && has == wanted

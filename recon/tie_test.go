@@ -60,7 +60,7 @@ func TestPairUp(t *testing.T) {
 		{"names several payments", given{sentTransfer(), transferNo(2), debit(100_00).naming("", "req-1 req-2")}, false},
 	} {
 		items := c.facts.items()
-		_, fits := PairUp(items[len(items)-1], items[0])
+		_, fits := pairUp(items[len(items)-1], items[0])
 		equal(t, c.name, fits, c.want)
 	}
 }

@@ -73,7 +73,7 @@ func TestANewFactReopensAnExplanationOrClearsIt(t *testing.T) {
 func TestAnExplanationDoesNotOutliveARelease(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
-	held := recon.Observation{Kind: recon.PutOnHold, At: noon, Hold: recon.HeldLate}
+	held := recon.Observation{Kind: recon.PutOnHold, At: noon, Hold: "late"}
 	b.admit(request(1))
 	b.observe(1, held)
 	b.report(week)

@@ -19,8 +19,8 @@ type CoveredBy struct {
 // CoveredBy is asked before day is fetched. It gives a [MixedSidesError] if the fetch would be refused.
 func (s *Store) CoveredBy(ctx context.Context, day recon.Date, side LedgerSide) (CoveredBy, error) {
 	return view(ctx, s, func(t *tx) (by CoveredBy, err error) {
-		mixed := MixedSidesError{Side: side}
-		if err = t.get(ctx, &mixed.Other, "import_of_other_side", s.scope, side); mixed.Other != 0 {
+		mixed := MixedSidesError{side: side}
+		if err = t.get(ctx, &mixed.other, "import_of_other_side", s.scope, side); mixed.other != 0 {
 			err = mixed
 		}
 		if err == nil {
@@ -63,18 +63,18 @@ func (im *Import) CommitFetch(ctx context.Context, day recon.Date, whole bool, s
 
 // DoubledDayError refuses a file or a fetch that gives a day's postings again, under other identities.
 type DoubledDayError struct {
-	Day recon.Date
-	// Earlier are the imports that cover the day, when both it and this one are files.
-	Earlier Imports
+	day recon.Date
+	// earlier are the imports that cover the day, when both it and this one are files.
+	earlier Imports
 }
 
 func (e DoubledDayError) Error() string {
-	if len(e.Earlier) > 0 {
+	if len(e.earlier) > 0 {
 		return fmt.Sprintf("most of its new postings of %s have the account and amount of ones in %s, but differ in another column, so they would count twice: "+
-			"export the same columns as before, or retract the earlier import. If they are further postings, give the whole day in one file", e.Day, e.Earlier)
+			"export the same columns as before, or retract the earlier import. If they are further postings, give the whole day in one file", e.day, e.earlier)
 	}
 	return fmt.Sprintf("a file and jXchange both give postings of %s, with no posting_id in common, so they would count twice: "+
-		"keep to the day's earlier import, or retract it (`payrecon ledger list` shows it)", e.Day)
+		"keep to the day's earlier import, or retract it (`payrecon ledger list` shows it)", e.day)
 }
 
 func (im *Import) refuseDoubles(ctx context.Context) error {
@@ -85,7 +85,7 @@ func (im *Import) refuseDoubles(ctx context.Context) error {
 	if err := im.w.get(ctx, &day, "doubled_day", im.w.scope, im.w.batch, date(im.dates.From), date(im.dates.To)); err != nil || day == 0 {
 		return err
 	}
-	return DoubledDayError{Day: recon.Date(day)}
+	return DoubledDayError{day: recon.Date(day)}
 }
 
 // fewestLookAlikes lets a later file bring a debit or two that the core really did post twice.

@@ -33,12 +33,12 @@ const (
 
 // MixedSidesError refuses a ledger of one side while an import of the other stands.
 type MixedSidesError struct {
-	Side  LedgerSide
-	Other recon.FactID
+	side  LedgerSide
+	other recon.FactID
 }
 
 func (e MixedSidesError) Error() string {
-	return fmt.Sprintf("ledger.side is %q, but import %d is of the other side, and the two are never mixed: correct the setting, or retract that import", e.Side, e.Other)
+	return fmt.Sprintf("ledger.side is %q, but import %d is of the other side, and the two are never mixed: correct the setting, or retract that import", e.side, e.other)
 }
 
 // Source is where a batch came from.
@@ -86,8 +86,8 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 		err = w.get(ctx, &im.repeat, "has_batch", s.scope, source.Kind, source.SHA256)
 	}
 	if err == nil && source.Kind == LedgerFile {
-		mixed := MixedSidesError{Side: source.Side}
-		if err = w.get(ctx, &mixed.Other, "import_of_other_side", s.scope, source.Side); mixed.Other != 0 {
+		mixed := MixedSidesError{side: source.Side}
+		if err = w.get(ctx, &mixed.other, "import_of_other_side", s.scope, source.Side); mixed.other != 0 {
 			err = mixed
 		}
 	}

@@ -53,7 +53,7 @@ func TestAHoldAfterAReleaseIsNewsAndAPersonsNoteIsLeftOut(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
 	b.admit(request(1))
-	hold := recon.Observation{Kind: recon.PutOnHold, At: noon, Hold: recon.HeldLate, Note: "it is late"}
+	hold := recon.Observation{Kind: recon.PutOnHold, At: noon, Hold: "late", Note: "it is late"}
 	for _, o := range []recon.Observation{hold, {Kind: recon.Release, At: noon}, hold, {Kind: recon.Cancel, At: noon, Note: "account 4400112233 is closed"}} {
 		b.observe(1, o)
 	}
@@ -79,7 +79,7 @@ func TestAStageIsToldOfWhenItBeginsAndStopsFailing(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
 	results := []store.RunResult{store.Succeeded, store.Failed, store.Failed, store.Skipped, store.Failed, store.Succeeded, store.Succeeded, store.Failed}
-	for _, stage := range []string{"pull", store.NotifyStage} {
+	for _, stage := range []string{"pull", "notify"} {
 		for i, result := range results {
 			run := must(b.BeginRun(t.Context(), "run", stage, noon))
 			run.Result, run.EndedAt = result, noon.Add(time.Duration(i)*time.Minute)

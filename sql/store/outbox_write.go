@@ -9,8 +9,8 @@ import (
 	"payrecon/recon"
 )
 
-// NotifyStage delivers the messages. Its own failure is never one of them.
-const NotifyStage = "notify"
+// notifyStage delivers the messages. Its own failure is never one of them.
+const notifyStage = "notify"
 
 // news is what one transaction has to tell.
 type news struct {
@@ -55,7 +55,7 @@ func (t *tx) tellReport(ctx context.Context, report recon.Report, nightly bool) 
 
 // tellRun compares a run with the last of its stage that succeeded or failed.
 func (t *tx) tellRun(ctx context.Context, run Run) error {
-	if run.Stage == NotifyStage || run.Result != Succeeded && run.Result != Failed {
+	if run.Stage == notifyStage || run.Result != Succeeded && run.Result != Failed {
 		return nil
 	}
 	var failedBefore bool

@@ -21,9 +21,9 @@ const (
 
 // Why a sign-in fails. The first two say nothing of which names exist.
 const (
-	ErrWrongPassword recon.Refusal = "the name or the password is wrong"
+	errWrongPassword recon.Refusal = "the name or the password is wrong"
 	ErrThrottled     recon.Refusal = "too many wrong passwords: try again in 15 minutes"
-	ErrDisabled      recon.Refusal = "your account is disabled"
+	errDisabled      recon.Refusal = "your account is disabled"
 )
 
 // Login is someone who has just proved who they are.
@@ -66,7 +66,7 @@ func (s *Store) Authenticate(ctx context.Context, name, password, address string
 	case forName > triesPerName:
 		return Login{}, ErrThrottled
 	case !passwordFits(user.passwordHash, password) || user.Disabled:
-		return Login{}, ErrWrongPassword
+		return Login{}, errWrongPassword
 	}
 	login := Login{recon.Person{Name: recon.Actor(user.Name), Role: user.Role}, user, "with a password, from " + address}
 	return login, s.withPeople(ctx, func(t *tx) error {
@@ -101,7 +101,7 @@ func (s *Store) Identify(ctx context.Context, id Identity) (login Login, err err
 		return err
 	})
 	if err != nil || login.user.Disabled {
-		return Login{}, cmp.Or[error](err, ErrDisabled)
+		return Login{}, cmp.Or[error](err, errDisabled)
 	}
 	host, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(id.Issuer, "https://"), "http://"), "/")
 	login.person = recon.Person{Name: recon.Actor(fmt.Sprintf("%s (%s on %s)", login.user.Name, account, host)), Role: id.Role}

@@ -78,7 +78,7 @@ func TestTriesAreLimitedForANameAndForAnAddress(t *testing.T) {
 	for _, err := range results {
 		counts[fmt.Sprint(err)]++
 	}
-	equal(t, "results", counts, map[string]int{string(store.ErrWrongPassword): 10, string(store.ErrThrottled): 90})
+	equal(t, "results", counts, map[string]int{"the name or the password is wrong": 10, string(store.ErrThrottled): 90})
 
 	check(t, b.SetDisabled(t.Context(), userNamed("viewer"), false))
 	if err := try("viewer", goodPassword, "192.0.2.1"); !errors.Is(err, store.ErrThrottled) {
