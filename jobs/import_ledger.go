@@ -43,6 +43,8 @@ func (r LedgerImported) String() string {
 		recon.Plural(r.Credits.Count, "credit"), r.Credits.Amount.Dollars(), r.New, cmp.Or(r.Covers.String(), "no day"))
 	if len(r.NotOver) > 0 {
 		text += fmt.Sprintf(" It does not cover %s: only a day that is over can be whole.", r.NotOver)
+	} else if len(r.Covers) == 0 {
+		text += " For days that had no postings, name them with --from and --to."
 	}
 	return text
 }

@@ -110,8 +110,8 @@ func (r Rules) forbidsResend(it *Item, now time.Time) string {
 	case it.namedByHeldEvent || len(it.Postings) > 0:
 		return "an event or a posting names it, so PayCenter has probably made it"
 	case !s.Absent:
-		return fmt.Sprintf("it is not absent yet: %d lookups over %g minutes must miss it first, so run poll",
-			notFoundsToBeAbsent, r.Reading.NotFoundAfter.Minutes())
+		return fmt.Sprintf("it is not absent yet: %d lookups over %s must miss it first, so run poll",
+			notFoundsToBeAbsent, r.Reading.NotFoundAfter)
 	default:
 		return ""
 	}

@@ -67,6 +67,9 @@ func (o Observation) story() string {
 	case Attempted:
 		return fmt.Sprintf("POST number %d", o.Attempt)
 	case Answered:
+		if strings.Contains(o.Note, o.InWords()) {
+			return phrase(o.Note, details)
+		}
 		return phrase(o.InWords(), details, o.Note)
 	case Abandoned:
 		return fmt.Sprintf("the process ended before POST number %d was answered", o.Attempt)

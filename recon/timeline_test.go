@@ -36,3 +36,9 @@ func TestTheTimelineOfHistoryStartsWithItsSend(t *testing.T) {
 	history.RequestID = ""
 	equal(t, "timeline", told(given{history}), []string{"06-02 12:00:00 sent_elsewhere: sent by another system, track id trk-1"})
 }
+
+func TestATimelineDoesNotRepeatWhatAnAnswersNoteSays(t *testing.T) {
+	lost := answered(0)
+	lost.Note = "no reply from PayCenter: the connection was closed"
+	equal(t, "answer", told(given{transfer(posted, lost)})[2], "06-02 12:00:00 answer: "+lost.Note)
+}

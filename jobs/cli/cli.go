@@ -44,7 +44,7 @@ type program struct {
 }
 
 // errNotClean ends a command under --strict. Its report has already said why.
-var errNotClean = errors.New("the report is incomplete or has open exceptions")
+var errNotClean = errors.New("the report is not clean, and --strict is set")
 
 // Main runs one command and returns its exit status. When ctx ends, work in flight is finished.
 func Main(ctx context.Context, process Process) int {

@@ -101,7 +101,7 @@ func (p *program) transfersImport() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&options.Sent, "sent", false, "the file is history: reconcile its payments, and never send them")
 	cmd.Flags().BoolVar(&options.SkipInvalid, "skip-invalid", false, "load the sound rows of a file that has faulty ones")
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask before queueing")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask before queueing; only a terminal is asked")
 	addDryRun(cmd, &options.ImportOptions)
 	return cmd
 }
@@ -150,6 +150,9 @@ func (p *program) eventsImport() *cobra.Command {
 					if finish(); err == nil {
 						p.printf("%s: %s, %d new, of which %d held and %d not ours.%s\n", name, plural(result.Events, "event"),
 							result.New, result.Held, result.NotOurs, dryRunNote(options))
+						if result.NotOurs > 0 && result.NotOurs == result.New {
+							fmt.Fprintln(p.Stderr, "If they should be ours, set ees.inst_id and ees.prod_env to their InstId and ProdEnv. They need no second import.")
+						}
 					}
 					return err
 				})

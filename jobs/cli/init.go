@@ -35,7 +35,7 @@ func (p *program) init() *cobra.Command {
 			}
 			file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 			if errors.Is(err, fs.ErrExist) {
-				return fmt.Errorf("%s already exists, and is left as it is", path)
+				return fmt.Errorf("%s already exists, and is left as it is: edit it, or name another with --config", path)
 			}
 			if err != nil {
 				return err

@@ -3,6 +3,8 @@ package store_test
 import (
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"strings"
 	"testing"
 
@@ -79,6 +81,22 @@ func TestANewerSchemaIsRefused(t *testing.T) {
 	b.exec("INSERT INTO payrecon.schema_version (version_id, is_applied) VALUES (9999, true)")
 	_, err := store.Open(t.Context(), b.url, testRules())
 	mentions(t, err, "schema version 9999")
+}
+
+func TestAServerWithoutTLSIsExplained(t *testing.T) {
+	t.Parallel()
+	listener := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	go func() {
+		// PostgreSQL declines the eight bytes that ask for TLS with an N.
+		if client, err := listener.Accept(); err == nil {
+			defer client.Close()
+			_, _ = io.CopyN(io.Discard, client, 8)
+			_, _ = io.WriteString(client, "N")
+		}
+	}()
+	_, err := store.Open(t.Context(), "postgres://user@"+listener.Addr().String()+"/name?sslmode=require", testRules())
+	mentions(t, err, "put sslmode=disable in the URL")
 }
 
 func TestABadURLIsNotQuoted(t *testing.T) {

@@ -64,7 +64,9 @@ func Open(ctx context.Context, url string, rules recon.Rules) (*Store, error) {
 }
 
 func (s *Store) prepare(ctx context.Context) error {
-	if err := s.db.PingContext(ctx); err != nil {
+	if err := s.db.PingContext(ctx); errors.Is(err, pq.ErrSSLNotSupported) {
+		return errors.New("cannot reach the database: it does not offer TLS: turn that on, or put sslmode=disable in the URL")
+	} else if err != nil {
 		return fmt.Errorf("cannot reach the database: %w", err)
 	}
 	if err := s.migrate(ctx); err != nil {

@@ -196,6 +196,9 @@ func explainTOML(err error) error {
 		if strings.HasSuffix(problem, "at start of value") || strings.HasSuffix(problem, "leading zeroes") {
 			problem = `the value cannot be read: write text in "straight quotes", a date as 2026-05-22, true or false in lower case, and only plain spaces`
 		}
+		if strings.Contains(problem, " already ") {
+			problem += ": write each table and key once, with the key under its table's heading"
+		}
 		if key := strings.Join(wrong.Key(), "."); key != "" {
 			problem = key + ": " + problem
 		}

@@ -105,6 +105,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		`ees.inst_id = 011000015`:        unreadable,
 		`ledger.inbox = “inbox”`:         unreadable,
 		`paycenter.send = True`:          unreadable,
+		"[ledger]\n[ledger]":             `line 3: ledger: table ledger already exists: write each table and key once`,
 	} {
 		_, err := Parse([]byte(minimal + text))
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
