@@ -86,7 +86,7 @@ func (s skipped) Error() string { return string(s) }
 var errStopped = errors.New("stopped before it was done: the next run carries on")
 
 // errTimedOut is the error of a stage that took too long.
-var errTimedOut = errors.New("it took longer than serve.stage_timeout")
+var errTimedOut = errors.New("it took longer than run.stage_timeout")
 
 // errBusy ends the wait for a stage that is not worth waiting for.
 const errBusy = skipped("another run is doing this stage")

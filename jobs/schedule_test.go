@@ -264,7 +264,7 @@ func TestAStageThatTakesTooLongFailsAlone(t *testing.T) {
 	defer release()
 	result := must(b.Run(t.Context(), RunRequest{Stages: []Stage{Pull, Ledger}, StageTimeout: 50 * time.Millisecond}))
 	equal(t, "stages begun", len(result.Stages), 2)
-	mentions(t, result.Stages[0].Message, "serve.stage_timeout (50ms)")
+	mentions(t, result.Stages[0].Message, "run.stage_timeout (50ms)")
 }
 
 func TestAPanicFailsItsStageAndFreesItsLock(t *testing.T) {

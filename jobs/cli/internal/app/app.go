@@ -64,9 +64,9 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 	return a, nil
 }
 
-// Run is [jobs.Jobs.Run] within serve.stage_timeout.
+// Run is [jobs.Jobs.Run] within run.stage_timeout.
 func (a *App) Run(ctx context.Context, request jobs.RunRequest) (jobs.RunResult, error) {
-	request.StageTimeout = a.settings.Serve.StageTimeout.Duration
+	request.StageTimeout = a.settings.Run.StageTimeout.Duration
 	return a.Jobs.Run(ctx, request)
 }
 

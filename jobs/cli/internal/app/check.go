@@ -108,6 +108,7 @@ func (s *Settings) check() error {
 	p.unless(s.Network.RTPCutoff.sinceMidnight > 0 && s.Network.FedNowCutoff.sinceMidnight > 0, `a network cutoff is "00:00": write midnight as "24:00"`)
 	p.unless(s.Report.Dir != "", "report.dir is empty: name a folder")
 	p.folder("report.dir", s.Report.Dir)
+	p.lasting("run.stage_timeout", s.Run.StageTimeout, time.Millisecond, day)
 	return errors.Join(p...)
 }
 

@@ -54,7 +54,7 @@ func (a *App) Serve(ctx context.Context) error {
 	working, workEnded := context.WithCancel(context.WithoutCancel(ctx))
 	group.Go(func() error {
 		defer workEnded()
-		a.RunSchedule(ctx, a.settings.entries(), a.settings.Serve.StageTimeout.Duration)
+		a.RunSchedule(ctx, a.settings.entries(), a.settings.Run.StageTimeout.Duration)
 		<-ctx.Done() // the schedule may be empty
 		return nil
 	})

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"payrecon/exporters/web"
 	"payrecon/jobs"
@@ -28,14 +27,13 @@ type serveSettings struct {
 	endpoint
 	BehindProxy     bool         `toml:"behind_proxy"`
 	PublicURL       string       `toml:"public_url"`
-	StageTimeout    duration     `toml:"stage_timeout"`
 	SessionLifetime duration     `toml:"session_lifetime"`
 	OIDC            oidcSettings `toml:"oidc"`
 }
 
 func defaultServe() serveSettings {
 	return serveSettings{
-		endpoint: endpoint{Listen: "127.0.0.1:8080"}, StageTimeout: duration{time.Hour},
+		endpoint:        endpoint{Listen: "127.0.0.1:8080"},
 		SessionLifetime: duration{web.DefaultSessionLifetime}, OIDC: oidcSettings{GroupsClaim: "groups"},
 	}
 }
@@ -74,7 +72,6 @@ func (s Settings) ScheduledStages() []jobs.Stage {
 func (s *Settings) checkServe(p *problems) {
 	p.endpoint("serve", s.Serve.endpoint, s.Serve.BehindProxy)
 	p.address("serve.public_url", s.Serve.PublicURL)
-	p.lasting("serve.stage_timeout", s.Serve.StageTimeout, time.Millisecond, day)
 	s.Serve.checkSignIn(p)
 	if s.EES.endpoint != (endpoint{}) {
 		p.endpoint("ees", s.EES.endpoint, s.Serve.BehindProxy)

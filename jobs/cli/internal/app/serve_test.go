@@ -21,7 +21,6 @@ func TestServeMistakesAreNamed(t *testing.T) {
 		`ees.listen = "127.0.0.1:8080"`:         `ees.listen is the same as serve.listen`,
 		`ees.tls_cert = "a.crt"`:                `ees.tls_cert and ees.tls_key go together`,
 		`serve.public_url = "payrecon.invalid"`: `serve.public_url is not a URL`,
-		`serve.stage_timeout = "0s"`:            `serve.stage_timeout is 0s: use 1ms to 24h`,
 		entry + `""`:                            `schedule entry 1: cron is ""`,
 		entry + `"30 5 * *"`:                    `expected exactly 5 fields`,
 		entry + `"0 0 30 2 *"`:                  `no such day exists`,

@@ -106,6 +106,10 @@ type Settings struct {
 
 	Notify notifySettings `toml:"notify"`
 
+	Run struct {
+		StageTimeout duration `toml:"stage_timeout"`
+	} `toml:"run"`
+
 	Serve    serveSettings   `toml:"serve"`
 	Schedule []entrySettings `toml:"schedule"`
 
@@ -134,7 +138,7 @@ func defaults() Settings {
 	s.Ledger.ClosedAt = timeOfDay{5 * time.Hour}
 	s.Ledger.JXchange.PageSize, s.Ledger.JXchange.Timeout = 1000, duration{time.Minute}
 	s.Report.Dir = "reports"
-	s.Serve = defaultServe()
+	s.Run.StageTimeout, s.Serve = duration{time.Hour}, defaultServe()
 	s.Notify.Timeout, s.Notify.GiveUpAfter, s.Notify.Email.Port = duration{15 * time.Second}, duration{72 * time.Hour}, 587
 	return s
 }

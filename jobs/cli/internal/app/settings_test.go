@@ -76,6 +76,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		`match.holidays = [3026-12-24]`:         `match.holidays: "3026-12-24" is not a date`,
 		`network.max_amount = 0`:                `network.max_amount is 0.00: use an amount above zero`,
 		`network.fednow_cutoff = "00:00"`:       `write midnight as "24:00"`,
+		`run.stage_timeout = "0s"`:              `run.stage_timeout is 0s: use 1ms to 24h`,
 		`report.dir = ""`:                       `report.dir is empty`,
 		`report.dir = "~/reports"`:              `report.dir starts with ~`,
 
