@@ -101,7 +101,7 @@ func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (ef
 		return effect, err
 	}
 	err = j.withHub(ctx, store.Counts{}, func(ctx context.Context, session *hubSession) error {
-		return session.withSender(ctx, func(s *sender) error {
+		return session.withSender(ctx, func(ctx context.Context, s *sender) error {
 			for _, id := range ids {
 				items, err := j.Store.Transfers(ctx, []recon.FactID{id})
 				if err != nil {

@@ -37,7 +37,7 @@ func (j Jobs) dispatch(ctx context.Context, run *store.Run) error {
 		if err != nil {
 			return err
 		}
-		return session.withSender(ctx, func(s *sender) error { return s.sendQueue(ctx, due) })
+		return session.withSender(ctx, func(ctx context.Context, s *sender) error { return s.sendQueue(ctx, due) })
 	})
 }
 
@@ -114,7 +114,7 @@ func (s *sender) sendQueue(ctx context.Context, due []recon.Due) error {
 	err = s.forEach(ctx, ids, s.deliver)
 	switch left := s.counts["requeued"]; {
 	case errors.Is(err, errServiceDown):
-		return errors.Join(err, persist(ctx, func(ctx context.Context) error {
+		return errors.Join(err, s.persist(ctx, func(ctx context.Context) error {
 			return s.Store.SetSetpoint(ctx, store.DispatchStop, err.Error())
 		}))
 	case err == nil && left > 0:

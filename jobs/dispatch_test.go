@@ -52,6 +52,8 @@ func TestEachAnswerToAPostGivesItsSubmission(t *testing.T) {
 		{202, `{"PmtHubTrakId": "trk-1"}`, recon.Submitted},
 		{409, `{"Details": [{"Code": "70080"}], "OriginalTransactionDetails": {"PmtHubTrakId": "trk-2"}}`, recon.Submitted},
 		{409, errorBody("70080"), recon.Unknown},
+		{401, errorBody("70080"), recon.Unknown},
+		{401, errorBody("70714"), recon.Unknown},
 		{422, errorBody("70700"), recon.Refused},
 		{422, errorBody("79999"), recon.Unknown},
 		{403, "", recon.Queued},
@@ -78,7 +80,7 @@ func TestEachAnswerToAPostGivesItsSubmission(t *testing.T) {
 	})
 	for i, a := range answers {
 		id := b.queue(1)[0].BusinessID
-		b.attempt(Dispatch)
+		equal(t, fmt.Sprint("failed after ", a.status, a.body), b.attempt(Dispatch).Result == store.Failed, a.want == recon.Queued)
 		equal(t, fmt.Sprint("after ", a.status, a.body), b.item(id).Status.Submission, a.want)
 		equal(t, "POSTs", int(posts.Load()), i+1)
 	}

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -86,7 +87,7 @@ func (s *hubSession) forEach(ctx context.Context, ids []recon.FactID, work func(
 		for chunk := range slices.Chunk(ids, transfersPerLoad) {
 			loaded, err := s.Store.Transfers(working, chunk)
 			if err != nil {
-				return err
+				return cmp.Or(context.Cause(working), err)
 			}
 			for _, it := range loaded {
 				select {

@@ -18,6 +18,9 @@ type Jobs struct {
 	Now   func() time.Time
 	Log   *slog.Logger
 	Config
+
+	// persistFor is how long a fact waits for the database to come back. It has a default.
+	persistFor time.Duration
 }
 
 // Config is what the jobs need of the settings. A service without a URL is not configured.

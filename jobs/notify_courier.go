@@ -71,7 +71,7 @@ func (c *courier) pass(ctx context.Context, atOnce int, send sendFunc) error {
 		}
 		after = page[len(page)-1]
 		tried, panicked := c.tryPage(ctx, page, atOnce, send)
-		err = persist(ctx, func(ctx context.Context) error {
+		err = c.persist(ctx, func(ctx context.Context) error {
 			if err := c.Store.RecordTries(ctx, tried); err != nil || !c.resting() {
 				return err
 			}

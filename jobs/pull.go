@@ -156,7 +156,7 @@ func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreada
 		delivery.Problem = unreadable.Error()
 	}
 	known := false
-	err = persist(ctx, func(ctx context.Context) (err error) {
+	err = p.persist(ctx, func(ctx context.Context) (err error) {
 		if fresh, err = p.Store.UnknownEvents(ctx, page.Events); err != nil {
 			return err
 		}
@@ -177,7 +177,7 @@ func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreada
 		return nil, err
 	}
 	p.applying.Go(p.guard(func() error {
-		return persist(ctx, func(ctx context.Context) error {
+		return p.persist(ctx, func(ctx context.Context) error {
 			result, applied, err := p.apply(ctx, delivery, func(yield func(recon.Event, error) bool) {
 				for _, e := range page.Events {
 					if !yield(e, nil) {

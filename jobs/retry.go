@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,19 +20,18 @@ const (
 	triesPerRun  = 4
 	longestPause = 30 * time.Second
 	// longestBackoff caps the time between tries, whatever Retry-After says.
-	longestBackoff = time.Hour
-	// persistFor is how long a fact waits for the database to come back.
-	persistFor = 30 * time.Second
+	longestBackoff    = time.Hour
+	defaultPersistFor = 30 * time.Second
 )
 
 // persist stores a fact that exists only in memory, through a signal or a restart of the
 // database. write must be safe to repeat.
-func persist(ctx context.Context, write func(context.Context) error) error {
+func (j Jobs) persist(ctx context.Context, write func(context.Context) error) error {
 	ctx = context.WithoutCancel(ctx)
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.MaxInterval = 50*time.Millisecond, 2*time.Second
 	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, write(ctx) },
-		backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(persistFor))
+		backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(cmp.Or(j.persistFor, defaultPersistFor)))
 	return err
 }
 

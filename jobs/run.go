@@ -170,7 +170,7 @@ func (j Jobs) runStage(ctx context.Context, runID string, request RunRequest, st
 		if logged = run; errors.Is(err, errStopped) {
 			logged.Result = store.Interrupted
 		}
-		return persist(ctx, func(ctx context.Context) error { return j.Store.EndRun(ctx, logged) })
+		return j.persist(ctx, func(ctx context.Context) error { return j.Store.EndRun(ctx, logged) })
 	})
 	if err != nil && run.Result != store.Failed {
 		conclude(explainStop(ctx, err))

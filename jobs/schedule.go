@@ -119,7 +119,7 @@ func (k *keeper) runSlot(ctx context.Context, slot store.Slot) (err error) {
 	var unrecorded error
 	finish := func(stage string) {
 		slot.Pending = slices.DeleteFunc(slot.Pending, func(name string) bool { return name == stage })
-		unrecorded = errors.Join(unrecorded, persist(ctx, func(ctx context.Context) error { return k.Store.FinishSlotStage(ctx, slot, stage) }))
+		unrecorded = errors.Join(unrecorded, k.persist(ctx, func(ctx context.Context) error { return k.Store.FinishSlotStage(ctx, slot, stage) }))
 	}
 	request := k.request(slot.Pending...)
 	request.Finished = func(run store.Run) {

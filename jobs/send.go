@@ -25,19 +25,19 @@ type sender struct {
 	unanswered chan struct{}
 	// answers are stored while their workers look up the next payment.
 	answers errgroup.Group
+	// stop ends the work, so that no payment follows one whose answer could not be stored.
+	stop context.CancelCauseFunc
 }
 
 // withSender does work, and returns once every answer is stored.
-func (s *hubSession) withSender(ctx context.Context, work func(*sender) error) (err error) {
+func (s *hubSession) withSender(ctx context.Context, work func(context.Context, *sender) error) (err error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	workers := s.PayCenter.Concurrency
-	sender := &sender{hubSession: s, recorder: s.startRecorder(ctx, 2*workers), unanswered: make(chan struct{}, workers)}
+	sender := &sender{hubSession: s, recorder: s.startRecorder(ctx, 2*workers), unanswered: make(chan struct{}, workers), stop: stop}
 	defer sender.recorder.close()
-	defer func() {
-		if lost := sender.answers.Wait(); lost != nil {
-			err = lost
-		}
-	}()
-	return work(sender)
+	defer func() { err = cmp.Or(sender.answers.Wait(), err) }()
+	return work(ctx, sender)
 }
 
 // tried is how one try at a payment ended.
@@ -154,7 +154,7 @@ func (s *sender) beginAttempt(ctx context.Context, it *recon.Item, allowed func(
 
 func (s *sender) readAnswer(it *recon.Item, reply paycenter.Answer) (recon.Observation, tried) {
 	answer := recon.Observation{Kind: recon.Answered, At: s.now(), Attempt: it.Status.Attempts, API: it.Status.API, Reply: reply.Reply}
-	result := tried{posted: true, tokenExpired: reply.HTTPStatus == http.StatusUnauthorized}
+	result := tried{posted: true}
 	failure := errors.New("PayCenter answered " + reply.InWords())
 	if reply.Problem != nil {
 		failure, answer.Note = reply.Problem, reply.Problem.Error()
@@ -169,7 +169,7 @@ func (s *sender) readAnswer(it *recon.Item, reply paycenter.Answer) (recon.Obser
 		s.Log.Warn("PayCenter refused a payment", "business_id", it.BusinessID(), "answer", reply.InWords())
 	case recon.NotTaken:
 		result.failure, result.pause = failure, s.PayCenter.pause(answer.Attempt, reply.RetryAfter)
-		answer.RetryAt = answer.At.Add(result.pause)
+		result.tokenExpired, answer.RetryAt = reply.HTTPStatus == http.StatusUnauthorized, answer.At.Add(result.pause)
 	case recon.Doubtful:
 		result.failure = failure
 		s.count("in_doubt")
@@ -178,9 +178,10 @@ func (s *sender) readAnswer(it *recon.Item, reply paycenter.Answer) (recon.Obser
 	return answer, result
 }
 
+// recordAnswer frees the attempt's place. If it fails, it first stops the work.
 func (s *sender) recordAnswer(ctx context.Context, it *recon.Item, answer recon.Observation) (after *recon.Item, err error) {
 	defer func() { <-s.unanswered }()
-	err = persist(ctx, func(context.Context) error {
+	err = s.persist(ctx, func(context.Context) error {
 		recorded, err := s.recorder.record(store.Update{Transfer: it.Transfer.ID, Decide: func(current *recon.Item) []recon.Observation {
 			if slices.ContainsFunc(current.Transfer.Observations, func(o recon.Observation) bool {
 				return o.Kind == recon.Answered && o.Attempt == answer.Attempt
@@ -193,7 +194,10 @@ func (s *sender) recordAnswer(ctx context.Context, it *recon.Item, answer recon.
 		return err
 	})
 	if err != nil {
-		return nil, fmt.Errorf("record the answer for %s, which will be looked up: %w", it.BusinessID(), err)
+		s.Log.Error("PayCenter's answer could not be stored: the payment will be looked up",
+			"business_id", it.BusinessID(), "answer", answer.InWords(), "track_id", answer.TrackID)
+		err = fmt.Errorf("record the answer for %s, which will be looked up: %w", it.BusinessID(), err)
+		s.stop(err)
 	}
-	return after, nil
+	return after, err
 }
