@@ -50,15 +50,6 @@ func TestWhatAPersonMayDoToATransfer(t *testing.T) {
 	equal(t, "resent through the legacy API", legacy.Forbids(Observation{Kind: Resend, At: noon}, given{transfer(lost...)}.item()) != "", true)
 }
 
-func TestOnePersonIsKnownByNameOrByAccount(t *testing.T) {
-	for other, same := range map[Actor]bool{
-		"Preparer": true, "preparer (root on host)": true, "operator (preparer on host)": true,
-		"approver": false, "approver (root on preparer)": false,
-	} {
-		equal(t, string(other), []bool{other.Is("preparer"), Actor("preparer").Is(other)}, []bool{same, same})
-	}
-}
-
 func TestNoStoredRowStandsInForTheSecondPerson(t *testing.T) {
 	j, facts := weekLater(), given{sentTransfer(), acceptedEvent}.facts()
 	verdict := func() Verdict { return j.Verdict(j.Rules.Group(facts)[0]) }

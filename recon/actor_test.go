@@ -10,3 +10,12 @@ func TestOnePersonIsOneHoweverTheirNameIsSpelt(t *testing.T) {
 		equal(t, string(other), []bool{other.Is("head.teller"), Actor("head.teller").Is(other)}, []bool{same, same})
 	}
 }
+
+func TestOnePersonIsKnownByNameOrByAccount(t *testing.T) {
+	for other, same := range map[Actor]bool{
+		"Preparer": true, "preparer (root on host)": true, "operator (preparer on host)": true,
+		"approver": false, "approver (root on preparer)": false,
+	} {
+		equal(t, string(other), []bool{other.Is("preparer"), Actor("preparer").Is(other)}, []bool{same, same})
+	}
+}

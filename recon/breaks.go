@@ -3,7 +3,6 @@ package recon
 import (
 	"cmp"
 	"fmt"
-	"strings"
 )
 
 // Each method here is one exception's rule. It returns what is wrong, or nothing.
@@ -197,19 +196,4 @@ func (q *inquiry) notSent() string {
 	default:
 		return ""
 	}
-}
-
-func sideOf(amount Cents) string {
-	if amount < 0 {
-		return "debit"
-	}
-	return "credit"
-}
-
-func joinWords[T ~string](words []T) string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = string(word)
-	}
-	return strings.Join(texts, " and ")
 }

@@ -179,3 +179,22 @@ func (it *Item) setDate(r Rules) {
 	}
 	it.Date = r.DateOf(it.since)
 }
+
+// rail is empty until an event names it.
+func (it *Item) rail() Rail {
+	for _, e := range it.Events {
+		if e.onRail != "" {
+			return e.onRail
+		}
+	}
+	return ""
+}
+
+// ReceiptID is the first known: from PayCenter, else from a posting.
+func (it *Item) ReceiptID() ReceiptID {
+	id := firstOf(it.ReceiptIDs)
+	for _, p := range it.Postings {
+		id = cmp.Or(id, p.ReceiptID)
+	}
+	return id
+}

@@ -169,15 +169,6 @@ func (j Judge) line(v *Verdict, settlements []movement, options ReportOptions) L
 	return line
 }
 
-// ReceiptID is the first known: from PayCenter, else from a posting.
-func (it *Item) ReceiptID() ReceiptID {
-	id := firstOf(it.ReceiptIDs)
-	for _, p := range it.Postings {
-		id = cmp.Or(id, p.ReceiptID)
-	}
-	return id
-}
-
 func (it *Item) direction() Direction {
 	if it.network.inbound || it.Kind == PostingItem && it.Postings[0].Amount > 0 ||
 		it.Kind == HeldEventItem && it.Events[0].markedInbound() {

@@ -1,7 +1,53 @@
 package recon
 
+import "time"
+
 // NeedsLookup reports whether PayCenter should be asked about a transfer now. A receipt is wanted
 // only to find postings, so once the ledger matches without it, it is not.
 func (j Judge) NeedsLookup(it *Item) bool {
 	return j.Now.Before(it.Status.LookUpUntil) && (it.namedByHeldEvent || it.Status.unchecked || it.mayBeTwoPayments() || j.Verdict(it).State != Matched)
+}
+
+func (it *Item) wantsLookup() bool {
+	s, v := it.Status, &it.network
+	switch {
+	case it.namedByHeldEvent, it.mayBeTwoPayments():
+		return true
+	case !s.Submission.mayHaveLeft():
+		return s.unchecked
+	case !v.confirmed(), s.Outcome == Conflict, v.unexplainedCode(), v.failedLate && len(v.fromLookups) == 0:
+		return true
+	}
+	// The outcome is final. A receipt may still be needed to find the postings.
+	lacksDebit := !v.receipted && !it.hasPosting(it.sign())
+	return lacksDebit || s.Funds == AwaitingReturn
+}
+
+// mayBeTwoPayments reports several track ids that no lookup has told apart. An id may have changed,
+// or PayCenter may have paid twice and one payment's event be lost.
+func (it *Item) mayBeTwoPayments() bool {
+	return len(it.TrackIDs) > 1 && len(it.network.fromLookups) == 0 && len(it.network.acceptances) < 2
+}
+
+// lookupDeadline is when PayCenter forgets the payment, at the earliest.
+func (it *Item) lookupDeadline() time.Time {
+	if it.Status.SentAt.IsZero() && len(it.Events) == 0 {
+		return it.Transfer.firstDue().Add(lookupWindow)
+	}
+	return it.since.Add(lookupWindow)
+}
+
+// IsNews reports whether a lookup's result is worth storing. The same answer again is not,
+// unless it brings a missing payment closer to being absent.
+func (it *Item) IsNews(lookup Observation) bool {
+	if lookup.Kind == NotFound && (it.Status.unchecked || it.Status.Submission == Unknown && !it.Status.Absent) {
+		return true
+	}
+	for i := range it.Transfer.Observations {
+		if o := &it.Transfer.Observations[i]; o.Kind == lookup.Kind && o.Details == lookup.Details &&
+			(o.Asked == lookup.Asked || lookup.Asked == lookup.TrackID) {
+			return false
+		}
+	}
+	return true
 }

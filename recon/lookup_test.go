@@ -1,6 +1,9 @@
 package recon
 
-import "testing"
+import (
+	"testing"
+	"time"
+)
 
 func TestWhichTransfersNeedALookup(t *testing.T) {
 	noReceipt := event("DrPmt/Acpt", "TrnRcptId=")
@@ -25,5 +28,62 @@ func TestWhichTransfersNeedALookup(t *testing.T) {
 		equal(t, name, j.NeedsLookup(c.facts.item()), c.want)
 		j.Now = noon.Add(lookupWindow)
 		equal(t, name+", after 30 days", j.NeedsLookup(c.facts.item()), false)
+	}
+}
+
+func TestLookupsWanted(t *testing.T) {
+	noReceipt := event("DrPmt/Acpt", "TrnRcptId=")
+	byText := debit(100_00).naming("", "trk-1")
+	legacy := func(then ...Observation) Transfer {
+		return transfer(append(history{postedLegacy, takenAs("trk-1")}, then...)...)
+	}
+	for _, c := range []struct {
+		name  string
+		facts given
+		want  bool
+	}{
+		{"queued", given{transfer()}, false},
+		{"refused", given{transfer(posted, answered(422, "70008"))}, false},
+		{"in doubt", given{transfer(posted, timedOut)}, true},
+		{"absent", given{transfer(thenAbsent(posted, timedOut)...)}, true},
+		{"pending", given{sentTransfer()}, true},
+		{"settled only by hand", given{sentTransfer(settledAs(Accepted)), byText}, true},
+		{"accepted with a receipt", given{sentTransfer(), acceptedEvent}, false},
+		{"accepted without a receipt", given{sentTransfer(), noReceipt}, true},
+		{"without a receipt, but posted", given{sentTransfer(), noReceipt, byText}, false},
+		{"rejected and not refunded", given{sentTransfer(), rejectedEvent, debit(100_00)}, true},
+		{"rejected and refunded", given{sentTransfer(), rejectedEvent, debit(100_00), credit(100_00)}, false},
+		{"only the refund's receipt", given{sentTransfer(foundWith(Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"}))}, true},
+		{"conflict", given{sentTransfer(), acceptedEvent, rejectedEvent}, true},
+		{"unknown status", given{sentTransfer(), acceptedEvent, event("DrPmt/Hold")}, true},
+		{"unknown status, looked up", given{sentTransfer(foundAs("Accepted")), event("DrPmt/Hold")}, false},
+		{"named by a held event", given{sentTransfer(), acceptedEvent, event("DrPmt/Rej", "EventUniqueId=")}, true},
+		{"CrPmt/Fail, though refunded", given{legacy(), event("CrPmt/Fail"), credit(100_00)}, true},
+		{"CrPmt/Fail, looked up", given{legacy(foundAs("Failed")), event("CrPmt/Fail"), credit(100_00)}, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var until time.Time
+			if c.want {
+				until = noon.AddDate(0, 0, 30)
+			}
+			equal(t, "look up until", c.facts.item().Status.LookUpUntil, until)
+		})
+	}
+}
+
+func TestOnlyNewsIsStored(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		transfer Transfer
+		lookup   Observation
+		want     bool
+	}{
+		{"the same answer", sentTransfer(foundAs("Pending")), foundAs("Pending"), false},
+		{"another status", sentTransfer(foundAs("Pending")), foundAs("Accepted"), true},
+		{"the same answer to another track id", sentTransfer(renamed("", "trk-2")), renamed("trk-1", "trk-2"), true},
+		{"a miss on the way to absence", transfer(posted, timedOut, missedAfter(1)), missedAfter(2), true},
+		{"a miss once absent", transfer(thenAbsent(posted, timedOut)...), missedAfter(60), false},
+	} {
+		equal(t, c.name, given{c.transfer}.item().IsNews(c.lookup), c.want)
 	}
 }

@@ -2,7 +2,6 @@ package recon
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -77,21 +76,4 @@ func (p *Posting) mentions() []string {
 
 func isIDCharacter(r rune) bool {
 	return isDigit(r) || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '-'
-}
-
-// appendNew adds value to a short list, unless it is zero or already there.
-func appendNew[T comparable](list []T, value T) []T {
-	var zero T
-	if value == zero || slices.Contains(list, value) {
-		return list
-	}
-	return append(list, value)
-}
-
-// firstOf returns the first element, or zero.
-func firstOf[T any](list []T) (first T) {
-	if len(list) > 0 {
-		return list[0]
-	}
-	return first
 }

@@ -50,16 +50,6 @@ func (r Rules) settlements(it *Item) []movement {
 	return moved
 }
 
-// rail is empty until an event names it.
-func (it *Item) rail() Rail {
-	for _, e := range it.Events {
-		if e.onRail != "" {
-			return e.onRail
-		}
-	}
-	return ""
-}
-
 // differences calls visit with each of the item's dated contributions to the bridge.
 func (v *Verdict) differences(settlements []movement, visit func(Date, Bridge)) {
 	under := func(amount Cents) Bridge {

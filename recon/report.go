@@ -116,6 +116,8 @@ func (t *Total) Add(amount Cents) {
 	t.Amount += amount
 }
 
+func (t *Total) merge(more Total) { t.Count, t.Amount = t.Count+more.Count, t.Amount+more.Amount }
+
 // TypeTotal is the open exceptions of one type.
 type TypeTotal struct {
 	Type ExceptionType `json:"type"`

@@ -63,5 +63,3 @@ func (t *Tally) AddRoutine(shape Routine, payments Total) {
 		settled.Outstanding.Cleared.merge(Total{payments.Count, -net})
 	}
 }
-
-func (t *Total) merge(more Total) { t.Count, t.Amount = t.Count+more.Count, t.Amount+more.Amount }

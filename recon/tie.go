@@ -146,35 +146,3 @@ func (it *Item) hasPosting(sign Cents) bool {
 		return (p.Amount < 0) == (sign < 0) && !it.isFee(p.Amount.Abs())
 	})
 }
-
-// PairKey is the same for an untied posting and a payment that lacks one just like it.
-type PairKey Digest
-
-// Pairing gives the account, amount and direction of the posting that the item is, or lacks.
-func (it *Item) Pairing() (key PairKey, ok bool) {
-	pair := func(account Account, amount Cents) (PairKey, bool) {
-		return PairKey(digestOf(account.significant(), amount.String())), account != ""
-	}
-	switch {
-	case it.Kind == PostingItem:
-		return pair(it.Postings[0].Account, it.Postings[0].Amount)
-	case !it.IsPayment() || it.Status.Outcome == NoOutcome:
-		return key, false
-	case !it.hasPosting(it.sign()):
-		return pair(it.customerAccount(), it.sign()*it.Amount())
-	case it.Status.Outcome.unpaid() && !it.hasPosting(-it.sign()):
-		return pair(it.customerAccount(), -it.sign()*it.Amount())
-	default:
-		return key, false
-	}
-}
-
-// pairUp ties an untied posting to the one open payment that it fits, unless it was posted
-// before the payment was made, or its identifiers name several payments.
-func pairUp(posting, payment *Item) (Tie, bool) {
-	has, _ := posting.Pairing()
-	wanted, lacks := payment.Pairing()
-	fits := posting.Kind == PostingItem && payment.IsPayment() && lacks && has == wanted
-	return Tie{Posting: posting.Key, Payment: payment.Key, Rule: ByUniquePair},
-		fits && !posting.namesSeveral && posting.Date >= payment.Date
-}

@@ -95,10 +95,6 @@ func (s *Store) NoteOverdueAccounts(ctx context.Context, day recon.Date, lacking
 	})
 }
 
-func dates(days []recon.Date) pq.StringArray {
-	return arrayOf(days, func(day *recon.Date) string { return day.String() })
-}
-
 // AccountSearch is what one day lacks of one account.
 type AccountSearch struct {
 	Account recon.Account

@@ -42,19 +42,6 @@ func (t *tx) unlistedActions(ctx context.Context, nightly bool) ([]recon.ManualA
 	return actions, err
 }
 
-// supersededActions are those of the last nightly report, if its days are to be reported again.
-// It can then no longer be signed, so nobody would sign for them.
-func (t *tx) supersededActions(ctx context.Context) ([]recon.ManualAction, error) {
-	last, err := t.reports(ctx, ReportFilter{Nightly: true, Limit: 1})
-	if err != nil || len(last) == 0 {
-		return nil, err
-	}
-	if start, err := t.setpoint(ctx, NextReportStart); err != nil || start != last[0].From.String() {
-		return nil, err
-	}
-	return last[0].Actions, nil
-}
-
 // Audit calls visit with each entry of the audit log in the given days, or in all if they are zero.
 func (s *Store) Audit(ctx context.Context, days recon.Range, visit func(recon.ManualAction)) error {
 	return s.transact(ctx, func(t *tx) error {
@@ -73,4 +60,14 @@ func (s *Store) bounds(days recon.Range) (from, until optionalTime) {
 		return from, until
 	}
 	return optionalTime(days.From.Start(s.rules.Zone)), optionalTime((days.To + 1).Start(s.rules.Zone))
+}
+
+// LogAccess adds a download or the like to the audit log. It changed nothing, so no report lists it
+// among the manual actions.
+func (s *Store) LogAccess(ctx context.Context, action recon.ManualAction) error {
+	return s.transact(ctx, func(t *tx) error { return t.logAccess(ctx, action) })
+}
+
+func (t *tx) logAccess(ctx context.Context, a recon.ManualAction) error {
+	return t.exec(ctx, "add_access", t.scope, a.At, a.Actor, a.Action, storable(a.Subject), storable(a.Reason))
 }

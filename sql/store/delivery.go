@@ -43,12 +43,12 @@ func (t *tx) keepDelivery(ctx context.Context, d *Delivery) (err error) {
 	return t.get(ctx, &d.id, "add_delivery", t.scope, d.ReceivedAt, d.Name, storable(d.Problem), d.packed)
 }
 
-// WaitingDeliveries lists those that are not yet applied, oldest first.
+// WaitingDeliveries lists the deliveries that are not yet applied, oldest first.
 func (s *Store) WaitingDeliveries(ctx context.Context) ([]DeliveryID, error) {
 	return view(ctx, s, func(t *tx) ([]DeliveryID, error) { return list[DeliveryID](ctx, t, "waiting_deliveries", s.scope) })
 }
 
-// Delivery reads one. It is nil if it waits no longer.
+// Delivery reads a waiting delivery with its bytes. It is nil once that has been applied.
 func (s *Store) Delivery(ctx context.Context, id DeliveryID) (*Delivery, error) {
 	d, waiting := &Delivery{id: id}, false
 	err := s.transact(ctx, func(t *tx) error {

@@ -84,7 +84,7 @@ func (w *writer) fileEvents(ctx context.Context, events []recon.Event) ([]*recon
 	return w.file(ctx, newDossiers(), addition{Facts: recon.Facts{Events: ours}})
 }
 
-// UnknownEvents returns those that are not stored yet.
+// UnknownEvents returns, once each, those of the events that are not stored yet.
 func (s *Store) UnknownEvents(ctx context.Context, events []recon.Event) ([]recon.Event, error) {
 	return view(ctx, s, func(t *tx) ([]recon.Event, error) {
 		if err := t.planByIndex(ctx); err != nil {

@@ -41,6 +41,14 @@ func (e MixedSidesError) Error() string {
 	return fmt.Sprintf("ledger.side is %q, but import %d is of the other side, and the two are never mixed: correct the setting, or retract that import", e.side, e.other)
 }
 
+func (t *tx) refuseOtherSide(ctx context.Context, side LedgerSide) error {
+	var other recon.FactID
+	if err := t.get(ctx, &other, "import_of_other_side", t.scope, side); err != nil || other == 0 {
+		return err
+	}
+	return MixedSidesError{side, other}
+}
+
 // Source is where a batch came from.
 type Source struct {
 	Kind   BatchKind
@@ -86,10 +94,7 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 		err = w.get(ctx, &im.repeat, "has_batch", s.scope, source.Kind, source.SHA256)
 	}
 	if err == nil && source.Kind == LedgerFile {
-		mixed := MixedSidesError{side: source.Side}
-		if err = w.get(ctx, &mixed.other, "import_of_other_side", s.scope, source.Side); mixed.other != 0 {
-			err = mixed
-		}
+		err = w.refuseOtherSide(ctx, source.Side)
 	}
 	if err == nil && source.Kind == HistoryFile {
 		// Staged rows come in first, so that the history can stop them from being paid.

@@ -44,12 +44,6 @@ func (s *Store) ForgetInboxFiles(ctx context.Context, names []string) error {
 	return s.transact(ctx, func(t *tx) error { return t.exec(ctx, "forget_inbox_files", s.scope, texts(names)) })
 }
 
-func (t *tx) unloadedDays(ctx context.Context, within recon.Range) (recon.Days, error) {
-	days := recon.Days{}
-	var day recon.Date
-	return days, t.each(ctx, "unloaded_days", columns{t.scope, date(within.From), date(within.To)}, columns{(*date)(&day)}, func() { days[day] = true })
-}
-
 // Outdated lists the standing imports of the same name that hold a posting which this one lacks,
 // on one of days or, if that is nil, on any.
 func (im *Import) Outdated(ctx context.Context, days recon.Days) (Imports, error) {

@@ -153,3 +153,25 @@ func (t *tx) candidates(ctx context.Context, ids []recon.ExceptionID) (map[recon
 		found[id] = append(found[id], c)
 	})
 }
+
+// Suggestions gives, for each exception that has any, the open items that it might be tied to.
+func (s *Store) Suggestions(ctx context.Context, ids []recon.ExceptionID) (map[recon.ExceptionID][]Candidate, error) {
+	return view(ctx, s, func(t *tx) (map[recon.ExceptionID][]Candidate, error) { return t.candidates(ctx, ids) })
+}
+
+// StraysNamed finds the items with an identifier that are not payments, such as a posting that has none.
+func (s *Store) StraysNamed(ctx context.Context, name string) ([]recon.ExceptionID, error) {
+	return view(ctx, s, func(t *tx) (ids []recon.ExceptionID, err error) {
+		d := newDossiers()
+		if _, err := t.find(ctx, d, name); err != nil {
+			return nil, err
+		}
+		for _, it := range t.rules.Group(d.Facts) {
+			names := []string{string(it.BusinessID()), string(it.RequestID()), string(it.TrackID()), string(it.ReceiptID())}
+			if !it.IsPayment() && slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) }) {
+				ids = append(ids, t.rules.Institution.ExceptionID(it.Key))
+			}
+		}
+		return ids, nil
+	})
+}

@@ -24,7 +24,7 @@ const (
 	Email   Channel = "email"
 )
 
-// Channels lists them all.
+// Channels lists every channel, whether or not it is in use.
 func Channels() []Channel { return []Channel{Webhook, Email} }
 
 // MessageState says how far a message has got.
@@ -77,7 +77,7 @@ func (s *Store) OpenChannel(ctx context.Context, channel Channel, now time.Time)
 	return restUntil, err
 }
 
-// ChannelsInUse lists those that notify has used, and that nobody has closed since.
+// ChannelsInUse lists the channels that notify has used, and that nobody has closed since.
 func (s *Store) ChannelsInUse(ctx context.Context) ([]Channel, error) {
 	return view(ctx, s, func(t *tx) ([]Channel, error) { return list[Channel](ctx, t, "channels_in_use", s.scope) })
 }
@@ -168,7 +168,7 @@ type Backlog struct {
 	Oldest time.Time
 }
 
-// OutboxBacklog reads only undelivered messages, however many were delivered.
+// OutboxBacklog counts the undelivered messages. Its cost does not grow with those delivered.
 func (s *Store) OutboxBacklog(ctx context.Context) (Backlog, error) {
 	return view(ctx, s, func(t *tx) (b Backlog, err error) {
 		err = t.each(ctx, "outbox_backlog", columns{s.scope}, columns{&b.Waiting, &b.Dead, (*optionalTime)(&b.Oldest)}, func() {})

@@ -10,7 +10,6 @@ import (
 	"io"
 	"iter"
 	"slices"
-	"time"
 
 	"payrecon/recon"
 )
@@ -141,29 +140,4 @@ func (t *tx) recordDigest(ctx context.Context, report recon.FactID, lines, body 
 	changes, err := t.digestLines(ctx, report, true)
 	sum := sha256.Sum256(slices.Concat(lines, changes, body))
 	return hex.EncodeToString(sum[:]), err
-}
-
-// Sign gives a version its next signature. The error is a [recon.Refusal] if the person may not.
-func (s *Store) Sign(ctx context.Context, version int, by recon.Person, now time.Time) error {
-	return s.transact(ctx, func(t *tx) error {
-		if err := t.exec(ctx, "lock_transaction", s.scopedLockKey("sign")); err != nil {
-			return err
-		}
-		record, err := t.report(ctx, version)
-		if err != nil {
-			return err
-		}
-		if refusal := record.SignOff.Forbids(record.Report, by); refusal != "" {
-			return refusal
-		}
-		action := recon.ManualAction{At: now, Actor: by.Name, Action: "sign as preparer", Subject: fmt.Sprintf("report version %d", version), Reason: "SHA-256 " + record.SHA256}
-		if record.SignOff.Preparer != nil {
-			action.Action = "sign as reviewer"
-		}
-		return inTurn(
-			func() error { return OpenReport{record, t}.Verify(ctx) },
-			func() error { return t.exec(ctx, "add_signature", record.id, by.Name, now) },
-			func() error { return t.audit(ctx, action) },
-		)
-	})
 }

@@ -29,7 +29,7 @@ type LedgerImport struct {
 	RetractedBecause string      `json:"retracted_because,omitempty"`
 }
 
-// LedgerImports lists them all, oldest first.
+// LedgerImports lists every ledger import, standing or retracted, oldest first.
 func (s *Store) LedgerImports(ctx context.Context) ([]LedgerImport, error) {
 	return view(ctx, s, func(t *tx) ([]LedgerImport, error) { return t.ledgerImports(ctx, 0) })
 }

@@ -75,11 +75,6 @@ func (s *Store) EndRun(ctx context.Context, run Run) error {
 	})
 }
 
-// storable makes text that came from outside fit a text column.
-func storable(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
-}
-
 // Runs lists the latest stages, newest first.
 func (s *Store) Runs(ctx context.Context, limit int) ([]Run, error) {
 	return view(ctx, s, func(t *tx) ([]Run, error) { return t.runs(ctx, "recent_runs", s.scope, limit) })
@@ -109,4 +104,29 @@ func (t *tx) lastSuccess(ctx context.Context, stage string) (at time.Time, err e
 		at = at.In(t.rules.Zone)
 	}
 	return at, err
+}
+
+// RunFilter picks one page of the run log.
+type RunFilter struct {
+	// Before is what the page before this one returned, or 0.
+	Before int64
+	// Troubled picks the stages that failed or were interrupted.
+	Troubled bool
+	Limit    int
+}
+
+// RunPage lists stages, newest first. next leads to the page after it, and is 0 on the last.
+func (s *Store) RunPage(ctx context.Context, f RunFilter) (runs []Run, next int64, err error) {
+	runs, err = view(ctx, s, func(t *tx) ([]Run, error) {
+		return t.runs(ctx, "page_of_runs", s.scope, f.Before, f.Troubled, f.Limit+1)
+	})
+	if len(runs) > f.Limit {
+		runs, next = runs[:f.Limit], runs[f.Limit-1].id
+	}
+	return runs, next, err
+}
+
+// FoldIdleRun marks a run as one that found nothing to do, and drops the one before it if that was alike.
+func (s *Store) FoldIdleRun(ctx context.Context, run Run) error {
+	return s.transact(ctx, func(t *tx) error { return t.exec(ctx, "fold_idle_run", run.id) })
 }

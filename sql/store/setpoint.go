@@ -22,12 +22,12 @@ const (
 	matchVersion   Setpoint = "match_version"
 )
 
-// Setpoint reads one.
+// Setpoint gives a setpoint's value, which is empty if it was never set.
 func (s *Store) Setpoint(ctx context.Context, name Setpoint) (string, error) {
 	return view(ctx, s, func(t *tx) (string, error) { return t.setpoint(ctx, name) })
 }
 
-// SetSetpoint writes one.
+// SetSetpoint replaces a setpoint's value.
 func (s *Store) SetSetpoint(ctx context.Context, name Setpoint, value string) error {
 	return s.transact(ctx, func(t *tx) error { return t.setSetpoint(ctx, name, value) })
 }
@@ -41,7 +41,7 @@ func (t *tx) setSetpoint(ctx context.Context, name Setpoint, value string) error
 	return t.exec(ctx, "set_setpoint", t.scope, name, value)
 }
 
-// InitSetpoint writes one only if it was never set, and returns its value.
+// InitSetpoint gives a setpoint its initial value unless it has one, and returns the value that stands.
 func (s *Store) InitSetpoint(ctx context.Context, name Setpoint, initial string) (value string, err error) {
 	err = s.transact(ctx, func(t *tx) (err error) {
 		if err = t.exec(ctx, "init_setpoint", s.scope, name, initial); err == nil {

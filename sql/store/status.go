@@ -48,14 +48,19 @@ func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Sta
 			},
 			func() (err error) { st.Paused, err = t.setpoint(ctx, DispatchPause); return err },
 			func() (err error) { st.Stopped, err = t.setpoint(ctx, DispatchStop); return err },
-			func() (err error) { st.Stages, err = t.stageStatuses(ctx, stages); return err },
+			func() (err error) { st.Stages, err = t.stageStatuses(ctx, "last_runs", stages); return err },
 		)
 		return st, err
 	})
 }
 
-func (t *tx) stageStatuses(ctx context.Context, stages []string) ([]StageStatus, error) {
-	runs, err := t.runs(ctx, "last_runs", t.scope, texts(stages))
+// EndedStages is like [Status.Stages], but passes over the runs that are still going on.
+func (s *Store) EndedStages(ctx context.Context, stages []string) ([]StageStatus, error) {
+	return view(ctx, s, func(t *tx) ([]StageStatus, error) { return t.stageStatuses(ctx, "last_ended_runs", stages) })
+}
+
+func (t *tx) stageStatuses(ctx context.Context, lastRuns queryName, stages []string) ([]StageStatus, error) {
+	runs, err := t.runs(ctx, lastRuns, t.scope, texts(stages))
 	statuses := make([]StageStatus, len(runs))
 	for i := 0; i < len(runs) && err == nil; i++ {
 		statuses[i].Last = runs[i]

@@ -87,3 +87,11 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Rules are those that the store was opened with.
 func (s *Store) Rules() recon.Rules { return s.rules }
+
+// MakeRoomForLocks allows more connections. A lock takes one for as long as it is held or awaited.
+func (s *Store) MakeRoomForLocks(locks int) { s.db.SetMaxOpenConns(maxConnections + locks) }
+
+// Ping checks that the database can begin a transaction.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.transact(ctx, func(*tx) error { return nil })
+}

@@ -180,3 +180,13 @@ func (t *tx) reserveIDs(ctx context.Context, n int) ([]recon.FactID, error) {
 	err := t.each(ctx, "reserve_ids", columns{n}, columns{&id}, func() { ids = append(ids, recon.FactID(id)) })
 	return ids, err
 }
+
+// inTurn runs steps until one fails.
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -90,3 +90,12 @@ func arrayOf[T, Column any](values []T, column func(*T) Column) []Column {
 	}
 	return array
 }
+
+// storable makes text that came from outside fit a text column.
+func storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
+}
+
+func dates(days []recon.Date) pq.StringArray {
+	return arrayOf(days, func(day *recon.Date) string { return day.String() })
+}

@@ -267,16 +267,6 @@ func (f *filing) copyFacts(ctx context.Context) error {
 	)
 }
 
-// inTurn runs steps until one fails.
-func inTurn(steps ...func() error) error {
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // alongside computes on another core while work runs. A panic there is raised here, where the
 // stage can recover from it.
 func alongside(compute func(), work func() error) (err error) {

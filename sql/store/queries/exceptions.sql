@@ -70,3 +70,7 @@ SELECT one.id, other.id, other.label
 FROM finding one,
      LATERAL (SELECT id, label FROM finding WHERE scope_id = $1 AND pair = one.pair AND is_posting <> one.is_posting LIMIT $3) AS other
 WHERE one.scope_id = $1 AND one.id = ANY ($2::text[]) ORDER BY other.label;
+
+-- name: open_exceptions_by_day
+SELECT least(greatest(date, $2::date - 1), $3::date), count(*), sum(at_risk)
+FROM exception WHERE scope_id = $1 AND status = 'open' GROUP BY 1;

@@ -122,3 +122,6 @@ WHERE b.scope_id = $1 AND b.kind = 'ledger' AND b.name = $3 AND b.id NOT IN (SEL
 WITH restored AS (
     DELETE FROM outdated_import USING batch b WHERE b.id = batch_id AND b.scope_id = $1 AND b.name = $2 AND b.sha256 = $3)
 INSERT INTO outdated_import SELECT unnest($4::bigint[]) ON CONFLICT DO NOTHING;
+
+-- name: raw_parts
+SELECT gzip FROM raw_part WHERE owner_id = $1 ORDER BY part;

@@ -81,3 +81,10 @@ SELECT day, rail, sent_count, sent_amount, received_count, received_amount, r.ve
 FROM (SELECT DISTINCT ON (day, rail) * FROM statement WHERE scope_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, rail, batch_id DESC) AS s,
      LATERAL (SELECT * FROM report WHERE scope_id = $1 AND day BETWEEN first_day AND last_day ORDER BY version + 0 DESC LIMIT 1) AS r
 ORDER BY day, rail;
+
+-- name: half_signed_reports
+SELECT version FROM report r
+WHERE scope_id = $1 AND (SELECT count(*) FROM signature WHERE report_id = r.id) = 1 ORDER BY version DESC;
+
+-- name: last_nightly_report
+SELECT body FROM report WHERE scope_id = $1 AND nightly ORDER BY version DESC LIMIT 1;

@@ -20,3 +20,19 @@ ORDER BY place;
 
 -- name: last_success
 SELECT max(started_at) FROM run WHERE scope_id = $1 AND stage = $2 AND result = 'succeeded';
+
+-- name: page_of_runs
+SELECT id, run_id, stage, result, started_at, ended_at, counts, message FROM run
+WHERE scope_id = $1 AND ($2::bigint = 0 OR id < $2) AND (NOT $3 OR result IN ('failed', 'interrupted'))
+ORDER BY id DESC LIMIT $4;
+
+-- name: fold_idle_run
+WITH this AS (UPDATE run SET idle = true WHERE id = $1 RETURNING *)
+DELETE FROM run USING this
+WHERE run.id = (SELECT max(id) FROM run WHERE scope_id = this.scope_id AND stage = this.stage AND id < this.id)
+  AND run.idle AND (run.result, run.message) = (this.result, this.message);
+
+-- name: last_ended_runs
+SELECT id, run_id, stage, result, started_at, ended_at, counts, message
+FROM unnest($2::text[]) AS wanted (name),
+     LATERAL (SELECT * FROM run WHERE scope_id = $1 AND stage = wanted.name AND result <> 'running' ORDER BY id DESC LIMIT 1) AS latest;

@@ -15,14 +15,14 @@ type UnreadableBatch struct {
 	Problem    string    `db:"problem"`
 }
 
-// UnreadableBatches lists those that nobody has closed, oldest first.
+// UnreadableBatches lists the unreadable batches that nobody has closed, oldest first.
 func (s *Store) UnreadableBatches(ctx context.Context) ([]UnreadableBatch, error) {
 	return view(ctx, s, func(t *tx) ([]UnreadableBatch, error) {
 		return list[UnreadableBatch](ctx, t, "unreadable_batches", s.scope)
 	})
 }
 
-// FindUnreadableBatch finds one by its number, even if it has been closed.
+// FindUnreadableBatch finds an unreadable batch by its number, even if it has been closed.
 func (s *Store) FindUnreadableBatch(ctx context.Context, id recon.FactID) (Batch, error) {
 	return view(ctx, s, func(t *tx) (Batch, error) { return t.findUnreadableBatch(ctx, id) })
 }

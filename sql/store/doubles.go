@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lib/pq"
+
+	"payrecon/recon"
+)
+
+// DoubledDayError refuses a file or a fetch that gives a day's postings again, under other identities.
+type DoubledDayError struct {
+	day recon.Date
+	// earlier are the imports that cover the day, when both it and this one are files.
+	earlier Imports
+}
+
+func (e DoubledDayError) Error() string {
+	if len(e.earlier) > 0 {
+		return fmt.Sprintf("most of its new postings of %s have the account and amount of ones in %s, but differ in another column, so they would count twice: "+
+			"export the same columns as before, or retract the earlier import. If they are further postings, give the whole day in one file", e.day, e.earlier)
+	}
+	return fmt.Sprintf("a file and jXchange both give postings of %s, with no posting_id in common, so they would count twice: "+
+		"keep to the day's earlier import, or retract it (`payrecon ledger list` shows it)", e.day)
+}
+
+func (im *Import) refuseDoubles(ctx context.Context) error {
+	if im.added == 0 {
+		return nil
+	}
+	var day date
+	if err := im.w.get(ctx, &day, "doubled_day", im.w.scope, im.w.batch, date(im.dates.From), date(im.dates.To)); err != nil || day == 0 {
+		return err
+	}
+	return DoubledDayError{day: recon.Date(day)}
+}
+
+// fewestLookAlikes lets a later file bring a debit or two that the core really did post twice.
+const fewestLookAlikes = 3
+
+// refuseLookAlikes catches a covered day that is exported again with other columns.
+func (im *Import) refuseLookAlikes(ctx context.Context, covered recon.Days) error {
+	days := slices.DeleteFunc(im.addedOn.Sorted(), func(day recon.Date) bool { return !covered[day] })
+	if len(days) == 0 {
+		return nil
+	}
+	var day recon.Date
+	var earlier pq.Int64Array
+	args := columns{im.w.scope, im.w.batch, dates(days), fewestLookAlikes}
+	if err := im.w.each(ctx, "day_doubled_by_file", args, columns{(*date)(&day), &earlier}, func() {}); err != nil || day == 0 {
+		return err
+	}
+	return DoubledDayError{day, arrayOf(earlier, func(id *int64) recon.FactID { return recon.FactID(*id) })}
+}

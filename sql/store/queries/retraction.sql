@@ -1,0 +1,26 @@
+-- name: ledger_imports
+SELECT b.id, b.name, b.sha256, b.loaded_at, b.row_count, b.added,
+       (SELECT coalesce(array_agg(day - DATE '1970-01-01'), '{}') FROM coverage WHERE scope_id = $1 AND batch_id = b.id),
+       r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
+FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
+WHERE b.scope_id = $1 AND b.kind = 'ledger' AND $2::bigint IN (0, b.id) ORDER BY b.id;
+
+-- name: add_retraction
+INSERT INTO retraction (id, batch_id, at, actor, reason) VALUES ($1, $2, $3, $4, $5);
+
+-- name: withdraw_postings
+-- A posting stands while any import that has not been retracted holds it.
+WITH withdrawn AS (
+    UPDATE posting p SET withdrawn_by = $3
+    FROM batch b
+    WHERE b.id = $2 AND p.scope_id = $1 AND p.post_date BETWEEN b.first_day AND b.last_day AND p.withdrawn_by IS NULL
+      AND p.batch_id IN (SELECT batch_id FROM retraction)
+      AND NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id NOT IN (SELECT batch_id FROM retraction))
+    RETURNING p.dossier)
+SELECT dossier FROM withdrawn;
+
+-- name: batch_days
+SELECT first_day, last_day FROM batch WHERE id = $1;
+
+-- name: mark_again
+INSERT INTO mark (scope_id, first_day, last_day, dossiers) VALUES ($1, $2, $3, $4);

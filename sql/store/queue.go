@@ -1,0 +1,48 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"payrecon/recon"
+)
+
+// Queue is the transfers whose turn has come.
+type Queue struct {
+	Due []recon.Due
+	// SentToday is the total that may have left since the institution's midnight.
+	SentToday recon.Cents
+}
+
+// Queue lists the queued transfers that are due, in the order in which they were admitted.
+func (s *Store) Queue(ctx context.Context, now time.Time) (Queue, error) {
+	return view(ctx, s, func(t *tx) (Queue, error) { return t.queue(ctx, now) })
+}
+
+// PreviewQueue is the queue as it would be with the staged rows admitted. It stores nothing.
+func (s *Store) PreviewQueue(ctx context.Context, now time.Time) (Queue, AdmissionCounts, error) {
+	w, err := s.beginWrite(ctx, false)
+	if err != nil {
+		return Queue{}, nil, err
+	}
+	defer w.rollback()
+	counts, err := w.admitAllStaged(ctx, now)
+	if err != nil {
+		return Queue{}, nil, err
+	}
+	queue, err := w.queue(ctx, now)
+	return queue, counts, err
+}
+
+func (t *tx) queue(ctx context.Context, now time.Time) (queue Queue, err error) {
+	var d recon.Due
+	into := columns{
+		(*int64)(&d.Transfer), (*string)(&d.BusinessID), &d.BatchID, (*int64)(&d.Amount), (*int64)(&d.Fee),
+		&d.Attempts, &d.FirstDue, &d.DueSince, words[recon.HoldReason]{&d.Waived},
+	}
+	if err := t.each(ctx, "due_transfers", columns{t.scope, now}, into, func() { queue.Due = append(queue.Due, d) }); err != nil {
+		return queue, err
+	}
+	err = t.get(ctx, &queue.SentToday, "sent_since", t.scope, t.rules.DateOf(now).Start(t.rules.Zone))
+	return queue, err
+}
