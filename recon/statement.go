@@ -1,6 +1,9 @@
 package recon
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // StatementLine is the network's own total of the payments that it settled on one day.
 type StatementLine struct {
@@ -17,30 +20,39 @@ func (r RailDay) DiffersFromStatement() bool {
 
 // Compare sets the network's own totals beside ours, once every item has been added.
 func (t *Tally) Compare(statement []StatementLine) {
-	for _, line := range statement {
-		if day := t.day(line.Date); day != nil {
-			day.rail(line.Rail).Statement = &line
-		}
-	}
-	// With both rails stated, the network has no payment left over for one whose rail we do not know.
 	for i := range t.report.Days {
-		if day := &t.report.Days[i]; len(day.Rails) > 2 && day.rail(RTP).Statement != nil && day.rail(FedNow).Statement != nil {
-			day.rail("").Statement = &StatementLine{Date: day.Date}
-		}
+		t.report.Days[i].compare(statement)
 	}
 }
 
-// Contradicts says how a statement differs from the day as a version reported it, unless that
-// version had the statement and so showed the difference itself.
-func (d Day) Contradicts(line StatementLine, version int) string {
-	rail := *d.rail(line.Rail)
-	if rail.Statement != nil && *rail.Statement == line {
-		return ""
+func (d *Day) compare(statement []StatementLine) {
+	for i := range statement {
+		if statement[i].Date == d.Date {
+			d.rail(statement[i].Rail).Statement = new(statement[i])
+		}
 	}
-	if rail.Statement = &line; !rail.DiffersFromStatement() {
-		return ""
+	// With both rails stated, the network has no payment left over for one whose rail we do not know.
+	if len(d.Rails) > 2 && d.rail(RTP).Statement != nil && d.rail(FedNow).Statement != nil {
+		d.rail("").Statement = &StatementLine{Date: d.Date}
 	}
-	return fmt.Sprintf("The %s statement for %s came after version %d, and differs from it: it has %d sent for %s and %d received for %s, against %d for %s and %d for %s. Rerun that day.",
-		line.Rail, line.Date, version, line.Sent.Count, line.Sent.Amount.Dollars(), line.Received.Count, line.Received.Amount.Dollars(),
-		rail.Sent.Count, rail.Sent.Amount.Dollars(), rail.Received.Count, rail.Received.Amount.Dollars())
+}
+
+// Contradictions says how a statement differs from the day as a version reported it. It leaves out
+// what that version showed itself, because it had the same statement.
+func (d Day) Contradictions(statement []StatementLine, version int) (problems []string) {
+	now := Day{Date: d.Date, Rails: slices.Clone(d.Rails)}
+	now.compare(statement)
+	for _, rail := range now.Rails {
+		switch stated, shown := rail.Statement, d.rail(rail.Rail).Statement; {
+		case !rail.DiffersFromStatement(), shown != nil && *shown == *stated:
+		case rail.Rail == "":
+			problems = append(problems, fmt.Sprintf("The statements for %s came after version %d, which also has %s whose rail is not known. Rerun that day.",
+				d.Date, version, Plural(rail.Sent.Count+rail.Received.Count, "payment")))
+		default:
+			problems = append(problems, fmt.Sprintf("The %s statement for %s came after version %d, and differs from it: it has %d sent for %s and %d received for %s, against %d for %s and %d for %s. Rerun that day.",
+				rail.Rail, d.Date, version, stated.Sent.Count, stated.Sent.Amount.Dollars(), stated.Received.Count, stated.Received.Amount.Dollars(),
+				rail.Sent.Count, rail.Sent.Amount.Dollars(), rail.Received.Count, rail.Received.Amount.Dollars()))
+		}
+	}
+	return problems
 }

@@ -43,11 +43,14 @@ func (t *tx) statement(ctx context.Context, days recon.Range) (lines []recon.Sta
 // reported without it. Statements usually come after the night's report, and would otherwise be
 // compared only by a rerun that nobody knew to ask for.
 func (t *tx) lateStatements(ctx context.Context, before recon.Date) (problems []string, err error) {
-	var line recon.StatementLine
+	statement, err := t.statement(ctx, recon.Range{From: before - longestWaitForPostings, To: before - 1})
+	if err != nil || len(statement) == 0 {
+		return nil, err
+	}
 	var version int
 	var body []byte
-	args := columns{t.scope, date(before - longestWaitForPostings), date(before - 1)}
-	for err := range t.scan(ctx, "late_statements", args, append(statementColumns(&line), &version, &body)) {
+	stated := dates(slices.Compact(arrayOf(statement, func(line *recon.StatementLine) recon.Date { return line.Date })))
+	for err := range t.scan(ctx, "days_as_reported", columns{t.scope, stated}, columns{&version, &body}) {
 		var day recon.Day
 		if err == nil {
 			err = json.Unmarshal(body, &day)
@@ -55,9 +58,7 @@ func (t *tx) lateStatements(ctx context.Context, before recon.Date) (problems []
 		if err != nil {
 			return nil, err
 		}
-		if problem := day.Contradicts(line, version); problem != "" {
-			problems = append(problems, problem)
-		}
+		problems = append(problems, day.Contradictions(statement, version)...)
 	}
 	return problems, nil
 }

@@ -76,11 +76,12 @@ COPY statement (scope_id, batch_id, day, rail, sent_count, sent_amount, received
 SELECT DISTINCT ON (day, rail) day, rail, sent_count, sent_amount, received_count, received_amount
 FROM statement WHERE scope_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, rail, batch_id DESC;
 
--- name: late_statements
-SELECT day, rail, sent_count, sent_amount, received_count, received_amount, r.version, r.body -> 'days' -> (day - r.first_day)
-FROM (SELECT DISTINCT ON (day, rail) * FROM statement WHERE scope_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, rail, batch_id DESC) AS s,
+-- name: days_as_reported
+-- Each of the days $2, as the last version to give it has it.
+SELECT r.version, r.body -> 'days' -> (day - r.first_day)
+FROM unnest($2::date[]) AS day,
      LATERAL (SELECT * FROM report WHERE scope_id = $1 AND day BETWEEN first_day AND last_day ORDER BY version + 0 DESC LIMIT 1) AS r
-ORDER BY day, rail;
+ORDER BY day;
 
 -- name: half_signed_reports
 SELECT version FROM report r
