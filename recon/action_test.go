@@ -49,17 +49,3 @@ func TestWhatAPersonMayDoToATransfer(t *testing.T) {
 	legacy.Reading.API = Legacy
 	equal(t, "resent through the legacy API", legacy.Forbids(Observation{Kind: Resend, At: noon}, given{transfer(lost...)}.item()) != "", true)
 }
-
-func TestNoStoredRowStandsInForTheSecondPerson(t *testing.T) {
-	j, facts := weekLater(), given{sentTransfer(), acceptedEvent}.facts()
-	verdict := func() Verdict { return j.Verdict(j.Rules.Group(facts)[0]) }
-	open := verdict()
-	decide := func(kind DecisionKind, by Actor) State {
-		facts.Decisions = append(facts.Decisions, Decision{
-			ID: FactID(len(facts.Decisions) + 1), Item: open.Key, Kind: kind, At: noon, Actor: by, Fingerprint: open.Fingerprint(),
-		})
-		return verdict().State
-	}
-	equal(t, "states", []State{decide(Approve, "approver"), decide(Explain, "preparer"), decide(Approve, "preparer"), decide(Approve, "approver")},
-		[]State{Exception, Exception, Exception, Explained})
-}

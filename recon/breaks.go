@@ -52,7 +52,7 @@ func (q *inquiry) unknownStatus() string {
 	if !q.network.unexplainedCode() {
 		return ""
 	}
-	return fmt.Sprintf("PayCenter reported %.60q, which has no known meaning, and no lookup has given the outcome.", q.network.unknownCode)
+	return fmt.Sprintf("PayCenter reported %.60q, which has no known meaning, and no lookup has given the outcome.", q.network.unknownCodes[0])
 }
 
 func (q *inquiry) outcomeUnknown() string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -179,7 +180,21 @@ func (v *Verdict) Fingerprint() Digest {
 	for _, p := range v.Postings {
 		parts = append(parts, string(p.Key()), p.Amount.String())
 	}
+	if count := v.discrepancies(); count > 0 {
+		parts = append(parts, strconv.Itoa(count))
+	}
 	return digestOf(parts...)
+}
+
+// discrepancies counts what can be wrong more than once under one type, and with the same amounts:
+// conflicts, unknown codes and other accounts.
+func (it *Item) discrepancies() int {
+	debtor, creditor := it.accounts()
+	count := len(it.Status.conflicts) + countOthers(it.network.debtors, debtor) + countOthers(it.network.creditors, creditor)
+	if it.network.unexplainedCode() {
+		count += len(it.network.unknownCodes)
+	}
+	return count
 }
 
 // Basis changes whenever the finding or its proposal does. A decision quotes the one that the

@@ -10,6 +10,7 @@ func TestMatched(t *testing.T) {
 		{"rejected and refunded", given{sent, rejectedEvent, debit(100_00), credit(100_00)}, "matched"},
 		{"rejected and never posted", given{sent, rejectedEvent}, "matched"},
 		{"cancelled", given{transfer(cancelOrder)}, "matched"},
+		{"cancelled, with a debit that was undone", given{transfer(cancelOrder), debit(100_00).naming("", "req-1"), credit(100_00).naming("", "req-1")}, "matched"},
 		{"inbound and credited", given{inboundEvent, credit(100_00).onAccount("2222")}, "matched"},
 	})
 }
@@ -19,6 +20,7 @@ func TestExceptionTypes(t *testing.T) {
 	secondPayment := event("DrPmt/Acpt", "X-Request-ID=req-1", "PmtHubTrakId=trk-2")
 	checkVerdicts(t, weekLater(), []verdictCase{
 		{"ids that name two transfers", given{sent, acceptedEvent, paid, transferNo(2, cancelOrder), event("DrPmt/Rej", "X-Request-ID=req-2")}, "matched matched id_conflict"},
+		{"such an event ties nothing", given{sent, transferNo(2, cancelOrder), event("DrPmt/Acpt", "X-Request-ID=req-2"), paid}, "outcome_unknown matched id_conflict posting_without_payment"},
 		{"event without a unique id", given{sent, acceptedEvent, paid, event("DrPmt/Rej", "EventUniqueId=")}, "matched held_event"},
 		{"accepted and rejected", given{sent, acceptedEvent, rejectedEvent, paid}, "outcome_conflict"},
 		{"inbound and outbound", given{inboundEvent, event("DrPmt/Acpt", "EventTimeDt=2026-06-02T16:00:00")}, "outcome_conflict"},
@@ -105,6 +107,7 @@ func TestFees(t *testing.T) {
 		{"refunded on an accepted payment", given{sent, acceptedEvent, paid, debit(50), credit(50)}, "unexpected_posting"},
 		{"refunded with a rejected payment", given{sent, rejectedEvent, paid, debit(50), credit(100_50)}, "matched"},
 		{"kept on a rejected payment", given{sent, rejectedEvent, debit(100_50), credit(100_00)}, "missing_reversal"},
+		{"refunded as a smaller fee", given{sent, event("DrPmt/Rej", "TransferFee=0.70"), debit(100_70), credit(100_50)}, "missing_reversal"},
 		{"refunded but never charged", given{sent, rejectedEvent, paid, credit(100_50)}, "amount_mismatch"},
 		{"on an inbound payment", given{event("CrPmt/Acpt", "TransferFee=0.50"), credit(100_50).onAccount("2222")}, "amount_mismatch"},
 	})

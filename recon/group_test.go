@@ -24,6 +24,12 @@ func TestCorrelation(t *testing.T) {
 		{"unclaimed, by track id", given{acceptedEvent, rejectedEvent}, "track:trk-1=2"},
 		{"unclaimed, one without its track id", given{both, event("DrPmt/Acpt", "X-Request-ID=req-1", "PmtHubTrakId=")}, "track:trk-1=2"},
 		{"inbound never joins", given{sentTransfer(), inboundEvent}, "transfer:PAY-1=0 track:trk-1=1"},
+		{"nor by request id", given{inDoubt, event("CrPmt/Acpt", "OriginalTxnDirection=Inbound", "X-Request-ID=req-1")}, "transfer:PAY-1=0 track:trk-1=1"},
+		{
+			"nor does it teach a track id",
+			given{inDoubt, event("CrPmt/Acpt", "OriginalTxnDirection=Inbound", "X-Request-ID=req-1"), acceptedEvent},
+			"transfer:PAY-1=0 track:trk-1=2",
+		},
 		{
 			"ids that name two transfers change neither",
 			given{sentTransfer(), second, event("DrPmt/Rej", "X-Request-ID=req-2")},

@@ -11,6 +11,21 @@ func TestRequestIDNeverChanges(t *testing.T) {
 	equal(t, "request id", Institution{"123456780", "sandbox"}.RequestID("PAY-1"), "7bbc730d-b5c9-4b59-b655-418298744327")
 }
 
+// These are stored, and compared with what a later release derives. Other values would hold every
+// event that comes again, double every posting, and reopen every explanation.
+func TestStoredIdentitiesNeverChange(t *testing.T) {
+	posting, numbered := debit(100_00).naming("rcpt-1", "RTP").coded("183"), debit(100_00)
+	posting.Reference, numbered.PostingID = "trk-1", "7"
+	j := weekLater()
+	open := j.Verdict(given{sentTransfer(), event("DrPmt/Acpt", "CrAcctId=9"), debit(90_00)}.item())
+	equal(t, "event", acceptedEvent.Digest.String(), "0eb801547a3e71cf8985fd93d401e16d")
+	equal(t, "payment", testPayment().digest().String(), "d7ba04c6ab5e0411c4e3fc7d04e4b846")
+	equal(t, "posting", given{posting}.item().Key, "posting:39147437faa9e926d121910eb27831f8:1")
+	equal(t, "posting with an id", given{numbered}.item().Key, "posting:8e8bf0ff7ffb86f239686c4b63166bfd:1")
+	equal(t, "exception", j.Line(&open).ID, "XBA687E4E4317F50B")
+	equal(t, "finding", open.Fingerprint().String(), "df579430bc93152099f8738f92d83028")
+}
+
 func TestRequestIDDependsOnEachPart(t *testing.T) {
 	ids := map[RequestID]bool{
 		Institution{"123456780", "sandbox"}.RequestID("PAY-1"):    true,

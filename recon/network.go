@@ -12,8 +12,8 @@ type networkView struct {
 	reached, inbound bool
 	// The final outcomes that each source gave.
 	fromEvents, fromLookups, byHand []Outcome
-	// unknownCode is a code combination or status whose meaning is not known.
-	unknownCode string
+	// unknownCodes are the code combinations and statuses whose meaning is not known.
+	unknownCodes []string
 	// bothDirections is set when one track id has inbound and outbound events.
 	bothDirections bool
 	// receipted and reversed are set when the debit's receipt, and the refund's, are known.
@@ -120,7 +120,7 @@ func (v *networkView) note(d Details) {
 func (v *networkView) conclude(source *[]Outcome, outcome Outcome, code string, accepted acceptance) {
 	switch outcome {
 	case "":
-		v.unknownCode = cmp.Or(v.unknownCode, code)
+		v.unknownCodes = appendNew(v.unknownCodes, code)
 	case Pending:
 	case Accepted:
 		v.accept(accepted)
@@ -155,7 +155,9 @@ func (v *networkView) bearsOut(outcome Outcome) bool {
 }
 
 // unexplainedCode reports an unknown status that no lookup has cleared up.
-func (v *networkView) unexplainedCode() bool { return v.unknownCode != "" && len(v.fromLookups) == 0 }
+func (v *networkView) unexplainedCode() bool {
+	return len(v.unknownCodes) > 0 && len(v.fromLookups) == 0
+}
 
 // otherAccount returns an account that the network shows in place of one of these.
 func (v *networkView) otherAccount(debtor, creditor Account) (shown, expected Account) {
@@ -166,6 +168,17 @@ func (v *networkView) otherAccount(debtor, creditor Account) (shown, expected Ac
 		return v.creditors[at], creditor
 	}
 	return "", ""
+}
+
+// countOthers counts the different accounts among shown that are not the expected one.
+func countOthers(shown []Account, expected Account) int {
+	var others []string
+	for _, account := range shown {
+		if account.differsFrom(expected) {
+			others = appendNew(others, account.significant())
+		}
+	}
+	return len(others)
 }
 
 // otherAmount returns an amount that the network shows in place of this one.

@@ -18,6 +18,7 @@ func TestProofOfOneDay(t *testing.T) {
 		{"inbound", given{inboundEvent, credit(100_00).onAccount("2222")}, 100_00, 100_00, Bridge{}},
 		{"separate fee", given{withFee(sent, 50), acceptedEvent, paid, debit(50)}, -100_00, -100_50, Bridge{Fees: 50}},
 		{"added fee", given{withFee(sent, 50), acceptedEvent, debit(100_50)}, -100_00, -100_50, Bridge{Fees: 50}},
+		{"a fee ahead of its payment", given{withFee(sent, 50), acceptedEvent, debit(50), paid.dated(tuesday + 1)}, -100_00, -50, Bridge{Fees: 50, Timing: -100_00}},
 		{"an exception's fee", given{withFee(sent, 50), acceptedEvent, debit(100_50).onAccount("9")}, -100_00, -100_50, Bridge{Exceptions: 50}},
 		{"refunded next day", given{sent, rejectedEvent, paid, credit(100_00).dated(tuesday + 1)}, 0, -100_00, Bridge{Timing: 100_00}},
 		{"never posted", given{sent, acceptedEvent}, -100_00, 0, Bridge{Exceptions: -100_00}},
@@ -35,6 +36,14 @@ func TestProofOfOneDay(t *testing.T) {
 			equal(t, "proof", report.Proof, Proof{NetworkNet: c.network, LedgerNet: c.ledger, Bridge: c.bridge})
 		})
 	}
+}
+
+func TestAWaitingItemsDifferenceIsItsFeeAndTiming(t *testing.T) {
+	j := weekLater()
+	delete(j.Covered, tuesday+1)
+	report := reportOn(j, Range{tuesday, tuesday}, given{withFee(sentTransfer(), 50), acceptedEvent, debit(50)}.facts())
+	equal(t, "waiting", report.Summary.Counts, Counts{Items: 1, Waiting: 1})
+	equal(t, "proof", report.Proof, Proof{NetworkNet: -100_00, LedgerNet: -50, Bridge: Bridge{Fees: 50, Timing: -100_00}})
 }
 
 func TestTimingReversesOnTheNextDay(t *testing.T) {

@@ -72,6 +72,8 @@ type Status struct {
 	// LookUpUntil is when lookups stop. It is zero when none is wanted.
 	LookUpUntil time.Time
 
+	// conflicts are all the reasons for a conflict, of which Reason is the first.
+	conflicts      []string
 	refusedForGood bool
 	// unchecked is set from when it was held or cancelled until a lookup has missed it. After a
 	// restore, PayCenter may have a payment that payrecon believes it never sent.
@@ -95,8 +97,8 @@ func (r Rules) fold(it *Item) {
 		s.Submission, s.Reason, s.hold = Unknown, "", ""
 	}
 	s.Outcome = outcomeOf(s.Submission, &it.network)
-	if conflict := it.conflict(madeByUs); conflict != "" {
-		s.Outcome, s.Reason = Conflict, conflict
+	if s.conflicts = it.conflicts(madeByUs); len(s.conflicts) > 0 {
+		s.Outcome, s.Reason = Conflict, s.conflicts[0]
 	}
 	s.Funds = it.funds()
 	it.setDate(r)
@@ -122,25 +124,28 @@ func outcomeOf(submission Submission, v *networkView) Outcome {
 	return NoOutcome
 }
 
-// conflict says why the facts cannot all be true of one payment, if they cannot.
-func (it *Item) conflict(madeByUs bool) string {
+// conflicts says why the facts cannot all be true of one payment, if they cannot.
+func (it *Item) conflicts(madeByUs bool) (reasons []string) {
 	v := &it.network
 	switch {
 	case v.says(Accepted) && v.says(Rejected):
-		return "it is recorded as both accepted and rejected"
+		reasons = append(reasons, "it is recorded as both accepted and rejected")
 	case v.says(Accepted) && v.says(Failed):
-		return "it is recorded as both accepted and failed"
-	case len(v.rails) > 1:
-		return "its events are on both RTP and FedNow"
-	case v.bothDirections:
-		return "its events show it as both inbound and outbound"
-	case it.sharesID != "":
-		return fmt.Sprintf("transfer %s has the same track id or request id", it.sharesID)
-	case !madeByUs && it.foundAnotherPayment():
-		return "PayCenter already had a payment under this request id, with another amount or account"
-	default:
-		return ""
+		reasons = append(reasons, "it is recorded as both accepted and failed")
 	}
+	if len(v.rails) > 1 {
+		reasons = append(reasons, "its events are on both RTP and FedNow")
+	}
+	if v.bothDirections {
+		reasons = append(reasons, "its events show it as both inbound and outbound")
+	}
+	if it.sharesID != "" {
+		reasons = append(reasons, fmt.Sprintf("transfer %s has the same track id or request id", it.sharesID))
+	}
+	if !madeByUs && it.foundAnotherPayment() {
+		reasons = append(reasons, "PayCenter already had a payment under this request id, with another amount or account")
+	}
+	return reasons
 }
 
 func (it *Item) foundAnotherPayment() bool {

@@ -1,6 +1,7 @@
 package recon
 
 import (
+	"fmt"
 	"testing"
 	"time"
 )
@@ -38,6 +39,20 @@ func TestExceptionLine(t *testing.T) {
 		Difference: -10_00, Bridge: Bridge{Exceptions: -10_00}, AtRisk: 10_00, Fingerprint: line.Fingerprint,
 	})
 	equal(t, "the finding changed", line.Fingerprint != earlier.Fingerprint, true)
+}
+
+func TestALinesAmountIsUnsignedAndItsIDsAreTheFirstKnown(t *testing.T) {
+	second := event("DrPmt/Acpt", "X-Request-ID=req-1", "PmtHubTrakId=trk-0", "TrnRcptId=rcpt-0", "XferAmt=90", "EventTimeDt=2026-06-02T17:00:00")
+	for want, facts := range map[string]given{
+		"100.00 trk-1 rcpt-1": {sentTransfer(), second, acceptedEvent, debit(80_00)},
+		"90.00 trk-0 rcpt-0":  {second, debit(80_00).naming("rcpt-9", "trk-0")},
+		"80.00  rcpt-1":       {debit(80_00)},
+		"70.00  ":             {Rejection{Amount: -70_00, StagedAt: noon}},
+	} {
+		j := weekLater()
+		line := j.Line(new(j.Verdict(facts.item())))
+		equal(t, "line", fmt.Sprintf("%s %s %s", line.Amount, line.TrackID, line.ReceiptID), want)
+	}
 }
 
 func TestCompleteness(t *testing.T) {
