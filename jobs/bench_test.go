@@ -250,7 +250,7 @@ type jsonReport struct {
 func (b *bench) report(from, to recon.Date) (report jsonReport) {
 	b.t.Helper()
 	var file bytes.Buffer
-	_, err := b.Report(b.t.Context(), ReportRequest{Days: recon.Range{From: from, To: to}, Format: exporters.JSON, Out: &file})
+	_, err := b.Report(b.t.Context(), ReportRequest{Days: recon.Range{From: from, To: to}, Format: exporters.JSON, To: Destination{Out: &file}})
 	check(b.t, err)
 	check(b.t, json.Unmarshal(file.Bytes(), &report))
 	return report

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,12 +78,8 @@ func (j Jobs) firstDayToFetch(ctx context.Context) (recon.Date, error) {
 	if start := j.rules().Match.StartDate; start != 0 {
 		return start, nil
 	}
-	text, err := j.Store.Setpoint(ctx, store.FirstRun)
-	if err != nil || text == "" {
-		return j.Today() - 1, err
-	}
-	began, err := recon.ParseDate(text)
-	return began - 1, err
+	began, err := j.firstRun(ctx)
+	return cmp.Or(began, j.Today()) - 1, err
 }
 
 // lastClosedDay goes by the clock on the wall, so that a change to summer time does not move it.

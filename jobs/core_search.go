@@ -19,7 +19,7 @@ import (
 
 const (
 	// searchesAtOnce is modest, because the core also serves the bank's tellers and customers.
-	searchesAtOnce = 4
+	searchesAtOnce = soap.Connections
 	// maxRefusals is how many refused accounts end the work on a day.
 	maxRefusals        = 10
 	defaultSearchPause = 250 * time.Millisecond

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"hash"
 	"io"
-	"math"
 	"os"
 	"sync"
 
@@ -54,8 +53,6 @@ func (s *spool) add(history jxchange.History) error {
 	}
 	return s.encoder.Encode(history.Postings)
 }
-
-func fromStart(file *os.File) io.Reader { return io.NewSectionReader(file, 0, math.MaxInt64) }
 
 // source is the pages as they came, one after another.
 func (s *spool) source(name string, side store.LedgerSide) store.Source {

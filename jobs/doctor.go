@@ -22,7 +22,7 @@ const (
 	CheckWarned   Health = "warning"
 	CheckFailed   Health = "failed"
 	NotChecked    Health = "not_checked"
-	NotConfigured Health = "not_configured"
+	notConfigured Health = "not_configured"
 )
 
 // Check is one of the doctor's findings.
@@ -34,7 +34,7 @@ type Check struct {
 }
 
 func unset(name, key string) Check {
-	return Check{Name: name, Result: NotConfigured, Detail: key + " is not set"}
+	return Check{Name: name, Result: notConfigured, Detail: key + " is not set"}
 }
 
 func withoutSecret(name string) Check {

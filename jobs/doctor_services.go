@@ -43,7 +43,7 @@ func (j Jobs) askHub(ctx context.Context, name string, config paycenter.Config, 
 	if config.Secret == "" {
 		return withoutSecret(name)
 	}
-	return j.withoutRevoking(ctx, name, (*store.Store).LockShared, "paycenter/"+j.PayCenter.ClientID, func(ctx context.Context) Check {
+	return j.withoutRevoking(ctx, name, (*store.Store).LockShared, j.PayCenter.lockName(), func(ctx context.Context) Check {
 		client := paycenter.New(config)
 		defer client.Close()
 		lookup, err := client.LookUp(ctx, paycenter.Query{RequestID: id})

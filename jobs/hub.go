@@ -29,10 +29,12 @@ type hubSession struct {
 	counts store.Counts
 }
 
+func (c PayCenterConfig) lockName() string { return "paycenter/" + c.ClientID }
+
 // withHub does work as the only user of these credentials, since each new token revokes the last.
 // No request of ours can be in flight then, so any transfer still sending was left by a dead process.
 func (j Jobs) withHub(ctx context.Context, counts store.Counts, work func(context.Context, *hubSession) error) error {
-	held, release, err := j.Store.LockShared(ctx, "paycenter/"+j.PayCenter.ClientID, func() {
+	held, release, err := j.Store.LockShared(ctx, j.PayCenter.lockName(), func() {
 		j.Log.Info("waiting for another process to finish with PayCenter")
 	})
 	if err != nil {

@@ -40,7 +40,7 @@ func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions
 	case err != nil:
 		return result, err
 	case unreadable != nil:
-		return result, &RefusedError{File: in.name, Cause: unreadable}
+		return result, &RefusedError{file: in.name, cause: unreadable}
 	case options.DryRun:
 		return result, nil
 	default:

@@ -27,23 +27,23 @@ type LedgerOptions struct {
 type LedgerImported struct {
 	// Layout says how the file was read.
 	Layout string
-	// Debits and Credits are unsigned, and count all the rows. New counts those not known before.
-	Debits, Credits recon.Total
-	New             int
-	Covers          recon.Days
-	// NotOver are the days that it speaks of but cannot cover yet.
-	NotOver recon.Days
+	// debits and credits are unsigned, and count all the rows. added counts those not known before.
+	debits, credits recon.Total
+	added           int
+	covers          recon.Days
+	// notOver are the days that it speaks of but cannot cover yet.
+	notOver recon.Days
 
 	// cutOff is set when the file was refused because it may not be whole.
 	cutOff bool
 }
 
 func (r LedgerImported) String() string {
-	text := fmt.Sprintf("%s of %s and %s of %s, %d new. It covers %s.", recon.Plural(r.Debits.Count, "debit"), r.Debits.Amount.Dollars(),
-		recon.Plural(r.Credits.Count, "credit"), r.Credits.Amount.Dollars(), r.New, cmp.Or(r.Covers.String(), "no day"))
-	if len(r.NotOver) > 0 {
-		text += fmt.Sprintf(" It does not cover %s: only a day that is over can be whole.", r.NotOver)
-	} else if len(r.Covers) == 0 {
+	text := fmt.Sprintf("%s of %s and %s of %s, %d new. It covers %s.", recon.Plural(r.debits.Count, "debit"), r.debits.Amount.Dollars(),
+		recon.Plural(r.credits.Count, "credit"), r.credits.Amount.Dollars(), r.added, cmp.Or(r.covers.String(), "no day"))
+	if len(r.notOver) > 0 {
+		text += fmt.Sprintf(" It does not cover %s: only a day that is over can be whole.", r.notOver)
+	} else if len(r.covers) == 0 {
 		text += " For days that had no postings, name them with --from and --to."
 	}
 	return text
@@ -65,14 +65,14 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 		}
 	}
 	if stated := options.Covers; stated != (recon.Range{}) && len(posted) > 0 && !slices.ContainsFunc(posted.Sorted(), stated.Has) {
-		return result, &RefusedError{File: in.name, Cause: fmt.Errorf(
+		return result, &RefusedError{file: in.name, cause: fmt.Errorf(
 			"it has no posting in %s, only in %s: correct --from and --to, or leave them out", stated, posted)}
 	}
-	if result.Covers, result.NotOver = options.coverage(posted, j.Today()); options.DryRun {
+	if result.covers, result.notOver = options.coverage(posted, j.Today()); options.DryRun {
 		return result, nil
 	}
 	if !options.fromInbox {
-		return result, im.CommitLedger(ctx, result.Covers)
+		return result, im.CommitLedger(ctx, result.covers)
 	}
 	// A name without a date may serve for each day's export in turn, so only the same days compare.
 	if options.namedDay != 0 {
@@ -80,7 +80,7 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 	}
 	outdated, err := im.Outdated(ctx, posted)
 	if err == nil {
-		err = im.CommitLedger(ctx, result.Covers)
+		err = im.CommitLedger(ctx, result.covers)
 	}
 	if err != nil {
 		return result, err
@@ -124,7 +124,7 @@ func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, optio
 	})
 	result.Layout = table.Layout().String()
 	if err == nil && (unreadable != nil || faults.Rows > 0) {
-		err = &RefusedError{File: in.name, Cause: unreadable, Faults: faults}
+		err = &RefusedError{file: in.name, cause: unreadable, faults: faults}
 	}
 	return posted, err
 }
@@ -148,12 +148,12 @@ func describeClash(ctx context.Context, im *store.Import, p recon.Posting, store
 
 func (r *LedgerImported) count(p recon.Posting, stored store.PostingResult) {
 	if p.Amount < 0 {
-		r.Debits.Add(-p.Amount)
+		r.debits.Add(-p.Amount)
 	} else {
-		r.Credits.Add(p.Amount)
+		r.credits.Add(p.Amount)
 	}
 	if stored == store.NewPosting {
-		r.New++
+		r.added++
 	}
 }
 

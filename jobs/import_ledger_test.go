@@ -17,8 +17,8 @@ func TestAPostingIDStandsForOneContent(t *testing.T) {
 	const header, row = "post_date,account,amount,posting_id,receipt_id", "2026-06-01,1111,-1.00,77"
 	_, err := b.importLedger(header, row+",A", row+",B")
 	refused(t, err, "line 3: posting_id is also that of an earlier row")
-	equal(t, "an exact repeat", must(b.importLedger(header, row+",", row+",")).New, 1)
-	equal(t, "fewer columns", must(b.importLedger("post_date,account,amount,posting_id", row)).New, 0)
+	equal(t, "an exact repeat", must(b.importLedger(header, row+",", row+",")).added, 1)
+	equal(t, "fewer columns", must(b.importLedger("post_date,account,amount,posting_id", row)).added, 0)
 
 	imports := must(b.Store.LedgerImports(t.Context()))
 	for i, holders := range []string{fmt.Sprintf("import %d and import %d", imports[0].ID, imports[1].ID), fmt.Sprint("import ", imports[1].ID)} {
@@ -56,7 +56,7 @@ func TestADayExportedAgainWithOtherColumnsIsRefused(t *testing.T) {
 		_, err := b.importLedger(rows(header, "", 1, 2, 3, 4)...)
 		mentions(t, err, "would count twice", fmt.Sprint("import ", must(b.Store.LedgerImports(t.Context()))[0].ID))
 	}
-	equal(t, "a whole day in which each debit was doubled", must(b.importLedger(rows("description", "rent ", 1, 2, 3, 1, 2, 3)...)).New, 3)
-	equal(t, "one doubled debit", must(b.importLedger(rows("description", "again ", 1)...)).New, 1)
-	equal(t, "mostly other postings", must(b.importLedger(rows("description", "fee ", 1, 2, 3, 7, 8, 9)...)).New, 6)
+	equal(t, "a whole day in which each debit was doubled", must(b.importLedger(rows("description", "rent ", 1, 2, 3, 1, 2, 3)...)).added, 3)
+	equal(t, "one doubled debit", must(b.importLedger(rows("description", "again ", 1)...)).added, 1)
+	equal(t, "mostly other postings", must(b.importLedger(rows("description", "fee ", 1, 2, 3, 7, 8, 9)...)).added, 6)
 }

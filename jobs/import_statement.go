@@ -14,32 +14,32 @@ import (
 type StatementImported struct {
 	// Layout says how the file was read.
 	Layout string
-	// New counts the rows that were not known, or that correct what was.
-	Rows, New int
-	Days      recon.Days
+	// added counts the rows that were not known, or that correct what was.
+	rows, added int
+	days        recon.Days
 }
 
 func (r StatementImported) String() string {
-	return fmt.Sprintf("%s for %s, %d new or corrected.", recon.Plural(r.Rows, "row"), cmp.Or(r.Days.String(), "no day"), r.New)
+	return fmt.Sprintf("%s for %s, %d new or corrected.", recon.Plural(r.rows, "row"), cmp.Or(r.days.String(), "no day"), r.added)
 }
 
 // ImportStatement loads the network's own daily totals, whole or not at all.
 func (j Jobs) ImportStatement(ctx context.Context, in *Input, options ImportOptions) (StatementImported, error) {
-	result := StatementImported{Days: recon.Days{}}
-	refusal := &RefusedError{File: in.name}
+	result := StatementImported{days: recon.Days{}}
+	refusal := &RefusedError{file: in.name}
 	// The reader allows one row for each day and rail, so they are few.
 	var lines []recon.StatementLine
 	table := sheet.Statement(in.file(), j.StatementFiles)
 	for row, err := range table.Rows() {
-		switch refusal.Cause = err; {
+		switch refusal.cause = err; {
 		case err != nil:
 		case len(row.Faults) > 0:
-			refusal.Faults.add(row.Place.String(), row.Faults...)
+			refusal.faults.add(row.Place.String(), row.Faults...)
 		default:
-			lines, result.Days[row.Value.Date] = append(lines, row.Value), true
+			lines, result.days[row.Value.Date] = append(lines, row.Value), true
 		}
 	}
-	if result.Layout, result.Rows = table.Layout().String(), len(lines); refusal.Cause != nil || refusal.Faults.Rows > 0 {
+	if result.Layout, result.rows = table.Layout().String(), len(lines); refusal.cause != nil || refusal.faults.Rows > 0 {
 		return result, refusal
 	}
 	im, err := j.beginImport(ctx, store.StatementFile, in)
@@ -47,7 +47,7 @@ func (j Jobs) ImportStatement(ctx context.Context, in *Input, options ImportOpti
 		return result, err
 	}
 	defer im.Close()
-	if result.New, err = im.Statement(ctx, lines); err != nil || options.DryRun {
+	if result.added, err = im.Statement(ctx, lines); err != nil || options.DryRun {
 		return result, err
 	}
 	return result, im.Commit(ctx)

@@ -136,7 +136,7 @@ func TestALedgerFileCoversItsPastDaysOrTheStatedRange(t *testing.T) {
 	file := b.input("ledger.csv", ledgerHeader, "2026-05-28,1111,-1.00,A", "2026-06-01,1111,-2.00,B", "2026-06-02,1111,3.00,C")
 	load := func(covers recon.Range) string {
 		loaded := must(b.ImportLedger(t.Context(), file, LedgerOptions{Covers: covers}))
-		return fmt.Sprint(loaded.New, " new, ", len(must(b.Store.Coverage(t.Context()))), " days, batches ", b.column("SELECT count(*) FROM payrecon.batch"))
+		return fmt.Sprint(loaded.added, " new, ", len(must(b.Store.Coverage(t.Context()))), " days, batches ", b.column("SELECT count(*) FROM payrecon.batch"))
 	}
 	equal(t, "at first", load(recon.Range{}), "3 new, 2 days, batches [1]")
 	equal(t, "again", load(recon.Range{}), "0 new, 2 days, batches [1]")

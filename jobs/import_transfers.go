@@ -65,7 +65,7 @@ func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersO
 	case err != nil:
 		return result, err
 	case unreadable != nil || result.Skipped.Rows > 0 && !options.SkipInvalid:
-		refusal := &RefusedError{File: in.name, Cause: unreadable, Faults: result.Skipped}
+		refusal := &RefusedError{file: in.name, cause: unreadable, faults: result.Skipped}
 		if options.DryRun {
 			return result, refusal
 		}

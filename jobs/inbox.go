@@ -101,17 +101,6 @@ func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFil
 	return file, j.Store.NoteInboxFile(ctx, file)
 }
 
-// summary gives a refusal in one line.
-func (e *RefusedError) summary() string {
-	if e.Cause != nil {
-		return e.Cause.Error()
-	}
-	if e.Faults.Rows == 1 {
-		return e.Faults.Listed[0]
-	}
-	return fmt.Sprintf("%s (the first of %d faulty rows)", e.Faults.Listed[0], e.Faults.Rows)
-}
-
 var errStillBeingWritten = errors.New("the file is still being written")
 
 // stalledError says why a file that has stopped growing may not be whole.
@@ -137,17 +126,17 @@ func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, 
 		return err
 	}
 	// A file that bears a day's name is that day's export, even if it comes before midnight.
-	if loaded.NotOver[day] {
+	if loaded.notOver[day] {
 		file.RereadOn = day + 1
 	}
 	counts["files"]++
-	counts["postings"] += loaded.New
+	counts["postings"] += loaded.added
 	return nil
 }
 
 func (j Jobs) readWhenQuiet(ctx context.Context, path string, before fs.FileInfo) (*Input, error) {
 	if before.Size() > maxInputSize {
-		return nil, &RefusedError{File: before.Name(), Cause: fmt.Errorf("it is over the limit of %d GiB: split it", maxInputSize>>30)}
+		return nil, &RefusedError{file: before.Name(), cause: errTooLarge}
 	}
 	// File times come from the machine's own clock.
 	wait := j.Ledger.QuietTime - max(time.Since(before.ModTime()), 0)

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	webhooksAtOnce = 8
+	webhooksAtOnce = webhook.Connections
 	// messagesPerPage is how many tries are recorded together, and so how many a crash can repeat.
 	messagesPerPage    = 200
 	firstMessagePause  = 30 * time.Second

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,8 +30,6 @@ type output struct {
 	publish func() error
 	discard func()
 }
-
-func (o output) content() io.Reader { return io.NewSectionReader(o.file, 0, math.MaxInt64) }
 
 func (j Jobs) openOutput(to Destination, report recon.Report, format exporters.Format) (output, error) {
 	if to.Out != nil {
@@ -72,7 +69,7 @@ func (j Jobs) openOutput(to Destination, report recon.Report, format exporters.F
 func streamOutput(deliver func(io.Reader) error) (output, error) {
 	file, err := scratchFile()
 	out := output{file: file, discard: func() { _ = file.Close() }}
-	out.publish = func() error { return deliver(out.content()) }
+	out.publish = func() error { return deliver(fromStart(out.file)) }
 	return out, err
 }
 

@@ -37,6 +37,7 @@ func (j Jobs) pull(ctx context.Context, run *store.Run) (err error) {
 	config := j.EES
 	config.Now = j.now
 	p := puller{Jobs: j, client: ees.New(config), began: run.StartedAt, counts: run.Counts}
+	defer p.client.Close()
 	defer func() {
 		err = cmp.Or(err, p.applying.Wait())
 		run.Counts["pages"] = p.pages

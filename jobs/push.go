@@ -1,15 +1,11 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"iter"
 	"net/http"
 	"time"
 
 	"payrecon/jobs/internal/ees"
-	"payrecon/recon"
 	"payrecon/sql/store"
 )
 
@@ -18,9 +14,6 @@ const (
 	keepTimeout = 20 * time.Second
 	// sweepInterval is how often deliveries are sought that failed, or that another process left behind.
 	sweepInterval = 30 * time.Second
-	// A delivery that the database refuses is tried triesPerDelivery times, each refusalPause further apart.
-	triesPerDelivery = 3
-	refusalPause     = 100 * time.Millisecond
 )
 
 // ReceivePushes returns the handler that stores and acknowledges pushed events, and a consumer
@@ -53,72 +46,4 @@ func (j Jobs) ReceivePushes() (handler http.Handler, consume func(context.Contex
 		}
 	}
 	return ees.Listener{Username: j.EES.Username, Password: j.EES.Password, Keep: keep, Now: j.Now, Log: j.Log}, consume
-}
-
-// applyDeliveries applies every push and page that was kept before it began. One that fails blocks
-// no other, unless the database is away.
-func (j Jobs) applyDeliveries(ctx context.Context, counts store.Counts) error {
-	ids, err := j.Store.WaitingDeliveries(ctx)
-	if err != nil {
-		return err
-	}
-	var failure error
-	for _, id := range ids {
-		if err := j.applyDelivery(ctx, id, counts); err != nil {
-			failure = cmp.Or(failure, fmt.Errorf("apply pushed delivery %d: %w", id, err))
-			if j.databaseIsAway(ctx) {
-				break
-			}
-		}
-	}
-	return failure
-}
-
-// databaseIsAway tells an outage, or a signal, from the refusal of one delivery.
-func (j Jobs) databaseIsAway(ctx context.Context) bool { return j.Store.Ping(ctx) != nil }
-
-// applyDelivery keeps one that is refused again and again as an unreadable batch.
-func (j Jobs) applyDelivery(ctx context.Context, id store.DeliveryID, counts store.Counts) error {
-	delivery, err := j.Store.Delivery(ctx, id)
-	if err != nil || delivery == nil {
-		return err
-	}
-	for try := range triesPerDelivery {
-		if err := sleep(ctx, time.Duration(try)*refusalPause); err != nil {
-			return err
-		}
-		var applied bool
-		if _, applied, err = j.apply(ctx, delivery, ees.Salvage(delivery.Raw, delivery.ReceivedAt)); applied {
-			counts["deliveries"]++
-		}
-		if err == nil || j.databaseIsAway(ctx) {
-			return err
-		}
-	}
-	j.Log.Error("the database refuses a delivery's events: it is kept for `payrecon events retry`", "cause", err)
-	delivery.Problem = "none of its events could be stored: " + err.Error()
-	_, _, err = j.apply(ctx, delivery, func(func(recon.Event, error) bool) {})
-	return err
-}
-
-// apply stores every whole event of a push or a page, even if the rest cannot be read. It does
-// nothing if another process has applied it.
-func (j Jobs) apply(ctx context.Context, delivery *store.Delivery, events iter.Seq2[recon.Event, error]) (result EventsImported, applied bool, err error) {
-	im, err := j.Store.BeginDelivery(ctx, delivery)
-	if err != nil || im == nil {
-		return result, false, err
-	}
-	defer im.Close()
-	unreadable, err := inChunks(j, events, func(events []recon.Event) error { return result.store(ctx, im, events) })
-	if err != nil {
-		return result, false, err
-	}
-	if delivery.Problem != "" {
-		im.Unreadable(delivery.Problem)
-	} else if unreadable != nil {
-		im.Unreadable(unreadable.Error())
-		j.Log.Warn("a pushed delivery cannot be read in full: it is kept, and the report names it", "cause", unreadable)
-	}
-	err = im.Commit(ctx)
-	return result, err == nil, err
 }

@@ -61,7 +61,7 @@ func TestNoPullOrReportMissesAnAcknowledgedEvent(t *testing.T) {
 	push()
 	equal(t, "items of the stage", must(b.Run(t.Context(), RunRequest{Stages: []Stage{Report}, Days: day})).Report.Summary.Items, 2)
 	push()
-	equal(t, "items of the command", must(b.Report(t.Context(), ReportRequest{Days: day, Format: exporters.JSON, Out: io.Discard})).Summary.Items, 3)
+	equal(t, "items of the command", must(b.Report(t.Context(), ReportRequest{Days: day, Format: exporters.JSON, To: Destination{Out: io.Discard}})).Summary.Items, 3)
 }
 
 func TestAnUnreadablePushIsAcknowledgedKeptAndReported(t *testing.T) {

@@ -21,9 +21,7 @@ type ReportRequest struct {
 	Days        recon.Range
 	Format      exporters.Format
 	ListMatched bool
-	// Out and Path are as in a [Destination].
-	Out  io.Writer
-	Path string
+	To          Destination
 
 	// Progress is told the share of the items that have been judged, from 0 to 1.
 	Progress func(float64)
@@ -41,11 +39,9 @@ type IssuedReport struct {
 // Report matches stored facts and issues a new version. It contacts no service. A proof that does
 // not balance is an error, and its report is issued all the same, as the evidence.
 func (j Jobs) Report(ctx context.Context, request ReportRequest) (issued *IssuedReport, err error) {
-	err = j.holding(ctx, Report, func(ctx context.Context) (err error) {
-		if err = j.Store.CatchUp(ctx); err == nil {
-			issued, err = j.issue(ctx, request)
-		}
-		return explainStop(ctx, err)
+	err = j.asReport(ctx, func(ctx context.Context) (err error) {
+		issued, err = j.issue(ctx, request)
+		return err
 	})
 	return issued, err
 }
@@ -88,6 +84,15 @@ func (j Jobs) nightlyStart(ctx context.Context) (recon.Date, error) {
 	return max(start, j.rules().Match.StartDate), err
 }
 
+// firstRun is the day on which the stages began to work, or zero if they have not.
+func (j Jobs) firstRun(ctx context.Context) (recon.Date, error) {
+	text, err := j.Store.Setpoint(ctx, store.FirstRun)
+	if err != nil || text == "" {
+		return 0, err
+	}
+	return recon.ParseDate(text)
+}
+
 // day reads a setpoint that holds a date, which it sets to initial if it was never set.
 func (j Jobs) day(ctx context.Context, name store.Setpoint, initial recon.Date) (recon.Date, error) {
 	text, err := j.Store.InitSetpoint(ctx, name, initial.String())
@@ -115,7 +120,7 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 	}
 	defer draft.Close()
 
-	out, err := j.openOutput(Destination{request.Out, request.Path}, draft.Report, request.Format)
+	out, err := j.openOutput(request.To, draft.Report, request.Format)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write the report: %w", err)
 	}
@@ -127,7 +132,7 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 	if err != nil {
 		return nil, fmt.Errorf("cannot write the report: %w", err)
 	}
-	file := store.ReportFile{Format: string(request.Format), SHA256: hex.EncodeToString(hash.Sum(nil)), Content: out.content()}
+	file := store.ReportFile{Format: string(request.Format), SHA256: hex.EncodeToString(hash.Sum(nil)), Content: fromStart(out.file)}
 	if err := draft.Issue(ctx, file); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 func (b *bench) reportTo(path string) (*IssuedReport, error) {
-	return b.Report(b.t.Context(), ReportRequest{Days: recon.Range{From: tuesday - 1, To: tuesday - 1}, Format: exporters.JSON, Path: path})
+	return b.Report(b.t.Context(), ReportRequest{Days: recon.Range{From: tuesday - 1, To: tuesday - 1}, Format: exporters.JSON, To: Destination{Path: path}})
 }
 
 func TestTheNightlyReportBringsAWeekendAgainWithMondaysLedger(t *testing.T) {

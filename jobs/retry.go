@@ -83,3 +83,13 @@ func (s *streak) failed(cause error) error {
 	}
 	return nil
 }
+
+// sleep returns early, with an error, if ctx ends.
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(pause):
+		return nil
+	}
+}

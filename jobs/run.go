@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -61,7 +60,7 @@ func (r RunRequest) isRerun() bool { return r.Days != recon.Range{} }
 
 // RunResult is what a run did.
 type RunResult struct {
-	ID     string
+	id     string
 	Stages []store.Run
 	// Report is nil if none was issued.
 	Report *IssuedReport
@@ -93,8 +92,8 @@ const errBusy = skipped("another run is doing this stage")
 
 // Run runs stages one after another. One that fails does not stop the rest.
 func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
-	result := RunResult{ID: uuid.NewString()[:8]}
-	j.Log = j.Log.With("run", result.ID)
+	result := RunResult{id: uuid.NewString()[:8]}
+	j.Log = j.Log.With("run", result.id)
 	if !request.isRerun() {
 		if _, err := j.day(ctx, store.FirstRun, j.Today()); err != nil {
 			return result, err
@@ -127,7 +126,7 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 		if ctx.Err() != nil {
 			return result, errStopped
 		}
-		run := j.runStage(ctx, result.ID, request, stage, work[stage])
+		run := j.runStage(ctx, result.id, request, stage, work[stage])
 		result.Stages = append(result.Stages, run)
 		if request.Finished != nil {
 			request.Finished(run)
@@ -185,22 +184,6 @@ func withStageTimeout(ctx context.Context, limit time.Duration) (context.Context
 	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w (%s): the next run carries on, or raise the limit", errTimedOut, limit))
 }
 
-// guard is guarded for a goroutine, which no caller's recovery can reach.
-func (j Jobs) guard(work func() error) func() error {
-	return func() error { return j.guarded(work) }
-}
-
-// guarded turns a panic in work into an error.
-func (j Jobs) guarded(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v: report this as a defect", cause)
-			j.Log.Error("recovered from a panic", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
-		}
-	}()
-	return work()
-}
-
 // explainStop replaces whatever error a cancelled context caused with why it was cancelled.
 func explainStop(ctx context.Context, err error) error {
 	switch cause := context.Cause(ctx); {
@@ -210,50 +193,5 @@ func explainStop(ctx context.Context, err error) error {
 		return cause
 	default:
 		return errStopped
-	}
-}
-
-// holding does a stage's work outside a run. No report may miss an event that was acknowledged.
-func (j Jobs) holding(ctx context.Context, stage Stage, work func(context.Context) error) error {
-	return j.locked(ctx, stage, false, func(ctx context.Context) error {
-		if stage == Report {
-			if err := j.applyDeliveries(ctx, store.Counts{}); err != nil {
-				return explainStop(ctx, err)
-			}
-		}
-		return work(ctx)
-	})
-}
-
-// locked does work while no other process, on any host, runs this stage for this institution.
-func (j Jobs) locked(ctx context.Context, stage Stage, skipBusy bool, work func(context.Context) error) error {
-	ctx, giveUp := context.WithCancelCause(ctx)
-	defer giveUp(nil)
-	held, release, err := j.Store.Lock(ctx, string(stage), func() {
-		if skipBusy {
-			giveUp(errBusy)
-			return
-		}
-		j.Log.Info(fmt.Sprintf("waiting for another process to finish its %s stage", stage))
-	})
-	if err == nil {
-		defer release()
-	}
-	switch {
-	case errors.Is(context.Cause(ctx), errBusy):
-		return errBusy
-	case err != nil:
-		return err
-	}
-	return work(held)
-}
-
-// sleep returns early, with an error, if ctx ends.
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(pause):
-		return nil
 	}
 }

@@ -136,7 +136,7 @@ func (k *keeper) runSlot(ctx context.Context, slot store.Slot) (err error) {
 	if len(slot.Pending) > 0 && ctx.Err() == nil {
 		slot.Failures++
 		slot.RetryAt = k.now().Add(retryPause(slot.Failures))
-		k.Log.Warn("the run will be tried again", "run", result.ID, "stages", slot.Pending, "at", slot.RetryAt.In(now.Location()))
+		k.Log.Warn("the run will be tried again", "run", result.id, "stages", slot.Pending, "at", slot.RetryAt.In(now.Location()))
 		err = errors.Join(err, k.Store.PostponeSlot(ctx, slot))
 	}
 	return errors.Join(err, unrecorded)

@@ -89,7 +89,7 @@ func (j Jobs) describeInputs(ctx context.Context, report recon.Report) (string, 
 func (k *keeper) hasFewerGaps(ctx context.Context, report recon.Report) (fewer bool, err error) {
 	ctx, cancel := withStageTimeout(ctx, k.stageTimeout)
 	defer cancel()
-	err = k.holding(ctx, Report, func(ctx context.Context) error {
+	err = k.asReport(ctx, func(ctx context.Context) error {
 		if latest, err := k.Store.LastNightlyReport(ctx); err != nil || latest.Version != report.Version {
 			return err
 		}
@@ -122,10 +122,6 @@ func (j Jobs) isBehind(ctx context.Context, last recon.Report, due recon.Date) (
 	if last.Version != 0 {
 		return last.To < due || !last.Complete || !last.Balanced(), nil
 	}
-	text, err := j.Store.Setpoint(ctx, store.FirstRun)
-	if err != nil || text == "" {
-		return false, err
-	}
-	began, err := recon.ParseDate(text)
-	return began <= due, err
+	began, err := j.firstRun(ctx)
+	return began != 0 && began <= due, err
 }

@@ -153,7 +153,7 @@ func (s *sender) beginAttempt(ctx context.Context, it *recon.Item, allowed func(
 }
 
 func (s *sender) readAnswer(it *recon.Item, reply paycenter.Answer) (recon.Observation, tried) {
-	answer := recon.Observation{Kind: recon.Answered, At: s.now(), Attempt: it.Status.Attempts, API: it.Status.API, Reply: reply.Reply}
+	answer := recon.Observation{Kind: recon.Answered, At: s.now(), Attempt: it.Status.Attempts, API: reply.API, Reply: reply.Reply}
 	result := tried{posted: true}
 	failure := errors.New("PayCenter answered " + reply.InWords())
 	if reply.Problem != nil {

@@ -218,7 +218,7 @@ func TestAnUploadIsBoundedAndAudited(t *testing.T) {
 func TestEachCountOfClearedExceptionsSaysSinceWhat(t *testing.T) {
 	t.Parallel()
 	b := newBank(t).loadWeek()
-	must(b.Report(t.Context(), jobs.ReportRequest{Days: recon.Range{From: week.From, To: week.From}, Format: exporters.JSON, Out: io.Discard}))
+	must(b.Report(t.Context(), jobs.ReportRequest{Days: recon.Range{From: week.From, To: week.From}, Format: exporters.JSON, To: jobs.Destination{Out: io.Discard}}))
 	u := b.report().report().user("viewer", recon.Viewer)
 	u.get("/reports/1").is(http.StatusOK, "No report of earlier days").lacks("0 cleared")
 	u.get("/reports/3").is(http.StatusOK, "version 2 of these same days: 0 new, 0 cleared", "cleared since the earlier days", "report, version 1")

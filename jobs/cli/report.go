@@ -36,8 +36,8 @@ func (p *program) report() *cobra.Command {
 				return err
 			}
 			verdictTo := p.Stdout
-			if request.Path = out; out == "-" {
-				request.Out, verdictTo = p.Stdout, p.Stderr
+			if request.To = p.destination(out); out == "-" {
+				verdictTo = p.Stderr
 			}
 			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
 				issued, err := a.Report(cmd.Context(), request)

@@ -1,5 +1,5 @@
-// Package ees reads events of Jack Henry's Enterprise Event System, from its search operation
-// and from saved XML.
+// Package ees reads events of Jack Henry's Enterprise Event System, from its search operation,
+// its pushes and saved XML.
 package ees
 
 import (

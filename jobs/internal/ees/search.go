@@ -68,6 +68,9 @@ func New(config Config) *Client {
 	}
 }
 
+// Close closes idle connections. The client can be used again.
+func (c *Client) Close() { c.service.Close() }
+
 // Page is one reply to a search.
 type Page struct {
 	Raw    []byte

@@ -83,7 +83,7 @@ func New(config Config) *Client {
 }
 
 // Close closes idle connections. The client can be used again.
-func (c *Client) Close() { c.service.HTTP().CloseIdleConnections() }
+func (c *Client) Close() { c.service.Close() }
 
 // Check asks for one record of a search, to prove the address, the credentials and the account.
 // Given no account it makes one up, and "no such account" is then a good answer. Given no days it
@@ -165,7 +165,7 @@ func (c *Client) tokenError(err error) error {
 		return fmt.Errorf("%w: HTTP %d: if this lasts, %s", errNoToken, status, checkURL)
 	}
 	if _, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("%w: %w: %s and the network", errNoToken, c.service.WithToken(c.config.Secret).NetworkCause(err), checkURL)
+		return fmt.Errorf("%w: %w: %s and the network", errNoToken, c.service.NetworkCause(err), checkURL)
 	}
 	return fmt.Errorf("%w: the reply holds none: %s", errNoToken, checkURL)
 }

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"payrecon/jobs/internal/httpclient"
 	"payrecon/recon"
 )
 
@@ -61,7 +62,7 @@ type Client struct {
 // New returns a client. It makes no request.
 func New(config Config) *Client {
 	contract, err := newContract(config)
-	httpClient := newHTTPClient(cmp.Or(config.Timeout, defaultTimeout), max(config.Concurrency, 1))
+	httpClient := httpclient.New(cmp.Or(config.Timeout, defaultTimeout), max(config.Concurrency, 1))
 	limit := rate.Inf
 	if config.Rate > 0 {
 		limit = rate.Limit(config.Rate)
@@ -98,7 +99,7 @@ type Answer struct {
 
 // Send posts the transfer at most once, whatever happens. After a 401 the next call gets a new
 // token; whether to make one is the caller's decision. A fee that the API cannot carry is never
-// dropped: nothing leaves, and the problem is [ErrFeeNotCarried].
+// dropped: nothing leaves.
 func (c *Client) Send(ctx context.Context, t recon.Transfer) Answer {
 	answer := c.post(ctx, t)
 	answer.API, answer.Problem = c.contract.api, inTable(c.table, answer.Problem)

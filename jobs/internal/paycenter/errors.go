@@ -1,16 +1,13 @@
 package paycenter
 
 import (
-	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"strings"
 	"time"
 
+	"payrecon/jobs/internal/httpclient"
 	"payrecon/recon"
 )
 
@@ -79,23 +76,4 @@ func advice(httpStatus int) string {
 	}
 }
 
-// networkCause keeps only the part of an error from net/http that is safe to show. The rest may
-// quote whatever the server sent.
-func networkCause(err error) error {
-	if errors.Is(err, context.Canceled) {
-		return context.Canceled
-	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("it took longer than paycenter.timeout")
-	}
-	if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return cause
-	}
-	if cause, ok := errors.AsType[*net.OpError](err); ok {
-		return cause
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the connection was closed")
-	}
-	return errors.New("the connection failed, or did not carry the expected protocol")
-}
+func networkCause(err error) error { return httpclient.Cause(err, "paycenter.timeout") }

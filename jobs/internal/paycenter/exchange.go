@@ -6,40 +6,14 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
-	"strconv"
 	"sync/atomic"
 	"time"
 
+	"payrecon/jobs/internal/httpclient"
 	"payrecon/recon"
 )
 
-const (
-	maxReplyBytes  = 1 << 20
-	maxHeaderBytes = 64 << 10
-	maxRetryAfter  = time.Hour
-	// idleTimeout is below the minute after which load balancers commonly hang up. A POST that
-	// meets a closing connection is left in doubt.
-	idleTimeout = 30 * time.Second
-)
-
-// newHTTPClient follows no redirect, and speaks only HTTP/1.1: HTTP/2 has rules of its own for
-// sending a request again, and one broken connection would leave every worker's payment in doubt.
-func newHTTPClient(timeout time.Duration, connections int) *http.Client {
-	var protocols http.Protocols
-	protocols.SetHTTP1(true)
-	return &http.Client{
-		Timeout:       timeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: &http.Transport{
-			Proxy:                  http.ProxyFromEnvironment,
-			Protocols:              &protocols,
-			TLSHandshakeTimeout:    timeout,
-			MaxIdleConnsPerHost:    connections,
-			IdleConnTimeout:        idleTimeout,
-			MaxResponseHeaderBytes: maxHeaderBytes,
-		},
-	}
-}
+const maxReplyBytes = 1 << 20
 
 // exchange makes one authorized request, and reads its reply.
 func (c *Client) exchange(request *http.Request) Answer {
@@ -82,7 +56,7 @@ func neverLeft(problem error) Answer {
 }
 
 func (c contract) readAnswer(response *http.Response) Answer {
-	answer := Answer{RetryAfter: retryAfter(response.Header, time.Now())}
+	answer := Answer{RetryAfter: httpclient.RetryAfter(response.Header, time.Now())}
 	body, err := readBody(response.Body)
 	if err == nil {
 		answer.Reply, err = c.readReply(response.StatusCode, body)
@@ -107,17 +81,4 @@ func readBody(r io.Reader) ([]byte, error) {
 		return body, fmt.Errorf("its reply broke off: %w", networkCause(err))
 	}
 	return body, nil
-}
-
-// retryAfter reads the header as seconds or as a date. It is capped, so that one wild value
-// cannot park a payment for days.
-func retryAfter(header http.Header, now time.Time) time.Duration {
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
-	}
-	if at, err := http.ParseTime(value); err == nil {
-		return min(max(at.Sub(now), 0), maxRetryAfter)
-	}
-	return 0
 }

@@ -84,7 +84,7 @@ func TestLegacySendNeverDropsAFee(t *testing.T) {
 	hub, client := newLegacyHub(t, reply(201, legacyPending))
 	withFee := transfer
 	withFee.Fee = 25
-	if got := client.Send(t.Context(), withFee); !got.NeverLeft || !errors.Is(got.Problem, ErrFeeNotCarried) || hub.calls.Load() != 0 {
+	if got := client.Send(t.Context(), withFee); !got.NeverLeft || !errors.Is(got.Problem, errFeeNotCarried) || hub.calls.Load() != 0 {
 		t.Errorf("got %+v after %d calls", got, hub.calls.Load())
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"payrecon/recon"
 )
 
-// ErrFeeNotCarried is the problem with a transfer whose fee the API has no place for. It is not sent.
-var ErrFeeNotCarried = errors.New("the legacy API cannot carry a fee: cancel the transfer, or send it by PIPA")
+// errFeeNotCarried is the problem with a transfer whose fee the API has no place for. It is not sent.
+var errFeeNotCarried = errors.New("the legacy API cannot carry a fee: cancel the transfer, or send it by PIPA")
 
 func (c contract) paymentBody(t recon.Transfer) ([]byte, error) {
 	values := map[key]json.Token{
@@ -26,7 +26,7 @@ func (c contract) paymentBody(t recon.Transfer) ([]byte, error) {
 	}
 	if t.Fee != 0 {
 		if c.values[requestFee] == "" {
-			return nil, ErrFeeNotCarried
+			return nil, errFeeNotCarried
 		}
 		values[requestFee] = json.Number(t.Fee.String())
 	}

@@ -177,15 +177,3 @@ func TestConnectionsAreKeptAlive(t *testing.T) {
 		t.Errorf("%d workers used %d connections", workers, connections)
 	}
 }
-
-func TestRetryAfter(t *testing.T) {
-	now := time.Date(2026, 5, 22, 12, 0, 0, 0, time.UTC)
-	for value, want := range map[string]time.Duration{
-		"": 0, "soon": 0, "-5": 0, "7": 7 * time.Second, "99999999999999999999": time.Hour,
-		"Fri, 22 May 2026 12:02:00 GMT": 2 * time.Minute, "Fri, 22 May 2026 11:00:00 GMT": 0,
-	} {
-		if got := retryAfter(http.Header{"Retry-After": {value}}, now); got != want {
-			t.Errorf("%q gave %s, want %s", value, got, want)
-		}
-	}
-}

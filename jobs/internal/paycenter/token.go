@@ -14,6 +14,7 @@ import (
 	"golang.org/x/oauth2/clientcredentials"
 	"golang.org/x/sync/semaphore"
 
+	"payrecon/jobs/internal/httpclient"
 	"payrecon/recon"
 )
 
@@ -124,7 +125,7 @@ func tokenError(err error) error {
 			remedy = checkCredentials
 		}
 		return &ServiceError{
-			RetryAfter: retryAfter(refusal.Response.Header, time.Now()),
+			RetryAfter: httpclient.RetryAfter(refusal.Response.Header, time.Now()),
 			cause:      fmt.Errorf("PayCenter refused a token with HTTP %d: %s", status, remedy),
 		}
 	}

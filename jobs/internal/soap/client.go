@@ -8,17 +8,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"time"
+
+	"payrecon/jobs/internal/httpclient"
 )
 
+// Connections is how many calls can be made at once without dialing again.
+const Connections = 4
+
 const (
-	contentType    = "text/xml; charset=utf-8"
-	maxReplyBytes  = 64 << 20
-	maxHeaderBytes = 64 << 10
-	idleTimeout    = 30 * time.Second
+	contentType   = "text/xml; charset=utf-8"
+	maxReplyBytes = 64 << 20
 )
 
 var (
@@ -45,17 +46,7 @@ type Client struct {
 
 // New returns a client. It makes no request.
 func New(config Config) *Client {
-	return &Client{config: config, http: &http.Client{
-		Timeout: config.Timeout,
-		// A redirect would hand the password to whoever it names.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: &http.Transport{
-			Proxy:                  http.ProxyFromEnvironment,
-			TLSHandshakeTimeout:    config.Timeout,
-			IdleConnTimeout:        idleTimeout,
-			MaxResponseHeaderBytes: maxHeaderBytes,
-		},
-	}}
+	return &Client{config: config, http: httpclient.New(config.Timeout, Connections)}
 }
 
 // WithToken returns a client on the same connections, which sends a bearer token and no UsernameToken.
@@ -67,6 +58,9 @@ func (c *Client) WithToken(token string) *Client {
 
 // HTTP returns the underlying client, for fetching tokens under the same limits.
 func (c *Client) HTTP() *http.Client { return c.http }
+
+// Close closes idle connections. The client can be used again.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
 
 // Call posts an operation, which encoding/xml must be able to marshal, and returns the body of a
 // 200 reply. With [ErrIncomplete] it returns as much as arrived. Any other status is an error,
@@ -133,21 +127,7 @@ func (c *Client) refusal(httpStatus int, body []byte) error {
 	return fmt.Errorf("HTTP %d", httpStatus)
 }
 
-// NetworkCause drops the URL from an error of net/http's, and redacts what it quotes of the reply.
+// NetworkCause is the part of an error from [Client.HTTP] that is safe to show.
 func (c *Client) NetworkCause(err error) error {
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = failure.Err
-	}
-	switch {
-	case errors.Is(err, context.Canceled):
-		return context.Canceled
-	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("it took longer than %s", c.config.Timeout)
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return errors.New("the connection was closed")
-	}
-	if cause, ok := errors.AsType[*net.OpError](err); ok {
-		return cause
-	}
-	return errors.New(redact(err.Error(), c.config.Password))
+	return httpclient.Cause(err, c.config.Timeout.String())
 }

@@ -9,27 +9,28 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
-	"crypto/tls"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"payrecon/jobs/internal/httpclient"
 )
+
+// Connections is how many deliveries can be made at once without dialing again.
+const Connections = 8
 
 const (
 	secretPrefix   = "whsec_"
 	minKeyBytes    = 24
 	defaultTimeout = 15 * time.Second
-	idleTimeout    = 30 * time.Second
 	maxReplyBytes  = 64 << 10
-	maxRetryAfter  = time.Hour
 )
 
 // messageID has no dot, which parts the id from the time in what is signed.
@@ -61,11 +62,7 @@ func New(config Config) (*Client, error) {
 		return nil, fmt.Errorf("PAYRECON_NOTIFY_SECRET must be %s and then at least %d random bytes in base64: "+
 			"`openssl rand -base64 32` makes them", secretPrefix, minKeyBytes)
 	}
-	return &Client{url: config.URL, key: key, http: &http.Client{
-		Timeout:       cmp.Or(config.Timeout, defaultTimeout),
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, IdleConnTimeout: idleTimeout, MaxResponseHeaderBytes: maxReplyBytes},
-	}}, nil
+	return &Client{url: config.URL, key: key, http: httpclient.New(cmp.Or(config.Timeout, defaultTimeout), Connections)}, nil
 }
 
 // Close closes idle connections. The client can be used again.
@@ -99,7 +96,7 @@ func (c *Client) Deliver(ctx context.Context, m Message) Result {
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.url, bytes.NewReader(m.Body))
 	if err != nil {
-		return Result{Problem: networkCause(err)}
+		return Result{Problem: httpclient.Cause(err, c.http.Timeout.String())}
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "payrecon")
@@ -109,7 +106,7 @@ func (c *Client) Deliver(ctx context.Context, m Message) Result {
 
 	response, err := c.http.Do(request)
 	if err != nil {
-		return Result{Problem: fmt.Errorf("no reply from notify.url: %w", networkCause(err))}
+		return Result{Problem: fmt.Errorf("no reply from notify.url: %w", httpclient.Cause(err, c.http.Timeout.String()))}
 	}
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, maxReplyBytes) // only so that the connection can be used again
@@ -119,7 +116,7 @@ func (c *Client) Deliver(ctx context.Context, m Message) Result {
 		return Result{Delivered: true, HTTPStatus: status}
 	}
 	return Result{
-		HTTPStatus: status, RetryAfter: retryAfter(response.Header.Get("Retry-After"), m.Timestamp),
+		HTTPStatus: status, RetryAfter: httpclient.RetryAfter(response.Header, m.Timestamp),
 		Problem: fmt.Errorf("notify.url answered HTTP %d%s", status, advice(status)),
 	}
 }
@@ -138,35 +135,5 @@ func advice(httpStatus int) string {
 		return ": check that the receiver has the same secret, and the right time"
 	default:
 		return ""
-	}
-}
-
-// retryAfter reads seconds or a date. It is capped, so that one wild value cannot park a message for days.
-func retryAfter(value string, now time.Time) time.Duration {
-	var wait time.Duration
-	if at, err := http.ParseTime(value); err == nil {
-		wait = at.Sub(now)
-	} else {
-		seconds, _ := strconv.ParseUint(value, 10, 32) // 0 if it is no number, and the most if too large
-		wait = time.Duration(seconds) * time.Second
-	}
-	return min(max(wait, 0), maxRetryAfter)
-}
-
-// networkCause leaves out the URL, which may hold a token, and whatever the server sent.
-func networkCause(err error) error {
-	if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return cause
-	}
-	if cause, ok := errors.AsType[*net.OpError](err); ok {
-		return cause
-	}
-	switch {
-	case errors.Is(err, context.Canceled):
-		return context.Canceled
-	case errors.Is(err, context.DeadlineExceeded):
-		return errors.New("it took too long")
-	default:
-		return errors.New("the connection was closed, or did not carry HTTP")
 	}
 }

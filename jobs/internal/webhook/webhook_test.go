@@ -95,13 +95,3 @@ func TestBadInputIsRefused(t *testing.T) {
 		}
 	}
 }
-
-func FuzzRetryAfter(f *testing.F) {
-	f.Add("7")
-	f.Add("Fri, 22 May 2026 12:02:00 GMT")
-	f.Fuzz(func(t *testing.T, value string) {
-		if got := retryAfter(value, message.Timestamp); got < 0 || got > maxRetryAfter {
-			t.Fatalf("got %s", got)
-		}
-	})
-}

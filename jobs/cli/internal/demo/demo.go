@@ -147,7 +147,7 @@ func (w *week) play(ctx context.Context) (*jobs.IssuedReport, error) {
 		}
 		w.NightDone(night.Report.Report)
 	}
-	return w.app.Report(ctx, jobs.ReportRequest{Days: days, Format: exporters.XLSX, Path: filepath.Join(w.OutDir, "demo-week.xlsx")})
+	return w.app.Report(ctx, jobs.ReportRequest{Days: days, Format: exporters.XLSX, To: jobs.Destination{Path: filepath.Join(w.OutDir, "demo-week.xlsx")}})
 }
 
 // trade queues and sends one delivery of payments, and has other banks send some back.

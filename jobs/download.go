@@ -10,18 +10,6 @@ import (
 	"payrecon/sql/store"
 )
 
-// Decide takes a person's decision on some exceptions, and says why it was refused for any. It
-// waits for a report that is being made, which would otherwise not know whether to count it.
-func (j Jobs) Decide(ctx context.Context, ruling store.Ruling) (refused map[recon.ExceptionID]recon.Refusal, err error) {
-	err = j.holding(ctx, Report, func(ctx context.Context) (err error) {
-		if err = j.Store.CatchUp(ctx); err == nil {
-			refused, err = j.Store.Decide(ctx, ruling, j.now())
-		}
-		return err
-	})
-	return refused, err
-}
-
 // Download delivers an issued version, once it has checked it. In the format that it was issued
 // in, which is the default, that is the very same file. Any other is made from its stored lines.
 func (j Jobs) Download(ctx context.Context, version int, format exporters.Format, to Destination) (path string, err error) {

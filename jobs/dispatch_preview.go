@@ -1,0 +1,30 @@
+package jobs
+
+import (
+	"context"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// DispatchPreview is what dispatch would do now.
+type DispatchPreview struct {
+	// Staged counts the new rows of the staging table, by what would become of them.
+	Staged store.AdmissionCounts
+	Due    []recon.Due
+	// Holds has the hold for each of those due that a limit would stop.
+	Holds map[recon.FactID]recon.Observation
+	// WhyNot is set when dispatch would send none of them.
+	WhyNot string
+}
+
+// PreviewDispatch changes nothing, and contacts no service.
+func (j Jobs) PreviewDispatch(ctx context.Context) (DispatchPreview, error) {
+	now := j.now()
+	queue, staged, err := j.Store.PreviewQueue(ctx, now)
+	if err != nil {
+		return DispatchPreview{}, err
+	}
+	whyNot, err := j.whyNotSend(ctx)
+	return DispatchPreview{staged, queue.Due, j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now), string(whyNot)}, err
+}
