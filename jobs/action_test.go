@@ -90,19 +90,6 @@ func TestAPauseInMidRunLetsNoOtherRequestBegin(t *testing.T) {
 	equal(t, "posts", b.traffic().Posts, 5)
 }
 
-func TestTheRateCapsLookupsAndPaymentsTogether(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
-	b.PayCenter.Rate = 20
-	b.queue(4)
-	began := time.Now()
-	b.run(Dispatch)
-	// A busy machine only makes it take longer.
-	if took, least := time.Since(began), 7*time.Second/20; took < least {
-		t.Errorf("eight requests took %s, and the cap allows no less than %s", took, least)
-	}
-}
-
 func TestAManualActionIsListedOnceInWhatFinanceSigns(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

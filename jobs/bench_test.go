@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -133,7 +134,12 @@ func (b *bench) intercept(address *string, handle func(w http.ResponseWriter, r 
 		Transport:    transport,
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, next) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// The server closes a body once the reply begins, which would now and then cut off a proxy still reading it.
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		handle(w, r, next)
+	}))
 	b.t.Cleanup(server.Close)
 	b.t.Cleanup(transport.CloseIdleConnections)
 	*address = server.URL + target.Path

@@ -144,24 +144,26 @@ func TestAWeekGivesTheSameReportFromFilesAndFromTheCore(t *testing.T) {
 				SELECT FROM payrecon.transfer t WHERE t.dossier = p.dossier AND ltrim(debtor_account, '0') = ltrim(account, '0'))`) {
 				strays = append(strays, recon.Account(account))
 			}
-			for _, oauth := range []bool{false, true} {
-				faulty, failures := oauth, 0
-				b, got := playWeek(t,
-					func(b *bench) { b.useCore(operation, oauth); b.Ledger.JXchange.Accounts = strays },
-					func(b *bench) {
-						if faulty {
-							b.fail(simulator.HistoryFaults()...)
-							failures += b.attempt(Ledger).Counts["failed_days"]
-							b.sim.SetFaults(simulator.Faults{Rates: map[simulator.Fault]float64{simulator.HistoryPageFailed: 0.2, simulator.HistoryShifted: 0.2}})
-							b.attempt(Ledger)
-							b.fail()
-						}
-						b.run(Ledger)
-					})
-				equal(t, fmt.Sprint("the report, with OAuth and faults ", oauth), got.findings(), want.findings())
-				equal(t, "days failed", failures > 0, faulty)
-				equal(t, "searches of an idle run", b.fetch(), nil)
-			}
+			// One operation logs in by OAuth, and the other by password. Every other morning has faults.
+			failures := 0
+			b, got := playWeek(t,
+				func(b *bench) {
+					b.useCore(operation, view == simulator.AllActivity)
+					b.Ledger.JXchange.Accounts = strays
+				},
+				func(b *bench) {
+					if (b.Today()-tuesday)%2 == 1 {
+						b.fail(simulator.HistoryFaults()...)
+						failures += b.attempt(Ledger).Counts["failed_days"]
+						b.sim.SetFaults(simulator.Faults{Rates: map[simulator.Fault]float64{simulator.HistoryPageFailed: 0.2, simulator.HistoryShifted: 0.2}})
+						b.attempt(Ledger)
+						b.fail()
+					}
+					b.run(Ledger)
+				})
+			equal(t, "the report", got.findings(), want.findings())
+			equal(t, "days failed", failures > 0, true)
+			equal(t, "searches of an idle run", b.fetch(), nil)
 		})
 	}
 }

@@ -114,6 +114,10 @@ func TestAFailedLookupSendsNothingAndLeavesNoDoubt(t *testing.T) {
 	mentions(t, b.attempt(Dispatch).Message, "1 left in the queue")
 	equal(t, "statuses", b.statuses(), map[string]int{"queued/none": 1})
 	equal(t, "attempts and POSTs", b.item(firstID).Status.Attempts+b.traffic().Posts, 0)
+
+	b.queue(2)
+	mentions(t, b.attempt(Dispatch).Message, "stopped after 10 failures")
+	equal(t, "statuses at the stop", b.statuses(), map[string]int{"queued/none": 3})
 }
 
 func TestWithoutSendRowsAreAdmittedAndHeldWhenLate(t *testing.T) {
@@ -225,6 +229,22 @@ func TestTenFailuresStopDispatchUntilALonePaymentIsAnswered(t *testing.T) {
 	equal(t, "in the end", b.statuses(), map[string]int{"unknown/pending": 11, "submitted/pending": 4})
 	equal(t, "the stop", must(b.Store.Setpoint(t.Context(), store.DispatchStop)), "")
 	equal(t, "POSTs", b.traffic().Posts, 15)
+}
+
+func TestAPaymentThatIsTakenEndsARunOfFailures(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.Concurrency = 1
+	b.answerPayments(func(n int, w http.ResponseWriter, pay func()) {
+		if n == failuresToStop {
+			pay()
+		} else {
+			w.WriteHeader(http.StatusBadGateway)
+		}
+	})
+	b.queue(failuresToStop + 1)
+	b.run(Dispatch)
+	equal(t, "statuses", b.statuses(), map[string]int{"unknown/pending": failuresToStop, "submitted/pending": 1})
 }
 
 func TestRefusalsAndDuplicatesNeverStopDispatch(t *testing.T) {

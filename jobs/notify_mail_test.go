@@ -103,3 +103,9 @@ func TestTheMailNeverCallsAnUnbalancedReportClean(t *testing.T) {
 	equal(t, "subject", subject, "payrecon 2026-06-02 to 2026-06-03 (): OUT OF BALANCE")
 	mentions(t, body, "do not sign it")
 }
+
+func TestTheMailOfAReportWithOnlyAnInputProblemHasAVerdict(t *testing.T) {
+	t.Parallel()
+	subject, _ := morningMail(recon.ReportNews{Complete: true, Balanced: true}, "")
+	mentions(t, subject, "check the inputs")
+}

@@ -2,10 +2,13 @@ package jobs
 
 import (
 	"net/http"
+	"path"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/recon"
 	"payrecon/sql/store"
 )
 
@@ -93,4 +96,54 @@ func TestAPollThatCouldNotAskFailsAndChangesNothing(t *testing.T) {
 	equal(t, "result", run.Result, store.Failed)
 	mentions(t, run.Message, "1 could not be looked up")
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1})
+
+	b.fail()
+	b.queue(2)
+	b.run(Dispatch)
+	b.fail(simulator.TryLater)
+	mentions(t, b.attempt(Poll).Message, "stopped after 10 failures")
+}
+
+func TestPollAsksByTrackIDAndByRequestIDIfThatFindsNothing(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(1)
+	b.run(Dispatch)
+	trackID := string(b.item(firstID).TrackIDs[0])
+	var asked atomic.Int64
+	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if path.Base(r.URL.Path) == trackID && asked.Add(1) > 1 {
+			replyWith(w, http.StatusNotFound, errorBody("70761"))
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	equal(t, "lookups, and those by track id", []int{b.pollAfter(0), int(asked.Load())}, []int{1, 1})
+	b.pollAfter(time.Minute)
+	equal(t, "lookups by track id", asked.Load(), 2)
+	equal(t, "statuses", b.statuses(), map[string]int{"submitted/accepted": 1})
+}
+
+func TestASecondPaymentIsFoundWhenTheFirstOnesEventIsLost(t *testing.T) {
+	t.Parallel()
+	b := newBenchOn(t, simulator.Config{Seed: 1, Breaks: map[string]simulator.BreakType{"PAY-000001": simulator.DuplicatePayment}})
+	b.queue(1)
+	b.run(Dispatch)
+	b.clock.advance(time.Minute)
+	twin := b.sim.Books().Payments[1]
+	data := ""
+	for name, value := range map[string]string{
+		"PmtHubActType": "DrPmt", "PmtHubActStat": "Acpt", "PmtHubTrakId": twin.TrackIDs[0], "X-Request-ID": twin.RequestID, "TrnRcptId": twin.ReceiptID,
+	} {
+		data += "<EventDataInfo><Name>" + name + "</Name><Val>" + value + "</Val></EventDataInfo>"
+	}
+	must(b.ImportEvents(t.Context(), b.input("twin.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum><EventUniqueId>1</EventUniqueId>",
+		"<EventTimeDt>2026-06-02T16:00:02</EventTimeDt><InstId>"+simulator.RoutingNumber+"</InstId><ProdEnv>PROD</ProdEnv>",
+		"<EventDataInfoArray>"+data+"</EventDataInfoArray></EESEventInfo></EESEventInfoArray>"), ImportOptions{}))
+	equal(t, "before the poll", b.statuses(), map[string]int{"submitted/accepted": 1})
+	b.run(Poll)
+	exceptions := b.report(tuesday, tuesday).Exceptions
+	if len(exceptions) != 1 || exceptions[0].Type != recon.DuplicatePayment {
+		t.Errorf("exceptions: %+v", exceptions)
+	}
 }

@@ -71,7 +71,8 @@ func TestAnUnreadablePushIsAcknowledgedKeptAndReported(t *testing.T) {
 	for _, body := range []string{"<EESEventInfoArray><EESEventInfo>\x00", ""} {
 		request := must(http.NewRequestWithContext(t.Context(), http.MethodPost, target.URL, strings.NewReader(body)))
 		request.SetBasicAuth(b.EES.Username, b.EES.Password)
-		reply, err := http.DefaultClient.Do(request)
+		// Each test server that closes also closes the connections of the default transport.
+		reply, err := new(http.Transport).RoundTrip(request)
 		check(t, err)
 		check(t, reply.Body.Close())
 		equal(t, "status", reply.StatusCode, http.StatusOK)

@@ -113,3 +113,17 @@ func TestAReportToALinkGoesWhereTheLinkLeads(t *testing.T) {
 	mentions(t, string(must(os.ReadFile(target))), `"proof"`)
 	equal(t, "still a link", must(os.Lstat(link)).Mode().Type(), os.ModeSymlink)
 }
+
+func TestAVersionCannotBeSignedOnceItsLedgerIsRetracted(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	first, second := b.night(tuesday+1).Report, b.night(tuesday+2).Report
+	must(b.Store.Retract(t.Context(), must(b.Store.LedgerImports(t.Context()))[0].ID, "operator", "the wrong file", b.Now()))
+	preparer := recon.Person{Name: "preparer", Role: recon.Preparer}
+	mentions(t, b.Store.Sign(t.Context(), first.Version, preparer, b.Now()), "has been retracted")
+	check(t, b.Store.Sign(t.Context(), second.Version, preparer, b.Now()))
+
+	must(b.ImportLedger(t.Context(), b.input("again.csv", "post_date,account,amount"), LedgerOptions{Covers: first.Range}))
+	b.run(Pull, Poll)
+	check(t, b.Store.Sign(t.Context(), b.report(tuesday, tuesday).Version, preparer, b.Now()))
+}

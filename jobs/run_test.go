@@ -131,3 +131,18 @@ func TestASignalStartsNoFurtherStage(t *testing.T) {
 	equal(t, "results", results(result.Stages), "pull:succeeded")
 	mentions(t, err, "stopped before it was done")
 }
+
+func TestAStageThatIsToldToStopRaisesNoAlarm(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(3)
+	ctx, stop := context.WithCancel(t.Context())
+	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		stop()
+		next.ServeHTTP(w, r)
+	})
+	result, _ := b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})
+	equal(t, "failed", result.Failed(), []string{"dispatch"})
+	equal(t, "logged", must(b.Store.Runs(t.Context(), 1))[0].Result, store.Interrupted)
+	equal(t, "told", strings.Join(b.column("SELECT type FROM payrecon.outbox"), " "), "")
+}

@@ -266,13 +266,3 @@ func TestAStageThatTakesTooLongFailsAlone(t *testing.T) {
 	equal(t, "stages begun", len(result.Stages), 2)
 	mentions(t, result.Stages[0].Message, "run.stage_timeout (50ms)")
 }
-
-func TestAPanicFailsItsStageAndFreesItsLock(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
-	run := b.runStage(t.Context(), "id", RunRequest{}, Ledger, func(Jobs, context.Context, *store.Run) error { panic("a slip") })
-	mentions(t, run.Message, "panic: a slip")
-	mentions(t, b.log.String(), "schedule_test.go")
-	b.run(Ledger)
-	equal(t, "run log", b.runsOf(Ledger), []string{"failed", "succeeded"})
-}

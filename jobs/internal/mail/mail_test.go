@@ -79,13 +79,12 @@ func TestAnUntrustedCertificateGetsNoPassword(t *testing.T) {
 }
 
 func TestAStalledServerIsLeft(t *testing.T) {
-	err := (&relay{startTLS: true, stall: "DATA"}).send(t, Config{Timeout: 100 * time.Millisecond}, asRemote(t.Context()))
+	err := (&relay{startTLS: true, stall: "DATA", stalled: func() {}}).send(t, Config{Timeout: 100 * time.Millisecond}, asRemote(t.Context()))
 	if err == nil || !strings.Contains(err.Error(), "longer than 100ms") {
 		t.Errorf("got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	time.AfterFunc(50*time.Millisecond, cancel)
-	if err := (&relay{startTLS: true, stall: "DATA"}).send(t, Config{}, asRemote(ctx)); !errors.Is(err, context.Canceled) {
+	if err := (&relay{startTLS: true, stall: "DATA", stalled: cancel}).send(t, Config{}, asRemote(ctx)); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -19,6 +19,7 @@ type relay struct {
 	auth                  string
 	// refuse is the start of a command that it answers with 550, and stall one that it never answers.
 	refuse, stall string
+	stalled       func()
 
 	secure          bool
 	login, received string
@@ -73,6 +74,7 @@ func (r *relay) serve(conn net.Conn, secure *tls.Config) {
 		r.commands = append(r.commands, line)
 		switch {
 		case line == r.stall:
+			r.stalled()
 		case r.refuse != "" && strings.HasPrefix(line, r.refuse):
 			say("550 not " + line)
 		case strings.HasPrefix(line, "EHLO"):

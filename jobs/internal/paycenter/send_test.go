@@ -131,23 +131,32 @@ func TestSendKnowsWhenNothingLeft(t *testing.T) {
 	closed := httptest.NewServer(nil)
 	closed.Close()
 
-	spent := newClient(t, Config{URL: live.URL, Rate: 1e-6})
-	spent.limiter.Allow()
-	ctx, cancel := context.WithTimeout(t.Context(), time.Hour) // sooner than the rate allows another
-	defer cancel()
-
 	for says, client := range map[string]*Client{
 		"for a token":    newClient(t, Config{URL: closed.URL}),
 		"cannot connect": withToken(newClient(t, Config{URL: closed.URL})),
 		"certificate":    withToken(newClient(t, Config{URL: untrusted.URL})),
 		"valid URL":      newClient(t, Config{URL: "http://[" + secret}),
-		"stopped before": spent,
 	} {
-		answer := client.Send(ctx, transfer)
+		answer := client.Send(t.Context(), transfer)
 		wantError(t, answer.Problem, says)
 		if !answer.NeverLeft || live.calls.Load() != 0 {
 			t.Errorf("%s: got %+v after %d calls", says, answer, live.calls.Load())
 		}
+	}
+}
+
+func TestTheRateCapsLookupsAndPaymentsTogether(t *testing.T) {
+	hub, _ := newHub(t, reply(200, pending))
+	client := newClient(t, Config{URL: hub.URL, Rate: 1e-6})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Hour) // sooner than the rate allows another
+	defer cancel()
+	if _, err := client.LookUp(ctx, byRequestID); err != nil {
+		t.Fatal(err)
+	}
+	answer := client.Send(ctx, transfer)
+	wantError(t, answer.Problem, "stopped before")
+	if !answer.NeverLeft || hub.calls.Load() != 1 {
+		t.Errorf("got %+v after %d calls", answer, hub.calls.Load())
 	}
 }
 

@@ -73,6 +73,15 @@ func TestCloseForgetsTheToken(t *testing.T) {
 	}
 }
 
+func TestATokenIsRenewedBeforeItsStatedLifeEnds(t *testing.T) {
+	_, client := newHub(t, reply(200, pending))
+	before := time.Now()
+	client.Send(t.Context(), transfer)
+	if at := client.tokens.current.Load().renewAt; at.Before(before.Add(54*time.Minute)) || time.Until(at) > 55*time.Minute {
+		t.Errorf("an hour's token from %s is renewed at %s", before, at)
+	}
+}
+
 func TestTokenFailuresSayWhatToCheck(t *testing.T) {
 	for _, c := range []struct {
 		handler http.HandlerFunc

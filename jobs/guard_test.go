@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -45,17 +44,12 @@ func TestAPanicInAReaderRefusesItsFile(t *testing.T) {
 	mentions(t, unreadable, "panic: a defect")
 }
 
-func TestAStageThatIsToldToStopRaisesNoAlarm(t *testing.T) {
+func TestAPanicFailsItsStageAndFreesItsLock(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	b.queue(3)
-	ctx, stop := context.WithCancel(t.Context())
-	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		stop()
-		next.ServeHTTP(w, r)
-	})
-	result, _ := b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})
-	equal(t, "failed", result.Failed(), []string{"dispatch"})
-	equal(t, "logged", must(b.Store.Runs(t.Context(), 1))[0].Result, store.Interrupted)
-	equal(t, "told", strings.Join(b.column("SELECT type FROM payrecon.outbox"), " "), "")
+	run := b.runStage(t.Context(), "id", RunRequest{}, Ledger, func(Jobs, context.Context, *store.Run) error { panic("a slip") })
+	mentions(t, run.Message, "panic: a slip")
+	mentions(t, b.log.String(), "guard_test.go")
+	b.run(Ledger)
+	equal(t, "run log", b.runsOf(Ledger), []string{"failed", "succeeded"})
 }

@@ -1,0 +1,35 @@
+package jobs
+
+import (
+	"testing"
+	"time"
+
+	"payrecon/recon"
+)
+
+func TestAStatementThatComesAfterItsDaysReportIsComparedAllTheSame(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.night(tuesday + 1)
+	const header = "date,rail,sent_count,sent_amount,received_count,received_amount"
+	must(b.ImportStatement(t.Context(), b.input("statement.csv", header, "2026-06-02,RTP,1,25.00,0,0", "2026-06-02,FedNow,0,0,0,0"), ImportOptions{}))
+	for _, day := range []recon.Date{tuesday + 2, tuesday + 3} {
+		problems := b.night(day).Report.Inputs.Problems
+		equal(t, "problems", len(problems), 1)
+		mentions(t, problems, "The RTP statement for 2026-06-02 came after version 1", "1 sent for $25.00")
+	}
+	equal(t, "differences in the rerun", b.report(tuesday, tuesday).StatementDifferences(), 1)
+	equal(t, "problems after it", b.night(tuesday+4).Report.Inputs.Problems, nil)
+}
+
+func TestAPaymentWithNoKnownRailDoesNotEscapeTheStatement(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(1)
+	b.run(Dispatch)
+	b.actOn("PAY-000001", recon.Settle, recon.Accepted)
+	b.clock.advance(24 * time.Hour)
+	must(b.ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
+		"2026-06-02,RTP,0,0,0,0", "2026-06-02,FedNow,0,0,0,0"), ImportOptions{}))
+	equal(t, "differences", b.report(tuesday, tuesday).StatementDifferences(), 1)
+}
