@@ -30,11 +30,12 @@ type transferAction struct {
 func (p *program) transferActions() []*cobra.Command {
 	settle := &transferAction{
 		Action: jobs.Action{Kind: recon.Settle}, verb: "Settle", done: "Settled",
-		short: "Record an outcome that was confirmed outside payrecon",
-		long:  "It stays an exception until PayCenter or a second person confirms it. A later fact that disagrees is a conflict.",
+		short: "Record payments' outcome as it was confirmed outside payrecon",
+		long:  "Each stays an exception until PayCenter or a second person confirms it. A later fact that disagrees is a conflict.",
 	}
 	settleCommand := p.transferAction(settle)
 	addChoice(settleCommand, &settle.Outcome, "outcome", "the confirmed outcome (required): ", recon.Accepted, recon.Rejected, recon.Failed)
+	settleCommand.Use += " --outcome OUTCOME"
 	_ = settleCommand.MarkFlagRequired("outcome") // the flag exists
 	return []*cobra.Command{
 		p.transferAction(&transferAction{
@@ -49,8 +50,8 @@ func (p *program) transferActions() []*cobra.Command {
 		}),
 		p.transferAction(&transferAction{
 			Action: jobs.Action{Kind: recon.Resend}, verb: "Resend", done: "Resent",
-			short: "Send again a payment whose first request was lost",
-			long:  "It must be unknown and absent. It goes with the same request id, and only if a fresh lookup finds nothing.",
+			short: "Send payments again whose first request was lost",
+			long:  "Each must be unknown and absent. It goes with the same request id, and only if a fresh lookup finds nothing.",
 			risk: "Lookups have not found the first request, but that does not prove that it was not paid. If PayCenter made it,\n" +
 				"and has forgotten its request id, this pays twice, and cannot be recalled. Check the debtor's account first.",
 		}),
@@ -62,12 +63,12 @@ func (p *program) transferAction(t *transferAction) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   string(t.Kind) + " [ID...] --reason TEXT",
 		Short: t.short,
-		Long:  t.short + ", by their ids or by a filter.\n" + t.long,
+		Long:  t.short + ". Name them by their ids, or by a filter.\n" + t.long,
 		RunE: func(cmd *cobra.Command, names []string) (err error) {
 			if t.By, t.Reason, err = p.whoAndWhy(t.reason); err != nil {
 				return err
 			}
-			settings, err := p.settingsAndFilter(cmd, &t.filter)
+			settings, err := p.settingsAndFilter(&t.filter)
 			if err != nil {
 				return err
 			}
@@ -84,7 +85,7 @@ func (p *program) transferAction(t *transferAction) *cobra.Command {
 	}
 	t.filter.addTo(cmd)
 	t.reason.addTo(cmd)
-	cmd.Flags().BoolVarP(&t.yes, "yes", "y", false, "do not ask first")
+	addYes(cmd, &t.yes)
 	return cmd
 }
 

@@ -16,28 +16,42 @@ import (
 // reasonFlags are --reason and --by, which every change by a person takes.
 type reasonFlags struct{ reason, by string }
 
+// addTo takes a reason that is set already as the default.
 func (f *reasonFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.reason, "reason", "", "`text` that says why, for the record (required)")
-	cmd.Flags().StringVar(&f.by, "by", "", "your `name`, where the account is shared (default: the account's)")
+	usage := "`text` that says why, for the record"
+	if f.reason == "" {
+		usage += " (required)"
+	}
+	cmd.Flags().StringVar(&f.reason, "reason", f.reason, usage)
+	addBy(cmd, &f.by)
 }
 
-// whoAndWhy always records the account and the host, beside any name that was given.
+func addBy(cmd *cobra.Command, by *string) {
+	cmd.Flags().StringVar(by, "by", "", "your `name`, where the account is shared (default: the account's)")
+}
+
 func (p *program) whoAndWhy(f reasonFlags) (recon.Actor, string, error) {
 	if err := recon.CheckNote("--reason", f.reason); err != nil {
 		return "", "", app.Usagef("%w: say why, for the record", err)
 	}
+	actor, err := p.who(f.by)
+	return actor, recon.OneLine(f.reason), err
+}
+
+// who always records the account and the host, beside any name that was given.
+func (p *program) who(by string) (recon.Actor, error) {
 	account := fmt.Sprint("uid ", os.Getuid()) // a container's account may have no name
 	if current, err := user.Current(); err == nil {
 		account = current.Username
 	}
 	account = cmp.Or(p.Getenv("SUDO_USER"), account)
-	name := cmp.Or(recon.OneLine(f.by), account)
+	name := cmp.Or(recon.OneLine(by), account)
 	if strings.ContainsAny(name, "()") {
-		return "", "", app.Usagef("--by has a bracket: give the name alone, since the account is added in brackets")
+		return "", app.Usagef("--by has a bracket: give the name alone, since the account is added in brackets")
 	}
 	if err := recon.CheckNote("--by", name); err != nil {
-		return "", "", app.Usagef("%w", err)
+		return "", app.Usagef("%w", err)
 	}
 	host, err := os.Hostname()
-	return recon.Actor(fmt.Sprintf("%s (%s on %s)", name, account, host)), recon.OneLine(f.reason), err
+	return recon.Actor(fmt.Sprintf("%s (%s on %s)", name, account, host)), err
 }

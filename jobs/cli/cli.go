@@ -43,9 +43,6 @@ type program struct {
 	logFormat                    string
 }
 
-// errNotClean ends a command under --strict. Its report has already said why.
-var errNotClean = errors.New("the report is not clean, and --strict is set")
-
 // Main runs one command and returns its exit status. When ctx ends, work in flight is finished.
 func Main(ctx context.Context, process Process) int {
 	// A closed pipe, as after `| head`, must fail the write, and not kill the process in mid-stage.
@@ -57,7 +54,7 @@ func Main(ctx context.Context, process Process) int {
 	// cobra reports mistakes on the command line before this is called.
 	parsed := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+		if err := errors.Join(cmd.ValidateRequiredFlags(), refuseEmptyFlags(cmd)); err != nil {
 			return err
 		}
 		parsed = true
@@ -148,6 +145,13 @@ func (p *program) configPath() string {
 
 func (p *program) settings() (app.Settings, error) { return app.Load(p.configPath()) }
 
+func (p *program) host() app.Host {
+	return app.Host{
+		DatabaseURL: p.databaseURL, DataDir: cmp.Or(p.dataDir, p.Getenv("PAYRECON_DATA_DIR")),
+		Getenv: p.Getenv, Now: p.Now, Log: p.log,
+	}
+}
+
 // withApp loads the settings, opens the database and does work.
 func (p *program) withApp(ctx context.Context, work func(*app.App) error) error {
 	settings, err := p.settings()
@@ -159,16 +163,7 @@ func (p *program) withApp(ctx context.Context, work func(*app.App) error) error 
 
 // open is withApp for a command that has read the settings itself, or that runs stages.
 func (p *program) open(ctx context.Context, settings app.Settings, stages []jobs.Stage, work func(*app.App) error) (err error) {
-	host := app.Host{
-		DatabaseURL: p.databaseURL, DataDir: cmp.Or(p.dataDir, p.Getenv("PAYRECON_DATA_DIR")),
-		Getenv: p.Getenv, Now: p.Now, Log: p.log,
-	}
-	if host.DatabaseURL == "" {
-		if host.DatabaseURL, err = app.Secret(p.Getenv, "PAYRECON_DATABASE_URL"); err != nil {
-			return err
-		}
-	}
-	a, err := app.Open(ctx, settings, host, stages...)
+	a, err := app.Open(ctx, settings, p.host(), stages...)
 	if err != nil {
 		return err
 	}

@@ -16,10 +16,9 @@ func (f *rangeFlags) addTo(cmd *cobra.Command, what string) {
 	cmd.Flags().StringVar(&f.to, "to", "", "last `day` "+what)
 }
 
-// days is zero when neither flag was given. An empty value, as from an unset shell variable, is a
-// mistake: it must not turn a rerun into a run that dispatches.
-func (f *rangeFlags) days(cmd *cobra.Command, today recon.Date) (days recon.Range, err error) {
-	switch from, to := cmd.Flags().Changed("from"), cmd.Flags().Changed("to"); {
+// days is zero when neither flag was given.
+func (f *rangeFlags) days(today recon.Date) (days recon.Range, err error) {
+	switch from, to := f.from != "", f.to != ""; {
 	case !from && !to:
 		return days, nil
 	case from != to:
@@ -55,11 +54,11 @@ func parseDay(flag, text string, today recon.Date) (recon.Date, error) {
 }
 
 // settingsAndDays reads both before the database is touched, so that a mistake costs nothing.
-func (p *program) settingsAndDays(cmd *cobra.Command, flags *rangeFlags) (app.Settings, recon.Range, error) {
+func (p *program) settingsAndDays(flags rangeFlags) (app.Settings, recon.Range, error) {
 	settings, err := p.settings()
 	if err != nil {
 		return settings, recon.Range{}, err
 	}
-	days, err := flags.days(cmd, settings.Rules().DateOf(p.Now()))
+	days, err := flags.days(settings.Rules().DateOf(p.Now()))
 	return settings, days, err
 }

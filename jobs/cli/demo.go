@@ -21,7 +21,7 @@ func (p *program) demo() *cobra.Command {
 		Use:   "demo",
 		Short: "Play a week of nightly runs against the simulator",
 		Long:  "Play a week of nightly runs against the simulator, through the real stages, on a throw-away database.\nIt ignores any settings and any configured database.",
-		Args:  cobra.NoArgs,
+		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if options.Transfers < 1 || options.Transfers > maxDemoTransfers {
 				return app.Usagef("--transfers is %d: use 1 to %d", options.Transfers, maxDemoTransfers)
@@ -42,11 +42,11 @@ func (p *program) demo() *cobra.Command {
 			return demo.Play(cmd.Context(), options, p.log)
 		},
 	}
-	cmd.Flags().IntVar(&options.Transfers, "transfers", 1000, "how many payments to send in the week")
-	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "picks the payments and the breaks")
+	cmd.Flags().IntVar(&options.Transfers, "transfers", 1000, "send `N` payments in the week")
+	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "`number` that picks the payments and the breaks")
 	cmd.Flags().StringVar(&options.OutDir, "out", "payrecon-demo", "`folder` for the workbook")
 	cmd.Flags().BoolVar(&serve, "serve", false, "then open finance's pages on the week, until interrupted")
-	cmd.Flags().StringVar(&listen, "listen", demo.DefaultListen, "loopback `address` of those pages")
+	cmd.Flags().StringVar(&listen, "listen", demo.DefaultListen, "loopback `address` of finance's pages, which implies --serve")
 	return cmd
 }
 

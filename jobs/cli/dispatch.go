@@ -23,7 +23,7 @@ func (p *program) dispatchSwitches() []*cobra.Command {
 func (p *program) dispatchSwitch(name, short string, flip func(*store.Store, context.Context, recon.Actor, string, time.Time) error, done string) *cobra.Command {
 	var flags reasonFlags
 	cmd := &cobra.Command{
-		Use: name + " --reason TEXT", Short: short, Args: cobra.NoArgs,
+		Use: name + " --reason TEXT", Short: short, Args: noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			by, reason, err := p.whoAndWhy(flags)
 			if err != nil {

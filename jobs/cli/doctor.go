@@ -30,19 +30,13 @@ func (p *program) doctor() *cobra.Command {
 		Short: "Check the settings, secrets, database, services and folders, and list the vendor assumptions",
 		Long: "Check the settings, secrets, database, services and folders, and list the vendor assumptions in force.\n" +
 			"It moves no money, consumes no event, and leaves a running stage's token alone. It exits 1 if a check fails.",
-		Args: cobra.NoArgs,
+		Args: noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if cmd.Flags().Changed("payment") && payment == "" {
-				return app.Usagef("--payment is empty: give a business id")
-			}
 			settings, err := p.settings()
 			if err != nil {
 				return err
 			}
-			checks, err := app.Examine(cmd.Context(), settings, app.Host{
-				DatabaseURL: p.databaseURL, DataDir: cmp.Or(p.dataDir, p.Getenv("PAYRECON_DATA_DIR")),
-				Getenv: p.Getenv, Now: p.Now, Log: p.log,
-			}, payment)
+			checks, err := app.Examine(cmd.Context(), settings, p.host(), payment)
 			if err := cmp.Or(cmd.Context().Err(), err); err != nil {
 				return err
 			}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"math"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,16 +29,16 @@ type eventView struct {
 
 func (p *program) eventsList() *cobra.Command {
 	var held, asJSON bool
-	var limit uint
+	var limit limit
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List stored events, newest first",
-		Args:  cobra.NoArgs,
+		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
 				rules := a.Store.Rules()
 				out := p.listing(asJSON, "TIME (UTC)", "CODE", "TRACK ID", "AMOUNT", "UNIQUE ID", "NOTE")
-				return out.end(a.Store.Events(cmd.Context(), held, int(min(limit, math.MaxInt32)), func(e store.ListedEvent) {
+				return out.end(a.Store.Events(cmd.Context(), held, limit.rows(), func(e store.ListedEvent) {
 					v := eventView{e.UniqueID, e.Time, e.ReceivedAt.In(rules.Zone), e.Number, e.InstID, e.ProdEnv,
 						e.Code(), e.TrackID, e.RequestID, e.Amount, rules.Owns(&e.Event), e.Held}
 					out.add(v, v.Time, v.Code, v.TrackID, v.Amount, v.UniqueID, v.note())
@@ -48,7 +47,7 @@ func (p *program) eventsList() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&held, "held", false, "only those that count toward no status, with the reason")
-	cmd.Flags().UintVar(&limit, "limit", 0, "show only this many (default: all)")
+	limit.addTo(cmd, 0, "latest")
 	addJSON(cmd, &asJSON)
 	return cmd
 }
@@ -65,12 +64,13 @@ func (v eventView) note() string {
 }
 
 func (p *program) eventsRetry() *cobra.Command {
-	var flags reasonFlags
+	// It moves no money and adds no fact of a person's, so it needs no excuse.
+	flags := reasonFlags{reason: "to apply today's settings"}
 	cmd := &cobra.Command{
 		Use:   "retry",
 		Short: "Read the stored events again under today's settings",
 		Long:  "Read the stored events again under today's settings, with the unreadable batches.\nIt closes each batch that it reads whole, and exits 1 if any stays open.",
-		Args:  cobra.NoArgs,
+		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
 			by, reason, err := p.whoAndWhy(flags)
@@ -94,8 +94,5 @@ func (p *program) eventsRetry() *cobra.Command {
 		},
 	}
 	flags.addTo(cmd)
-	// It moves no money and adds no fact of a person's, so it needs no excuse.
-	reason := cmd.Flags().Lookup("reason")
-	reason.Usage, flags.reason = "`text` that says why, for the record", "to apply today's settings"
 	return cmd
 }

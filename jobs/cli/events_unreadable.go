@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,21 +12,21 @@ import (
 
 // batchView is an unreadable batch as the commands print it.
 type batchView struct {
-	Batch      recon.FactID `json:"batch"`
+	ID         recon.FactID `json:"id"`
 	ReceivedAt time.Time    `json:"received_at"`
-	Source     string       `json:"source"`
+	Name       string       `json:"name"`
 	Problem    string       `json:"problem"`
 }
 
 func (p *program) eventsUnreadable() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "unreadable", Short: "List the pushes and pages that could not be read in full, and are still open", Args: cobra.NoArgs,
+		Use: "unreadable", Short: "List the pushes and pages that could not be read in full, and are still open", Args: noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
 				zone := a.Store.Rules().Zone
 				batches, err := a.Store.UnreadableBatches(cmd.Context())
-				out := p.listing(asJSON, "BATCH", "RECEIVED", "SOURCE", "PROBLEM")
+				out := p.listing(asJSON, "BATCH", "RECEIVED", "NAME", "PROBLEM")
 				for _, b := range batches {
 					out.add(batchView{b.ID, b.ReceivedAt.In(zone), b.Name, b.Problem}, b.ID, clock(b.ReceivedAt, zone), b.Name, b.Problem)
 				}
@@ -41,7 +40,7 @@ func (p *program) eventsUnreadable() *cobra.Command {
 
 func (p *program) eventsExport() *cobra.Command {
 	return &cobra.Command{
-		Use: "export BATCH", Short: "Write an unreadable batch to standard output, as it came", Args: cobra.ExactArgs(1),
+		Use: "export BATCH", Short: "Write an unreadable batch to standard output, as it came", Args: oneArgument,
 		Long: "Write an unreadable batch to standard output, as it came, so that it can be mended and imported.\nIt may hold full account numbers.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			id, err := batchNumber(args[0])
@@ -67,7 +66,7 @@ func (p *program) eventsExport() *cobra.Command {
 func (p *program) eventsDismiss() *cobra.Command {
 	var flags reasonFlags
 	cmd := &cobra.Command{
-		Use: "dismiss BATCH --reason TEXT", Short: "Close an unreadable batch, so that later reports do not name it", Args: cobra.ExactArgs(1),
+		Use: "dismiss BATCH --reason TEXT", Short: "Close an unreadable batch, so that later reports do not name it", Args: oneArgument,
 		Long: "Close an unreadable batch, so that later reports do not name it. Its bytes stay.\nFirst import a mended copy, or make sure that it holds no event of yours.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			by, reason, err := p.whoAndWhy(flags)
@@ -92,9 +91,5 @@ func (p *program) eventsDismiss() *cobra.Command {
 }
 
 func batchNumber(arg string) (recon.FactID, error) {
-	number, err := strconv.ParseInt(arg, 10, 64)
-	if err != nil {
-		return 0, app.Usagef("%q is not a batch's number: `payrecon events unreadable` shows them", arg)
-	}
-	return recon.FactID(number), nil
+	return numberOf[recon.FactID]("a batch", arg, "events unreadable")
 }

@@ -2,12 +2,12 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"payrecon/exporters"
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
 	"payrecon/sql/store"
@@ -18,15 +18,15 @@ const anyStatus store.ExceptionStatus = "all"
 func (p *program) exceptionsList() *cobra.Command {
 	filter := store.ExceptionFilter{Status: store.OpenException, Order: store.WorstFirst}
 	var flags rangeFlags
-	var limit uint16
+	var limit limit
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List exceptions, as the last report or decision left them",
-		Args:  cobra.NoArgs,
+		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			settings, days, err := p.settingsAndDays(cmd, &flags)
-			if filter.Days, filter.Limit = days, int(limit); err != nil {
+			settings, days, err := p.settingsAndDays(flags)
+			if filter.Days, filter.Limit = days, limit.rows(); err != nil {
 				return err
 			}
 			if filter.Status == anyStatus {
@@ -48,7 +48,7 @@ func (p *program) exceptionsList() *cobra.Command {
 	cmd.Flags().StringVar(&filter.Owner, "owner", "", "only those assigned to this `name`")
 	cmd.Flags().BoolVar(&filter.Proposed, "proposed", false, "only those with a proposal that awaits a second person")
 	flags.addTo(cmd, "that they are dated on")
-	cmd.Flags().Uint16Var(&limit, "limit", 0, "show only this many (default: all)")
+	limit.addTo(cmd, 0, "first")
 	addJSON(cmd, &asJSON)
 	return cmd
 }
@@ -57,16 +57,16 @@ func (p *program) exceptionsShow() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "show ID",
-		Short: "Show one exception with its history, by its own id or any of its payment's",
-		Args:  cobra.ExactArgs(1),
+		Short: "Show one exception with its history, by its own id or any of its payment's or posting's",
+		Args:  oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				found, err := a.Store.Inspect(cmd.Context(), args[0], p.Now())
+				found, err := p.inspect(cmd.Context(), a.Store, args[0])
 				switch {
 				case err != nil:
 					return err
 				case len(found) > 1:
-					return fmt.Errorf("%q names more than one payment: use the exception's own id", args[0])
+					return fmt.Errorf("%q names more than one item: use the exception's own id, from `payrecon exceptions list`", args[0])
 				case len(found) == 0 || found[0].Record == nil:
 					return fmt.Errorf("no report has had an exception for %q", args[0])
 				case asJSON:
@@ -79,6 +79,22 @@ func (p *program) exceptionsShow() *cobra.Command {
 	}
 	addJSON(cmd, &asJSON)
 	return cmd
+}
+
+// inspect also finds what has no payment, such as a posting by the receipt that the list shows for it.
+func (p *program) inspect(ctx context.Context, s *store.Store, id string) ([]store.Inspection, error) {
+	found, err := s.Inspect(ctx, id, p.Now())
+	if err != nil || len(found) > 0 {
+		return found, err
+	}
+	strays, err := s.StraysNamed(ctx, id)
+	// Two are enough to show that the name is not one item's.
+	for i := 0; i < min(len(strays), 2) && err == nil; i++ {
+		var stray []store.Inspection
+		stray, err = s.Inspect(ctx, string(strays[i]), p.Now())
+		found = append(found, stray...)
+	}
+	return found, err
 }
 
 func (p *program) printException(in store.Inspection) error {
@@ -118,24 +134,4 @@ func changeSince(in store.Inspection) string {
 	default:
 		return ""
 	}
-}
-
-func (p *program) auditExport() *cobra.Command {
-	var flags rangeFlags
-	cmd := &cobra.Command{
-		Use:   "export",
-		Short: "Print, as CSV, everything that people did",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			settings, days, err := p.settingsAndDays(cmd, &flags)
-			if err != nil {
-				return err
-			}
-			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
-				return exporters.WriteAudit(p.Stdout, func(write func(recon.ManualAction)) error { return a.Store.Audit(cmd.Context(), days, write) })
-			})
-		},
-	}
-	flags.addTo(cmd, "of the log")
-	return cmd
 }

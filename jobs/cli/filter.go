@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,32 +13,6 @@ import (
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
-
-// choice is a flag that takes one of a few words.
-type choice[T ~string] struct {
-	value   *T
-	allowed []T
-}
-
-func addChoice[T ~string](cmd *cobra.Command, value *T, name, usage string, allowed ...T) {
-	c := choice[T]{value, allowed}
-	cmd.Flags().Var(c, name, usage+c.list())
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(strings.Split(c.list(), ", "), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-}
-
-func (c choice[T]) String() string { return string(*c.value) }
-func (c choice[T]) Type() string   { return "word" }
-
-func (c choice[T]) list() string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(c.allowed), "[]"), " ", ", ")
-}
-
-func (c choice[T]) Set(text string) error {
-	if *c.value = T(strings.ToLower(text)); !slices.Contains(c.allowed, *c.value) {
-		return fmt.Errorf("use one of %s", c.list())
-	}
-	return nil
-}
 
 // filterFlags pick transfers.
 type filterFlags struct {
@@ -52,13 +27,13 @@ func (f *filterFlags) addTo(cmd *cobra.Command) {
 	f.days.addTo(cmd, "on which they were sent, or else staged")
 }
 
-// settingsAndFilter completes the filter. An empty --batch, as from an unset shell variable, must
-// not widen it to every batch.
-func (p *program) settingsAndFilter(cmd *cobra.Command, f *filterFlags) (settings app.Settings, err error) {
-	if f.BatchID = (recon.Request{BatchID: f.BatchID}).Canonical().BatchID; f.BatchID == "" && cmd.Flags().Changed("batch") {
-		return settings, app.Usagef("--batch is empty: name a batch, or leave the flag out")
+// settingsAndFilter completes the filter.
+func (p *program) settingsAndFilter(f *filterFlags) (settings app.Settings, err error) {
+	written := f.BatchID
+	if f.BatchID = (recon.Request{BatchID: written}).Canonical().BatchID; f.BatchID == "" && written != "" {
+		return settings, app.Usagef("--batch is empty: give it a value")
 	}
-	settings, f.Days, err = p.settingsAndDays(cmd, &f.days)
+	settings, f.Days, err = p.settingsAndDays(f.days)
 	return settings, err
 }
 
@@ -79,41 +54,29 @@ func findTransfers(ctx context.Context, a *app.App, names []string) (ids []recon
 	return ids, nil
 }
 
-func (p *program) transfersList() *cobra.Command {
-	var filter filterFlags
-	var limit uint
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "List payments, oldest first",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx := cmd.Context()
-			settings, err := p.settingsAndFilter(cmd, &filter)
-			if err != nil {
-				return err
-			}
-			return p.open(ctx, settings, nil, func(a *app.App) error {
-				ids, err := a.Store.Select(ctx, filter.TransferFilter)
-				if err != nil {
-					return err
-				}
-				if limit > 0 && uint(len(ids)) > limit {
-					ids = ids[len(ids)-int(limit):]
-				}
-				out := p.listing(asJSON, "BUSINESS ID", "DATE", "AMOUNT", "SUBMISSION", "OUTCOME", "FUNDS", "BATCH", "REASON")
-				return out.end(a.Store.EachTransfer(ctx, ids, func(it *recon.Item) {
-					v := viewOf(it)
-					out.add(v, v.BusinessID, v.Date, v.Amount.Dollars(), v.Submission, v.Outcome, v.Funds, v.BatchID, v.Reason)
-				}))
-			})
-		},
+func findPayment(ctx context.Context, a *app.App, id string) (*recon.Item, error) {
+	items, err := a.Store.Find(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(items) == 0:
+		rejection, err := turnedAway(ctx, a, id)
+		return nil, cmp.Or(err, fmt.Errorf("no payment has the id %q; %s", id, cmp.Or(rejection, "a staged row is known only once dispatch has admitted it")))
+	case len(items) > 1:
+		var labels []string
+		for _, it := range items {
+			labels = append(labels, it.Label())
+		}
+		return nil, fmt.Errorf("%q names more than one payment: %s", id, strings.Join(labels, ", "))
 	}
-	filter.addTo(cmd)
-	addChoice(cmd, &filter.Outcome, "outcome", "only those whose outcome is: ",
-		recon.NoOutcome, recon.Pending, recon.Accepted, recon.Rejected, recon.Failed, recon.Conflict)
-	addChoice(cmd, &filter.Funds, "funds", "only those whose funds are: ", recon.Untouched, recon.Debited, recon.AwaitingReturn, recon.Returned)
-	cmd.Flags().UintVar(&limit, "limit", 0, "show only this many of the latest (default: all)")
-	addJSON(cmd, &asJSON)
-	return cmd
+	return items[0], nil
+}
+
+// turnedAway tells of the last row with this business id that will not be paid, if there is one.
+func turnedAway(ctx context.Context, a *app.App, id string) (string, error) {
+	r, err := a.Store.LastRejection(ctx, id)
+	if err != nil || r.Reason == "" {
+		return "", err
+	}
+	return fmt.Sprintf("a row with that id, staged at %s, was turned away: %s", clock(r.StagedAt, a.Store.Rules().Zone), r.Reason), nil
 }

@@ -68,7 +68,8 @@ func (p *program) transfersImport() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Queue the payments in a file, or record ones that were already sent",
-		Args:  cobra.ExactArgs(1),
+		Long:  "Queue the payments in a file, or record ones that were already sent.\nAt a terminal it shows their count and total, and asks before it queues them. A script is not asked.",
+		Args:  oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return p.withApp(ctx, func(a *app.App) error {
@@ -101,7 +102,7 @@ func (p *program) transfersImport() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&options.Sent, "sent", false, "the file is history: reconcile its payments, and never send them")
 	cmd.Flags().BoolVar(&options.SkipInvalid, "skip-invalid", false, "load the sound rows of a file that has faulty ones")
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask before queueing; only a terminal is asked")
+	addYes(cmd, &yes)
 	addDryRun(cmd, &options.ImportOptions)
 	return cmd
 }
@@ -139,7 +140,7 @@ func (p *program) eventsImport() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Load saved EES XML: pushes, search replies or bare arrays",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  someArguments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return p.withApp(ctx, func(a *app.App) error {
@@ -170,10 +171,10 @@ func (p *program) ledgerImport() *cobra.Command {
 		Use:   "import FILE...",
 		Short: "Load the core's postings",
 		Long:  "Load the core's postings. A file covers each past day on which it has a posting, or all of --from to --to.",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  someArguments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			settings, days, err := p.settingsAndDays(cmd, &flags)
+			settings, days, err := p.settingsAndDays(flags)
 			if err != nil {
 				return err
 			}
@@ -205,7 +206,7 @@ func (p *program) statementImport() *cobra.Command {
 		Use:   "import FILE...",
 		Short: "Load the network's own daily totals, for reports to compare with ours",
 		Long:  "Load the network's own daily totals, for reports to compare with ours. A later row for a day and rail replaces the earlier.",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  someArguments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return p.withApp(ctx, func(a *app.App) error {

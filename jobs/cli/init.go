@@ -19,7 +19,7 @@ func (p *program) init() *cobra.Command {
 		Use:   "init",
 		Short: "Write a commented payrecon.toml",
 		Long:  "Write a commented settings file, at the path that --config gives. With --config - it is printed.",
-		Args:  cobra.NoArgs,
+		Args:  noArgument,
 		RunE: func(*cobra.Command, []string) error {
 			text, next := app.Template, "Set institution.routing_number in it."
 			if routingNumber != "" {

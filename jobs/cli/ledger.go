@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +18,7 @@ func (p *program) ledgerList() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the ledger's imports, and the days that they cover",
-		Args:  cobra.NoArgs,
+		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
 				imports, err := a.Store.LedgerImports(cmd.Context())
@@ -29,6 +28,7 @@ func (p *program) ledgerList() *cobra.Command {
 				rules := a.Store.Rules()
 				out := p.listing(asJSON, "IMPORT", "LOADED", "NAME", "ROWS", "NEW", "COVERS", "NOTE")
 				for _, im := range imports {
+					im.LoadedAt, im.RetractedAt = im.LoadedAt.In(rules.Zone), im.RetractedAt.In(rules.Zone)
 					note := ""
 					if !im.RetractedAt.IsZero() {
 						note = fmt.Sprintf("retracted by %s: %s", im.RetractedBy, im.RetractedBecause)
@@ -60,23 +60,23 @@ func (p *program) ledgerRetract() *cobra.Command {
 		Use:   "retract IMPORT --reason TEXT",
 		Short: "Withdraw a wrong import, by its number in `ledger list`",
 		Long:  "Withdraw a wrong import, by its number in `ledger list`. It stays on record, and can be imported again.\nA posting stands while any other import holds it.",
-		Args:  cobra.ExactArgs(1),
+		Args:  oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			by, reason, err := p.whoAndWhy(flags)
 			if err != nil {
 				return err
 			}
-			number, err := strconv.ParseInt(args[0], 10, 64)
+			number, err := numberOf[recon.FactID]("an import", args[0], "ledger list")
 			if err != nil {
-				return app.Usagef("%q is not an import's number: `payrecon ledger list` shows them", args[0])
+				return err
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				withdrawn, err := a.Store.Retract(cmd.Context(), recon.FactID(number), by, reason, p.Now())
+				withdrawn, err := a.Store.Retract(cmd.Context(), number, by, reason, p.Now())
 				if err != nil {
 					return err
 				}
 				p.printf("Retracted import %d, with %s that no other import holds.\n", number, plural(withdrawn, "posting"))
-				if err := p.printHowToReload(cmd.Context(), a, recon.FactID(number)); err != nil {
+				if err := p.printHowToReload(cmd.Context(), a, number); err != nil {
 					return err
 				}
 				return p.printCoverage(cmd, a)

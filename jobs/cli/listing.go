@@ -2,7 +2,7 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
+	"bytes"
 	"errors"
 )
 
@@ -41,9 +41,9 @@ func (l *listing) add(value any, cells ...any) {
 	if l.rows == 1 {
 		lead = "[\n  "
 	}
-	var text []byte
-	if text, l.err = json.Marshal(value); l.err == nil {
-		_, l.err = l.out.Write(append([]byte(lead), text...))
+	row := bytes.NewBufferString(lead)
+	if l.err = newJSONEncoder(row).Encode(value); l.err == nil {
+		_, l.err = l.out.Write(bytes.TrimSuffix(row.Bytes(), []byte("\n")))
 	}
 }
 

@@ -33,18 +33,14 @@ type messageView struct {
 }
 
 func (p *program) outboxList() *cobra.Command {
-	var state string
+	var state store.MessageState
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "list", Short: "List undelivered messages, oldest first", Args: cobra.NoArgs,
+		Use: "list", Short: "List undelivered messages, oldest first", Args: noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			states := []store.MessageState{store.Waiting, store.Dead}
-			switch wanted := store.MessageState(state); wanted {
-			case "":
-			case store.Waiting, store.Dead, store.Delivered:
-				states = []store.MessageState{wanted}
-			default:
-				return app.Usagef("--state is %q: use waiting, dead or delivered", state)
+			if state != "" {
+				states = []store.MessageState{state}
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
 				inUse, err := a.ChannelsInUse(cmd.Context())
@@ -67,7 +63,7 @@ func (p *program) outboxList() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&state, "state", "", "only those in this `state`: waiting, dead or delivered")
+	addChoice(cmd, &state, "state", "only those that are: ", store.Waiting, store.Dead, store.Delivered)
 	addJSON(cmd, &asJSON)
 	return cmd
 }
@@ -85,7 +81,7 @@ func (p *program) outboxRetry() *cobra.Command {
 			for _, arg := range args {
 				id, err := uuid.Parse(arg)
 				if err != nil {
-					return app.Usagef("%q is not a message's id: see `payrecon outbox list --state dead`", arg)
+					return app.Usagef("%q is not the id of a message: `payrecon outbox list --state dead` shows them", arg)
 				}
 				ids = append(ids, recon.Digest(id))
 			}
@@ -105,8 +101,8 @@ func (p *program) outboxRetry() *cobra.Command {
 func (p *program) outboxClose() *cobra.Command {
 	var flags reasonFlags
 	cmd := &cobra.Command{
-		Use: "close webhook|email --reason TEXT", Short: "Stop using a channel, and drop its undelivered messages", Args: cobra.ExactArgs(1),
-		Long: "Stop using a channel, and drop its undelivered messages. If the settings still have the channel,\nthe next run of notify uses it again.",
+		Use: "close CHANNEL --reason TEXT", Short: "Stop using a channel, and drop its undelivered messages", Args: oneArgument,
+		Long: "Stop using a channel, webhook or email, and drop its undelivered messages. If the settings still have the channel,\nthe next run of notify uses it again.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			by, reason, err := p.whoAndWhy(flags)
 			if err != nil {

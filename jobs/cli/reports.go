@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
 	"payrecon/sql/store"
@@ -25,56 +25,61 @@ type reportView struct {
 	recon.Range
 	IssuedAt       time.Time     `json:"issued_at"`
 	Nightly        bool          `json:"nightly"`
+	Clean          bool          `json:"clean"`
 	Complete       bool          `json:"complete"`
+	Balanced       bool          `json:"balanced"`
 	OpenExceptions int           `json:"open_exceptions"`
-	Format         string        `json:"format"`
+	FileFormat     string        `json:"file_format"`
 	SHA256         string        `json:"sha256"`
 	Program        string        `json:"program"`
 	SignOff        recon.SignOff `json:"sign_off"`
 }
 
 func (p *program) reportsList() *cobra.Command {
-	var limit uint16
+	var limit limit
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the issued versions, newest first",
-		Args:  cobra.NoArgs,
+		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				records, err := a.Store.Reports(cmd.Context(), store.ReportFilter{Limit: int(limit)})
+				records, err := a.Store.Reports(cmd.Context(), store.ReportFilter{Limit: limit.rows()})
 				out := p.listing(asJSON, "VERSION", "DAYS", "ISSUED", "VERDICT", "FORMAT", "SHA-256", "SIGN-OFF")
 				for _, r := range records {
-					view := reportView{r.Version, r.Range, r.IssuedAt, r.Nightly, r.Complete, r.Summary.OpenExceptions, r.FileFormat, r.SHA256, r.Program, r.SignOff}
+					view := reportView{
+						r.Version, r.Range, r.IssuedAt, r.Nightly, r.Clean(), r.Complete, r.Balanced(), r.Summary.OpenExceptions,
+						r.FileFormat, r.SHA256, r.Program, r.SignOff,
+					}
 					out.add(view, r.Version, r.Range, clock(r.IssuedAt, r.IssuedAt.Location()), verdict(r.Report), r.FileFormat, r.SHA256[:12], r.SignOff)
 				}
 				return out.end(err)
 			})
 		},
 	}
-	cmd.Flags().Uint16Var(&limit, "limit", 30, "how many to show, or 0 for all")
+	limit.addTo(cmd, 30, "latest")
 	addJSON(cmd, &asJSON)
 	return cmd
 }
 
 func (p *program) reportsDownload() *cobra.Command {
-	var format, out string
+	var output outputFlags
 	cmd := &cobra.Command{
 		Use:   "download VERSION",
 		Short: "Write out an issued version",
 		Long:  "Write out an issued version. In the format that it was issued in, that is the very same file.\nAny other is made from its stored lines.",
-		Args:  cobra.ExactArgs(1),
+		Args:  oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			version, err := strconv.Atoi(args[0])
+			version, err := numberOf[int]("a version", args[0], "reports list")
 			if err != nil {
-				return app.Usagef("%q is not a version's number: `payrecon reports list` shows them", args[0])
+				return err
 			}
-			chosen, err := p.chooseFormat(format, out, "")
+			chosen, err := p.chooseFormat(output, "")
 			if err != nil {
 				return err
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				path, err := a.Download(cmd.Context(), version, chosen, p.destination(out))
+				path, err := a.Download(cmd.Context(), version, chosen, p.destination(cmp.Or(output.path, "./")))
 				if err == nil && path != "" {
 					p.printf("%s\n", path)
 				}
@@ -82,16 +87,8 @@ func (p *program) reportsDownload() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&format, "format", "", "xlsx, csv or json (default: by the ending of --out, else as it was issued)")
-	cmd.Flags().StringVar(&out, "out", "./", "`file` or folder to write to, or - for standard output")
+	output.addTo(cmd, "as it was issued", "this folder")
 	return cmd
-}
-
-func (p *program) destination(out string) jobs.Destination {
-	if out == "-" {
-		return jobs.Destination{Out: p.Stdout}
-	}
-	return jobs.Destination{Path: out}
 }
 
 func (p *program) reportsVerify() *cobra.Command {

@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,35 +13,32 @@ import (
 	"payrecon/sql/store"
 )
 
-func stageNames() (names []string) {
-	for _, stage := range jobs.Stages() {
-		names = append(names, string(stage))
-	}
-	return names
-}
-
 func (p *program) run() *cobra.Command {
 	var flags rangeFlags
 	var strict, dryRun bool
-	order := strings.Join(stageNames(), ", ")
+	order := strings.Join(app.StageNames(), ", ")
 	cmd := &cobra.Command{
 		Use:   "run [STAGE...]",
 		Short: "Run the named stages, or all: " + order,
 		Long: "Run the named stages, or all, in this order: " + order + ".\n" +
 			"With a range it refreshes the facts and reruns that report: it never dispatches. The nightly position stays,\n" +
-			"unless that completes an incomplete nightly report of the same days.",
-		ValidArgs: stageNames(),
+			"unless that completes an incomplete nightly report of the same days.\n" +
+			"When no day is left to report, --strict judges the latest version of the last nightly report.",
+		ValidArgs: app.StageNames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request := jobs.RunRequest{Finished: p.printStage}
 			for _, name := range args {
-				if !slices.Contains(stageNames(), name) {
+				if !slices.Contains(app.StageNames(), name) {
 					return app.Usagef("%q is not a stage: use %s", name, order)
 				}
 				request.Stages = append(request.Stages, jobs.Stage(name))
 			}
-			settings, days, err := p.settingsAndDays(cmd, &flags)
+			settings, days, err := p.settingsAndDays(flags)
 			if request.Days = days; err != nil {
 				return err
+			}
+			if strict && !request.Includes(jobs.Report) {
+				return app.Usagef("--strict judges a report: add the report stage, or leave it out")
 			}
 			if dryRun {
 				if !slices.Equal(request.Stages, []jobs.Stage{jobs.Dispatch}) || !request.Includes(jobs.Dispatch) {
@@ -60,7 +57,9 @@ func (p *program) run() *cobra.Command {
 					return err
 				case len(failed) > 0:
 					return fmt.Errorf("the run failed in %s", strings.Join(failed, " and "))
-				case strict && result.Report != nil && !result.Report.Clean():
+				case strict && result.Report == nil:
+					return p.judgeLastNight(cmd.Context(), a)
+				case strict && !result.Report.Clean():
 					return errNotClean
 				}
 				return nil
@@ -73,6 +72,23 @@ func (p *program) run() *cobra.Command {
 	return cmd
 }
 
+// judgeLastNight is --strict for a run that had no day left to report. A scheduler that tries again
+// after status 3 must not be told that all is well.
+func (p *program) judgeLastNight(ctx context.Context, a *app.App) error {
+	found, err := a.Store.Reports(ctx, store.ReportFilter{Nightly: true, Limit: 1})
+	if err == nil && len(found) > 0 && found[0].SignOff.SupersededBy != 0 {
+		found, err = a.Store.Reports(ctx, store.ReportFilter{Version: found[0].SignOff.SupersededBy})
+	}
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	last := found[0].Report
+	if p.printf("The report for %s stands at version %d: %s.\n", last.Range, last.Version, verdict(last)); !last.Clean() {
+		return errNotClean
+	}
+	return nil
+}
+
 // printStage gives the result on standard output, and the cause of a failure on standard error.
 func (p *program) printStage(run store.Run) {
 	line := fmt.Sprintf("%-9s %-10s %s", run.Stage, run.Result, run.Counts)
@@ -83,45 +99,4 @@ func (p *program) printStage(run store.Run) {
 	if run.Result == store.Failed {
 		p.log.Error(run.Message, "run", run.RunID, "stage", run.Stage)
 	}
-}
-
-func (p *program) runs() *cobra.Command {
-	var limit int
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "runs",
-		Short: "Show the run log: each stage's start, end, counts and error",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if limit < 1 {
-				return app.Usagef("--limit is %d: use 1 or more", limit)
-			}
-			return p.withApp(cmd.Context(), func(a *app.App) error {
-				runs, err := a.Store.Runs(cmd.Context(), limit)
-				if err != nil {
-					return err
-				}
-				if asJSON {
-					return p.printJSON(runs)
-				}
-				out := newTable(p.Stdout)
-				out.row("RUN", "STAGE", "STARTED", "TOOK", "RESULT", "COUNTS", "MESSAGE")
-				for _, run := range runs {
-					took := ""
-					if !run.EndedAt.IsZero() {
-						took = run.EndedAt.Sub(run.StartedAt).Round(time.Millisecond).String()
-					}
-					out.row(run.RunID, run.Stage, clock(run.StartedAt, a.Store.Rules().Zone), took, run.Result, run.Counts, run.Message)
-				}
-				return out.Flush()
-			})
-		},
-	}
-	cmd.Flags().IntVar(&limit, "limit", 30, "how many stages to show, newest first")
-	addJSON(cmd, &asJSON)
-	return cmd
-}
-
-func addJSON(cmd *cobra.Command, asJSON *bool) {
-	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON")
 }

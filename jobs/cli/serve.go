@@ -12,7 +12,7 @@ func (p *program) serve() *cobra.Command {
 		Short: "Run the schedule, finance's pages and the EES listener until stopped",
 		Long: "Run the stages on their schedule, take pushed events on ees.listen, and serve finance's pages,\n" +
 			"/healthz, /readyz and /metrics on serve.listen. SIGTERM lets work in flight finish.",
-		Args: cobra.NoArgs,
+		Args: noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, err := p.settings()
 			if err != nil {

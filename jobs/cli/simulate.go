@@ -25,7 +25,7 @@ func (p *program) simulate() *cobra.Command {
 		Short: "Run a simulated PayCenter, EES and core on loopback, and print settings that point at them",
 		Long: "Run a simulated PayCenter, EES and core on loopback until interrupted, and print settings that point at them.\n" +
 			"They keep their books in memory, so use a database of their own.",
-		Args: cobra.NoArgs,
+		Args: noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if !(0 <= config.BreakRate && config.BreakRate <= 1) {
 				return app.Usagef("--break-rate is %g: use 0 to 1", config.BreakRate)
@@ -64,7 +64,7 @@ func (p *program) simulate() *cobra.Command {
 			}
 		},
 	}
-	cmd.Flags().Uint64Var(&config.Seed, "seed", 1, "picks the outcomes and the breaks")
+	cmd.Flags().Uint64Var(&config.Seed, "seed", 1, "`number` that picks the outcomes and the breaks")
 	cmd.Flags().Float64Var(&config.BreakRate, "break-rate", 0.02, "`share` of payments that get a planted break")
 	cmd.Flags().DurationVar(&config.Latency, "latency", 0, "how long each reply takes")
 	cmd.Flags().StringVar(&inbox, "inbox", "", "`folder` into which the core writes each business day's export")

@@ -25,13 +25,18 @@ func (p *program) status() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show the queue, counts by state, held events, each stage's last success and the ledger's coverage",
-		Args:  cobra.NoArgs,
+		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
 			return p.withApp(ctx, func(a *app.App) (err error) {
 				var view statusView
-				if view.Status, err = a.Store.Status(ctx, stageNames(), p.Now()); err != nil {
+				if view.Status, err = a.Store.Status(ctx, app.StageNames(), p.Now()); err != nil {
 					return err
+				}
+				zone := a.Store.Rules().Zone
+				view.OldestDue = view.OldestDue.In(zone)
+				for i, stage := range view.Stages {
+					view.Stages[i].Last = runIn(zone, stage.Last)
 				}
 				if view.States, err = a.Store.StateTotals(ctx); err != nil {
 					return err

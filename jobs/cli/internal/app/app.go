@@ -12,8 +12,8 @@ import (
 	"payrecon/sql/store"
 )
 
-// PrivateDatabase stands in for a URL, to choose payrecon's own PostgreSQL server on purpose.
-const PrivateDatabase = "private"
+// privateDatabase stands in for a URL, to choose payrecon's own PostgreSQL server on purpose.
+const privateDatabase = "private"
 
 // ExternalOnly names the variable by which the container image forbids the private database.
 const ExternalOnly = "PAYRECON_EXTERNAL_DATABASE_ONLY"
@@ -38,18 +38,20 @@ type App struct {
 
 // Open connects to the database. stages are those that may be run, whose services need secrets.
 func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stage) (*App, error) {
-	if host.Getenv(ExternalOnly) != "" && (host.DatabaseURL == "" || host.DatabaseURL == PrivateDatabase) {
+	host, err := host.withDatabaseURL()
+	if err != nil {
+		return nil, err
+	}
+	if host.Getenv(ExternalOnly) != "" && (host.DatabaseURL == "" || host.DatabaseURL == privateDatabase) {
 		return nil, Usagef("an external database is required here (%s is set), because a private one would vanish with its container, "+
 			"and with it the record of what was paid: set PAYRECON_DATABASE_URL to postgres://user:password@host:5432/name", ExternalOnly)
 	}
 	a := &App{Jobs: jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}, settings: settings, host: host}
-	a.Notify.PublicURL = settings.Serve.PublicURL
-	err := host.connect(&a.Config, stages)
-	if err != nil {
+	if err := host.connect(&a.Config, stages); err != nil {
 		return nil, err
 	}
 	url := host.DatabaseURL
-	if url == "" || url == PrivateDatabase {
+	if url == "" || url == privateDatabase {
 		if a.server, err = host.startPrivate(ctx); err != nil {
 			return nil, err
 		}
@@ -64,10 +66,33 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 	return a, nil
 }
 
+// StageNames lists every stage, in the order in which they run.
+func StageNames() (names []string) {
+	for _, stage := range jobs.Stages() {
+		names = append(names, string(stage))
+	}
+	return names
+}
+
 // Run is [jobs.Jobs.Run] within run.stage_timeout.
 func (a *App) Run(ctx context.Context, request jobs.RunRequest) (jobs.RunResult, error) {
 	request.StageTimeout = a.settings.Run.StageTimeout.Duration
 	return a.Jobs.Run(ctx, request)
+}
+
+// withDatabaseURL falls back on the variable, which is a secret like any other.
+func (h Host) withDatabaseURL() (Host, error) {
+	var err error
+	if h.DatabaseURL == "" {
+		h.DatabaseURL, err = h.secret("PAYRECON_DATABASE_URL")
+	}
+	return h, err
+}
+
+// errChooseDatabase is for work that must not begin on a private database just because a variable was forgotten.
+func errChooseDatabase(because string) error {
+	return Usagef("%s, so the database must be chosen on purpose: set --database-url or PAYRECON_DATABASE_URL to a URL, or to the word %s",
+		because, privateDatabase)
 }
 
 func (h Host) startPrivate(ctx context.Context) (server *localpg.Server, err error) {
@@ -81,13 +106,13 @@ func (h Host) startPrivate(ctx context.Context) (server *localpg.Server, err err
 }
 
 // Close leaves the database. The last to leave a private one stops it.
-func (a *App) Close() (err error) {
+func (a *App) Close() error {
 	if a.Store != nil {
 		// This fails only on an idle connection that the database has already dropped, which loses nothing.
 		_ = a.Store.Close()
 	}
 	if a.server != nil {
-		err = errors.Join(err, a.server.Close())
+		return a.server.Close()
 	}
-	return err
+	return nil
 }

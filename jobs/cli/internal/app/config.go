@@ -65,7 +65,7 @@ func (s Settings) Config() jobs.Config {
 			Files: ledgerFiles, Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration,
 			ClosedAt: s.Ledger.ClosedAt.sinceMidnight, JXchange: s.Ledger.JXchange.config(sending.Institution),
 		},
-		Notify:         s.Notify.config(),
+		Notify:         s.Notify.config(s.Serve.PublicURL),
 		TransferFiles:  s.Transfers.options(s.zone),
 		StatementFiles: s.Statement.options(s.zone),
 		Reports:        jobs.ReportConfig{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},

@@ -17,7 +17,11 @@ func Examine(ctx context.Context, settings Settings, host Host, payment string) 
 	if settings.EES.Listen != "" {
 		services = append(services, service{"ees.listen", "//" + settings.EES.Listen, eesPassword, &j.EES.Password})
 	}
-	checks = slices.Concat(host.checkSecrets(services),
+	secrets := services
+	if issuer := settings.Serve.OIDC.Issuer; issuer != "" {
+		secrets = append(slices.Clone(services), service{"serve.oidc.issuer", issuer, oidcSecret, new(string)})
+	}
+	checks = slices.Concat(host.checkSecrets(secrets),
 		settings.Serve.checkCertificate("serve", host.Now()), settings.EES.checkCertificate("ees", host.Now()))
 	if a, failure := host.openAsStagesDo(ctx, settings, services); failure == nil {
 		j.Store = a.Store
@@ -40,7 +44,7 @@ func (h Host) checkSecrets(services []service) (checks []jobs.Check) {
 		}
 		check := jobs.Check{Name: s.variable, Result: jobs.CheckFailed, Fix: fmt.Sprintf("Set either %s, or %[1]s_FILE to a file that holds it.", s.variable)}
 		var err error
-		switch *s.secret, err = Secret(h.Getenv, s.variable); {
+		switch *s.secret, err = h.secret(s.variable); {
 		case err != nil:
 			check.Detail = err.Error()
 		case *s.secret == "":
@@ -71,11 +75,10 @@ func (e endpoint) checkCertificate(table string, now time.Time) []jobs.Check {
 }
 
 // openAsStagesDo never falls back on a database that the stages would refuse: their locks are not in it.
-func (h Host) openAsStagesDo(ctx context.Context, settings Settings, services []service) (a *App, err error) {
-	if h.DatabaseURL == "" {
-		if h.DatabaseURL, err = Secret(h.Getenv, "PAYRECON_DATABASE_URL"); err != nil {
-			return nil, err
-		}
+func (h Host) openAsStagesDo(ctx context.Context, settings Settings, services []service) (*App, error) {
+	h, err := h.withDatabaseURL()
+	if err != nil {
+		return nil, err
 	}
 	for _, s := range services {
 		if h.DatabaseURL == "" && !isLoopback(s.url) {

@@ -24,11 +24,11 @@ type notifySettings struct {
 	} `toml:"email"`
 }
 
-func (n notifySettings) config() jobs.NotifyConfig {
+func (n notifySettings) config(publicURL string) jobs.NotifyConfig {
 	email := n.Email
 	return jobs.NotifyConfig{
 		Webhook:     webhook.Config{URL: n.URL, Timeout: n.Timeout.Duration},
-		GiveUpAfter: n.GiveUpAfter.Duration,
+		GiveUpAfter: n.GiveUpAfter.Duration, PublicURL: publicURL,
 		Email: mail.Config{
 			Host: email.Host, Port: email.Port, ImplicitTLS: email.ImplicitTLS, Username: email.Username,
 			From: email.From, To: email.To, Timeout: n.Timeout.Duration,
@@ -42,7 +42,7 @@ func (n notifySettings) check(p *problems) {
 	p.lasting("notify.give_up_after", n.GiveUpAfter, time.Second, 30*day)
 	p.between("notify.email.port", n.Email.Port, 1, 65535)
 	if n.Email.Host != "" || n.Email.From != "" || len(n.Email.To) > 0 {
-		_, err := mail.New(n.config().Email)
+		_, err := mail.New(n.config("").Email)
 		p.unless(err == nil, "%w", err)
 	}
 }

@@ -13,17 +13,10 @@ import (
 	"payrecon/sql/store"
 )
 
-// PageWork is all of the jobs that finance's pages can reach. None of it contacts a service.
-func (a *App) PageWork() web.Work { return pageWork{a.Jobs} }
-
+// pageWork is all of the jobs that finance's pages can reach. None of it contacts a service.
 type pageWork struct{ jobs jobs.Jobs }
 
-func (pageWork) Stages() (names []string) {
-	for _, stage := range jobs.Stages() {
-		names = append(names, string(stage))
-	}
-	return names
-}
+func (pageWork) Stages() []string { return StageNames() }
 
 func (pageWork) MaxReportDays() int { return jobs.MaxReportDays }
 

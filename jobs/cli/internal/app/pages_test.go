@@ -29,7 +29,7 @@ func TestThePagesUploadRerunAndDownloadThroughTheJobs(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer a.Close()
-	work := a.PageWork()
+	work := pageWork{a.Jobs}
 
 	const ledger = "post_date,account,amount,type,receipt_id\n2026-05-27,00100200,12.50,D,JSTRAY0001\n"
 	const statement = "date,rail,sent_count,sent_amount,received_count,received_amount\n2026-05-27,RTP,0,0.00,0,0.00\n"

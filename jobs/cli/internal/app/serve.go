@@ -111,12 +111,9 @@ func (a *App) admitPushes() (err error) {
 		return nil
 	case a.host.DatabaseURL == "" && !events.isLoopback():
 		// A forgotten variable must not have events acknowledged into a database that nobody reads.
-		return Usagef("ees.listen is open to other machines, so the database must be chosen on purpose: "+
-			"set --database-url or PAYRECON_DATABASE_URL to a URL, or to the word %s", PrivateDatabase)
+		return errChooseDatabase("ees.listen is open to other machines")
 	}
-	if a.EES.Password, err = Secret(a.host.Getenv, eesPassword); err == nil && a.EES.Password == "" {
-		return Usagef("ees.listen needs a secret: set %s, or %[1]s_FILE to a file that holds it", eesPassword)
-	}
+	a.EES.Password, err = a.host.requiredSecret("ees.listen", eesPassword)
 	return err
 }
 

@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"net"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,6 +73,10 @@ func (s Settings) ScheduledStages() []jobs.Stage {
 func (s *Settings) checkServe(p *problems) {
 	p.endpoint("serve", s.Serve.endpoint, s.Serve.BehindProxy)
 	p.address("serve.public_url", s.Serve.PublicURL)
+	if site, err := url.Parse(s.Serve.PublicURL); err == nil && site.Host != "" {
+		p.unless(strings.TrimSuffix(site.Path, "/")+site.RawQuery+site.Fragment == "",
+			"serve.public_url goes on after its host, but the pages need a host of their own: use a form such as https://payrecon.example")
+	}
 	s.Serve.checkSignIn(p)
 	if s.EES.endpoint != (endpoint{}) {
 		p.endpoint("ees", s.EES.endpoint, s.Serve.BehindProxy)
@@ -80,17 +85,13 @@ func (s *Settings) checkServe(p *problems) {
 	}
 
 	p.unless(len(s.Schedule) <= maxEntries, "schedule has %d entries: use at most %d", len(s.Schedule), maxEntries)
-	var known []string
-	for _, stage := range jobs.Stages() {
-		known = append(known, string(stage))
-	}
 	for i, entry := range s.Schedule {
 		place := fmt.Sprintf("schedule entry %d", i+1)
 		_, err := jobs.NewEntry(entry.Cron, entry.Stages)
 		p.unless(err == nil, `%s: cron is %q: %w: use minute, hour, day, month and weekday, as in "30 5 * * *"`, place, entry.Cron, err)
 		p.unless(entry.Stages == nil || len(entry.Stages) > 0, "%s: stages is empty: name some, or leave it out to run all", place)
 		for _, stage := range entry.Stages {
-			p.oneOf(place+": a stage", string(stage), known...)
+			p.oneOf(place+": a stage", string(stage), StageNames()...)
 		}
 	}
 }

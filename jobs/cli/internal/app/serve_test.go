@@ -13,28 +13,30 @@ import (
 func TestServeMistakesAreNamed(t *testing.T) {
 	const entry = "[[schedule]]\ncron = "
 	for text, want := range map[string]string{
-		`serve.listen = "8080"`:                 `serve.listen is "8080": use an address and a port`,
-		`serve.listen = "127.0.0.1:99999"`:      `use an address and a port`,
-		`serve.listen = ":8080"`:                `serve.listen is ":8080", and plain http is allowed on loopback only`,
-		`ees.listen = "0.0.0.0:8443"`:           `set ees.tls_cert and ees.tls_key, or serve.behind_proxy = true`,
-		`ees.listen = "127.0.0.1:8443"`:         `ees.username is not set: ees.listen needs it`,
-		`ees.listen = "127.0.0.1:8080"`:         `ees.listen is the same as serve.listen`,
-		`ees.tls_cert = "a.crt"`:                `ees.tls_cert and ees.tls_key go together`,
-		`serve.public_url = "payrecon.invalid"`: `serve.public_url is not a URL`,
-		entry + `""`:                            `schedule entry 1: cron is ""`,
-		entry + `"30 5 * *"`:                    `expected exactly 5 fields`,
-		entry + `"0 0 30 2 *"`:                  `no such day exists`,
-		entry + `"TZ=UTC"`:                      `times are in institution.time_zone`,
-		entry + "'@daily'\nstages = []":         `stages is empty`,
-		entry + "'@daily'\nstages = ['send']":   `schedule entry 1: a stage is "send": use "pull" or`,
-		strings.Repeat(entry+"'@daily'\n", 17):  `schedule has 17 entries: use at most 16`,
+		`serve.listen = "8080"`:                    `serve.listen is "8080": use an address and a port`,
+		`serve.listen = "127.0.0.1:99999"`:         `use an address and a port`,
+		`serve.listen = ":8080"`:                   `serve.listen is ":8080", and plain http is allowed on loopback only`,
+		`ees.listen = "0.0.0.0:8443"`:              `set ees.tls_cert and ees.tls_key, or serve.behind_proxy = true`,
+		`ees.listen = "127.0.0.1:8443"`:            `ees.username is not set: ees.listen needs it`,
+		`ees.listen = "127.0.0.1:8080"`:            `ees.listen is the same as serve.listen`,
+		`ees.tls_cert = "a.crt"`:                   `ees.tls_cert and ees.tls_key go together`,
+		`serve.public_url = "payrecon.invalid"`:    `serve.public_url is not a URL`,
+		`serve.public_url = "https://a.invalid/p"`: `serve.public_url goes on after its host`,
+		`serve.oidc.issuer = "https://a.invalid"`:  "client_id is not set: serve.oidc.issuer needs it\nserve.public_url is not set: serve.oidc.issuer needs it, to send people back\nserve.oidc gives no group a role",
+		entry + `""`:                           `schedule entry 1: cron is ""`,
+		entry + `"30 5 * *"`:                   `expected exactly 5 fields`,
+		entry + `"0 0 30 2 *"`:                 `no such day exists`,
+		entry + `"TZ=UTC"`:                     `times are in institution.time_zone`,
+		entry + "'@daily'\nstages = []":        `stages is empty`,
+		entry + "'@daily'\nstages = ['send']":  `schedule entry 1: a stage is "send": use "pull" or`,
+		strings.Repeat(entry+"'@daily'\n", 17): `schedule has 17 entries: use at most 16`,
 	} {
 		if _, err := Parse([]byte(minimal + text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s\n got: %v\nwant: %s", text, err, want)
 		}
 	}
 	for _, text := range []string{
-		`serve.listen = "[::1]:0"`, `serve.listen = "localhost:80"`, `serve = { listen = ":80", behind_proxy = true }`,
+		`serve.public_url = "https://a.invalid/"`, `serve.listen = "[::1]:0"`, `serve.listen = "localhost:80"`, `serve = { listen = ":80", behind_proxy = true }`,
 		`serve = { listen = ":443", tls_cert = "a.crt", tls_key = "a.key" }`,
 	} {
 		parse(t, minimal+text)

@@ -61,24 +61,29 @@ func (h Host) connect(config *jobs.Config, stages []jobs.Stage) (err error) {
 			continue
 		case h.DatabaseURL == "" && !isLoopback(s.url):
 			// A forgotten variable must not start an empty database that knows of no payment.
-			return Usagef("%s is not on this machine, so the database must be chosen on purpose: "+
-				"set --database-url or PAYRECON_DATABASE_URL to a URL, or to the word %s", s.key, PrivateDatabase)
+			return errChooseDatabase(s.key + " is not on this machine")
 		case s.variable == "":
 			continue
 		}
-		if *s.secret, err = Secret(h.Getenv, s.variable); err != nil {
+		if *s.secret, err = h.requiredSecret(s.key, s.variable); err != nil {
 			return err
-		}
-		if *s.secret == "" {
-			return Usagef("%s needs a secret: set %s, or %[2]s_FILE to a file that holds it", s.key, s.variable)
 		}
 	}
 	return nil
 }
 
-// Secret reads a variable, or the file that its twin names.
-func Secret(getenv func(string) string, variable string) (string, error) {
-	value, path := getenv(variable), getenv(variable+"_FILE")
+// requiredSecret reads the secret that the setting key needs.
+func (h Host) requiredSecret(key, variable string) (string, error) {
+	secret, err := h.secret(variable)
+	if err == nil && secret == "" {
+		return "", Usagef("%s needs a secret: set %s, or %[2]s_FILE to a file that holds it", key, variable)
+	}
+	return secret, err
+}
+
+// secret reads a variable, or the file that its twin names.
+func (h Host) secret(variable string) (string, error) {
+	value, path := h.Getenv(variable), h.Getenv(variable+"_FILE")
 	switch {
 	case path == "":
 		return value, nil

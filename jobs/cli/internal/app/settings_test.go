@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
@@ -112,6 +113,46 @@ func TestMistakesAreNamed(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("%s\n got: %v\nwant: %s", text, err, want)
 		}
+	}
+}
+
+func TestTheRulesAreThoseOfTheSettings(t *testing.T) {
+	got := parse(t, `
+institution = { routing_number = "011000015", environment = "production", time_zone = "America/Chicago" }
+paycenter = { api = "legacy", not_found_after = "20m" }
+ees = { prod_env = "uat", missing_id = "content" }
+ledger.transaction_codes = ["183"]
+network = { max_amount = 500, rtp_cutoff = "23:00", fednow_cutoff = "19:00" }
+[match]
+outcome_grace = "2h"
+event_grace = "3h"
+posting_lag_days = 4
+other_channels = true
+accept_unique_pairs = true
+start_date = 2026-05-01
+events_since = 2026-05-02
+holidays = [2026-05-03]`).Rules()
+	may := recon.DateOf(time.Date(2026, time.May, 1, 0, 0, 0, 0, time.UTC))
+	if got.Zone.String() != "America/Chicago" || got.Cutoffs.Zone.String() != "America/New_York" {
+		t.Errorf("dates are in %s, and cutoffs in %s", got.Zone, got.Cutoffs.Zone)
+	}
+	got.Zone, got.Cutoffs.Zone = nil, nil
+	want := recon.Rules{
+		Institution: recon.Institution{RoutingNumber: "011000015", Environment: "production"}, MaxAmount: 500_00,
+		Reading: recon.ReadingRules{
+			InstID: "011000015", ProdEnv: "UAT", KeyByContent: true, API: recon.Legacy, NotFoundAfter: 20 * time.Minute, AcceptUniquePairs: true,
+		},
+		Match: recon.MatchRules{
+			OutcomeGrace: 2 * time.Hour, EventGrace: 3 * time.Hour, PostingLagDays: 4, OtherChannels: true, StartDate: may, EventsSince: may + 1,
+			Calendar: recon.Calendar{Holidays: []recon.Date{may + 2}}, TransactionCodes: []string{"183"},
+		},
+		Cutoffs: recon.Cutoffs{RTP: 23 * time.Hour, FedNow: 19 * time.Hour},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+	if id := parse(t, minimal+`ees.inst_id = "7"`).Rules().Reading.InstID; id != "7" {
+		t.Errorf("ees.inst_id gives %q", id)
 	}
 }
 

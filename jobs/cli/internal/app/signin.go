@@ -32,15 +32,15 @@ func (s serveSettings) checkSignIn(p *problems) {
 // pages are finance's, with the ways to sign in that the settings give.
 func (a *App) pages(ctx context.Context) (*web.Site, error) {
 	s, o := a.settings.Serve, a.settings.Serve.OIDC
-	secret, err := Secret(a.host.Getenv, oidcSecret)
-	if err != nil {
-		return nil, err
-	}
-	if o.Issuer != "" && secret == "" {
-		return nil, Usagef("serve.oidc.issuer needs a secret: set %s, or %[1]s_FILE to a file that holds it", oidcSecret)
+	var secret string
+	if o.Issuer != "" {
+		var err error
+		if secret, err = a.host.requiredSecret("serve.oidc.issuer", oidcSecret); err != nil {
+			return nil, err
+		}
 	}
 	return web.New(ctx, web.Config{
-		Store: a.Store, Work: a.PageWork(), Now: a.Now, Log: a.Log,
+		Store: a.Store, Work: pageWork{a.Jobs}, Now: a.Now, Log: a.Log,
 		PublicURL: s.PublicURL, BehindProxy: s.BehindProxy, SessionLifetime: s.SessionLifetime.Duration,
 		OIDC: web.OIDC{
 			Issuer: o.Issuer, ClientID: o.ClientID, Secret: secret, GroupsClaim: o.GroupsClaim,

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -43,12 +41,49 @@ func viewOf(it *recon.Item) paymentView {
 	return view
 }
 
+func (p *program) transfersList() *cobra.Command {
+	var filter filterFlags
+	var limit limit
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List payments, oldest first",
+		Args:  noArgument,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx := cmd.Context()
+			settings, err := p.settingsAndFilter(&filter)
+			if err != nil {
+				return err
+			}
+			return p.open(ctx, settings, nil, func(a *app.App) error {
+				ids, err := a.Store.Select(ctx, filter.TransferFilter)
+				if err != nil {
+					return err
+				}
+				ids = ids[max(len(ids)-limit.rows(), 0):]
+				out := p.listing(asJSON, "BUSINESS ID", "DATE", "AMOUNT", "SUBMISSION", "OUTCOME", "FUNDS", "BATCH", "REASON")
+				return out.end(a.Store.EachTransfer(ctx, ids, func(it *recon.Item) {
+					v := viewOf(it)
+					out.add(v, v.BusinessID, v.Date, v.Amount.Dollars(), v.Submission, v.Outcome, v.Funds, v.BatchID, v.Reason)
+				}))
+			})
+		},
+	}
+	filter.addTo(cmd)
+	addChoice(cmd, &filter.Outcome, "outcome", "only those whose outcome is: ",
+		recon.NoOutcome, recon.Pending, recon.Accepted, recon.Rejected, recon.Failed, recon.Conflict)
+	addChoice(cmd, &filter.Funds, "funds", "only those whose funds are: ", recon.Untouched, recon.Debited, recon.AwaitingReturn, recon.Returned)
+	limit.addTo(cmd, 0, "latest")
+	addJSON(cmd, &asJSON)
+	return cmd
+}
+
 func (p *program) transfersShow() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "show ID",
 		Short: "Show one payment's status and timeline, by its business, request, track or receipt id",
-		Args:  cobra.ExactArgs(1),
+		Args:  oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
 				it, err := findPayment(cmd.Context(), a, args[0])
@@ -74,33 +109,6 @@ func (p *program) transfersShow() *cobra.Command {
 	return cmd
 }
 
-func findPayment(ctx context.Context, a *app.App, id string) (*recon.Item, error) {
-	items, err := a.Store.Find(ctx, id)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(items) == 0:
-		rejection, err := turnedAway(ctx, a, id)
-		return nil, cmp.Or(err, fmt.Errorf("no payment has the id %q; %s", id, cmp.Or(rejection, "a staged row is known only once dispatch has admitted it")))
-	case len(items) > 1:
-		var labels []string
-		for _, it := range items {
-			labels = append(labels, it.Label())
-		}
-		return nil, fmt.Errorf("%q names more than one payment: %s", id, strings.Join(labels, ", "))
-	}
-	return items[0], nil
-}
-
-// turnedAway tells of the last row with this business id that will not be paid, if there is one.
-func turnedAway(ctx context.Context, a *app.App, id string) (string, error) {
-	r, err := a.Store.LastRejection(ctx, id)
-	if err != nil || r.Reason == "" {
-		return "", err
-	}
-	return fmt.Sprintf("a row with that id, staged at %s, was turned away: %s", clock(r.StagedAt, a.Store.Rules().Zone), r.Reason), nil
-}
-
 func (p *program) printPayment(view paymentView) error {
 	out := newTable(p.Stdout)
 	out.fields([][2]string{
@@ -114,26 +122,4 @@ func (p *program) printPayment(view paymentView) error {
 	}
 	out.moments(view.Timeline)
 	return out.Flush()
-}
-
-// fields adds a row for each name that has a value.
-func (t table) fields(fields [][2]string) {
-	for _, field := range fields {
-		if field[1] != "" {
-			t.row(field[0], field[1])
-		}
-	}
-}
-
-// moments adds a timeline, after a blank row.
-func (t table) moments(moments []recon.Moment) {
-	for i, moment := range moments {
-		if i == 0 {
-			t.row()
-		}
-		if moment.Actor != "" {
-			moment.Text = strings.TrimPrefix(moment.Text+", by "+string(moment.Actor), ", ")
-		}
-		t.row(clock(moment.At, moment.At.Location()), moment.Kind, moment.Text)
-	}
 }

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"payrecon/jobs"
+	"payrecon/recon"
+)
+
+// errNotClean ends a command under --strict. The verdict has already said why.
+var errNotClean = errors.New("the report is not clean, and --strict is set")
+
+func addStrict(cmd *cobra.Command, strict *bool) {
+	cmd.Flags().BoolVar(strict, "strict", false, "exit 3 unless the report is clean: complete, with nothing for a person to look at")
+}
+
+func printVerdict(w io.Writer, issued *jobs.IssuedReport) {
+	s := issued.Summary
+	fmt.Fprintf(w, "Report for %s, version %d: %s.\n", issued.Range, issued.Version, verdict(issued.Report))
+	if cause := issued.LikelyCause; cause != nil {
+		fmt.Fprintf(w, "  %s Check %s.\n", cause.Text, cause.Setting)
+	}
+	for _, reason := range issued.IncompleteBecause {
+		fmt.Fprintf(w, "  %s\n", reason)
+	}
+	for _, problem := range issued.Inputs.Problems {
+		fmt.Fprintf(w, "  %s\n", problem)
+	}
+	fmt.Fprintf(w, "  Of %s dated in it: %d matched, %d waiting, %s.\n", plural(s.Items, "item"), s.Matched, s.Waiting, plural(s.Exceptions, "exception"))
+	if r := issued.Revises; r != nil {
+		fmt.Fprintf(w, "  Exceptions since version %d: %d new, %d cleared, %d changed.\n", r.Version, r.New, r.Cleared, r.Changed)
+	}
+	if late := issued.Lines[recon.SectionPriorPeriod]; late > 0 {
+		fmt.Fprintf(w, "  Late facts have made %s.\n", plural(late, "prior-period change"))
+	}
+	if issued.Path != "" {
+		fmt.Fprintf(w, "  %s\n", issued.Path)
+	}
+}
+
+func verdict(report recon.Report) string {
+	open := plural(report.Summary.OpenExceptions, "open exception")
+	if differences := report.StatementDifferences(); differences > 0 {
+		open += ", " + plural(differences, "difference") + " from the network's statement"
+	}
+	if problems := len(report.Inputs.Problems); problems > 0 {
+		open += ", " + plural(problems, "input problem")
+	}
+	if report.LikelyCause != nil && report.Summary.OpenExceptions == 0 {
+		open += ", but a setting may be wrong"
+	}
+	switch {
+	case !report.Balanced():
+		return "OUT OF BALANCE, " + open
+	case !report.Complete:
+		return "INCOMPLETE, " + open
+	case report.Clean():
+		return "complete, with no open exceptions"
+	default:
+		return "complete, " + open
+	}
+}
