@@ -26,7 +26,7 @@ func verdict(r recon.Report) block {
 		reasons = append(reasons, "•  "+reason)
 	}
 	switch {
-	case r.Clean() && len(r.Inputs.Problems) == 0 && r.LikelyCause == nil:
+	case r.Clean():
 		return banner(goodBanner, goodDetail, "Ready to sign: "+open, proven)
 	case !r.Balanced():
 		details := []string{imbalance(r) + " The report has " + open}

@@ -96,7 +96,7 @@ func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, optio
 	if options.fromInbox {
 		read = sheet.ArrivingPostings
 	}
-	table := read(in.file(), j.Ledger.Files)
+	table := read(in.reader(), j.Ledger.Files)
 	unreadable, err := inChunks(j, table.Rows(), func(rows []sheet.Row[recon.Posting]) error {
 		defer options.tell(table.Progress())
 		postings := make([]recon.Posting, len(rows))

@@ -29,7 +29,7 @@ func (j Jobs) ImportStatement(ctx context.Context, in *Input, options ImportOpti
 	refusal := &RefusedError{file: in.name}
 	// The reader allows one row for each day and rail, so they are few.
 	var lines []recon.StatementLine
-	table := sheet.Statement(in.file(), j.StatementFiles)
+	table := sheet.Statement(in.reader(), j.StatementFiles)
 	for row, err := range table.Rows() {
 		switch refusal.cause = err; {
 		case err != nil:

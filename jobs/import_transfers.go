@@ -47,7 +47,7 @@ func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersO
 	}
 	defer im.Close()
 
-	table := sheet.Transfers(in.file(), j.TransferFiles, options.Sent, j.rules().Reading.API)
+	table := sheet.Transfers(in.reader(), j.TransferFiles, options.Sent, j.rules().Reading.API)
 	unreadable, err := inChunks(j, table.Rows(), func(rows []sheet.Row[recon.Request]) error {
 		incoming := make([]store.Incoming, len(rows))
 		for i, row := range rows {

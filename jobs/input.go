@@ -11,7 +11,6 @@ import (
 	"os"
 	"strings"
 
-	"payrecon/jobs/internal/sheet"
 	"payrecon/sql/store"
 )
 
@@ -60,7 +59,6 @@ func scratchFile() (*os.File, error) {
 func (in *Input) Close() error { return in.copy.Close() }
 
 func (in *Input) reader() *io.SectionReader { return io.NewSectionReader(in.copy, 0, in.size) }
-func (in *Input) file() sheet.File          { return sheet.File{Name: in.name, Content: in.copy, Size: in.size} }
 
 func (j Jobs) beginImport(ctx context.Context, kind store.BatchKind, in *Input) (*store.Import, error) {
 	if err := j.Store.CatchUp(ctx); err != nil {

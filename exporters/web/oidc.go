@@ -30,9 +30,7 @@ const (
 
 // OIDC is an OpenID Connect provider, and the roles that its groups have.
 type OIDC struct {
-	Issuer, ClientID, Secret string
-	// GroupsClaim is "groups" if it is empty.
-	GroupsClaim                                  string
+	Issuer, ClientID, Secret, GroupsClaim        string
 	ViewerGroups, PreparerGroups, ApproverGroups []string
 }
 
@@ -44,19 +42,11 @@ type provider struct {
 	discovered atomic.Pointer[oidc.Provider]
 }
 
-func newProvider(config OIDC, publicURL string) (*provider, error) {
-	switch {
-	case config.Issuer == "":
-		return nil, nil
-	case config.ClientID == "":
-		return nil, errors.New("serve.oidc.issuer is set, so serve.oidc.client_id must be too")
-	case publicURL == "":
-		return nil, errors.New("serve.oidc.issuer is set, so serve.public_url must be too: the provider sends people back to it")
-	case len(config.ViewerGroups)+len(config.PreparerGroups)+len(config.ApproverGroups) == 0:
-		return nil, errors.New("serve.oidc gives no group a role: set viewer_groups, preparer_groups or approver_groups")
+func newProvider(config OIDC, publicURL string) *provider {
+	if config.Issuer == "" {
+		return nil
 	}
-	config.GroupsClaim = cmp.Or(config.GroupsClaim, "groups")
-	return &provider{OIDC: config, redirectURL: publicURL + callbackPath, client: &http.Client{Timeout: providerTimeout}}, nil
+	return &provider{OIDC: config, redirectURL: publicURL + callbackPath, client: &http.Client{Timeout: providerTimeout}}
 }
 
 func (p *provider) oauth(ctx context.Context) (*oauth2.Config, error) {

@@ -20,7 +20,7 @@ func withProvider(t *testing.T) (*bank, *mockoidc.MockOIDC) {
 	t.Cleanup(func() { _ = provider.Shutdown() })
 	return newBank(t, func(c *Config) {
 		c.OIDC = OIDC{
-			Issuer: provider.Issuer(), ClientID: provider.ClientID, Secret: provider.ClientSecret,
+			Issuer: provider.Issuer(), ClientID: provider.ClientID, Secret: provider.ClientSecret, GroupsClaim: "groups",
 			ViewerGroups: []string{"audit"}, PreparerGroups: []string{"finance"}, ApproverGroups: []string{"controllers"},
 		}
 	}), provider
@@ -115,18 +115,11 @@ func TestPasswordsWorkWhileTheProviderIsDown(t *testing.T) {
 	p.is(http.StatusOK, "Sign out")
 }
 
-func TestSettingsThatCannotWorkAreRefused(t *testing.T) {
+func TestAPublicURLMustBeAnOrigin(t *testing.T) {
 	t.Parallel()
-	const site, issuer = "https://payrecon.example", "https://provider.example"
-	for want, config := range map[string]Config{
-		"serve.public_url is \"" + site + "/pages": {PublicURL: site + "/pages"},
-		"serve.public_url is \"payrecon.example":   {PublicURL: "payrecon.example"},
-		"serve.public_url must":                    {OIDC: OIDC{Issuer: issuer, ClientID: "id"}},
-		"client_id must":                           {PublicURL: site + "/", OIDC: OIDC{Issuer: issuer}},
-		"gives no group a role":                    {PublicURL: site, OIDC: OIDC{Issuer: issuer, ClientID: "id"}},
-	} {
-		if _, err := New(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
+	for _, address := range []string{"https://payrecon.example/pages", "payrecon.example"} {
+		if _, err := New(t.Context(), Config{PublicURL: address}); err == nil {
+			t.Errorf("%s was taken", address)
 		}
 	}
 }

@@ -26,7 +26,7 @@ type reportsPage struct {
 func (v *visit) reports() (err error) {
 	page := reportsPage{
 		Before: position(v.query("before")), Rerun: v.reruns.latest(),
-		Today: v.today(), Yesterday: v.today() - 1, MaxUploadMiB: v.config.MaxUploadBytes >> 20,
+		Today: v.today(), Yesterday: v.today() - 1, MaxUploadMiB: v.config.maxUploadBytes >> 20,
 	}
 	if page.Reports, err = v.store.Reports(v.ctx, store.ReportFilter{Before: page.Before, Limit: reportsPerPage}); err != nil {
 		return err

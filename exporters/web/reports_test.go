@@ -201,7 +201,7 @@ func (u *browser) upload(content string, fields ...string) page {
 func TestAnUploadIsBoundedAndAudited(t *testing.T) {
 	t.Parallel()
 	const limit = 1 << 20
-	u := newBank(t, func(c *Config) { c.MaxUploadBytes = limit }).user("preparer", recon.Preparer)
+	u := newBank(t, func(c *Config) { c.maxUploadBytes = limit }).user("preparer", recon.Preparer)
 	ledger := weekFile("ledger.csv")
 	u.upload(strings.Repeat("x", limit+1), "kind", "ledger").is(http.StatusRequestEntityTooLarge, "over the limit of 1 MiB")
 	u.upload(weekFile("requests.csv"), "kind", "transfers").is(http.StatusUnprocessableEntity, "whether it is a ledger file or a statement")

@@ -1,51 +1,12 @@
 package web
 
 import (
-	"fmt"
-	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
-	"time"
 
 	"payrecon/sql/store"
 )
-
-// The cookies.
-const (
-	sessionCookie = "session"
-	flowCookie    = "signin"
-)
-
-// cookieName names the institution, because browsers share cookies among the ports of one host.
-func (v *visit) cookieName(kind string) string {
-	who := v.store.Rules().Institution
-	name := fmt.Sprintf("payrecon-%s-%s-%s", who.RoutingNumber, url.QueryEscape(who.Environment), kind)
-	if v.overTLS(v.r) {
-		return "__Host-" + name
-	}
-	return name
-}
-
-func (v *visit) cookie(kind string) string {
-	cookie, err := v.r.Cookie(v.cookieName(kind))
-	if err != nil {
-		return ""
-	}
-	return cookie.Value
-}
-
-// setCookie removes a cookie that is given no value. One with no lifetime ends with the browser.
-func (v *visit) setCookie(kind, value string, lifetime time.Duration) {
-	cookie := &http.Cookie{
-		Name: v.cookieName(kind), Value: value, Path: "/", MaxAge: int(lifetime.Seconds()),
-		HttpOnly: true, Secure: v.overTLS(v.r), SameSite: http.SameSiteLaxMode,
-	}
-	if value == "" {
-		cookie.MaxAge = -1
-	}
-	http.SetCookie(v.w, cookie)
-}
 
 func (v *visit) findSession() (err error) {
 	if v.token = v.cookie(sessionCookie); v.token != "" {
@@ -115,27 +76,4 @@ func (v *visit) signOut() error {
 	}
 	v.setCookie(sessionCookie, "", 0)
 	return v.redirect("/signin")
-}
-
-func (v *visit) account() error {
-	return v.render("account", "Your account", struct {
-		HasPassword bool
-		MinLength   int
-	}{string(v.session.Name) == v.session.User, store.MinPasswordLength})
-}
-
-// changePassword lets people replace the password that whoever added them knows.
-func (v *visit) changePassword() error {
-	form := v.r.PostForm
-	if form.Get("new") != form.Get("again") {
-		return v.retry(refusef("the two new passwords differ"), v.account)
-	}
-	_, err := v.store.Authenticate(v.ctx, v.session.User, form.Get("password"), v.address(), v.now)
-	if err == nil {
-		err = v.store.SetPassword(v.ctx, store.UserChange{Name: v.session.User, By: v.session.Name, At: v.now}, form.Get("new"))
-	}
-	if err != nil {
-		return v.retry(err, v.account)
-	}
-	return v.redirect("/signin?changed=1")
 }

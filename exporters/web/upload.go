@@ -39,7 +39,7 @@ func (v *visit) upload() error {
 }
 
 func (v *visit) receive() (string, error) {
-	limit := v.config.MaxUploadBytes
+	limit := v.config.maxUploadBytes
 	tooLarge := problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("the file is over the limit of %d MiB: split it, or have it loaded from the command line", limit>>20)}
 	if v.r.ContentLength > limit+maxFormBytes {
 		return "", tooLarge

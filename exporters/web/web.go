@@ -3,6 +3,7 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"embed"
@@ -10,7 +11,6 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -56,15 +56,17 @@ type Config struct {
 	Work  Work
 	Now   func() time.Time
 	Log   *slog.Logger
-	// PublicURL is where browsers find the pages. Only OpenID Connect cannot do without it.
+	// PublicURL is where browsers find the pages, with no path. Only OpenID Connect cannot do without it.
 	PublicURL string
 	// BehindProxy trusts X-Forwarded-Proto, and the last address in X-Forwarded-For.
 	BehindProxy bool
-	// SessionLifetime and MaxUploadBytes have defaults.
+	// SessionLifetime is DefaultSessionLifetime if it is zero.
 	SessionLifetime time.Duration
-	MaxUploadBytes  int64
-	// OIDC is off without an issuer.
+	// OIDC is off without an issuer. With one it needs a client, and a group that has a role.
 	OIDC OIDC
+
+	// maxUploadBytes is lowered by tests.
+	maxUploadBytes int64
 }
 
 // Site is the pages, as an [http.Handler] for the root of a host.
@@ -81,7 +83,7 @@ type Site struct {
 // New contacts nobody. Call [Site.Drain] before closing the store.
 func New(ctx context.Context, config Config) (*Site, error) {
 	config.SessionLifetime = cmp.Or(config.SessionLifetime, DefaultSessionLifetime)
-	config.MaxUploadBytes = cmp.Or(config.MaxUploadBytes, defaultMaxUploadBytes)
+	config.maxUploadBytes = cmp.Or(config.maxUploadBytes, defaultMaxUploadBytes)
 	config.PublicURL = strings.ToLower(strings.TrimSuffix(config.PublicURL, "/"))
 	s := &Site{config: config, deciding: make(turns, 1), importing: make(turns, 1), downloading: make(turns, 3)}
 
@@ -90,14 +92,11 @@ func New(ctx context.Context, config Config) (*Site, error) {
 		return problem{http.StatusForbidden, "that request came from another site, so nothing was done"}
 	}}))
 	if config.PublicURL != "" {
-		if u, err := url.Parse(config.PublicURL); err != nil || u.Scheme != "http" && u.Scheme != "https" || origins.AddTrustedOrigin(config.PublicURL) != nil {
-			return nil, fmt.Errorf("serve.public_url is %q: use a scheme and a host with no path, such as https://payrecon.example.com", config.PublicURL)
+		if err := origins.AddTrustedOrigin(config.PublicURL); err != nil {
+			return nil, fmt.Errorf("the pages' public URL: %w", err)
 		}
 	}
-	var err error
-	if s.provider, err = newProvider(config.OIDC, config.PublicURL); err != nil {
-		return nil, err
-	}
+	s.provider = newProvider(config.OIDC, config.PublicURL)
 	mux := http.NewServeMux()
 	for _, r := range routes() {
 		mux.Handle(r.pattern, s.handle(r))
@@ -175,20 +174,6 @@ func (v *visit) static() error {
 		return errNoSuchPage
 	}
 	v.w.Header().Set("Cache-Control", "max-age=300")
-	http.ServeContent(v.w, v.r, v.r.PathValue("file"), time.Time{}, strings.NewReader(string(content)))
+	http.ServeContent(v.w, v.r, v.r.PathValue("file"), time.Time{}, bytes.NewReader(content))
 	return nil
-}
-
-// turns lets as many run at once as it has room for.
-type turns chan struct{}
-
-func (t turns) take(v *visit, work func() error) error {
-	v.allowTime()
-	select {
-	case t <- struct{}{}:
-		defer func() { <-t }()
-		return work()
-	case <-v.ctx.Done():
-		return v.ctx.Err()
-	}
 }

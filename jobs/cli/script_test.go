@@ -115,6 +115,14 @@ func (c fileClock) set(text string) error {
 	return renameio.WriteFile(string(c), []byte(time.Until(to).String()), 0o600, renameio.WithTempDir(filepath.Dir(string(c))))
 }
 
+// newClock runs from startOfTime, so that no test depends on today's date.
+func newClock(t *testing.T) fileClock {
+	t.Helper()
+	clock := fileClock(filepath.Join(t.TempDir(), "clock"))
+	succeed(t, clock.set(startOfTime))
+	return clock
+}
+
 // world is what one script has beside its folder.
 type world struct {
 	databaseURL string

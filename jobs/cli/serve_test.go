@@ -14,7 +14,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -40,7 +39,7 @@ func succeed(t *testing.T, errs ...error) {
 	}
 }
 
-func startServe(t *testing.T, dir, settings string, env map[string]string) *served {
+func startServe(t *testing.T, clock fileClock, dir, settings string, env map[string]string) *served {
 	t.Helper()
 	config := filepath.Join(dir, "payrecon.toml")
 	stderr, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
@@ -51,7 +50,7 @@ func startServe(t *testing.T, dir, settings string, env map[string]string) *serv
 		defer stderr.Close()
 		status <- Main(ctx, Process{
 			Args: []string{"serve", "--config", config}, Stdout: io.Discard, Stderr: stderr,
-			Getenv: func(name string) string { return env[name] }, Now: time.Now,
+			Getenv: func(name string) string { return env[name] }, Now: clock.now,
 		})
 	}()
 	s := &served{t, stderr.Name(), sync.OnceValue(func() int { signal(); return <-status })}
@@ -101,22 +100,22 @@ func writeCertificate(t *testing.T, dir string) *x509.CertPool {
 
 func TestServeRunsItsScheduleAndTakesPushesOverTLS(t *testing.T) {
 	t.Parallel()
-	var ahead atomic.Int64
-	bank, err := simulator.Start(simulator.Config{Seed: 1, Now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }})
+	clock := newClock(t)
+	bank, err := simulator.Start(simulator.Config{Seed: 1, Now: clock.now})
 	succeed(t, err)
 	defer bank.Close()
 	dir, env := t.TempDir(), bank.Secrets()
 	roots := writeCertificate(t, dir)
 	env["PAYRECON_DATABASE_URL"] = storetest.URL(t)
 	settings := strings.Replace(bank.Settings(""), "[ees]\n", "[ees]\nlisten = '127.0.0.1:0'\ntls_cert = 'ees.crt'\ntls_key = 'ees.key'\n", 1)
-	s := startServe(t, dir, settings+"\n[serve]\nlisten = '127.0.0.1:0'\n[[schedule]]\ncron = '@every 1s'\nstages = ['poll']\n", env)
+	s := startServe(t, clock, dir, settings+"\n[serve]\nlisten = '127.0.0.1:0'\n[[schedule]]\ncron = '@every 1s'\nstages = ['poll']\n", env)
 	s.await("^200 OK", s.get("/healthz"))
 	s.await("^200 OK", s.get("/readyz"))
 	s.await(`payrecon_stage_last_result\{result="succeeded",stage="poll"\} 1`, s.get("/metrics"))
 
 	address := s.await(`on=ees.listen url=https://(\S+)\n`, s.log)
 	bank.Receive()
-	ahead.Store(int64(time.Minute)) // its event follows a moment later
+	succeed(t, clock.set("+1m")) // its event follows a moment later
 	acknowledged, err := bank.Push(t.Context(), simulator.PushTarget{URL: "https://" + address + "/ees", Roots: roots})
 	if succeed(t, err); acknowledged != 1 {
 		t.Errorf("%d events were acknowledged, want 1", acknowledged)
@@ -133,7 +132,7 @@ func TestServeRunsItsScheduleAndTakesPushesOverTLS(t *testing.T) {
 func TestServeStartsAPrivateDatabaseThatDiedAgain(t *testing.T) {
 	t.Parallel()
 	dir := reachableDir(t)
-	s := startServe(t, dir, "schedule = []\ninstitution.routing_number = '123456780'\nserve.listen = '127.0.0.1:0'\n",
+	s := startServe(t, newClock(t), dir, "schedule = []\ninstitution.routing_number = '123456780'\nserve.listen = '127.0.0.1:0'\n",
 		map[string]string{"PAYRECON_DATA_DIR": filepath.Join(dir, "data")})
 	s.await("^200 OK", s.get("/readyz"))
 	pidFile := filepath.Join(dir, "data/postgres/cluster/postmaster.pid")

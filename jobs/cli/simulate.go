@@ -15,7 +15,7 @@ import (
 )
 
 // exportInterval is how often the simulated core looks for a day that has ended.
-const exportInterval = 10 * time.Second
+const exportInterval = time.Second
 
 func (p *program) simulate() *cobra.Command {
 	config := simulator.Config{Now: p.Now}

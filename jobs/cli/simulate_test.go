@@ -29,7 +29,7 @@ func (c cue) Write(text []byte) (int, error) {
 
 func TestSimulatePrintsSettingsThatWork(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
+	dir, clock := t.TempDir(), newClock(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	var printed bytes.Buffer
@@ -37,7 +37,7 @@ func TestSimulatePrintsSettingsThatWork(t *testing.T) {
 	go func() {
 		status <- Main(ctx, Process{
 			Args:   []string{"simulate", "--break-rate", "0", "--inbox", filepath.Join(dir, "inbox")},
-			Stdout: &printed, Stderr: running, Getenv: func(string) string { return "" }, Now: time.Now,
+			Stdout: &printed, Stderr: running, Getenv: func(string) string { return "" }, Now: clock.now,
 		})
 	}()
 	<-running
@@ -51,7 +51,7 @@ func TestSimulatePrintsSettingsThatWork(t *testing.T) {
 	}
 	payrecon := func(stdin io.Reader, args ...string) string {
 		var stdout, stderr strings.Builder
-		process := Process{Args: args, Stdin: stdin, Stdout: &stdout, Stderr: &stderr, Getenv: func(name string) string { return env[name] }, Now: time.Now}
+		process := Process{Args: args, Stdin: stdin, Stdout: &stdout, Stderr: &stderr, Getenv: func(name string) string { return env[name] }, Now: clock.now}
 		if status := Main(ctx, process); status != 0 {
 			t.Fatalf("%v exits %d: %s", args, status, &stderr)
 		}
@@ -68,6 +68,13 @@ func TestSimulatePrintsSettingsThatWork(t *testing.T) {
 	}
 	if shown := payrecon(nil, "transfers", "show", requests[0].BusinessID); !strings.Contains(shown, "submitted") {
 		t.Errorf("the payment was not sent:\n%s", shown)
+	}
+
+	succeed(t, clock.set("+24h"))
+	for began := time.Now(); !exists(filepath.Join(dir, "inbox", "ledger-2026-05-28.csv")); time.Sleep(20 * time.Millisecond) {
+		if time.Since(began) > 2*time.Minute {
+			t.Fatal("the day's export never came")
+		}
 	}
 
 	interrupt()

@@ -23,7 +23,7 @@ const (
 	temporary    = "(temporary)"
 )
 
-var quick = Options{Disposable: true}
+var quick = Options{disposable: true}
 
 func TestMain(m *testing.M) {
 	dataDir := os.Getenv(childDataDir)

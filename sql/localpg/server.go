@@ -25,9 +25,9 @@ const Database = "payrecon"
 type Options struct {
 	// Logger is told about whatever may take a while. It may be nil.
 	Logger *slog.Logger
-	// Disposable trades safety for speed: a power cut may corrupt the data.
-	Disposable bool
 
+	// disposable trades safety for speed: a power cut may corrupt the data.
+	disposable bool
 	// source replaces the usual places to find the programs, in tests.
 	source *programSource
 }
@@ -73,7 +73,7 @@ func prepare(ctx context.Context, dataDir string, opts Options) (*Server, error)
 	}
 	s := &Server{
 		log:        cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
-		disposable: opts.Disposable,
+		disposable: opts.disposable,
 	}
 	var err error
 	if s.home, err = openHome(dataDir); err != nil {

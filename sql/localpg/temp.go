@@ -21,7 +21,7 @@ func StartTemp(ctx context.Context, opts Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("private database: %w", errors.Join(err, os.Remove(dir)))
 	}
-	opts.Disposable = true
+	opts.disposable = true
 	return start(ctx, dir, opts, j)
 }
 

@@ -136,15 +136,6 @@ func parseSigns(before, after string) (s side, worded bool, err error) {
 	return s, worded, nil
 }
 
-func cutRune(text string) (first, rest string) {
-	for at := range text {
-		if at > 0 {
-			return text[:at], text[at:]
-		}
-	}
-	return text, ""
-}
-
 func parseDigits(text string, mark byte) (amount, error) {
 	point, pointFits := splitNumber(text, '.')
 	if pointFits && mark == '.' || allDigits(text) {

@@ -149,7 +149,7 @@ func parseClock(text string) (c clock, ok bool) {
 	if !strings.ContainsAny(text[:1], "Tt ,") {
 		return c, false
 	}
-	digits, rest := cutWhile(skipSpaces(text[1:]), func(b byte) bool { return isDigit(b) || b == ':' || b == '.' })
+	digits, rest := cutWhile(strings.TrimLeft(text[1:], " "), func(b byte) bool { return isDigit(b) || b == ':' || b == '.' })
 	layout := "15:04:05"
 	if strings.Count(digits, ":") == 1 {
 		layout = "15:04"

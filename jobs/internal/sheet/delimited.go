@@ -167,7 +167,7 @@ func (d *delimited) split(text string) quoting {
 	sound := true
 	for {
 		value, state := "", endsBare
-		if opened := skipSpaces(text); opened != "" && opened[0] == '"' {
+		if opened := strings.TrimLeft(text, " "); opened != "" && opened[0] == '"' {
 			var closed bool
 			if value, text, closed = cutQuoted(opened[1:]); !closed {
 				d.cells = append(d.cells, cell{text: trim(value)})
@@ -194,13 +194,6 @@ func (d *delimited) split(text string) quoting {
 		}
 		text = text[end+1:]
 	}
-}
-
-func skipSpaces(text string) string {
-	for text != "" && text[0] == ' ' {
-		text = text[1:]
-	}
-	return text
 }
 
 // cutQuoted splits text at the quote that closes a value.

@@ -14,8 +14,8 @@ import (
 	"payrecon/recon"
 )
 
-func fileOf(content string) File {
-	return File{Name: "test", Content: strings.NewReader(content), Size: int64(len(content))}
+func fileOf(content string) *io.SectionReader {
+	return io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))
 }
 
 func ledgerOf(content string, o Options) *Table[recon.Posting] { return Postings(fileOf(content), o) }

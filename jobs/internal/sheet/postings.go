@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"crypto/sha256"
+	"io"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ var LedgerColumns = columnNames(ledgerSchema.columns)
 
 // Postings reads a ledger export. A row without faults is fit to store, once it is given its
 // digest and occurrence. With [Options.Settlement] it is turned to the customer's side, and has no account.
-func Postings(f File, o Options) *Table[recon.Posting] {
+func Postings(f *io.SectionReader, o Options) *Table[recon.Posting] {
 	if o.Settlement {
 		return &Table[recon.Posting]{file: f, options: o, schema: settlementSchema, read: readClearingPosting}
 	}
@@ -64,7 +65,7 @@ func Postings(f File, o Options) *Table[recon.Posting] {
 }
 
 // ArrivingPostings is [Postings] for a file that nobody has vouched for, whose transfer may have stalled.
-func ArrivingPostings(f File, o Options) *Table[recon.Posting] {
+func ArrivingPostings(f *io.SectionReader, o Options) *Table[recon.Posting] {
 	table := Postings(f, o)
 	read := table.read
 	table.read = func(f *fields) recon.Posting {
@@ -76,21 +77,6 @@ func ArrivingPostings(f File, o Options) *Table[recon.Posting] {
 		return read(f)
 	}
 	return table
-}
-
-// refuseCutOffPosting judges the last cell of a file that has no line break after it. Some cores
-// never write one, so an identifier is doubted only when it is shorter than one above it.
-func refuseCutOffPosting(f *fields, id columnID, text string) {
-	var doubtful bool
-	switch id {
-	case colAmount, colDebit, colCredit:
-		doubtful = text != "" && lacksCents(strings.TrimRightFunc(text, func(r rune) bool { return r < '0' || r > '9' }))
-	case colPostDate, colAccount, colReceiptID, colReference, colPostingID, colCode:
-		doubtful = len(text) < f.longestLast
-	}
-	if doubtful {
-		f.fault(id, cutOffProblem)
-	}
 }
 
 // readPosting allows an account in a number cell, because the ledger's compare without leading zeros.

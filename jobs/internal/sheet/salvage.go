@@ -28,7 +28,7 @@ func (t *Table[T]) salvage(yield func(Row[T], error) bool) bool {
 		})
 	}
 	// Any other error adds nothing to the one that refused the file.
-	return !errors.Is(opener.open(io.NewSectionReader(t.file.Content, 0, t.file.Size)), errStopped)
+	return !errors.Is(opener.open(io.NewSectionReader(t.file, 0, t.file.Size())), errStopped)
 }
 
 // eachKey visits what stands under any header for the key column, and above the first such header.

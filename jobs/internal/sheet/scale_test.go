@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"io"
 	"runtime"
 	"strings"
 	"testing"
@@ -10,8 +11,8 @@ import (
 )
 
 // repeated is a file of a head and then one row many times, which takes no memory.
-func repeated(head, row string, times int64) File {
-	return File{Content: repetition{head, row}, Size: int64(len(head)) + times*int64(len(row))}
+func repeated(head, row string, times int64) *io.SectionReader {
+	return io.NewSectionReader(repetition{head, row}, 0, int64(len(head))+times*int64(len(row)))
 }
 
 type repetition struct{ head, row string }
@@ -33,7 +34,7 @@ const (
 )
 
 // largeWorkbook keeps its text in the shared table, as spreadsheets do.
-func largeWorkbook(t testing.TB, rows int) File {
+func largeWorkbook(t testing.TB, rows int) *io.SectionReader {
 	t.Helper()
 	return fileOf(workbookOf(t, func(book *excelize.File) error {
 		for i := range rows {

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"io"
 
 	"payrecon/recon"
 )
@@ -38,7 +39,7 @@ var statementSchema = schema{
 var StatementColumns = columnNames(statementSchema.columns)
 
 // Statement reads the network's own totals. A file has at most one row for each day and rail.
-func Statement(f File, o Options) *Table[recon.StatementLine] {
+func Statement(f *io.SectionReader, o Options) *Table[recon.StatementLine] {
 	type railDay struct {
 		date recon.Date
 		rail recon.Rail

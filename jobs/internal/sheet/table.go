@@ -17,13 +17,6 @@ import (
 	"payrecon/recon"
 )
 
-// File is an input. Its content decides how it is read, so Name may be "-".
-type File struct {
-	Name    string
-	Content io.ReaderAt
-	Size    int64
-}
-
 // Place is where a row starts.
 type Place struct {
 	// Member is the file inside a zip, or the sheet, when there are several.
@@ -49,7 +42,7 @@ type Row[T any] struct {
 
 // Table is a file that is read as rows of T.
 type Table[T any] struct {
-	file    File
+	file    *io.SectionReader
 	options Options
 	schema  schema
 	read    func(*fields) T
@@ -96,7 +89,7 @@ func (t *Table[T]) Progress() float64 {
 	if t.finished.Load() {
 		return 1
 	}
-	return min(float64(t.bytesRead.Load())/float64(max(t.file.Size, 1)), 1)
+	return min(float64(t.bytesRead.Load())/float64(max(t.file.Size(), 1)), 1)
 }
 
 func (t *Table[T]) readFile(yield func(Row[T], error) bool) error {
@@ -122,7 +115,7 @@ func (t *Table[T]) readFile(yield func(Row[T], error) bool) error {
 		}
 		return p.blame(t.readPart(p, h, headers, yield))
 	}
-	if err := opener.open(io.NewSectionReader(meter{t.file.Content, &t.bytesRead}, 0, t.file.Size)); err != nil {
+	if err := opener.open(io.NewSectionReader(meter{t.file, &t.bytesRead}, 0, t.file.Size())); err != nil {
 		return err
 	}
 	if len(t.layout.parts) == 0 {

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"cmp"
+	"io"
 	"slices"
 	"strings"
 
@@ -83,7 +84,7 @@ var TransferColumns = columnNames(queueSchema.columns)
 //
 // History that is refused as a whole still yields every business id that can be found, each with a
 // fault, before its error: the transfers that it names must never be sent.
-func Transfers(f File, o Options, history bool, defaultAPI recon.API) *Table[recon.Request] {
+func Transfers(f *io.SectionReader, o Options, history bool, defaultAPI recon.API) *Table[recon.Request] {
 	if history {
 		read := func(f *fields) recon.Request { return readSent(f, defaultAPI) }
 		named := func(id string) recon.Request {
@@ -97,7 +98,7 @@ func Transfers(f File, o Options, history bool, defaultAPI recon.API) *Table[rec
 func readQueued(f *fields) recon.Request {
 	request := readRequest(f)
 	if f.openEnded {
-		refuseIfCutOff(f)
+		refuseCutOffRequest(f)
 	}
 	f.longestTime = max(f.longestTime, len(f.cell(colNotBefore).text))
 	if f.hidden {
@@ -147,38 +148,4 @@ func paymentAmount(f *fields, id columnID) recon.Cents {
 		return 0
 	}
 	return a.signed()
-}
-
-// refuseIfCutOff judges a last row that has no line break. Most such files are whole, so it is
-// refused only where losing the end of its last cell would change the money, the accounts or the
-// time of the payment, or its id, and leave no other trace.
-func refuseIfCutOff(f *fields) {
-	last := len(f.cells) - 1
-	text := f.at(last).text
-	id := columnID(slices.Index(f.header.index, last))
-	var doubtful bool
-	switch id {
-	case colBusinessID, colDebtorAccount, colCreditorAccount:
-		doubtful = true
-	case colNotBefore:
-		doubtful = len(text) < f.longestTime
-	case colPaymentAmount, colFee:
-		doubtful = lacksCents(text)
-	case colDebtorAccountType, colOriginatorType:
-		doubtful = text == ""
-	}
-	if doubtful {
-		f.fault(id, cutOffProblem)
-	}
-}
-
-const cutOffProblem = "may be cut short, since the file stops here with no line break: if the file is whole, add one at its end"
-
-// CutOff reports whether the file stops in this row, and may not be whole.
-func (r Row[T]) CutOff() bool {
-	return slices.ContainsFunc(r.Faults, func(f recon.Fault) bool { return f.Problem == cutOffProblem })
-}
-
-func lacksCents(text string) bool {
-	return len(text) < len(".00") || strings.LastIndexAny(text, ".,") != len(text)-len(".00")
 }

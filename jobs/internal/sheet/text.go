@@ -1,0 +1,55 @@
+package sheet
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// trim removes space, and the invisible marks that pasting and joining files leave behind.
+func trim(text string) string {
+	if text == "" || isGraphicASCII(text[0]) && isGraphicASCII(text[len(text)-1]) {
+		return text
+	}
+	return strings.TrimFunc(text, func(r rune) bool {
+		const dosEndOfFile = 0x1a
+		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == dosEndOfFile
+	})
+}
+
+func isGraphicASCII(b byte) bool { return ' ' < b && b <= '~' }
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+func allDigits(text string) bool {
+	digits, rest := cutWhile(text, isDigit)
+	return digits != "" && rest == ""
+}
+
+// cutWhile splits text after its leading run of matching bytes.
+func cutWhile(text string, matches func(byte) bool) (run, rest string) {
+	end := 0
+	for end < len(text) && matches(text[end]) {
+		end++
+	}
+	return text[:end], text[end:]
+}
+
+// isAnyOf reports whether text is one of the ASCII words, in any case.
+func isAnyOf(text string, words ...string) bool {
+	for _, word := range words {
+		if len(text) == len(word) && strings.EqualFold(text, word) {
+			return true
+		}
+	}
+	return false
+}
+
+func cutRune(text string) (first, rest string) {
+	_, size := utf8.DecodeRuneInString(text)
+	return text[:size], text[size:]
+}
