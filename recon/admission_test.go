@@ -59,6 +59,7 @@ func TestValidation(t *testing.T) {
 		{"unknown types", func(r *Request) { r.DebtorAccountType, r.OriginatorType = "Loan", "BANK" }, "invalid debtor_account_type originator_type"},
 		{"only what history needs, but to be sent", historyWith(func(r *Request) { r.Sent = nil }), "invalid debtor_name creditor_name creditor_account creditor_routing"},
 		{"history", asHistory, "admitted"},
+		{"history without an account", historyWith(func(r *Request) { r.DebtorAccount = "" }), "invalid debtor_account"},
 		{"history without an id", historyWith(func(r *Request) { r.Sent.TrackID = "" }), "invalid track_id"},
 		{"history without a time", historyWith(func(r *Request) { r.Sent.At = time.Time{} }), "invalid sent_at"},
 		{"history from 1970", historyWith(func(r *Request) { r.Sent.At = time.Unix(0, 0) }), "invalid sent_at"},
@@ -87,6 +88,8 @@ func TestRequestForAKnownPayment(t *testing.T) {
 		{"the same", transfer(), unchanged, 0, "duplicate"},
 		{"the same in another spelling", transfer(), respelt, 0, "duplicate"},
 		{"another amount", transfer(), otherAmount, 0, "conflict business_id"},
+		{"the same without its defaults", transfer(), func(r *Request) { r.DebtorAccountType, r.OriginatorType = "", "" }, 0, "duplicate"},
+		{"a fee added", transfer(), func(r *Request) { r.Fee = 50 }, 0, "conflict business_id"},
 		{"a note added", transfer(), func(r *Request) { r.Notes = "x" }, 0, "conflict business_id"},
 		{"72 hours after the send", sentTransfer(), unchanged, 72 * time.Hour, "duplicate"},
 		{"later than that", sentTransfer(), unchanged, 72*time.Hour + time.Second, "duplicate business_id"},
@@ -120,6 +123,18 @@ func TestHistoryIsNeverPaidAgain(t *testing.T) {
 		}
 		equal(t, name, given{stored}.item().Status.Submission, Submitted)
 	}
+}
+
+func TestABarredIDHoldsARequestButStillTakesItsHistory(t *testing.T) {
+	for want, change := range map[Submission]func(*Request){Held: unchanged, Submitted: asHistory} {
+		register := testRules().NewRegister(nil)
+		register.Bar("PAY-1", "a refused file lists it")
+		equal(t, "submission", given{*register.Admit(requestWith(change), nil, noon).Transfer}.item().Status.Submission, want)
+	}
+}
+
+func TestAnAccentComposedEitherWayIsOneBusinessID(t *testing.T) {
+	equal(t, "id", requestWith(func(r *Request) { r.BusinessID = "cafe\u0301-1" }).BusinessID, "caf\u00e9-1")
 }
 
 func TestNewTransferCarriesItsDerivedRequestID(t *testing.T) {

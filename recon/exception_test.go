@@ -100,6 +100,7 @@ func TestFees(t *testing.T) {
 		{"stated by an event", given{sentTransfer(), event("DrPmt/Acpt", "TransferFee=0.50"), debit(100_50)}, "matched"},
 		{"stated by a lookup", given{sentTransfer(foundWith(Details{Fee: 50})), acceptedEvent, debit(100_50)}, "matched"},
 		{"stated by nobody", given{sentTransfer(), acceptedEvent, debit(100_50)}, "amount_mismatch"},
+		{"as large as the payment", given{sentTransfer(), event("DrPmt/Acpt", "TransferFee=100"), paid}, "matched"},
 		{"a cent off", given{sent, acceptedEvent, debit(100_51)}, "amount_mismatch"},
 		{"both added and separate", given{sent, acceptedEvent, debit(100_50), debit(50)}, "amount_mismatch"},
 		{"charged twice", given{sent, acceptedEvent, paid, debit(50), debit(50)}, "duplicate_posting+amount_mismatch"},
@@ -108,6 +109,7 @@ func TestFees(t *testing.T) {
 		{"refunded with a rejected payment", given{sent, rejectedEvent, paid, debit(50), credit(100_50)}, "matched"},
 		{"kept on a rejected payment", given{sent, rejectedEvent, debit(100_50), credit(100_00)}, "missing_reversal"},
 		{"refunded as a smaller fee", given{sent, event("DrPmt/Rej", "TransferFee=0.70"), debit(100_70), credit(100_50)}, "missing_reversal"},
+		{"refunded alone", given{sent, rejectedEvent, credit(50)}, "unexpected_posting"},
 		{"refunded but never charged", given{sent, rejectedEvent, paid, credit(100_50)}, "amount_mismatch"},
 		{"on an inbound payment", given{event("CrPmt/Acpt", "TransferFee=0.50"), credit(100_50).onAccount("2222")}, "amount_mismatch"},
 	})

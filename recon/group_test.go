@@ -72,6 +72,7 @@ func TestItemDate(t *testing.T) {
 		{"a refused send", given{transfer(postedAt(thursday), answered(422, "70008"))}, "2026-06-04"},
 		{"else the earliest event, in the bank's zone", given{transfer(), wednesdayEvent, event("DrPmt/Acpt", "EventTimeDt=2026-06-05T12:00:00")}, "2026-06-03"},
 		{"else the post date", given{debit(1).dated(tuesday + 3)}, "2026-06-05"},
+		{"the first of several", given{transfer(), credit(1).naming("", "req-1").dated(tuesday + 3), debit(1).naming("", "req-1").dated(tuesday + 2)}, "2026-06-04"},
 		{"else the day it was staged", given{transfer()}, "2026-06-02"},
 		{"a row that was not admitted", given{Rejection{StagedAt: thursday}}, "2026-06-04"},
 	} {

@@ -55,6 +55,7 @@ func TestLookupsWanted(t *testing.T) {
 		{"rejected and refunded", given{sentTransfer(), rejectedEvent, debit(100_00), credit(100_00)}, false},
 		{"only the refund's receipt", given{sentTransfer(foundWith(Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"}))}, true},
 		{"conflict", given{sentTransfer(), acceptedEvent, rejectedEvent}, true},
+		{"two track ids", given{sentTransfer(), event("DrPmt/Acpt", "X-Request-ID=req-1", "PmtHubTrakId=trk-2")}, true},
 		{"unknown status", given{sentTransfer(), acceptedEvent, event("DrPmt/Hold")}, true},
 		{"unknown status, looked up", given{sentTransfer(foundAs("Accepted")), event("DrPmt/Hold")}, false},
 		{"named by a held event", given{sentTransfer(), acceptedEvent, event("DrPmt/Rej", "EventUniqueId=")}, true},

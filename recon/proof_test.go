@@ -75,7 +75,7 @@ func TestRailDates(t *testing.T) {
 
 	lateLookup := foundAs("Accepted")
 	lateLookup.At = noon.AddDate(0, 0, 3)
-	equal(t, "accepted only by a lookup", settlesOn(rules, sentTransfer(lateLookup)), tuesday)
+	equal(t, "accepted only by a lookup", settlesOn(rules, transfer(postedAt(noon.AddDate(0, 0, 1)), takenAs("trk-1"), lateLookup)), tuesday+1)
 
 	rules.Cutoffs.RTP = 0
 	equal(t, "with a cut-off of 00:00", settlesOn(rules, acceptedEvent), tuesday)

@@ -108,8 +108,10 @@ func TestDayWithOnlyACarriedExceptionIsNotClean(t *testing.T) {
 	equal(t, "clean", reportOn(weekLater(), Range{tuesday + 1, tuesday + 1}, given{debit(1)}.facts()).Clean(), false)
 }
 
-func TestAReportWithAnInputProblemOrALikelyCauseIsNotClean(t *testing.T) {
-	equal(t, "with neither", Report{Complete: true}.Clean(), true)
+func TestAReportWithoutExceptionsCanStillBeUnclean(t *testing.T) {
+	equal(t, "with nothing wrong", Report{Complete: true}.Clean(), true)
 	equal(t, "with a problem", Report{Complete: true, Inputs: Inputs{Problems: []string{"A page could not be read."}}}.Clean(), false)
+	differing := Day{Rails: []RailDay{{Rail: RTP, Statement: &StatementLine{Sent: Total{1, 5}}}}}
+	equal(t, "with a statement that differs", Report{Complete: true, Days: []Day{differing}}.Clean(), false)
 	equal(t, "with a cause", Report{Complete: true, LikelyCause: &LikelyCause{}}.Clean(), false)
 }
