@@ -43,6 +43,9 @@ func openTab(b *bank, chromium string) tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.StartTimeout(2*time.Minute), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	// Chromium keeps crash reports and caches outside its profile.
+	home := b.TempDir()
+	options = append(options, chromedp.Env("XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
