@@ -180,7 +180,8 @@ func (v *Verdict) Fingerprint() Digest {
 	for _, p := range v.Postings {
 		parts = append(parts, string(p.Key()), p.Amount.String())
 	}
-	if count := v.discrepancies(); count > 0 {
+	// The types already tell of the first.
+	if count := v.discrepancies(); count > 1 {
 		parts = append(parts, strconv.Itoa(count))
 	}
 	return digestOf(parts...)
@@ -191,6 +192,11 @@ func (v *Verdict) Fingerprint() Digest {
 func (it *Item) discrepancies() int {
 	debtor, creditor := it.accounts()
 	count := len(it.Status.conflicts) + countOthers(it.network.debtors, debtor) + countOthers(it.network.creditors, creditor)
+	postedTo := make([]Account, len(it.Postings))
+	for i, p := range it.Postings {
+		postedTo[i] = p.Account
+	}
+	count += countOthers(postedTo, cmp.Or(it.customerAccount(), firstOf(postedTo)))
 	if it.network.unexplainedCode() {
 		count += len(it.network.unknownCodes)
 	}

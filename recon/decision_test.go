@@ -32,6 +32,7 @@ func TestAnExplanationCoversOnlyWhatWasWrongWhenItWasApproved(t *testing.T) {
 		{"the same other account", otherCreditor, event("DrPmt/Acpt", "CrAcctId=009", later), Explained},
 		{"a third creditor", otherCreditor, event("DrPmt/Acpt", "CrAcctId=8", later), Exception},
 		{"another debtor too", otherCreditor, event("DrPmt/Acpt", "DrAcctId=8", later), Exception},
+		{"another creditor beside a misplaced posting", given{sent, acceptedEvent, paid.onAccount("7")}, event("DrPmt/Acpt", "CrAcctId=8", later), Exception},
 		{"the same conflict", twoRails, event("DrPmt/Acpt", later), Explained},
 		{"a rejection beside a conflict of rails", twoRails, rejectedEvent, Exception},
 		{"another amount", given{sent, event("DrPmt/Acpt", "XferAmt=90"), paid}, event("DrPmt/Acpt", "XferAmt=80", later), Exception},

@@ -17,13 +17,13 @@ func TestStoredIdentitiesNeverChange(t *testing.T) {
 	posting, numbered := debit(100_00).naming("rcpt-1", "RTP").coded("183"), debit(100_00)
 	posting.Reference, numbered.PostingID = "trk-1", "7"
 	j := weekLater()
-	open := j.Verdict(given{sentTransfer(), event("DrPmt/Acpt", "CrAcctId=9"), debit(90_00)}.item())
+	open := j.Verdict(given{sentTransfer(), event("DrPmt/Acpt", "CrAcctId=9"), debit(90_00).onAccount("7")}.item())
 	equal(t, "event", acceptedEvent.Digest.String(), "0eb801547a3e71cf8985fd93d401e16d")
 	equal(t, "payment", testPayment().digest().String(), "d7ba04c6ab5e0411c4e3fc7d04e4b846")
 	equal(t, "posting", given{posting}.item().Key, "posting:39147437faa9e926d121910eb27831f8:1")
 	equal(t, "posting with an id", given{numbered}.item().Key, "posting:8e8bf0ff7ffb86f239686c4b63166bfd:1")
 	equal(t, "exception", j.Line(&open).ID, "XBA687E4E4317F50B")
-	equal(t, "finding", open.Fingerprint().String(), "df579430bc93152099f8738f92d83028")
+	equal(t, "finding", open.Fingerprint().String(), "516f1c2ea75d3b9f9b4dc965c1aa5557")
 }
 
 func TestRequestIDDependsOnEachPart(t *testing.T) {
