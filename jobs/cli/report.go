@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,8 +69,15 @@ func (f *outputFlags) addTo(cmd *cobra.Command, usualFormat, usualFolder string)
 	cmd.Flags().StringVar(&f.path, "out", "", "`file` or folder to write to, or - for standard output (default: "+usualFolder+")")
 }
 
+// otherDocuments are endings under which none of our files would open.
+var otherDocuments = []string{"pdf", "xls", "ods", "txt", "tsv", "html", "xml"}
+
 func (p *program) chooseFormat(f outputFlags, otherwise exporters.Format) (exporters.Format, error) {
-	byEnding, _ := exporters.ParseFormat(strings.TrimPrefix(filepath.Ext(f.path), ".")) // any other ending says nothing
+	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.path), "."))
+	if f.format == "" && slices.Contains(otherDocuments, ending) {
+		return "", app.Usagef("--out ends in .%s: end it in .xlsx, .csv or .json, or say which with --format", ending)
+	}
+	byEnding, _ := exporters.ParseFormat(ending) // any other ending says nothing
 	format := cmp.Or(f.format, byEnding, otherwise)
 	if (format == exporters.XLSX || format == "") && f.path == "-" && isTerminal(p.Stdout) {
 		return "", app.Usagef("a workbook cannot be shown on a terminal: add --format json or --format csv, or name a file")

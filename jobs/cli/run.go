@@ -56,7 +56,7 @@ func (p *program) run() *cobra.Command {
 				case err != nil:
 					return err
 				case len(failed) > 0:
-					return fmt.Errorf("the run failed in %s", strings.Join(failed, " and "))
+					return fmt.Errorf("the run failed in %s", strings.Join(failed, ", "))
 				case strict && result.Report == nil:
 					return p.judgeLastNight(cmd.Context(), a)
 				case strict && !result.Report.Clean():
