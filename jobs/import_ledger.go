@@ -27,6 +27,8 @@ type LedgerOptions struct {
 type LedgerImported struct {
 	// Layout says how the file was read.
 	Layout string
+	// Ignored are the headers that fed no column, in quotes.
+	Ignored []string
 	// debits and credits are unsigned, and count all the rows. added counts those not known before.
 	debits, credits recon.Total
 	added           int
@@ -122,7 +124,7 @@ func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, optio
 		}
 		return err
 	})
-	result.Layout = table.Layout().String()
+	result.Layout, result.Ignored = table.Layout().String(), table.Layout().Ignored()
 	if err == nil && (unreadable != nil || faults.Rows > 0) {
 		err = &RefusedError{file: in.name, cause: unreadable, faults: faults}
 	}

@@ -62,6 +62,12 @@ func dryRunNote(options jobs.ImportOptions) string {
 	return ""
 }
 
+func (p *program) warnOfIgnored(headers []string) {
+	if len(headers) > 0 {
+		fmt.Fprintf(p.Stderr, "Ignored columns: %s\n", strings.Join(headers, ", "))
+	}
+}
+
 func (p *program) transfersImport() *cobra.Command {
 	var options jobs.TransfersOptions
 	var yes bool
@@ -80,8 +86,8 @@ func (p *program) transfersImport() *cobra.Command {
 						var finish func()
 						options.Progress, finish = p.progress(name)
 						result, err := a.ImportTransfers(ctx, in, options)
-						if finish(); warn && len(result.Ignored) > 0 {
-							fmt.Fprintf(p.Stderr, "Ignored columns: %s\n", strings.Join(result.Ignored, ", "))
+						if finish(); warn {
+							p.warnOfIgnored(result.Ignored)
 						}
 						warn = false
 						return result, err
@@ -186,7 +192,9 @@ func (p *program) ledgerImport() *cobra.Command {
 					var finish func()
 					options.Progress, finish = p.progress(name)
 					result, err := a.ImportLedger(ctx, in, options)
-					finish()
+					if finish(); !options.DryRun {
+						p.warnOfIgnored(result.Ignored)
+					}
 					if p.showLayout(options.ImportOptions, result.Layout); err == nil {
 						p.printf("%s: %s%s\n", name, result, dryRunNote(options.ImportOptions))
 					}

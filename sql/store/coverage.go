@@ -23,6 +23,7 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 		im.dates = im.dates.Including(day)
 	}
 	return inTurn(
+		im.refuseReread,
 		func() error { return im.refuseDoubles(ctx) },
 		func() error { return im.refuseLookAlikes(ctx, covered) },
 		func() error { return im.keep(ctx) },

@@ -36,7 +36,7 @@ var ledgerSchema = schema{
 			aliases: []string{"trntype", "dc", "drcr", "crdr", "debitcredit", "creditdebit"}},
 		colDebit:       {name: "debit", need: either, role: debitRole, aliases: []string{"dr", "debits", "debitamount"}},
 		colCredit:      {name: "credit", need: either, role: creditRole, aliases: []string{"cr", "credits", "creditamount"}},
-		colReceiptID:   {name: "receipt_id", aliases: []string{"trnrcptid"}},
+		colReceiptID:   {name: "receipt_id", vague: "receipt", aliases: []string{"trnrcptid"}},
 		colReference:   {name: "reference", aliases: []string{"efttrnid", "ref"}},
 		colDescription: {name: "description", aliases: []string{"eftdesc", "rmk", "memo"}},
 		colPostingID:   {name: "posting_id", aliases: []string{"histrecid"}},
