@@ -93,7 +93,7 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 // readLedger gives a file's postings to an import, and returns the days on which it has any.
 func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, options LedgerOptions, result *LedgerImported) (recon.Days, error) {
 	var faults Faults
-	posted := recon.Days{}
+	posted, today := recon.Days{}, j.Today()
 	read := sheet.Postings
 	if options.fromInbox {
 		read = sheet.ArrivingPostings
@@ -103,6 +103,7 @@ func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, optio
 		defer options.tell(table.Progress())
 		postings := make([]recon.Posting, len(rows))
 		for i, row := range rows {
+			row.Faults = append(row.Faults, recon.CheckNotFuture("post_date", row.Value.Date, today)...)
 			if postings[i], posted[row.Value.Date] = row.Value, true; len(row.Faults) > 0 {
 				faults.add(row.Place.String(), row.Faults...)
 				result.cutOff = faults.Rows == 1 && row.CutOff()

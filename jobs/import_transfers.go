@@ -47,10 +47,14 @@ func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersO
 	}
 	defer im.Close()
 
+	today := j.Today()
 	table := sheet.Transfers(in.reader(), j.TransferFiles, options.Sent, j.rules().Reading.API)
 	unreadable, err := inChunks(j, table.Rows(), func(rows []sheet.Row[recon.Request]) error {
 		incoming := make([]store.Incoming, len(rows))
 		for i, row := range rows {
+			if sent := row.Value.Sent; sent != nil {
+				row.Faults = append(row.Faults, recon.CheckNotFuture("sent_at", j.rules().DateOf(sent.At), today)...)
+			}
 			incoming[i] = store.Incoming{Request: row.Value, Faults: row.Faults, Place: row.Place.String(), ShowsSend: row.ShowsSend}
 		}
 		admissions, err := im.Requests(ctx, incoming)
