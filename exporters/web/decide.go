@@ -119,7 +119,7 @@ func (v *visit) ruling() (ruling store.Ruling, err error) {
 
 // otherSide lets a posting be named by its receipt, and says so when a name is nobody's.
 func (v *visit) otherSide(name string) (string, error) {
-	switch found, err := v.inspect(name); {
+	switch found, err := v.store.InspectAny(v.ctx, name, v.now); {
 	case err != nil || name == "":
 		return name, err
 	case len(found) == 0:

@@ -55,17 +55,12 @@ func (v *visit) home() (err error) {
 	return v.render("home", "Home", page)
 }
 
-// lastNight is the latest nightly report, or the rerun that superseded it. Where nothing runs
-// nightly it is the latest of all.
+// lastNight falls back on the latest report of all, where nothing runs nightly.
 func (v *visit) lastNight() (*store.ReportRecord, error) {
-	found, err := v.store.Reports(v.ctx, store.ReportFilter{Nightly: true, Limit: 1})
-	switch {
-	case err != nil:
-	case len(found) == 0:
-		found, err = v.store.Reports(v.ctx, store.ReportFilter{Limit: 1})
-	case found[0].SignOff.SupersededBy != 0:
-		found, err = v.store.Reports(v.ctx, store.ReportFilter{Version: found[0].SignOff.SupersededBy})
+	if last, err := v.store.LastNight(v.ctx); last != nil || err != nil {
+		return last, err
 	}
+	found, err := v.store.Reports(v.ctx, store.ReportFilter{Limit: 1})
 	if len(found) == 0 {
 		return nil, err
 	}

@@ -11,9 +11,6 @@ import (
 	"payrecon/sql/store"
 )
 
-// maxStrays bounds the items shown for an identifier that no payment has.
-const maxStrays = 10
-
 type paymentPage struct {
 	ID      string
 	Items   []paymentItem
@@ -40,7 +37,7 @@ func (v *visit) payment() error { return v.showPayment(nil) }
 
 func (v *visit) showPayment(refusals []refused) error {
 	page := paymentPage{ID: v.query("id")}
-	found, err := v.inspect(page.ID)
+	found, err := v.store.InspectAny(v.ctx, page.ID, v.now)
 	if err != nil {
 		return err
 	}
@@ -62,23 +59,6 @@ func (v *visit) showPayment(refusals []refused) error {
 		return err
 	}
 	return v.render("payment", page.Items[0].Heading(), page)
-}
-
-func (v *visit) inspect(id string) ([]store.Inspection, error) {
-	if id == "" {
-		return nil, nil
-	}
-	found, err := v.store.Inspect(v.ctx, id, v.now)
-	if err != nil || len(found) > 0 {
-		return found, err
-	}
-	strays, err := v.store.StraysNamed(v.ctx, id)
-	for i := 0; i < min(len(strays), maxStrays) && err == nil; i++ {
-		var stray []store.Inspection
-		stray, err = v.store.Inspect(v.ctx, string(strays[i]), v.now)
-		found = append(found, stray...)
-	}
-	return found, err
 }
 
 func (v *visit) paymentItem(in store.Inspection) paymentItem {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"strings"
 
@@ -61,7 +60,7 @@ func (p *program) exceptionsShow() *cobra.Command {
 		Args:  oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				found, err := p.inspect(cmd.Context(), a.Store, args[0])
+				found, err := a.Store.InspectAny(cmd.Context(), args[0], p.Now())
 				switch {
 				case err != nil:
 					return err
@@ -79,22 +78,6 @@ func (p *program) exceptionsShow() *cobra.Command {
 	}
 	addJSON(cmd, &asJSON)
 	return cmd
-}
-
-// inspect also finds what has no payment, such as a posting by the receipt that the list shows for it.
-func (p *program) inspect(ctx context.Context, s *store.Store, id string) ([]store.Inspection, error) {
-	found, err := s.Inspect(ctx, id, p.Now())
-	if err != nil || len(found) > 0 {
-		return found, err
-	}
-	strays, err := s.StraysNamed(ctx, id)
-	// Two are enough to show that the name is not one item's.
-	for i := 0; i < min(len(strays), 2) && err == nil; i++ {
-		var stray []store.Inspection
-		stray, err = s.Inspect(ctx, string(strays[i]), p.Now())
-		found = append(found, stray...)
-	}
-	return found, err
 }
 
 func (p *program) printException(in store.Inspection) error {

@@ -75,15 +75,11 @@ func (p *program) run() *cobra.Command {
 // judgeLastNight is --strict for a run that had no day left to report. A scheduler that tries again
 // after status 3 must not be told that all is well.
 func (p *program) judgeLastNight(ctx context.Context, a *app.App) error {
-	found, err := a.Store.Reports(ctx, store.ReportFilter{Nightly: true, Limit: 1})
-	if err == nil && len(found) > 0 && found[0].SignOff.SupersededBy != 0 {
-		found, err = a.Store.Reports(ctx, store.ReportFilter{Version: found[0].SignOff.SupersededBy})
-	}
-	if err != nil || len(found) == 0 {
+	last, err := a.Store.LastNight(ctx)
+	if last == nil {
 		return err
 	}
-	last := found[0].Report
-	if p.printf("The report for %s stands at version %d: %s.\n", last.Range, last.Version, verdict(last)); !last.Clean() {
+	if p.printf("The report for %s stands at version %d: %s.\n", last.Range, last.Version, verdict(last.Report)); !last.Clean() {
 		return errNotClean
 	}
 	return nil

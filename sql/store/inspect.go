@@ -159,8 +159,28 @@ func (s *Store) Suggestions(ctx context.Context, ids []recon.ExceptionID) (map[r
 	return view(ctx, s, func(t *tx) (map[recon.ExceptionID][]Candidate, error) { return t.candidates(ctx, ids) })
 }
 
-// StraysNamed finds the items with an identifier that are not payments, such as a posting that has none.
-func (s *Store) StraysNamed(ctx context.Context, name string) ([]recon.ExceptionID, error) {
+// maxStrays bounds the items given for an identifier that no payment has.
+const maxStrays = 10
+
+// InspectAny is [Store.Inspect] that also finds what has no payment, such as a posting by its receipt.
+func (s *Store) InspectAny(ctx context.Context, name string, now time.Time) ([]Inspection, error) {
+	if name == "" {
+		return nil, nil
+	}
+	found, err := s.Inspect(ctx, name, now)
+	if err != nil || len(found) > 0 {
+		return found, err
+	}
+	strays, err := s.straysNamed(ctx, name)
+	for i := 0; i < min(len(strays), maxStrays) && err == nil; i++ {
+		var stray []Inspection
+		stray, err = s.Inspect(ctx, string(strays[i]), now)
+		found = append(found, stray...)
+	}
+	return found, err
+}
+
+func (s *Store) straysNamed(ctx context.Context, name string) ([]recon.ExceptionID, error) {
 	return view(ctx, s, func(t *tx) (ids []recon.ExceptionID, err error) {
 		d := newDossiers()
 		if _, err := t.find(ctx, d, name); err != nil {

@@ -46,6 +46,18 @@ func (s *Store) Reports(ctx context.Context, f ReportFilter) ([]ReportRecord, er
 	return view(ctx, s, func(t *tx) ([]ReportRecord, error) { return t.reports(ctx, f) })
 }
 
+// LastNight is the latest nightly report, or the rerun that superseded it. It is nil before the first.
+func (s *Store) LastNight(ctx context.Context) (*ReportRecord, error) {
+	found, err := s.Reports(ctx, ReportFilter{Nightly: true, Limit: 1})
+	if len(found) > 0 && found[0].SignOff.SupersededBy != 0 {
+		found, err = s.Reports(ctx, ReportFilter{Version: found[0].SignOff.SupersededBy})
+	}
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], err
+}
+
 func (t *tx) reports(ctx context.Context, f ReportFilter) ([]ReportRecord, error) {
 	records := []ReportRecord{}
 	var r ReportRecord
