@@ -39,7 +39,7 @@ func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Co
 	if err != nil {
 		return nil, nil, queryName("lock").failed(err)
 	}
-	// The session is ended rather than pooled, which frees the lock whatever state it is in.
+	// Ending the session frees the lock whatever state it is in.
 	end := func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
 
 	var free bool
@@ -49,7 +49,10 @@ func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Co
 	}
 	if err == nil && !free {
 		waiting()
-		_, err = conn.ExecContext(ctx, queryName("lock_session").sql(), key)
+		// waiting may give up. The driver's cancellation could then overtake the query, which would wait on.
+		if err = ctx.Err(); err == nil {
+			_, err = conn.ExecContext(ctx, queryName("lock_session").sql(), key)
+		}
 	}
 	if err != nil {
 		end()
@@ -70,10 +73,12 @@ func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Co
 		for {
 			select {
 			case <-released:
-				// Unlocking first spares the next process a wait while the session closes.
+				// A session that is surely unlocked goes back to the pool: a new one starts with cold caches.
 				_ = within(func(ctx context.Context) error {
-					_, err := conn.ExecContext(ctx, queryName("unlock_session").sql())
-					return err
+					if _, err := conn.ExecContext(ctx, queryName("unlock_session").sql()); err != nil {
+						return err
+					}
+					return conn.Close()
 				})
 				return
 			case <-time.After(lockCheckInterval):

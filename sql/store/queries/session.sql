@@ -49,6 +49,7 @@ SELECT pg_advisory_lock($1);
 
 -- name: unlock_session
 SELECT pg_advisory_unlock_all();
+RESET ALL;
 
 -- name: reserve_ids
 SELECT nextval('fact_id') FROM generate_series(1, $1::integer);
