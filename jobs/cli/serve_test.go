@@ -75,8 +75,9 @@ func (s *served) await(pattern string, read func() string) string {
 
 func (s *served) get(path string) func() string {
 	url := s.await(`on=serve.listen url=(\S+)\n`, s.log) + path
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	return func() string {
-		reply, err := http.Get(url)
+		reply, err := client.Get(url)
 		succeed(s.t, err)
 		defer reply.Body.Close()
 		body, err := io.ReadAll(reply.Body)
