@@ -1,6 +1,9 @@
 package recon
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // NeedsLookup reports whether PayCenter should be asked about a transfer now. A receipt is wanted
 // only to find postings, so once the ledger matches without it, it is not.
@@ -23,10 +26,28 @@ func (it *Item) wantsLookup() bool {
 	return lacksDebit || s.Funds == AwaitingReturn
 }
 
-// mayBeTwoPayments reports several track ids that no lookup has told apart. An id may have changed,
-// or PayCenter may have paid twice and one payment's event be lost.
+// mayBeTwoPayments reports several track ids that lookups have not followed to their ends. An id
+// may have changed, or PayCenter may have paid twice and one payment's event be lost.
 func (it *Item) mayBeTwoPayments() bool {
-	return len(it.TrackIDs) > 1 && len(it.network.fromLookups) == 0 && len(it.network.acceptances) < 2
+	v := &it.network
+	return len(it.TrackIDs) > 1 && len(v.acceptances) < 2 && (len(v.fromLookups) == 0 || it.hasTrackLeftPending())
+}
+
+// hasTrackLeftPending reports a track id that PayCenter showed as pending, and that no lookup has
+// ended under that id or its receipt. An answer without a receipt cannot tell a second payment from
+// an id that has changed, and would be asked about for 30 days.
+func (it *Item) hasTrackLeftPending() bool {
+	all := it.Transfer.Observations
+	return slices.ContainsFunc(all, func(open Observation) bool {
+		if !open.describesPayment() || open.outcome() != Pending || open.Kind != Found && open.ReceiptID == "" {
+			return false
+		}
+		track := canonicalTrackID(open.TrackID, all)
+		return !slices.ContainsFunc(all, func(later Observation) bool {
+			same := canonicalTrackID(later.TrackID, all) == track || open.ReceiptID != "" && later.ReceiptID == open.ReceiptID
+			return same && later.describesPayment() && later.outcome() != Pending
+		})
+	})
 }
 
 // lookupDeadline is when PayCenter forgets the payment, at the earliest.

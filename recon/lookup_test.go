@@ -34,6 +34,12 @@ func TestWhichTransfersNeedALookup(t *testing.T) {
 func TestLookupsWanted(t *testing.T) {
 	noReceipt := event("DrPmt/Acpt", "TrnRcptId=")
 	byText := debit(100_00).naming("", "trk-1")
+	asked := func(id TrackID, status string, receipt ReceiptID) Observation {
+		o := foundWith(Details{TrackID: id, Status: status, ReceiptID: receipt})
+		o.Asked = id
+		return o
+	}
+	firstPending, secondAccepted := asked("trk-1", "Pending", "rcpt-1"), asked("trk-2", "Accepted", "rcpt-2")
 	legacy := func(then ...Observation) Transfer {
 		return transfer(append(history{postedLegacy, takenAs("trk-1")}, then...)...)
 	}
@@ -56,6 +62,11 @@ func TestLookupsWanted(t *testing.T) {
 		{"only the refund's receipt", given{sentTransfer(foundWith(Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"}))}, true},
 		{"conflict", given{sentTransfer(), acceptedEvent, rejectedEvent}, true},
 		{"two track ids", given{sentTransfer(), event("DrPmt/Acpt", "X-Request-ID=req-1", "PmtHubTrakId=trk-2")}, true},
+		{"one of two still pending", given{sentTransfer(firstPending, secondAccepted)}, true},
+		{"one of two hidden since its answer", given{transfer(posted, takenAs("trk-1").stating(firstPending.Details), secondAccepted)}, true},
+		{"both of two ended", given{sentTransfer(firstPending, secondAccepted, foundAs("Accepted"))}, false},
+		{"pending under an id that then changed", given{sentTransfer(firstPending, asked("trk-2", "Accepted", "rcpt-1"))}, false},
+		{"answered under an id that then changed", given{sentTransfer(secondAccepted)}, false},
 		{"unknown status", given{sentTransfer(), acceptedEvent, event("DrPmt/Hold")}, true},
 		{"unknown status, looked up", given{sentTransfer(foundAs("Accepted")), event("DrPmt/Hold")}, false},
 		{"named by a held event", given{sentTransfer(), acceptedEvent, event("DrPmt/Rej", "EventUniqueId=")}, true},
