@@ -114,7 +114,7 @@ func (s *hubSession) lookUpAll(ctx context.Context, client *paycenter.Client, it
 			return nil, err
 		}
 	}
-	if len(found) == 0 && it.RequestID() != "" {
+	if (len(found) == 0 || it.TrackedOnlyByEvents()) && it.RequestID() != "" {
 		if err := ask(paycenter.Query{RequestID: it.RequestID()}); err != nil {
 			return nil, err
 		}

@@ -126,24 +126,42 @@ func TestPollAsksByTrackIDAndByRequestIDIfThatFindsNothing(t *testing.T) {
 
 func TestASecondPaymentIsFoundWhenTheFirstOnesEventIsLost(t *testing.T) {
 	t.Parallel()
-	b := newBenchOn(t, simulator.Config{Seed: 1, Breaks: map[string]simulator.BreakType{"PAY-000001": simulator.DuplicatePayment}})
-	b.queue(1)
-	b.run(Dispatch)
-	b.clock.advance(time.Minute)
-	twin := b.sim.Books().Payments[1]
+	for name, send := range map[string]func(*bench){
+		"answered":        func(b *bench) { b.queue(1); b.run(Dispatch) },
+		"its answer lost": func(b *bench) { b.fail(simulator.PaidDropped); b.queue(1); b.run(Dispatch); b.fail() },
+		"its attempt erased by a restore": func(b *bench) {
+			requests := b.queue(1)
+			b.run(Dispatch)
+			b.useNewDatabase()
+			b.stage(requests...)
+			must(b.Store.AdmitStaged(b.t.Context(), noon))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBenchOn(t, simulator.Config{Seed: 1, Breaks: map[string]simulator.BreakType{firstID: simulator.DuplicatePayment}})
+			send(b)
+			b.clock.advance(time.Minute)
+			b.importAcceptanceOf(b.sim.Books().Payments[1])
+			equal(t, "before the poll", b.statuses(), map[string]int{"submitted/accepted": 1})
+			b.run(Poll)
+			exceptions := b.report(tuesday, tuesday).Exceptions
+			if len(exceptions) != 1 || exceptions[0].Type != recon.DuplicatePayment {
+				t.Errorf("exceptions: %+v", exceptions)
+			}
+			equal(t, "later lookups", b.pollAfter(time.Minute), 0)
+		})
+	}
+}
+
+func (b *bench) importAcceptanceOf(p simulator.Payment) {
 	data := ""
 	for name, value := range map[string]string{
-		"PmtHubActType": "DrPmt", "PmtHubActStat": "Acpt", "PmtHubTrakId": twin.TrackIDs[0], "X-Request-ID": twin.RequestID, "TrnRcptId": twin.ReceiptID,
+		"PmtHubActType": "DrPmt", "PmtHubActStat": "Acpt", "PmtHubTrakId": p.TrackIDs[0], "X-Request-ID": p.RequestID, "TrnRcptId": p.ReceiptID,
 	} {
 		data += "<EventDataInfo><Name>" + name + "</Name><Val>" + value + "</Val></EventDataInfo>"
 	}
-	must(b.ImportEvents(t.Context(), b.input("twin.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum><EventUniqueId>1</EventUniqueId>",
+	must(b.ImportEvents(b.t.Context(), b.input("event.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum><EventUniqueId>1</EventUniqueId>",
 		"<EventTimeDt>2026-06-02T16:00:02</EventTimeDt><InstId>"+simulator.RoutingNumber+"</InstId><ProdEnv>PROD</ProdEnv>",
 		"<EventDataInfoArray>"+data+"</EventDataInfoArray></EESEventInfo></EESEventInfoArray>"), ImportOptions{}))
-	equal(t, "before the poll", b.statuses(), map[string]int{"submitted/accepted": 1})
-	b.run(Poll)
-	exceptions := b.report(tuesday, tuesday).Exceptions
-	if len(exceptions) != 1 || exceptions[0].Type != recon.DuplicatePayment {
-		t.Errorf("exceptions: %+v", exceptions)
-	}
 }

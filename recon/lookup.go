@@ -26,11 +26,20 @@ func (it *Item) wantsLookup() bool {
 	return lacksDebit || s.Funds == AwaitingReturn
 }
 
-// mayBeTwoPayments reports several track ids that lookups have not followed to their ends. An id
-// may have changed, or PayCenter may have paid twice and one payment's event be lost.
+// mayBeTwoPayments reports track ids that lookups have not followed to their ends. An id may have
+// changed, or PayCenter may have paid twice and one payment's event be lost.
 func (it *Item) mayBeTwoPayments() bool {
 	v := &it.network
-	return len(it.TrackIDs) > 1 && len(v.acceptances) < 2 && (len(v.fromLookups) == 0 || it.hasTrackLeftPending())
+	return len(v.acceptances) < 2 &&
+		(it.TrackedOnlyByEvents() || len(it.TrackIDs) > 1 && (len(v.fromLookups) == 0 || it.hasTrackLeftPending()))
+}
+
+// TrackedOnlyByEvents reports a transfer whose POST's answer was lost, to a fault or a restore, and
+// that events alone have given a track id. Only its request id can show whether it has another.
+func (it *Item) TrackedOnlyByEvents() bool {
+	return it.Transfer != nil && len(it.TrackIDs) > 0 && !slices.ContainsFunc(it.Transfer.Observations, func(o Observation) bool {
+		return o.Kind == SentElsewhere || o.Kind == Answered && o.TrackID != "" || o.Kind == Found && o.Asked == ""
+	})
 }
 
 // hasTrackLeftPending reports a track id that PayCenter showed as pending, and that no lookup has

@@ -5,6 +5,8 @@ import (
 	"time"
 )
 
+var acceptedByRequestID = event("DrPmt/Acpt", "X-Request-ID=req-1", "EventTimeDt=2026-06-02T16:00:00")
+
 func TestWhichTransfersNeedALookup(t *testing.T) {
 	noReceipt := event("DrPmt/Acpt", "TrnRcptId=")
 	for name, c := range map[string]struct {
@@ -22,6 +24,7 @@ func TestWhichTransfersNeedALookup(t *testing.T) {
 		"rejected and never posted":    {given{sentTransfer(), rejectedEvent}, false},
 		"in conflict":                  {given{sentTransfer(), acceptedEvent, rejectedEvent}, true},
 		"matched, with an event held":  {given{sentTransfer(), acceptedEvent, debit(100_00), event("DrPmt/Rej", "EventUniqueId=")}, true},
+		"matched by an event alone":    {given{transfer(), acceptedByRequestID, debit(100_00)}, true},
 		"an event without any request": {given{acceptedEvent}, false},
 	} {
 		j := weekLater()
@@ -62,6 +65,10 @@ func TestLookupsWanted(t *testing.T) {
 		{"only the refund's receipt", given{sentTransfer(foundWith(Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"}))}, true},
 		{"conflict", given{sentTransfer(), acceptedEvent, rejectedEvent}, true},
 		{"two track ids", given{sentTransfer(), event("DrPmt/Acpt", "X-Request-ID=req-1", "PmtHubTrakId=trk-2")}, true},
+		{"its answer lost, then an event", given{transfer(posted, timedOut), acceptedByRequestID}, true},
+		{"its attempt erased, then an event", given{transfer(), acceptedByRequestID}, true},
+		{"found only by an event's track id", given{transfer(asked("trk-1", "Accepted", "rcpt-1")), acceptedByRequestID}, true},
+		{"found by its request id too", given{transfer(foundAs("Accepted")), acceptedByRequestID}, false},
 		{"one of two still pending", given{sentTransfer(firstPending, secondAccepted)}, true},
 		{"one of two hidden since its answer", given{transfer(posted, takenAs("trk-1").stating(firstPending.Details), secondAccepted)}, true},
 		{"both of two ended", given{sentTransfer(firstPending, secondAccepted, foundAs("Accepted"))}, false},
