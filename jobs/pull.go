@@ -137,8 +137,8 @@ func (p *puller) pass(ctx context.Context, cursor string, previous pass) (pass, 
 }
 
 func (p *puller) isOld(e recon.Event) bool {
-	at, readable := e.OccurredAt()
-	return !readable || !at.After(p.began)
+	at, believed := e.OccurredAt()
+	return !believed || !at.After(p.began)
 }
 
 func idOf(page ees.Page) pageID {

@@ -70,7 +70,7 @@ func NewEvent(header EventHeader, data []EventDatum, receivedAt time.Time) Event
 	})
 
 	content := append(make([]string, 0, 3+2*len(stated)), e.key(), e.Number, e.Time)
-	if at, ok := e.OccurredAt(); ok {
+	if at, ok := e.statedTime(); ok {
 		content[2] = at.UTC().Format(time.RFC3339Nano)
 	}
 	for _, datum := range slices.Compact(stated) {
@@ -121,13 +121,31 @@ func (e *Event) key() string {
 	return consumerScope + "\x00" + e.InstID + "\x00" + e.ProdEnv + "\x00" + e.Product + "\x00" + e.UniqueID
 }
 
-// OccurredAt reads EventTimeDt. It has no zone, and UTC is assumed.
-func (e *Event) OccurredAt() (time.Time, bool) {
+// statedTime reads EventTimeDt. It has no zone, and UTC is assumed.
+func (e *Event) statedTime() (time.Time, bool) {
 	at, err := time.Parse("2006-01-02T15:04:05", e.Time)
 	if err != nil {
 		at, err = time.Parse(time.RFC3339, e.Time)
 	}
 	return at, err == nil && Plausible(at)
+}
+
+// OccurredAt is the time that the event states or, if that cannot be believed, when it arrived.
+func (e *Event) OccurredAt() (at time.Time, believed bool) {
+	at, doubt := e.believedTime()
+	return at, doubt == ""
+}
+
+// believedTime doubts a time far ahead, which would keep the event out of every report until then.
+func (e *Event) believedTime() (at time.Time, doubt string) {
+	switch stated, readable := e.statedTime(); {
+	case !readable:
+		return e.ReceivedAt, "cannot be read"
+	case stated.Sub(e.ReceivedAt) > maxDaysAhead*24*time.Hour:
+		return e.ReceivedAt, fmt.Sprintf("is over %d days after it arrived", maxDaysAhead)
+	default:
+		return stated, ""
+	}
 }
 
 // Code is the event's type and status, such as DrPmt/Acpt.
@@ -162,7 +180,7 @@ func (r Rules) OtherOwner(e *Event) string {
 // ReadEvent is an event of ours with its values read.
 type ReadEvent struct {
 	*Event
-	// At is when it occurred or, if that cannot be read, when it arrived.
+	// At is when it occurred or, if that cannot be believed, when it arrived.
 	At time.Time
 	// Held is why the event counts toward no status. It is empty for a usable one.
 	Held string
@@ -184,10 +202,10 @@ func (r Rules) read(e *Event) ReadEvent {
 	}
 	read.fee, read.amount = money("TransferFee", e.Fee), money("XferAmt", e.Amount)
 
-	var readable bool
-	switch read.At, readable = e.OccurredAt(); {
-	case !readable:
-		read.At, read.Held = e.ReceivedAt, fmt.Sprintf("its time, %.40q, cannot be read", e.Time)
+	var doubt string
+	switch read.At, doubt = e.believedTime(); {
+	case doubt != "":
+		read.Held = fmt.Sprintf("its time, %.40q, %s", e.Time, doubt)
 	case e.Ambiguous != "":
 		read.Held = "it gives two values for " + e.Ambiguous
 	case e.TrackID == "" && e.RequestID == "":

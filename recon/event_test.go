@@ -105,6 +105,21 @@ func TestEventWithTwoValuesForOneNameIsHeld(t *testing.T) {
 	equal(t, "held because", given{e}.item().Events[0].Held, "it gives two values for XferAmt")
 }
 
+func TestEventDatedWeeksAheadIsHeldOnTheDayItArrived(t *testing.T) {
+	held := given{event("DrPmt/Acpt", "EventTimeDt=2026-06-16T17:00:01")}.item()
+	equal(t, "held because", held.Events[0].Held, `its time, "2026-06-16T17:00:01", is over 14 days after it arrived`)
+	equal(t, "date", held.Date, tuesday)
+
+	usable := given{event("DrPmt/Acpt", "EventTimeDt=2026-06-16T17:00:00")}.item()
+	equal(t, "held at the limit", usable.Events[0].Held, "")
+	equal(t, "date at the limit", usable.Date, tuesday+14)
+}
+
+func TestEventDatedWeeksAheadIsTheSameEventWhenItComesAgain(t *testing.T) {
+	header := acceptedEvent.EventHeader
+	equal(t, "digest", NewEvent(header, nil, noon.AddDate(-1, 0, 0)).Digest, NewEvent(header, nil, noon).Digest)
+}
+
 func TestEventWithUnreadableTimeCountsOnceHoweverOftenItComes(t *testing.T) {
 	first := event("DrPmt/Acpt", "EventTimeDt=noon")
 	again := first

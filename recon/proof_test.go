@@ -59,7 +59,9 @@ func TestRailDates(t *testing.T) {
 		return rules.settlements(rules.Group(given(facts).facts())[0])[0].date
 	}
 	acceptedAt := func(rail, local string) Event {
-		return event("DrPmt/Acpt", "PmtRailType="+rail, "EventTimeDt="+eastern(local).UTC().Format("2006-01-02T15:04:05"))
+		e := event("DrPmt/Acpt", "PmtRailType="+rail, "EventTimeDt="+eastern(local).UTC().Format("2006-01-02T15:04:05"))
+		e.ReceivedAt = eastern(local)
+		return e
 	}
 	rules := testRules()
 	rules.Zone = must(time.LoadLocation("America/Los_Angeles"))

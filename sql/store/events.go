@@ -34,10 +34,7 @@ func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvent
 	for i := range fresh {
 		e := &fresh[i]
 		e.ID = ids[i]
-		at, readable := e.OccurredAt()
-		if !readable {
-			at = e.ReceivedAt
-		}
+		at, _ := e.OccurredAt()
 		im.dates = im.dates.Including(w.rules.DateOf(at))
 		if !w.rules.Owns(e) {
 			stored.NotOurs++
