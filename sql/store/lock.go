@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"hash/fnv"
 	"time"
+
+	"github.com/jmoiron/sqlx"
 )
 
 // lockCheckInterval bounds how long a process goes on after its lock's connection has been cut.
@@ -49,13 +51,10 @@ func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Co
 	}
 	if err == nil && !free {
 		waiting()
-		// waiting may give up. The driver's cancellation could then overtake the query, which would wait on.
-		if err = ctx.Err(); err == nil {
-			_, err = conn.ExecContext(ctx, queryName("lock_session").sql(), key)
-		}
+		err = awaitLock(ctx, conn, key)
 	}
 	if err != nil {
-		end()
+		go end() // it blocks for as long as an abandoned wait goes on
 		return nil, nil, queryName("lock").failed(err)
 	}
 
@@ -90,4 +89,20 @@ func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Co
 		}
 	}()
 	return held, func() { close(released); <-ended; cancel(nil) }, nil
+}
+
+// awaitLock returns as soon as ctx ends. The driver only asks the server to cancel, and that request
+// can be lost or overtake the query, which then waits on until the lock is free.
+func awaitLock(ctx context.Context, conn *sqlx.Conn, key int64) error {
+	answered := make(chan error, 1)
+	go func() {
+		_, err := conn.ExecContext(ctx, queryName("lock_session").sql(), key)
+		answered <- err
+	}()
+	select {
+	case err := <-answered:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
