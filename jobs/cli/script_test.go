@@ -46,7 +46,8 @@ import (
 //	hidden TEXT...              adds to what no log may show
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: setUp, RequireUniqueNames: true, Cmds: scriptCommands()})
+	// testscript removes a root folder of its own only if every script has run.
+	testscript.Run(t, testscript.Params{Dir: "testdata", WorkdirRoot: t.TempDir(), Setup: setUp, RequireUniqueNames: true, Cmds: scriptCommands()})
 }
 
 func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
