@@ -51,10 +51,14 @@ func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Co
 	}
 	if err == nil && !free {
 		waiting()
-		err = awaitLock(ctx, conn, key)
+		err = ctx.Err() // waiting may give up, and then no wait must begin on the server
 	}
 	if err != nil {
-		go end() // it blocks for as long as an abandoned wait goes on
+		end()
+	} else if !free {
+		err = awaitLock(ctx, conn, key, end)
+	}
+	if err != nil {
 		return nil, nil, queryName("lock").failed(err)
 	}
 
@@ -92,8 +96,9 @@ func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Co
 }
 
 // awaitLock returns as soon as ctx ends. The driver only asks the server to cancel, and that request
-// can be lost or overtake the query, which then waits on until the lock is free.
-func awaitLock(ctx context.Context, conn *sqlx.Conn, key int64) error {
+// can be lost or overtake the query, which then waits on until the lock is free. If the wait fails,
+// end is called once the query is over.
+func awaitLock(ctx context.Context, conn *sqlx.Conn, key int64, end func()) error {
 	answered := make(chan error, 1)
 	go func() {
 		_, err := conn.ExecContext(ctx, queryName("lock_session").sql(), key)
@@ -101,8 +106,12 @@ func awaitLock(ctx context.Context, conn *sqlx.Conn, key int64) error {
 	}()
 	select {
 	case err := <-answered:
+		if err != nil {
+			end()
+		}
 		return err
 	case <-ctx.Done():
+		go func() { <-answered; end() }()
 		return ctx.Err()
 	}
 }

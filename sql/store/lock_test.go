@@ -26,6 +26,9 @@ func TestGivingUpOnABusyLockNeverWaitsForIt(t *testing.T) {
 			t.Fatalf("giving up gave %v", err)
 		}
 	}
+	if waiting := b.column(lockSessions + " AND NOT granted"); len(waiting) > 0 {
+		t.Errorf("sessions %v were left waiting", waiting)
+	}
 	release()
 	if held := b.column(lockSessions); len(held) > 0 {
 		t.Errorf("sessions %v went back to the pool with a lock", held)
@@ -48,7 +51,11 @@ func TestALockWaitEndsThoughTheServerIsNeverTold(t *testing.T) {
 		ended <- err
 	}()
 	for len(holder.column(lockSessions+" AND NOT granted")) == 0 {
-		time.Sleep(time.Millisecond)
+		select {
+		case err := <-ended:
+			t.Fatalf("it did not wait: %v", err)
+		case <-time.After(time.Millisecond):
+		}
 	}
 	refuseNewConnections() // a query is cancelled over a connection of its own
 	signal()
