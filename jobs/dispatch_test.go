@@ -309,3 +309,32 @@ func TestHistoryThatArrivesBetweenLookupAndPostStopsThePayment(t *testing.T) {
 	b.run(Dispatch)
 	equal(t, "traffic", b.traffic(), simulator.Traffic{Lookups: 1})
 }
+
+func TestAHeldEventStopsThePaymentThatALookupMisses(t *testing.T) {
+	t.Parallel()
+	for name, header := range map[string]string{
+		"no id":         "<EventTimeDt>2026-06-02T16:00:02</EventTimeDt>",
+		"no time":       "<EventUniqueId>1</EventUniqueId>",
+		"the year 2062": "<EventUniqueId>1</EventUniqueId><EventTimeDt>2062-06-02T16:00:02</EventTimeDt>",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t)
+			b.queue(2)
+			var once sync.Once
+			b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+				// The last moment at which the event can be of use: the queue has been read.
+				once.Do(func() {
+					must(b.ImportEvents(t.Context(), b.input("event.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum>", header,
+						"<InstId>"+simulator.RoutingNumber+"</InstId><ProdEnv>PROD</ProdEnv><EventDataInfoArray><EventDataInfo><Name>X-Request-ID</Name>",
+						"<Val>"+string(benchRules().Institution.RequestID(firstID))+"</Val>",
+						"</EventDataInfo></EventDataInfoArray></EESEventInfo></EESEventInfoArray>"), ImportOptions{}))
+				})
+				next.ServeHTTP(w, r)
+			})
+			equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "admitted=2 held=1 sent=1")
+			equal(t, "POSTs", b.traffic().Posts, 1)
+			mentions(t, b.item(firstID).Status.Reason, "a held event names it")
+		})
+	}
+}

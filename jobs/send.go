@@ -108,7 +108,25 @@ func (s *sender) askThenSend(ctx context.Context, it *recon.Item, n int) (tried,
 		found, err := s.recorder.record(store.Update{Transfer: it.Transfer.ID, Decide: ifNews(lookup)})
 		return tried{item: found.Item}, err
 	}
-	return s.send(ctx, it, func(current *recon.Item) bool { return current.Status.Submission == recon.Queued }, lookup)
+	result, err := s.send(ctx, it, func(current *recon.Item) bool {
+		return current.Status.Submission == recon.Queued && !current.NamedByHeldEvent()
+	}, lookup)
+	if err == nil && !result.posted && result.item.NamedByHeldEvent() {
+		return s.holdForEvent(it)
+	}
+	return result, err
+}
+
+// holdForEvent leaves it to a person: a lookup can lag behind the events of a payment that was made.
+func (s *sender) holdForEvent(it *recon.Item) (tried, error) {
+	held, err := s.recorder.record(store.Update{Transfer: it.Transfer.ID, Decide: func(current *recon.Item) []recon.Observation {
+		return current.HoldForEvent(s.now())
+	}})
+	if held.Stored {
+		s.count("held")
+		s.Log.Warn("a held event names this payment: it is held, not sent", "business_id", it.BusinessID())
+	}
+	return tried{item: held.Item}, err
 }
 
 // send commits the attempt before the request leaves, so a crash leads to a lookup and never to a

@@ -19,6 +19,8 @@ func TestWhatAPersonMayDoToATransfer(t *testing.T) {
 		{"held, on its last day", given{transfer(heldLate)}, lookupWindow - time.Hour, "cancel release"},
 		{"held for 30 days", given{transfer(heldLate)}, lookupWindow, "cancel"},
 		{"held for 30 days, with a release between", given{transfer(heldLate, releaseOrder, heldLate)}, lookupWindow, "cancel"},
+		{"held, and in a held event", given{transfer(heldLate), event("DrPmt/Acpt", "EventUniqueId=", "X-Request-ID=req-1")}, 0, "cancel"},
+		{"cancelled, and in a held event", given{transfer(cancelOrder), event("DrPmt/Acpt", "XferAmt=?", "X-Request-ID=req-1")}, 0, ""},
 		{"named by a history file", given{transfer(barredByFile)}, 0, "cancel"},
 		{"cancelled", given{transfer(cancelOrder)}, 0, "release"},
 		{"refused by the legacy API", given{transfer(postedLegacy, answered(422, "99999"))}, 0, "cancel"},

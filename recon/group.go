@@ -176,7 +176,7 @@ func (g *grouping) addEvents(events []ReadEvent) {
 		case e.Held != "":
 			g.item(ItemKey("event:"+e.Digest.String()), HeldEventItem, e.ID).addEvent(e)
 			for _, it := range named {
-				it.namedByHeldEvent = true
+				it.heldEvents = append(it.heldEvents, e)
 			}
 		case len(named) == 0:
 			id := cmp.Or(string(e.TrackID), string(trackOf[e.RequestID]), string(e.RequestID))

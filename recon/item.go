@@ -49,8 +49,8 @@ type Item struct {
 	sharesID BusinessID
 	// named lists the transfers that an event with conflicting ids names.
 	named []BusinessID
-	// namedByHeldEvent asks for a lookup.
-	namedByHeldEvent bool
+	// heldEvents name this transfer but are items of their own. They ask for a lookup, and stop a send.
+	heldEvents []ReadEvent
 	// namesSeveral marks a posting that is untied because it fits more than one payment.
 	namesSeveral bool
 	network      networkView
@@ -86,6 +86,9 @@ func (it *Item) reviewed() review {
 	}
 	return *it.review
 }
+
+// NamedByHeldEvent reports a transfer that PayCenter has probably made, whatever its status says.
+func (it *Item) NamedByHeldEvent() bool { return len(it.heldEvents) > 0 }
 
 // IsPayment reports whether the item is a payment, to which postings can tie.
 func (it *Item) IsPayment() bool { return it.Kind == TransferItem || it.Kind == UnclaimedEventsItem }

@@ -71,6 +71,14 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 	return holds
 }
 
+// HoldForEvent returns the hold for a queued transfer that a held event names, and nothing for any other.
+func (it *Item) HoldForEvent(now time.Time) []Observation {
+	if it.Status.Submission != Queued || !it.NamedByHeldEvent() {
+		return nil
+	}
+	return []Observation{{Kind: PutOnHold, At: now, Hold: holdByEvent, Note: inHeldEvent}}
+}
+
 func (l Limits) overAmount(d Due) bool {
 	return d.Amount > l.MaxAmount && !slices.Contains(d.Waived, holdOverAmount)
 }

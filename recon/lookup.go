@@ -8,13 +8,13 @@ import (
 // NeedsLookup reports whether PayCenter should be asked about a transfer now. A receipt is wanted
 // only to find postings, so once the ledger matches without it, it is not.
 func (j Judge) NeedsLookup(it *Item) bool {
-	return j.Now.Before(it.Status.LookUpUntil) && (it.namedByHeldEvent || it.Status.unchecked || it.mayBeTwoPayments() || j.Verdict(it).State != Matched)
+	return j.Now.Before(it.Status.LookUpUntil) && (it.NamedByHeldEvent() || it.Status.unchecked || it.mayBeTwoPayments() || j.Verdict(it).State != Matched)
 }
 
 func (it *Item) wantsLookup() bool {
 	s, v := it.Status, &it.network
 	switch {
-	case it.namedByHeldEvent, it.mayBeTwoPayments():
+	case it.NamedByHeldEvent(), it.mayBeTwoPayments():
 		return true
 	case !s.Submission.mayHaveLeft():
 		return s.unchecked

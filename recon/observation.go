@@ -38,6 +38,7 @@ const (
 	holdOverDaily    HoldReason = "daily_limit"
 	holdWithFee      HoldReason = "fee"
 	holdAsHistorical HoldReason = "history"
+	holdByEvent      HoldReason = "held_event"
 )
 
 // Observation is one thing that happened to a transfer.

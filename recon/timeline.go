@@ -32,8 +32,9 @@ func (r Rules) Timeline(it *Item) []Moment {
 			add(o.At, string(o.Kind), o.Actor, o.story())
 		}
 	}
-	for _, e := range it.Events {
-		add(e.At, "event", "", phrase(e.Code(), string(e.onRail), dollarsIfStated(e.amount), labelled("track id", e.TrackID), labelled("receipt", e.ReceiptID)))
+	for _, e := range slices.Concat(it.Events, it.heldEvents) {
+		add(e.At, "event", "", phrase(e.Code(), string(e.onRail), dollarsIfStated(e.amount),
+			labelled("track id", e.TrackID), labelled("receipt", e.ReceiptID), labelled("held because", e.Held)))
 	}
 	for _, p := range it.Postings {
 		add((p.Date + 1).Start(r.Zone).Add(-time.Second), "posting", "",
