@@ -109,9 +109,9 @@ func (s *sender) askThenSend(ctx context.Context, it *recon.Item, n int) (tried,
 		return tried{item: found.Item}, err
 	}
 	result, err := s.send(ctx, it, func(current *recon.Item) bool {
-		return current.Status.Submission == recon.Queued && !current.NamedByHeldEvent()
+		return current.Status.Submission == recon.Queued && !current.NamedByUnusableEvent()
 	}, lookup)
-	if err == nil && !result.posted && result.item.NamedByHeldEvent() {
+	if err == nil && !result.posted && result.item.NamedByUnusableEvent() {
 		return s.holdForEvent(it)
 	}
 	return result, err
@@ -124,7 +124,7 @@ func (s *sender) holdForEvent(it *recon.Item) (tried, error) {
 	}})
 	if held.Stored {
 		s.count("held")
-		s.Log.Warn("a held event names this payment: it is held, not sent", "business_id", it.BusinessID())
+		s.Log.Warn("an event that cannot be used names this payment: it is held, not sent", "business_id", it.BusinessID())
 	}
 	return tried{item: held.Item}, err
 }

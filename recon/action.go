@@ -48,7 +48,7 @@ func forbidsCancel(s Status) string {
 const (
 	tooOldToProve = "it has been due for 30 days, so a lookup can no longer prove that it was not paid"
 	listedAsSent  = "a history file lists it as sent by another system"
-	inHeldEvent   = "a held event names it, so PayCenter has probably made it"
+	namedByEvent  = "an event that cannot be used names it, so PayCenter may have made it"
 )
 
 func forbidsRelease(it *Item, now time.Time) string {
@@ -59,8 +59,8 @@ func forbidsRelease(it *Item, now time.Time) string {
 		return "it is in the queue already"
 	case s.Historical:
 		return listedAsSent
-	case it.NamedByHeldEvent():
-		return inHeldEvent
+	case it.NamedByUnusableEvent():
+		return namedByEvent
 	case s.refusedForGood:
 		return "the legacy API refused it, and would not notice if it were paid twice"
 	case now.Sub(it.Transfer.firstDue()) >= lookupWindow:
@@ -83,7 +83,7 @@ func (r Rules) forbidsResend(it *Item, now time.Time) string {
 		return "the legacy API would not notice if it were paid twice"
 	case now.Sub(it.Transfer.firstDue()) >= lookupWindow:
 		return tooOldToProve
-	case it.NamedByHeldEvent() || len(it.Postings) > 0:
+	case it.NamedByUnusableEvent() || len(it.Postings) > 0:
 		return "an event or a posting names it, so PayCenter has probably made it"
 	case !s.Absent:
 		return fmt.Sprintf("it is not absent yet: %d lookups over %s must miss it first, so run poll",

@@ -7,7 +7,7 @@ import (
 )
 
 func TestWhatAPersonMayDoToATransfer(t *testing.T) {
-	lost := thenAbsent(posted, timedOut)
+	lost, ownerOfTheTrackID := thenAbsent(posted, timedOut), transferNo(2, posted, takenAs("trk-1"))
 	for _, c := range []struct {
 		name    string
 		facts   given
@@ -21,6 +21,8 @@ func TestWhatAPersonMayDoToATransfer(t *testing.T) {
 		{"held for 30 days, with a release between", given{transfer(heldLate, releaseOrder, heldLate)}, lookupWindow, "cancel"},
 		{"held, and in a held event", given{transfer(heldLate), event("DrPmt/Acpt", "EventUniqueId=", "X-Request-ID=req-1")}, 0, "cancel"},
 		{"cancelled, and in a held event", given{transfer(cancelOrder), event("DrPmt/Acpt", "XferAmt=?", "X-Request-ID=req-1")}, 0, ""},
+		{"held, and in an event whose ids conflict", given{transfer(heldLate), ownerOfTheTrackID, acceptedByRequestID}, 0, "cancel"},
+		{"absent, but in an event whose ids conflict", given{transfer(lost...), ownerOfTheTrackID, acceptedByRequestID}, 0, "settle"},
 		{"named by a history file", given{transfer(barredByFile)}, 0, "cancel"},
 		{"cancelled", given{transfer(cancelOrder)}, 0, "release"},
 		{"refused by the legacy API", given{transfer(postedLegacy, answered(422, "99999"))}, 0, "cancel"},

@@ -57,6 +57,9 @@ func (q *inquiry) unknownStatus() string {
 
 func (q *inquiry) outcomeUnknown() string {
 	switch {
+	case q.NamedByUnusableEvent() && (q.Status.Submission == Held || q.Status.Submission == Refused):
+		// As not_sent alone, it would be requested again.
+		return fmt.Sprintf("It is %s here, but %s.", q.Status.Submission, namedByEvent)
 	case q.Status.Outcome != Pending || !q.past(q.Rules.Match.OutcomeGrace):
 		return ""
 	case q.Transfer != nil && q.Now.After(q.lookupDeadline()):

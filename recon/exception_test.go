@@ -22,6 +22,8 @@ func TestExceptionTypes(t *testing.T) {
 		{"ids that name two transfers", given{sent, acceptedEvent, paid, transferNo(2, cancelOrder), event("DrPmt/Rej", "X-Request-ID=req-2")}, "matched matched id_conflict"},
 		{"such an event ties nothing", given{sent, transferNo(2, cancelOrder), event("DrPmt/Acpt", "X-Request-ID=req-2"), paid}, "outcome_unknown matched id_conflict posting_without_payment"},
 		{"event without a unique id", given{sent, acceptedEvent, paid, event("DrPmt/Rej", "EventUniqueId=")}, "matched held_event"},
+		{"held, but in a held event", given{transfer(heldLate), event("DrPmt/Acpt", "EventUniqueId=", "X-Request-ID=req-1")}, "outcome_unknown+not_sent held_event"},
+		{"refused, but in an event whose ids conflict", given{sent, acceptedEvent, paid, transferNo(2, posted, answered(422, "70008")), event("DrPmt/Acpt", "X-Request-ID=req-2")}, "matched outcome_unknown+not_sent id_conflict"},
 		{"accepted and rejected", given{sent, acceptedEvent, rejectedEvent, paid}, "outcome_conflict"},
 		{"inbound and outbound", given{inboundEvent, event("DrPmt/Acpt", "EventTimeDt=2026-06-02T16:00:00")}, "outcome_conflict"},
 

@@ -176,7 +176,7 @@ func (g *grouping) addEvents(events []ReadEvent) {
 		case e.Held != "":
 			g.item(ItemKey("event:"+e.Digest.String()), HeldEventItem, e.ID).addEvent(e)
 			for _, it := range named {
-				it.heldEvents = append(it.heldEvents, e)
+				it.unusableEvents = append(it.unusableEvents, e)
 			}
 		case len(named) == 0:
 			id := cmp.Or(string(e.TrackID), string(trackOf[e.RequestID]), string(e.RequestID))
@@ -188,6 +188,7 @@ func (g *grouping) addEvents(events []ReadEvent) {
 			conflict.addEvent(e)
 			for _, it := range named {
 				conflict.named = append(conflict.named, it.BusinessID())
+				it.unusableEvents = append(it.unusableEvents, e)
 			}
 			slices.Sort(conflict.named)
 		}

@@ -49,8 +49,8 @@ type Item struct {
 	sharesID BusinessID
 	// named lists the transfers that an event with conflicting ids names.
 	named []BusinessID
-	// heldEvents name this transfer but are items of their own. They ask for a lookup, and stop a send.
-	heldEvents []ReadEvent
+	// unusableEvents name this transfer, but are held or name another too. They are items of their own.
+	unusableEvents []ReadEvent
 	// namesSeveral marks a posting that is untied because it fits more than one payment.
 	namesSeveral bool
 	network      networkView
@@ -87,8 +87,8 @@ func (it *Item) reviewed() review {
 	return *it.review
 }
 
-// NamedByHeldEvent reports a transfer that PayCenter has probably made, whatever its status says.
-func (it *Item) NamedByHeldEvent() bool { return len(it.heldEvents) > 0 }
+// NamedByUnusableEvent reports a transfer that PayCenter may have made, whatever its status says.
+func (it *Item) NamedByUnusableEvent() bool { return len(it.unusableEvents) > 0 }
 
 // IsPayment reports whether the item is a payment, to which postings can tie.
 func (it *Item) IsPayment() bool { return it.Kind == TransferItem || it.Kind == UnclaimedEventsItem }

@@ -71,12 +71,12 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 	return holds
 }
 
-// HoldForEvent returns the hold for a queued transfer that a held event names, and nothing for any other.
+// HoldForEvent returns the hold for a queued transfer that an unusable event names, and nothing for any other.
 func (it *Item) HoldForEvent(now time.Time) []Observation {
-	if it.Status.Submission != Queued || !it.NamedByHeldEvent() {
+	if it.Status.Submission != Queued || !it.NamedByUnusableEvent() {
 		return nil
 	}
-	return []Observation{{Kind: PutOnHold, At: now, Hold: holdByEvent, Note: inHeldEvent}}
+	return []Observation{{Kind: PutOnHold, At: now, Hold: holdByEvent, Note: namedByEvent}}
 }
 
 func (l Limits) overAmount(d Due) bool {

@@ -8,13 +8,13 @@ import (
 // NeedsLookup reports whether PayCenter should be asked about a transfer now. A receipt is wanted
 // only to find postings, so once the ledger matches without it, it is not.
 func (j Judge) NeedsLookup(it *Item) bool {
-	return j.Now.Before(it.Status.LookUpUntil) && (it.NamedByHeldEvent() || it.Status.unchecked || it.mayBeTwoPayments() || j.Verdict(it).State != Matched)
+	return j.Now.Before(it.Status.LookUpUntil) && (it.eventAsksForLookup() || it.Status.unchecked || it.mayBeTwoPayments() || j.Verdict(it).State != Matched)
 }
 
 func (it *Item) wantsLookup() bool {
 	s, v := it.Status, &it.network
 	switch {
-	case it.NamedByHeldEvent(), it.mayBeTwoPayments():
+	case it.eventAsksForLookup(), it.mayBeTwoPayments():
 		return true
 	case !s.Submission.mayHaveLeft():
 		return s.unchecked
@@ -24,6 +24,11 @@ func (it *Item) wantsLookup() bool {
 	// The outcome is final. A receipt may still be needed to find the postings.
 	lacksDebit := !v.receipted && !it.hasPosting(it.sign())
 	return lacksDebit || s.Funds == AwaitingReturn
+}
+
+// eventAsksForLookup leaves out an event with conflicting ids once PayCenter is known to have the payment.
+func (it *Item) eventAsksForLookup() bool {
+	return slices.ContainsFunc(it.unusableEvents, func(e ReadEvent) bool { return e.Held != "" || it.Status.Submission != Submitted })
 }
 
 // mayBeTwoPayments reports track ids that lookups have not followed to their ends. An id may have

@@ -24,6 +24,8 @@ func TestWhichTransfersNeedALookup(t *testing.T) {
 		"rejected and never posted":    {given{sentTransfer(), rejectedEvent}, false},
 		"in conflict":                  {given{sentTransfer(), acceptedEvent, rejectedEvent}, true},
 		"matched, with an event held":  {given{sentTransfer(), acceptedEvent, debit(100_00), event("DrPmt/Rej", "EventUniqueId=")}, true},
+		"queued, in an id conflict":    {given{transfer(), transferNo(2, posted, takenAs("trk-1")), acceptedByRequestID}, true},
+		"matched, in an id conflict":   {given{sentTransfer(), acceptedEvent, debit(100_00), transferNo(2), event("DrPmt/Rej", "X-Request-ID=req-2")}, false},
 		"matched by an event alone":    {given{transfer(), acceptedByRequestID, debit(100_00)}, true},
 		"an event without any request": {given{acceptedEvent}, false},
 	} {

@@ -38,7 +38,7 @@ const (
 	holdOverDaily    HoldReason = "daily_limit"
 	holdWithFee      HoldReason = "fee"
 	holdAsHistorical HoldReason = "history"
-	holdByEvent      HoldReason = "held_event"
+	holdByEvent      HoldReason = "event"
 )
 
 // Observation is one thing that happened to a transfer.

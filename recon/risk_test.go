@@ -16,6 +16,7 @@ func TestTheMoneyAtRisk(t *testing.T) {
 		{"in doubt", given{transfer(posted, timedOut)}, 100_00},
 		{"only its event is missing", given{sentTransfer(foundWith(Details{TrackID: "trk-1", Status: "Accepted", ReceiptID: "rcpt-1"})), debit(100_00)}, 0},
 		{"held", given{transfer(heldLate)}, 0},
+		{"held, but in a held event", given{transfer(heldLate), event("DrPmt/Acpt", "XferAmt=?", "X-Request-ID=req-1")}, 100_00},
 	} {
 		report := reportOn(weekLater(), Range{tuesday, tuesday + 6}, c.facts.facts())
 		equal(t, c.name, []Cents{report.Summary.AtRisk, report.Ages[1].AtRisk}, []Cents{c.want, c.want})

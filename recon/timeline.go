@@ -32,9 +32,12 @@ func (r Rules) Timeline(it *Item) []Moment {
 			add(o.At, string(o.Kind), o.Actor, o.story())
 		}
 	}
-	for _, e := range slices.Concat(it.Events, it.heldEvents) {
-		add(e.At, "event", "", phrase(e.Code(), string(e.onRail), dollarsIfStated(e.amount),
-			labelled("track id", e.TrackID), labelled("receipt", e.ReceiptID), labelled("held because", e.Held)))
+	for _, e := range it.Events {
+		add(e.At, "event", "", e.story())
+	}
+	// Why one is held stays out: that quotes its values, which could be an account number.
+	for _, e := range it.unusableEvents {
+		add(e.At, "event", "", phrase(e.story(), "which cannot be used"))
 	}
 	for _, p := range it.Postings {
 		add((p.Date + 1).Start(r.Zone).Add(-time.Second), "posting", "",
@@ -60,6 +63,10 @@ func (r Rules) History(key ItemKey, decisions []Decision) []Moment {
 		}
 	}
 	return moments
+}
+
+func (e ReadEvent) story() string {
+	return phrase(e.Code(), string(e.onRail), dollarsIfStated(e.amount), labelled("track id", e.TrackID), labelled("receipt", e.ReceiptID))
 }
 
 func (o Observation) story() string {

@@ -31,10 +31,10 @@ func TestATimelineTellsTheStoryInOrderWithAccountsMasked(t *testing.T) {
 	})
 }
 
-func TestATimelineShowsAHeldEventThatNamesThePayment(t *testing.T) {
-	held := event("DrPmt/Acpt", "EventUniqueId=", "X-Request-ID=req-1")
+func TestATimelineShowsAHeldEventWithoutItsUnreadableValue(t *testing.T) {
+	held := event("DrPmt/Acpt", "XferAmt=acct 4400112233", "X-Request-ID=req-1")
 	equal(t, "timeline", told(given{transfer(), held})[1:], []string{
-		"06-02 12:00:05 event: DrPmt/Acpt, RTP, $100.00, track id trk-1, receipt rcpt-1, held because it has no EventUniqueId",
+		"06-02 12:00:05 event: DrPmt/Acpt, RTP, track id trk-1, receipt rcpt-1, which cannot be used",
 	})
 }
 
