@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"maps"
 
 	"payrecon/recon"
 	"payrecon/sql/store"
@@ -12,7 +13,7 @@ type DispatchPreview struct {
 	// Staged counts the new rows of the staging table, by what would become of them.
 	Staged store.AdmissionCounts
 	Due    []recon.Due
-	// Holds has the hold for each of those due that a limit would stop.
+	// Holds has the hold for each of those due that a limit or an event would stop.
 	Holds map[recon.FactID]recon.Observation
 	// WhyNot is set when dispatch would send none of them.
 	WhyNot string
@@ -20,11 +21,16 @@ type DispatchPreview struct {
 
 // PreviewDispatch changes nothing, and contacts no service.
 func (j Jobs) PreviewDispatch(ctx context.Context) (DispatchPreview, error) {
-	now := j.now()
-	queue, staged, err := j.Store.PreviewQueue(ctx, now)
+	now, holds := j.now(), map[recon.FactID]recon.Observation{}
+	queue, staged, err := j.Store.PreviewQueue(ctx, now, func(it *recon.Item) {
+		for _, hold := range it.HoldForEvent(now) {
+			holds[it.Transfer.ID] = hold
+		}
+	})
 	if err != nil {
 		return DispatchPreview{}, err
 	}
+	maps.Copy(holds, j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now))
 	whyNot, err := j.whyNotSend(ctx)
-	return DispatchPreview{staged, queue.Due, j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now), string(whyNot)}, err
+	return DispatchPreview{staged, queue.Due, holds, string(whyNot)}, err
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"payrecon/recon"
@@ -19,8 +20,9 @@ func (s *Store) Queue(ctx context.Context, now time.Time) (Queue, error) {
 	return view(ctx, s, func(t *tx) (Queue, error) { return t.queue(ctx, now) })
 }
 
-// PreviewQueue is the queue as it would be with the staged rows admitted. It stores nothing.
-func (s *Store) PreviewQueue(ctx context.Context, now time.Time) (Queue, AdmissionCounts, error) {
+// PreviewQueue is the queue as it would be with the staged rows admitted. It visits each transfer
+// that is due, and stores nothing.
+func (s *Store) PreviewQueue(ctx context.Context, now time.Time, visit func(*recon.Item)) (Queue, AdmissionCounts, error) {
 	w, err := s.beginWrite(ctx, false)
 	if err != nil {
 		return Queue{}, nil, err
@@ -31,7 +33,19 @@ func (s *Store) PreviewQueue(ctx context.Context, now time.Time) (Queue, Admissi
 		return Queue{}, nil, err
 	}
 	queue, err := w.queue(ctx, now)
-	return queue, counts, err
+	if err != nil {
+		return Queue{}, nil, err
+	}
+	for due := range slices.Chunk(queue.Due, ChunkSize) {
+		items, err := w.transfers(ctx, arrayOf(due, func(d *recon.Due) recon.FactID { return d.Transfer }))
+		if err != nil {
+			return Queue{}, nil, err
+		}
+		for _, it := range items {
+			visit(it)
+		}
+	}
+	return queue, counts, nil
 }
 
 func (t *tx) queue(ctx context.Context, now time.Time) (queue Queue, err error) {

@@ -11,14 +11,16 @@ import (
 
 // Transfers loads the items of the given transfers, in that order.
 func (s *Store) Transfers(ctx context.Context, ids []recon.FactID) ([]*recon.Item, error) {
-	return view(ctx, s, func(t *tx) ([]*recon.Item, error) {
-		d := newDossiers()
-		err := inTurn(
-			func() error { return t.planByIndex(ctx) },
-			func() error { return t.openFound(ctx, d, "dossiers_of_transfers", numbers(ids)) },
-		)
-		return transferItems(s.rules.Group(d.Facts), ids), err
-	})
+	return view(ctx, s, func(t *tx) ([]*recon.Item, error) { return t.transfers(ctx, ids) })
+}
+
+func (t *tx) transfers(ctx context.Context, ids []recon.FactID) ([]*recon.Item, error) {
+	d := newDossiers()
+	err := inTurn(
+		func() error { return t.planByIndex(ctx) },
+		func() error { return t.openFound(ctx, d, "dossiers_of_transfers", numbers(ids)) },
+	)
+	return transferItems(t.rules.Group(d.Facts), ids), err
 }
 
 // Find returns the payments that have id as a business id, request id, track id or receipt id.
