@@ -99,13 +99,14 @@ func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Co
 // can be lost or overtake the query, which then waits on until the lock is free. If the wait fails,
 // end is called once the query is over.
 func awaitLock(ctx context.Context, conn *sqlx.Conn, key int64, end func()) error {
-	answered := make(chan error, 1)
+	var err error
+	answered := make(chan struct{})
 	go func() {
-		_, err := conn.ExecContext(ctx, queryName("lock_session").sql(), key)
-		answered <- err
+		defer close(answered)
+		_, err = conn.ExecContext(ctx, queryName("lock_session").sql(), key)
 	}()
 	select {
-	case err := <-answered:
+	case <-answered:
 		if err != nil {
 			end()
 		}
