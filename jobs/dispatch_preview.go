@@ -21,16 +21,17 @@ type DispatchPreview struct {
 
 // PreviewDispatch changes nothing, and contacts no service.
 func (j Jobs) PreviewDispatch(ctx context.Context) (DispatchPreview, error) {
-	now, holds := j.now(), map[recon.FactID]recon.Observation{}
+	now, heldByEvent := j.now(), map[recon.FactID]recon.Observation{}
 	queue, staged, err := j.Store.PreviewQueue(ctx, now, func(it *recon.Item) {
 		for _, hold := range it.HoldForEvent(now) {
-			holds[it.Transfer.ID] = hold
+			heldByEvent[it.Transfer.ID] = hold
 		}
 	})
 	if err != nil {
 		return DispatchPreview{}, err
 	}
-	maps.Copy(holds, j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now))
+	holds := j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now)
+	maps.Copy(holds, heldByEvent)
 	whyNot, err := j.whyNotSend(ctx)
 	return DispatchPreview{staged, queue.Due, holds, string(whyNot)}, err
 }

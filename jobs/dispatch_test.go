@@ -353,6 +353,10 @@ func TestAnEventWhoseIDsConflictHoldsThePaymentAndADryRunSaysSo(t *testing.T) {
 	preview := must(b.PreviewDispatch(t.Context()))
 	equal(t, "due and held in the dry run", []int{len(preview.Due), len(preview.Holds)}, []int{2, 1})
 	mentions(t, preview.Holds[preview.Due[0].Transfer].Note, "an event that cannot be used names it")
+	limited := b.Jobs
+	limited.PayCenter.Limits.MaxAmount = 1
+	preview = must(limited.PreviewDispatch(t.Context()))
+	mentions(t, preview.Holds[preview.Due[0].Transfer].Note, "an event that cannot be used names it")
 
 	equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "admitted=2 held=1 sent=1")
 	equal(t, "submission", b.item(named).Status.Submission, recon.Held)

@@ -99,6 +99,8 @@ func forbidsSettle(it *Item, outcome Outcome) string {
 	switch s := it.Status; {
 	case outcome != Accepted && !outcome.unpaid():
 		return fmt.Sprintf("%s is not a final outcome", outcome)
+	case !s.Submission.mayHaveLeft() && it.NamedByUnusableEvent():
+		return namedByEvent + ": run poll and, if that does not find it, explain its exception"
 	case !s.Submission.mayHaveLeft():
 		return fmt.Sprintf("it is %s, and was never sent: cancel it instead", s.Submission)
 	case s.Submission == Sending:

@@ -95,6 +95,9 @@ func (r Rules) fold(it *Item) {
 	case it.sharesID != "" && !s.Submission.mayHaveLeft():
 		// The other transfer's send may have been this very payment.
 		s.Submission, s.Reason, s.hold = Unknown, "", ""
+	case it.NamedByUnusableEvent() && !s.Submission.mayHaveLeft() && s.Reason != namedByEvent:
+		// The reason is all that warns an upstream system against requesting it again.
+		s.Reason = phraseWith("; ", s.Reason, namedByEvent)
 	}
 	s.Outcome = outcomeOf(s.Submission, &it.network)
 	if s.conflicts = it.conflicts(madeByUs); len(s.conflicts) > 0 {

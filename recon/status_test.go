@@ -2,6 +2,7 @@ package recon
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -68,5 +69,21 @@ func TestTransfersThatShareAnIDAreBothInConflict(t *testing.T) {
 				t.Errorf("sharing a %s, %s is %s and %s", name, it.BusinessID(), it.Status.Submission, it.Status.Outcome)
 			}
 		}
+	}
+}
+
+func TestAnUnsentPaymentsReasonWarnsOfAnUnusableEvent(t *testing.T) {
+	held := event("DrPmt/Acpt", "EventUniqueId=", "X-Request-ID=req-1")
+	for name, unsent := range map[string]Transfer{
+		"queued":            transfer(),
+		"held by a limit":   transfer(heldLate),
+		"held by the event": transfer(given{transfer(), held}.item().HoldForEvent(noon)...),
+		"refused":           transfer(posted, answered(422, "70008")),
+		"cancelled":         transfer(cancelOrder),
+	} {
+		it := given{unsent, held}.item()
+		equal(t, name+": warnings", strings.Count(it.Status.Reason, namedByEvent), 1)
+		equal(t, name+": keeps its own reason", strings.HasPrefix(it.Status.Reason, given{unsent}.item().Status.Reason), true)
+		equal(t, name+": settle warns too", strings.HasPrefix(testRules().Forbids(settledAs(Accepted), it), namedByEvent), true)
 	}
 }
