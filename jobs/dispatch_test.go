@@ -310,14 +310,6 @@ func TestHistoryThatArrivesBetweenLookupAndPostStopsThePayment(t *testing.T) {
 	equal(t, "traffic", b.traffic(), simulator.Traffic{Lookups: 1})
 }
 
-func (b *bench) importEventNaming(id recon.BusinessID, header string, track recon.TrackID) {
-	must(b.ImportEvents(b.t.Context(), b.input("event.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum>", header,
-		"<InstId>"+simulator.RoutingNumber+"</InstId><ProdEnv>PROD</ProdEnv><EventDataInfoArray>",
-		"<EventDataInfo><Name>X-Request-ID</Name><Val>"+string(benchRules().Institution.RequestID(id))+"</Val></EventDataInfo>",
-		"<EventDataInfo><Name>PmtHubTrakId</Name><Val>"+string(track)+"</Val></EventDataInfo>",
-		"</EventDataInfoArray></EESEventInfo></EESEventInfoArray>"), ImportOptions{}))
-}
-
 func TestAHeldEventStopsThePaymentThatALookupMisses(t *testing.T) {
 	t.Parallel()
 	for name, header := range map[string]string{
@@ -332,7 +324,9 @@ func TestAHeldEventStopsThePaymentThatALookupMisses(t *testing.T) {
 			var once sync.Once
 			b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 				// The last moment at which the event can be of use: the queue has been read.
-				once.Do(func() { b.importEventNaming(firstID, header, "") })
+				once.Do(func() {
+					b.importEvent(header, map[string]string{"X-Request-ID": string(benchRules().Institution.RequestID(firstID))})
+				})
 				next.ServeHTTP(w, r)
 			})
 			equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "admitted=2 held=1 sent=1")
@@ -348,7 +342,9 @@ func TestAnEventWhoseIDsConflictHoldsThePaymentAndADryRunSaysSo(t *testing.T) {
 	b.queue(1)
 	b.run(Dispatch)
 	named := b.queue(2)[0].BusinessID
-	b.importEventNaming(recon.BusinessID(named), "<EventUniqueId>1</EventUniqueId><EventTimeDt>2026-06-02T16:00:02</EventTimeDt>", b.item(firstID).TrackID())
+	b.importEvent(soundEventHeader, map[string]string{
+		"X-Request-ID": string(benchRules().Institution.RequestID(recon.BusinessID(named))), "PmtHubTrakId": string(b.item(firstID).TrackID()),
+	})
 
 	preview := must(b.PreviewDispatch(t.Context()))
 	equal(t, "due and held in the dry run", []int{len(preview.Due), len(preview.Holds)}, []int{2, 1})

@@ -155,13 +155,20 @@ func TestASecondPaymentIsFoundWhenTheFirstOnesEventIsLost(t *testing.T) {
 }
 
 func (b *bench) importAcceptanceOf(p simulator.Payment) {
-	data := ""
-	for name, value := range map[string]string{
+	b.importEvent(soundEventHeader, map[string]string{
 		"PmtHubActType": "DrPmt", "PmtHubActStat": "Acpt", "PmtHubTrakId": p.TrackIDs[0], "X-Request-ID": p.RequestID, "TrnRcptId": p.ReceiptID,
-	} {
+	})
+}
+
+const soundEventHeader = "<EventUniqueId>1</EventUniqueId><EventTimeDt>2026-06-02T16:00:02</EventTimeDt>"
+
+// importEvent imports one payment event of ours. header gives its id and time.
+func (b *bench) importEvent(header string, values map[string]string) {
+	data := ""
+	for name, value := range values {
 		data += "<EventDataInfo><Name>" + name + "</Name><Val>" + value + "</Val></EventDataInfo>"
 	}
-	must(b.ImportEvents(b.t.Context(), b.input("event.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum><EventUniqueId>1</EventUniqueId>",
-		"<EventTimeDt>2026-06-02T16:00:02</EventTimeDt><InstId>"+simulator.RoutingNumber+"</InstId><ProdEnv>PROD</ProdEnv>",
+	must(b.ImportEvents(b.t.Context(), b.input("event.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum>", header,
+		"<InstId>"+simulator.RoutingNumber+"</InstId><ProdEnv>PROD</ProdEnv>",
 		"<EventDataInfoArray>"+data+"</EventDataInfoArray></EESEventInfo></EESEventInfoArray>"), ImportOptions{}))
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"payrecon/recon"
@@ -36,16 +35,8 @@ func (s *Store) PreviewQueue(ctx context.Context, now time.Time, visit func(*rec
 	if err != nil {
 		return Queue{}, nil, err
 	}
-	for due := range slices.Chunk(queue.Due, ChunkSize) {
-		items, err := w.transfers(ctx, arrayOf(due, func(d *recon.Due) recon.FactID { return d.Transfer }))
-		if err != nil {
-			return Queue{}, nil, err
-		}
-		for _, it := range items {
-			visit(it)
-		}
-	}
-	return queue, counts, nil
+	due := arrayOf(queue.Due, func(d *recon.Due) recon.FactID { return d.Transfer })
+	return queue, counts, eachTransfer(ctx, due, w.transfers, visit)
 }
 
 func (t *tx) queue(ctx context.Context, now time.Time) (queue Queue, err error) {

@@ -75,8 +75,12 @@ func (s *Store) Select(ctx context.Context, f TransferFilter) ([]recon.FactID, e
 
 // EachTransfer calls visit with the item of each of any number of transfers.
 func (s *Store) EachTransfer(ctx context.Context, ids []recon.FactID, visit func(*recon.Item)) error {
+	return eachTransfer(ctx, ids, s.Transfers, visit)
+}
+
+func eachTransfer(ctx context.Context, ids []recon.FactID, load func(context.Context, []recon.FactID) ([]*recon.Item, error), visit func(*recon.Item)) error {
 	for chunk := range slices.Chunk(ids, ChunkSize) {
-		items, err := s.Transfers(ctx, chunk)
+		items, err := load(ctx, chunk)
 		if err != nil {
 			return err
 		}
