@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"payrecon/jobs"
+	"payrecon/jobs/cli/internal/app"
+)
+
+// withApp loads the settings, opens the database and does work.
+func (p *program) withApp(ctx context.Context, work func(*app.App) error) error {
+	settings, err := p.settings()
+	if err != nil {
+		return err
+	}
+	return p.open(ctx, settings, nil, work)
+}
+
+// open is withApp for a command that has read the settings itself, or that runs stages.
+func (p *program) open(ctx context.Context, settings app.Settings, stages []jobs.Stage, work func(*app.App) error) (err error) {
+	a, err := app.Open(ctx, settings, p.host(), stages...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, a.Close()) }()
+	if err := a.Store.CatchUp(ctx); err != nil {
+		return err
+	}
+	return work(a)
+}
