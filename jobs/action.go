@@ -32,7 +32,7 @@ func (j Jobs) observation(action Action) recon.Observation {
 // Effect is what an action would do, or did.
 type Effect struct {
 	// Transfers are those that it applies to, and Total is their sum.
-	Transfers []recon.FactID
+	Transfers []recon.BusinessID
 	Total     recon.Total
 	// Refused says why it does not apply to the others.
 	Refused Faults
@@ -43,12 +43,15 @@ func (e *Effect) count(it *recon.Item, forbidden string) {
 		e.Refused.add(string(it.BusinessID()), recon.Fault{Problem: forbidden})
 		return
 	}
-	e.Transfers = append(e.Transfers, it.Transfer.ID)
+	e.Transfers = append(e.Transfers, it.BusinessID())
 	e.Total.Add(it.Amount())
 }
 
 // AdmitStaged decides on the new rows of the staging table, as dispatch would.
 func (j Jobs) AdmitStaged(ctx context.Context) error {
+	if err := j.Store.CatchUp(ctx); err != nil {
+		return err
+	}
 	_, err := j.Store.AdmitStaged(ctx, j.now())
 	return err
 }

@@ -23,29 +23,23 @@ func (r *EventsImported) store(ctx context.Context, im *store.Import, events []r
 }
 
 // ImportEvents loads saved EES XML, whole or not at all.
-func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions) (EventsImported, error) {
-	var result EventsImported
-	im, err := j.beginImport(ctx, store.EventsFile, in)
-	if err != nil {
-		return result, err
-	}
-	defer im.Close()
-
-	content := &countingReader{Reader: in.reader()}
-	unreadable, err := inChunks(j, ees.Events(content, j.now()), func(events []recon.Event) error {
-		defer options.tell(float64(content.read.Load()) / float64(in.size))
-		return result.store(ctx, im, events)
+func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions) (result EventsImported, err error) {
+	err = j.withImport(ctx, store.EventsFile, in, options, func(im *store.Import) error {
+		content := &countingReader{Reader: in.reader()}
+		unreadable, err := inChunks(j, ees.Events(content, j.now()), func(events []recon.Event) error {
+			defer options.tell(float64(content.read.Load()) / float64(in.size))
+			return result.store(ctx, im, events)
+		})
+		switch {
+		case err != nil:
+			return err
+		case unreadable != nil:
+			return &RefusedError{file: in.name, cause: unreadable}
+		default:
+			return im.Commit(ctx)
+		}
 	})
-	switch {
-	case err != nil:
-		return result, err
-	case unreadable != nil:
-		return result, &RefusedError{file: in.name, cause: unreadable}
-	case options.DryRun:
-		return result, nil
-	default:
-		return result, im.Commit(ctx)
-	}
+	return result, err
 }
 
 // RetryEvents reads the stored events again under today's settings, with the unreadable batches.
@@ -84,16 +78,15 @@ func (j Jobs) retryBatch(ctx context.Context, batch store.Batch) (added int, err
 		return 0, err
 	}
 	defer in.Close()
-	im, err := j.beginImport(ctx, store.EventsFile, in)
-	if err != nil {
-		return 0, err
-	}
-	defer im.Close()
 	var result EventsImported
-	unreadable, err := inChunks(j, ees.Salvage(raw.Bytes(), j.now()), func(events []recon.Event) error { return result.store(ctx, im, events) })
-	if err == nil {
-		err = im.Commit(ctx)
-	}
+	var unreadable error
+	err = j.withImport(ctx, store.EventsFile, in, ImportOptions{}, func(im *store.Import) (err error) {
+		unreadable, err = inChunks(j, ees.Salvage(raw.Bytes(), j.now()), func(events []recon.Event) error { return result.store(ctx, im, events) })
+		if err != nil {
+			return err
+		}
+		return im.Commit(ctx)
+	})
 	if err != nil {
 		return 0, err
 	}

@@ -52,39 +52,32 @@ func (r LedgerImported) String() string {
 }
 
 // ImportLedger loads core postings, whole or not at all.
-func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions) (LedgerImported, error) {
-	var result LedgerImported
-	im, err := j.beginImport(ctx, store.LedgerFile, in)
-	if err != nil {
-		return result, err
-	}
-	defer im.Close()
-
-	posted := recon.Days{}
-	if in.size > 0 || options.namedDay == 0 {
-		if posted, err = j.readLedger(ctx, im, in, options, &result); err != nil {
-			return result, err
+func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions) (result LedgerImported, err error) {
+	var outdated store.Imports
+	err = j.withImport(ctx, store.LedgerFile, in, options.ImportOptions, func(im *store.Import) (err error) {
+		posted := recon.Days{}
+		if in.size > 0 || options.namedDay == 0 {
+			if posted, err = j.readLedger(ctx, im, in, options, &result); err != nil {
+				return err
+			}
 		}
-	}
-	if stated := options.Covers; stated != (recon.Range{}) && len(posted) > 0 && !slices.ContainsFunc(posted.Sorted(), stated.Has) {
-		return result, &RefusedError{file: in.name, cause: fmt.Errorf(
-			"it has no posting in %s, only in %s: correct --from and --to, or leave them out", stated, posted)}
-	}
-	if result.covers, result.notOver = options.coverage(posted, j.Today()); options.DryRun {
-		return result, nil
-	}
-	if !options.fromInbox {
-		return result, im.CommitLedger(ctx, result.covers)
-	}
-	// A name without a date may serve for each day's export in turn, so only the same days compare.
-	if options.namedDay != 0 {
-		posted = nil
-	}
-	outdated, err := im.Outdated(ctx, posted)
-	if err == nil {
-		err = im.CommitLedger(ctx, result.covers)
-	}
-	if err != nil {
+		if stated := options.Covers; stated != (recon.Range{}) && len(posted) > 0 && !slices.ContainsFunc(posted.Sorted(), stated.Has) {
+			return &RefusedError{file: in.name, cause: fmt.Errorf(
+				"it has no posting in %s, only in %s: correct --from and --to, or leave them out", stated, posted)}
+		}
+		result.covers, result.notOver = options.coverage(posted, j.Today())
+		if options.fromInbox {
+			// A name without a date may serve for each day's export in turn, so only the same days compare.
+			if options.namedDay != 0 {
+				posted = nil
+			}
+			if outdated, err = im.Outdated(ctx, posted); err != nil {
+				return err
+			}
+		}
+		return im.CommitLedger(ctx, result.covers)
+	})
+	if err != nil || !options.fromInbox {
 		return result, err
 	}
 	return result, j.Store.NoteOutdated(ctx, in.name, in.sha256, outdated)

@@ -42,13 +42,11 @@ func (j Jobs) ImportStatement(ctx context.Context, in *Input, options ImportOpti
 	if result.Layout, result.rows = table.Layout().String(), len(lines); refusal.cause != nil || refusal.faults.Rows > 0 {
 		return result, refusal
 	}
-	im, err := j.beginImport(ctx, store.StatementFile, in)
-	if err != nil {
-		return result, err
-	}
-	defer im.Close()
-	if result.added, err = im.Statement(ctx, lines); err != nil || options.DryRun {
-		return result, err
-	}
-	return result, im.Commit(ctx)
+	err := j.withImport(ctx, store.StatementFile, in, options, func(im *store.Import) (err error) {
+		if result.added, err = im.Statement(ctx, lines); err != nil {
+			return err
+		}
+		return im.Commit(ctx)
+	})
+	return result, err
 }

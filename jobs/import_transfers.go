@@ -35,18 +35,16 @@ type TransfersImported struct {
 }
 
 // ImportTransfers admits a file of requests by the rules of the staging table.
-func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersOptions) (TransfersImported, error) {
-	var result TransfersImported
+func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersOptions) (result TransfersImported, err error) {
 	kind := store.TransfersFile
 	if options.Sent {
 		kind = store.HistoryFile
 	}
-	im, err := j.beginImport(ctx, kind, in)
-	if err != nil {
-		return result, err
-	}
-	defer im.Close()
+	err = j.withImport(ctx, kind, in, options.ImportOptions, func(im *store.Import) error { return j.loadTransfers(ctx, im, in, options, &result) })
+	return result, err
+}
 
+func (j Jobs) loadTransfers(ctx context.Context, im *store.Import, in *Input, options TransfersOptions, result *TransfersImported) error {
 	today := j.Today()
 	table := sheet.Transfers(in.reader(), j.TransferFiles, options.Sent, j.rules().Reading.API)
 	unreadable, err := inChunks(j, table.Rows(), func(rows []sheet.Row[recon.Request]) error {
@@ -65,24 +63,21 @@ func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersO
 		return err
 	})
 	result.Layout, result.Ignored = table.Layout().String(), table.Layout().Ignored()
-	switch {
-	case err != nil:
-		return result, err
-	case unreadable != nil || result.Skipped.Rows > 0 && !options.SkipInvalid:
-		refusal := &RefusedError{file: in.name, cause: unreadable, faults: result.Skipped}
-		if options.DryRun {
-			return result, refusal
-		}
-		barred, err := im.Refuse(ctx)
-		if err == nil && barred > 0 {
-			err = fmt.Errorf("it lists as sent %d of the transfers here: those will never be dispatched", barred)
-		}
-		return result, errors.Join(refusal, err)
-	case options.DryRun:
-		return result, nil
-	default:
-		return result, im.Commit(ctx)
+	if err != nil {
+		return err
 	}
+	if unreadable == nil && (result.Skipped.Rows == 0 || options.SkipInvalid) {
+		return im.Commit(ctx)
+	}
+	barred, err := im.Refuse(ctx)
+	if err == nil && barred > 0 {
+		will := "will"
+		if options.DryRun {
+			will = "would"
+		}
+		err = fmt.Errorf("it lists as sent %d of the transfers here: those %s never be dispatched", barred, will)
+	}
+	return errors.Join(&RefusedError{file: in.name, cause: unreadable, faults: result.Skipped}, err)
 }
 
 func (r *TransfersImported) count(row sheet.Row[recon.Request], admission recon.Admission) {

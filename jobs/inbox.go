@@ -75,7 +75,6 @@ func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFil
 		err = j.loadInboxFile(ctx, path, info, &file, counts)
 	}
 	refusal, refused := errors.AsType[*RefusedError](err)
-	doubled, doubles := errors.AsType[store.DoubledDayError](err)
 	pathError, unreadable := errors.AsType[*fs.PathError](err)
 	stalled, stalls := errors.AsType[stalledError](err)
 	switch {
@@ -91,8 +90,6 @@ func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFil
 		return file, nil
 	case refused:
 		file.Problem = refusal.summary()
-	case doubles:
-		file.Problem = doubled.Error()
 	case unreadable && pathError.Path == path:
 		file.Problem = pathError.Err.Error()
 	case err != nil:

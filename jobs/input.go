@@ -60,19 +60,32 @@ func (in *Input) Close() error { return in.copy.Close() }
 
 func (in *Input) reader() *io.SectionReader { return io.NewSectionReader(in.copy, 0, in.size) }
 
-func (j Jobs) beginImport(ctx context.Context, kind store.BatchKind, in *Input) (*store.Import, error) {
-	if err := j.Store.CatchUp(ctx); err != nil {
-		return nil, err
-	}
+// withImport has load fill an import and commit it. A dry run is the same, in a rehearsal.
+func (j Jobs) withImport(ctx context.Context, kind store.BatchKind, in *Input, options ImportOptions, load func(*store.Import) error) error {
 	source := store.Source{Kind: kind, Name: in.name, SHA256: in.sha256, Content: in.reader()}
 	if kind == store.LedgerFile {
 		source.Side = j.Ledger.side()
 	}
-	im, err := j.Store.BeginImport(ctx, source, j.now())
-	if mixed, ok := errors.AsType[store.MixedSidesError](err); ok {
-		return nil, &RefusedError{file: in.name, cause: mixed}
+	err := j.Importing(ctx, options, func(ctx context.Context) error {
+		im, err := j.Store.BeginImport(ctx, source, j.now())
+		if err != nil {
+			return err
+		}
+		defer im.Close()
+		return load(im)
+	})
+	if refusal, refused := errors.AsType[store.ImportRefusal](err); refused {
+		return &RefusedError{file: in.name, cause: refusal}
 	}
-	return im, err
+	return err
+}
+
+// Importing runs work, and undoes it if it is a dry run. Each file that work imports meets those before it.
+func (j Jobs) Importing(ctx context.Context, options ImportOptions, work func(context.Context) error) error {
+	if options.DryRun {
+		return j.Store.Rehearse(ctx, work)
+	}
+	return work(ctx)
 }
 
 // ImportOptions apply to every kind of file.

@@ -90,19 +90,11 @@ func (p *program) transferAction(t *transferAction) *cobra.Command {
 }
 
 func (p *program) act(ctx context.Context, a *app.App, t *transferAction, names []string) error {
-	// A row that is only staged would escape a cancellation, and be paid.
-	if err := a.AdmitStaged(ctx); err != nil {
-		return err
-	}
-	ids, err := t.pick(ctx, a, names)
-	if err != nil {
-		return err
-	}
-	plan, err := a.Foresee(ctx, t.Action, ids)
+	plan, err := t.plan(ctx, a, names)
 	switch {
 	case err != nil:
 		return err
-	case len(ids) == 0:
+	case plan.Total.Count+plan.Refused.Rows == 0:
 		return errors.New("no payment fits that filter")
 	case plan.Total.Count == 0 || len(names) > 0 && plan.Refused.Rows > 0:
 		return fmt.Errorf("nothing was changed:%s", plan.Refused)
@@ -112,12 +104,35 @@ func (p *program) act(ctx context.Context, a *app.App, t *transferAction, names 
 	if err := p.confirmAction(ctx, t, plan.Total, len(names) > 0); err != nil {
 		return err
 	}
-	effect, err := a.Act(ctx, t.Action, plan.Transfers)
+	if err := a.AdmitStaged(ctx); err != nil {
+		return err
+	}
+	ids, err := a.Store.TransfersNamed(ctx, plan.Transfers)
+	if err != nil {
+		return err
+	}
+	effect, err := a.Act(ctx, t.Action, ids)
 	p.printf("%s %s.\n", t.done, payments(effect.Total))
 	if effect.Refused.Rows > 0 {
 		err = errors.Join(err, fmt.Errorf("left out %s:%s", plural(effect.Refused.Rows, "payment"), effect.Refused))
 	}
 	return err
+}
+
+// plan is a rehearsal, so that an action which is refused or declined has changed nothing.
+func (t *transferAction) plan(ctx context.Context, a *app.App, names []string) (plan jobs.Effect, err error) {
+	err = a.Store.Rehearse(ctx, func(ctx context.Context) error {
+		// A row that is only staged would escape a cancellation, and be paid.
+		if err := a.AdmitStaged(ctx); err != nil {
+			return err
+		}
+		ids, err := t.pick(ctx, a, names)
+		if err == nil {
+			plan, err = a.Foresee(ctx, t.Action, ids)
+		}
+		return err
+	})
+	return plan, err
 }
 
 func (t *transferAction) pick(ctx context.Context, a *app.App, names []string) ([]recon.FactID, error) {

@@ -35,13 +35,17 @@ func (p *program) withInput(path string, work func(in *jobs.Input, name string) 
 }
 
 // eachInput gives every file its turn, whatever became of those before it.
-func (p *program) eachInput(ctx context.Context, paths []string, work func(in *jobs.Input, name string) error) (err error) {
-	for _, path := range paths {
-		if ctx.Err() == nil {
-			err = errors.Join(err, p.withInput(path, work))
+func (p *program) eachInput(ctx context.Context, a *app.App, options jobs.ImportOptions, paths []string,
+	work func(ctx context.Context, in *jobs.Input, name string) error,
+) error {
+	return a.Importing(ctx, options, func(ctx context.Context) (err error) {
+		for _, path := range paths {
+			if ctx.Err() == nil {
+				err = errors.Join(err, p.withInput(path, func(in *jobs.Input, name string) error { return work(ctx, in, name) }))
+			}
 		}
-	}
-	return cmp.Or(err, ctx.Err())
+		return cmp.Or(err, ctx.Err())
+	})
 }
 
 func addDryRun(cmd *cobra.Command, options *jobs.ImportOptions) {
@@ -150,7 +154,7 @@ func (p *program) eventsImport() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return p.withApp(ctx, func(a *app.App) error {
-				return p.eachInput(ctx, args, func(in *jobs.Input, name string) error {
+				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *jobs.Input, name string) error {
 					var finish func()
 					options.Progress, finish = p.progress(name)
 					result, err := a.ImportEvents(ctx, in, options)
@@ -188,7 +192,7 @@ func (p *program) ledgerImport() *cobra.Command {
 				return app.Usagef("--to %s is in the future: a file cannot cover a day that has not begun", days.To)
 			}
 			return p.open(ctx, settings, nil, func(a *app.App) error {
-				return p.eachInput(ctx, args, func(in *jobs.Input, name string) error {
+				return p.eachInput(ctx, a, options.ImportOptions, args, func(ctx context.Context, in *jobs.Input, name string) error {
 					var finish func()
 					options.Progress, finish = p.progress(name)
 					result, err := a.ImportLedger(ctx, in, options)
@@ -218,7 +222,7 @@ func (p *program) statementImport() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return p.withApp(ctx, func(a *app.App) error {
-				return p.eachInput(ctx, args, func(in *jobs.Input, name string) error {
+				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *jobs.Input, name string) error {
 					result, err := a.ImportStatement(ctx, in, options)
 					if p.showLayout(options, result.Layout); err == nil {
 						p.printf("%s: %s%s\n", name, result, dryRunNote(options))

@@ -8,7 +8,8 @@ import (
 	"payrecon/jobs/cli/internal/app"
 )
 
-// withApp loads the settings, opens the database and does work.
+// withApp loads the settings, opens the database and does work. Opening changes no fact and no
+// status: whatever stores or judges catches up by itself.
 func (p *program) withApp(ctx context.Context, work func(*app.App) error) error {
 	settings, err := p.settings()
 	if err != nil {
@@ -24,8 +25,5 @@ func (p *program) open(ctx context.Context, settings app.Settings, stages []jobs
 		return err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	if err := a.Store.CatchUp(ctx); err != nil {
-		return err
-	}
 	return work(a)
 }

@@ -18,7 +18,13 @@ func (p *program) serve() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return p.open(cmd.Context(), settings, settings.ScheduledStages(), func(a *app.App) error { return a.Serve(cmd.Context()) })
+			return p.open(cmd.Context(), settings, settings.ScheduledStages(), func(a *app.App) error {
+				// Pushed events and the pages do not wait for the first stage.
+				if err := a.Store.CatchUp(cmd.Context()); err != nil {
+					return err
+				}
+				return a.Serve(cmd.Context())
+			})
 		},
 	}
 }

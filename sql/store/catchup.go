@@ -9,38 +9,75 @@ import (
 
 // CatchUp reads the events that arrived through other institutions and, if the settings that
 // facts are read by have changed, reads all that is stored again. It is cheap when neither holds.
+// It changes statuses, so it is only for work that goes on to store or to judge.
 func (s *Store) CatchUp(ctx context.Context) error {
-	behind, err := view(ctx, s, func(t *tx) (behind bool, err error) {
-		version, err := t.setpoint(ctx, readingVersion)
-		if err != nil || version != s.rules.ReadingVersion() {
-			return true, err
-		}
-		err = t.get(ctx, &behind, "has_unread_events", s.scope)
-		return behind, err
-	})
-	if err != nil || !behind {
+	behind, err := view(ctx, s, func(t *tx) (lag, error) { return t.lag(ctx) })
+	if err != nil || behind == (lag{}) {
 		return err
 	}
-	return s.catchUp(ctx, false)
+	return s.writeCaughtUp(ctx, func(*writer) error { return nil })
 }
 
 // Reread reads all that is stored again under today's settings, whether or not they have changed.
-func (s *Store) Reread(ctx context.Context) error { return s.catchUp(ctx, true) }
-
-func (s *Store) catchUp(ctx context.Context, everything bool) error {
+func (s *Store) Reread(ctx context.Context) error {
 	w, err := s.beginWrite(ctx, true)
 	if err != nil {
 		return err
 	}
 	defer w.rollback()
-	version, err := w.setpoint(ctx, readingVersion)
-	if err == nil && (everything || version != s.rules.ReadingVersion()) {
-		err = w.reread(ctx)
+	return inTurn(func() error { return w.catchUp(ctx, lag{reading: true}) }, w.commit)
+}
+
+// lag is what the stored statuses have yet to take in.
+type lag struct{ reading, events bool }
+
+func (t *tx) lag(ctx context.Context) (behind lag, err error) {
+	version, err := t.setpoint(ctx, readingVersion)
+	if behind.reading = version != t.rules.ReadingVersion(); err == nil {
+		err = t.get(ctx, &behind.events, "has_unread_events", t.scope)
 	}
+	return behind, err
+}
+
+// beginCaughtUp starts a writer that has caught up. If it is not committed, neither is that.
+func (s *Store) beginCaughtUp(ctx context.Context, rawEvents bool) (*writer, error) {
+	w, err := s.beginWrite(ctx, rawEvents)
+	if err != nil {
+		return nil, err
+	}
+	behind, err := w.lag(ctx)
+	if err == nil && behind.reading && !rawEvents {
+		// The lock on raw events must be taken first.
+		w.rollback()
+		return s.beginCaughtUp(ctx, true)
+	}
+	if err == nil {
+		err = w.catchUp(ctx, behind)
+	}
+	if err != nil {
+		w.rollback()
+		return nil, err
+	}
+	return w, nil
+}
+
+// writeCaughtUp is write for work that is part of no stage. A stage catches up once, at its start.
+func (s *Store) writeCaughtUp(ctx context.Context, work func(*writer) error) error {
+	w, err := s.beginCaughtUp(ctx, false)
 	if err != nil {
 		return err
 	}
-	return inTurn(func() error { return w.readUnread(ctx) }, w.commit)
+	defer w.rollback()
+	return inTurn(func() error { return work(w) }, w.commit)
+}
+
+func (w *writer) catchUp(ctx context.Context, behind lag) error {
+	if behind.reading {
+		if err := w.reread(ctx); err != nil {
+			return err
+		}
+	}
+	return w.readUnread(ctx)
 }
 
 // reread folds every dossier again, and queues the stored events that are ours by today's settings.

@@ -31,6 +31,15 @@ const (
 	SettlementSide LedgerSide = "settlement"
 )
 
+// ImportRefusal is an error that says, in words for a person, why a batch cannot be stored.
+type ImportRefusal interface {
+	error
+	refusesImport()
+}
+
+func (MixedSidesError) refusesImport() {}
+func (DoubledDayError) refusesImport() {}
+
 // MixedSidesError refuses a ledger of one side while an import of the other stands.
 type MixedSidesError struct {
 	side  LedgerSide
@@ -83,7 +92,12 @@ type Import struct {
 
 // BeginImport starts a batch. The caller must end it with Commit, Refuse or Close.
 func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (*Import, error) {
-	w, err := s.beginWrite(ctx, source.Kind == EventsFile || source.Kind == EventsPage)
+	begin := s.beginCaughtUp
+	if source.Kind == EventsPage {
+		// Two hosts whose settings differ must not read everything again for each page in turn.
+		begin = s.beginWrite
+	}
+	w, err := begin(ctx, source.Kind == EventsFile || source.Kind == EventsPage)
 	if err != nil {
 		return nil, err
 	}

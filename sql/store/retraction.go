@@ -52,7 +52,7 @@ func (t *tx) ledgerImports(ctx context.Context, only recon.FactID) ([]LedgerImpo
 // Retract withdraws a ledger import by a new record, and returns how many postings that takes
 // out of the match: those that no other import holds.
 func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor, reason string, now time.Time) (withdrawn int, err error) {
-	err = s.write(ctx, func(w *writer) error {
+	err = s.writeCaughtUp(ctx, func(w *writer) error {
 		imports, err := w.ledgerImports(ctx, batch)
 		switch {
 		case err != nil:

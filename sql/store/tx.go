@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -55,14 +56,19 @@ type columns []any
 type tx struct {
 	*Store
 	sqlx *sqlx.Tx
+	// ending is sqlx itself, unless this is a step of a rehearsal.
+	ending driver.Tx
 }
 
 func (s *Store) begin(ctx context.Context, isolation sql.IsolationLevel) (*tx, error) {
+	if rehearsal := rehearsalOf(ctx); rehearsal != nil {
+		return rehearsal.beginStep(ctx)
+	}
 	begun, err := s.db.BeginTxx(ctx, &sql.TxOptions{Isolation: isolation})
 	if err != nil {
 		return nil, queryName("begin").failed(err)
 	}
-	t := &tx{s, begun}
+	t := &tx{Store: s, sqlx: begun, ending: begun}
 	if err := t.exec(ctx, "begin"); err != nil {
 		t.rollback()
 		return nil, err
@@ -70,10 +76,10 @@ func (s *Store) begin(ctx context.Context, isolation sql.IsolationLevel) (*tx, e
 	return t, nil
 }
 
-func (t *tx) commit() error { return queryName("commit").failed(t.sqlx.Commit()) }
+func (t *tx) commit() error { return queryName("commit").failed(t.ending.Commit()) }
 
 // rollback does nothing after a commit. If it fails, the server has rolled back already.
-func (t *tx) rollback() { _ = t.sqlx.Rollback() }
+func (t *tx) rollback() { _ = t.ending.Rollback() }
 
 func (s *Store) transactAt(ctx context.Context, isolation sql.IsolationLevel, work func(*tx) error) error {
 	t, err := s.begin(ctx, isolation)
