@@ -31,7 +31,7 @@ func (t *tx) grounds(ctx context.Context, request ReportRequest, judge recon.Jud
 		Prior: earlier.prior.id, Since: earlier.since.id, Covered: judge.Covered, Over: request.Days.To < t.rules.DateOf(judge.Now),
 	}
 	err := inTurn(
-		func() error { return t.get(ctx, &g.KnownThrough, "newest_mark", t.scope) },
+		func() error { return t.get(ctx, &g.KnownThrough, "newest_write", t.scope) },
 		func() (err error) { g.JudgedUnder, err = t.setpoint(ctx, matchVersion); return err },
 		func() (err error) { g.Statement, err = t.statement(ctx, request.Days); return err },
 		func() (err error) { g.Posted, err = t.postedByDay(ctx, request.Days); return err },

@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+	"iter"
+
+	"payrecon/recon"
+)
+
+// outdate records the days of new facts, so that a version can tell at a glance that it is out of date.
+func (w *writer) outdate(ctx context.Context, news recon.News) error {
+	var kinds []recon.NewsKind
+	var days []recon.Date
+	for kind, dated := range news {
+		for day := range dated {
+			kinds, days = append(kinds, kind), append(days, day)
+		}
+	}
+	if len(days) == 0 {
+		return nil
+	}
+	return w.exec(ctx, "add_news", w.scope, texts(kinds), dates(days))
+}
+
+// outdateDays is for the facts that are in no dossier.
+func (w *writer) outdateDays(ctx context.Context, kind recon.NewsKind, days iter.Seq[recon.Date]) error {
+	news := recon.News{}
+	for day := range days {
+		news.Add(kind, day)
+	}
+	return w.outdate(ctx, news)
+}
+
+func (f *filing) news(items []*recon.Item) recon.News {
+	arrived := recon.Arrivals{Facts: make(map[recon.FactID]bool, len(f.touched)), ObservedFrom: map[recon.FactID]int{}}
+	for i := range f.newTransfers {
+		arrived.Facts[f.newTransfers[i].ID] = true
+	}
+	for i := range f.Events {
+		arrived.Facts[f.Events[i].ID] = true
+	}
+	for i := range f.Postings {
+		arrived.Facts[f.Postings[i].ID] = true
+	}
+	for i := range f.Rejections {
+		arrived.Facts[f.Rejections[i].ID] = true
+	}
+	for i := range f.observations {
+		if o := &f.observations[i]; arrived.ObservedFrom[o.transfer] == 0 {
+			arrived.ObservedFrom[o.transfer] = o.Seq
+		}
+	}
+	return f.rules.News(items, arrived)
+}
+
+// newsSince gives what has come for some days after the write that a report knew last.
+func (t *tx) newsSince(ctx context.Context, knownThrough recon.FactID, days recon.Range) (recon.News, error) {
+	news := recon.News{}
+	var kind recon.NewsKind
+	var day recon.Date
+	return news, t.each(ctx, "news_since", columns{t.scope, date(days.From), date(days.To), knownThrough},
+		columns{&kind, (*date)(&day)}, func() { news.Add(kind, day) })
+}
