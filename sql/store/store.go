@@ -9,8 +9,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
@@ -21,13 +19,7 @@ import (
 // ChunkSize is how many facts or dossiers are worked on at once.
 const ChunkSize = 10_000
 
-const (
-	maxConnections = 16
-	connectTimeout = 10 * time.Second
-)
-
-// ErrBadURL means that the database URL cannot be read. It does not quote the URL, which may hold a password.
-var ErrBadURL = errors.New("the database URL cannot be read: use postgres://user:password@host:5432/name, or the word private")
+const maxConnections = 16
 
 // Store is one institution's view of a database.
 type Store struct {
@@ -40,15 +32,9 @@ type scopeID int64
 
 // Open connects, brings the schema up to date, and registers the institution if it is new.
 func Open(ctx context.Context, url string, rules recon.Rules) (*Store, error) {
-	config, err := pq.NewConfig(url)
+	config, err := connectionConfig(url)
 	if err != nil {
-		return nil, ErrBadURL
-	}
-	config.FallbackApplicationName = "payrecon"
-	// This halves the round trips of a statement, which set the pace of dispatch. Every []byte is a bytea.
-	config.BinaryParameters = true
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = connectTimeout
+		return nil, err
 	}
 	connector, err := pq.NewConnectorConfig(config)
 	if err != nil {
@@ -64,10 +50,8 @@ func Open(ctx context.Context, url string, rules recon.Rules) (*Store, error) {
 }
 
 func (s *Store) prepare(ctx context.Context) error {
-	if err := s.db.PingContext(ctx); errors.Is(err, pq.ErrSSLNotSupported) {
-		return errors.New("cannot reach the database: it does not offer TLS: turn that on, or put sslmode=disable in the URL")
-	} else if err != nil {
-		return fmt.Errorf("cannot reach the database: %w", err)
+	if err := s.db.PingContext(ctx); err != nil {
+		return unreachable(err)
 	}
 	if err := s.migrate(ctx); err != nil {
 		return err
