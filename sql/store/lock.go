@@ -45,7 +45,13 @@ func (s *Store) lock(ctx context.Context, key int64, waiting func()) (context.Co
 	end := func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
 
 	var free bool
-	_, err = conn.ExecContext(ctx, queryName("prepare_lock_session").sql())
+	if err = s.checkOwnSession(ctx, conn); errors.Is(err, ErrSharedSessions) {
+		end()
+		return nil, nil, err
+	}
+	if err == nil {
+		_, err = conn.ExecContext(ctx, queryName("prepare_lock_session").sql())
+	}
 	if err == nil {
 		err = conn.GetContext(ctx, &free, queryName("try_lock_session").sql(), key)
 	}

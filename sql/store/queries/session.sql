@@ -34,6 +34,9 @@ RETURNING id;
 -- name: lock_transaction
 SELECT pg_advisory_xact_lock($1);
 
+-- name: session_process
+SELECT pg_backend_pid();
+
 -- name: prepare_lock_session
 -- A lock must outlast any timeout that the server sets, but not a host that has vanished.
 SELECT set_config(name, value, false)
