@@ -38,20 +38,15 @@ type App struct {
 
 // Open connects to the database. stages are those that may be run, whose services need secrets.
 func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stage) (*App, error) {
-	host, err := host.withDatabaseURL()
+	url, err := host.chooseDatabase(settings)
 	if err != nil {
 		return nil, err
-	}
-	if host.Getenv(ExternalOnly) != "" && (host.DatabaseURL == "" || host.DatabaseURL == privateDatabase) {
-		return nil, Usagef("an external database is required here (%s is set), because a private one would vanish with its container, "+
-			"and with it the record of what was paid: set PAYRECON_DATABASE_URL to postgres://user:password@host:5432/name", ExternalOnly)
 	}
 	a := &App{Jobs: jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}, settings: settings, host: host}
 	if err := host.connect(&a.Config, stages); err != nil {
 		return nil, err
 	}
-	url := host.DatabaseURL
-	if url == "" || url == privateDatabase {
+	if url == privateDatabase {
 		if a.server, err = host.startPrivate(ctx); err != nil {
 			return nil, err
 		}
@@ -80,19 +75,26 @@ func (a *App) Run(ctx context.Context, request jobs.RunRequest) (jobs.RunResult,
 	return a.Jobs.Run(ctx, request)
 }
 
-// withDatabaseURL falls back on the variable, which is a secret like any other.
-func (h Host) withDatabaseURL() (Host, error) {
-	var err error
-	if h.DatabaseURL == "" {
-		h.DatabaseURL, err = h.secret("PAYRECON_DATABASE_URL")
-	}
-	return h, err
-}
+// errNotChosen keeps a forgotten variable from starting an empty database, which knows of no payment and pauses nothing.
+var errNotChosen = errors.New("the database must be chosen on purpose: set --database-url or PAYRECON_DATABASE_URL to a URL, or to the word " + privateDatabase)
 
-// errChooseDatabase is for work that must not begin on a private database just because a variable was forgotten.
-func errChooseDatabase(because string) error {
-	return Usagef("%s, so the database must be chosen on purpose: set --database-url or PAYRECON_DATABASE_URL to a URL, or to the word %s",
-		because, privateDatabase)
+// chooseDatabase gives a URL, or privateDatabase. The variable is a secret like any other.
+func (h Host) chooseDatabase(settings Settings) (url string, err error) {
+	if url = h.DatabaseURL; url == "" {
+		if url, err = h.secret("PAYRECON_DATABASE_URL"); err != nil {
+			return "", err
+		}
+	}
+	switch key, remote := settings.remoteService(); {
+	case url != "" && url != privateDatabase:
+		return url, nil
+	case h.Getenv(ExternalOnly) != "":
+		return "", Usagef("an external database is required here (%s is set), because a private one would vanish with its container, "+
+			"and with it the record of what was paid: set PAYRECON_DATABASE_URL to postgres://user:password@host:5432/name", ExternalOnly)
+	case url == "" && remote:
+		return "", Usagef("%s reaches beyond this machine, so %w", key, errNotChosen)
+	}
+	return privateDatabase, nil
 }
 
 func (h Host) startPrivate(ctx context.Context) (server *localpg.Server, err error) {

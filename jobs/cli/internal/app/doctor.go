@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -17,20 +18,23 @@ func Examine(ctx context.Context, settings Settings, host Host, payment string) 
 	if settings.EES.Listen != "" {
 		services = append(services, service{"ees.listen", "//" + settings.EES.Listen, eesPassword, &j.EES.Password})
 	}
-	secrets := services
 	if issuer := settings.Serve.OIDC.Issuer; issuer != "" {
-		secrets = append(slices.Clone(services), service{"serve.oidc.issuer", issuer, oidcSecret, new(string)})
+		services = append(services, service{"serve.oidc.issuer", issuer, oidcSecret, new(string)})
 	}
-	checks = slices.Concat(host.checkSecrets(secrets),
+	checks = slices.Concat(host.checkSecrets(services),
 		settings.Serve.checkCertificate("serve", host.Now()), settings.EES.checkCertificate("ees", host.Now()))
-	if a, failure := host.openAsStagesDo(ctx, settings, services); failure == nil {
+	a, failure := Open(ctx, settings, host)
+	switch usage, _ := errors.AsType[UsageError](failure); {
+	case failure == nil:
 		j.Store = a.Store
 		defer func() { err = a.Close() }()
-	} else {
+	case errors.Is(usage.error, errNotChosen):
+		return nil, failure
+	default:
 		checks = append(checks, jobs.Check{
 			Name: "database", Result: jobs.CheckFailed, Detail: failure.Error(),
-			Fix: "Check that --database-url or PAYRECON_DATABASE_URL names a primary that is up. " +
-				"Its sslmode is require by default: a server without TLS needs ?sslmode=disable. See docs/database.md.",
+			Fix: "Check that --database-url or PAYRECON_DATABASE_URL names a primary that is up, and no pooler in transaction mode. " +
+				"Its sslmode is verify-full by default, or require on loopback. See docs/database.md.",
 		})
 	}
 	return append(checks, j.Examine(ctx, payment)...), nil
@@ -72,20 +76,6 @@ func (e endpoint) checkCertificate(table string, now time.Time) []jobs.Check {
 		check = jobs.Check{Name: check.Name, Result: jobs.CheckPassed, Detail: "it fits its key, and expires on " + pair.Leaf.NotAfter.Format(time.DateOnly)}
 	}
 	return []jobs.Check{check}
-}
-
-// openAsStagesDo never falls back on a database that the stages would refuse: their locks are not in it.
-func (h Host) openAsStagesDo(ctx context.Context, settings Settings, services []service) (*App, error) {
-	h, err := h.withDatabaseURL()
-	if err != nil {
-		return nil, err
-	}
-	for _, s := range services {
-		if h.DatabaseURL == "" && !isLoopback(s.url) {
-			return nil, fmt.Errorf("none is named, and %s reaches beyond this machine, so the database must be chosen on purpose", s.key)
-		}
-	}
-	return Open(ctx, settings, h)
 }
 
 // Assumptions are the clients' own, and those that are plain settings.

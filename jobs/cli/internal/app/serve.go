@@ -106,14 +106,9 @@ func (a *App) ping(ctx context.Context) error {
 
 // admitPushes reads the password that a sender must give.
 func (a *App) admitPushes() (err error) {
-	switch events := a.settings.EES; {
-	case events.Listen == "":
-		return nil
-	case a.host.DatabaseURL == "" && !events.isLoopback():
-		// A forgotten variable must not have events acknowledged into a database that nobody reads.
-		return errChooseDatabase("ees.listen is open to other machines")
+	if a.settings.EES.Listen != "" {
+		a.EES.Password, err = a.host.requiredSecret("ees.listen", eesPassword)
 	}
-	a.EES.Password, err = a.host.requiredSecret("ees.listen", eesPassword)
 	return err
 }
 

@@ -58,10 +58,25 @@ func TestTheScheduleIsTheDefaultUnlessOneIsWritten(t *testing.T) {
 	}
 }
 
-func TestPushesFromOtherMachinesNeedAChosenDatabase(t *testing.T) {
-	a := App{settings: parse(t, minimal+"serve.behind_proxy = true\nees = { listen = ':8443', username = 'u' }")}
-	if err := a.admitPushes(); !strings.Contains(fmt.Sprint(err), "must be chosen on purpose") {
-		t.Error(err)
+func TestEveryServiceBeyondThisMachineNeedsAChosenDatabase(t *testing.T) {
+	host := Host{DataDir: t.TempDir(), Getenv: func(string) string { return "" }}
+	const core = "ledger.transaction_codes = ['1']\nledger.jxchange = { username = 'u', "
+	for key, text := range map[string]string{
+		"paycenter.url":        "paycenter = { url = 'https://a.invalid', client_id = 'c' }",
+		"paycenter.legacy.url": "paycenter = { url = 'http://127.0.0.1:1', client_id = 'c', legacy = { url = 'https://a.invalid', client_id = 'c' } }",
+		"ees.url":              "ees = { url = 'https://a.invalid', subscription_id = 's', username = 'u' }",
+		"ees.listen":           "serve.behind_proxy = true\nees = { listen = ':8443', username = 'u' }",
+		"ledger.jxchange.url":  core + "url = 'https://a.invalid' }",
+		"notify.url":           "notify.url = 'https://a.invalid'",
+		"notify.email.host":    "notify.email = { host = 'a.invalid', from = 'a@a.invalid', to = ['b@a.invalid'] }",
+		"serve.oidc.issuer":    "serve = { public_url = 'http://localhost', oidc = { issuer = 'https://a.invalid', client_id = 'c', viewer_groups = ['g'] } }",
+	} {
+		if _, err := host.chooseDatabase(parse(t, minimal+text)); !strings.HasPrefix(fmt.Sprint(err), key+" reaches beyond this machine") {
+			t.Errorf("%s: %v", key, err)
+		}
+	}
+	if url, err := host.chooseDatabase(parse(t, minimal+"notify.url = 'http://127.0.0.1:1'")); url != privateDatabase {
+		t.Errorf("on loopback: %q, %v", url, err)
 	}
 }
 

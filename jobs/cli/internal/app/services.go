@@ -53,16 +53,25 @@ func servicesOf(config *jobs.Config, stages []jobs.Stage) []service {
 	return services
 }
 
+// remoteService gives the key of a setting that reaches beyond this machine, if any does.
+func (s Settings) remoteService() (key string, found bool) {
+	config := s.Config()
+	services := append(servicesOf(&config, jobs.Stages()), service{key: "serve.oidc.issuer", url: s.Serve.OIDC.Issuer})
+	if s.EES.Listen != "" {
+		services = append(services, service{key: "ees.listen", url: "//" + s.EES.Listen})
+	}
+	for _, named := range services {
+		if named.url != "" && !isLoopback(named.url) {
+			return named.key, true
+		}
+	}
+	return "", false
+}
+
 // connect gives config the secrets that the stages need. A command that calls no service needs none.
 func (h Host) connect(config *jobs.Config, stages []jobs.Stage) (err error) {
 	for _, s := range servicesOf(config, stages) {
-		switch {
-		case s.url == "":
-			continue
-		case h.DatabaseURL == "" && !isLoopback(s.url):
-			// A forgotten variable must not start an empty database that knows of no payment.
-			return errChooseDatabase(s.key + " is not on this machine")
-		case s.variable == "":
+		if s.url == "" || s.variable == "" {
 			continue
 		}
 		if *s.secret, err = h.requiredSecret(s.key, s.variable); err != nil {
