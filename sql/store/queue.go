@@ -22,7 +22,7 @@ func (s *Store) Queue(ctx context.Context, now time.Time) (Queue, error) {
 // PreviewQueue is the queue as it would be with the staged rows admitted. It visits each transfer
 // that is due, and stores nothing.
 func (s *Store) PreviewQueue(ctx context.Context, now time.Time, visit func(*recon.Item)) (Queue, AdmissionCounts, error) {
-	w, err := s.beginWrite(ctx, false)
+	w, err := s.beginCaughtUp(ctx, false)
 	if err != nil {
 		return Queue{}, nil, err
 	}

@@ -96,6 +96,9 @@ func (w *writer) markAgain(ctx context.Context, batch recon.FactID, touched []do
 	if err := w.each(ctx, "batch_days", columns{batch}, columns{(*date)(&days.From), (*date)(&days.To)}, func() {}); err != nil || days.From == 0 {
 		return err
 	}
+	if err := w.outdateDays(ctx, recon.RetractionNews, days.Days()); err != nil {
+		return err
+	}
 	days.From -= longestWaitForPostings
 	resting, err := w.docket(ctx, days, true)
 	if err != nil {

@@ -24,6 +24,10 @@ func (im *Import) Statement(ctx context.Context, lines []recon.StatementLine) (i
 	}
 	fresh := slices.DeleteFunc(slices.Clone(lines), func(line recon.StatementLine) bool { return known[line] })
 	im.rows, im.added = im.rows+len(lines), im.added+len(fresh)
+	days := arrayOf(fresh, func(line *recon.StatementLine) recon.Date { return line.Date })
+	if err := im.w.outdateDays(ctx, recon.StatementNews, slices.Values(days)); err != nil {
+		return 0, err
+	}
 	return len(fresh), copyIn(ctx, im.w.tx, "copy_statement", fresh, func(line *recon.StatementLine) columns {
 		return append(columns{int64(im.w.scope), int64(im.w.batch)}, statementColumns(line)...)
 	})

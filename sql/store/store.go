@@ -26,6 +26,8 @@ type Store struct {
 	db    *sqlx.DB
 	rules recon.Rules
 	scope scopeID
+	// operator is set by [Store.WorkAs].
+	operator Operator
 }
 
 type scopeID int64

@@ -119,6 +119,9 @@ func (w *writer) file(ctx context.Context, d *dossiers, added addition) ([]*reco
 		touched[m.survivor(id)] = true
 	}
 	changed := slices.DeleteFunc(slices.Clone(items), func(it *recon.Item) bool { return !touched[d.home[it.Anchor]] })
+	if err := w.outdate(ctx, f.news(changed)); err != nil {
+		return nil, err
+	}
 	return items, w.derive(ctx, d, changed, f.newTransfers, added.onlyPostings())
 }
 
