@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"payrecon/jobs/internal/webhook"
 	"payrecon/sql/store"
@@ -63,20 +63,33 @@ func (j Jobs) checkDatabase(ctx context.Context) []Check {
 	if err != nil {
 		return []Check{{"database", CheckFailed, err.Error(), "Read the server's log."}}
 	}
-	return append(judgeServer(server), j.checkOtherReaders(ctx))
+	return slices.Concat(judgeServer(server), []Check{j.checkEnvironments(ctx)}, j.checkUpstreamRoles(ctx))
 }
 
-func (j Jobs) checkOtherReaders(ctx context.Context) Check {
+func (j Jobs) checkEnvironments(ctx context.Context) Check {
 	const name = "environments"
-	events := fmt.Sprintf("the events of ees.inst_id %s and ees.prod_env %s", j.rules().Reading.InstID, j.rules().Reading.ProdEnv)
-	switch others, err := j.Store.OtherReaders(ctx); {
+	switch refusal, err := j.Store.EnvironmentRefusal(ctx); {
 	case err != nil:
 		return Check{name, CheckFailed, err.Error(), "Read the server's log."}
-	case len(others) > 0:
-		return Check{name, CheckFailed, events + " are also read by " + strings.Join(others, " and "),
-			"Give each environment its own database, or its own ees.prod_env and then run `payrecon events retry` with the changed settings."}
+	case refusal != "":
+		return Check{name, CheckFailed, "dispatch refuses to send", refusal}
 	}
-	return Check{Name: name, Result: CheckPassed, Detail: "no other in this database reads " + events}
+	reading := j.rules().Reading
+	return Check{Name: name, Result: CheckPassed,
+		Detail: fmt.Sprintf("no other in use in this database reads the events of ees.inst_id %s and ees.prod_env %s", reading.InstID, reading.ProdEnv)}
+}
+
+func (j Jobs) checkUpstreamRoles(ctx context.Context) (checks []Check) {
+	const name = "upstream role"
+	stranded, err := j.Store.StrandedRoles(ctx)
+	if err != nil {
+		return []Check{{name, CheckFailed, err.Error(), "Read the server's log."}}
+	}
+	for _, role := range stranded {
+		checks = append(checks, Check{name, CheckWarned, fmt.Sprintf("%q belongs to none of this database's institutions, so it can stage and read nothing", role),
+			"With the settings of its institution, run `payrecon database grant ROLE --apply`."})
+	}
+	return checks
 }
 
 // judgeServer passes over synchronous_commit = off, which each of our transactions overrides.

@@ -112,7 +112,7 @@ func (p *program) root() *cobra.Command {
 		group("statement", "Load the network's own daily totals", p.statementImport()),
 		group("reports", "List, download and verify issued reports", p.reportsList(), p.reportsDownload(), p.reportsVerify()),
 		group("exceptions", "Inspect exceptions and their history", p.exceptionsList(), p.exceptionsShow()),
-		p.outbox(), p.users(),
+		p.outbox(), p.users(), p.database(),
 		group("audit", "Read the log of what people did", p.auditExport()),
 		group("ledger", "Load and inspect the core's postings", p.ledgerImport(), p.ledgerList(), p.ledgerRetract()),
 	)

@@ -1,17 +1,85 @@
 package store_test
 
 import (
+	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/lib/pq"
 
-	"payrecon/recon"
+	"payrecon/sql/store"
+	"payrecon/sql/storetest"
 )
+
+// releasedGrants are those of the first release's manual.
+const releasedGrants = `
+GRANT USAGE ON SCHEMA payrecon TO %[1]s;
+GRANT INSERT (institution, environment, business_id, amount, debtor_name, debtor_account, debtor_account_type,
+              creditor_name, creditor_account, creditor_routing, originator_type, notes, fee, not_before, batch_id),
+      SELECT (id, institution, environment, business_id, batch_id, staged_at, state, error)
+    ON payrecon.transfer_staging TO %[1]s;
+GRANT SELECT ON payrecon.transfer_status TO %[1]s;`
+
+// newRole makes a role and connects as it. A role belongs to the whole server, so each test names its own.
+func (b *bank) newRole(name string) *bank {
+	role := pq.QuoteIdentifier(name)
+	b.exec("CREATE ROLE " + role + " LOGIN")
+	admin := must(sql.Open("postgres", b.url))
+	b.t.Cleanup(func() {
+		defer admin.Close()
+		must(admin.ExecContext(context.Background(), "DROP OWNED BY "+role+"; DROP ROLE "+role))
+	})
+	return b.as(name)
+}
+
+func (b *bank) as(role string) *bank {
+	config := must(pq.NewConfig(b.url))
+	config.User = role
+	connected := &bank{t: b.t, db: sql.OpenDB(must(pq.NewConnectorConfig(config)))}
+	b.t.Cleanup(func() { connected.db.Close() })
+	return connected
+}
+
+// plainBank reaches a database by SQL alone.
+func plainBank(t *testing.T, url string) *bank {
+	b := &bank{t: t, url: url, db: must(sql.Open("postgres", url))}
+	t.Cleanup(func() { b.db.Close() })
+	return b
+}
+
+// reach lists, of sandbox and production, those that a role can stage for, and those whose rows and payments it sees.
+func (b *bank) reach() string {
+	var stages []string
+	for _, environment := range []string{"production", "sandbox"} {
+		_, err := b.db.ExecContext(b.t.Context(), "INSERT INTO payrecon.transfer_staging (institution, environment) VALUES ('123456780', $1)", environment)
+		if err == nil {
+			stages = append(stages, environment)
+		}
+	}
+	return fmt.Sprint(stages, b.column("SELECT DISTINCT environment FROM payrecon.transfer_staging ORDER BY 1"),
+		b.column("SELECT DISTINCT environment FROM payrecon.transfer_status ORDER BY 1"))
+}
+
+const (
+	onlySandbox    = "[sandbox] [sandbox] [sandbox]"
+	onlyProduction = "[production] [production] [production]"
+	nothing        = "[] [] []"
+)
+
+// addProduction gives the database a second environment, with a payment and a staged row.
+func (b *bank) addProduction() *bank {
+	production := b.with(named("production"))
+	production.admit(request(777))
+	b.exec("INSERT INTO payrecon.transfer_staging (institution, environment, business_id) VALUES ('123456780', 'production', 'PAY-777')")
+	return production
+}
 
 func TestTheManualsUpstreamRoleCanOnlyStageAndReadResults(t *testing.T) {
 	t.Parallel()
@@ -24,12 +92,10 @@ func TestTheManualsUpstreamRoleCanOnlyStageAndReadResults(t *testing.T) {
 		return found[1]
 	}
 	b := newBank(t)
-	b.exec(example("CREATE ROLE"))
-	defer b.exec("DROP OWNED BY upstream; DROP ROLE upstream") // a role belongs to the whole server
-	config := must(pq.NewConfig(b.url))
-	config.User = "upstream"
-	upstream := &bank{t: t, db: sql.OpenDB(must(pq.NewConnectorConfig(config)))}
-	defer upstream.db.Close()
+	b.addProduction()
+	const hostile = `up"; DROP TABLE payrecon.scope; --'\ %s $1`
+	upstream := b.newRole(hostile)
+	check(t, b.GrantUpstream(t.Context(), hostile, "operator", noon))
 
 	stage := func(columns, values string) string {
 		return "INSERT INTO payrecon.transfer_staging (institution, environment, " + columns + ") OVERRIDING SYSTEM VALUE " +
@@ -52,10 +118,12 @@ func TestTheManualsUpstreamRoleCanOnlyStageAndReadResults(t *testing.T) {
 		refused = append(refused, "SELECT "+column+" FROM payrecon.transfer_staging")
 	}
 	others := b.column(`SELECT table_name FROM information_schema.tables
-		WHERE table_schema = 'payrecon' AND table_name NOT IN ('transfer_staging', 'transfer_status')`)
+		WHERE table_schema = 'payrecon' AND table_name NOT IN ('transfer_staging', 'transfer_status', 'own_scope')`)
 	mentions(t, strings.Join(others, " "), "transfer_state")
 	for _, table := range others {
-		refused = append(refused, "SELECT FROM payrecon."+table, "DELETE FROM payrecon."+table, "INSERT INTO payrecon."+table+" DEFAULT VALUES")
+		if refused = append(refused, "SELECT FROM payrecon."+table); table != "upstream_grantee" { // nobody can write to that view
+			refused = append(refused, "DELETE FROM payrecon."+table, "INSERT INTO payrecon."+table+" DEFAULT VALUES")
+		}
 	}
 	for _, statement := range refused {
 		_, err := upstream.db.ExecContext(t.Context(), statement)
@@ -63,10 +131,79 @@ func TestTheManualsUpstreamRoleCanOnlyStageAndReadResults(t *testing.T) {
 			t.Errorf("%s: got %v, want a refusal for lack of rights", statement, err)
 		}
 	}
+}
 
-	// The page warns that the role reaches the database's other institutions and environments.
-	production := b.with(func(r *recon.Rules) { r.Institution.Environment = "production" })
-	upstream.exec(strings.ReplaceAll(example("INSERT INTO"), "sandbox", "production"))
-	must(production.AdmitStaged(t.Context(), weekLater))
-	equal(t, "seen", upstream.column("SELECT environment FROM payrecon.transfer_status ORDER BY 1"), []string{"production", "sandbox"})
+func TestAnUpstreamRoleReachesOnlyItsOwnEnvironment(t *testing.T) {
+	t.Parallel()
+	b := newBank(t)
+	b.admit(request(1))
+	production := b.addProduction()
+	ours, theirs, member := b.newRole("ours"), b.newRole("theirs"), b.newRole("member")
+	check(t, b.GrantUpstream(t.Context(), "ours", "operator", noon))
+	b.exec(must(production.UpstreamGrants(t.Context(), "theirs")) + "GRANT ours TO member")
+	equal(t, "reach", []string{ours.reach(), theirs.reach(), member.reach()}, []string{onlySandbox, onlyProduction, onlySandbox})
+	equal(t, "the owner's", b.reach(), "[production sandbox] [production sandbox] [production sandbox]")
+
+	// A condition that fails on another's row would quote it, or at least show that it exists.
+	ours.db.SetMaxOpenConns(1)
+	ours.exec("SET enable_nestloop = off")
+	ours.exec(`CREATE FUNCTION pg_temp.harmless(value text) RETURNS boolean LANGUAGE plpgsql COST 0.0001 AS
+		$$ BEGIN IF value IN ('PAY-777', 'production') THEN RAISE 'saw %', value; END IF; RETURN true; END $$`)
+	for _, source := range []string{"transfer_status WHERE pg_temp.harmless(business_id)", "transfer_staging WHERE pg_temp.harmless(business_id)", "own_scope WHERE pg_temp.harmless(environment)"} {
+		equal(t, source, ours.column("SELECT DISTINCT environment FROM payrecon."+source), []string{"sandbox"})
+	}
+	stageFor := func(environment string) string {
+		_, err := ours.db.ExecContext(t.Context(), "INSERT INTO payrecon.transfer_staging (institution, environment) VALUES ('123456780', $1)", environment)
+		return fmt.Sprint(err)
+	}
+	equal(t, "the refusal for one that exists", stageFor("production"), stageFor("absent"))
+
+	for role, want := range map[store.DatabaseRole]string{
+		"ours": "is the upstream system of sandbox", "member": "is the upstream system of sandbox", "payrecon": "cannot be confined", "absent": "does not exist",
+	} {
+		mentions(t, production.GrantUpstream(t.Context(), role, "operator", noon), want)
+	}
+	b.exec("DROP OWNED BY ours")
+	check(t, production.GrantUpstream(t.Context(), "ours", "operator", noon))
+	equal(t, "once it is moved", ours.reach(), onlyProduction)
+}
+
+func TestARoleFromTheReleasedManualKeepsItsOnlyInstitution(t *testing.T) {
+	t.Parallel()
+	released := plainBank(t, storetest.URL(t))
+	released.exec(string(must(os.ReadFile("../../fixtures/releases/1/database.sql"))))
+	early, late := released.newRole("early"), released.newRole("late")
+	released.exec(fmt.Sprintf(releasedGrants, "early"))
+	b := openBank(t, released.url, testRules())
+	b.exec(fmt.Sprintf(releasedGrants, "late"))
+	equal(t, "with one institution", []string{early.reach(), late.reach()}, []string{onlySandbox, onlySandbox})
+	loading := must(early.db.BeginTx(t.Context(), nil))
+	copying := must(loading.PrepareContext(t.Context(), "COPY payrecon.transfer_staging (institution, environment) FROM STDIN"))
+	must(copying.ExecContext(t.Context(), "123456780", "sandbox"))
+	check(t, errors.Join(copying.Close(), loading.Commit()))
+
+	b.addProduction()
+	equal(t, "with two", []string{early.reach(), late.reach()}, []string{onlySandbox, nothing})
+	equal(t, "stranded", must(b.StrandedRoles(t.Context())), []store.DatabaseRole{"late"})
+
+	dump := filepath.Join(t.TempDir(), "dump")
+	restored := plainBank(t, storetest.URL(t))
+	for _, command := range [][]string{{"pg_dump", "--format=custom", "--file", dump, b.url}, {"pg_restore", "--single-transaction", "--dbname", restored.url, dump}} {
+		if out, err := exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v: %s", command[0], err, out)
+		}
+	}
+	equal(t, "after a restore", []string{restored.as("early").reach(), restored.as("late").reach()}, []string{onlySandbox, nothing})
+}
+
+func TestARoleFromTheReleasedManualReachesNoneOfSeveralInstitutions(t *testing.T) {
+	t.Parallel()
+	released := plainBank(t, storetest.URL(t))
+	released.exec(string(must(os.ReadFile("../../fixtures/releases/1/database.sql"))))
+	shared := released.newRole("shared")
+	released.exec(fmt.Sprintf(releasedGrants, "shared") + "INSERT INTO payrecon.scope (routing_number, environment) VALUES ('123456780', 'production')")
+	b := openBank(t, released.url, testRules())
+	equal(t, "after the upgrade", shared.reach(), nothing)
+	check(t, b.GrantUpstream(t.Context(), "shared", "operator", noon))
+	equal(t, "once it is granted", shared.reach(), onlySandbox)
 }

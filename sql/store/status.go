@@ -86,10 +86,3 @@ func (s *Store) StateTotals(ctx context.Context) ([]StateTotal, error) {
 		return totals, err
 	})
 }
-
-// OtherReaders names the other environments in the database that take our events for their own.
-func (s *Store) OtherReaders(ctx context.Context) ([]string, error) {
-	return view(ctx, s, func(t *tx) ([]string, error) {
-		return list[string](ctx, t, "other_readers", s.scope, s.rules.Reading.InstID, s.rules.Reading.ProdEnv)
-	})
-}

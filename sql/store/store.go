@@ -30,8 +30,6 @@ type Store struct {
 	operator Operator
 }
 
-type scopeID int64
-
 // Open connects, brings the schema up to date, and registers the institution if it is new.
 func Open(ctx context.Context, url string, rules recon.Rules) (*Store, error) {
 	config, err := connectionConfig(url)
@@ -58,14 +56,7 @@ func (s *Store) prepare(ctx context.Context) error {
 	if err := s.migrate(ctx); err != nil {
 		return err
 	}
-	return s.transact(ctx, func(t *tx) error {
-		who := s.rules.Institution
-		err := t.get(ctx, &s.scope, "find_scope", who.RoutingNumber, who.Environment)
-		if errors.Is(err, sql.ErrNoRows) {
-			return t.get(ctx, &s.scope, "add_scope", who.RoutingNumber, who.Environment)
-		}
-		return err
-	})
+	return s.transact(ctx, func(t *tx) error { return t.register(ctx) })
 }
 
 // Close ends all connections.

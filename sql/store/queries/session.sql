@@ -23,14 +23,6 @@ DO $$ BEGIN
     END IF;
 END $$;
 
--- name: find_scope
-SELECT id FROM scope WHERE routing_number = $1 AND environment = $2;
-
--- name: add_scope
-INSERT INTO scope (routing_number, environment) VALUES ($1, $2)
-ON CONFLICT (routing_number, environment) DO UPDATE SET environment = excluded.environment
-RETURNING id;
-
 -- name: lock_transaction
 SELECT pg_advisory_xact_lock($1);
 

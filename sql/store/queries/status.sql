@@ -15,6 +15,3 @@ WHERE s.scope_id = $1 AND submission IN ('queued', 'held', 'sending', 'unknown')
 SELECT submission, outcome, count(*), sum(amount)
 FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
 WHERE s.scope_id = $1 GROUP BY 1, 2 ORDER BY 1, 2;
-
--- name: other_readers
-SELECT environment || ' of ' || routing_number FROM scope WHERE id <> $1 AND inst_id = $2 AND prod_env = $3 ORDER BY 1;

@@ -52,7 +52,7 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 		}
 		url = a.server.URL(localpg.Database)
 	}
-	if a.Store, err = store.Open(ctx, url, settings.Rules()); errors.Is(err, store.ErrBadURL) {
+	if a.Store, err = store.Open(ctx, url, settings.Rules()); errors.Is(err, store.ErrBadURL) || errors.Is(err, store.ErrOtherSpelling) {
 		err = UsageError{err}
 	}
 	if err != nil {
