@@ -190,6 +190,7 @@ type ReadEvent struct {
 }
 
 func (r Rules) read(e *Event) ReadEvent {
+	e = e.withRealIDs()
 	read := ReadEvent{Event: e}
 	read.onRail, _ = e.rail()
 	money := func(name, text string) Cents {
@@ -214,6 +215,11 @@ func (r Rules) read(e *Event) ReadEvent {
 		read.Held = "it has no EventUniqueId"
 	}
 	return read
+}
+
+// about is the same for the events of one payment, as far as they alone can tell.
+func (e ReadEvent) about() string {
+	return cmp.Or(string(e.TrackID), string(e.RequestID), e.Digest.String())
 }
 
 func (e ReadEvent) markedInbound() bool { return strings.EqualFold(e.Direction, "Inbound") }

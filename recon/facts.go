@@ -10,6 +10,8 @@ type Facts struct {
 	Rejections []Rejection
 	Ties       []Tie
 	Decisions  []Decision
+	// Common has identifiers that are common among all facts, where these are too few to show it.
+	Common map[Link]bool
 }
 
 // Transfer is an admitted request, with all that was observed about it directly.

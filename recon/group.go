@@ -11,17 +11,8 @@ import (
 // Group sorts facts into items and folds each item's status. Events that are not ours are left
 // out. The items point into facts, which must not change while they are in use.
 func (r Rules) Group(facts Facts) []*Item {
-	g := grouping{
-		rules:     r,
-		byKey:     make(map[ItemKey]*Item, len(facts.Transfers)),
-		byRequest: make(index[RequestID], len(facts.Transfers)),
-		byTrack:   make(index[TrackID], len(facts.Transfers)),
-	}
-	for i := range facts.Transfers {
-		g.addTransfer(&facts.Transfers[i])
-	}
-	g.markSharedIDs()
-	g.addEvents(r.readEvents(facts.Events))
+	g := r.groupPayments(facts)
+	isCommon := g.dropCommon(facts.Common)
 	for _, it := range g.items {
 		it.network = r.viewNetwork(it)
 	}
@@ -31,7 +22,7 @@ func (r Rules) Group(facts Facts) []*Item {
 		}
 		return ""
 	})
-	g.addPostings(facts.Postings, facts.Ties)
+	g.addPostings(facts.Ties, isCommon)
 	for i := range facts.Rejections {
 		rejection := &facts.Rejections[i]
 		g.item(ItemKey("staged:"+rejection.Origin), RejectionItem, rejection.ID).Rejection = rejection
@@ -43,10 +34,28 @@ func (r Rules) Group(facts Facts) []*Item {
 	return g.items
 }
 
+// groupPayments makes the items of the transfers and events, which no receipt has a say in.
+func (r Rules) groupPayments(facts Facts) *grouping {
+	g := &grouping{
+		rules:     r,
+		postings:  readPostings(facts.Postings),
+		byKey:     make(map[ItemKey]*Item, len(facts.Transfers)),
+		byRequest: make(index[RequestID], len(facts.Transfers)),
+		byTrack:   make(index[TrackID], len(facts.Transfers)),
+	}
+	for i := range facts.Transfers {
+		g.addTransfer(&facts.Transfers[i])
+	}
+	g.markSharedIDs()
+	g.addEvents(r.readEvents(facts.Events))
+	return g
+}
+
 type grouping struct {
-	rules Rules
-	items []*Item
-	byKey map[ItemKey]*Item
+	rules    Rules
+	postings []*Posting
+	items    []*Item
+	byKey    map[ItemKey]*Item
 	// byRequest and byTrack hold transfers only.
 	byRequest index[RequestID]
 	byTrack   index[TrackID]
@@ -78,9 +87,10 @@ func (g *grouping) addTransfer(t *Transfer) {
 	it.Transfer = inSequence(t)
 	for i := range it.Transfer.Observations {
 		o := &it.Transfer.Observations[i]
-		it.RequestIDs = appendNew(it.RequestIDs, o.RequestID)
-		it.TrackIDs = appendNew(it.TrackIDs, o.TrackID)
-		it.ReceiptIDs = appendNew(appendNew(it.ReceiptIDs, o.ReceiptID), o.ReversalReceiptID)
+		d := o.realDetails()
+		it.RequestIDs = appendNew(it.RequestIDs, RealID(o.RequestID))
+		it.TrackIDs = appendNew(it.TrackIDs, d.TrackID)
+		it.ReceiptIDs = appendNew(appendNew(it.ReceiptIDs, d.ReceiptID), d.ReversalReceiptID)
 	}
 	it.RequestIDs = appendNew(it.RequestIDs, t.RequestID)
 	for _, id := range it.RequestIDs {

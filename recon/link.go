@@ -1,10 +1,14 @@
 package recon
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Link is an identifier through which one fact can change what another means. Two facts are
 // linked when they share one and at least one of them owns it. [Rules.Group] gives the right
 // items for any set of facts that is closed under links, so that is all a store has to load.
+// One that is in [Facts.Common] need not be followed.
 type Link struct {
 	Kind  LinkKind
 	Value string
@@ -23,13 +27,31 @@ const (
 	eventLink   LinkKind = 'e'
 )
 
-// LinksTo lists the links under which a fact would own the identifier that a person typed.
+// LinksTo lists the links under which a fact would own the identifier that a person typed, or a
+// posting bear it as its receipt.
 func LinksTo(id string) []Link {
-	return appendLink(appendLink(nil, paymentLink, ReadRequestID(id)), receiptLink, id)
+	links := appendLink(appendLink(nil, paymentLink, ReadRequestID(id)), receiptLink, id)
+	return append(links, (&Posting{ReceiptID: ReceiptID(id)}).Links()...)
+}
+
+// KnownAs returns a test for the items of facts that have a request id, track id or receipt which a
+// person typed. A common receipt is none of theirs.
+func (r Rules) KnownAs(facts Facts, id string) func(*Item) bool {
+	id = strings.Trim(strings.TrimSpace(id), "{}")
+	receipt := receiptNamed(ReceiptID(id))
+	isReceipt := id != "" && !facts.Common[receipt] && !r.Census(facts).IsCommon(receipt)
+	return func(it *Item) bool {
+		return hasID(it.RequestIDs, id) || hasID(it.TrackIDs, id) || isReceipt && (hasID(it.ReceiptIDs, id) ||
+			slices.ContainsFunc(it.Postings, func(p TiedPosting) bool { return strings.EqualFold(string(p.ReceiptID), id) }))
+	}
+}
+
+func hasID[ID ~string](ids []ID, id string) bool {
+	return slices.ContainsFunc(ids, func(other ID) bool { return strings.EqualFold(string(other), id) })
 }
 
 func appendLink[T ~string](links []Link, kind LinkKind, id T) []Link {
-	if id == "" {
+	if RealID(id) == "" {
 		return links
 	}
 	return appendNew(links, Link{Kind: kind, Value: strings.ToLower(string(id))})
@@ -40,8 +62,9 @@ func (t *Transfer) Links() []Link {
 	links := appendLink(nil, paymentLink, t.RequestID)
 	for i := range t.Observations {
 		o := &t.Observations[i]
-		links = appendLink(appendLink(links, paymentLink, o.RequestID), paymentLink, o.TrackID)
-		links = appendLink(appendLink(links, receiptLink, o.ReceiptID), receiptLink, o.ReversalReceiptID)
+		d := o.realDetails()
+		links = appendLink(appendLink(links, paymentLink, o.RequestID), paymentLink, d.TrackID)
+		links = appendLink(appendLink(links, receiptLink, d.ReceiptID), receiptLink, d.ReversalReceiptID)
 	}
 	return links
 }

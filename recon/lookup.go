@@ -43,7 +43,7 @@ func (it *Item) mayBeTwoPayments() bool {
 // that events alone have given a track id. Only its request id can show whether it has another.
 func (it *Item) TrackedOnlyByEvents() bool {
 	return it.Transfer != nil && len(it.TrackIDs) > 0 && !slices.ContainsFunc(it.Transfer.Observations, func(o Observation) bool {
-		return o.Kind == SentElsewhere || o.Kind == Answered && o.TrackID != "" || o.Kind == Found && o.Asked == ""
+		return o.Kind == SentElsewhere || o.Kind == Answered && RealID(o.TrackID) != "" || o.Kind == Found && o.Asked == ""
 	})
 }
 
@@ -52,14 +52,16 @@ func (it *Item) TrackedOnlyByEvents() bool {
 // an id that has changed, and would be asked about for 30 days.
 func (it *Item) hasTrackLeftPending() bool {
 	all := it.Transfer.Observations
-	return slices.ContainsFunc(all, func(open Observation) bool {
-		if !open.describesPayment() || open.outcome() != Pending || open.Kind != Found && open.ReceiptID == "" {
+	return slices.ContainsFunc(all, func(first Observation) bool {
+		open := it.namingDetails(first.realDetails())
+		if !first.describesPayment() || open == (Details{}) || open.outcome() != Pending || first.Kind != Found && open.ReceiptID == "" {
 			return false
 		}
 		track := canonicalTrackID(open.TrackID, all)
-		return !slices.ContainsFunc(all, func(later Observation) bool {
+		return !slices.ContainsFunc(all, func(o Observation) bool {
+			later := o.realDetails()
 			same := canonicalTrackID(later.TrackID, all) == track || open.ReceiptID != "" && later.ReceiptID == open.ReceiptID
-			return same && later.describesPayment() && later.outcome() != Pending
+			return same && o.describesPayment() && later.outcome() != Pending
 		})
 	})
 }

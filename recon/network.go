@@ -58,20 +58,23 @@ func (r Rules) viewNetwork(it *Item) networkView {
 		v.rails = appendNew(v.rails, e.onRail)
 		v.failedLate = v.failedLate || e.code() == lateFailure
 		v.showsZero = v.showsZero || e.Amount != "" && e.amount == 0
-		v.note(Details{
+		v.note(it.namingDetails(Details{
 			Amount: e.amount, Fee: e.fee, ReceiptID: e.ReceiptID,
 			DebtorAccount: e.DebtorAccount, CreditorAccount: e.CreditorAccount,
-		})
+		}))
 		v.conclude(&v.fromEvents, outcome, e.Code(), acceptance{canonicalTrackID(e.TrackID, observations), e.amount, e.At})
 	}
 	for i := range observations {
 		switch o := &observations[i]; {
 		case o.describesPayment():
-			v.note(o.Details)
-			v.conclude(&v.fromLookups, o.outcome(), o.Status, acceptance{track: canonicalTrackID(o.TrackID, observations), amount: o.Amount})
+			d := it.namingDetails(o.realDetails())
+			v.note(d)
+			v.conclude(&v.fromLookups, d.outcome(), d.Status, acceptance{track: canonicalTrackID(d.TrackID, observations), amount: d.Amount})
 		case o.Kind == Settle:
 			v.byHand = []Outcome{o.Outcome} // a later one corrects the last
-		case o.Kind == SentElsewhere, o.Kind == Answered && o.Disposition() == SeenBefore:
+		case o.Kind == SentElsewhere:
+			v.reached = v.reached || RealID(o.TrackID) != ""
+		case o.Kind == Answered && o.Disposition() == SeenBefore:
 			v.reached = v.reached || o.TrackID != ""
 		}
 	}
@@ -103,7 +106,7 @@ func canonicalTrackID(id TrackID, observations []Observation) TrackID {
 	for next := 0; id != "" && next < len(same); next++ {
 		for i := range observations {
 			if o := &observations[i]; o.Kind == Found && (o.Asked == same[next] || o.TrackID == same[next]) {
-				same = appendNew(appendNew(same, o.Asked), o.TrackID)
+				same = appendNew(appendNew(same, RealID(o.Asked)), o.realDetails().TrackID)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package recon
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -71,7 +72,7 @@ func (p *Posting) mentions() []string {
 			}
 		}
 	}
-	return words
+	return slices.DeleteFunc(words, func(word string) bool { return RealID(word) == "" })
 }
 
 func isIDCharacter(r rune) bool {

@@ -44,13 +44,16 @@ func addNames[ID ~string](names map[string]naming, ids []ID, it *Item) {
 }
 
 // named says which payment a posting names: by its receipt, else in its text.
-func (x paymentIndex) named(p *Posting) (naming, TieRule) {
+func (x paymentIndex) named(p *Posting, isCommon func(Link) bool) (naming, TieRule) {
 	named := x.byReceipt[lower(p.ReceiptID)]
 	if named.payment != nil {
 		return named, ByReceipt
 	}
 	rule := ByRequestID
 	for _, word := range p.mentions() {
+		if isCommon(wordNamed(word)) {
+			continue
+		}
 		byTrack := x.byTrack[word]
 		if byTrack.payment != nil {
 			rule = ByTrackID
@@ -67,21 +70,24 @@ func comparePostings(a, b *Posting) int {
 	return cmp.Or(bytes.Compare(a.Digest[:], b.Digest[:]), a.Occurrence-b.Occurrence)
 }
 
-func (g *grouping) addPostings(postings []Posting, ties []Tie) {
-	if len(postings) == 0 {
-		return
-	}
+// readPostings returns each posting once, in order.
+func readPostings(postings []Posting) []*Posting {
 	sorted := make([]*Posting, len(postings))
 	for i := range postings {
-		sorted[i] = &postings[i]
+		sorted[i] = postings[i].withRealIDs()
 	}
 	slices.SortFunc(sorted, comparePostings)
-	sorted = slices.CompactFunc(sorted, func(a, b *Posting) bool { return comparePostings(a, b) == 0 })
+	return slices.CompactFunc(sorted, func(a, b *Posting) bool { return comparePostings(a, b) == 0 })
+}
 
+func (g *grouping) addPostings(ties []Tie, isCommon func(Link) bool) {
+	if len(g.postings) == 0 {
+		return
+	}
 	payments := indexPayments(g.items)
 	var nameless []*Posting
-	for _, p := range sorted {
-		switch named, rule := payments.named(p); {
+	for _, p := range g.postings {
+		switch named, rule := payments.named(p, isCommon); {
 		case named.payment != nil && !named.several:
 			named.payment.tie(p, rule)
 		case g.followApprovedTie(p):

@@ -47,15 +47,15 @@ func oneOf[T any](t *rapid.T, choices ...T) T { return rapid.SampledFrom(choices
 func upTo(t *rapid.T, most int) int { return rapid.IntRange(0, most).Draw(t, "count") }
 
 func drawTrackID(t *rapid.T) TrackID {
-	return oneOf[TrackID](t, "trk-1", "trk-2", "", "trk-3", "TRK-1", "req-1")
+	return oneOf[TrackID](t, "trk-1", "trk-2", "", "trk-3", "TRK-1", "req-1", "0000")
 }
 
 func drawRequestID(t *rapid.T) RequestID {
-	return oneOf[RequestID](t, "", "req-1", "req-2", "req-3", "req-9")
+	return oneOf[RequestID](t, "", "req-1", "req-2", "req-3", "req-9", "none")
 }
 
 func drawReceiptID(t *rapid.T) ReceiptID {
-	return oneOf[ReceiptID](t, "rcpt-1", "", "rcpt-2", "RCPT-1")
+	return oneOf[ReceiptID](t, "rcpt-1", "", "rcpt-2", "RCPT-1", "N/A")
 }
 
 func drawTime(t *rapid.T) time.Time {

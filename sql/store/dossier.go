@@ -27,10 +27,15 @@ type dossiers struct {
 	merged map[dossierID]dossierID
 	// asOf leaves out the facts that were written after it.
 	asOf recon.FactID
+	// anyCommon is whether the institution has ever had a common identifier, once that has been asked.
+	anyCommon *bool
 }
 
 func newDossiers() *dossiers {
-	return &dossiers{home: map[recon.FactID]dossierID{}, opened: map[dossierID]bool{}, transferAt: map[recon.FactID]int{}, asOf: math.MaxInt64}
+	return &dossiers{
+		Facts: recon.Facts{Common: map[recon.Link]bool{}},
+		home:  map[recon.FactID]dossierID{}, opened: map[dossierID]bool{}, transferAt: map[recon.FactID]int{}, asOf: math.MaxInt64,
+	}
 }
 
 // open loads those of the dossiers that d does not hold yet.
@@ -45,7 +50,7 @@ func (t *tx) open(ctx context.Context, d *dossiers, ids []dossierID) error {
 		return nil
 	}
 	slices.Sort(wanted)
-	known := len(d.Transfers)
+	known, knownEvents := len(d.Transfers), len(d.Events)
 	return inTurn(
 		func() error { return loadFacts(ctx, t, d, "load_transfers", wanted, &d.Transfers, transferColumns) },
 		func() error { return t.loadObservations(ctx, d, known) },
@@ -54,6 +59,9 @@ func (t *tx) open(ctx context.Context, d *dossiers, ids []dossierID) error {
 		func() error { return loadFacts(ctx, t, d, "load_rejections", wanted, &d.Rejections, rejectionColumns) },
 		func() error { return loadFacts(ctx, t, d, "load_ties", wanted, &d.Ties, tieColumns) },
 		func() error { return loadFacts(ctx, t, d, "load_decisions", wanted, &d.Decisions, decisionColumns) },
+		func() error {
+			return t.loadCommon(ctx, d, func() []linkHash { return t.ownedBy(d.Transfers[known:], d.Events[knownEvents:]) })
+		},
 	)
 }
 

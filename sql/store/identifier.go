@@ -13,15 +13,17 @@ import (
 // puts unrelated facts in one dossier, where recon tells them apart.
 type linkHash int64
 
+func (s *Store) hashLink(link recon.Link) linkHash {
+	hash := fnv.New64a()
+	hash.Write(append(append(binary.AppendVarint(make([]byte, 0, 64), int64(s.scope)), byte(link.Kind)), link.Value...))
+	if link.Mention {
+		return linkHash(hash.Sum64()).mentioned()
+	}
+	return linkHash(hash.Sum64()).owned()
+}
+
 func (s *Store) hashLinks(links []recon.Link) []linkHash {
-	return arrayOf(links, func(link *recon.Link) linkHash {
-		hash := fnv.New64a()
-		hash.Write(append(append(binary.AppendVarint(make([]byte, 0, 64), int64(s.scope)), byte(link.Kind)), link.Value...))
-		if link.Mention {
-			return linkHash(hash.Sum64()).mentioned()
-		}
-		return linkHash(hash.Sum64()).owned()
-	})
+	return arrayOf(links, func(link *recon.Link) linkHash { return s.hashLink(*link) })
 }
 
 func (h linkHash) owned() linkHash     { return h &^ 1 }
@@ -34,29 +36,66 @@ type identifier struct {
 	dossier dossierID
 }
 
-// openLinked loads every dossier that a fact with these links would join, and returns the rows
-// of the index that led to them.
-func (t *tx) openLinked(ctx context.Context, d *dossiers, links []linkHash) ([]identifier, error) {
-	if len(links) == 0 {
-		return nil, nil
-	}
+// bothSides lists the rows that facts with these links would join: owners and, for an owner, mentions too.
+func bothSides(links []linkHash) []linkHash {
 	wanted := make([]linkHash, 0, 2*len(links))
 	for _, hash := range links {
 		if wanted = append(wanted, hash.owned()); !hash.isMention() {
 			wanted = append(wanted, hash.mentioned())
 		}
 	}
-	slices.Sort(wanted)
-	var found []identifier
-	var hash, dossier int64
-	err := t.each(ctx, "find_identifiers", columns{numbers(slices.Compact(wanted))}, columns{&hash, &dossier}, func() {
-		found = append(found, identifier{linkHash(hash), dossierID(dossier)})
-	})
-	if err != nil {
+	return wanted
+}
+
+// openLinked loads the dossiers that are indexed under these very links, unless they are common, and
+// returns the rows of the index that led to them.
+func (t *tx) openLinked(ctx context.Context, d *dossiers, links []linkHash) ([]identifier, error) {
+	if len(links) == 0 {
+		return nil, nil
+	}
+	if err := t.loadCommon(ctx, d, func() []linkHash { return links }); err != nil {
 		return nil, err
 	}
-	if err := t.open(ctx, d, arrayOf(found, func(row *identifier) dossierID { return row.dossier })); err != nil {
-		return nil, err
+	severed := t.severed(d)
+	// The owners are read to the end: they are in one dossier, which must not be missed.
+	return t.openSharers(ctx, d, slices.DeleteFunc(links, func(hash linkHash) bool { return severed[hash] }), linkHash.isMention)
+}
+
+// sharersAtFirst is how many rows of one hash are read before asking whether its identifier is common.
+const sharersAtFirst = 128
+
+// openSharers loads the dossiers that are indexed under some hashes, and returns their rows. Of those
+// that mayStop allows, it loads only enough to show that an identifier is common.
+func (t *tx) openSharers(ctx context.Context, d *dossiers, wanted []linkHash, mayStop func(linkHash) bool) ([]identifier, error) {
+	slices.Sort(wanted)
+	wanted = slices.Compact(wanted)
+	var found []identifier
+	for limit := sharersAtFirst; len(wanted) > 0; limit *= 4 {
+		var cutShort []linkHash
+		var hash, dossier, last int64
+		run := 0
+		err := t.each(ctx, "find_identifiers", columns{numbers(wanted), limit}, columns{&hash, &dossier}, func() {
+			if hash != last {
+				last, run = hash, 0
+			}
+			run++
+			if found = append(found, identifier{linkHash(hash), dossierID(dossier)}); run == limit {
+				cutShort = append(cutShort, linkHash(hash))
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		if err := t.open(ctx, d, arrayOf(found, func(row *identifier) dossierID { return row.dossier })); err != nil {
+			return nil, err
+		}
+		if wanted = cutShort; len(wanted) > 0 {
+			common := t.commonIn(d)
+			wanted = slices.DeleteFunc(wanted, func(hash linkHash) bool {
+				_, isCommon := common[hash.owned()]
+				return isCommon && mayStop(hash)
+			})
+		}
 	}
 	return slices.DeleteFunc(found, func(row identifier) bool { return !d.opened[row.dossier] }), nil
 }
@@ -83,8 +122,8 @@ func (m merges) join(a, b dossierID) {
 }
 
 // joinLinked merges the dossiers that share an identifier which at least one of them owns.
-func (m merges) joinLinked(rows []identifier) {
-	owners := make(map[linkHash]dossierID, len(rows))
+func joinLinked(rows []identifier) merges {
+	m, owners := merges{}, make(map[linkHash]dossierID, len(rows))
 	for _, row := range rows {
 		if !row.hash.isMention() {
 			owners[row.hash] = row.dossier
@@ -95,6 +134,18 @@ func (m merges) joinLinked(rows []identifier) {
 			m.join(owner, row.dossier)
 		}
 	}
+	return m
+}
+
+// largest counts the facts in the fullest of d's dossiers, once they have merged.
+func (m merges) largest(d *dossiers) (most int) {
+	sizes := make(map[dossierID]int, len(d.home))
+	for _, dossier := range d.home {
+		dossier = m.survivor(dossier)
+		sizes[dossier]++
+		most = max(most, sizes[dossier])
+	}
+	return most
 }
 
 // index stores the rows that the surviving dossiers lack. A dossier that owns an identifier is

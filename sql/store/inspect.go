@@ -186,9 +186,9 @@ func (s *Store) straysNamed(ctx context.Context, name string) ([]recon.Exception
 		if _, err := t.find(ctx, d, name); err != nil {
 			return nil, err
 		}
+		isKnownAs := t.rules.KnownAs(d.Facts, name)
 		for _, it := range t.rules.Group(d.Facts) {
-			names := []string{string(it.BusinessID()), string(it.RequestID()), string(it.TrackID()), string(it.ReceiptID())}
-			if !it.IsPayment() && slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) }) {
+			if !it.IsPayment() && isKnownAs(it) {
 				ids = append(ids, t.rules.Institution.ExceptionID(it.Key))
 			}
 		}

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"payrecon/recon"
@@ -44,15 +43,8 @@ func (t *tx) find(ctx context.Context, d *dossiers, id string) ([]*recon.Item, e
 	if at := slices.IndexFunc(items, func(it *recon.Item) bool { return it.BusinessID() == businessID }); at >= 0 {
 		return items[at : at+1], nil
 	}
-	return slices.DeleteFunc(items, func(it *recon.Item) bool { return !isKnownAs(it, string(businessID)) }), nil
-}
-
-func isKnownAs(it *recon.Item, id string) bool {
-	known := slices.Concat(texts(it.RequestIDs), texts(it.TrackIDs), texts(it.ReceiptIDs))
-	for _, p := range it.Postings {
-		known = append(known, string(p.ReceiptID))
-	}
-	return slices.ContainsFunc(known, func(other string) bool { return strings.EqualFold(other, strings.Trim(id, "{}")) })
+	isKnownAs := t.rules.KnownAs(d.Facts, string(businessID))
+	return slices.DeleteFunc(items, func(it *recon.Item) bool { return !isKnownAs(it) }), nil
 }
 
 // TransferFilter picks transfers. A field that is zero picks all.

@@ -57,6 +57,8 @@ type addition struct {
 	recon.Facts
 	// tied and decidedIn have, for each tie and each decision, the dossiers that it joins.
 	tied, decidedIn [][2]dossierID
+	// recount has common identifiers that may have lost bearers.
+	recount []recon.Link
 }
 
 func (a addition) onlyPostings() bool {
@@ -76,6 +78,10 @@ type filing struct {
 	observations []newObservation
 	// actions are those of the observations that a person made.
 	actions []recon.ManualAction
+	// replaced has the stored transfers as they were before their new observations.
+	replaced map[recon.FactID]recon.Transfer
+	// commonChanged is set when an identifier has become common, or ceased to be.
+	commonChanged bool
 }
 
 type newObservation struct {
@@ -85,16 +91,14 @@ type newObservation struct {
 
 // file is the one write path. It returns the items of all the dossiers that d then holds.
 func (w *writer) file(ctx context.Context, d *dossiers, added addition) ([]*recon.Item, error) {
-	f := filing{writer: w, addition: added, into: d}
+	f := filing{writer: w, addition: added, into: d, replaced: map[recon.FactID]recon.Transfer{}}
 	if err := f.place(ctx); err != nil {
 		return nil, err
 	}
-	stored, err := w.openLinked(ctx, d, arrayOf(f.links, func(row *identifier) linkHash { return row.hash }))
+	stored, m, err := f.follow(ctx)
 	if err != nil {
 		return nil, err
 	}
-	m := merges{}
-	m.joinLinked(slices.Concat(stored, f.links))
 	for i, pair := range added.tied {
 		m.join(pair[0], pair[1])
 		m.join(pair[0], d.home[added.Ties[i].ID])
@@ -122,7 +126,29 @@ func (w *writer) file(ctx context.Context, d *dossiers, added addition) ([]*reco
 	if err := w.outdate(ctx, f.news(changed)); err != nil {
 		return nil, err
 	}
-	return items, w.derive(ctx, d, changed, f.newTransfers, added.onlyPostings())
+	return items, w.derive(ctx, d, changed, f.newTransfers, added.onlyPostings() && !f.commonChanged)
+}
+
+// follow loads what the new facts are linked to. It returns the rows of the index that it found, and
+// the merges that the links call for.
+func (f *filing) follow(ctx context.Context) ([]identifier, merges, error) {
+	d := f.into
+	stored, err := f.openLinked(ctx, d, bothSides(arrayOf(f.links, func(row *identifier) linkHash { return row.hash })))
+	if err != nil {
+		return nil, nil, err
+	}
+	restored, err := f.countAgain(ctx, append(f.fallen(), f.recount...))
+	if err != nil {
+		return nil, nil, err
+	}
+	stored = append(stored, restored...)
+	rows := slices.Concat(stored, f.links)
+	m := joinLinked(f.linking(d, rows))
+	if recon.MayHaveCommon(m.largest(d)) {
+		err = f.recordCommon(ctx, rows)
+		m = joinLinked(f.linking(d, rows))
+	}
+	return stored, m, err
 }
 
 // place numbers the new facts, and starts each in a dossier of its own.
@@ -155,6 +181,7 @@ func (f *filing) place(ctx context.Context) error {
 			before := &d.Transfers[d.transferAt[t.ID]]
 			old := before.Links()
 			f.touch(d.home[t.ID], slices.DeleteFunc(t.Links(), func(link recon.Link) bool { return slices.Contains(old, link) }))
+			f.replaced[t.ID] = *before
 			known, *before = len(before.Observations), t
 		}
 		for _, o := range t.Observations[known:] {

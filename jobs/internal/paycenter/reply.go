@@ -44,7 +44,7 @@ func (c contract) readReply(httpStatus int, body []byte) (recon.Reply, error) {
 
 // describesPayment is false for the likes of a gateway's {"Status": "OK"}.
 func describesPayment(d recon.Details) bool {
-	return d.TrackID != "" || slices.ContainsFunc(paymentStatuses, func(s string) bool { return strings.EqualFold(s, d.Status) })
+	return recon.RealID(d.TrackID) != "" || slices.ContainsFunc(paymentStatuses, func(s string) bool { return strings.EqualFold(s, d.Status) })
 }
 
 // replyReader reads values by name, and remembers the first that it could not.

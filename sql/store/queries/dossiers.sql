@@ -1,5 +1,8 @@
 -- name: find_identifiers
-SELECT hash, dossier FROM identifier WHERE hash = ANY ($1::bigint[]);
+-- At most $2 rows of each hash, which come together.
+SELECT wanted.hash, dossier
+FROM unnest($1::bigint[]) AS wanted (hash), LATERAL (SELECT dossier FROM identifier WHERE hash = wanted.hash LIMIT $2) AS sharer
+ORDER BY 1;
 
 -- name: copy_identifiers
 COPY identifier (hash, dossier) FROM STDIN;
