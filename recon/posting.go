@@ -25,11 +25,33 @@ type Posting struct {
 // Identity is what makes a posting the same one in another file: the core's own id on that day
 // and account, or else its whole content. Identical rows are told apart by their occurrence.
 func (p *Posting) Identity() Digest {
-	if p.PostingID != "" {
-		return digestOf(p.Date.String(), p.Account.significant(), p.PostingID)
+	if p.HasCoreID() {
+		return p.IdentityByID()
+	}
+	_, tag := p.splitID()
+	description := p.Description
+	if tag != "" {
+		description = strings.TrimSpace(description + tag)
 	}
 	return digestOf(p.Date.String(), p.Account.significant(), strconv.FormatInt(int64(p.Amount), 10),
-		string(p.ReceiptID), p.Reference, p.Description, p.Code)
+		string(p.ReceiptID), p.Reference, description, p.Code)
+}
+
+// IdentityByID takes PostingID at its word. Some stored postings have this identity though their id is a placeholder.
+func (p *Posting) IdentityByID() Digest {
+	return digestOf(p.Date.String(), p.Account.significant(), p.PostingID)
+}
+
+// HasCoreID reports whether the core gave the posting an id of its own.
+func (p *Posting) HasCoreID() bool {
+	id, _ := p.splitID()
+	return RealID(id) != ""
+}
+
+// splitID parts the core's id from the tag that tells one clearing account's postings from another's.
+func (p *Posting) splitID() (id, tag string) {
+	id, _, _ = strings.Cut(p.PostingID, " [clearing ")
+	return id, p.PostingID[len(id):]
 }
 
 // Key is the item that the posting makes while it is untied.

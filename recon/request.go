@@ -134,7 +134,7 @@ func (r Request) faults(maxAmount Cents) []Fault {
 	if sent := r.Sent; sent != nil {
 		check.that(!sent.At.IsZero(), "sent_at", "is empty")
 		check.that(sent.At.IsZero() || Plausible(sent.At), "sent_at", "is not in this century")
-		check.that(sent.RequestID != "" || sent.TrackID != "", "track_id", "and request_id are both empty: give one")
+		check.that(RealID(sent.RequestID) != "" || RealID(sent.TrackID) != "", "track_id", "and request_id are both empty: give one")
 		check.text("request_id", string(sent.RequestID), false, maxIDLength)
 		check.text("track_id", string(sent.TrackID), false, maxIDLength)
 		check.that(sent.API == PIPA || sent.API == Legacy, "api", "must be pipa or legacy")

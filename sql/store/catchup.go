@@ -100,6 +100,9 @@ func (w *writer) reread(ctx context.Context) error {
 
 // refold derives statuses and marks again, for dossiers whose facts now mean something else.
 func (w *writer) refold(ctx context.Context, ids []dossierID) error {
+	if err := w.recountCommon(ctx); err != nil {
+		return err
+	}
 	for chunk := range slices.Chunk(ids, ChunkSize) {
 		d := newDossiers()
 		if err := w.open(ctx, d, chunk); err != nil {

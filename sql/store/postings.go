@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -69,7 +70,7 @@ func (im *Import) Postings(ctx context.Context, postings []recon.Posting) ([]Pos
 	for i, p := range postings {
 		same := known[p.Digest]
 		switch {
-		case p.PostingID != "" && same.taken != nil:
+		case p.HasCoreID() && same.taken != nil:
 			if results[i] = KnownPosting; contentOf(&p) != same.taken.content {
 				results[i] = ReusedPostingID
 			}
@@ -98,7 +99,7 @@ func resultOf(p recon.Posting, stored storedPosting) PostingResult {
 	switch {
 	case p.Amount != stored.amount:
 		return ChangedPosting
-	case p.ReceiptID != "" && !strings.EqualFold(string(p.ReceiptID), string(stored.receipt)):
+	case recon.RealID(p.ReceiptID) != "" && !strings.EqualFold(string(p.ReceiptID), string(stored.receipt)):
 		return ChangedReceipt
 	default:
 		return KnownPosting
@@ -121,19 +122,27 @@ func (im *Import) Holding(ctx context.Context, p recon.Posting) (Imports, error)
 
 func (w *writer) knownPostings(ctx context.Context, postings []recon.Posting) (map[recon.Digest]occurrences, error) {
 	known := make(map[recon.Digest]occurrences, len(postings))
+	storedAs, err := w.storedByPlaceholder(ctx, postings)
+	if err != nil {
+		return nil, err
+	}
 	digests := pq.StringArray(arrayOf(postings, func(p *recon.Posting) string { return p.Digest.String() }))
+	for stored := range storedAs {
+		digests = append(digests, stored.String())
+	}
 	var identity recon.Digest
 	var p storedPosting
 	// A posting that this import holds has own if it added it, and else copied.
 	var own pq.StringArray
 	var copied sql.NullInt64
 	into := columns{(*int64)(&p.id), (*digest)(&identity), &p.occurrence, (*int64)(&p.amount), (*string)(&p.receipt), &own, &copied}
-	err := w.each(ctx, "known_postings", columns{w.scope, w.batch, digests}, into, func() {
+	err = w.each(ctx, "known_postings", columns{w.scope, w.batch, digests}, into, func() {
+		identity := cmp.Or(storedAs[identity], identity)
 		same := known[identity]
 		if p.content = copied.Int64; own != nil {
 			p.content = contentOf(&recon.Posting{Amount: p.amount, ReceiptID: p.receipt, Reference: own[0], Description: own[1], Code: own[2]})
 		}
-		if same.last = p.occurrence; own != nil || copied.Valid {
+		if same.last = max(same.last, p.occurrence); own != nil || copied.Valid {
 			same.taken = new(p)
 		} else {
 			same.free = append(same.free, p)

@@ -29,10 +29,13 @@ type world struct {
 	postings  map[recon.ItemKey]recon.Posting
 	ledgers   [][]recon.Posting
 	covered   recon.Days
+	// crowd counts the payments that came in crowds.
+	crowd        int
+	crowdedFiles recon.Cents
 }
 
 // inWorlds gives each case an institution of its own, so the earlier cases' facts are there to be confused with.
-func inWorlds(t *testing.T, changeSettings bool, verify func(*world)) {
+func inWorlds(t *testing.T, changeSettings bool, verify func(*world), moreSteps ...func(*world)) {
 	url, cases := storetest.URL(t), 0
 	rapid.Check(t, func(t *rapid.T) {
 		cases++
@@ -43,6 +46,9 @@ func inWorlds(t *testing.T, changeSettings bool, verify func(*world)) {
 		if changeSettings {
 			steps = append(steps, w.changeASetting, w.checkAReport)
 		}
+		for _, step := range moreSteps {
+			steps = append(steps, func() { step(w) })
+		}
 		for range rapid.IntRange(6, 14).Draw(t, "steps") {
 			steps[rapid.IntRange(0, 1<<20).Draw(t, "step")%len(steps)]()
 		}
@@ -52,18 +58,26 @@ func inWorlds(t *testing.T, changeSettings bool, verify func(*world)) {
 
 func TestAnyOrderChunkingAndRepetitionOfFactsEqualsJudgingThemAfresh(t *testing.T) {
 	t.Parallel()
-	inWorlds(t, true, func(w *world) {
-		var want []string
-		for _, it := range w.Rules().Group(w.facts()) {
-			if s := it.Status; it.Transfer != nil {
-				want = append(want, strings.TrimSpace(fmt.Sprintln(it.BusinessID(), s.Submission, s.Outcome, s.Funds, it.TrackID())))
-			}
+	inWorlds(t, true, (*world).checkAfresh)
+}
+
+func TestIdentifiersThatComeToBeCommonAndCeaseToEqualJudgingAfresh(t *testing.T) {
+	t.Parallel()
+	crowds := []func(*world){(*world).addCrowdOfPayments, (*world).addCrowdOfPostings, (*world).thinTheCrowd, (*world).retractALedger}
+	inWorlds(t, true, (*world).checkAfresh, slices.Repeat(crowds, 3)...)
+}
+
+func (w *world) checkAfresh() {
+	var want []string
+	for _, it := range w.Rules().Group(w.facts()) {
+		if s := it.Status; it.Transfer != nil {
+			want = append(want, strings.TrimSpace(fmt.Sprintln(it.BusinessID(), s.Submission, s.Outcome, s.Funds, it.TrackID())))
 		}
-		slices.Sort(want)
-		equal(w.t, "statuses", w.statuses(), want)
-		w.checkAReport()
-		w.checkAReport()
-	})
+	}
+	slices.Sort(want)
+	equal(w.t, "statuses", w.statuses(), want)
+	w.checkAReport()
+	w.checkAReport()
 }
 
 func TestEveryFactLandsInExactlyOneItem(t *testing.T) {
@@ -95,15 +109,15 @@ func TestEveryFactLandsInExactlyOneItem(t *testing.T) {
 func oneOf[T any](w *world, choices ...T) T { return rapid.SampledFrom(choices).Draw(w.t, "choice") }
 
 func (w *world) anyTrackID() recon.TrackID {
-	return oneOf[recon.TrackID](w, "trk-1", "trk-2", "", "trk-3", "TRK-1")
+	return oneOf[recon.TrackID](w, "trk-1", "trk-2", "", "trk-3", "TRK-1", "0")
 }
 
 func (w *world) anyRequestID() recon.RequestID {
-	return oneOf(w, "", w.requestID(1), w.requestID(2), w.requestID(3), "req-9")
+	return oneOf(w, "", w.requestID(1), w.requestID(2), w.requestID(3), "req-9", "none")
 }
 
 func (w *world) anyReceiptID() recon.ReceiptID {
-	return oneOf[recon.ReceiptID](w, "rcpt-1", "", "rcpt-2", "rcpt-3", "RCPT-1")
+	return oneOf[recon.ReceiptID](w, "rcpt-1", "", "rcpt-2", "rcpt-3", "RCPT-1", "N/A")
 }
 
 func (w *world) anyTime() time.Time {
@@ -192,6 +206,50 @@ func (w *world) addRoutinePayment() {
 	for _, part := range rapid.Permutation(parts).Draw(w.t, "order") {
 		part()
 	}
+}
+
+// addCrowdOfPayments brings a receipt to about as many payments as can bear one.
+func (w *world) addCrowdOfPayments() {
+	receipt, change := oneOf(w, "rcpt-1", "rcpt-2"), oneOf(w, "", "", "EventUniqueId=")
+	var batch []recon.Event
+	for range oneOf(w, 21, 20, 1, 19) {
+		w.crowd++
+		batch = append(batch, accepted(100+w.crowd, "InstId="+w.Rules().Reading.InstID, "TrnRcptId="+receipt, change))
+	}
+	w.events = append(w.events, batch...)
+	for chunk := range slices.Chunk(batch, oneOf(w, 100, 10)) {
+		w.hear(chunk...)
+	}
+}
+
+// thinTheCrowd shows that all of its track ids, or the last two, are one payment's.
+func (w *world) thinTheCrowd() {
+	if w.crowd < 2 {
+		return
+	}
+	n := oneOf(w, 1, 2)
+	w.addTransfer(n)
+	var found []recon.Observation
+	for track := oneOf(w, 1, w.crowd-1); track <= w.crowd; track++ {
+		details := recon.Details{TrackID: recon.TrackID(fmt.Sprint("trk-", 100+track)), Status: "Accepted"}
+		found = append(found, recon.Observation{Kind: recon.Found, At: noon, Reply: recon.Reply{Details: details}})
+	}
+	w.observe(n, found...)
+	w.transfers[n] = w.transfers[n].WithObservations(found...)
+}
+
+// addCrowdOfPostings brings a receipt or a word to about as many postings as can hold one.
+func (w *world) addCrowdOfPostings() {
+	p, count := debit(oneOf(w, 1, 2)), oneOf(w, 21, 20, 1, 19)
+	// An amount of its own keeps the file from being refused as a day exported again.
+	w.crowdedFiles++
+	if p.Date, p.Amount = recon.DateOf(w.anyTime()), p.Amount-w.crowdedFiles; oneOf(w, false, false, true) {
+		p.ReceiptID, p.Description, count = "", "trk-1", count+oneOf(w, 80, 80, 120)
+	}
+	file := slices.Repeat([]recon.Posting{p}, count)
+	w.postInChunks(oneOf(w, 200, 20), file)
+	w.ledgers = append(w.ledgers, file)
+	w.readLedgers()
 }
 
 // addLedger loads a new file, or one that overlaps an earlier one.

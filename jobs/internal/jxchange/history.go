@@ -152,7 +152,7 @@ func (t *tally) collect(records []record) error {
 			return fmt.Errorf("record %d: %w", i+1, err)
 		}
 		repeated := t.nameless[rec] && (rec.sequence != "" || t.total < 0)
-		if rec.historyID != "" {
+		if posting.HasCoreID() {
 			id := posting.Identity()
 			repeated, t.ids[id] = t.ids[id], true
 		}
@@ -162,7 +162,7 @@ func (t *tally) collect(records []record) error {
 		t.postings = append(t.postings, posting)
 	}
 	for _, rec := range records {
-		if rec.historyID == "" {
+		if recon.RealID(rec.historyID) == "" {
 			t.nameless[rec] = true
 		}
 	}

@@ -74,3 +74,7 @@ FROM decision WHERE dossier = ANY ($1::bigint[]) AND id + 0 <= $2;
 
 -- name: copy_decisions
 COPY decision (scope_id, dossier, id, item, kind, at, actor, note, owner, code, fingerprint, payment) FROM STDIN;
+
+-- name: postings_by_digest
+SELECT id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code
+FROM posting WHERE digest = ANY ($2::uuid[]) AND scope_id = $1 AND withdrawn_by IS NULL;

@@ -1,0 +1,26 @@
+package store
+
+import (
+	"context"
+
+	"payrecon/recon"
+)
+
+// storedByPlaceholder finds the stored postings whose identity rests on the placeholder that one of
+// these has for an id. It gives the identity by content of each, under which a file would add it again.
+func (w *writer) storedByPlaceholder(ctx context.Context, postings []recon.Posting) (map[recon.Digest]recon.Digest, error) {
+	var digests []string
+	for i := range postings {
+		if p := &postings[i]; p.PostingID != "" && !p.HasCoreID() {
+			digests = append(digests, p.IdentityByID().String())
+		}
+	}
+	if len(digests) == 0 {
+		return nil, nil
+	}
+	identities := map[recon.Digest]recon.Digest{}
+	var p recon.Posting
+	return identities, w.each(ctx, "postings_by_digest", columns{w.scope, texts(digests)}, postingColumns(&p), func() {
+		identities[p.Digest] = p.Identity()
+	})
+}
