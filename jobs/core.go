@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"payrecon/jobs/internal/jxchange"
 	"payrecon/recon"
@@ -80,15 +79,6 @@ func (j Jobs) firstDayToFetch(ctx context.Context) (recon.Date, error) {
 	}
 	began, err := j.firstRun(ctx)
 	return cmp.Or(began, j.Today()) - 1, err
-}
-
-// lastClosedDay goes by the clock on the wall, so that a change to summer time does not move it.
-func (j Jobs) lastClosedDay() recon.Date {
-	now := j.now().In(j.rules().Zone)
-	if time.Duration(now.Hour())*time.Hour+time.Duration(now.Minute())*time.Minute < j.Ledger.ClosedAt {
-		return recon.DateOf(now) - 2
-	}
-	return recon.DateOf(now) - 1
 }
 
 // fetchDays goes on past a day that fails, unless the service or the database is at fault.

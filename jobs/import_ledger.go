@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"payrecon/jobs/internal/sheet"
@@ -15,7 +16,7 @@ import (
 type LedgerOptions struct {
 	ImportOptions
 	// Covers, when set, are the days of which the file holds every posting. Otherwise those are
-	// the past days on which it has one.
+	// the days on which it has one. Either way, it covers only those that the core has closed.
 	Covers recon.Range
 	// fromInbox is set for a file that nobody has vouched for: it may be cut off, or replace an earlier one.
 	fromInbox bool
@@ -32,9 +33,7 @@ type LedgerImported struct {
 	// debits and credits are unsigned, and count all the rows. added counts those not known before.
 	debits, credits recon.Total
 	added           int
-	covers          recon.Days
-	// notOver are the days that it speaks of but cannot cover yet.
-	notOver recon.Days
+	fileCoverage
 
 	// cutOff is set when the file was refused because it may not be whole.
 	cutOff bool
@@ -43,9 +42,13 @@ type LedgerImported struct {
 func (r LedgerImported) String() string {
 	text := fmt.Sprintf("%s of %s and %s of %s, %d new. It covers %s.", recon.Plural(r.debits.Count, "debit"), r.debits.Amount.Dollars(),
 		recon.Plural(r.credits.Count, "credit"), r.credits.Amount.Dollars(), r.added, cmp.Or(r.covers.String(), "no day"))
-	if len(r.notOver) > 0 {
-		text += fmt.Sprintf(" It does not cover %s: only a day that is over can be whole.", r.notOver)
-	} else if len(r.covers) == 0 {
+	if len(r.notClosed) > 0 {
+		text += fmt.Sprintf(" It does not cover %s yet: only a day that the core has closed can be whole. Load it again from ledger.closed_at on the next morning.", r.notClosed)
+	}
+	if len(r.unfinished) > 0 {
+		text += fmt.Sprintf(" It does not cover %s: it was written before that day was over. Load an export made after the core has closed it.", r.unfinished)
+	}
+	if len(r.covers)+len(r.notClosed)+len(r.unfinished) == 0 {
 		text += " For days that had no postings, name them with --from and --to."
 	}
 	return text
@@ -65,7 +68,7 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 			return &RefusedError{file: in.name, cause: fmt.Errorf(
 				"it has no posting in %s, only in %s: correct --from and --to, or leave them out", stated, posted)}
 		}
-		result.covers, result.notOver = options.coverage(posted, j.Today())
+		result.fileCoverage = j.coverageOf(in, options, posted)
 		if options.fromInbox {
 			// A name without a date may serve for each day's export in turn, so only the same days compare.
 			if options.namedDay != 0 {
@@ -153,23 +156,35 @@ func (r *LedgerImported) count(p recon.Posting, stored store.PostingResult) {
 	}
 }
 
-func (o LedgerOptions) coverage(posted recon.Days, today recon.Date) (covers, notOver recon.Days) {
-	covers, notOver = recon.Days{}, recon.Days{}
-	if o.Covers != (recon.Range{}) {
-		for day := range o.Covers.Days() {
-			covers[day] = true
+// fileCoverage sorts the days that a file speaks of.
+type fileCoverage struct {
+	covers recon.Days
+	// notClosed are those that it can cover once the core has closed them, and unfinished those that it was written too early for.
+	notClosed, unfinished recon.Days
+}
+
+func (j Jobs) coverageOf(in *Input, options LedgerOptions, posted recon.Days) fileCoverage {
+	days, stated := maps.Keys(posted), options.Covers != recon.Range{}
+	if stated {
+		days = options.Covers.Days()
+	} else if len(posted) == 0 && options.namedDay != 0 {
+		days = slices.Values([]recon.Date{options.namedDay})
+	}
+	written := j.now()
+	// A file without postings may be kept, for a person to name quiet days with.
+	if !in.written.IsZero() && in.written.Before(written) && (len(posted) > 0 || !stated) {
+		written = in.written
+	}
+	c, lastClosed, named := fileCoverage{recon.Days{}, recon.Days{}, recon.Days{}}, j.lastClosedDay(), dateInName(in.name)
+	for day := range days {
+		switch {
+		case !j.closing().MayBeWhole(day, written, stated || day == named):
+			c.unfinished[day] = true
+		case day > lastClosed:
+			c.notClosed[day] = true
+		default:
+			c.covers[day] = true
 		}
-		return covers, notOver
 	}
-	if len(posted) == 0 && o.namedDay != 0 {
-		posted = recon.Days{o.namedDay: true}
-	}
-	for day := range posted {
-		if day < today {
-			covers[day] = true
-		} else {
-			notOver[day] = true
-		}
-	}
-	return covers, notOver
+	return c
 }

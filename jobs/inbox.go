@@ -69,7 +69,7 @@ func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFil
 	if err == nil {
 		file.Size, file.ModifiedAt = info.Size(), info.ModTime().Truncate(time.Microsecond)
 		unchanged := file.Size == known.Size && file.ModifiedAt.Equal(known.ModifiedAt)
-		if !info.Mode().IsRegular() || unchanged && known.Problem == "" && (known.RereadOn == 0 || j.Today() < known.RereadOn) {
+		if !info.Mode().IsRegular() || unchanged && known.Problem == "" && (known.RereadOn == 0 || j.lastClosedDay() < known.RereadOn-1) {
 			return file, nil
 		}
 		err = j.loadInboxFile(ctx, path, info, &file, counts)
@@ -122,9 +122,11 @@ func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, 
 	if err != nil {
 		return err
 	}
-	// A file that bears a day's name is that day's export, even if it comes before midnight.
-	if loaded.notOver[day] {
-		file.RereadOn = day + 1
+	if len(loaded.notClosed) > 0 {
+		file.RereadOn = loaded.notClosed.Sorted()[0] + 1
+	}
+	if len(loaded.unfinished) > 0 {
+		j.Log.Info("a ledger file does not cover the days that were not over when it was written", "file", file.Name, "days", loaded.unfinished.String())
 	}
 	counts["files"]++
 	counts["postings"] += loaded.added
@@ -155,6 +157,7 @@ func (j Jobs) readWhenQuiet(ctx context.Context, path string, before fs.FileInfo
 	if after, err := content.Stat(); err != nil || after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime()) {
 		return nil, errors.Join(errStillBeingWritten, in.Close())
 	}
+	in.written = before.ModTime()
 	return in, nil
 }
 

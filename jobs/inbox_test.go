@@ -51,11 +51,12 @@ func TestAnEmptyFileCoversTheDayInItsNameOnceThatIsOver(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.deliver("core_20260601.csv", ledgerHeader)
+	b.clock.advance(10 * time.Hour)
 	b.deliver("core-2026-06-02.csv", ledgerHeader)
 	b.deliver("core.csv", ledgerHeader)
 	b.run(Ledger)
 	equal(t, "covered", b.covered(), "2026-06-01")
-	b.clock.advance(12 * time.Hour)
+	b.clock.advance(2 * time.Hour)
 	b.run(Ledger)
 	equal(t, "covered after midnight", b.covered(), "2026-06-01 to 2026-06-02")
 }

@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"strings"
+	"time"
 
 	"payrecon/sql/store"
 )
@@ -24,6 +25,8 @@ type Input struct {
 	name, sha256 string
 	copy         *os.File
 	size         int64
+	// written is when the file last changed, if that is known.
+	written time.Time
 }
 
 // ReadInput copies content. name is what messages and the record call it.
@@ -41,6 +44,19 @@ func ReadInput(name string, content io.Reader) (*Input, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	return &Input{name: strings.ToValidUTF8(name, "?"), sha256: hex.EncodeToString(hash.Sum(nil)), copy: file, size: size}, nil
+}
+
+// ReadFile is ReadInput for a file, whose time also says which days it can hold in full.
+func ReadFile(file *os.File) (*Input, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	in, err := ReadInput(info.Name(), file)
+	if err == nil && info.Mode().IsRegular() {
+		in.written = info.ModTime()
+	}
+	return in, err
 }
 
 // scratchFile has no name, so that nothing is left behind however the process ends.

@@ -17,7 +17,7 @@ type LedgerConfig struct {
 	Inbox string
 	// QuietTime is how long a file in the inbox must stay unchanged before it is read.
 	QuietTime time.Duration
-	// ClosedAt is the time of day, on the morning after a day, from which its history is final.
+	// ClosedAt is the time of day, on the morning after a day, by which the core has closed it.
 	ClosedAt time.Duration
 	JXchange CoreConfig
 }
@@ -40,6 +40,12 @@ func (c LedgerConfig) side() store.LedgerSide {
 	}
 	return store.CustomerSide
 }
+
+func (j Jobs) closing() recon.Closing {
+	return recon.Closing{Zone: j.rules().Zone, At: j.Ledger.ClosedAt}
+}
+
+func (j Jobs) lastClosedDay() recon.Date { return j.closing().LastClosed(j.now()) }
 
 // ledger loads the core's postings. Files come first, because a day that one covers is not fetched.
 func (j Jobs) ledger(ctx context.Context, run *store.Run) error {

@@ -37,7 +37,7 @@ func TestARerunSharesItsLinesOnlyWhileNothingHasChanged(t *testing.T) {
 	b.clock.advance(time.Minute)
 	b.run(Pull)
 	equal(t, "pull's last success", rerun("after another pull", true, 1).Inputs.Stages[0].LastSuccess, b.Now())
-	must(b.ImportLedger(t.Context(), b.input("empty.csv", "post_date,account,amount"), LedgerOptions{Covers: recon.Range{From: tuesday + 1, To: tuesday + 1}}))
+	must(b.ImportLedger(t.Context(), b.input("empty.csv", "post_date,account,amount"), LedgerOptions{Covers: recon.Range{From: tuesday, To: tuesday}}))
 	rerun("with more coverage", false, 1)
 	b.Reports.FullAccounts = true
 	rerun("with whole account numbers", false, 1)

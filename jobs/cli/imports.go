@@ -17,16 +17,16 @@ import (
 
 // withInput opens a file, or standard input for "-", and shows progress while work loads it.
 func (p *program) withInput(path string, work func(in *jobs.Input, name string) error) error {
-	name, content := "standard input", p.Stdin
+	name, read := "standard input", func() (*jobs.Input, error) { return jobs.ReadInput("standard input", p.Stdin) }
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		name, content = filepath.Base(path), file
+		name, read = filepath.Base(path), func() (*jobs.Input, error) { return jobs.ReadFile(file) }
 	}
-	in, err := jobs.ReadInput(name, content)
+	in, err := read()
 	if err != nil {
 		return err
 	}
@@ -180,8 +180,9 @@ func (p *program) ledgerImport() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Load the core's postings",
-		Long:  "Load the core's postings. A file covers each past day on which it has a posting, or all of --from to --to.",
-		Args:  someArguments,
+		Long: "Load the core's postings. A file covers each day on which it has a posting, or all of --from to --to,\n" +
+			"once the core has closed that day (ledger.closed_at), and unless the file was written before the day ended.",
+		Args: someArguments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			settings, days, err := p.settingsAndDays(flags)

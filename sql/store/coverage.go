@@ -3,11 +3,12 @@ package store
 import (
 	"context"
 	"slices"
+	"time"
 
 	"payrecon/recon"
 )
 
-// CommitLedger stores a ledger batch with the days that it covers. The same file again leaves no
+// CommitLedger stores a ledger batch with the closed days that it covers. The same file again leaves no
 // record, unless it now covers more.
 func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 	covered, err := im.w.coverage(ctx)
@@ -39,6 +40,22 @@ func (s *Store) Coverage(ctx context.Context) (recon.Days, error) {
 
 func (t *tx) coverage(ctx context.Context) (recon.Days, error) {
 	covered := recon.Days{}
-	var day recon.Date
-	return covered, t.each(ctx, "whole_days", columns{t.scope}, columns{(*date)(&day)}, func() { covered[day] = true })
+	var c claim
+	return covered, t.each(ctx, "day_claims", columns{t.scope}, c.columns(), func() {
+		if c.stands(t.rules) {
+			covered[c.day] = true
+		}
+	})
 }
+
+// claim is an import's word that it holds all of a day.
+type claim struct {
+	day      recon.Date
+	closed   bool
+	loadedAt time.Time
+}
+
+func (c *claim) columns() columns { return columns{(*date)(&c.day), &c.closed, &c.loadedAt} }
+
+// stands is false for a claim that was stored unchecked, before its day was even over.
+func (c claim) stands(rules recon.Rules) bool { return c.closed || c.day < rules.DateOf(c.loadedAt) }

@@ -13,7 +13,7 @@ import (
 // DoubledDayError refuses a file or a fetch that gives a day's postings again, under other identities.
 type DoubledDayError struct {
 	day recon.Date
-	// earlier are the imports that cover the day, when both it and this one are files.
+	// earlier are the imports that have the day, when both it and this one are files.
 	earlier Imports
 	// reread is set when these very bytes were loaded before.
 	reread bool
@@ -54,9 +54,11 @@ func (im *Import) refuseDoubles(ctx context.Context) error {
 // fewestLookAlikes lets a later file bring a debit or two that the core really did post twice.
 const fewestLookAlikes = 3
 
-// refuseLookAlikes catches a covered day that is exported again with other columns.
+// refuseLookAlikes catches a day that is exported again with other columns. One that is still going
+// on may come in parts.
 func (im *Import) refuseLookAlikes(ctx context.Context, covered recon.Days) error {
-	days := slices.DeleteFunc(im.addedOn.Sorted(), func(day recon.Date) bool { return !covered[day] })
+	today := im.w.rules.DateOf(im.now)
+	days := slices.DeleteFunc(im.addedOn.Sorted(), func(day recon.Date) bool { return day >= today && !covered[day] })
 	if len(days) == 0 {
 		return nil
 	}

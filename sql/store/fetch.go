@@ -10,18 +10,28 @@ import (
 
 // CoveredBy says which kinds of standing import claim a day.
 type CoveredBy struct {
-	File    bool `db:"file"`
-	Fetched bool `db:"fetched"`
+	File, Fetched bool
 }
 
 // CoveredBy is asked before day is fetched. It gives a [MixedSidesError] if the fetch would be refused.
 func (s *Store) CoveredBy(ctx context.Context, day recon.Date, side LedgerSide) (CoveredBy, error) {
 	return view(ctx, s, func(t *tx) (by CoveredBy, err error) {
 		if err = t.refuseOtherSide(ctx, side); err == nil {
-			err = t.get(ctx, &by, "day_covered_by", s.scope, date(day))
+			by, err = t.coveredBy(ctx, day)
 		}
 		return by, err
 	})
+}
+
+func (t *tx) coveredBy(ctx context.Context, day recon.Date) (by CoveredBy, err error) {
+	var c claim
+	var fetched bool
+	err = t.each(ctx, "claims_of_day", columns{t.scope, date(day)}, append(c.columns(), &fetched), func() {
+		if c.stands(t.rules) {
+			by.File, by.Fetched = by.File || !fetched, by.Fetched || fetched
+		}
+	})
+	return by, err
 }
 
 // CommitFetch stores a ledger batch that holds one day of these accounts, or of the general ledger.
@@ -29,8 +39,7 @@ func (s *Store) CoveredBy(ctx context.Context, day recon.Date, side LedgerSide) 
 // come to cover the day in the meantime.
 func (im *Import) CommitFetch(ctx context.Context, day recon.Date, whole bool, searched []AccountSearch) (stored bool, err error) {
 	w := im.w
-	var by CoveredBy
-	if err := w.get(ctx, &by, "day_covered_by", w.scope, date(day)); err != nil || by.File {
+	if by, err := w.coveredBy(ctx, day); err != nil || by.File {
 		return false, err
 	}
 	var accounts, types pq.StringArray

@@ -16,7 +16,7 @@ type InboxFile struct {
 	ModifiedAt time.Time
 	// Problem is why it was not loaded.
 	Problem string
-	// RereadOn is set for a file that came before its day was over, and covers it only then.
+	// RereadOn is set for a file that came before the core had closed its day. It is the day after that one.
 	RereadOn recon.Date
 	// Day is the date in its name, if any. It is only written.
 	Day recon.Date

@@ -38,11 +38,14 @@ func (t *tx) ledgerImports(ctx context.Context, only recon.FactID) ([]LedgerImpo
 	imports := []LedgerImport{}
 	var im LedgerImport
 	var days pq.Int64Array
-	into := columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, &days, (*optionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
+	var closed bool
+	into := columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, &days, &closed, (*optionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
 	err := t.each(ctx, "ledger_imports", columns{t.scope, only}, into, func() {
 		im.Covers = recon.Days{}
 		for _, day := range days {
-			im.Covers[recon.Date(day)] = true
+			if c := (claim{recon.Date(day), closed, im.LoadedAt}); c.stands(t.rules) {
+				im.Covers[c.day] = true
+			}
 		}
 		imports = append(imports, im)
 	})

@@ -1,6 +1,6 @@
--- name: whole_days
+-- name: day_claims
 -- A fetched day is not whole while a payment needs an account that no standing fetch holds.
-SELECT DISTINCT c.day
+SELECT c.day, c.closed, b.loaded_at
 FROM coverage c JOIN batch b ON b.id = c.batch_id LEFT JOIN core_fetch f ON f.batch_id = c.batch_id
 WHERE c.scope_id = $1 AND c.batch_id NOT IN (SELECT batch_id FROM retraction)
   AND (f.batch_id IS NULL OR b.side = 'settlement' OR NOT EXISTS (
@@ -9,9 +9,9 @@ WHERE c.scope_id = $1 AND c.batch_id NOT IN (SELECT batch_id FROM retraction)
            LATERAL (SELECT FROM account_day
                     WHERE scope_id = $1 AND day = c.day AND needed AND coalesce(batch_id, 0) = void.id LIMIT 1) AS lacking));
 
--- name: day_covered_by
-SELECT count(*) FILTER (WHERE f.batch_id IS NULL) > 0 AS file, count(f.batch_id) > 0 AS fetched
-FROM coverage c LEFT JOIN core_fetch f ON f.batch_id = c.batch_id
+-- name: claims_of_day
+SELECT c.day, c.closed, b.loaded_at, f.batch_id IS NOT NULL
+FROM coverage c JOIN batch b ON b.id = c.batch_id LEFT JOIN core_fetch f ON f.batch_id = c.batch_id
 WHERE c.scope_id = $1 AND c.day = $2 AND c.batch_id NOT IN (SELECT batch_id FROM retraction);
 
 -- name: dossiers_marked_since
@@ -73,13 +73,18 @@ SELECT min(post_date) FROM (
 
 -- name: day_doubled_by_file
 -- The first of the days $3 on which most of what batch $2 adds, and at least $4 postings, pair off
--- by account and amount with postings that it passes over. With it, the imports that cover that day.
-SELECT post_date, ARRAY(SELECT batch_id FROM coverage
-                        WHERE scope_id = $1 AND day = post_date AND batch_id NOT IN (SELECT batch_id FROM retraction) ORDER BY 1)
+-- by account and amount with postings that it passes over. With it, the imports that cover that day,
+-- or else those that reach it.
+WITH reaching AS (
+    SELECT day, b.id FROM unnest($3::date[]) AS day JOIN batch b ON day BETWEEN first_day AND last_day
+    WHERE scope_id = $1 AND kind = 'ledger' AND b.id NOT IN (SELECT batch_id FROM retraction))
+SELECT post_date, coalesce((SELECT array_agg(batch_id ORDER BY batch_id) FROM coverage
+                            WHERE scope_id = $1 AND day = post_date AND batch_id NOT IN (SELECT batch_id FROM retraction)),
+                           ARRAY(SELECT id FROM reaching WHERE day = post_date ORDER BY 1))
 FROM (SELECT post_date, count(*) FILTER (WHERE batch_id = $2) AS added,
              count(*) FILTER (WHERE batch_id <> $2
                  AND NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = $2 OFFSET 0)) AS passed_over
-      FROM posting p WHERE scope_id = $1 AND withdrawn_by IS NULL AND post_date = ANY ($3::date[])
+      FROM posting p WHERE scope_id = $1 AND withdrawn_by IS NULL AND post_date = ANY (ARRAY(SELECT DISTINCT day FROM reaching))
       GROUP BY post_date, ltrim(account, '0'), amount) AS alike
 GROUP BY post_date HAVING sum(least(added, passed_over)) >= $4 AND 2 * sum(least(added, passed_over)) > sum(added)
 ORDER BY post_date LIMIT 1;

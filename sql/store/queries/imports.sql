@@ -69,7 +69,7 @@ WHERE EXISTS (SELECT FROM barred_id WHERE scope_id = $1) AND business_id = ANY (
 SELECT staged_at, reason FROM rejection WHERE scope_id = $1 AND business_id = $2 ORDER BY id DESC LIMIT 1;
 
 -- name: add_coverage
-INSERT INTO coverage (scope_id, batch_id, day) SELECT $1, $2, unnest($3::date[]);
+INSERT INTO coverage (scope_id, batch_id, day, closed) SELECT $1, $2, unnest($3::date[]), true;
 
 -- name: take_staged
 -- The times are clamped because PostgreSQL can hold some, such as infinity, that Go cannot.

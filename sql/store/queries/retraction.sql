@@ -1,6 +1,7 @@
 -- name: ledger_imports
 SELECT b.id, b.name, b.sha256, b.loaded_at, b.row_count, b.added,
        (SELECT coalesce(array_agg(day - DATE '1970-01-01'), '{}') FROM coverage WHERE scope_id = $1 AND batch_id = b.id),
+       EXISTS (SELECT FROM coverage WHERE scope_id = $1 AND batch_id = b.id AND closed),
        r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
 FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
 WHERE b.scope_id = $1 AND b.kind = 'ledger' AND $2::bigint IN (0, b.id) ORDER BY b.id;
