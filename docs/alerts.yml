@@ -34,6 +34,12 @@ groups:
         labels: {severity: page}
         annotations: {summary: "A payment has been due for half an hour: see `payrecon status`."}
 
+      - alert: PayreconDispatchPausedItself
+        expr: payrecon_dispatch_paused_itself == 1
+        for: 5m
+        labels: {severity: page}
+        annotations: {summary: "The database may be a copy or a restore, so nothing is sent: see `payrecon status` and the runbook."}
+
       - alert: PayreconDispatchStopped
         expr: payrecon_dispatch_stopped == 1
         for: 15m

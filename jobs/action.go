@@ -93,5 +93,6 @@ func (j Jobs) Act(ctx context.Context, action Action, ids []recon.FactID) (Effec
 	if err != nil {
 		return Effect{}, err
 	}
+	j.leaveMark(ctx)
 	return effect, nil
 }

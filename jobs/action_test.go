@@ -85,7 +85,7 @@ func TestAPauseInMidRunLetsNoOtherRequestBegin(t *testing.T) {
 	equal(t, "result", run.Result, store.Skipped)
 	mentions(t, run.Message, "paused by operator", "a wrong file")
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 2, "queued/none": 3})
-	check(t, b.Store.Resume(t.Context(), "operator", "checked", b.Now()))
+	must(b.Resume(t.Context(), "operator", "checked"))
 	b.run(Dispatch)
 	equal(t, "posts", b.traffic().Posts, 5)
 }

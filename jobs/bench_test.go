@@ -50,6 +50,7 @@ type bench struct {
 	sim         *simulator.Simulator
 	requests    *simulator.Generator
 	databaseURL string
+	markDir     string
 	db          *sql.DB
 	log         *logBuffer
 }
@@ -98,19 +99,19 @@ func newBenchOn(t *testing.T, config simulator.Config) *bench {
 func benchRules() recon.Rules {
 	return recon.Rules{
 		Institution: recon.Institution{RoutingNumber: simulator.RoutingNumber, Environment: simulator.Environment},
-		Zone:        newYork, MaxAmount: 10_000_000_00,
+		Zone:        newYork, MaxAmount: 10_000_000_00, LookAlikeWindow: 72 * time.Hour,
 		Reading: recon.ReadingRules{InstID: simulator.RoutingNumber, ProdEnv: "PROD", API: recon.PIPA, NotFoundAfter: 15 * time.Minute},
 		Match:   recon.MatchRules{OutcomeGrace: time.Hour, EventGrace: 24 * time.Hour, PostingLagDays: 1},
 		Cutoffs: recon.Cutoffs{Zone: newYork, RTP: 24 * time.Hour, FedNow: 19*time.Hour + time.Minute},
 	}
 }
 
-// useNewDatabase forgets everything that the simulator remembers, as a restored backup does.
+// useNewDatabase forgets everything that the simulator remembers, as a second installation does.
 func (b *bench) useNewDatabase() {
 	db := storetest.URL(b.t)
 	connection := must(sql.Open("postgres", db))
 	b.t.Cleanup(func() { connection.Close() })
-	b.databaseURL, b.db = db, connection
+	b.databaseURL, b.db, b.markDir = db, connection, b.t.TempDir()
 	b.reopen(func(*recon.Rules) {})
 }
 
@@ -122,6 +123,7 @@ func (b *bench) reopen(change func(*recon.Rules)) {
 	opened, err := store.Open(b.t.Context(), b.databaseURL, rules)
 	check(b.t, err)
 	b.t.Cleanup(func() { opened.Close() })
+	opened.KeepMarkIn(b.markDir)
 	b.Store = opened
 }
 

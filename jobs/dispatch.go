@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,20 +21,15 @@ func (j Jobs) dispatch(ctx context.Context, run *store.Run) error {
 	for state, count := range admitted {
 		run.Counts[string(state)] = count
 	}
-	reason, err := j.whyNotSend(ctx)
-	if err != nil {
-		return err
-	}
-	if reason != "" {
-		// Waiting too long becomes an exception even while nothing is being sent.
-		due, err := j.screen(ctx, recon.Limits{MaxQueueAge: j.PayCenter.Limits.MaxQueueAge}, run.Counts)
+	if reason := j.vouch(ctx); reason != nil {
+		due, err := j.screen(ctx, false, run.Counts)
 		if run.Counts["queued"] = len(due); err != nil {
 			return err
 		}
 		return reason
 	}
 	return j.withHub(ctx, run.Counts, func(ctx context.Context, session *hubSession) error {
-		due, err := j.screen(ctx, j.PayCenter.Limits, run.Counts)
+		due, err := j.screen(ctx, true, run.Counts)
 		if err != nil {
 			return err
 		}
@@ -41,22 +37,54 @@ func (j Jobs) dispatch(ctx context.Context, run *store.Run) error {
 	})
 }
 
-func (j Jobs) whyNotSend(ctx context.Context) (skipped, error) {
+func (c PayCenterConfig) whyNotSend() skipped {
 	switch {
-	case j.PayCenter.URL == "":
-		return noPayCenter, nil
-	case !j.PayCenter.Send:
-		return "paycenter.send is false", nil
+	case c.URL == "":
+		return noPayCenter
+	case !c.Send:
+		return "paycenter.send is false"
 	default:
-		pause, err := j.Store.Setpoint(ctx, store.DispatchPause)
-		return skipped(pause), err
+		return ""
 	}
 }
 
-// screen holds the due transfers that a limit stops, and returns the others.
-func (j Jobs) screen(ctx context.Context, limits recon.Limits, counts store.Counts) ([]recon.Due, error) {
-	now := j.now()
-	queue, err := j.Store.Queue(ctx, now)
+// vouch returns an error unless payments may leave. It is [skipped] if that is by choice, or by a pause.
+func (j Jobs) vouch(ctx context.Context) error {
+	if reason := j.PayCenter.whyNotSend(); reason != "" {
+		return reason
+	}
+	pause, err := j.Store.Vouch(ctx, j.now())
+	if err == nil && pause != (store.Pause{}) {
+		return skipped(pause.String())
+	}
+	if err != nil {
+		return err
+	}
+	refusal, err := j.Store.EnvironmentRefusal(ctx)
+	if refusal != "" {
+		return errors.New(refusal)
+	}
+	return err
+}
+
+// whyNotSend is vouch for a caller that changes nothing.
+func (j Jobs) whyNotSend(ctx context.Context) (skipped, error) {
+	pause, err := j.Store.Paused(ctx)
+	if reason := cmp.Or(j.PayCenter.whyNotSend(), skipped(pause.String())); reason != "" || err != nil {
+		return reason, err
+	}
+	refusal, err := j.Store.EnvironmentRefusal(ctx)
+	return skipped(refusal), err
+}
+
+// screen holds the due transfers that a limit stops or that are look-alikes, and returns the others.
+func (j Jobs) screen(ctx context.Context, toSend bool, counts store.Counts) ([]recon.Due, error) {
+	now, limits := j.now(), j.PayCenter.Limits
+	if !toSend {
+		// Waiting too long becomes an exception even while nothing is being sent.
+		limits = recon.Limits{MaxQueueAge: limits.MaxQueueAge}
+	}
+	queue, err := j.Store.Queue(ctx, now, toSend)
 	if err != nil {
 		return nil, err
 	}

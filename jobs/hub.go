@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -24,6 +25,10 @@ type hubSession struct {
 	// hub sends. legacy is set while a bank that sends by PIPA still follows its older transfers.
 	hub, legacy *paycenter.Client
 	streak      streak
+
+	// waiting lets one worker at a time wait for the write lock, so that the rest leave the connections free.
+	waiting    sync.Mutex
+	toldOfWait sync.Once
 
 	mutex  sync.Mutex
 	counts store.Counts
@@ -54,11 +59,15 @@ func (j Jobs) withHub(ctx context.Context, counts store.Counts, work func(contex
 }
 
 func (s *hubSession) abandonAttempts(ctx context.Context) error {
+	// The last user of the credentials may have left answers that were only kept.
+	if err := s.Store.CatchUp(ctx); err != nil {
+		return err
+	}
 	ids, err := s.Store.Sending(ctx)
 	if err != nil {
 		return err
 	}
-	abandoned, err := s.Store.Observe(ctx, store.Updates(ids, func(it *recon.Item) []recon.Observation {
+	abandoned, err := s.observe(ctx, store.Updates(ids, func(it *recon.Item) []recon.Observation {
 		if it.Status.Submission != recon.Sending {
 			return nil
 		}
@@ -71,6 +80,34 @@ func (s *hubSession) abandonAttempts(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// whenFree does work again each time that a long writer has kept it out. Only a signal or the stage's time limit ends the wait.
+func (s *hubSession) whenFree(ctx context.Context, work func() error) error {
+	for {
+		if err := work(); !errors.Is(err, store.ErrBusy) {
+			return err
+		}
+		if err := s.awaitWriter(ctx); err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+	}
+}
+
+func (s *hubSession) awaitWriter(ctx context.Context) error {
+	s.waiting.Lock()
+	defer s.waiting.Unlock()
+	s.toldOfWait.Do(func() { s.Log.Info("waiting for another process to finish writing, such as an import") })
+	return s.Store.AwaitWriter(ctx)
+}
+
+// observe stores what it can even after a signal, but then waits for no other writer.
+func (s *hubSession) observe(ctx context.Context, updates []store.Update) (results []store.Observed, err error) {
+	err = s.whenFree(ctx, func() (err error) {
+		results, err = s.Store.Observe(context.WithoutCancel(ctx), updates)
+		return err
+	})
+	return results, err
 }
 
 func (s *hubSession) count(name string) {

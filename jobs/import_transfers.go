@@ -41,6 +41,9 @@ func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersO
 		kind = store.HistoryFile
 	}
 	err = j.withImport(ctx, kind, in, options.ImportOptions, func(im *store.Import) error { return j.loadTransfers(ctx, im, in, options, &result) })
+	if options.Sent && !options.DryRun {
+		j.leaveMark(ctx)
+	}
 	return result, err
 }
 

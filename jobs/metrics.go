@@ -105,7 +105,8 @@ func (s scrape) work(ctx context.Context) error {
 	s.count("events_held", "Events that count toward no status.", status.HeldEvents)
 	s.count("batches_unreadable", "Pushes and pages that could not be read in full, and are still open.", status.UnreadableBatches)
 	s.count("exceptions_open", "Open exceptions, as the last report found them.", status.OpenExceptions)
-	s.gauge("dispatch_paused", "Whether a person has paused dispatch.", oneIf(status.Paused != ""), nil)
+	s.gauge("dispatch_paused", "Whether dispatch is paused, by a person or by itself.", oneIf(status.Paused != ""), nil)
+	s.gauge("dispatch_paused_itself", "Whether the database may be a copy, or may have lost what was last done.", oneIf(status.PausedItself), nil)
 	s.gauge("dispatch_stopped", "Whether PayCenter's failures have stopped dispatch.", oneIf(status.Stopped != ""), nil)
 	return nil
 }

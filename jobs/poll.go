@@ -33,7 +33,7 @@ func (j Jobs) poll(ctx context.Context, run *store.Run) error {
 			defer close(p.news)
 			return p.forEach(working, ids, p.follow)
 		}))
-		group.Go(j.guard(func() error { return p.storeNews(context.WithoutCancel(ctx)) }))
+		group.Go(j.guard(func() error { return p.storeNews(ctx) }))
 		if err = group.Wait(); err == nil && run.Counts["failed"] > 0 {
 			err = fmt.Errorf("%d could not be looked up: %w", run.Counts["failed"], p.streak.last)
 		}
@@ -54,7 +54,7 @@ type poller struct {
 
 func (p poller) storeNews(ctx context.Context) error {
 	for first := range p.news {
-		results, err := p.Store.Observe(ctx, withWaiting(first, p.news))
+		results, err := p.observe(ctx, withWaiting(first, p.news))
 		if err != nil {
 			return err
 		}

@@ -11,8 +11,8 @@ import (
 
 // resend goes one payment at a time, and stops at PayCenter's first failure.
 func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (effect Effect, err error) {
-	if err := j.checkSending(ctx); err != nil {
-		return effect, err
+	if err := j.vouch(ctx); err != nil {
+		return effect, fmt.Errorf("nothing can be sent: %w", err)
 	}
 	err = j.withHub(ctx, store.Counts{}, func(ctx context.Context, session *hubSession) error {
 		return session.withSender(ctx, func(ctx context.Context, s *sender) error {
@@ -21,7 +21,7 @@ func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (ef
 				if err != nil {
 					return err
 				}
-				if err := s.resend(ctx, items[0], j.observation(action), &effect); err != nil {
+				if err := s.whenFree(ctx, func() error { return s.resend(ctx, items[0], j.observation(action), &effect) }); err != nil {
 					return fmt.Errorf("resend %s: %w", items[0].BusinessID(), err)
 				}
 			}
@@ -51,6 +51,8 @@ func (s *sender) resend(ctx context.Context, it *recon.Item, order recon.Observa
 	switch {
 	case result.posted:
 		effect.count(it, "")
+	case result.repeats != "":
+		effect.count(it, result.repeats)
 	case err == nil:
 		effect.count(it, "something was learnt about it a moment ago: look at it again")
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -36,7 +35,12 @@ func (s *hubSession) withSender(ctx context.Context, work func(context.Context, 
 	workers := s.PayCenter.Concurrency
 	sender := &sender{hubSession: s, recorder: s.startRecorder(ctx, 2*workers), unanswered: make(chan struct{}, workers), stop: stop}
 	defer sender.recorder.close()
-	defer func() { err = cmp.Or(sender.answers.Wait(), err) }()
+	defer func() {
+		// What a signal leaves kept, the next stage applies.
+		if err = cmp.Or(sender.answers.Wait(), err); ctx.Err() == nil {
+			err = cmp.Or(err, s.Store.CatchUp(ctx))
+		}
+	}()
 	return work(ctx, sender)
 }
 
@@ -45,6 +49,8 @@ type tried struct {
 	// item is the transfer afterwards, if PayCenter failed or nothing was posted.
 	item   *recon.Item
 	posted bool
+	// repeats says which other payment stopped it.
+	repeats string
 	// failure is set when PayCenter failed, and pause is then how long to leave it alone.
 	failure error
 	pause   time.Duration
@@ -82,10 +88,12 @@ func (s *sender) deliver(ctx context.Context, it *recon.Item) error {
 }
 
 // try makes the nth try of this run. An expired token does not use it up.
-func (s *sender) try(ctx context.Context, it *recon.Item, n int) (tried, error) {
-	result, err := s.askThenSend(ctx, it, n)
-	if err == nil && result.tokenExpired {
-		return s.askThenSend(ctx, result.item, n)
+func (s *sender) try(ctx context.Context, it *recon.Item, n int) (result tried, err error) {
+	// A lookup from before a long wait proves nothing, so it is made again.
+	ask := func() (err error) { result, err = s.askThenSend(ctx, it, n); return err }
+	if err = s.whenFree(ctx, ask); err == nil && result.tokenExpired {
+		it = result.item
+		err = s.whenFree(ctx, ask)
 	}
 	return result, err
 }
@@ -103,14 +111,19 @@ func (s *sender) askThenSend(ctx context.Context, it *recon.Item, n int) (tried,
 	case err != nil:
 		return tried{item: it, failure: err, pause: s.PayCenter.pause(n, retryAfterOf(err))}, nil
 	case lookup.Kind == recon.Found:
-		s.count("already_sent")
-		s.Log.Warn("PayCenter already has this payment: it is not sent again", "business_id", it.BusinessID())
 		found, err := s.recorder.record(store.Update{Transfer: it.Transfer.ID, Decide: ifNews(lookup)})
+		if err == nil {
+			s.count("already_sent")
+			s.Log.Warn("PayCenter already has this payment: it is not sent again", "business_id", it.BusinessID())
+		}
 		return tried{item: found.Item}, err
 	}
 	result, err := s.send(ctx, it, func(current *recon.Item) bool {
 		return current.Status.Submission == recon.Queued && !current.NamedByUnusableEvent()
 	}, lookup)
+	if result.repeats != "" {
+		s.count("held")
+	}
 	if err == nil && !result.posted && result.item.NamedByUnusableEvent() {
 		return s.holdForEvent(it)
 	}
@@ -137,7 +150,13 @@ func (s *sender) send(ctx context.Context, it *recon.Item, allowed func(*recon.I
 	claim, err := s.beginAttempt(ctx, it, allowed, grounds)
 	if err != nil || !claim.Stored {
 		<-s.unanswered
-		return tried{item: claim.Item}, cmp.Or(err, context.Cause(ctx))
+		return tried{item: claim.Item, repeats: claim.Repeats}, cmp.Or(err, context.Cause(ctx))
+	}
+	if claim.Unmarked != nil {
+		_, err := s.recordAnswer(ctx, claim.Item, recon.Observation{
+			Kind: recon.Answered, At: s.now(), Attempt: claim.Status.Attempts, Reply: recon.Reply{NeverLeft: true}, Note: "its mark could not be written",
+		})
+		return tried{}, errors.Join(claim.Unmarked, err)
 	}
 	answer, result := s.readAnswer(claim.Item, s.hub.Send(context.WithoutCancel(ctx), *claim.Transfer))
 	if result.failure != nil {
@@ -163,8 +182,8 @@ func (s *sender) beginAttempt(ctx context.Context, it *recon.Item, allowed func(
 	switch {
 	case err != nil:
 		return claim, fmt.Errorf("begin the attempt for %s: %w", it.BusinessID(), err)
-	case claim.Paused != "":
-		return claim, skipped(claim.Paused)
+	case claim.Pause != store.Pause{}:
+		return claim, skipped(claim.Pause.String())
 	default:
 		return claim, nil
 	}
@@ -199,16 +218,11 @@ func (s *sender) readAnswer(it *recon.Item, reply paycenter.Answer) (recon.Obser
 // recordAnswer frees the attempt's place. If it fails, it first stops the work.
 func (s *sender) recordAnswer(ctx context.Context, it *recon.Item, answer recon.Observation) (after *recon.Item, err error) {
 	defer func() { <-s.unanswered }()
-	err = s.persist(ctx, func(context.Context) error {
-		recorded, err := s.recorder.record(store.Update{Transfer: it.Transfer.ID, Decide: func(current *recon.Item) []recon.Observation {
-			if slices.ContainsFunc(current.Transfer.Observations, func(o recon.Observation) bool {
-				return o.Kind == recon.Answered && o.Attempt == answer.Attempt
-			}) {
-				return nil
-			}
-			return []recon.Observation{answer}
-		}})
-		after = recorded.Item
+	err = s.persist(ctx, func(ctx context.Context) error {
+		recorded, err := s.recorder.record(store.Answer(it.Transfer.ID, answer))
+		if after = cmp.Or(recorded.Item, it); errors.Is(err, store.ErrBusy) {
+			return s.Store.KeepAnswer(ctx, it.Transfer.ID, answer)
+		}
 		return err
 	})
 	if err != nil {

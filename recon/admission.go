@@ -81,7 +81,12 @@ func (r Request) Links() []Link {
 func (g *Register) Admit(request Request, faults []Fault, stagedAt time.Time) Admission {
 	faults = slices.Clip(faults)
 	unread := len(faults)
-	for _, fault := range request.faults(g.rules.MaxAmount) {
+	found, first := request.faults(g.rules.MaxAmount), g.known[request.BusinessID]
+	// An id that is stored already, or that another system sent, must still be recognised.
+	if first == nil && request.Sent == nil {
+		found = append(found, request.BusinessID.faults()...)
+	}
+	for _, fault := range found {
 		if !slices.ContainsFunc(faults[:unread], func(f Fault) bool { return f.Column == fault.Column || f.Column == "" }) {
 			faults = append(faults, fault)
 		}
@@ -89,7 +94,6 @@ func (g *Register) Admit(request Request, faults []Fault, stagedAt time.Time) Ad
 	if len(faults) > 0 {
 		return Admission{State: Invalid, Faults: faults}
 	}
-	first := g.known[request.BusinessID]
 	if fault, found := g.conflict(request, first); found {
 		return Admission{State: Conflicting, Faults: []Fault{fault}}
 	}

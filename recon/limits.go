@@ -26,9 +26,11 @@ type Due struct {
 	// FirstDue never changes. DueSince starts again with a release.
 	FirstDue, DueSince time.Time
 	Waived             []HoldReason
+	// LookAlike is its hold, if it seems to repeat another.
+	LookAlike []Observation
 }
 
-// Screen returns the hold for each transfer of the queue that a limit stops. spent is what has
+// Screen returns the hold for each transfer of the queue that a limit stops, or that is a look-alike. spent is what has
 // been sent today. A batch passes or is held as a whole, so that half a payroll never goes out.
 func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Observation {
 	holds := map[FactID]Observation{}
@@ -66,7 +68,13 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 		if l.DailyLimit > 0 && spent+totalOf(batch) > l.DailyLimit {
 			batch = hold(batch, holdOverDaily, fmt.Sprintf("%s would pass the daily limit of %s", subject, l.DailyLimit.Dollars()))
 		}
-		spent += totalOf(batch)
+		for _, d := range batch {
+			if len(d.LookAlike) > 0 {
+				holds[d.Transfer] = d.LookAlike[0]
+			} else {
+				spent += d.Amount
+			}
+		}
 	}
 	return holds
 }

@@ -17,6 +17,7 @@ const (
 	fundsReturned  NoticeType = "transfer.funds_returned"
 	rowTurnedAway  NoticeType = "request.turned_away"
 	reportIssued   NoticeType = "report.issued"
+	dispatchPaused NoticeType = "dispatch.paused"
 	StageFailed    NoticeType = "stage.failed"
 	StageRecovered NoticeType = "stage.recovered"
 )
@@ -170,6 +171,14 @@ func (i Institution) StageNotice(kind NoticeType, stage, runID string, at time.T
 		Stage string `json:"stage"`
 		RunID string `json:"run_id"`
 	}{i.noticeSource(), stage, runID})
+}
+
+// PauseNotice tells that dispatch has paused itself.
+func (i Institution) PauseNotice(reason string, at time.Time) Notice {
+	return newNotice(i, dispatchPaused, "dispatch", at.UTC().Format(time.RFC3339Nano), at, struct {
+		noticeSource
+		Reason string `json:"reason"`
+	}{i.noticeSource(), reason})
 }
 
 // ReportNews is the data of a report.issued notice.

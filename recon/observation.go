@@ -39,6 +39,7 @@ const (
 	holdWithFee      HoldReason = "fee"
 	holdAsHistorical HoldReason = "history"
 	holdByEvent      HoldReason = "event"
+	holdAsLookAlike  HoldReason = "look_alike"
 )
 
 // Observation is one thing that happened to a transfer.

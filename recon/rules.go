@@ -16,7 +16,7 @@ const (
 
 // rulesRevision must change whenever this package comes to read or judge stored facts otherwise.
 // Every stored status and verdict is then derived again.
-const rulesRevision = "2"
+const rulesRevision = "3"
 
 // API is the PayCenter interface through which a payment was sent.
 type API string
@@ -34,9 +34,11 @@ type Rules struct {
 	Zone *time.Location
 	// MaxAmount is the network's cap on one payment.
 	MaxAmount Cents
-	Reading   ReadingRules
-	Match     MatchRules
-	Cutoffs   Cutoffs
+	// LookAlikeWindow is how long a payment that was sent holds back one like it. Zero turns that off.
+	LookAlikeWindow time.Duration
+	Reading         ReadingRules
+	Match           MatchRules
+	Cutoffs         Cutoffs
 }
 
 // ReadingRules decide a transfer's status. When they change, every status is folded again.

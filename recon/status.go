@@ -75,6 +75,8 @@ type Status struct {
 	// conflicts are all the reasons for a conflict, of which Reason is the first.
 	conflicts      []string
 	refusedForGood bool
+	// released is set once a person has put it back in the queue, and toldApart if that was last from a hold as a look-alike.
+	released, toldApart bool
 	// unchecked is set from when it was held or cancelled until a lookup has missed it. After a
 	// restore, PayCenter may have a payment that payrecon believes it never sent.
 	unchecked bool

@@ -90,7 +90,7 @@ func (f *submissionFold) apply(o *Observation) {
 	case Release:
 		f.confirmRefusals()
 		if !f.Historical && !slices.ContainsFunc(f.attempts, attempt.refusedForGood) {
-			f.Waived = appendNew(f.Waived, f.hold)
+			f.Waived, f.released, f.toldApart = appendNew(f.Waived, f.hold), true, f.hold == holdAsLookAlike
 			f.Submission, f.Reason, f.hold = Queued, "", ""
 			f.DueSince, f.SendAfter = latest(f.DueSince, o.At), time.Time{}
 		}

@@ -12,6 +12,8 @@ type homePage struct {
 	// Report is nil before the first. Stale is set when it ends before yesterday.
 	Report *store.ReportRecord
 	Stale  bool
+	// Paused says why nothing is sent, if dispatch is paused.
+	Paused string
 	// Failed are the stages whose latest run did not finish.
 	Failed []store.Run
 	// Proposals are the first of the Awaiting that this person could approve.
@@ -32,6 +34,7 @@ func (v *visit) home() (err error) {
 	if err != nil {
 		return err
 	}
+	page.Paused = status.Paused
 	for _, stage := range status.Stages {
 		if result := stage.Last.Result; result == store.Failed || result == store.Interrupted {
 			page.Failed = append(page.Failed, stage.Last)

@@ -3,24 +3,22 @@ package cli
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
-	"payrecon/sql/store"
 )
 
 func (p *program) dispatchSwitches() []*cobra.Command {
 	return []*cobra.Command{
-		p.dispatchSwitch("pause", "Stop sending, on every host, until it is resumed", (*store.Store).Pause,
-			"Dispatch is paused on every host. Requests in flight finish, and no other begins."),
-		p.dispatchSwitch("resume", "Let sending go on", (*store.Store).Resume, "Dispatch goes on at its next run."),
+		p.dispatchSwitch("pause", "Stop sending, on every host, until it is resumed", jobs.Jobs.Pause),
+		p.dispatchSwitch("resume", "Let sending go on, after a pause or a restore", jobs.Jobs.Resume),
 	}
 }
 
-func (p *program) dispatchSwitch(name, short string, flip func(*store.Store, context.Context, recon.Actor, string, time.Time) error, done string) *cobra.Command {
+func (p *program) dispatchSwitch(name, short string, flip func(jobs.Jobs, context.Context, recon.Actor, string) (string, error)) *cobra.Command {
 	var flags reasonFlags
 	cmd := &cobra.Command{
 		Use: name + " --reason TEXT", Short: short, Args: noArgument,
@@ -30,11 +28,11 @@ func (p *program) dispatchSwitch(name, short string, flip func(*store.Store, con
 				return err
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				if err := flip(a.Store, cmd.Context(), by, reason, p.Now()); err != nil {
-					return err
+				done, err := flip(a.Jobs, cmd.Context(), by, reason)
+				if err == nil {
+					p.printf("%s\n", done)
 				}
-				p.printf("%s\n", done)
-				return nil
+				return err
 			})
 		},
 	}

@@ -77,6 +77,9 @@ func openBank(t tester, url string, rules recon.Rules) *bank {
 	check(t, err)
 	b := &bank{s, t, url, must(sql.Open("postgres", url)), false}
 	t.Cleanup(func() { s.Close(); b.db.Close() })
+	marks := must(os.MkdirTemp("", "payrecon-marks-"))
+	t.Cleanup(func() { check(t, os.RemoveAll(marks)) })
+	s.KeepMarkIn(marks)
 	check(t, s.CatchUp(t.Context()))
 	return b
 }

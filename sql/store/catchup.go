@@ -7,7 +7,7 @@ import (
 	"payrecon/recon"
 )
 
-// CatchUp reads the events that arrived through other institutions and, if the settings that
+// CatchUp reads the kept answers and the events that arrived through other institutions and, if the settings that
 // facts are read by have changed, reads all that is stored again. It is cheap when neither holds.
 // It changes statuses, so it is only for work that goes on to store or to judge.
 func (s *Store) CatchUp(ctx context.Context) error {
@@ -29,12 +29,15 @@ func (s *Store) Reread(ctx context.Context) error {
 }
 
 // lag is what the stored statuses have yet to take in.
-type lag struct{ reading, events bool }
+type lag struct{ reading, events, answers bool }
 
 func (t *tx) lag(ctx context.Context) (behind lag, err error) {
 	version, err := t.setpoint(ctx, readingVersion)
 	if behind.reading = version != t.rules.ReadingVersion(); err == nil {
 		err = t.get(ctx, &behind.events, "has_unread_events", t.scope)
+	}
+	if err == nil {
+		err = t.get(ctx, &behind.answers, "has_kept_answers", t.scope)
 	}
 	return behind, err
 }
@@ -74,6 +77,11 @@ func (s *Store) writeCaughtUp(ctx context.Context, work func(*writer) error) err
 func (w *writer) catchUp(ctx context.Context, behind lag) error {
 	if behind.reading {
 		if err := w.reread(ctx); err != nil {
+			return err
+		}
+	}
+	if behind.answers {
+		if err := w.applyAnswers(ctx); err != nil {
 			return err
 		}
 	}

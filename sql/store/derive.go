@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"database/sql"
+	"encoding/binary"
 	"time"
 
 	"github.com/lib/pq"
@@ -85,10 +87,11 @@ func (w *writer) updateStates(ctx context.Context, items []*recon.Item) (map[rec
 
 func stateColumns(it *recon.Item) columns {
 	s := &it.Status
+	likeness, counts := it.Likeness()
 	return columns{
 		int64(it.Transfer.ID), int64(s.Attempts), timeText(s.DueSince), timeText(s.SendAfter), timeText(s.SentAt), timeText(s.LookUpUntil),
 		string(s.Submission), string(s.Outcome), string(s.Funds), string(it.RequestID()), string(it.TrackID()), s.Reason,
-		words[recon.HoldReason]{&s.Waived},
+		words[recon.HoldReason]{&s.Waived}, sql.NullInt64{Int64: int64(binary.BigEndian.Uint64(likeness[:])), Valid: counts},
 	}
 }
 

@@ -37,6 +37,11 @@ func (t *tx) inputs(ctx context.Context, request ReportRequest) (recon.Inputs, e
 	if err != nil {
 		return inputs, err
 	}
+	overlaps, err := t.environmentProblems(ctx)
+	if err != nil {
+		return inputs, err
+	}
+	problems = append(problems, overlaps...)
 	late, err := t.lateStatements(ctx, request.Days.From)
 	inputs.Problems = append(append([]string{}, problems...), late...)
 	return inputs, err

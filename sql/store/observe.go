@@ -2,8 +2,12 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
-	"sync"
+	"time"
+
+	"github.com/lib/pq"
+	"github.com/lib/pq/pqerror"
 
 	"payrecon/recon"
 )
@@ -24,20 +28,47 @@ func Updates(ids []recon.FactID, decide func(*recon.Item) []recon.Observation) [
 type Observed struct {
 	// Item is the transfer afterwards.
 	*recon.Item
+	// Stored is false if nothing was decided, or an attempt was not begun.
 	Stored bool
-	// Paused says why an attempt was not begun, if dispatch is paused.
-	Paused string
+	// Pause and Repeats say why an attempt was not begun. A queued transfer that repeats another is held instead.
+	Pause   Pause
+	Repeats string
+	// Unmarked is set if an attempt was stored but its mark was not. Its request must not leave.
+	Unmarked error
 }
 
-// Observe applies updates to different transfers, in one transaction.
+// ErrBusy means that another writer, such as an import, has the lock. Nothing was stored.
+var ErrBusy = errors.New("another process is writing to the database")
+
+// writerPatience is how long [Store.Observe] waits for a lock.
+const writerPatience = "1s"
+
+// Observe applies updates to different transfers, in one transaction. It does not wait out a long writer.
 func (s *Store) Observe(ctx context.Context, updates []Update) (results []Observed, err error) {
 	if len(updates) == 0 {
 		return nil, nil
 	}
-	err = s.write(ctx, func(w *writer) (err error) {
-		results, err = w.observe(ctx, updates)
-		return err
+	w := writer{}
+	err = s.transact(ctx, func(t *tx) error {
+		w.tx = t
+		return inTurn(
+			func() error { return t.exec(ctx, "lock_briefly", s.scopedLockKey("write"), writerPatience) },
+			func() error { return t.planByIndex(ctx) },
+			func() (err error) { results, err = w.observe(ctx, updates); return err },
+		)
 	})
+	if w.sendMark != nil {
+		defer w.sendMark.close()
+	}
+	if pq.As(err, pqerror.LockNotAvailable) != nil {
+		return nil, ErrBusy
+	}
+	if err == nil && w.sendMark != nil {
+		unmarked := w.sendMark.write()
+		for i := range results {
+			results[i].Unmarked = unmarked
+		}
+	}
 	return results, err
 }
 
@@ -61,19 +92,19 @@ func (w *writer) observe(ctx context.Context, updates []Update) ([]Observed, err
 	if err := w.openFound(ctx, d, "dossiers_of_transfers", numbers(ids)); err != nil {
 		return nil, err
 	}
-	results := make([]Observed, len(updates))
+	results, before := make([]Observed, len(updates)), transferItems(w.rules.Group(d.Facts), ids)
+	decided := make([][]recon.Observation, len(updates))
+	for i, it := range before {
+		decided[i] = updates[i].Decide(it)
+		results[i].Stored = len(decided[i]) > 0
+	}
+	if err := w.checkAttempts(ctx, before, decided, results); err != nil {
+		return nil, err
+	}
 	var added addition
-	pause := sync.OnceValues(func() (string, error) { return w.setpoint(ctx, DispatchPause) })
-	for i, it := range transferItems(w.rules.Group(d.Facts), ids) {
-		more := updates[i].Decide(it)
-		if slices.ContainsFunc(more, func(o recon.Observation) bool { return o.Kind == recon.Attempted }) {
-			var err error
-			if results[i].Paused, err = pause(); err != nil {
-				return nil, err
-			}
-		}
-		if len(more) > 0 && results[i].Paused == "" {
-			results[i].Stored, added.Transfers = true, append(added.Transfers, it.Transfer.WithObservations(more...))
+	for i, more := range decided {
+		if len(more) > 0 {
+			added.Transfers = append(added.Transfers, before[i].Transfer.WithObservations(more...))
 		}
 	}
 	items, err := w.file(ctx, d, added)
@@ -84,4 +115,46 @@ func (w *writer) observe(ctx context.Context, updates []Update) ([]Observed, err
 		results[i].Item = it
 	}
 	return results, nil
+}
+
+// checkAttempts takes out of decided each attempt that may not begin, and says why in results.
+func (w *writer) checkAttempts(ctx context.Context, items []*recon.Item, decided [][]recon.Observation, results []Observed) error {
+	var places []int
+	var now time.Time
+	for i, more := range decided {
+		if at := slices.IndexFunc(more, func(o recon.Observation) bool { return o.Kind == recon.Attempted }); at >= 0 {
+			places, now = append(places, i), more[at].At
+		}
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	twins, err := w.twinsAtSend(ctx, arrayOf(places, func(i *int) *recon.Item { return items[*i] }), now)
+	if err != nil {
+		return err
+	}
+	pause, err := w.passGate(ctx, now)
+	for _, i := range places {
+		switch hold, repeats := twins.Hold(items[i]), twins.ForbidsResend(items[i]); {
+		case pause != Pause{}:
+			decided[i], results[i] = nil, Observed{Pause: pause}
+		case len(hold) > 0:
+			decided[i], results[i] = hold, Observed{Repeats: hold[0].Note}
+		case repeats != "":
+			decided[i], results[i] = nil, Observed{Repeats: repeats}
+		}
+	}
+	return err
+}
+
+// passGate has the transaction that stores attempts store their mark too.
+func (w *writer) passGate(ctx context.Context, now time.Time) (pause Pause, err error) {
+	if w.sendMark, err = w.takeMark(ctx); err != nil {
+		return pause, err
+	}
+	g, err := w.lockGate(ctx, w.sendMark)
+	if err != nil {
+		return pause, err
+	}
+	return g.pause(), w.vouch(ctx, g, w.sendMark, now)
 }

@@ -15,8 +15,9 @@ type Queue struct {
 }
 
 // Queue lists the queued transfers that are due, in the order in which they were admitted.
-func (s *Store) Queue(ctx context.Context, now time.Time) (Queue, error) {
-	return view(ctx, s, func(t *tx) (Queue, error) { return t.queue(ctx, now) })
+// Look-alikes are sought only if they are about to be sent.
+func (s *Store) Queue(ctx context.Context, now time.Time, toSend bool) (Queue, error) {
+	return view(ctx, s, func(t *tx) (Queue, error) { return t.queue(ctx, now, toSend) })
 }
 
 // PreviewQueue is the queue as it would be with the staged rows admitted. It visits each transfer
@@ -31,7 +32,7 @@ func (s *Store) PreviewQueue(ctx context.Context, now time.Time, visit func(*rec
 	if err != nil {
 		return Queue{}, nil, err
 	}
-	queue, err := w.queue(ctx, now)
+	queue, err := w.queue(ctx, now, true)
 	if err != nil {
 		return Queue{}, nil, err
 	}
@@ -39,7 +40,7 @@ func (s *Store) PreviewQueue(ctx context.Context, now time.Time, visit func(*rec
 	return queue, counts, eachTransfer(ctx, due, w.transfers, visit)
 }
 
-func (t *tx) queue(ctx context.Context, now time.Time) (queue Queue, err error) {
+func (t *tx) queue(ctx context.Context, now time.Time, toSend bool) (queue Queue, err error) {
 	var d recon.Due
 	into := columns{
 		(*int64)(&d.Transfer), (*string)(&d.BusinessID), &d.BatchID, (*int64)(&d.Amount), (*int64)(&d.Fee),
@@ -48,6 +49,8 @@ func (t *tx) queue(ctx context.Context, now time.Time) (queue Queue, err error) 
 	if err := t.each(ctx, "due_transfers", columns{t.scope, now}, into, func() { queue.Due = append(queue.Due, d) }); err != nil {
 		return queue, err
 	}
-	err = t.get(ctx, &queue.SentToday, "sent_since", t.scope, t.rules.DateOf(now).Start(t.rules.Zone))
-	return queue, err
+	if err := t.get(ctx, &queue.SentToday, "sent_since", t.scope, t.rules.DateOf(now).Start(t.rules.Zone)); err != nil || !toSend {
+		return queue, err
+	}
+	return queue, t.noteLookAlikes(ctx, queue.Due, now)
 }

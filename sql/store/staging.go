@@ -52,7 +52,7 @@ func (r *stagedRow) incoming() Incoming {
 // AdmissionCounts counts staged rows by the state that they ended in.
 type AdmissionCounts map[recon.AdmissionState]int
 
-// AdmitStaged decides on every new row of the staging table, in one transaction, so that dispatch
+// AdmitStaged decides on the new rows of one snapshot of the staging table, in one transaction, so that dispatch
 // never sees part of a batch.
 func (s *Store) AdmitStaged(ctx context.Context, now time.Time) (counts AdmissionCounts, err error) {
 	err = s.write(ctx, func(w *writer) (err error) {
@@ -64,16 +64,20 @@ func (s *Store) AdmitStaged(ctx context.Context, now time.Time) (counts Admissio
 
 func (w *writer) admitAllStaged(ctx context.Context, now time.Time) (AdmissionCounts, error) {
 	counts, who := AdmissionCounts{}, w.rules.Institution
-	for after := int64(0); ; {
-		staged, err := list[stagedRow](ctx, w.tx, "take_staged", who.RoutingNumber, who.Environment, now, after, ChunkSize)
-		if err == nil && len(staged) > 0 {
+	ids, err := list[int64](ctx, w.tx, "lock_staged", who.RoutingNumber, who.Environment)
+	if err != nil {
+		return nil, err
+	}
+	for chunk := range slices.Chunk(ids, ChunkSize) {
+		staged, err := list[stagedRow](ctx, w.tx, "staged_rows", numbers(chunk), now)
+		if err == nil {
 			err = w.admitStaged(ctx, staged, counts)
 		}
-		if err != nil || len(staged) < ChunkSize {
-			return counts, err
+		if err != nil {
+			return nil, err
 		}
-		after = staged[len(staged)-1].ID
 	}
+	return counts, nil
 }
 
 func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, counts AdmissionCounts) error {

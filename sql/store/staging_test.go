@@ -142,7 +142,7 @@ func TestEachEnvironmentAdmitsOnlyItsOwnRows(t *testing.T) {
 	equal(t, "the sandbox's problems", b.report(week).Inputs.Problems, nil)
 	mentions(t, production.report(week).Inputs.Problems, "Staged rows that dispatch has not read yet")
 	equal(t, "by production", production.answers(), []string{"admitted"})
-	equal(t, "the sandbox's queue", must(b.Queue(t.Context(), weekLater)), store.Queue{})
+	equal(t, "the sandbox's queue", must(b.Queue(t.Context(), weekLater, true)), store.Queue{})
 }
 
 func TestTheQueueWaitsForNotBefore(t *testing.T) {
@@ -150,7 +150,7 @@ func TestTheQueueWaitsForNotBefore(t *testing.T) {
 	b := newBank(t)
 	b.stage("not_before", "'2026-06-09 12:00-04'")
 	b.answers()
-	equal(t, "due early", len(must(b.Queue(t.Context(), weekLater.Add(-time.Second))).Due), 0)
-	equal(t, "due", must(b.Queue(t.Context(), weekLater)).Due,
+	equal(t, "due early", len(must(b.Queue(t.Context(), weekLater.Add(-time.Second), true)).Due), 0)
+	equal(t, "due", must(b.Queue(t.Context(), weekLater, true)).Due,
 		[]recon.Due{{Transfer: b.item(1).Transfer.ID, BusinessID: "PAY-1", Amount: 100_00, FirstDue: weekLater, DueSince: weekLater}})
 }

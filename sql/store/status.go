@@ -22,10 +22,12 @@ type Status struct {
 	UnreadableBatches int `json:"unreadable_batches"`
 	// OpenExceptions are as the last report found them.
 	OpenExceptions int `json:"open_exceptions"`
-	// Paused and Stopped say why dispatch sends nothing, if a person or PayCenter's failures are why.
-	Paused  string        `json:"paused"`
-	Stopped string        `json:"stopped"`
-	Stages  []StageStatus `json:"stages"`
+	// Paused and Stopped say why dispatch sends nothing, if a pause or PayCenter's failures are why.
+	Paused string `json:"paused"`
+	// PausedItself is set when the database may not be the one that payments were last sent from.
+	PausedItself bool          `json:"paused_itself"`
+	Stopped      string        `json:"stopped"`
+	Stages       []StageStatus `json:"stages"`
 }
 
 // StageStatus is one stage's latest run, and when the latest that succeeded began.
@@ -36,8 +38,13 @@ type StageStatus struct {
 
 // Status reads how things stand. It leaves out the stages that have never run.
 func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Status, error) {
+	pause, err := s.Paused(ctx)
+	if err != nil {
+		return Status{}, err
+	}
 	return view(ctx, s, func(t *tx) (st Status, err error) {
 		who := s.rules.Institution
+		st.Paused, st.PausedItself = pause.String(), pause.Doubt != ""
 		into := columns{
 			&st.Staged, &st.Queued.Count, &st.Queued.Amount, (*optionalTime)(&st.OldestDue), &st.Held.Count, &st.Held.Amount,
 			&st.InDoubt.Count, &st.InDoubt.Amount, &st.HeldEvents, &st.UnreadableBatches, &st.OpenExceptions,
@@ -46,7 +53,6 @@ func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Sta
 			func() error {
 				return t.each(ctx, "status", columns{s.scope, who.RoutingNumber, who.Environment, now}, into, func() {})
 			},
-			func() (err error) { st.Paused, err = t.setpoint(ctx, DispatchPause); return err },
 			func() (err error) { st.Stopped, err = t.setpoint(ctx, DispatchStop); return err },
 			func() (err error) { st.Stages, err = t.stageStatuses(ctx, "last_runs", stages); return err },
 		)

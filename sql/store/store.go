@@ -28,6 +28,8 @@ type Store struct {
 	scope scopeID
 	// operator is set by [Store.WorkAs].
 	operator Operator
+	// markPath is the file with this host's mark of its last attempt, if it may send.
+	markPath string
 }
 
 // Open connects, brings the schema up to date, and registers the institution if it is new.

@@ -14,6 +14,8 @@ type writer struct {
 	*tx
 	// batch is the import that new postings came in.
 	batch recon.FactID
+	// sendMark is held from when attempts are stored until it is written.
+	sendMark *markFile
 }
 
 // beginWrite starts a writer. One that stores raw events, or changes which it reads, first takes

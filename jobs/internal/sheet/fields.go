@@ -149,7 +149,7 @@ func (f *fields) identifier(id columnID) string {
 		f.fault(id, "was turned into a date by a spreadsheet"+fix)
 	case c.kind == numberCell:
 		return f.digits(id, c)
-	case isScientific(c.text):
+	case recon.IsScientific(c.text):
 		f.fault(id, "was turned into scientific notation by a spreadsheet, which lost its digits"+fix)
 	case isQuantity(c.text):
 		f.fault(id, "was formatted as a quantity"+fix)
@@ -167,16 +167,6 @@ func isQuantity(text string) bool {
 	}
 	n, fits := splitNumber(text, '.')
 	return fits && (n.grouped || rest == ".0" || rest == ".00")
-}
-
-// isScientific recognises 6.93217E+12, but not 693E12, which could be someone's identifier.
-func isScientific(text string) bool {
-	mantissa, rest := cutWhile(text, func(b byte) bool { return isDigit(b) || b == '.' || b == ',' })
-	if mantissa == "" || rest == "" || rest[0]|0x20 != 'e' {
-		return false
-	}
-	exponent, hasPlus := strings.CutPrefix(rest[1:], "+")
-	return allDigits(exponent) && (hasPlus || !allDigits(mantissa))
 }
 
 // paddedIdentifier reads an identifier whose leading zeros matter. A number cell's digits come with

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"payrecon/recon"
 )
 
 // amount reads money, and reports whether there was any that could be read.
@@ -39,7 +41,7 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 	switch {
 	case err == nil:
 		return a, nil
-	case isScientific(strings.TrimPrefix(c.text, "-")):
+	case recon.IsScientific(strings.TrimPrefix(c.text, "-")):
 		err = errors.New("is in scientific notation, which may have lost digits: format the column as a number with two decimals")
 	case errors.Is(err, errTwoReadings):
 		err = fmt.Errorf(`%w: set %s to "." or ","`, err, f.setting("decimal_mark"))

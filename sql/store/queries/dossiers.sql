@@ -32,17 +32,17 @@ SELECT dossiers FROM mark WHERE scope_id = $1;
 
 -- name: copy_states
 COPY transfer_state (scope_id, transfer_id, attempts, due_since, send_after, sent_at, look_up_until,
-                     submission, outcome, funds, request_id, track_id, reason, waived) FROM STDIN;
+                     submission, outcome, funds, request_id, track_id, reason, waived, likeness) FROM STDIN;
 
 -- name: update_states
 UPDATE transfer_state AS s
-SET (attempts, due_since, send_after, sent_at, look_up_until, submission, outcome, funds, request_id, track_id, reason, waived)
-  = (n.attempts, n.due_since, n.send_after, n.sent_at, n.look_up_until, n.submission, n.outcome, n.funds, n.request_id, n.track_id, n.reason, n.waived)
+SET (attempts, due_since, send_after, sent_at, look_up_until, submission, outcome, funds, request_id, track_id, reason, waived, likeness)
+  = (n.attempts, n.due_since, n.send_after, n.sent_at, n.look_up_until, n.submission, n.outcome, n.funds, n.request_id, n.track_id, n.reason, n.waived, n.likeness)
 FROM unnest($1::bigint[], $2::integer[], $3::timestamptz[], $4::timestamptz[], $5::timestamptz[], $6::timestamptz[],
-            $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[])
-     AS n (transfer_id, attempts, due_since, send_after, sent_at, look_up_until, submission, outcome, funds, request_id, track_id, reason, waived)
+            $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], $14::bigint[])
+     AS n (transfer_id, attempts, due_since, send_after, sent_at, look_up_until, submission, outcome, funds, request_id, track_id, reason, waived, likeness)
 WHERE s.transfer_id = n.transfer_id
-  AND (s.attempts, s.due_since, s.send_after, s.sent_at, s.look_up_until, s.submission, s.outcome, s.funds, s.request_id, s.track_id, s.reason, s.waived)
+  AND (s.attempts, s.due_since, s.send_after, s.sent_at, s.look_up_until, s.submission, s.outcome, s.funds, s.request_id, s.track_id, s.reason, s.waived, s.likeness)
       IS DISTINCT FROM
-      (n.attempts, n.due_since, n.send_after, n.sent_at, n.look_up_until, n.submission, n.outcome, n.funds, n.request_id, n.track_id, n.reason, n.waived)
+      (n.attempts, n.due_since, n.send_after, n.sent_at, n.look_up_until, n.submission, n.outcome, n.funds, n.request_id, n.track_id, n.reason, n.waived, n.likeness)
 RETURNING s.transfer_id, s.told;

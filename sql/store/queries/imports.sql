@@ -71,20 +71,6 @@ SELECT staged_at, reason FROM rejection WHERE scope_id = $1 AND business_id = $2
 -- name: add_coverage
 INSERT INTO coverage (scope_id, batch_id, day, closed) SELECT $1, $2, unnest($3::date[]), true;
 
--- name: take_staged
--- The times are clamped because PostgreSQL can hold some, such as infinity, that Go cannot.
-SELECT id, coalesce(business_id, '') AS business_id, coalesce(amount::text, '') AS amount, coalesce(fee::text, '') AS fee,
-       coalesce(debtor_name, '') AS debtor_name, coalesce(debtor_account, '') AS debtor_account,
-       coalesce(debtor_account_type, '') AS debtor_account_type,
-       coalesce(creditor_name, '') AS creditor_name, coalesce(creditor_account, '') AS creditor_account,
-       coalesce(creditor_routing, '') AS creditor_routing, coalesce(originator_type, '') AS originator_type,
-       coalesce(notes, '') AS notes, coalesce(batch_id, '') AS batch_id,
-       CASE WHEN not_before IS NOT NULL THEN greatest(least(not_before, '2200-01-01Z'), '1970-01-02Z') END AS not_before,
-       greatest(least(staged_at, $3), '2000-01-02Z') AS staged_at
-FROM transfer_staging
-WHERE institution = $1 AND environment = $2 AND state = 'new' AND id > $4
-ORDER BY id LIMIT $5 FOR UPDATE SKIP LOCKED;
-
 -- name: answer_staged
 UPDATE transfer_staging AS s SET state = a.state, error = nullif(a.error, '')
 FROM unnest($1::bigint[], $2::text[], $3::text[]) AS a (id, state, error) WHERE s.id = a.id;

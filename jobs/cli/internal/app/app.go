@@ -58,6 +58,7 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 	if err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
+	a.placeMark()
 	return a, nil
 }
 

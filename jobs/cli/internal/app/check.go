@@ -144,6 +144,8 @@ func (s *Settings) checkPayCenter(p *problems) {
 	p.lasting("paycenter.not_found_after", hub.NotFoundAfter, 0, 7*day)
 	p.lasting("paycenter.retry_wait", hub.RetryWait, time.Millisecond, time.Hour)
 	p.lasting("paycenter.max_queue_age", hub.MaxQueueAge, time.Second, 29*day)
+	p.lasting("paycenter.look_alike_window", hub.LookAlikeWindow, 0, 366*day)
+	p.folder("paycenter.mark_dir", hub.MarkDir)
 	p.unless(hub.MaxAmount.Cents >= 0, "paycenter.max_amount is %s: use an amount, or 0 for no limit", hub.MaxAmount)
 	p.unless(hub.DailyLimit.Cents >= 0, "paycenter.daily_limit is %s: use an amount, or 0 for no limit", hub.DailyLimit)
 	p.unless(hub.Rate == 0 || 0.1 <= hub.Rate && hub.Rate <= 100_000, "paycenter.rate is %g: use 0.1 to 100000 requests a second, or 0 for no cap", hub.Rate)

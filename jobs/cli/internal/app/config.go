@@ -21,9 +21,10 @@ const easternZone = "America/New_York"
 func (s Settings) Rules() recon.Rules {
 	eastern, _ := time.LoadLocation(easternZone) // the zone files are embedded
 	return recon.Rules{
-		Institution: recon.Institution{RoutingNumber: s.Institution.RoutingNumber, Environment: s.Institution.Environment},
-		Zone:        s.zone,
-		MaxAmount:   s.Network.MaxAmount.Cents,
+		Institution:     recon.Institution{RoutingNumber: s.Institution.RoutingNumber, Environment: s.Institution.Environment},
+		Zone:            s.zone,
+		MaxAmount:       s.Network.MaxAmount.Cents,
+		LookAlikeWindow: s.PayCenter.LookAlikeWindow.Duration,
 		Reading: recon.ReadingRules{
 			InstID: cmp.Or(s.EES.InstID, string(s.Institution.RoutingNumber)), ProdEnv: strings.ToUpper(s.EES.ProdEnv),
 			KeyByContent: s.EES.MissingID == "content", API: s.PayCenter.API,

@@ -27,20 +27,22 @@ type Settings struct {
 	} `toml:"institution"`
 
 	PayCenter struct {
-		API           recon.API         `toml:"api"`
-		URL           string            `toml:"url"`
-		ClientID      string            `toml:"client_id"`
-		Send          bool              `toml:"send"`
-		Concurrency   int               `toml:"concurrency"`
-		Timeout       duration          `toml:"timeout"`
-		NotFoundAfter duration          `toml:"not_found_after"`
-		RetryWait     duration          `toml:"retry_wait"`
-		MaxQueueAge   duration          `toml:"max_queue_age"`
-		MaxAmount     amount            `toml:"max_amount"`
-		DailyLimit    amount            `toml:"daily_limit"`
-		Rate          float64           `toml:"rate"`
-		Fields        map[string]string `toml:"fields"`
-		Legacy        struct {
+		API             recon.API         `toml:"api"`
+		URL             string            `toml:"url"`
+		ClientID        string            `toml:"client_id"`
+		Send            bool              `toml:"send"`
+		Concurrency     int               `toml:"concurrency"`
+		Timeout         duration          `toml:"timeout"`
+		NotFoundAfter   duration          `toml:"not_found_after"`
+		RetryWait       duration          `toml:"retry_wait"`
+		MaxQueueAge     duration          `toml:"max_queue_age"`
+		LookAlikeWindow duration          `toml:"look_alike_window"`
+		MarkDir         string            `toml:"mark_dir"`
+		MaxAmount       amount            `toml:"max_amount"`
+		DailyLimit      amount            `toml:"daily_limit"`
+		Rate            float64           `toml:"rate"`
+		Fields          map[string]string `toml:"fields"`
+		Legacy          struct {
 			URL      string            `toml:"url"`
 			ClientID string            `toml:"client_id"`
 			Fields   map[string]string `toml:"fields"`
@@ -121,6 +123,7 @@ func defaults() Settings {
 	s.PayCenter.API, s.PayCenter.Concurrency = recon.PIPA, 16
 	s.PayCenter.Timeout, s.PayCenter.RetryWait = duration{30 * time.Second}, duration{500 * time.Millisecond}
 	s.PayCenter.NotFoundAfter, s.PayCenter.MaxQueueAge = duration{15 * time.Minute}, duration{72 * time.Hour}
+	s.PayCenter.LookAlikeWindow = duration{72 * time.Hour}
 	s.EES.ProdEnv, s.EES.PageSize, s.EES.Timeout, s.EES.MissingID = "PROD", 500, duration{time.Minute}, "hold"
 	s.Ledger.Side, s.Ledger.QuietTime = store.CustomerSide, duration{2 * time.Second}
 	s.Match.OutcomeGrace, s.Match.EventGrace, s.Match.PostingLagDays = duration{time.Hour}, duration{24 * time.Hour}, 1

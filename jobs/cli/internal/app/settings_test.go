@@ -138,7 +138,7 @@ holidays = [2026-05-03]`).Rules()
 	}
 	got.Zone, got.Cutoffs.Zone = nil, nil
 	want := recon.Rules{
-		Institution: recon.Institution{RoutingNumber: "011000015", Environment: "production"}, MaxAmount: 500_00,
+		Institution: recon.Institution{RoutingNumber: "011000015", Environment: "production"}, MaxAmount: 500_00, LookAlikeWindow: 72 * time.Hour,
 		Reading: recon.ReadingRules{
 			InstID: "011000015", ProdEnv: "UAT", KeyByContent: true, API: recon.Legacy, NotFoundAfter: 20 * time.Minute, AcceptUniquePairs: true,
 		},

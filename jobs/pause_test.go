@@ -1,0 +1,125 @@
+package jobs
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// holdWriteLock begins an import, which goes on until the returned function is called.
+func (b *bench) holdWriteLock() (end func()) {
+	im := must(b.Store.BeginImport(b.t.Context(), store.Source{Kind: store.StatementFile}, b.Now()))
+	b.t.Cleanup(im.Close)
+	return im.Close
+}
+
+// importDuringTheFirstPost begins an import while the first payment is in flight.
+func (b *bench) importDuringTheFirstPost(then func()) (end *func()) {
+	end = new(func())
+	b.PayCenter.Concurrency = 1
+	b.answerPayments(func(n int, _ http.ResponseWriter, pay func()) {
+		if n == 1 {
+			*end = b.holdWriteLock()
+			then()
+		}
+		pay()
+	})
+	return end
+}
+
+func TestASignalEndsDispatchDuringAnImportAndLosesNoAnswer(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(3)
+	ctx, signal := context.WithCancel(t.Context())
+	defer signal()
+	endImport := b.importDuringTheFirstPost(signal)
+	result, _ := b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})
+	mentions(t, result.Stages[0].Message, errStopped.Error())
+	equal(t, "answers on disk", b.column("SELECT track_id FROM payrecon.kept_answer"), b.sim.Books().Payments[0].TrackIDs)
+
+	(*endImport)()
+	b.report(tuesday, tuesday)
+	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1, "queued/none": 2})
+	equal(t, "lookups of the first", b.sim.Books().ByBusinessID[firstID].Lookups, 1)
+}
+
+func TestAPauseTakesEffectDuringAnImportAndDispatchThenGoesNoFurther(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(3)
+	endImport := b.importDuringTheFirstPost(func() {
+		_, err := b.Pause(t.Context(), "operator", "a wrong file")
+		equal(t, "pausing", err, nil)
+	})
+	ended := make(chan store.Run)
+	go func() { ended <- b.attempt(Dispatch) }()
+	for len(b.column("SELECT 1 FROM payrecon.kept_answer")) == 0 {
+		check(t, sleep(t.Context(), refusalPause))
+	}
+	(*endImport)()
+	mentions(t, (<-ended).Message, "a wrong file")
+	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1, "queued/none": 2})
+}
+
+func TestNothingIsSentWhileTheMarkCannotBeWritten(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.PayCenter.Concurrency = 1
+	b.queue(3)
+	b.answerPayments(func(n int, _ http.ResponseWriter, pay func()) {
+		if pay(); n == 1 {
+			equal(t, "blocking the folder", []error{os.RemoveAll(b.markDir), os.WriteFile(b.markDir, nil, 0o600)}, []error{nil, nil})
+		}
+	})
+	for range 2 {
+		run := b.attempt(Dispatch)
+		equal(t, "result", run.Result, store.Failed)
+		mentions(t, run.Message, "paycenter.mark_dir")
+	}
+	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1, "queued/none": 2})
+}
+
+func TestAnAttemptWhoseMarkFailsToReachTheDiskNeverLeaves(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(1)
+	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if marks, _ := filepath.Glob(filepath.Join(b.markDir, ".*")); r.Method == http.MethodGet {
+			// This reads as empty, and cannot be synced.
+			equal(t, "replacing the mark", []error{os.Remove(marks[0]), os.Symlink(os.DevNull, marks[0])}, []error{nil, nil})
+		}
+		next.ServeHTTP(w, r)
+	})
+	mentions(t, b.attempt(Dispatch).Message, "paycenter.mark_dir")
+	equal(t, "POSTs", b.traffic().Posts, 0)
+	equal(t, "submission", b.item(firstID).Status.Submission, recon.Queued)
+}
+
+func TestAnotherHostCanResumeADatabaseThatLacksThisOnesMark(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(1)
+	b.run(Dispatch)
+	sender := b.markDir
+	b.useNewDatabase()
+	laptop := b.Jobs
+	b.markDir = sender
+	b.reopen(func(*recon.Rules) {})
+	b.queue(1)
+	for range 2 {
+		mentions(t, b.attempt(Dispatch).Message, "paused by itself", "lacks what this host last did")
+	}
+	equal(t, "alerts", b.column("SELECT type FROM payrecon.outbox"), []string{"dispatch.paused"})
+	equal(t, "seen from the other host", must(laptop.Store.Status(t.Context(), nil, b.Now())).PausedItself, true)
+	equal(t, "POSTs", b.traffic().Posts, 1)
+
+	mentions(t, must(laptop.Resume(t.Context(), "operator", "checked")), "now the database to send from")
+	b.run(Dispatch)
+	equal(t, "POSTs after resuming", b.traffic().Posts, 2)
+}

@@ -1,0 +1,80 @@
+-- name: lock_briefly
+SELECT set_config('lock_timeout', $2, true), pg_advisory_xact_lock($1);
+
+-- name: custody
+SELECT c.origin, c.place, c.started, w.origin, w.place, w.started, c.doubt,
+       coalesce((SELECT max(id) FROM send_mark WHERE scope_id = $1 AND $2 IN (hash, previous) AND NOT lost), 0),
+       coalesce((SELECT value FROM setpoint WHERE scope_id = $1 AND name = $3), '')
+FROM custody c, whereabouts() w WHERE c.scope_id = $1;
+
+-- name: advance_send_mark
+UPDATE send_mark SET previous = $2, hash = $3, at = now() WHERE id = $1;
+
+-- name: add_send_mark
+-- A host without a lasting folder leaves a new mark on every run.
+WITH pruned AS (DELETE FROM send_mark WHERE id IN (SELECT id FROM send_mark WHERE scope_id = $1 ORDER BY at DESC OFFSET 1000))
+INSERT INTO send_mark (scope_id, hash, previous, lost)
+SELECT $1, $2, $2, $3 WHERE NOT EXISTS (SELECT FROM send_mark WHERE scope_id = $1 AND hash = $2);
+
+-- name: vouch_for_server
+UPDATE custody SET place = $2, started = $3 WHERE scope_id = $1;
+
+-- name: doubt_custody
+UPDATE custody SET doubt = $2 WHERE scope_id = $1;
+
+-- name: accept_custody
+WITH accepted AS (UPDATE send_mark SET lost = false WHERE scope_id = $1 AND lost)
+UPDATE custody SET (origin, place, started, doubt) = (SELECT origin, place, NULL::timestamptz, '' FROM whereabouts()) WHERE scope_id = $1;
+
+-- name: copy_kept_answers
+COPY kept_answer (scope_id, raw,
+       transfer_id, seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
+       amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note)
+FROM STDIN;
+
+-- name: has_kept_answers
+SELECT EXISTS (SELECT FROM kept_answer WHERE scope_id = $1);
+
+-- name: take_kept_answers
+WITH taken AS (DELETE FROM kept_answer WHERE scope_id = $1 RETURNING *)
+SELECT raw, transfer_id, seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
+       amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note
+FROM taken ORDER BY id;
+
+-- name: possible_twins
+-- The transfers $2 that may repeat another, each with those others, or with an id that history has barred.
+-- One that was accepted before $3, at its only attempt, is left out.
+WITH asked AS MATERIALIZED (
+    SELECT t.id, id_skeleton(t.business_id) COLLATE "C" AS skeleton, s.likeness
+    FROM transfer t JOIN transfer_state s ON s.transfer_id = t.id WHERE t.id = ANY ($2::bigint[]))
+SELECT ids, '' FROM (SELECT DISTINCT likeness FROM asked) AS a,
+     LATERAL (SELECT array_agg(transfer_id) AS ids FROM transfer_state
+              WHERE likeness = a.likeness AND scope_id + 0 = $1
+                AND (outcome <> 'accepted' OR attempts > 1 OR coalesce(sent_at >= $3, true))) AS alike
+WHERE cardinality(ids) > 1
+UNION ALL
+SELECT ids, barred FROM (SELECT DISTINCT skeleton FROM asked) AS a,
+     LATERAL (SELECT array_agg(id) AS ids FROM transfer WHERE id_skeleton(business_id) COLLATE "C" = a.skeleton AND scope_id + 0 = $1) AS alike,
+     LATERAL (SELECT '' WHERE cardinality(ids) > 1
+              UNION ALL SELECT business_id FROM barred_id WHERE id_skeleton(business_id) COLLATE "C" = a.skeleton AND scope_id + 0 = $1) AS b (barred);
+
+-- name: lock_staged
+-- One statement sees a batch whole or not at all. A row that another transaction has locked waits with its batch.
+WITH fresh AS NOT MATERIALIZED (
+    SELECT id, btrim(batch_id) AS batch FROM transfer_staging WHERE institution = $1 AND environment = $2 AND state = 'new'),
+locked AS MATERIALIZED (
+    SELECT id, btrim(batch_id) AS batch FROM transfer_staging WHERE institution = $1 AND environment = $2 AND state = 'new' FOR UPDATE SKIP LOCKED),
+busy AS MATERIALIZED (SELECT DISTINCT batch FROM (TABLE fresh EXCEPT TABLE locked) AS passed WHERE batch <> '')
+SELECT id FROM locked WHERE coalesce(batch, '') <> ALL (ARRAY(TABLE busy)) ORDER BY id;
+
+-- name: staged_rows
+-- The times are clamped because PostgreSQL can hold some, such as infinity, that Go cannot.
+SELECT id, coalesce(business_id, '') AS business_id, coalesce(amount::text, '') AS amount, coalesce(fee::text, '') AS fee,
+       coalesce(debtor_name, '') AS debtor_name, coalesce(debtor_account, '') AS debtor_account,
+       coalesce(debtor_account_type, '') AS debtor_account_type,
+       coalesce(creditor_name, '') AS creditor_name, coalesce(creditor_account, '') AS creditor_account,
+       coalesce(creditor_routing, '') AS creditor_routing, coalesce(originator_type, '') AS originator_type,
+       coalesce(notes, '') AS notes, coalesce(batch_id, '') AS batch_id,
+       CASE WHEN not_before IS NOT NULL THEN greatest(least(not_before, '2200-01-01Z'), '1970-01-02Z') END AS not_before,
+       greatest(least(staged_at, $2), '2000-01-02Z') AS staged_at
+FROM transfer_staging WHERE id = ANY ($1::bigint[]) ORDER BY id;
