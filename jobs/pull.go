@@ -161,7 +161,7 @@ func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreada
 		if fresh, err = p.Store.UnknownEvents(ctx, page.Events); err != nil {
 			return err
 		}
-		if known = len(fresh) == 0 && unreadable == nil; len(fresh) == 0 && page.Damage != "" {
+		if known = len(fresh) == 0 && unreadable == nil; len(fresh) == 0 && (page.Damage != "" || page.Foreign) {
 			if known, err = p.Store.HasKept(ctx, delivery.Problem); err != nil {
 				return err
 			}

@@ -149,6 +149,27 @@ func TestAnUnreadablePageIsKeptRawWithItsWholeEvents(t *testing.T) {
 	mentions(t, b.report(tuesday, tuesday).Inputs.Problems, "A page of events could not be read")
 }
 
+func TestAMaintenancePageFailsThePullAndLeavesNothingToDismiss(t *testing.T) {
+	t.Parallel()
+	b := newPullBench(t, simulator.Faults{})
+	b.answerSearches(func(n int, w http.ResponseWriter, search func(http.ResponseWriter)) {
+		switch {
+		case n <= 3:
+			fmt.Fprintf(w, "<!DOCTYPE html><h1>Down for maintenance</h1><p>Reference %d", n)
+		case n <= 6:
+			fmt.Fprint(w, `{"events": [{"id": "a"}]}`)
+		default:
+			search(w)
+		}
+	})
+	for _, kept := range []int{0, 0, 0, 1, 1, 1} {
+		equal(t, "result", b.attempt(Pull).Result, store.Failed)
+		equal(t, "batches to dismiss", len(must(b.Store.UnreadableBatches(t.Context()))), kept)
+	}
+	b.run(Pull)
+	b.hasEveryEvent()
+}
+
 func unpack(parts ...string) string {
 	return string(must(io.ReadAll(must(gzip.NewReader(bytes.NewBufferString(strings.Join(parts, "")))))))
 }

@@ -28,6 +28,8 @@ var (
 	ErrRefusedCursor = errors.New("EES refused the cursor")
 	// ErrUnreadable marks a reply that cannot be parsed, passes a limit or contradicts itself.
 	ErrUnreadable = errors.New("EES sent a page that cannot be fully read")
+
+	errEventless = errors.New("the reply is not from EES and holds no event, like a maintenance page: if this lasts, check ees.url")
 )
 
 // Config says where EES is, and which subscription to read.
@@ -81,6 +83,8 @@ type Page struct {
 	// Damage is set if the only flaw lies within some events, so that More and Cursor hold. It is
 	// the same whenever those events are served again.
 	Damage string
+	// Foreign is set if the whole reply came, and is not from EES. Its error is the same whenever it is.
+	Foreign bool
 }
 
 // Search asks for the page at a cursor, or for the first if that is empty.
@@ -96,6 +100,12 @@ func (c *Client) Search(ctx context.Context, cursor string) (Page, error) {
 	page, flaw := c.readPage(raw)
 	if fault, ok := errors.AsType[*soap.Fault](flaw); ok && err == nil && len(page.Events) == 0 {
 		return Page{}, searchError(fault, cursor)
+	}
+	if err == nil && flaw != nil && isForeign(raw) {
+		if isEventless(raw) {
+			return Page{}, errEventless
+		}
+		return Page{Raw: raw, Foreign: true}, fmt.Errorf("%w: %w (fingerprint %s): check ees.url", ErrUnreadable, flaw, fingerprint(raw))
 	}
 	if err == nil && page.Damage != "" {
 		return page, fmt.Errorf("%w: %w (fingerprint %s)", ErrUnreadable, flaw, page.Damage)
@@ -147,10 +157,14 @@ func (c *Client) passOver(page Page) Page {
 	p := parser{xml: c.service.Reader(rest)}
 	p.events(func(recon.Event) bool { return true })
 	if p.xml.Err() == nil && p.paging.fill(&page, count) == nil {
-		sum := sha256.Sum256(events)
-		page.Damage = hex.EncodeToString(sum[:8])
+		page.Damage = fingerprint(events)
 	}
 	return page
+}
+
+func fingerprint(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:8])
 }
 
 // fill says where a page of so many events leads.

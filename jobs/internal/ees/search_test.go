@@ -1,6 +1,7 @@
 package ees
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -155,5 +156,31 @@ func TestPagingThroughTheSimulator(t *testing.T) {
 	}
 	if _, err := client.Search(t.Context(), "stale"); !errors.Is(err, ErrRefusedCursor) || len(trackIDs) < 5 {
 		t.Errorf("after %d events, a stale cursor gave %v", len(trackIDs), err)
+	}
+}
+
+func TestSearchDropsOnlyAReplyThatSurelyHoldsNoEvent(t *testing.T) {
+	script := `<script>addEventListener("load", () => track({"event": "outage"}))</script>` + strings.Repeat("<p>Back soon.", 1000)
+	for body, kept := range map[string]bool{
+		"":                    false,
+		"Service unavailable": false,
+		`{"error": "The Enterprise Event System is down for maintenance"}`:   false,
+		"<maintenance until='02:00'/>":                                       false,
+		"<!DOCTYPE html>\n<title>EESEventSrch is down</title>" + script:      false,
+		"<!-- gateway -->\n<HTML lang=fr>Ferm\xe9" + script:                  false,
+		"<html><pre>&lt;EESEventInfo&gt;&lt;EventUniqueId&gt;a</pre></html>": true,
+		"<html>" + event("a"):                                                  true,
+		`{"events": [{"id": "a"}]}`:                                            true,
+		"<Reply><EventRec><Id>a</Id></EventRec></Reply>":                       true,
+		base64.StdEncoding.EncodeToString([]byte(searchReply("", event("a")))): true,
+		"\x1f\x8b\x08 packed":                                                  true,
+		"<\x00E\x00E\x00S\x00":                                                 true,
+		strings.Repeat("a,2026-06-02,100.00\n", 1000):                          true,
+		searchReply("<SentRec>2</SentRec>"):                                    true,
+	} {
+		page, err := search(t, "", reply(200, body))
+		if err == nil || errors.Is(err, ErrUnreadable) != kept || kept && string(page.Raw) != body {
+			t.Errorf("%.80q: got %v, want it kept: %t", body, err, kept)
+		}
 	}
 }
