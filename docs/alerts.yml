@@ -14,6 +14,12 @@ groups:
         labels: {severity: page}
         annotations: {summary: "The database does not answer, so nothing is sent and pushes are refused."}
 
+      - alert: PayreconClockWrong
+        expr: abs(payrecon_clock_offset_seconds) > 120
+        for: 5m
+        labels: {severity: page}
+        annotations: {summary: "This host's clock and the database's disagree, so it runs no stage."}
+
       - alert: PayreconStageFailing
         expr: payrecon_stage_last_result{result=~"failed|interrupted"} == 1
         for: 20m

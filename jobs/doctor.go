@@ -63,7 +63,14 @@ func (j Jobs) checkDatabase(ctx context.Context) []Check {
 	if err != nil {
 		return []Check{{"database", CheckFailed, err.Error(), "Read the server's log."}}
 	}
-	return slices.Concat(judgeServer(server), []Check{j.checkEnvironments(ctx)}, j.checkUpstreamRoles(ctx))
+	return slices.Concat(judgeServer(server), []Check{j.examineClock(ctx), j.checkEnvironments(ctx)}, j.checkUpstreamRoles(ctx))
+}
+
+func (j Jobs) examineClock(ctx context.Context) Check {
+	if err := j.CheckClock(ctx); err != nil {
+		return Check{"clock", CheckFailed, err.Error(), "Until then, only doctor and `payrecon dispatch pause` work on this host."}
+	}
+	return Check{Name: "clock", Result: CheckPassed, Detail: fmt.Sprintf("this host's is within %s of the database's", store.MaxClockOffset)}
 }
 
 func (j Jobs) checkEnvironments(ctx context.Context) Check {

@@ -15,8 +15,11 @@ import (
 // Jobs works for one institution.
 type Jobs struct {
 	Store *store.Store
-	Now   func() time.Time
-	Log   *slog.Logger
+	// Now dates all work. The demo and the tests pretend here.
+	Now func() time.Time
+	// SystemClock is the host's own, which has to agree with the database's. It is time.Now if nil.
+	SystemClock func() time.Time
+	Log         *slog.Logger
 	Config
 
 	// persistFor is how long a fact waits for the database to come back. It has a default.

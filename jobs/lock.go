@@ -43,5 +43,8 @@ func (j Jobs) locked(ctx context.Context, stage Stage, skipBusy bool, work func(
 	case err != nil:
 		return err
 	}
+	if err := j.trustTime(held); err != nil {
+		return err
+	}
 	return work(held)
 }

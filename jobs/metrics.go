@@ -41,7 +41,9 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
 	s := scrape{c, metrics, c.localNow()}
-	err := c.guarded(func() error { return errors.Join(s.stages(ctx), s.work(ctx), s.report(ctx), s.backlogs(ctx)) })
+	err := c.guarded(func() error {
+		return errors.Join(s.clock(ctx), s.stages(ctx), s.work(ctx), s.report(ctx), s.backlogs(ctx))
+	})
 	if err != nil {
 		c.Log.Warn("could not read the metrics", "cause", err)
 	}
@@ -72,8 +74,16 @@ func oneIf(holds bool) float64 {
 	return 0
 }
 
+func (s scrape) clock(ctx context.Context) error {
+	offset, err := s.ClockOffset(ctx)
+	if err == nil {
+		s.gauge("clock_offset_seconds", "How far this host's clock is ahead of the database's.", offset.Seconds(), nil)
+	}
+	return err
+}
+
 func (s scrape) stages(ctx context.Context) error {
-	stages, err := s.Store.EndedStages(ctx, namesOf(Stages()))
+	stages, err := s.Store.EndedStagesBy(ctx, namesOf(Stages()), store.Horizon(s.at))
 	if err != nil {
 		return err
 	}
@@ -118,6 +128,7 @@ func (s scrape) report(ctx context.Context) error {
 	}
 	behind, err := s.isBehind(ctx, last, s.dueThrough())
 	if err == nil {
+		behind = behind || last.IssuedAt.After(store.Horizon(s.at))
 		s.gauge("nightly_report_behind", "Whether a day that is due lacks a complete, balanced nightly report.", oneIf(behind), nil)
 	}
 	return err

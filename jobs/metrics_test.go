@@ -22,6 +22,8 @@ func TestMetricsComeFromTheDatabase(t *testing.T) {
 	b.PayCenter.Send, b.EES.Password = false, "wrong"
 	b.queue(2)
 	must(b.Run(t.Context(), RunRequest{Stages: []Stage{Pull, Dispatch, Ledger}}))
+	_, release, err := b.Store.Lock(t.Context(), string(Pull), func() {})
+	check(t, err)
 	must(b.Store.BeginRun(t.Context(), "elsewhere", string(Pull), noon))
 	b.EES.Password = b.sim.Secrets()["PAYRECON_EES_PASSWORD"]
 	b.receive(1)
@@ -31,6 +33,9 @@ func TestMetricsComeFromTheDatabase(t *testing.T) {
 		`payrecon_stage_last_result{result="failed",stage="pull"} 1`, `payrecon_stage_last_success_timestamp_seconds{stage="pull"} 0`,
 		`payrecon_stage_last_success_timestamp_seconds{stage="ledger"} 1.780416e+09`, "payrecon_transfers_queued 2\n",
 		"payrecon_queue_age_seconds 150\n", "payrecon_push_backlog 1\n", "payrecon_push_backlog_age_seconds 90\n", "payrecon_database_up 1\n")
+
+	release()
+	mentions(t, b.scrape(), `payrecon_stage_last_result{result="interrupted",stage="pull"} 1`)
 
 	check(t, b.Store.Close())
 	equal(t, "in an outage", regexp.MustCompile(`(?m)^payrecon_.*`).FindAllString(b.scrape(), -1), []string{"payrecon_database_up 0"})

@@ -52,8 +52,12 @@ func (j Jobs) notify(ctx context.Context, run *store.Run) error {
 		return skipped("notify.url is not set")
 	}
 	run.Counts["waiting"], run.Counts["dead"] = backlog.Waiting, backlog.Dead
+	// A run that had nothing due has mended nothing.
+	if backlog.Failing > 0 && errors.Join(failures...) == nil {
+		failures = append(failures, fmt.Errorf("%s failed, and will be tried again: %s", recon.Plural(backlog.Failing, "message"), backlog.Problem))
+	}
 	if backlog.Dead > 0 {
-		run.Message = "dead messages wait for `payrecon outbox retry`"
+		failures = append(failures, fmt.Errorf("gave up on %s: mend the receiver, and run `payrecon outbox retry`", recon.Plural(backlog.Dead, "message")))
 	}
 	return errors.Join(failures...)
 }

@@ -46,7 +46,7 @@ type courier struct {
 }
 
 func (j Jobs) newCourier(ctx context.Context, channel store.Channel) (*courier, error) {
-	restUntil, err := j.Store.OpenChannel(ctx, channel, j.now())
+	restUntil, err := j.Store.OpenChannel(ctx, channel, j.now(), longestBackoff)
 	return &courier{Jobs: j, channel: channel, began: j.now(), restUntil: restUntil}, err
 }
 

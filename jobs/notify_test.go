@@ -149,7 +149,7 @@ func TestAFailingMessageHoldsBackOnlyItsTransferUntilItIsRevived(t *testing.T) {
 	var ids []string
 	for _, step := range []struct{ seconds, tries int }{{29, 0}, {1, 1}, {59, 0}, {1, 1}, {3600, 1}, {7200, 0}} {
 		b.clock.advance(time.Duration(step.seconds) * time.Second)
-		b.attempt(Notify)
+		equal(t, fmt.Sprint("result after ", step), b.attempt(Notify).Result, store.Failed)
 		hooks := r.take()
 		equal(t, fmt.Sprint("tries after ", step), len(hooks), step.tries)
 		for _, h := range hooks {
@@ -158,6 +158,7 @@ func TestAFailingMessageHoldsBackOnlyItsTransferUntilItIsRevived(t *testing.T) {
 	}
 	equal(t, "different ids", len(slices.Compact(ids)), 1)
 	equal(t, "waiting and dead", b.backlog(), [2]int{1, 1})
+	mentions(t, b.attempt(Notify).Message, "gave up on 1 message", "payrecon outbox retry")
 
 	r.answerWith(nil)
 	must(b.Store.ReviveMessages(t.Context(), nil, "operator", "mended", b.now()))
@@ -187,7 +188,7 @@ func TestAReceiverThatIsDownCostsFewTries(t *testing.T) {
 	r.take()
 	r.answerWith(nil)
 	b.clock.advance(599 * time.Second)
-	b.run(Notify)
+	mentions(t, b.attempt(Notify).Message, "failed, and will be tried again")
 	equal(t, "tries before Retry-After", len(r.take()), 0)
 	b.clock.advance(time.Second)
 	equal(t, "counts", b.run(Notify).Stages[0].Counts.String(), fmt.Sprint("delivered=", messages))

@@ -169,12 +169,26 @@ func (j Jobs) runStage(ctx context.Context, runID string, request RunRequest, st
 		if logged = run; errors.Is(err, errStopped) {
 			logged.Result = store.Interrupted
 		}
+		logged.Idle = isIdle(logged)
 		return j.persist(ctx, func(ctx context.Context) error { return j.Store.EndRun(ctx, logged) })
 	})
 	if err != nil && run.Result != store.Failed {
 		conclude(explainStop(ctx, err))
 	}
 	return run
+}
+
+// countsOfLooking are those that a stage has even when it changes nothing.
+var countsOfLooking = []string{"pages", "looked_up", "other_api", "queued"}
+
+// isIdle reports whether a run found nothing to do.
+func isIdle(run store.Run) bool {
+	for name, count := range run.Counts {
+		if count != 0 && !slices.Contains(countsOfLooking, name) {
+			return false
+		}
+	}
+	return run.Result == store.Succeeded || run.Result == store.Skipped
 }
 
 func withStageTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {

@@ -115,9 +115,36 @@ func TestAStageNeverOverlapsItself(t *testing.T) {
 func TestTheRunLogShowsAStageWhoseProcessDied(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
+	_, die, err := b.Store.Lock(t.Context(), string(Ledger), func() {})
+	check(t, err)
 	must(b.Store.BeginRun(t.Context(), "dead", string(Ledger), noon))
+	shown := func() []string {
+		troubled, _, err := b.Store.RunPage(t.Context(), store.RunFilter{Troubled: true, Limit: 10})
+		check(t, err)
+		status := must(b.Store.Status(t.Context(), []string{string(Ledger)}, noon))
+		return []string{results(must(b.Store.Runs(t.Context(), 10))), string(status.Stages[0].Last.Result), results(troubled)}
+	}
+	equal(t, "while it lives", shown(), []string{"ledger:running", "running", ""})
+	die()
+	equal(t, "once it is dead", shown(), []string{"ledger:interrupted", "interrupted", "ledger:interrupted"})
+	equal(t, "as readers left it", b.runsOf(Ledger), []string{"running"})
 	b.run(Ledger)
-	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 10))), "ledger:succeeded ledger:interrupted")
+	equal(t, "after the next run", b.runsOf(Ledger), []string{"interrupted", "succeeded"})
+}
+
+func TestIdleRunsAreFoldedWithoutServe(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	for range 3 {
+		b.clock.advance(5 * time.Minute)
+		b.run(Pull, Dispatch, Poll, Ledger, Notify)
+	}
+	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 99))), "ledger:succeeded poll:succeeded dispatch:succeeded pull:succeeded")
+	equal(t, "last success", must(b.Store.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, b.Now())
+	b.queue(1)
+	b.run(Dispatch)
+	b.run(Dispatch)
+	equal(t, "around one that sent", len(b.runsOf(Dispatch)), 3)
 }
 
 func TestASignalStartsNoFurtherStage(t *testing.T) {

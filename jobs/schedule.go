@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -99,6 +98,9 @@ func (k *keeper) alone(ctx context.Context, work func(context.Context, store.Slo
 		return err
 	}
 	defer release()
+	if err := k.trustTime(held); err != nil {
+		return err
+	}
 	slot, err := k.Store.Slot(held, k.entry.String())
 	if err != nil {
 		return err
@@ -177,33 +179,16 @@ func (k *keeper) request(names ...string) RunRequest {
 	return RunRequest{Stages: stages, StageTimeout: k.stageTimeout, skipBusy: !k.entry.nightly()}
 }
 
-// note logs how a stage ended. A frequent entry that finds nothing to do says so once, and
-// keeps one row in the run log.
+// note logs how a stage ended. A frequent entry that finds nothing to do says so once.
 func (k *keeper) note(ctx context.Context, run store.Run) {
 	log := k.Log.With("run", run.RunID, "stage", run.Stage)
 	last := k.last[run.Stage]
 	k.last[run.Stage] = run
-	if run.Result == store.Failed {
-		log.Error("the stage failed", "cause", run.Message)
-		return
+	switch {
+	case run.Result == store.Failed:
+		log.ErrorContext(ctx, "the stage failed", "cause", run.Message)
+	case k.entry.nightly() || !isIdle(run) || run.Result != last.Result || run.Message != last.Message:
+		log.InfoContext(ctx, "the stage ended", "result", run.Result, "took", run.EndedAt.Sub(run.StartedAt).Round(time.Millisecond).String(),
+			"counts", run.Counts.String(), "message", run.Message)
 	}
-	if !k.entry.nightly() && isIdle(run) {
-		if err := k.Store.FoldIdleRun(ctx, run); err != nil && ctx.Err() == nil {
-			log.Warn("could not shorten the run log", "cause", err)
-		}
-		if run.Result == last.Result && run.Message == last.Message {
-			return
-		}
-	}
-	log.Info("the stage ended", "result", run.Result, "took", run.EndedAt.Sub(run.StartedAt).Round(time.Millisecond).String(),
-		"counts", run.Counts.String(), "message", run.Message)
-}
-
-// countsOfLooking are those that a stage has even when it changes nothing.
-var countsOfLooking = []string{"pages", "looked_up", "other_api", "queued"}
-
-func isIdle(run store.Run) bool {
-	changes := maps.Clone(run.Counts)
-	maps.DeleteFunc(changes, func(name string, count int) bool { return count == 0 || slices.Contains(countsOfLooking, name) })
-	return len(changes) == 0
 }

@@ -85,8 +85,8 @@ func (e Entry) latest(now time.Time) (slot time.Time) {
 // hasNewSlot reports whether a slot has come since the last claim. However many have, one run stands for all.
 func (e Entry) hasNewSlot(claimed store.Slot, now time.Time) bool {
 	slot := e.latest(now)
-	// A claim from far ahead was made under a wrong clock, and must not stop the schedule until then.
-	if slot.After(claimed.WallClock) || claimed.ClaimedAt.Sub(now) > 24*time.Hour {
+	// A claim from the future was made under a wrong clock, and must not stop the schedule until then.
+	if slot.After(claimed.WallClock) || claimed.ClaimedAt.After(store.Horizon(now)) {
 		return true
 	}
 	// In the autumn the clock shows an hour's slots a second time, and only a nightly entry sits them out.

@@ -48,5 +48,7 @@ func TestTheLatestSlotMayBeYearsBack(t *testing.T) {
 func TestAClaimUnderAWrongClockDoesNotStopTheSchedule(t *testing.T) {
 	t.Parallel()
 	entry, wrong := must(NewEntry("@daily", nil)), noon.AddDate(10, 0, 0)
+	frequent, soon := must(NewEntry("*/5 * * * *", []Stage{Dispatch})), noon.Add(time.Hour)
+	equal(t, "due after an hour's error", frequent.hasNewSlot(store.Slot{WallClock: frequent.latest(soon), ClaimedAt: soon}, noon), true)
 	equal(t, "due", entry.hasNewSlot(store.Slot{WallClock: entry.latest(wrong), ClaimedAt: wrong}, noon), true)
 }

@@ -36,6 +36,10 @@ func (b *bench) runsOf(stage Stage) []string {
 	return b.column("SELECT result FROM payrecon.run WHERE stage = $1 ORDER BY id", stage)
 }
 
+func (b *bench) lastBegan(stage Stage) time.Time {
+	return must(b.Store.EndedStages(b.t.Context(), []string{string(stage)}))[0].Last.StartedAt
+}
+
 func (b *bench) versions() []string {
 	return b.column("SELECT concat_ws(' ', first_day, last_day, body->>'complete') FROM payrecon.report ORDER BY version")
 }
@@ -148,7 +152,7 @@ func TestAReportThatFailedIsTriedAgain(t *testing.T) {
 	b.at(on(tuesday+1, 5, 30), broken)
 	b.at(on(tuesday+1, 5, 31), b.keeper("30 5 * * *"))
 	equal(t, "report stages", b.runsOf(Report), []string{"failed", "succeeded"})
-	equal(t, "notify stages", len(b.runsOf(Notify)), 2)
+	equal(t, "last notify", b.lastBegan(Notify), on(tuesday+1, 5, 31))
 }
 
 func TestAnIncompleteReportIsIssuedAgainOnlyForItsMissingLedger(t *testing.T) {
@@ -194,7 +198,7 @@ func TestACompleteRerunCountsAsTheReissue(t *testing.T) {
 	b.at(on(tuesday+1, 5, 41), k, b.keeper("30 5 * * *"))
 	equal(t, "versions", len(b.versions()), 4)
 	equal(t, "next start", must(b.Store.Setpoint(t.Context(), store.NextReportStart)), "2026-06-03")
-	equal(t, "notify stages", len(b.runsOf(Notify)), 2)
+	equal(t, "last notify", b.lastBegan(Notify), on(tuesday+1, 5, 40))
 	mentions(t, b.scrape(), "payrecon_nightly_report_behind 0\n")
 	b.report(tuesday, tuesday)
 	equal(t, "mails after one more rerun", mails(), []string{"report 1", "report 4"})

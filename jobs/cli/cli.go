@@ -32,7 +32,8 @@ type Process struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
-	Now            func() time.Time
+	// Now dates all work, and SystemClock is compared with the database's clock. It is time.Now if nil.
+	Now, SystemClock func() time.Time
 }
 
 // program holds what the commands share.
@@ -41,6 +42,8 @@ type program struct {
 	log                          *slog.Logger
 	config, databaseURL, dataDir string
 	logFormat                    string
+	// stopsPayments is set for the one command that a wrong clock must not refuse.
+	stopsPayments bool
 }
 
 // Main runs one command and returns its exit status. When ctx ends, work in flight is finished.
@@ -57,7 +60,7 @@ func Main(ctx context.Context, process Process) int {
 		if err := errors.Join(cmd.ValidateRequiredFlags(), refuseEmptyFlags(cmd)); err != nil {
 			return err
 		}
-		parsed = true
+		parsed, p.stopsPayments = true, cmd.CommandPath() == "payrecon dispatch pause"
 		return p.chooseLog()
 	}
 	cmd, err := root.ExecuteContextC(ctx)
@@ -148,6 +151,6 @@ func (p *program) settings() (app.Settings, error) { return app.Load(p.configPat
 func (p *program) host() app.Host {
 	return app.Host{
 		DatabaseURL: p.databaseURL, DataDir: cmp.Or(p.dataDir, p.Getenv("PAYRECON_DATA_DIR")),
-		Getenv: p.Getenv, Now: p.Now, Log: p.log,
+		Getenv: p.Getenv, Now: p.Now, SystemClock: p.SystemClock, AnyClock: p.stopsPayments, Log: p.log,
 	}
 }

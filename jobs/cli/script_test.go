@@ -64,6 +64,8 @@ const startOfTime = "2026-05-28T09:00"
 const (
 	clockVariable = "SCRIPT_CLOCK"
 	logVariable   = "SCRIPT_LOG"
+	// driftVariable sets the host's clock wrong, as in: env SCRIPT_DRIFT=-10m
+	driftVariable = "SCRIPT_DRIFT"
 )
 
 func TestMain(m *testing.M) {
@@ -81,9 +83,11 @@ func payreconMain() {
 	if err != nil {
 		panic(err)
 	}
+	drift, _ := time.ParseDuration(os.Getenv(driftVariable)) // no drift is zero
 	os.Exit(Main(ctx, Process{
 		Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: io.MultiWriter(os.Stderr, log),
-		Getenv: os.Getenv, Now: fileClock(os.Getenv(clockVariable)).now,
+		Getenv: os.Getenv, Now: func() time.Time { return fileClock(os.Getenv(clockVariable)).now().Add(drift) },
+		SystemClock: func() time.Time { return time.Now().Add(drift) },
 	}))
 }
 

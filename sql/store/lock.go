@@ -25,10 +25,12 @@ func lockKey(name string) int64 {
 
 func (s *Store) scopedLockKey(name string) int64 { return lockKey(fmt.Sprint(s.scope, "/", name)) }
 
+func (s *Store) stageLockKey(name string) int64 { return s.scopedLockKey("stage/" + name) }
+
 // Lock takes this institution's lock of the given name, for every host. If another process has
 // it, Lock calls waiting and waits. The context that it returns ends if the lock is lost.
 func (s *Store) Lock(ctx context.Context, name string, waiting func()) (context.Context, func(), error) {
-	return s.lock(ctx, s.scopedLockKey("stage/"+name), waiting)
+	return s.lock(ctx, s.stageLockKey(name), waiting)
 }
 
 // LockShared is Lock for something that several institutions may share, such as credentials.

@@ -66,10 +66,13 @@ func (t *tx) pruneOutbox(ctx context.Context, now time.Time) error {
 }
 
 // OpenChannel puts a channel in use, if it was not, without its old news. It returns the time until
-// which the receiver has asked to be left alone.
-func (s *Store) OpenChannel(ctx context.Context, channel Channel, now time.Time) (restUntil time.Time, err error) {
+// which the receiver has asked to be left alone. A wait beyond longestWait was set by a wrong clock, and ends.
+func (s *Store) OpenChannel(ctx context.Context, channel Channel, now time.Time, longestWait time.Duration) (restUntil time.Time, err error) {
 	err = s.transact(ctx, func(t *tx) error {
 		if err := t.pruneOutbox(ctx, now); err != nil {
+			return err
+		}
+		if err := t.exec(ctx, "hasten_outbox", s.scope, channel, now, Horizon(now.Add(longestWait))); err != nil {
 			return err
 		}
 		return t.get(ctx, &restUntil, "open_channel", s.scope, channel)
@@ -164,6 +167,9 @@ func (s *Store) ReviveMessages(ctx context.Context, ids []recon.Digest, by recon
 // Backlog is what has not been delivered. It leaves out the channels that are not in use.
 type Backlog struct {
 	Waiting, Dead int
+	// Failing are those of Waiting that have been tried, and Problem is why the oldest of them last failed.
+	Failing int
+	Problem string
 	// Oldest is when the oldest waiting message was written, by the database's clock, or zero.
 	Oldest time.Time
 }
@@ -171,7 +177,7 @@ type Backlog struct {
 // OutboxBacklog counts the undelivered messages. Its cost does not grow with those delivered.
 func (s *Store) OutboxBacklog(ctx context.Context) (Backlog, error) {
 	return view(ctx, s, func(t *tx) (b Backlog, err error) {
-		err = t.each(ctx, "outbox_backlog", columns{s.scope}, columns{&b.Waiting, &b.Dead, (*optionalTime)(&b.Oldest)}, func() {})
+		err = t.each(ctx, "outbox_backlog", columns{s.scope}, columns{&b.Waiting, &b.Dead, &b.Failing, &b.Problem, (*optionalTime)(&b.Oldest)}, func() {})
 		return b, err
 	})
 }

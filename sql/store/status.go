@@ -42,7 +42,7 @@ func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Sta
 	if err != nil {
 		return Status{}, err
 	}
-	return view(ctx, s, func(t *tx) (st Status, err error) {
+	return viewRuns(ctx, s, func(t runLog) (st Status, err error) {
 		who := s.rules.Institution
 		st.Paused, st.PausedItself = pause.String(), pause.Doubt != ""
 		into := columns{
@@ -54,7 +54,10 @@ func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Sta
 				return t.each(ctx, "status", columns{s.scope, who.RoutingNumber, who.Environment, now}, into, func() {})
 			},
 			func() (err error) { st.Stopped, err = t.setpoint(ctx, DispatchStop); return err },
-			func() (err error) { st.Stages, err = t.stageStatuses(ctx, "last_runs", stages); return err },
+			func() (err error) {
+				st.Stages, err = t.stageStatuses(ctx, Horizon(now), "last_runs", s.scope, texts(stages))
+				return err
+			},
 		)
 		return st, err
 	})
@@ -62,15 +65,22 @@ func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Sta
 
 // EndedStages is like [Status.Stages], but passes over the runs that are still going on.
 func (s *Store) EndedStages(ctx context.Context, stages []string) ([]StageStatus, error) {
-	return view(ctx, s, func(t *tx) ([]StageStatus, error) { return t.stageStatuses(ctx, "last_ended_runs", stages) })
+	return s.EndedStagesBy(ctx, stages, time.Time{})
 }
 
-func (t *tx) stageStatuses(ctx context.Context, lastRuns queryName, stages []string) ([]StageStatus, error) {
-	runs, err := t.runs(ctx, lastRuns, t.scope, texts(stages))
+// EndedStagesBy also believes no success after latest, unless that is zero.
+func (s *Store) EndedStagesBy(ctx context.Context, stages []string, latest time.Time) ([]StageStatus, error) {
+	return viewRuns(ctx, s, func(l runLog) ([]StageStatus, error) {
+		return l.stageStatuses(ctx, latest, "last_ended_runs", s.scope, texts(stages), numbers(l.dead))
+	})
+}
+
+func (l runLog) stageStatuses(ctx context.Context, latest time.Time, lastRuns queryName, args ...any) ([]StageStatus, error) {
+	runs, err := l.runs(ctx, lastRuns, args...)
 	statuses := make([]StageStatus, len(runs))
 	for i := 0; i < len(runs) && err == nil; i++ {
 		statuses[i].Last = runs[i]
-		statuses[i].LastSuccess, err = t.lastSuccess(ctx, runs[i].Stage)
+		statuses[i].LastSuccess, err = l.lastSuccessBy(ctx, runs[i].Stage, latest)
 	}
 	return statuses, err
 }

@@ -1,8 +1,10 @@
 -- name: outbox_backlog
 SELECT count(*) FILTER (WHERE state = 'waiting'), count(*) FILTER (WHERE state = 'dead'),
+       count(*) FILTER (WHERE state = 'waiting' AND tries > 0),
+       coalesce((array_agg(problem ORDER BY queued_at) FILTER (WHERE state = 'waiting' AND tries > 0))[1], ''),
        min(queued_at) FILTER (WHERE state = 'waiting')
 FROM outbox_channel c,
-     LATERAL (SELECT state, queued_at FROM outbox WHERE scope_id = $1 AND channel = c.channel AND state <> 'delivered' OFFSET 0) AS o
+     LATERAL (SELECT state, queued_at, tries, problem FROM outbox WHERE scope_id = $1 AND channel = c.channel AND state <> 'delivered' OFFSET 0) AS o
 WHERE c.scope_id = $1;
 
 -- name: add_messages

@@ -1,16 +1,21 @@
 -- name: begin_run
 -- The caller holds the stage's lock, so an earlier row that still says running belongs to a dead process.
 WITH dead AS (
-    UPDATE run SET result = 'interrupted', message = 'the process ended before the stage did'
+    UPDATE run SET result = 'interrupted', message = $5
     WHERE scope_id = $1 AND stage = $3 AND result = 'running')
 INSERT INTO run (scope_id, run_id, stage, result, started_at) VALUES ($1, $2, $3, 'running', $4) RETURNING id;
 
 -- name: end_run
-UPDATE run SET result = $2, ended_at = $3, counts = $4, message = $5 WHERE id = $1;
+UPDATE run SET result = $2, ended_at = $3, counts = $4, message = $5, idle = $6 WHERE id = $1;
 
--- name: recent_runs
-SELECT id, run_id, stage, result, started_at, ended_at, counts, message
-FROM run WHERE scope_id = $1 ORDER BY id DESC LIMIT $2;
+-- name: running_runs
+SELECT id, stage FROM run WHERE scope_id = $1 AND result = 'running';
+
+-- name: runs_without_lock
+SELECT id FROM unnest($1::bigint[], $2::bigint[]) AS running (id, key)
+WHERE key NOT IN (
+    SELECT classid::bigint << 32 | objid::bigint FROM pg_locks
+    WHERE locktype = 'advisory' AND objsubid = 1 AND granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database()));
 
 -- name: last_runs
 SELECT id, run_id, stage, result, started_at, ended_at, counts, message
@@ -19,15 +24,17 @@ FROM unnest($2::text[]) WITH ORDINALITY AS wanted (name, place),
 ORDER BY place;
 
 -- name: last_success
-SELECT max(started_at) FROM run WHERE scope_id = $1 AND stage = $2 AND result = 'succeeded';
+SELECT max(started_at) FROM run
+WHERE scope_id = $1 AND stage = $2 AND result = 'succeeded'
+  AND started_at <= coalesce($3::timestamptz, 'infinity') AND NOT misdated;
 
 -- name: page_of_runs
 SELECT id, run_id, stage, result, started_at, ended_at, counts, message FROM run
-WHERE scope_id = $1 AND ($2::bigint = 0 OR id < $2) AND (NOT $3 OR result IN ('failed', 'interrupted'))
-ORDER BY id DESC LIMIT $4;
+WHERE scope_id = $1 AND ($2::bigint = 0 OR id < $2) AND (NOT $3 OR result IN ('failed', 'interrupted') OR result = 'running' AND id = ANY ($4::bigint[]))
+ORDER BY id DESC LIMIT $5;
 
 -- name: fold_idle_run
-WITH this AS (UPDATE run SET idle = true WHERE id = $1 RETURNING *)
+WITH this AS (SELECT * FROM run WHERE id = $1 AND idle)
 DELETE FROM run USING this
 WHERE run.id = (SELECT max(id) FROM run WHERE scope_id = this.scope_id AND stage = this.stage AND id < this.id)
   AND run.idle AND (run.result, run.message) = (this.result, this.message);
@@ -35,4 +42,5 @@ WHERE run.id = (SELECT max(id) FROM run WHERE scope_id = this.scope_id AND stage
 -- name: last_ended_runs
 SELECT id, run_id, stage, result, started_at, ended_at, counts, message
 FROM unnest($2::text[]) AS wanted (name),
-     LATERAL (SELECT * FROM run WHERE scope_id = $1 AND stage = wanted.name AND result <> 'running' ORDER BY id DESC LIMIT 1) AS latest;
+     LATERAL (SELECT * FROM run WHERE scope_id = $1 AND stage = wanted.name AND (result <> 'running' OR id = ANY ($3::bigint[]))
+              ORDER BY id DESC LIMIT 1) AS latest;

@@ -23,7 +23,11 @@ type Host struct {
 	DatabaseURL, DataDir string
 	Getenv               func(string) string
 	Now                  func() time.Time
-	Log                  *slog.Logger
+	// SystemClock is that of [jobs.Jobs].
+	SystemClock func() time.Time
+	// AnyClock is for work that a wrong clock must not stop. It then goes by the database's.
+	AnyClock bool
+	Log      *slog.Logger
 	// Listening, if set, is told the address of finance's pages once it is bound.
 	Listening func(net.Addr)
 }
@@ -42,7 +46,7 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 	if err != nil {
 		return nil, err
 	}
-	a := &App{Jobs: jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}, settings: settings, host: host}
+	a := &App{Jobs: jobs.Jobs{Now: host.Now, SystemClock: host.SystemClock, Log: host.Log, Config: settings.Config()}, settings: settings, host: host}
 	if err := host.connect(&a.Config, stages); err != nil {
 		return nil, err
 	}
@@ -55,11 +59,24 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 	if a.Store, err = store.Open(ctx, url, settings.Rules()); errors.Is(err, store.ErrBadURL) || errors.Is(err, store.ErrOtherSpelling) {
 		err = UsageError{err}
 	}
+	if err == nil {
+		err = a.agreeOnTime(ctx)
+	}
 	if err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.placeMark()
 	return a, nil
+}
+
+func (a *App) agreeOnTime(ctx context.Context) error {
+	err := a.CheckClock(ctx)
+	if !errors.Is(err, jobs.ErrWrongClock) || !a.host.AnyClock {
+		return err
+	}
+	offset, err := a.ClockOffset(ctx)
+	a.Now = func() time.Time { return a.host.Now().Add(-offset) }
+	return err
 }
 
 // StageNames lists every stage, in the order in which they run.

@@ -13,7 +13,7 @@ import (
 
 // Examine checks all that the settings call for, and goes on after a failure. See [jobs.Jobs.Examine].
 func Examine(ctx context.Context, settings Settings, host Host, payment string) (checks []jobs.Check, err error) {
-	j := jobs.Jobs{Now: host.Now, Log: host.Log, Config: settings.Config()}
+	j := jobs.Jobs{Now: host.Now, SystemClock: host.SystemClock, Log: host.Log, Config: settings.Config()}
 	services := slices.DeleteFunc(servicesOf(&j.Config, jobs.Stages()), func(s service) bool { return s.url == "" })
 	if settings.EES.Listen != "" {
 		services = append(services, service{"ees.listen", "//" + settings.EES.Listen, eesPassword, &j.EES.Password})
@@ -23,6 +23,7 @@ func Examine(ctx context.Context, settings Settings, host Host, payment string) 
 	}
 	checks = slices.Concat(host.checkSecrets(services),
 		settings.Serve.checkCertificate("serve", host.Now()), settings.EES.checkCertificate("ees", host.Now()))
+	host.AnyClock = true // it is one of the checks
 	a, failure := Open(ctx, settings, host)
 	switch usage, _ := errors.AsType[UsageError](failure); {
 	case failure == nil:

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"payrecon/jobs"
 )
 
 const (
@@ -82,7 +84,7 @@ func (a *App) Serve(ctx context.Context) error {
 // routes are those of serve.listen. running ends when serve begins to stop.
 func (a *App) routes(running context.Context, pages http.Handler) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/", pages)
+	mux.Handle("/", a.onSoundClock(pages))
 	mux.Handle("GET /metrics", a.Metrics(a.settings.entries()))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
@@ -96,6 +98,18 @@ func (a *App) routes(running context.Context, pages http.Handler) http.Handler {
 		}
 	})
 	return mux
+}
+
+// onSoundClock lets people read under a wrong clock, but not do anything that would be dated.
+func (a *App) onSoundClock(pages http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && errors.Is(a.CheckClock(r.Context()), jobs.ErrWrongClock) {
+			http.Error(w, "Nothing was done, because the server's clock and the database's disagree. Ask an operator to run `payrecon doctor`.",
+				http.StatusServiceUnavailable)
+			return
+		}
+		pages.ServeHTTP(w, r)
+	})
 }
 
 func (a *App) ping(ctx context.Context) error {
