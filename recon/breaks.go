@@ -60,7 +60,7 @@ func (q *inquiry) outcomeUnknown() string {
 	case q.NamedByUnusableEvent() && (q.Status.Submission == Held || q.Status.Submission == Refused):
 		// As not_sent alone, it would be requested again.
 		return fmt.Sprintf("It is %s here, but %s.", q.Status.Submission, namedByEvent)
-	case q.Status.Outcome != Pending || !q.past(q.Rules.Match.OutcomeGrace):
+	case !q.lacksOutcome() || !q.past(q.Rules.Match.OutcomeGrace):
 		return ""
 	case q.Transfer != nil && q.Now.After(q.lookupDeadline()):
 		return "There is no final outcome, and lookups have stopped: after 30 days PayCenter's not-found proves nothing."

@@ -17,7 +17,7 @@ const (
 	Exception State = "exception"
 	// Explained is an exception that two people have closed.
 	Explained State = "explained"
-	// BeforeStart is dated before payrecon's start. It enters the proof as timing.
+	// BeforeStart is dated before payrecon's start, and no later fact decides it. It enters the proof as timing.
 	BeforeStart State = "before_start"
 	// OtherCode is an untied posting that is not an instant payment. It stays out of the proof.
 	OtherCode State = "other_code"
@@ -64,6 +64,8 @@ type inquiry struct {
 	// due is the day by which the postings should exist, and lacks what the ledger misses up to it.
 	due   Date
 	lacks []Date
+	// unseen is zero unless the item is dated before the start.
+	unseen unseen
 }
 
 // Verdict matches one item.
@@ -75,15 +77,16 @@ func (j Judge) Verdict(it *Item) Verdict {
 	case it.Kind == PostingItem && !match.reconciles(it.Postings[0].Code):
 		verdict.State = OtherCode
 		return verdict
-	case it.Date < match.StartDate:
+	case j.Rules.endedBeforeStart(it):
 		verdict.State = BeforeStart
 		return verdict
 	}
 	if q.restsOnAbsence() {
 		q.due = match.Calendar.due(it.Date, match.PostingLagDays)
 		q.lacks = match.Calendar.uncovered(Range{it.Date, q.due}, j.Covered)
-		verdict.lacks = q.lacks
 	}
+	q.overlookUnseen()
+	verdict.lacks = q.lacks
 	for i := range exceptionRules {
 		rule := &exceptionRules[i]
 		switch reason := rule.applies(&q); {
@@ -97,6 +100,8 @@ func (j Judge) Verdict(it *Item) Verdict {
 	if verdict.State == Matched {
 		if verdict.Reason = q.awaited(); verdict.Reason != "" {
 			verdict.State = Waiting
+		} else if q.unseen != (unseen{}) {
+			verdict.State = BeforeStart
 		}
 	}
 	if why := it.reviewed().explanation; why != nil && verdict.State == Exception && why.made.Fingerprint == verdict.Fingerprint() {
@@ -149,11 +154,13 @@ func (q *inquiry) overdue() bool { return q.due != 0 && len(q.lacks) == 0 }
 func (q *inquiry) past(grace time.Duration) bool { return q.Now.Sub(q.since) > grace }
 
 func (q *inquiry) lacksRequest() bool {
-	return q.Kind == UnclaimedEventsItem && !q.network.inbound && !q.Rules.Match.OtherChannels
+	return q.Kind == UnclaimedEventsItem && !q.network.inbound && !q.Rules.Match.OtherChannels && !q.unseen.request
 }
 
+func (q *inquiry) lacksOutcome() bool { return q.Status.Outcome == Pending && !q.unseen.outcome }
+
 func (q *inquiry) lacksEvent() bool {
-	return len(q.network.fromLookups) > 0 && len(q.network.fromEvents) == 0 && q.Date >= q.Rules.Match.EventsSince
+	return len(q.network.fromLookups) > 0 && len(q.network.fromEvents) == 0 && q.Date >= q.Rules.Match.EventsSince && !q.unseen.event
 }
 
 // awaited says what an item without an exception still waits for, if anything.
@@ -163,7 +170,7 @@ func (q *inquiry) awaited() string {
 		return fmt.Sprintf("Queued, and not to be sent before %s.", q.Rules.DateOf(q.Transfer.NotBefore))
 	case status.Submission == Queued:
 		return "Queued, and not sent yet."
-	case status.Outcome == Pending:
+	case q.lacksOutcome():
 		return "Awaiting the network's final outcome."
 	case q.lacksRequest():
 		return "Awaiting the request that this payment belongs to."

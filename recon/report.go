@@ -155,7 +155,7 @@ type Inputs struct {
 	// them that their transaction code leaves out.
 	Postings   Total `json:"postings"`
 	OtherCodes Total `json:"other_codes"`
-	// BeforeStart are the items that touch the range but are dated before the start date.
+	// BeforeStart are the items that touch the range but are left unjudged, as from before the start date.
 	BeforeStart Total `json:"before_start"`
 	// Settings are those that the match depends on.
 	Settings []Setting `json:"settings"`

@@ -2,6 +2,7 @@ package recon
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -195,19 +196,35 @@ func (t *Tally) Finish(posted map[Date]Total, inputs Inputs) Report {
 	closeDays(r.Days)
 	r.Inputs = inputs
 	r.LikelyCause = diagnose(inputs, t.byType, r.Summary.Items+r.Summary.OpenExceptions-r.Summary.Exceptions)
-	r.IncompleteBecause = t.gaps(inputs)
+	r.IncompleteBecause = t.gaps(r)
 	r.Complete = len(r.IncompleteBecause) == 0
 	return r
 }
 
+// hasInput reports whether anything at all speaks of the report's days.
+func (r Report) hasInput() bool {
+	stated := func(rail RailDay) bool { return rail.Statement != nil }
+	return r.Summary.Items+r.Inputs.Events+r.Inputs.Postings.Count > 0 ||
+		slices.ContainsFunc(r.Days, func(day Day) bool { return day.LedgerCovered || slices.ContainsFunc(day.Rails, stated) })
+}
+
+func (c Calendar) businessDayBefore(day Date) Date {
+	for day--; !c.IsBusinessDay(day); day-- {
+	}
+	return day
+}
+
 // gaps lists the reasons why the report may not show everything.
-func (t *Tally) gaps(inputs Inputs) []string {
-	rules, days, gaps := t.judge.Rules, t.report.Range, []string{}
+func (t *Tally) gaps(r Report) []string {
+	rules, days, inputs, gaps := t.judge.Rules, r.Range, r.Inputs, []string{}
 	if today := rules.DateOf(t.judge.Now); days.To >= today {
 		gaps = append(gaps, fmt.Sprintf("The range reaches today, %s, which is not over.", today))
 	}
 	if len(t.lacking) > 0 {
 		gaps = append(gaps, fmt.Sprintf("The ledger does not cover %s.", t.lacking))
+	} else if before := rules.Match.Calendar.businessDayBefore(days.From); !r.hasInput() && !t.judge.Covered[before] {
+		// Days that need no ledger are known to be quiet only if the ledger reaches up to them.
+		gaps = append(gaps, fmt.Sprintf("Nothing has been loaded for %s: no payment, event, posting or statement, and no ledger for the business day before, %s.", days, before))
 	}
 	if len(inputs.Unloaded) > 0 {
 		gaps = append(gaps, fmt.Sprintf("A ledger file for %s is in the inbox, but was not loaded.", inputs.Unloaded))

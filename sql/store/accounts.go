@@ -71,7 +71,7 @@ func (w *writer) noteAccounts(ctx context.Context, ids []dossierID, first recon.
 					days, accounts, types = append(days, day.String()), append(accounts, string(need.Account)), append(types, string(kind))
 				}
 			}
-			if need.Unsettled && it.Date >= w.rules.Match.StartDate {
+			if need.Unsettled && w.rules.Span(it).To >= w.rules.Match.StartDate {
 				unsettled = append(unsettled, columns{int64(w.scope), int64(it.Anchor), string(need.Account), string(kind), date(need.Due.From), date(need.Due.To)})
 			}
 		}

@@ -52,7 +52,7 @@ func (t *tx) judgeAll(ctx context.Context, judge recon.Judge, ids []dossierID, v
 		func() error { return t.planFreely(ctx) },
 		func() error { return t.exec(ctx, "analyze_findings") },
 		func() error { return t.exec(ctx, "replace_findings", t.scope) },
-		func() error { return t.setSetpoint(ctx, matchVersion, t.rules.MatchVersion()) },
+		func() error { return t.setSetpoint(ctx, matchVersion, judge.Version()) },
 	)
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/lib/pq"
 
@@ -76,7 +77,7 @@ type docket struct {
 }
 
 // docket finds the items that bear on days, every finding and every dossier marked since the last
-// report: all of them, if the match settings have changed. Only a dossier's newest mark counts. A
+// report: all of them, if the judge's version has changed. Only a dossier's newest mark counts. A
 // routine one stands in for its facts where its span lies wholly inside the days or wholly outside.
 //
 // A newer mark is never missed for lying outside the days: it keeps the date of an event, a send or
@@ -84,6 +85,10 @@ type docket struct {
 func (t *tx) docket(ctx context.Context, days recon.Range, useRoutines bool) (docket, error) {
 	todo := docket{routines: map[recon.Routine]recon.Total{}, counted: dossierSet{}}
 	current := t.rules.MatchVersion()
+	judge, err := t.judge(ctx, time.Time{})
+	if err != nil {
+		return todo, err
+	}
 	judgedUnder, err := t.setpoint(ctx, matchVersion)
 	if err != nil {
 		return todo, err
@@ -92,7 +97,7 @@ func (t *tx) docket(ctx context.Context, days recon.Range, useRoutines bool) (do
 	var row markRow
 	var shape, version string
 	into := columns{(*date)(&row.span.From), (*date)(&row.span.To), &row.dossiers, &row.merged, &shape, &version, &row.amounts}
-	for err := range t.scan(ctx, "report_marks", columns{t.scope, date(days.From), date(days.To), judgedUnder != current}, into) {
+	for err := range t.scan(ctx, "report_marks", columns{t.scope, date(days.From), date(days.To), judgedUnder != judge.Version()}, into) {
 		inside, outside := days.Has(row.span.From) && days.Has(row.span.To), row.span.To < days.From || days.To < row.span.From
 		routine := shape != "" && version == current && (outside || inside && useRoutines)
 		if err == nil && routine {

@@ -27,7 +27,7 @@ type grounds struct {
 
 func (t *tx) grounds(ctx context.Context, request ReportRequest, judge recon.Judge, earlier earlierReports) (grounds, error) {
 	g := grounds{
-		Program: request.Program, Settings: t.rules.MatchVersion(), Options: request.Options,
+		Program: request.Program, Settings: judge.Version(), Options: request.Options,
 		Prior: earlier.prior.id, Since: earlier.since.id, Covered: judge.Covered, Over: request.Days.To < t.rules.DateOf(judge.Now),
 	}
 	err := inTurn(
