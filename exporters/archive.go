@@ -15,12 +15,15 @@ import (
 // archive writes the finished file to w. Left to itself, excelize builds the whole zip in
 // memory, with the sheets in a random order. So it is given a zip on disk to fill, whose
 // entries are then copied to w by name, still compressed.
-func archive(w io.Writer, file *excelize.File, dir string) error {
-	spool, err := os.CreateTemp(dir, "zip-")
+func archive(w io.Writer, file *excelize.File, dir scratch) error {
+	spool, err := os.CreateTemp(dir.path(), "zip-")
 	if err != nil {
 		return err
 	}
 	defer spool.Close()
+	if err := dir.unname(); err != nil {
+		return err
+	}
 
 	// A chart makes excelize list the image types, in a random order too.
 	if types := file.ContentTypes; types != nil {

@@ -16,13 +16,17 @@ func checks(r recon.Report, restated recon.Cents) block {
 	}
 	add("Network statement", statementCheck(r))
 	add("Prior-period changes", priorPeriodCheck(r, restated))
+	for _, removed := range r.Removed {
+		add("Removed by a setting", textf("A change of %s removed %s, for %s: see the sheet %s.",
+			removed.Setting, quantity(removed.Count, "exception"), removed.Amount.Dollars(), removedList.name).as(caution))
+	}
 	if r.Revises != nil {
 		add(fmt.Sprint("Revises version ", r.Revises.Version), revisionCheck(*r.Revises, r.Proof))
 	}
 	if n := len(r.Actions); n > 0 {
-		add("Manual actions", textf("%s since the last report: see the %s sheet.", quantity(n, "action"), actionSheet))
+		add("Manual actions", textf("%s: see the %s sheet.", quantity(n, "action"), actionSheet))
 	} else {
-		add("Manual actions", text("None since the last report."))
+		add("Manual actions", text("None."))
 	}
 	return rows
 }
@@ -90,8 +94,8 @@ func priorPeriodCheck(r recon.Report, restated recon.Cents) cell {
 
 func revisionCheck(was recon.Revision, now recon.Proof) cell {
 	exceptions := "The open exceptions are the same."
-	if was.New+was.Cleared+was.Changed > 0 {
-		exceptions = fmt.Sprintf("Exceptions: %d new, %d cleared, %d changed (see the sheet %s).", was.New, was.Cleared, was.Changed, changeList.name)
+	if was.New+was.Cleared+was.Changed+was.Removed > 0 {
+		exceptions = fmt.Sprintf("Exceptions: %s (see the sheet %s).", was.Counts(), changeList.name)
 	}
 	net := func(name string, was, now recon.Cents) string {
 		if was == now {

@@ -67,7 +67,7 @@ type source struct {
 
 func (s source) has(section recon.Section) bool {
 	_, asked := s.Lines[section]
-	return asked || section != recon.SectionMatched && section != recon.SectionChanges
+	return asked || section != recon.SectionMatched && section != recon.SectionChanges && section != recon.SectionRemoved
 }
 
 // section visits a section's lines. It fails unless they are as many as the report counts, because

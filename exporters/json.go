@@ -31,7 +31,7 @@ func writeJSON(w io.Writer, src source) error {
 	_, _ = out.Write(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n")))
 	for _, section := range []recon.Section{
 		recon.SectionExceptions, recon.SectionWaiting, recon.SectionExplained, recon.SectionBridge,
-		recon.SectionPriorPeriod, recon.SectionChanges, recon.SectionMatched,
+		recon.SectionPriorPeriod, recon.SectionChanges, recon.SectionRemoved, recon.SectionMatched,
 	} {
 		if !src.has(section) {
 			continue

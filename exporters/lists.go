@@ -69,6 +69,16 @@ var explainedList = sectionList{recon.SectionExplained, list[recon.Line]{
 		paymentDetails),
 }}
 
+var removedList = sectionList{recon.SectionRemoved, list[recon.Line]{
+	name: "Removed by settings",
+	printed: []column{
+		sentenceColumn("Setting", 28, func(l *recon.Line) cell { return text(l.RemovedBy).as(strong) }),
+		typeColumn, itemColumn, dateColumn, amountColumn, atRiskColumn, differenceColumn,
+		sentenceColumn("What was wrong", 44, reason),
+	},
+	details: slices.Concat([]column{exceptionIDColumn, accountColumn, requestedColumn, networkNetColumn, ledgerNetColumn}, paymentDetails),
+}}
+
 const changeInOpening = "Change in opening"
 
 var priorPeriodList = sectionList{recon.SectionPriorPeriod, list[recon.Line]{
@@ -102,7 +112,7 @@ var matchedList = sectionList{recon.SectionMatched, list[recon.Line]{
 	details: []column{payeeColumn, requestIDColumn, receiptIDColumn},
 }}
 
-// actionList shows what people have done since the last report, if anything.
+// actionList shows the report's manual actions, if it has any.
 type actionList struct{}
 
 const actionSheet = "Manual actions"

@@ -129,9 +129,17 @@ func (b *workbook) defineName(l layout, name, cells string) error {
 	return b.file.SetDefinedName(&excelize.DefinedName{Name: name, Scope: l.name, RefersTo: "'" + l.name + "'!" + cells})
 }
 
+// rowsWithAName is the most rows that are written before a sheet's new file loses its name.
+const rowsWithAName = 64
+
 // add writes the next row. One with no cells is a thin gap.
 func (s *sheet) add(r row) error {
-	s.written++
+	// Excelize moves a sheet to a file once it is large, and does not say when.
+	if s.written++; s.written%rowsWithAName == 0 {
+		if err := s.book.scratch.unname(); err != nil {
+			return err
+		}
+	}
 	for i, c := range r {
 		at := address{i + 1, s.written}
 		id, err := s.book.styleID(c.style)

@@ -38,7 +38,7 @@ func TestSummaryOfAFullReport(t *testing.T) {
 		{"Network statement", "Differs from our totals on 2026-05-26 (RTP): see Settlement. No statement for 2026-05-23, 2026-05-24, 2026-05-25, 2026-05-27."},
 		{"Late facts change 2 items of days already reported, and move version 5's closing by $17.50: see the Prior-period changes sheet."},
 		{"Revises version 6", "Exceptions: 1 new, 1 cleared, 0 changed (see the sheet Changes since the last version). The network net is the same. The ledger net moved by -$100.00."},
-		{"Manual actions", "4 actions since the last report: see the Manual actions sheet."},
+		{"Manual actions", "4 actions: see the Manual actions sheet."},
 	} {
 		book.wantRun("Summary", run...)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/xuri/excelize/v2"
@@ -26,18 +25,18 @@ type document struct {
 type workbook struct {
 	document
 	file     *excelize.File
+	scratch  scratch
 	styleIDs map[style]int
 	sheets   int
 }
 
 func writeXLSX(w io.Writer, doc document, addSheets func(*workbook) error) (err error) {
-	// Large sheets wait on disk. They hold customers' data, so they get a private folder.
-	dir, err := os.MkdirTemp("", "payrecon-xlsx-")
+	dir, err := newScratch()
 	if err != nil {
 		return err
 	}
-	b := &workbook{document: doc, styleIDs: map[style]int{}, file: excelize.NewFile(excelize.Options{TmpDir: dir})}
-	defer func() { err = errors.Join(err, b.file.Close(), os.RemoveAll(dir)) }()
+	b := &workbook{document: doc, scratch: dir, styleIDs: map[style]int{}, file: excelize.NewFile(excelize.Options{TmpDir: dir.path()})}
+	defer func() { err = errors.Join(err, b.file.Close(), dir.remove()) }()
 
 	if err := addSheets(b); err != nil {
 		return err
@@ -74,7 +73,7 @@ func writeWorkbook(w io.Writer, src source, sheetRows int) error {
 		for _, p := range []part{
 			summaryPage(src.Report, restated), exceptionList, waitingList,
 			settlementPage(src.Report, restated, sheetRows), bridgeList, inputsPage(src.Report),
-			explainedList, priorPeriodList, changeList, actionList{}, matchedList,
+			explainedList, removedList, priorPeriodList, changeList, actionList{}, matchedList,
 		} {
 			if err := p.addTo(b, src); err != nil {
 				return err

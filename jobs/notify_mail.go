@@ -30,6 +30,9 @@ func morningMail(r recon.ReportNews, publicURL string) (subject, body string) {
 	fmt.Fprintf(&text, "Report %d covers %s, for %s in %s.\n\n%s\n\n", r.Version, days, r.Institution, r.Environment, strings.Join(lines, "\n"))
 	fmt.Fprintf(&text, "Items: %d\nMatched: %d\nWaiting: %d\nExplained: %d\n", s.Items, s.Matched, s.Waiting, s.Explained)
 	fmt.Fprintf(&text, "Open exceptions: %d (%d new, %d older)\nCleared: %d\n", s.OpenExceptions, s.NewExceptions, s.OlderExceptions, s.Cleared)
+	if s.Removed > 0 {
+		fmt.Fprintf(&text, "Removed by a change of settings: %d\n", s.Removed)
+	}
 	if publicURL != "" {
 		fmt.Fprintf(&text, "\n%s/reports\n", strings.TrimRight(publicURL, "/"))
 	}

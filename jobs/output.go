@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"time"
 
 	"github.com/google/renameio/v2"
 
@@ -73,16 +75,50 @@ func streamOutput(deliver func(io.Reader) error) (output, error) {
 	return out, err
 }
 
+// fileOutput writes to a file with no name, so that a killed process leaves nothing of it. It is in
+// the report's own folder, so that a report that cannot be written there fails before it is stored.
 func fileOutput(path string) (output, error) {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return output{}, err
 	}
-	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir), renameio.WithPermissions(0o640))
+	removeHalfCopied(dir)
+	file, err := os.CreateTemp(dir, ".payrecon-")
 	if err != nil {
 		return output{}, err
 	}
-	return output{file: pending.File, path: path, publish: pending.CloseAtomicallyReplace, discard: func() { _ = pending.Cleanup() }}, nil
+	if err := os.Remove(file.Name()); err != nil {
+		return output{}, errors.Join(err, file.Close())
+	}
+	return output{file: file, path: path, publish: func() error { return replace(path, fromStart(file)) }, discard: func() { _ = file.Close() }}, nil
+}
+
+func replace(path string, content io.Reader) error {
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o640))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = pending.Cleanup() }()
+	if _, err := io.Copy(pending, content); err != nil {
+		return err
+	}
+	return pending.CloseAtomicallyReplace()
+}
+
+// halfCopied matches what replace calls a file of unusedPath's until it is whole.
+var halfCopied = regexp.MustCompile(`^\.payrecon-\d{9}-.*-v\d+(-\d+)?\.(xlsx|csv|json)\d+$`)
+
+// removeHalfCopied is for a process that was killed within replace, which takes far less than an hour.
+func removeHalfCopied(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !halfCopied.MatchString(entry.Name()) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // it does the report no harm by staying
+		}
+	}
 }
 
 // unusedPath names a report's file. Version numbers come again after a restore, and a file that

@@ -21,6 +21,8 @@ const (
 	SectionPriorPeriod Section = "prior_period_changes"
 	// SectionChanges lists the exceptions in which a rerun differs from the last version of its range.
 	SectionChanges Section = "changes"
+	// SectionRemoved lists the exceptions that a change of settings ended, as they last were.
+	SectionRemoved Section = "removed_by_settings"
 )
 
 // ExceptionID names an item for life, whatever becomes of it.
@@ -39,6 +41,7 @@ const (
 	NewException     Change = "new"
 	ClearedException Change = "cleared"
 	ChangedException Change = "changed"
+	RemovedException Change = "removed"
 )
 
 // Direction says which way a payment moves money.
@@ -93,6 +96,8 @@ type Line struct {
 	// Change is set in SectionChanges, and Restated in SectionPriorPeriod.
 	Change   Change       `json:"change,omitempty"`
 	Restated *Restatement `json:"restated,omitempty"`
+	// RemovedBy names the settings that ended it.
+	RemovedBy string `json:"removed_by,omitempty"`
 	// Fingerprint is that of an exception's finding.
 	Fingerprint string `json:"fingerprint,omitempty"`
 }

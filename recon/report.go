@@ -1,6 +1,9 @@
 package recon
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // reportFormat is the version of a report's JSON.
 const reportFormat = 1
@@ -28,13 +31,15 @@ type Report struct {
 	Prior *PriorPeriod `json:"prior_period,omitempty"`
 	// Revises is nil for the first version of a range.
 	Revises *Revision `json:"revises,omitempty"`
+	// Removed has the lines of SectionRemoved, by setting.
+	Removed []Removal `json:"removed_totals,omitempty"`
 	Proof   Proof     `json:"proof"`
 	Days    []Day     `json:"days"`
 	Inputs  Inputs    `json:"inputs"`
-	// Actions are what people have done since the last report.
+	// Actions are what people have done that bears on the range, or that no report has listed.
 	Actions []ManualAction `json:"manual_actions"`
 	// Lines counts the lines of each section. It has SectionMatched only when that was asked for,
-	// and SectionChanges only when it revises a version.
+	// SectionChanges only when it revises a version, and SectionRemoved only when that has lines.
 	Lines map[Section]int `json:"lines"`
 }
 
@@ -59,12 +64,22 @@ func (r Report) StatementDifferences() (count int) {
 // Revision says how a rerun differs from the last version of its range.
 type Revision struct {
 	Version int `json:"version"`
-	// New, Cleared and Changed count open exceptions.
+	// New, Cleared, Changed and Removed count open exceptions.
 	New     int `json:"new"`
 	Cleared int `json:"cleared"`
 	Changed int `json:"changed"`
+	Removed int `json:"removed,omitempty"`
 	// Proof is that version's.
 	Proof Proof `json:"proof"`
+}
+
+// Counts words the changes.
+func (r Revision) Counts() string {
+	counts := fmt.Sprintf("%d new, %d cleared, %d changed", r.New, r.Cleared, r.Changed)
+	if r.Removed > 0 {
+		counts += fmt.Sprintf(", %d removed by a setting", r.Removed)
+	}
+	return counts
 }
 
 // Balanced reports whether the proof accounts for every cent, on every day.
@@ -96,12 +111,14 @@ type Summary struct {
 	// AtRisk is the money that they may cost someone.
 	AtRisk Cents `json:"at_risk"`
 	// NewExceptions and OlderExceptions split them by whether version Since listed them, and Cleared
-	// counts those that it listed and this one does not. That is the last report to end on an
-	// earlier day, or 0 if there is none.
+	// counts those that it listed and that have ended, other than by a setting. That is the last report
+	// to end on an earlier day, or 0 if there is none.
 	NewExceptions   int `json:"new_exceptions"`
 	OlderExceptions int `json:"older_exceptions"`
 	Cleared         int `json:"cleared"`
 	Since           int `json:"since_version"`
+	// Removed counts the exceptions that a change of settings ended.
+	Removed int `json:"removed,omitempty"`
 }
 
 // Total is a count with its sum.
@@ -176,10 +193,4 @@ type Source struct {
 type StageInput struct {
 	Stage       string    `json:"stage"`
 	LastSuccess time.Time `json:"last_success,omitzero"`
-}
-
-// Setting is one setting's name and value, as text.
-type Setting struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
 }

@@ -1,5 +1,7 @@
 package recon
 
+import "slices"
+
 // Routine is the shape of a payment that matched in the commonest way: accepted once, and posted
 // once for the same amount. No clock and no ledger can change that verdict, and only a new fact
 // can, so payments of one shape can be counted together from their amounts alone.
@@ -16,7 +18,7 @@ type Routine struct {
 
 // Routine gives the item's shape, or zero if it must be judged on its own.
 func (r Rules) Routine(it *Item) Routine {
-	if it.Status.Outcome != Accepted || len(it.Postings) != 1 || len(it.network.acceptances) != 1 || it.review != nil {
+	if it.Status.Outcome != Accepted || len(it.Postings) != 1 || len(it.network.acceptances) != 1 || it.review != nil || it.Ordered() {
 		return Routine{}
 	}
 	settled, posted := r.settlements(it)[0], it.Postings[0]
@@ -33,6 +35,11 @@ func (r Rules) Routine(it *Item) Routine {
 		shape.EventsOn = day
 	}
 	return shape
+}
+
+// Ordered reports whether an operator has acted on the payment, which a report must then list.
+func (it *Item) Ordered() bool {
+	return it.Transfer != nil && slices.ContainsFunc(it.Transfer.Observations, func(o Observation) bool { return o.Actor != "" })
 }
 
 // AddRoutine does what [Tally.Add] would for each of some payments of one shape, whose span lies

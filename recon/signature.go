@@ -2,6 +2,7 @@ package recon
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -17,9 +18,20 @@ type SignOff struct {
 	Reviewer *Signature `json:"reviewer"`
 	// SupersededBy is the later version that replaces this one, or 0.
 	SupersededBy int `json:"superseded_by"`
-	// LedgerRetracted is set once a ledger import that it was made from has been withdrawn.
-	LedgerRetracted bool `json:"ledger_retracted"`
+	// OutOfDateBecause says which facts of its days have come since it was issued. LedgerRetracted
+	// is set if a retraction is among them.
+	OutOfDateBecause []string `json:"out_of_date_because"`
+	LedgerRetracted  bool     `json:"ledger_retracted"`
 }
+
+// Since gives the sign-off of a version that some news has followed.
+func (s SignOff) Since(news News) SignOff {
+	s.OutOfDateBecause, s.LedgerRetracted = append([]string{}, news.Sentences()...), len(news[RetractionNews]) > 0
+	return s
+}
+
+// OutOfDate reports whether a fact of the version's days has come since it was issued.
+func (s SignOff) OutOfDate() bool { return len(s.OutOfDateBecause) > 0 }
 
 // Signed reports whether both people have signed.
 func (s SignOff) Signed() bool { return s.Reviewer != nil }
@@ -35,9 +47,6 @@ func (s SignOff) String() string {
 	if s.SupersededBy != 0 {
 		superseded = fmt.Sprintf("superseded by version %d", s.SupersededBy)
 	}
-	if s.LedgerRetracted {
-		state += "; its ledger has since been retracted"
-	}
 	return phraseWith("; ", state, superseded)
 }
 
@@ -52,8 +61,8 @@ func (s SignOff) Forbids(report Report, by Person) Refusal {
 		return "its proof does not balance"
 	case s.SupersededBy != 0:
 		return Refusal(fmt.Sprintf("version %d supersedes it: sign that one", s.SupersededBy))
-	case s.LedgerRetracted:
-		return "a ledger import that it was made from has been retracted: rerun it"
+	case s.OutOfDate():
+		return Refusal("it is out of date: rerun it, and sign the new version. " + strings.Join(s.OutOfDateBecause, " "))
 	case s.Preparer == nil:
 		return by.needs(Preparer)
 	case s.Preparer.Actor.Is(by.Name):

@@ -19,6 +19,12 @@ func (r Rules) Span(it *Item) Range {
 	return span
 }
 
+// BearsOn reports whether a report of some days counts or lists the item.
+func (r Rules) BearsOn(v *Verdict, days Range) bool {
+	span := r.Span(v.Item)
+	return span.From <= days.To && (days.From <= span.To || v.State.Open())
+}
+
 // explainedOn is the day on which an explanation of the item was approved, or zero.
 func (r Rules) explainedOn(it *Item) Date {
 	if why := it.reviewed().explanation; why != nil {

@@ -25,7 +25,7 @@ var templates = func() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"words": words, "sentence": sentence, "number": number, "plural": plural, "clock": clock, "days": inWords,
 		"person": person, "verdict": verdictOn, "paymentURL": paymentURL[recon.ExceptionID], "reasonCodes": recon.ReasonCodes,
-	}).ParseFS(files, "templates/layout.html"))
+	}).ParseFS(files, "templates/layout.html", "templates/standing.html"))
 	pages := map[string]*template.Template{}
 	paths, _ := fs.Glob(files, "templates/*.html")
 	for _, file := range paths {
@@ -127,12 +127,14 @@ func paymentURL[ID ~string](id ID) string { return "/payments?id=" + url.QueryEs
 // verdict is a report's result in a few words. Tone is a class of the style sheet.
 type verdict struct{ Tone, Text string }
 
-func verdictOn(r recon.Report) verdict {
+func verdictOn(r store.ReportRecord) verdict {
 	switch {
 	case !r.Balanced():
 		return verdict{"bad", "Out of balance"}
 	case !r.Complete:
 		return verdict{"bad", "Incomplete"}
+	case r.SignOff.OutOfDate():
+		return verdict{"warn", "Out of date"}
 	case r.Clean():
 		return verdict{"good", "Clean"}
 	case r.Summary.OpenExceptions == 0 && r.StatementDifferences() > 0:

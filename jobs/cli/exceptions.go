@@ -41,7 +41,7 @@ func (p *program) exceptionsList() *cobra.Command {
 			})
 		},
 	}
-	addChoice(cmd, &filter.Status, "status", "only those that are: ", store.OpenException, store.ExplainedException, store.ClearedException, anyStatus)
+	addChoice(cmd, &filter.Status, "status", "only those that are: ", store.OpenException, store.ExplainedException, store.ClearedException, store.RemovedException, anyStatus)
 	addChoice(cmd, &filter.Type, "type", "only those of one type: ", recon.ExceptionTypes()...)
 	addChoice(cmd, &filter.Order, "sort", "which come first: ", store.WorstFirst, store.OldestFirst, store.NewestFirst, store.LargestFirst, store.ByType)
 	cmd.Flags().StringVar(&filter.Owner, "owner", "", "only those assigned to this `name`")
@@ -95,7 +95,7 @@ func (p *program) printException(in store.Inspection) error {
 	}
 	zone, out := e.FirstSeen.Location(), newTable(p.Stdout)
 	out.fields([][2]string{
-		{"Exception", string(e.ID)}, {"Status", string(e.Status)}, {"Type", string(e.Type)}, {"What is wrong", e.Reason}, {"What to do", next},
+		{"Exception", string(e.ID)}, {"Status", string(e.Status)}, {"Removed by", e.RemovedBy}, {"Type", string(e.Type)}, {"What is wrong", e.Reason}, {"What to do", next},
 		{"Since then", changeSince(in)},
 		{"Date", e.Date.String()}, {"Amount", e.Amount.Dollars()}, {"At risk", e.AtRisk.Dollars()},
 		{"Business id", string(e.BusinessID)}, {"Track id", string(e.TrackID)}, {"Receipt id", string(e.ReceiptID)},
@@ -109,7 +109,7 @@ func (p *program) printException(in store.Inspection) error {
 
 // changeSince says what the next report will find, if that is not what the record says.
 func changeSince(in store.Inspection) string {
-	switch now, ended := in.Line, in.Record.Status == store.ClearedException; {
+	switch now, ended := in.Line, in.Record.Status.Gone(); {
 	case now != nil && now.Type != "" && (ended || now.Fingerprint != in.Record.Fingerprint):
 		return now.Reason
 	case !ended && (now == nil || now.Type == ""):

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ type reportView struct {
 	IssuedAt       time.Time     `json:"issued_at"`
 	Nightly        bool          `json:"nightly"`
 	Clean          bool          `json:"clean"`
+	OutOfDate      bool          `json:"out_of_date"`
 	Complete       bool          `json:"complete"`
 	Balanced       bool          `json:"balanced"`
 	OpenExceptions int           `json:"open_exceptions"`
@@ -48,10 +50,10 @@ func (p *program) reportsList() *cobra.Command {
 				out := p.listing(asJSON, "VERSION", "DAYS", "ISSUED", "VERDICT", "FORMAT", "SHA-256", "SIGN-OFF")
 				for _, r := range records {
 					view := reportView{
-						r.Version, r.Range, r.IssuedAt, r.Nightly, r.Clean(), r.Complete, r.Balanced(), r.Summary.OpenExceptions,
+						r.Version, r.Range, r.IssuedAt, r.Nightly, r.Clean(), r.SignOff.OutOfDate(), r.Complete, r.Balanced(), r.Summary.OpenExceptions,
 						r.FileFormat, r.SHA256, r.Program, r.SignOff,
 					}
-					out.add(view, r.Version, r.Range, clock(r.IssuedAt, r.IssuedAt.Location()), verdict(r.Report), r.FileFormat, r.SHA256[:12], r.SignOff)
+					out.add(view, r.Version, r.Range, clock(r.IssuedAt, r.IssuedAt.Location()), standing(r), r.FileFormat, r.SHA256[:12], signOff(r.SignOff))
 				}
 				return out.end(err)
 			})
@@ -60,6 +62,14 @@ func (p *program) reportsList() *cobra.Command {
 	limit.addTo(cmd, 30, "latest")
 	addJSON(cmd, &asJSON)
 	return cmd
+}
+
+// signOff says how far a version is signed, and what has put it out of date.
+func signOff(s recon.SignOff) string {
+	if s.OutOfDate() {
+		return fmt.Sprintf("%s. %s", s, strings.Join(s.OutOfDateBecause, " "))
+	}
+	return s.String()
 }
 
 func (p *program) reportsDownload() *cobra.Command {
@@ -142,6 +152,6 @@ func (p *program) verify(ctx context.Context, a *app.App, arg string) error {
 	case len(found) == 0:
 		return fmt.Errorf("%s is not a file that was issued: it was changed or saved again, or is in another format than its version's", arg)
 	}
-	p.printf("%s is version %d, for %s: %s.\n", arg, found[0].Version, found[0].Range, found[0].SignOff)
+	p.printf("%s is version %d, for %s: %s.\n", arg, found[0].Version, found[0].Range, strings.TrimSuffix(signOff(found[0].SignOff), "."))
 	return nil
 }

@@ -79,7 +79,11 @@ func (p *program) judgeLastNight(ctx context.Context, a *app.App) error {
 	if last == nil {
 		return err
 	}
-	if p.printf("The report for %s stands at version %d: %s.\n", last.Range, last.Version, verdict(last.Report)); !last.Clean() {
+	p.printf("The report for %s stands at version %d: %s.\n", last.Range, last.Version, standing(*last))
+	if last.SignOff.OutOfDate() {
+		p.printf("  %s\n  Rerun it: payrecon report --from %s --to %s\n", strings.Join(last.SignOff.OutOfDateBecause, "\n  "), last.From, last.To)
+	}
+	if !last.Clean() {
 		return errNotClean
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"payrecon/jobs"
 	"payrecon/recon"
+	"payrecon/sql/store"
 )
 
 // errNotClean ends a command under --strict. The verdict has already said why.
@@ -32,7 +33,10 @@ func printVerdict(w io.Writer, issued *jobs.IssuedReport) {
 	}
 	fmt.Fprintf(w, "  Of %s dated in it: %d matched, %d waiting, %s.\n", plural(s.Items, "item"), s.Matched, s.Waiting, plural(s.Exceptions, "exception"))
 	if r := issued.Revises; r != nil {
-		fmt.Fprintf(w, "  Exceptions since version %d: %d new, %d cleared, %d changed.\n", r.Version, r.New, r.Cleared, r.Changed)
+		fmt.Fprintf(w, "  Exceptions since version %d: %s.\n", r.Version, r.Counts())
+	}
+	for _, removed := range issued.Removed {
+		fmt.Fprintf(w, "  A change of %s removed %s, for %s.\n", removed.Setting, plural(removed.Count, "exception"), removed.Amount.Dollars())
 	}
 	if late := issued.Lines[recon.SectionPriorPeriod]; late > 0 {
 		fmt.Fprintf(w, "  Late facts have made %s.\n", plural(late, "prior-period change"))
@@ -40,6 +44,14 @@ func printVerdict(w io.Writer, issued *jobs.IssuedReport) {
 	if issued.Path != "" {
 		fmt.Fprintf(w, "  %s\n", issued.Path)
 	}
+}
+
+// standing is the verdict on a version as things are now.
+func standing(record store.ReportRecord) string {
+	if record.SignOff.OutOfDate() {
+		return "OUT OF DATE, was " + verdict(record.Report)
+	}
+	return verdict(record.Report)
 }
 
 func verdict(report recon.Report) string {

@@ -36,6 +36,7 @@ ALTER TABLE exception
     DROP CONSTRAINT exception_status_check,
     ADD CHECK (status IN ('open', 'explained', 'cleared', 'removed')),
     ADD removed_after integer;
+CREATE INDEX ON exception (scope_id, removed_after) WHERE removed_after IS NOT NULL;
 
 -- With scope_id first, this passed for the primary key while the statistics had yet to meet that scope.
 DROP INDEX exception_scope_id_status_date_idx;

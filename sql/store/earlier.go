@@ -118,7 +118,7 @@ func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
 		return nil
 	}
 	r := &recon.Revision{Version: earlier.revised.Version, Proof: earlier.revised.Proof}
-	err := d.t.each(ctx, "add_changes", columns{d.id, earlier.revised.lines}, columns{&r.New, &r.Cleared, &r.Changed}, func() {})
-	d.Revises, d.Lines[recon.SectionChanges] = r, r.New+r.Cleared+r.Changed
+	err := d.t.each(ctx, "add_changes", columns{d.id, earlier.revised.lines}, columns{&r.New, &r.Cleared, &r.Changed, &r.Removed}, func() {})
+	d.Revises, d.Lines[recon.SectionChanges] = r, r.New+r.Cleared+r.Changed+r.Removed
 	return err
 }

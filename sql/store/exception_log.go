@@ -54,9 +54,32 @@ func (l *exceptionLog) row(d *dossiers, v *recon.Verdict) columns {
 func (l *exceptionLog) finish(ctx context.Context, allOpen bool) error {
 	return inTurn(
 		func() error { return l.planFreely(ctx) },
-		func() error { return l.exec(ctx, "analyze_exceptions") },
-		func() error {
-			return l.exec(ctx, "record_exceptions", l.scope, l.judge.Now, allOpen, texts(l.lookedAt))
-		},
+		func() error { return l.addEnded(ctx, allOpen) },
+		func() error { return l.exec(ctx, "record_exceptions", l.scope, l.judge.Now) },
 	)
+}
+
+// addEnded adds those that were looked at and are exceptions no more, as cleared or as removed by a setting.
+func (l *exceptionLog) addEnded(ctx context.Context, allOpen bool) error {
+	var ended, wereOpen []recon.ExceptionID
+	var id recon.ExceptionID
+	var open bool
+	err := l.each(ctx, "ended_exceptions", columns{l.scope, allOpen, texts(l.lookedAt)}, columns{&id, &open}, func() {
+		if ended = append(ended, id); open {
+			wereOpen = append(wereOpen, id)
+		}
+	})
+	if err != nil || len(ended) == 0 {
+		return err
+	}
+	newest, change, err := l.lastSettings(ctx)
+	if err != nil {
+		return err
+	}
+	removed, err := l.removed(ctx, change, wereOpen)
+	if err != nil {
+		return err
+	}
+	settings := arrayOf(ended, func(id *recon.ExceptionID) string { return removed[*id] })
+	return l.exec(ctx, "end_exceptions", l.scope, l.judge.Now, texts(ended), texts(settings), newest)
 }

@@ -13,11 +13,16 @@ import (
 type ExceptionStatus string
 
 // The statuses. One that is Cleared ended by itself, or by an approved tie or settlement.
+// One that is Removed would be open still, but for a change of settings.
 const (
 	OpenException      ExceptionStatus = "open"
 	ExplainedException ExceptionStatus = "explained"
 	ClearedException   ExceptionStatus = "cleared"
+	RemovedException   ExceptionStatus = "removed"
 )
+
+// Gone reports whether the item is an exception no more.
+func (s ExceptionStatus) Gone() bool { return s == ClearedException || s == RemovedException }
 
 // Exception is the record of one exception, as the last report or decision left it.
 type Exception struct {
@@ -81,7 +86,7 @@ func (t *tx) exceptions(ctx context.Context, f ExceptionFilter, now time.Time, v
 			e.EndedAt, e.AtRisk = e.EndedAt.In(t.rules.Zone), 0
 			open.To = recon.DateOf(e.EndedAt)
 		}
-		if e.Status == ClearedException {
+		if e.Status.Gone() {
 			e.Proposal = nil
 		}
 		if _, known := ages[open]; !known {

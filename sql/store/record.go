@@ -27,9 +27,13 @@ type ReportRecord struct {
 	SignOff    recon.SignOff `json:"sign_off"`
 
 	lineSource
-	body   []byte
-	digest string
+	knownThrough recon.FactID
+	body         []byte
+	digest       string
 }
+
+// Clean reports whether the version was clean when it was issued, and is not out of date.
+func (r ReportRecord) Clean() bool { return r.Report.Clean() && !r.SignOff.OutOfDate() }
 
 // ReportFilter picks reports. A field that is zero picks all.
 type ReportFilter struct {
@@ -70,7 +74,7 @@ func (t *tx) reports(ctx context.Context, f ReportFilter) ([]ReportRecord, error
 	}
 	into := columns{
 		&r.id, &r.lines, &r.since, &r.body, &r.Nightly, &r.FileFormat, &r.SHA256, &r.digest,
-		&first.Actor, (*optionalTime)(&first.At), &second.Actor, (*optionalTime)(&second.At), &r.SignOff.SupersededBy, &r.SignOff.LedgerRetracted,
+		&first.Actor, (*optionalTime)(&first.At), &second.Actor, (*optionalTime)(&second.At), &r.SignOff.SupersededBy, &r.knownThrough,
 	}
 	for err := range t.scan(ctx, "stored_reports", columns{t.scope, f.Version, f.Before, storable(f.SHA256), f.Nightly, max(f.Limit, 0)}, into) {
 		if r.Report = (recon.Report{}); err == nil {
@@ -81,6 +85,13 @@ func (t *tx) reports(ctx context.Context, f ReportFilter) ([]ReportRecord, error
 		}
 		r.SignOff.Preparer, r.SignOff.Reviewer, r.IssuedAt = given(first), given(second), r.IssuedAt.In(t.rules.Zone)
 		records = append(records, r)
+	}
+	for i := range records {
+		news, err := t.newsSince(ctx, records[i].knownThrough, records[i].Range)
+		if err != nil {
+			return nil, err
+		}
+		records[i].SignOff = records[i].SignOff.Since(news)
 	}
 	return records, nil
 }

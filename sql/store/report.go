@@ -36,6 +36,8 @@ type Draft struct {
 	linesDigest []byte
 	// holdsUntil is when the clock alone first changes a verdict. It is zero if it never will.
 	holdsUntil time.Time
+	// subjects are the names of its items in the audit log.
+	subjects []string
 }
 
 type draftLine struct {
@@ -77,8 +79,7 @@ func (d *Draft) match(ctx context.Context, request ReportRequest, now time.Time)
 			return d.matchAfresh(ctx, request, judge, earlier)
 		},
 		func() error { return d.standInForNightly(ctx) },
-		func() (err error) { d.Actions, err = t.unlistedActions(ctx, d.nightly); return err },
-		func() error { return t.get(ctx, &d.Version, "next_report_version", t.scope) },
+		func() error { return d.listActions(ctx, earlier.revised) },
 	)
 }
 
@@ -91,10 +92,16 @@ func (d *Draft) matchAfresh(ctx context.Context, request ReportRequest, judge re
 	d.Report = tally.Finish(d.grounds.Posted, d.grounds.Inputs)
 	d.Program = request.Program
 	return inTurn(
+		func() error { return d.number(ctx) },
+		func() error { return d.listRemoved(ctx, earlier) },
 		func() error { return d.compare(ctx, earlier) },
 		func() error { return d.t.exec(ctx, "add_suggestions", d.id) },
 		func() (err error) { d.linesDigest, err = d.t.digestLines(ctx, d.id, false); return err },
 	)
+}
+
+func (d *Draft) number(ctx context.Context) error {
+	return d.t.get(ctx, &d.Version, "next_report_version", d.t.scope)
 }
 
 // tally judges all that bears on the report, and stores its lines and the exceptions' records.
@@ -124,6 +131,7 @@ func (d *Draft) tally(ctx context.Context, request ReportRequest, judge recon.Ju
 			defer request.Progress(done)
 		}
 		lines = lines[:0]
+		d.noteSubjects(request.Days, chunk, verdicts)
 		for i := range verdicts {
 			d.holdsUntil = judge.NextChange(&verdicts[i], d.holdsUntil)
 			if !todo.counted.has(chunk.home[verdicts[i].Anchor]) {

@@ -80,5 +80,5 @@ func (d *Draft) repeat(ctx context.Context, last earlierReport, judge recon.Judg
 	d.Report, d.lines, d.holdsUntil = last.Report, last.lines, last.holdsUntil
 	d.IssuedAt, d.Inputs.Stages, d.Inputs.Sources = judge.IssuedAt(), d.grounds.Inputs.Stages, d.grounds.Inputs.Sources
 	d.Revises, d.Lines[recon.SectionChanges] = &recon.Revision{Version: last.Version, Proof: last.Proof}, 0
-	return true, nil
+	return true, d.number(ctx)
 }

@@ -165,8 +165,9 @@ func (k *bank) tables() []string {
 		WHERE relnamespace = 'payrecon'::regnamespace AND relkind = 'r' AND pg_relation_size(oid) > 0 ORDER BY oid`)
 }
 
-// settle does now what the server would otherwise do in the background, during a measurement.
+// settle does now what the server would otherwise do in the background, during a measurement. Statistics
+// that know only the earlier nights, or an empty table, are what a bank's plans rest on.
 func (k *bank) settle() {
 	k.tb.Helper()
-	execute(k.tb, k.db, "VACUUM ANALYZE "+strings.Join(k.tables(), ", "), "CHECKPOINT")
+	execute(k.tb, k.db, "VACUUM ANALYZE", "CHECKPOINT")
 }

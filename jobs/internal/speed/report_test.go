@@ -106,6 +106,21 @@ func BenchmarkOneAmount(b *testing.B) {
 	}
 }
 
+// BenchmarkSuggestions reports on payments and postings that pair off but do not tie. The statistics
+// know the first report when the second is made. The target is 2 times the first.
+func BenchmarkSuggestions(b *testing.B) {
+	begin(b)
+	t, k := traffic{perDay: *scale / 100, anonymous: true}, emptyBank(b)
+	k.load(t.firstFiles()...)
+	k.settle()
+	first := k.report(t)
+	k.settle()
+	k.nightAfter(bothDays.To + 1)
+	second := k.run("report", "--from", bothDays.To.String(), "--to", bothDays.To.String())
+	k.expectRows("payrecon.report_suggestion", 2*2*t.perDay)
+	compare(b, "", second.time, first.time)
+}
+
 // BenchmarkStorage measures what a night adds to the database: facts, files, indexes and one report.
 func BenchmarkStorage(b *testing.B) {
 	begin(b)

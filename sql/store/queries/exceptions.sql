@@ -5,33 +5,43 @@ CREATE TEMPORARY TABLE judged_exception (LIKE exception) ON COMMIT DROP;
 COPY judged_exception (scope_id, id, item, anchor, dossier, status, type, date, amount, at_risk, owner, proposer,
                        fingerprint, basis, reason, line, first_seen, ended_at) FROM STDIN;
 
--- name: analyze_exceptions
-ANALYZE judged_exception;
+-- name: ended_exceptions
+-- $2 is set when every open exception was judged, and $3 lists any others that were.
+(SELECT id, true FROM exception WHERE $2 AND status = 'open' AND scope_id = $1
+ UNION
+ SELECT id, status = 'open'
+ FROM unnest($3::text[]) AS looked_at (name), LATERAL (SELECT id, status FROM exception WHERE scope_id = $1 AND id = name LIMIT 1) AS e
+ WHERE status IN ('open', 'explained'))
+EXCEPT SELECT id, open FROM judged_exception, (VALUES (true), (false)) AS either (open);
+
+-- name: end_exceptions
+-- $4 has the setting that removed each of $3, or nothing for one that has cleared.
+INSERT INTO judged_exception (scope_id, id, item, anchor, dossier, status, type, date, amount, at_risk, owner, proposer,
+                              fingerprint, basis, reason, line, first_seen, ended_at, removed_after)
+SELECT scope_id, id, item, anchor, dossier, CASE setting WHEN '' THEN 'cleared' ELSE 'removed' END, type, date, amount, 0, owner, '',
+       fingerprint, basis, reason, CASE setting WHEN '' THEN line ELSE (line::jsonb || jsonb_build_object('removed_by', setting))::text END,
+       first_seen, $2, CASE WHEN setting <> '' THEN $5::integer END
+FROM unnest($3::text[], $4::text[]) AS ended (name, setting), LATERAL (SELECT * FROM exception WHERE scope_id = $1 AND id = name LIMIT 1) AS e;
 
 -- name: record_exceptions
--- $3 is set when every open exception was judged, and $4 lists any others that were. Those of them
--- that are no longer exceptions have cleared.
-WITH looked_at AS (
-    SELECT id FROM exception WHERE $3 AND scope_id = $1 AND status = 'open'
-    UNION SELECT id FROM exception WHERE scope_id = $1 AND id = ANY ($4::text[]) AND status <> 'cleared'),
-cleared AS (
-    UPDATE exception SET status = 'cleared', ended_at = $2, proposer = '', at_risk = 0
-    WHERE scope_id = $1 AND id IN (SELECT id FROM looked_at EXCEPT SELECT id FROM judged_exception) RETURNING id),
-history AS (
+-- Each record is found by its key, whatever the statistics make of the exceptions that the last report added.
+WITH history AS (
     INSERT INTO exception_change (scope_id, exception_id, at, kind, text)
-    SELECT $1, id, $2, 'cleared', 'it is no longer an exception' FROM cleared
-    UNION ALL
     SELECT $1, j.id, $2,
-           CASE WHEN e.id IS NULL THEN 'opened' WHEN j.status = 'explained' THEN 'explained'
+           CASE WHEN e.id IS NULL THEN 'opened' WHEN j.status <> 'open' THEN j.status
                 WHEN e.status <> 'open' THEN 'reopened' ELSE 'changed' END,
-           j.type || ': ' || j.reason
-    FROM judged_exception j LEFT JOIN exception e USING (scope_id, id)
+           CASE j.status WHEN 'cleared' THEN 'it is no longer an exception'
+                         WHEN 'removed' THEN 'by a change of ' || (j.line::json ->> 'removed_by')
+                         ELSE j.type || ': ' || j.reason END
+    FROM judged_exception j
+    LEFT JOIN LATERAL (SELECT id, status, fingerprint FROM exception WHERE scope_id = $1 AND id = j.id LIMIT 1) AS e ON true
     WHERE (e.status, e.fingerprint) IS DISTINCT FROM (j.status, j.fingerprint))
 INSERT INTO exception AS e SELECT * FROM judged_exception
 ON CONFLICT (scope_id, id) DO UPDATE
-SET (anchor, dossier, status, type, date, amount, at_risk, owner, proposer, fingerprint, basis, reason, line, ended_at)
+SET (anchor, dossier, status, type, date, amount, at_risk, owner, proposer, fingerprint, basis, reason, line, ended_at, removed_after)
   = (excluded.anchor, excluded.dossier, excluded.status, excluded.type, excluded.date, excluded.amount, excluded.at_risk,
-     excluded.owner, excluded.proposer, excluded.fingerprint, excluded.basis, excluded.reason, excluded.line, excluded.ended_at)
+     excluded.owner, excluded.proposer, excluded.fingerprint, excluded.basis, excluded.reason, excluded.line, excluded.ended_at,
+     excluded.removed_after)
 WHERE (e.dossier, e.status, e.basis, e.line) IS DISTINCT FROM (excluded.dossier, excluded.status, excluded.basis, excluded.line);
 
 -- name: list_exceptions

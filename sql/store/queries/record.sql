@@ -28,27 +28,33 @@ SELECT DISTINCT day FROM coverage
 WHERE scope_id = $1 AND batch_id < $2 AND batch_id NOT IN (SELECT batch_id FROM retraction WHERE id < $2);
 
 -- name: compare_exceptions
-SELECT count(*) FILTER (WHERE old.id IS NULL), count(*) FILTER (WHERE now.id IS NULL)
-FROM (SELECT id FROM report_line WHERE report_id = $1 AND section = 'exceptions') AS now
+SELECT count(*) FILTER (WHERE old.id IS NULL AND now.section = 'exceptions'), count(*) FILTER (WHERE now.id IS NULL)
+FROM (SELECT id, section FROM report_line WHERE report_id = $1 AND section IN ('exceptions', 'removed_by_settings')) AS now
 FULL JOIN (SELECT id FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id);
 
 -- name: add_changes
 WITH added AS (
     INSERT INTO report_line (report_id, section, rank, date, amount, id, fingerprint, change, body)
     SELECT $1, 'changes', coalesce(now.rank, old.rank), coalesce(now.date, old.date), coalesce(now.amount, old.amount), id, '',
-           CASE WHEN old.id IS NULL THEN 'new' WHEN now.id IS NULL THEN 'cleared' ELSE 'changed' END, coalesce(now.body, old.body)
-    FROM (SELECT * FROM report_line WHERE report_id = $1 AND section = 'exceptions') AS now
+           CASE WHEN old.id IS NULL THEN 'new' WHEN now.id IS NULL THEN 'cleared' WHEN now.section = 'exceptions' THEN 'changed' ELSE 'removed' END,
+           coalesce(now.body, old.body)
+    FROM (SELECT * FROM report_line WHERE report_id = $1 AND section IN ('exceptions', 'removed_by_settings')) AS now
     FULL JOIN (SELECT * FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id)
-    WHERE now.fingerprint IS DISTINCT FROM old.fingerprint RETURNING change)
-SELECT count(*) FILTER (WHERE change = 'new'), count(*) FILTER (WHERE change = 'cleared'), count(*) FILTER (WHERE change = 'changed')
+    WHERE CASE now.section WHEN 'removed_by_settings' THEN old.id IS NOT NULL ELSE now.fingerprint IS DISTINCT FROM old.fingerprint END
+    RETURNING change)
+SELECT count(*) FILTER (WHERE change = 'new'), count(*) FILTER (WHERE change = 'cleared'), count(*) FILTER (WHERE change = 'changed'),
+       count(*) FILTER (WHERE change = 'removed')
 FROM added;
 
 -- name: digest_lines
+-- Its suggestions are found as in report_lines.
 SELECT coalesce(sha256(string_agg(
            sha256(convert_to(concat_ws(' ', l.section, l.id, l.rank, l.date - DATE '1970-01-01', l.amount, l.fingerprint,
                                        l.change, l.body, s.candidates, s.label), 'UTF8')),
            '' ORDER BY l.section COLLATE "C", l.id)), '')
-FROM report_line l LEFT JOIN report_suggestion s USING (report_id, id) WHERE l.report_id = $1 AND (l.section = 'changes') = $2;
+FROM report_line l
+LEFT JOIN LATERAL (SELECT * FROM report_suggestion WHERE l.section <> 'matched' AND report_id = l.report_id AND id = l.id LIMIT 1) AS s ON true
+WHERE l.report_id = $1 AND (l.section = 'changes') = $2;
 
 -- name: stored_reports
 SELECT r.id, r.lines_id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.record_sha256,
@@ -56,8 +62,7 @@ SELECT r.id, r.lines_id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.re
        (SELECT coalesce(max(version), 0) FROM report later
         WHERE later.scope_id = $1 AND later.version > r.version AND later.first_day = r.first_day
           AND (later.last_day = r.last_day OR later.nightly AND r.nightly)),
-       EXISTS (SELECT FROM retraction x JOIN batch b ON b.id = x.batch_id
-               WHERE x.id > r.known_through AND b.scope_id = $1 AND b.id < r.id AND b.first_day <= r.last_day AND b.last_day >= r.first_day)
+       r.known_through
 FROM report r
 LEFT JOIN signature first ON first.report_id = r.id AND first.place = 1
 LEFT JOIN signature second ON second.report_id = r.id AND second.place = 2

@@ -12,6 +12,8 @@ CREATE TEMPORARY TABLE open_item (LIKE finding) ON COMMIT DROP;
 COPY open_item (scope_id, id, dossier, anchor, state, type, date, amount, pair, is_posting, label) FROM STDIN;
 
 -- name: analyze_findings
+-- The index is for when stale statistics have the findings pass for a handful.
+CREATE INDEX ON open_item (id);
 ANALYZE open_item;
 
 -- name: replace_findings
@@ -46,9 +48,12 @@ WHERE candidates > 0;
 COPY report_line (report_id, section, rank, date, amount, id, fingerprint, body) FROM STDIN;
 
 -- name: report_lines
+-- No statistics know a new report, so it passes for one row, and a plain join would read all of one
+-- side for each row of the other. LIMIT makes each a probe of the index. A matched item has no suggestion.
 SELECT l.body, coalesce(s.candidates, 0), coalesce(s.label, ''), l.section = 'exceptions' AND old.id IS NULL, l.change
-FROM report_line l LEFT JOIN report_suggestion s USING (report_id, id)
-LEFT JOIN report_line old ON $2 = 'exceptions' AND old.report_id = $3 AND old.section = 'exceptions' AND old.id = l.id
+FROM report_line l
+LEFT JOIN LATERAL (SELECT * FROM report_suggestion WHERE $2 <> 'matched' AND report_id = $1 AND id = l.id LIMIT 1) AS s ON true
+LEFT JOIN LATERAL (SELECT id FROM report_line WHERE $2 = 'exceptions' AND report_id = $3 AND section = 'exceptions' AND id = l.id LIMIT 1) AS old ON true
 WHERE l.report_id = $1 AND l.section = $2
 ORDER BY l.rank, l.date, l.amount DESC, l.id;
 

@@ -1,0 +1,99 @@
+package recon
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Setting is one setting's name and value, as text.
+type Setting struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// With gives the rules under settings as a report recorded them. One that no rule reads changes nothing.
+func (r Rules) With(settings ...Setting) (Rules, error) {
+	for _, s := range settings {
+		if err := r.set(s); err != nil {
+			return r, fmt.Errorf("the recorded setting %s: %w", s.Name, err)
+		}
+	}
+	return r, nil
+}
+
+func (r *Rules) set(s Setting) (err error) {
+	switch s.Name {
+	case "institution.time_zone":
+		r.Zone, err = time.LoadLocation(s.Value)
+	case "paycenter.api":
+		r.Reading.API = API(s.Value)
+	case "paycenter.not_found_after":
+		r.Reading.NotFoundAfter, err = time.ParseDuration(s.Value)
+	case "ees.inst_id":
+		r.Reading.InstID = s.Value
+	case "ees.prod_env":
+		r.Reading.ProdEnv = s.Value
+	case "ees.missing_id":
+		r.Reading.KeyByContent = s.Value == "content"
+	case "ledger.transaction_codes":
+		if s.Value != strings.Join(r.Match.TransactionCodes, " ") {
+			r.Match.TransactionCodes = codesIn(s.Value)
+		}
+	case "match.outcome_grace":
+		r.Match.OutcomeGrace, err = time.ParseDuration(s.Value)
+	case "match.event_grace":
+		r.Match.EventGrace, err = time.ParseDuration(s.Value)
+	case "match.posting_lag_days":
+		r.Match.PostingLagDays, err = strconv.Atoi(s.Value)
+	case "match.other_channels":
+		r.Match.OtherChannels, err = strconv.ParseBool(s.Value)
+	case "match.start_date":
+		r.Match.StartDate, err = dateIfSet(s.Value)
+	case "match.events_since":
+		r.Match.EventsSince, err = dateIfSet(s.Value)
+	case "match.holidays":
+		r.Match.Calendar.Holidays, err = datesIn(s.Value)
+	case "match.accept_unique_pairs":
+		r.Reading.AcceptUniquePairs, err = strconv.ParseBool(s.Value)
+	case "network.rtp_cutoff":
+		r.Cutoffs.RTP, err = sinceMidnight(s.Value)
+	case "network.fednow_cutoff":
+		r.Cutoffs.FedNow, err = sinceMidnight(s.Value)
+	}
+	return err
+}
+
+// codesIn reads a list of codes with spaces between. A code may hold a space itself, so each run of words counts as one.
+func codesIn(text string) (codes []string) {
+	words := strings.Fields(text)
+	for first := range words {
+		for end := first + 1; end <= len(words); end++ {
+			codes = append(codes, strings.Join(words[first:end], " "))
+		}
+	}
+	return codes
+}
+
+func dateIfSet(text string) (Date, error) {
+	if text == "" {
+		return 0, nil
+	}
+	return ParseDate(text)
+}
+
+func datesIn(text string) (dates []Date, err error) {
+	for word := range strings.FieldsSeq(text) {
+		day, err := ParseDate(word)
+		if err != nil {
+			return nil, err
+		}
+		dates = append(dates, day)
+	}
+	return dates, nil
+}
+
+func sinceMidnight(clock string) (time.Duration, error) {
+	return time.ParseDuration(strings.Replace(clock, ":", "h", 1) + "m")
+}
