@@ -18,11 +18,12 @@ type LedgerOptions struct {
 	// Covers, when set, are the days of which the file holds every posting. Otherwise those are
 	// the days on which it has one. Either way, it covers only those that the core has closed.
 	Covers recon.Range
-	// fromInbox is set for a file that nobody has vouched for: it may be cut off, or replace an earlier one.
-	fromInbox bool
 	// namedDay is the date in the name of a file from the inbox. If the file is empty it covers that day.
 	namedDay recon.Date
 }
+
+// fromInbox is true of a file that nobody has vouched for: it may be cut off, or replace an earlier one.
+func (o LedgerOptions) fromInbox() bool { return o.Route == store.ByStage }
 
 // LedgerImported is what a ledger file brought.
 type LedgerImported struct {
@@ -69,7 +70,7 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 				"it has no posting in %s, only in %s: correct --from and --to, or leave them out", stated, posted)}
 		}
 		result.fileCoverage = j.coverageOf(in, options, posted)
-		if options.fromInbox {
+		if options.fromInbox() {
 			// A name without a date may serve for each day's export in turn, so only the same days compare.
 			if options.namedDay != 0 {
 				posted = nil
@@ -80,7 +81,7 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 		}
 		return im.CommitLedger(ctx, result.covers)
 	})
-	if err != nil || !options.fromInbox {
+	if err != nil || !options.fromInbox() {
 		return result, err
 	}
 	return result, j.Store.NoteOutdated(ctx, in.name, in.sha256, outdated)
@@ -91,7 +92,7 @@ func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, optio
 	var faults Faults
 	posted, today := recon.Days{}, j.Today()
 	read := sheet.Postings
-	if options.fromInbox {
+	if options.fromInbox() {
 		read = sheet.ArrivingPostings
 	}
 	table := read(in.reader(), j.Ledger.Files)

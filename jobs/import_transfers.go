@@ -70,7 +70,7 @@ func (j Jobs) loadTransfers(ctx context.Context, im *store.Import, in *Input, op
 		return err
 	}
 	if unreadable == nil && (result.Skipped.Rows == 0 || options.SkipInvalid) {
-		return im.Commit(ctx)
+		return im.CommitRequests(ctx, result.Admitted)
 	}
 	barred, err := im.Refuse(ctx)
 	if err == nil && barred > 0 {

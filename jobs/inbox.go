@@ -115,7 +115,7 @@ func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, 
 	if in.size == 0 && day != 0 && mayGoOn {
 		return stalledError("it is empty, and counts as a day without postings only once it has stayed so for an hour")
 	}
-	loaded, err := j.ImportLedger(ctx, in, LedgerOptions{fromInbox: true, namedDay: day})
+	loaded, err := j.ImportLedger(ctx, in, LedgerOptions{ImportOptions: ImportOptions{Route: store.ByStage}, namedDay: day})
 	if refusal, refused := errors.AsType[*RefusedError](err); refused && loaded.cutOff && mayGoOn {
 		return stalledError(refusal.summary())
 	}

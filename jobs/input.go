@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"payrecon/recon"
 	"payrecon/sql/store"
 )
 
@@ -78,7 +79,7 @@ func (in *Input) reader() *io.SectionReader { return io.NewSectionReader(in.copy
 
 // withImport has load fill an import and commit it. A dry run is the same, in a rehearsal.
 func (j Jobs) withImport(ctx context.Context, kind store.BatchKind, in *Input, options ImportOptions, load func(*store.Import) error) error {
-	source := store.Source{Kind: kind, Name: in.name, SHA256: in.sha256, Content: in.reader()}
+	source := store.Source{Kind: kind, Name: in.name, SHA256: in.sha256, Route: options.Route, By: options.By, Content: in.reader()}
 	if kind == store.LedgerFile {
 		source.Side = j.Ledger.side()
 	}
@@ -108,6 +109,9 @@ func (j Jobs) Importing(ctx context.Context, options ImportOptions, work func(co
 type ImportOptions struct {
 	// DryRun does all the work, and stores nothing.
 	DryRun bool
+	// Route and By are for the audit log. Without By, the store's operator answers for the import.
+	Route store.Route
+	By    recon.Actor
 	// Progress is told the share of the file that has been read, from 0 to 1.
 	Progress func(float64)
 }

@@ -2,6 +2,7 @@ package recon
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 )
@@ -30,3 +31,19 @@ func CheckNote(name, note string) error {
 
 // Action gives a person's observation as the audit log names it.
 func (o Observation) Action() string { return phraseWith(" as ", string(o.Kind), string(o.Outcome)) }
+
+// RoutineImport is the action of an import that reports leave out of their manual actions: the
+// schedule's own, or one that changed nothing.
+const RoutineImport = "routine import"
+
+// SettingChanges has an entry for each setting whose value differs from the one recorded for it.
+func SettingChanges(recorded, settings []Setting, by Actor, at time.Time) (changes []ManualAction) {
+	for _, old := range recorded {
+		for _, s := range settings {
+			if s.Name == old.Name && s.Value != old.Value {
+				changes = append(changes, ManualAction{At: at, Actor: by, Action: "change setting", Subject: s.Name, Reason: fmt.Sprintf("from %q to %q", old.Value, s.Value)})
+			}
+		}
+	}
+	return changes
+}

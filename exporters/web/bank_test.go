@@ -100,7 +100,7 @@ func (w work) Download(ctx context.Context, version int, format exporters.Format
 func (w work) Import(ctx context.Context, upload Upload) (string, error) {
 	in := must(jobs.ReadInput(upload.Name, upload.Content))
 	defer in.Close()
-	result, err := w.ImportLedger(ctx, in, jobs.LedgerOptions{ImportOptions: jobs.ImportOptions{DryRun: upload.DryRun}, Covers: upload.Covers})
+	result, err := w.ImportLedger(ctx, in, jobs.LedgerOptions{ImportOptions: jobs.ImportOptions{DryRun: upload.DryRun, Route: store.ByUpload, By: upload.By}, Covers: upload.Covers})
 	if err != nil {
 		return "", recon.Refusal(err.Error())
 	}

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -24,6 +23,7 @@ type Upload struct {
 	Kind    UploadKind
 	Name    string
 	Content io.Reader
+	By      recon.Actor
 	// Covers, when set, are the days of which a ledger file holds every posting.
 	Covers recon.Range
 	DryRun bool
@@ -60,7 +60,7 @@ func (v *visit) receive() (string, error) {
 	if header.Size > limit {
 		return "", tooLarge
 	}
-	upload := Upload{Kind: UploadKind(v.posted("kind")), Name: fmt.Sprintf("%.255s", oneLine(header.Filename)), Content: file, DryRun: v.posted("dry_run") != ""}
+	upload := Upload{Kind: UploadKind(v.posted("kind")), Name: fmt.Sprintf("%.255s", oneLine(header.Filename)), Content: file, By: v.session.Name, DryRun: v.posted("dry_run") != ""}
 	switch dated := v.posted("from")+v.posted("to") != ""; {
 	case upload.Kind != LedgerUpload && upload.Kind != StatementUpload:
 		return "", refusef("say whether it is a ledger file or a statement")
@@ -71,10 +71,5 @@ func (v *visit) receive() (string, error) {
 			return "", err
 		}
 	}
-	message, err := v.config.Work.Import(v.ctx, upload)
-	if err != nil || upload.DryRun {
-		return message, err
-	}
-	// The file is stored by now, so this is logged even if the browser has gone.
-	return message, v.store.Log(context.WithoutCancel(v.ctx), v.action("upload "+string(upload.Kind), upload.Name, oneLine(message)))
+	return v.config.Work.Import(v.ctx, upload)
 }

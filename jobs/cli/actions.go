@@ -80,7 +80,7 @@ func (p *program) transferAction(t *transferAction) *cobra.Command {
 			if t.Kind == recon.Resend {
 				stages = append(stages, jobs.Dispatch)
 			}
-			return p.open(cmd.Context(), settings, stages, func(a *app.App) error { return p.act(cmd.Context(), a, t, names) })
+			return p.open(cmd.Context(), settings, stages, as(t.By, func(a *app.App) error { return p.act(cmd.Context(), a, t, names) }))
 		},
 	}
 	t.filter.addTo(cmd)

@@ -38,20 +38,25 @@ func (p *program) whoAndWhy(f reasonFlags) (recon.Actor, string, error) {
 	return actor, recon.OneLine(f.reason), err
 }
 
-// who always records the account and the host, beside any name that was given.
+// who checks the name from --by.
 func (p *program) who(by string) (recon.Actor, error) {
+	name := recon.OneLine(by)
+	if strings.ContainsAny(name, "()") {
+		return "", app.Usagef("--by has a bracket: give the name alone, since the account is added in brackets")
+	}
+	if err := recon.CheckNote("--by", name); err != nil && name != "" {
+		return "", app.Usagef("%w", err)
+	}
+	return p.actor(name), nil
+}
+
+// actor always records the account and the host, beside any name that was given.
+func (p *program) actor(name string) recon.Actor {
 	account := fmt.Sprint("uid ", os.Getuid()) // a container's account may have no name
 	if current, err := user.Current(); err == nil {
 		account = current.Username
 	}
 	account = cmp.Or(p.Getenv("SUDO_USER"), account)
-	name := cmp.Or(recon.OneLine(by), account)
-	if strings.ContainsAny(name, "()") {
-		return "", app.Usagef("--by has a bracket: give the name alone, since the account is added in brackets")
-	}
-	if err := recon.CheckNote("--by", name); err != nil {
-		return "", app.Usagef("%w", err)
-	}
-	host, err := os.Hostname()
-	return recon.Actor(fmt.Sprintf("%s (%s on %s)", name, account, host)), err
+	host, _ := os.Hostname() // no command fails for want of it
+	return recon.Actor(fmt.Sprintf("%s (%s on %s)", cmp.Or(name, account), account, cmp.Or(host, "an unnamed host")))
 }

@@ -77,7 +77,7 @@ func (p *program) eventsRetry() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return p.withApp(ctx, func(a *app.App) error {
+			return p.withApp(ctx, as(by, func(a *app.App) error {
 				if err := a.Store.Log(ctx, recon.ManualAction{At: p.Now(), Actor: by, Action: "retry", Subject: "events", Reason: reason}); err != nil {
 					return err
 				}
@@ -90,7 +90,7 @@ func (p *program) eventsRetry() *cobra.Command {
 					p.printf("Read the events again: %d recovered from unreadable batches, %d still held.\n", recovered, status.HeldEvents)
 				}
 				return errors.Join(append(unreadable, err)...)
-			})
+			}))
 		},
 	}
 	flags.addTo(cmd)

@@ -48,7 +48,13 @@ func (p *program) eachInput(ctx context.Context, a *app.App, options jobs.Import
 	})
 }
 
-func addDryRun(cmd *cobra.Command, options *jobs.ImportOptions) {
+func (p *program) addImportFlags(cmd *cobra.Command, options *jobs.ImportOptions) {
+	var by string
+	addBy(cmd, &by)
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		options.By, err = p.who(by)
+		return err
+	}
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show how the file is read, and store nothing")
 }
 
@@ -82,7 +88,7 @@ func (p *program) transfersImport() *cobra.Command {
 		Args:  oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			return p.withApp(ctx, func(a *app.App) error {
+			return p.withApp(ctx, as(options.By, func(a *app.App) error {
 				return p.withInput(args[0], func(in *jobs.Input, name string) error {
 					// The first reading warns, which on a terminal is before the question. A dry run shows the whole layout.
 					warn := !options.Sent && !options.DryRun
@@ -107,13 +113,13 @@ func (p *program) transfersImport() *cobra.Command {
 					}
 					return err
 				})
-			})
+			}))
 		},
 	}
 	cmd.Flags().BoolVar(&options.Sent, "sent", false, "the file is history: reconcile its payments, and never send them")
 	cmd.Flags().BoolVar(&options.SkipInvalid, "skip-invalid", false, "load the sound rows of a file that has faulty ones")
 	addYes(cmd, &yes)
-	addDryRun(cmd, &options.ImportOptions)
+	p.addImportFlags(cmd, &options.ImportOptions)
 	return cmd
 }
 
@@ -153,7 +159,7 @@ func (p *program) eventsImport() *cobra.Command {
 		Args:  someArguments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			return p.withApp(ctx, func(a *app.App) error {
+			return p.withApp(ctx, as(options.By, func(a *app.App) error {
 				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *jobs.Input, name string) error {
 					var finish func()
 					options.Progress, finish = p.progress(name)
@@ -167,10 +173,10 @@ func (p *program) eventsImport() *cobra.Command {
 					}
 					return err
 				})
-			})
+			}))
 		},
 	}
-	addDryRun(cmd, &options)
+	p.addImportFlags(cmd, &options)
 	return cmd
 }
 
@@ -192,7 +198,7 @@ func (p *program) ledgerImport() *cobra.Command {
 			if options.Covers = days; days.To > settings.Rules().DateOf(p.Now()) {
 				return app.Usagef("--to %s is in the future: a file cannot cover a day that has not begun", days.To)
 			}
-			return p.open(ctx, settings, nil, func(a *app.App) error {
+			return p.open(ctx, settings, nil, as(options.By, func(a *app.App) error {
 				return p.eachInput(ctx, a, options.ImportOptions, args, func(ctx context.Context, in *jobs.Input, name string) error {
 					var finish func()
 					options.Progress, finish = p.progress(name)
@@ -205,11 +211,11 @@ func (p *program) ledgerImport() *cobra.Command {
 					}
 					return err
 				})
-			})
+			}))
 		},
 	}
 	flags.addTo(cmd, "that the file covers")
-	addDryRun(cmd, &options.ImportOptions)
+	p.addImportFlags(cmd, &options.ImportOptions)
 	return cmd
 }
 
@@ -222,7 +228,7 @@ func (p *program) statementImport() *cobra.Command {
 		Args:  someArguments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			return p.withApp(ctx, func(a *app.App) error {
+			return p.withApp(ctx, as(options.By, func(a *app.App) error {
 				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *jobs.Input, name string) error {
 					result, err := a.ImportStatement(ctx, in, options)
 					if p.showLayout(options, result.Layout); err == nil {
@@ -230,9 +236,9 @@ func (p *program) statementImport() *cobra.Command {
 					}
 					return err
 				})
-			})
+			}))
 		},
 	}
-	addDryRun(cmd, &options)
+	p.addImportFlags(cmd, &options)
 	return cmd
 }

@@ -70,7 +70,7 @@ func (p *program) ledgerRetract() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return p.withApp(cmd.Context(), func(a *app.App) error {
+			return p.withApp(cmd.Context(), as(by, func(a *app.App) error {
 				withdrawn, err := a.Store.Retract(cmd.Context(), number, by, reason, p.Now())
 				if err != nil {
 					return err
@@ -80,7 +80,7 @@ func (p *program) ledgerRetract() *cobra.Command {
 					return err
 				}
 				return p.printCoverage(cmd, a)
-			})
+			}))
 		},
 	}
 	flags.addTo(cmd)

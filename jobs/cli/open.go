@@ -6,6 +6,7 @@ import (
 
 	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/recon"
 )
 
 // withApp loads the settings, opens the database and does work. Opening changes no fact and no
@@ -25,5 +26,14 @@ func (p *program) open(ctx context.Context, settings app.Settings, stages []jobs
 		return err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
+	a.WorkAs(p.actor(""))
 	return work(a)
+}
+
+// as has work done under a person's name.
+func as(by recon.Actor, work func(*app.App) error) func(*app.App) error {
+	return func(a *app.App) error {
+		a.WorkAs(by)
+		return work(a)
+	}
 }

@@ -7,8 +7,9 @@ import (
 	"payrecon/recon"
 )
 
-// CatchUp reads the kept answers and the events that arrived through other institutions and, if the settings that
-// facts are read by have changed, reads all that is stored again. It is cheap when neither holds.
+// CatchUp logs the settings that have changed and, if facts are read by any, reads all that is stored
+// again. It also reads the kept answers, and the events that came through other institutions. With
+// nothing to do, it is cheap.
 // It changes statuses, so it is only for work that goes on to store or to judge.
 func (s *Store) CatchUp(ctx context.Context) error {
 	behind, err := view(ctx, s, func(t *tx) (lag, error) { return t.lag(ctx) })
@@ -25,11 +26,15 @@ func (s *Store) Reread(ctx context.Context) error {
 		return err
 	}
 	defer w.rollback()
-	return inTurn(func() error { return w.catchUp(ctx, lag{reading: true}) }, w.commit)
+	behind, err := w.lag(ctx)
+	if behind.reading = true; err != nil {
+		return err
+	}
+	return inTurn(func() error { return w.catchUp(ctx, behind) }, w.commit)
 }
 
-// lag is what the stored statuses have yet to take in.
-type lag struct{ reading, events, answers bool }
+// lag is what the record and the stored statuses have yet to take in.
+type lag struct{ settings, reading, events, answers bool }
 
 func (t *tx) lag(ctx context.Context) (behind lag, err error) {
 	version, err := t.setpoint(ctx, readingVersion)
@@ -38,6 +43,9 @@ func (t *tx) lag(ctx context.Context) (behind lag, err error) {
 	}
 	if err == nil {
 		err = t.get(ctx, &behind.answers, "has_kept_answers", t.scope)
+	}
+	if err == nil {
+		behind.settings, err = t.settingsHaveChanged(ctx)
 	}
 	return behind, err
 }
@@ -75,6 +83,11 @@ func (s *Store) writeCaughtUp(ctx context.Context, work func(*writer) error) err
 }
 
 func (w *writer) catchUp(ctx context.Context, behind lag) error {
+	if behind.settings {
+		if err := w.logSettings(ctx); err != nil {
+			return err
+		}
+	}
 	if behind.reading {
 		if err := w.reread(ctx); err != nil {
 			return err

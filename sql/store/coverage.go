@@ -8,8 +8,8 @@ import (
 	"payrecon/recon"
 )
 
-// CommitLedger stores a ledger batch with the closed days that it covers. The same file again leaves no
-// record, unless it now covers more.
+// CommitLedger stores a ledger batch with the closed days that it covers. The same file again is only
+// logged, unless it now covers more.
 func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 	covered, err := im.w.coverage(ctx)
 	if err != nil {
@@ -17,8 +17,7 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 	}
 	days := covers.Sorted()
 	if im.repeat && im.added == 0 && !slices.ContainsFunc(days, func(day recon.Date) bool { return !covered[day] }) {
-		im.Close()
-		return nil
+		return im.commit(ctx, im.broughtAndCovered(covers), true)
 	}
 	for _, day := range days {
 		im.dates = im.dates.Including(day)
@@ -29,7 +28,11 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 		func() error { return im.refuseLookAlikes(ctx, covered) },
 		func() error { return im.keep(ctx) },
 		func() error { return im.w.exec(ctx, "add_coverage", im.w.scope, im.w.batch, dates(days)) },
-		im.w.commit,
+		func() error {
+			// Anyone who can write to the inbox can change a day that was whole.
+			revises := slices.ContainsFunc(im.addedOn.Sorted(), func(day recon.Date) bool { return covered[day] })
+			return im.commit(ctx, im.broughtAndCovered(covers), im.source.Route == ByStage && !revises)
+		},
 	)
 }
 

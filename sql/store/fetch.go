@@ -59,7 +59,7 @@ func (im *Import) CommitFetch(ctx context.Context, day recon.Date, whole bool, s
 		func() error { return im.refuseDoubles(ctx) },
 		func() error { return w.exec(ctx, "hold_account_days", w.scope, w.batch, date(day), accounts, types) },
 		func() error { return w.exec(ctx, "add_coverage", w.scope, w.batch, dates(covers)) },
-		w.commit,
+		func() error { return im.commit(ctx, im.brought(), true) },
 	)
 	return err == nil, err
 }

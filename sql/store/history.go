@@ -55,6 +55,7 @@ func (im *Import) barUnsent(ctx context.Context) error {
 		if !couldBeSent(it) {
 			return nil
 		}
+		im.stopped++
 		return []recon.Observation{bar}
 	})
 }
@@ -71,6 +72,6 @@ func (im *Import) Refuse(ctx context.Context) (barred int, err error) {
 	return len(im.unsent), inTurn(
 		func() error { return im.w.exec(ctx, "undo_import") },
 		func() error { return im.barUnsent(ctx) },
-		im.w.commit,
+		func() error { return im.commit(ctx, "refused, with "+im.barred(), false) },
 	)
 }

@@ -63,6 +63,9 @@ type Source struct {
 	Kind   BatchKind
 	Name   string
 	SHA256 string
+	Route  Route
+	// By is the person who brought it, if one did.
+	By recon.Actor
 	// Side is set for a ledger.
 	Side LedgerSide
 	// Content is kept as it was received.
@@ -80,10 +83,13 @@ type Import struct {
 	repeat bool
 
 	rows, added, notOurs int
+	admitted             recon.Total
 	dates                recon.Range
 	problem, otherOwner  string
 	// unsent are the transfers that a history file named before they had left.
 	unsent []recon.FactID
+	// stopped counts those of them that it has barred.
+	stopped int
 	// loaded and skipped are the business ids, new to us, that a history file showed as sent.
 	loaded, skipped []recon.BusinessID
 	// addedOn are the days on which a ledger has new postings.
@@ -131,14 +137,21 @@ func (im *Import) Unreadable(problem string) {
 	im.problem, im.dates = storable(problem), im.dates.Including(im.w.rules.DateOf(im.now))
 }
 
-// Commit stores the batch. One that brings nothing new leaves no record.
+// Commit stores the batch. One that brings nothing new leaves only its entry in the audit log, and
+// a page of events not even that.
 func (im *Import) Commit(ctx context.Context) error {
 	if im.added > 0 || im.problem != "" && !im.repeat {
 		if err := im.keep(ctx); err != nil {
 			return err
 		}
 	}
-	return inTurn(func() error { return im.barUnsent(ctx) }, im.w.commit)
+	if im.source.Kind == EventsPage {
+		return im.w.commit()
+	}
+	if err := im.barUnsent(ctx); err != nil {
+		return err
+	}
+	return im.commit(ctx, im.brought(), im.added+im.stopped+len(im.skipped) == 0)
 }
 
 func (im *Import) keep(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"payrecon/recon"
@@ -13,4 +14,12 @@ type Operator struct {
 	// Settings are those whose changes are logged.
 	Settings []recon.Setting
 	Now      func() time.Time
+}
+
+// WorkAs names the operator. It is called before the store is used.
+func (s *Store) WorkAs(operator Operator) { s.operator = operator }
+
+// actor is who answers for a deed: the person who did it, or else the operator.
+func (s *Store) actor(person recon.Actor) recon.Actor {
+	return cmp.Or(person, s.operator.By, "payrecon")
 }

@@ -46,7 +46,7 @@ func (w pageWork) Import(ctx context.Context, upload web.Upload) (string, error)
 
 	var brought fmt.Stringer
 	var layout string
-	switch options := (jobs.ImportOptions{DryRun: upload.DryRun}); upload.Kind {
+	switch options := (jobs.ImportOptions{DryRun: upload.DryRun, Route: store.ByUpload, By: upload.By}); upload.Kind {
 	case web.LedgerUpload:
 		var result jobs.LedgerImported
 		result, err = w.jobs.ImportLedger(ctx, in, jobs.LedgerOptions{ImportOptions: options, Covers: upload.Covers})

@@ -1,0 +1,68 @@
+package app
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// WorkAs names who answers for imports, and for a change of the settings.
+func (a *App) WorkAs(by recon.Actor) {
+	a.Store.WorkAs(store.Operator{By: by, Settings: a.settings.loggedSettings(), Now: a.Now})
+}
+
+// loggedSettings are those that judge stored facts, and those that decide which facts come, how
+// they are read, and what a report needs to be complete.
+func (s Settings) loggedSettings() []recon.Setting {
+	logged := s.matchSettings()
+	add := func(name string, value any) {
+		logged = append(logged, recon.Setting{Name: name, Value: strings.Trim(fmt.Sprint(value), "[]")})
+	}
+	// An address may hold a secret, and may differ from host to host.
+	addPlace := func(name, place string) {
+		if place != "" {
+			place = "set"
+		}
+		add(name, place)
+	}
+	addFile := func(table string, f fileSettings) {
+		add(table+".columns", pairs(f.Columns))
+		add(table+".encoding", f.Encoding)
+		add(table+".date_order", f.DateOrder)
+		add(table+".decimal_mark", f.DecimalMark)
+	}
+	hub, core := s.PayCenter, s.Ledger.JXchange
+	addPlace("paycenter.url", hub.URL)
+	add("paycenter.fields", pairs(hub.Fields))
+	addPlace("paycenter.legacy.url", hub.Legacy.URL)
+	add("paycenter.legacy.fields", pairs(hub.Legacy.Fields))
+	add("paycenter.max_queue_age", hub.MaxQueueAge)
+	add("paycenter.max_amount", hub.MaxAmount.Cents)
+	add("paycenter.daily_limit", hub.DailyLimit.Cents)
+	add("paycenter.look_alike_window", hub.LookAlikeWindow)
+	add("network.max_amount", s.Network.MaxAmount.Cents)
+	addPlace("ees.url", s.EES.URL)
+	addFile("transfers", s.Transfers)
+	addFile("statement", s.Statement)
+	addFile("ledger", s.Ledger.fileSettings)
+	addPlace("ledger.inbox", s.Ledger.Inbox)
+	add("ledger.closed_at", s.Ledger.ClosedAt)
+	addPlace("ledger.jxchange.url", core.URL)
+	add("ledger.jxchange.accounts", core.Accounts) // which print masked
+	add("ledger.jxchange.gl_account", core.GLAccount)
+	add("ledger.jxchange.gl_branch", core.GLBranch)
+	add("ledger.jxchange.no_account_codes", core.NoAccountCodes)
+	return logged
+}
+
+func pairs(table map[string]string) string {
+	var listed []string
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		listed = append(listed, key+"="+table[key])
+	}
+	return strings.Join(listed, ", ")
+}
