@@ -43,6 +43,9 @@ func (j Jobs) locked(ctx context.Context, stage Stage, skipBusy bool, work func(
 	case err != nil:
 		return err
 	}
+	if err := j.Store.CheckSchema(held); err != nil {
+		return err
+	}
 	if err := j.trustTime(held); err != nil {
 		return err
 	}

@@ -173,3 +173,12 @@ func TestAStageThatIsToldToStopRaisesNoAlarm(t *testing.T) {
 	equal(t, "logged", must(b.Store.Runs(t.Context(), 1))[0].Result, store.Interrupted)
 	equal(t, "told", strings.Join(b.column("SELECT type FROM payrecon.outbox"), " "), "")
 }
+
+func TestAProcessThatOutlivesAnUpgradeRunsNoStage(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.queue(1)
+	b.column("INSERT INTO payrecon.schema_version (version_id, is_applied) VALUES (9999, true)")
+	mentions(t, b.attempt(Dispatch).Message, "install the newer release")
+	equal(t, "POSTs", b.traffic().Posts, 0)
+}

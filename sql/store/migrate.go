@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -24,7 +25,7 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	sources := provider.ListSources()
-	known := sources[len(sources)-1].Version
+	s.knownSchema = sources[len(sources)-1].Version
 
 	// The lock also covers goose's making of its version table, which its own lock does not.
 	_, unlock, err := s.lock(ctx, lockKey("schema"), func() {})
@@ -35,15 +36,26 @@ func (s *Store) migrate(ctx context.Context) error {
 	switch stored, err := s.schemaVersion(ctx); {
 	case err != nil:
 		return err
-	case stored > known:
-		return fmt.Errorf("the database has schema version %d, but this payrecon knows only %d: install the newer release", stored, known)
-	case stored == known:
-		return nil
+	case stored >= s.knownSchema:
+		return s.refuseNewerSchema(stored)
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
 	return nil
+}
+
+// CheckSchema refuses a database that a newer release has migrated since this process opened it.
+func (s *Store) CheckSchema(ctx context.Context) error {
+	stored, err := s.schemaVersion(ctx)
+	return cmp.Or(err, s.refuseNewerSchema(stored))
+}
+
+func (s *Store) refuseNewerSchema(stored int64) error {
+	if stored <= s.knownSchema {
+		return nil
+	}
+	return fmt.Errorf("the database has schema version %d, but this payrecon knows only %d: install the newer release", stored, s.knownSchema)
 }
 
 // schemaVersion checks that the database is fit for use, and is 0 for one that is new to payrecon.

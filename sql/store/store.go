@@ -26,6 +26,8 @@ type Store struct {
 	db    *sqlx.DB
 	rules recon.Rules
 	scope scopeID
+	// knownSchema is the newest version that this release can work on.
+	knownSchema int64
 	// operator is set by [Store.WorkAs].
 	operator Operator
 	// markPath is the file with this host's mark of its last attempt, if it may send.
