@@ -63,7 +63,7 @@ func (j Jobs) checkDatabase(ctx context.Context) []Check {
 	if err != nil {
 		return []Check{{"database", CheckFailed, err.Error(), "Read the server's log."}}
 	}
-	return slices.Concat(judgeServer(server), []Check{j.examineClock(ctx), j.checkEnvironments(ctx)}, j.checkUpstreamRoles(ctx))
+	return slices.Concat(judgeServer(server), []Check{j.examineClock(ctx), j.checkEnvironments(ctx)}, j.checkUpstreamRoles(ctx), j.examineSending(ctx))
 }
 
 func (j Jobs) examineClock(ctx context.Context) Check {
@@ -162,10 +162,32 @@ func tryReading(path string) error {
 	return file.Close()
 }
 
-// checkReports does not make a missing folder, which might then belong to the wrong user.
 func (j Jobs) checkReports() Check {
-	const name, fix = "report folder", "Let this user write there, or change report.dir."
-	dir := j.Reports.Dir
+	return checkFolder("report folder", j.Reports.Dir, "report.dir")
+}
+
+// examineSending says what would keep the next dispatch on this host from sending.
+func (j Jobs) examineSending(ctx context.Context) []Check {
+	if !j.PayCenter.Send {
+		return nil
+	}
+	dir, err := j.Store.MarkDir()
+	if err != nil {
+		return []Check{{"mark folder", CheckFailed, err.Error(), "Choose a folder that no backup of the database holds."}}
+	}
+	checks := []Check{checkFolder("mark folder", dir, "paycenter.mark_dir")}
+	switch pause, err := j.Store.Paused(ctx); {
+	case err != nil:
+		return append(checks, Check{"sending", CheckFailed, err.Error(), "Read the server's log."})
+	case pause.String() != "":
+		return append(checks, Check{"sending", CheckWarned, pause.String(), "See docs/runbook.md, and then run `payrecon dispatch resume`."})
+	}
+	return checks
+}
+
+// checkFolder does not make a missing one, which might then belong to the wrong user.
+func checkFolder(name, dir, setting string) Check {
+	fix := "Let this user write there, or change " + setting + "."
 	nearest, detail := filepath.Clean(dir), dir+" can be written"
 	for nearest != filepath.Dir(nearest) {
 		if _, err := os.Lstat(nearest); !errors.Is(err, fs.ErrNotExist) {

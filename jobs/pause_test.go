@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"payrecon/fixtures/simulator"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -122,4 +123,25 @@ func TestAnotherHostCanResumeADatabaseThatLacksThisOnesMark(t *testing.T) {
 	mentions(t, must(laptop.Resume(t.Context(), "operator", "checked")), "now the database to send from")
 	b.run(Dispatch)
 	equal(t, "POSTs after resuming", b.traffic().Posts, 2)
+}
+
+func TestASignalEndsAPullDuringAnImportAndLosesNoPage(t *testing.T) {
+	t.Parallel()
+	b := newPullBench(t, simulator.Faults{ConsumingReads: true})
+	ctx, signal := context.WithCancel(t.Context())
+	defer signal()
+	var endImport func()
+	b.answerSearches(func(n int, w http.ResponseWriter, search func(http.ResponseWriter)) {
+		if n == 1 {
+			endImport = b.holdWriteLock()
+			signal()
+		}
+		search(w)
+	})
+	result, _ := b.Run(ctx, RunRequest{Stages: []Stage{Pull}})
+	equal(t, "result", result.Stages[0].Result, store.Interrupted)
+
+	endImport()
+	b.run(Pull)
+	b.hasEveryEvent()
 }

@@ -150,7 +150,7 @@ func idOf(page ees.Page) pageID {
 }
 
 // keep commits a page with the cursor that follows it, and returns the events that were new. They
-// are applied behind the next search. After a crash, the next pull or report applies them.
+// are applied behind the next search. After a crash or a signal, the next stage applies them.
 func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreadable error) (fresh []recon.Event, err error) {
 	delivery := &store.Delivery{Name: "EES subscription " + p.EES.SubscriptionID, ReceivedAt: p.now(), Raw: page.Raw}
 	if unreadable != nil {
@@ -178,7 +178,7 @@ func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreada
 		return nil, err
 	}
 	p.applying.Go(p.guard(func() error {
-		return p.persist(ctx, func(ctx context.Context) error {
+		return p.insist(ctx, func(ctx context.Context) error {
 			result, applied, err := p.apply(ctx, delivery, func(yield func(recon.Event, error) bool) {
 				for _, e := range page.Events {
 					if !yield(e, nil) {

@@ -27,7 +27,11 @@ const (
 // persist stores a fact that exists only in memory, through a signal or a restart of the
 // database. write must be safe to repeat.
 func (j Jobs) persist(ctx context.Context, write func(context.Context) error) error {
-	ctx = context.WithoutCancel(ctx)
+	return j.insist(context.WithoutCancel(ctx), write)
+}
+
+// insist repeats a write through a restart of the database, until ctx ends.
+func (j Jobs) insist(ctx context.Context, write func(context.Context) error) error {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.MaxInterval = 50*time.Millisecond, 2*time.Second
 	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, write(ctx) },

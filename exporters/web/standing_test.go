@@ -44,3 +44,12 @@ func TestThePagesNameTheSettingThatRemovedAnException(t *testing.T) {
 	u.get("/").is(http.StatusOK, "A change of settings removed 1 exception", "match.start_date", "$20.00")
 	u.get("/reports/2").is(http.StatusOK, "0 cleared, 0 changed, 1 removed by a setting", "match.start_date")
 }
+
+func TestHomeSaysWhySendingIsPaused(t *testing.T) {
+	t.Parallel()
+	b := newBank(t)
+	u := b.user("viewer", recon.Viewer)
+	u.get("/").is(http.StatusOK).lacks("Sending is paused")
+	must(b.Pause(t.Context(), "operator", "a wrong file"))
+	u.get("/").is(http.StatusOK, "Sending is paused", "a wrong file")
+}

@@ -29,6 +29,14 @@ func (s *Store) KeepMarkIn(dir string) {
 	s.markPath = filepath.Join(dir, strings.ToLower(fmt.Sprintf(".payrecon-%s-%s.mark", who.RoutingNumber, who.Environment)))
 }
 
+// MarkDir is the folder of this host's mark.
+func (s *Store) MarkDir() (string, error) {
+	if s.markPath == "" {
+		return "", markFailed(errors.New("this host has no folder for it outside the data directory"))
+	}
+	return filepath.Dir(s.markPath), nil
+}
+
 // markFile is the open and locked mark. Its zero value is none.
 type markFile struct {
 	file *os.File
@@ -64,10 +72,11 @@ func (s *Store) readMark(ctx context.Context) (*markFile, error) {
 
 // takeMark keeps the mark from every other process, whichever database that uses, until it is closed.
 func (s *Store) takeMark(ctx context.Context) (*markFile, error) {
-	if s.markPath == "" {
-		return nil, markFailed(errors.New("this host has no folder for it outside the data directory"))
+	dir, err := s.MarkDir()
+	if err != nil {
+		return nil, err
 	}
-	if err := os.MkdirAll(filepath.Dir(s.markPath), 0o750); err != nil {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return nil, markFailed(err)
 	}
 	file, err := os.OpenFile(s.markPath, os.O_RDWR|os.O_CREATE, 0o664)
