@@ -139,7 +139,7 @@ func TestASignalEndsAPullDuringAnImportAndLosesNoPage(t *testing.T) {
 		search(w)
 	})
 	result, _ := b.Run(ctx, RunRequest{Stages: []Stage{Pull}})
-	equal(t, "result", result.Stages[0].Result, store.Interrupted)
+	mentions(t, result.Stages[0].Message, errStopped.Error())
 
 	endImport()
 	b.run(Pull)
