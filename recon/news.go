@@ -17,6 +17,8 @@ const (
 	EventNews      NewsKind = "event"
 	HistoryNews    NewsKind = "history"
 	PaymentNews    NewsKind = "payment"
+	UnreadableNews NewsKind = "unreadable"
+	ReopeningNews  NewsKind = "reopening"
 )
 
 var newsInWords = map[NewsKind]string{
@@ -26,6 +28,8 @@ var newsInWords = map[NewsKind]string{
 	EventNews:      "Events of %s have come",
 	HistoryNews:    "Payments that another system sent on %s have been loaded",
 	PaymentNews:    "More has become known of the payments of %s",
+	UnreadableNews: "Events that cannot be read, and may be of %s, have come",
+	ReopeningNews:  "An exception that bears on %s has been reopened",
 }
 
 // News has the days on which some new facts are dated. It puts every report of those days out of date.

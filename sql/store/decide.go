@@ -131,9 +131,27 @@ func (h *hearing) conclude(ctx context.Context) error {
 	}
 	return inTurn(
 		func() error { return h.audit(ctx, actions...) },
+		func() error { return h.outdateReopened(ctx, added, items) },
 		func() error { return log.add(ctx, h.into, verdictsOn(h.judge, items)) },
 		func() error { return log.finish(ctx, false) },
 	)
+}
+
+// outdateReopened is for the versions that counted on an approval which is now undone.
+func (h *hearing) outdateReopened(ctx context.Context, added addition, items []*recon.Item) error {
+	if h.Kind != recon.Reopen || len(added.Decisions) == 0 {
+		return nil
+	}
+	reopened, first := dossierSet{}, h.rules.DateOf(h.judge.Now)
+	for _, beside := range added.decidedIn {
+		reopened.add(beside[0])
+	}
+	for _, it := range items {
+		if reopened.has(h.into.home[it.Anchor]) {
+			first = min(first, h.rules.Span(it).From)
+		}
+	}
+	return h.outdateSince(ctx, recon.ReopeningNews, first, h.judge.Now)
 }
 
 // decide returns the decision on one target, with the dossiers that it belongs in.

@@ -161,6 +161,12 @@ func (im *Import) keep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if im.problem != "" {
+		// These are the reports that would name it as an input problem.
+		if err := w.outdateSince(ctx, recon.UnreadableNews, im.dates.From-1, im.now); err != nil {
+			return err
+		}
+	}
 	if source.packed != nil {
 		return w.exec(ctx, "add_raw_part", w.batch, 0, source.packed)
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"iter"
+	"time"
 
 	"payrecon/recon"
 )
@@ -29,6 +30,15 @@ func (w *writer) outdateDays(ctx context.Context, kind recon.NewsKind, days iter
 		news.Add(kind, day)
 	}
 	return w.outdate(ctx, news)
+}
+
+// maxOutdatedDays keeps a wild date from costing a row for each day since. No report is longer.
+const maxOutdatedDays = 3660
+
+// outdateSince is for what every report from some day on carries forward.
+func (w *writer) outdateSince(ctx context.Context, kind recon.NewsKind, first recon.Date, now time.Time) error {
+	today := w.rules.DateOf(now)
+	return w.outdateDays(ctx, kind, recon.Range{From: max(first, today-maxOutdatedDays), To: today}.Days())
 }
 
 func (f *filing) news(items []*recon.Item) recon.News {

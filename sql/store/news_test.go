@@ -107,3 +107,55 @@ func (b *bank) laterLedger() recon.FactID {
 	imports := must(b.LedgerImports(b.t.Context()))
 	return imports[len(imports)-1].ID
 }
+
+func TestAnUnreadableBatchPutsOutOfDateTheVersionsThatItIsAProblemOf(t *testing.T) {
+	t.Parallel()
+	b := newBank(t)
+	b.cover(recon.Range{From: tuesday - 1, To: tuesday})
+	monday, lastNight := b.signable(only(tuesday-1), false), b.signable(only(tuesday), false)
+	equal(t, "clean at first", b.record(lastNight).Clean(), true)
+
+	im := b.begin(store.EventsPage, noon.AddDate(0, 0, 1))
+	im.Unreadable("cut off")
+	check(t, im.Commit(t.Context()))
+	equal(t, "reruns are clean", []bool{b.report(only(tuesday - 1)).Clean(), b.report(only(tuesday)).Clean()}, []bool{true, false})
+	equal(t, "versions are clean", []bool{b.record(monday).Clean(), b.record(lastNight).Clean()}, []bool{true, false})
+	mentions(t, b.record(lastNight).SignOff.OutOfDateBecause, "cannot be read")
+}
+
+func TestReopeningPutsOutOfDateTheVersionsThatCountedOnTheApproval(t *testing.T) {
+	t.Parallel()
+	for name, approve := range map[string]func(*bank) (id string){
+		"an explanation": func(b *bank) string {
+			b.explain("PAY-1")
+			return "PAY-1"
+		},
+		"a tie to the next day's posting": func(b *bank) string {
+			late := nameless()
+			late.Date++
+			b.post(late)
+			b.report(week)
+			posting := b.open(recon.PostingWithoutPayment)
+			b.decide(preparer, recon.ProposeTie, posting)
+			b.decide(approver, recon.Approve, b.open(recon.PostingWithoutPayment))
+			return string(posting[0].ID)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBank(t)
+			b.unposted(1)
+			b.cover(only(tuesday - 1))
+			b.report(week)
+			id := approve(b)
+			before, own, later := b.signable(only(tuesday-1), false), b.signable(only(tuesday), false), b.signable(lastDay, false)
+			clean := func() []bool { return []bool{b.record(before).Clean(), b.record(own).Clean(), b.record(later).Clean()} }
+			equal(t, "clean at first", clean(), []bool{true, true, true})
+
+			b.decide(preparer, recon.Reopen, b.seen(id))
+			equal(t, "clean", clean(), []bool{true, false, false})
+			mentions(t, b.Sign(t.Context(), own, preparer, weekLater), "reopened")
+			check(t, b.Sign(t.Context(), b.signable(only(tuesday), false), preparer, weekLater))
+		})
+	}
+}
