@@ -33,6 +33,11 @@ func (j Jobs) dispatch(ctx context.Context, run *store.Run) error {
 		if err != nil {
 			return err
 		}
+		if len(due) > 0 {
+			if err := session.proveLegacyLookup(ctx); err != nil {
+				return err
+			}
+		}
 		return session.withSender(ctx, func(ctx context.Context, s *sender) error { return s.sendQueue(ctx, due) })
 	})
 }
@@ -61,8 +66,15 @@ func (j Jobs) vouch(ctx context.Context) error {
 		return err
 	}
 	refusal, err := j.Store.EnvironmentRefusal(ctx)
+	settled := false
+	if refusal == "" && err == nil {
+		refusal, settled, err = j.whyLegacyIsNeeded(ctx)
+	}
 	if refusal != "" {
 		return errors.New(refusal)
+	}
+	if settled {
+		return j.Store.SetSetpoint(ctx, store.LegacyCheck, noLegacyPayments)
 	}
 	return err
 }
@@ -74,6 +86,9 @@ func (j Jobs) whyNotSend(ctx context.Context) (skipped, error) {
 		return reason, err
 	}
 	refusal, err := j.Store.EnvironmentRefusal(ctx)
+	if refusal == "" && err == nil {
+		refusal, _, err = j.whyLegacyIsNeeded(ctx)
+	}
 	return skipped(refusal), err
 }
 

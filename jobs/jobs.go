@@ -42,6 +42,8 @@ type PayCenterConfig struct {
 	paycenter.Config
 	// Legacy follows the older transfers of a bank that has moved on to PIPA.
 	Legacy paycenter.Config
+	// LegacyShutDown lets such a bank send although its last legacy payments cannot be looked up.
+	LegacyShutDown bool
 	// Send lets money move.
 	Send   bool
 	Limits recon.Limits

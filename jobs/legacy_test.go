@@ -1,12 +1,15 @@
 package jobs
 
 import (
+	"net/http"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/paycenter"
 	"payrecon/recon"
 )
 
@@ -125,4 +128,68 @@ func TestAFeeIsHeldRatherThanDroppedByTheLegacyAPI(t *testing.T) {
 	b.run(Dispatch)
 	mentions(t, b.item(request.BusinessID).Status.Reason, "fee")
 	equal(t, "statuses", b.statuses(), map[string]int{"held/none": 1})
+}
+
+func TestNothingIsSentWhileRecentLegacyPaymentsCannotBeLookedUp(t *testing.T) {
+	t.Parallel()
+	for name, wayOut := range map[string]func(*bench, paycenter.Config){
+		"the settings come back": func(b *bench, legacy paycenter.Config) { b.PayCenter.Legacy = legacy },
+		"the API is shut down":   func(b *bench, _ paycenter.Config) { b.PayCenter.LegacyShutDown = true },
+		"30 days pass":           func(b *bench, _ paycenter.Config) { b.clock.advance(25 * time.Hour) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t)
+			// A trial of PIPA comes first.
+			b.stage(b.requests.Take(1)...)
+			b.run(Dispatch)
+			migrate := b.sendByLegacy()
+			b.stage(simulator.WithoutFees(b.requests.Take(1))...)
+			b.run(Dispatch)
+			migrate()
+			legacy := b.PayCenter.Legacy
+			b.PayCenter.Legacy = paycenter.Config{}
+			b.clock.advance(29 * 24 * time.Hour)
+			b.stage(b.requests.Take(1)...)
+
+			mentions(t, b.attempt(Dispatch).Message, "[paycenter.legacy]")
+			mentions(t, must(b.PreviewDispatch(t.Context())).WhyNot, "[paycenter.legacy]")
+			equal(t, "posts", b.traffic().Posts, 2)
+			wayOut(b, legacy)
+			b.run(Dispatch)
+			equal(t, "posts afterwards", b.traffic().Posts, 3)
+		})
+	}
+}
+
+func TestLegacySendingStopsIfLookupsMissWhatItHasPaid(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.sendByLegacy()
+	var blind atomic.Bool
+	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if blind.Load() && r.URL.Query().Has("OriginatorReferenceId") {
+			r.URL.RawQuery = "OriginatorReferenceId=00000000-0000-4000-8000-000000000001"
+		}
+		next.ServeHTTP(w, r)
+	})
+	sendOneAfter := func(wait time.Duration) string {
+		b.clock.advance(wait)
+		b.stage(simulator.WithoutFees(b.requests.Take(1))...)
+		return b.attempt(Dispatch).Message
+	}
+	blind.Store(true)
+	equal(t, "while lookups may lag", sendOneAfter(0)+sendOneAfter(time.Minute), "")
+	mentions(t, sendOneAfter(time.Hour), "PAY-000002", "request_reference")
+	equal(t, "posts", b.traffic().Posts, 2)
+
+	// Corrected fields are tried on new payments, since the old ones can never be found.
+	b.PayCenter.Fields = map[string]string{"user_name": "corrected"}
+	equal(t, "corrected", sendOneAfter(time.Minute), "")
+	mentions(t, sendOneAfter(time.Hour), "PAY-000004")
+	blind.Store(false)
+	equal(t, "found", sendOneAfter(time.Minute), "")
+	blind.Store(true)
+	equal(t, "proved once", sendOneAfter(time.Hour), "")
+	equal(t, "posts afterwards", b.traffic().Posts, 7)
 }

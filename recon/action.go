@@ -63,7 +63,7 @@ func forbidsRelease(it *Item, now time.Time) string {
 		return namedByEvent
 	case s.refusedForGood:
 		return "the legacy API refused it, and would not notice if it were paid twice"
-	case now.Sub(it.Transfer.firstDue()) >= lookupWindow:
+	case now.Sub(it.Transfer.firstDue()) >= LookupWindow:
 		return tooOldToProve
 	default:
 		return ""
@@ -81,7 +81,7 @@ func (r Rules) forbidsResend(it *Item, now time.Time) string {
 		return listedAsSent
 	case sentByLegacy || r.Reading.API != PIPA:
 		return "the legacy API would not notice if it were paid twice"
-	case now.Sub(it.Transfer.firstDue()) >= lookupWindow:
+	case now.Sub(it.Transfer.firstDue()) >= LookupWindow:
 		return tooOldToProve
 	case it.NamedByUnusableEvent() || len(it.Postings) > 0:
 		return "an event or a posting names it, so PayCenter has probably made it"

@@ -47,7 +47,7 @@ func (l Limits) Screen(queue []Due, spent Cents, now time.Time) map[FactID]Obser
 	var timely []Due
 	for _, d := range queue {
 		switch {
-		case now.Sub(d.FirstDue) >= lookupWindow:
+		case now.Sub(d.FirstDue) >= LookupWindow:
 			hold([]Due{d}, holdLate, tooOldToProve)
 		case now.Sub(d.DueSince) > l.MaxQueueAge:
 			hold([]Due{d}, holdLate, fmt.Sprintf("it was due for more than %g hours, and is not sent late", l.MaxQueueAge.Hours()))

@@ -25,7 +25,7 @@ func TestLimitsHoldWhatTheyStop(t *testing.T) {
 	}{
 		"at and past the age":            {[]Due{small.dueFor(age, age), small.dueFor(age+1, age+1)}, 0, []HoldReason{"", late}},
 		"a release restarts the age":     {[]Due{small.dueFor(2*age, 0), dueNow(1, "", late).dueFor(3*age, 2*age)}, 0, []HoldReason{"", late}},
-		"no release outlasts 30 days":    {[]Due{dueNow(1, "", late).dueFor(lookupWindow, 0)}, 0, []HoldReason{late}},
+		"no release outlasts 30 days":    {[]Due{dueNow(1, "", late).dueFor(LookupWindow, 0)}, 0, []HoldReason{late}},
 		"at and past the amount":         {[]Due{dueNow(100, ""), dueNow(101, "")}, 0, []HoldReason{"", amount}},
 		"one amount holds its batch":     {[]Due{dueNow(1, "a"), dueNow(1, "b"), dueNow(101, "a")}, 0, []HoldReason{amount, "", amount}},
 		"a released amount frees it":     {[]Due{dueNow(1, "a"), dueNow(101, "a", amount)}, 0, []HoldReason{"", ""}},

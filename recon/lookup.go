@@ -69,9 +69,9 @@ func (it *Item) hasTrackLeftPending() bool {
 // lookupDeadline is when PayCenter forgets the payment, at the earliest.
 func (it *Item) lookupDeadline() time.Time {
 	if it.Status.SentAt.IsZero() && len(it.Events) == 0 {
-		return it.Transfer.firstDue().Add(lookupWindow)
+		return it.Transfer.firstDue().Add(LookupWindow)
 	}
-	return it.since.Add(lookupWindow)
+	return it.since.Add(LookupWindow)
 }
 
 // IsNews reports whether a lookup's result is worth storing. The same answer again is not,

@@ -31,7 +31,7 @@ func TestWhichTransfersNeedALookup(t *testing.T) {
 	} {
 		j := weekLater()
 		equal(t, name, j.NeedsLookup(c.facts.item()), c.want)
-		j.Now = noon.Add(lookupWindow)
+		j.Now = noon.Add(LookupWindow)
 		equal(t, name+", after 30 days", j.NeedsLookup(c.facts.item()), false)
 	}
 }

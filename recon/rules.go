@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// lookupWindow is how long PayCenter answers lookups. After it, not-found proves nothing.
-	lookupWindow = 30 * 24 * time.Hour
+	// LookupWindow is how long PayCenter answers lookups. After it, not-found proves nothing.
+	LookupWindow = 30 * 24 * time.Hour
 	// reuseWindow is how long after a send the same request again still counts as a repeat.
 	reuseWindow = 72 * time.Hour
 	// notFoundsToBeAbsent is how many lookups must miss a payment before it is absent.

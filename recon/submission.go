@@ -130,7 +130,7 @@ func (f *submissionFold) stop(submission Submission, hold HoldReason, reason str
 
 func (f *submissionFold) miss(at time.Time) {
 	sent := f.firstSend()
-	if sent.IsZero() || at.Sub(sent) > lookupWindow {
+	if sent.IsZero() || at.Sub(sent) > LookupWindow {
 		return
 	}
 	f.misses = append(f.misses, at)

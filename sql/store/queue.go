@@ -40,6 +40,17 @@ func (s *Store) PreviewQueue(ctx context.Context, now time.Time, visit func(*rec
 	return queue, counts, eachTransfer(ctx, due, w.transfers, visit)
 }
 
+// LastLegacyPayments gives the last few transfers of a period that the legacy API may have paid, newest first.
+func (s *Store) LastLegacyPayments(ctx context.Context, from, to time.Time) ([]*recon.Item, error) {
+	return view(ctx, s, func(t *tx) ([]*recon.Item, error) {
+		ids, err := list[recon.FactID](ctx, t, "last_legacy_payments", t.scope, from, to)
+		if err != nil {
+			return nil, err
+		}
+		return t.transfers(ctx, ids)
+	})
+}
+
 func (t *tx) queue(ctx context.Context, now time.Time, toSend bool) (queue Queue, err error) {
 	var d recon.Due
 	into := columns{

@@ -13,6 +13,8 @@ const (
 	DispatchStop Setpoint = "dispatch_stop"
 	// DispatchPause is who paused dispatch and why, while it is paused.
 	DispatchPause Setpoint = "dispatch_pause"
+	// LegacyCheck is what dispatch has found out about looking up the legacy API's payments.
+	LegacyCheck Setpoint = "legacy_check"
 	// FirstRun is the day on which any stage first ran.
 	FirstRun Setpoint = "first_run"
 	// NextReportStart is the first day of the next nightly report.

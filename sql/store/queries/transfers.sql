@@ -9,6 +9,12 @@ SELECT coalesce(sum(t.amount), 0)
 FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
 WHERE s.scope_id = $1 AND s.attempts > 0 AND s.sent_at >= $2 AND s.outcome <> 'none';
 
+-- name: last_legacy_payments
+SELECT transfer_id FROM transfer_state s
+WHERE scope_id = $1 AND attempts > 0 AND sent_at BETWEEN $2 AND $3 AND outcome <> 'none'
+  AND EXISTS (SELECT FROM observation WHERE transfer_id = s.transfer_id AND kind = 'attempt' AND api = 'legacy' OFFSET 0)
+ORDER BY sent_at DESC LIMIT 5;
+
 -- name: sending_transfers
 SELECT transfer_id FROM transfer_state WHERE scope_id = $1 AND submission = 'sending' ORDER BY transfer_id;
 

@@ -54,7 +54,7 @@ func (s Settings) Config() jobs.Config {
 	ledgerFiles.Settlement = s.Ledger.Side == store.SettlementSide
 	return jobs.Config{
 		PayCenter: jobs.PayCenterConfig{
-			Config: sending, Legacy: following,
+			Config: sending, Legacy: following, LegacyShutDown: hub.Legacy.ShutDown,
 			Send: hub.Send, RetryWait: hub.RetryWait.Duration,
 			Limits: recon.Limits{MaxQueueAge: hub.MaxQueueAge.Duration, MaxAmount: hub.MaxAmount.Cents, DailyLimit: hub.DailyLimit.Cents, NoFees: hub.API == recon.Legacy},
 		},

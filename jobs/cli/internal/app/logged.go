@@ -40,6 +40,7 @@ func (s Settings) loggedSettings() []recon.Setting {
 	add("paycenter.fields", pairs(hub.Fields))
 	addPlace("paycenter.legacy.url", hub.Legacy.URL)
 	add("paycenter.legacy.fields", pairs(hub.Legacy.Fields))
+	add("paycenter.legacy.shut_down", hub.Legacy.ShutDown)
 	add("paycenter.max_queue_age", hub.MaxQueueAge)
 	add("paycenter.max_amount", hub.MaxAmount.Cents)
 	add("paycenter.daily_limit", hub.DailyLimit.Cents)

@@ -46,6 +46,7 @@ type Settings struct {
 			URL      string            `toml:"url"`
 			ClientID string            `toml:"client_id"`
 			Fields   map[string]string `toml:"fields"`
+			ShutDown bool              `toml:"shut_down"`
 		} `toml:"legacy"`
 	} `toml:"paycenter"`
 
