@@ -116,6 +116,9 @@ func proposal(p *recon.Proposal) string {
 	if p.ApprovedBy != "" {
 		return fmt.Sprintf("%s approved the proposal by %s to %s: %s", p.ApprovedBy, p.By, what, p.Text)
 	}
+	if p.NeedsConfirming() {
+		return fmt.Sprintf("Confirm the outcome that %s recorded, and have someone else approve it: %s", p.By, p.Text)
+	}
 	return fmt.Sprintf("Approve or decline the proposal by %s to %s: %s", p.By, what, p.Text)
 }
 

@@ -78,6 +78,7 @@ func TestAMistypedSettlementCanBeCorrectedUntilItIsApproved(t *testing.T) {
 	b.actOn("PAY-000001", recon.Settle, recon.Failed)
 	equal(t, "statuses", b.statuses(), map[string]int{"unknown/failed": 1})
 	b.report(tuesday, tuesday)
+	b.ruleOn("PAY-000001", recon.Confirm, "preparer")
 	b.ruleOn("PAY-000001", recon.Approve, "approver")
 	mentions(t, b.actOn("PAY-000001", recon.Settle, recon.Accepted).Refused, "its outcome is failed already")
 }

@@ -11,19 +11,21 @@ import (
 // DecisionKind says what a person did about an exception.
 type DecisionKind string
 
-// Explain and ProposeTie are proposals, and take effect only when a second person approves.
+// Explain, ProposeTie and Confirm are proposals, and take effect only when a second person approves.
 const (
 	Assign     DecisionKind = "assign"
 	AddNote    DecisionKind = "note"
 	Explain    DecisionKind = "explain"
 	ProposeTie DecisionKind = "tie"
-	Approve    DecisionKind = "approve"
+	// Confirm vouches for an outcome that an operator recorded, since a command cannot tell who typed it.
+	Confirm DecisionKind = "confirm"
+	Approve DecisionKind = "approve"
 	// Decline turns a proposal down, or withdraws one's own.
 	Decline DecisionKind = "decline"
 	// Reopen undoes what was approved.
 	Reopen DecisionKind = "reopen"
 
-	// settlement is the proposal that an operator makes by settling a payment by hand.
+	// settlement stands for an outcome recorded by hand that nobody has confirmed yet.
 	settlement DecisionKind = "settle"
 )
 
@@ -69,7 +71,7 @@ func (d Decision) Story() string {
 
 // Proposal is one person's way to end an exception.
 type Proposal struct {
-	// Kind is explain, tie, or settle for an outcome that an operator recorded.
+	// Kind is explain, tie, or for an outcome that an operator recorded, settle and then confirm.
 	Kind DecisionKind `json:"kind"`
 	Code ReasonCode   `json:"code,omitempty"`
 	// Text is the note, with what a tie or a settlement is about.
@@ -82,6 +84,9 @@ type Proposal struct {
 
 	made Decision
 }
+
+// NeedsConfirming is true of a settlement that no signed-in person stands behind yet.
+func (p Proposal) NeedsConfirming() bool { return p.Kind == settlement }
 
 func (p Proposal) String() string {
 	approval := "awaits a second person"
@@ -123,7 +128,7 @@ func (r *review) apply(d Decision, settler Actor) {
 	case Explain:
 		r.proposals++
 		r.pending = &Proposal{Kind: d.Kind, Code: d.Code, Text: d.Note, By: d.Actor, At: d.At, made: d}
-	case ProposeTie:
+	case ProposeTie, Confirm:
 		r.proposals++
 		r.pending = &Proposal{Kind: d.Kind, Text: d.Story(), By: d.Actor, At: d.At, made: d}
 	case Approve:
@@ -138,7 +143,12 @@ func (r *review) apply(d Decision, settler Actor) {
 func (r *review) approve(d Decision, settler Actor) {
 	p := r.pending
 	switch {
+	case p != nil && p.Kind == Confirm:
+		if p.made.Fingerprint == d.Fingerprint && !p.By.Is(d.Actor) {
+			r.settlementApproved, r.pending = true, nil
+		}
 	case p == nil || p.made.Fingerprint != d.Fingerprint:
+		// Only the first release stored a settlement's approval without a confirmation, and it stands.
 		r.settlementApproved = r.settlementApproved || settler != "" && !settler.Is(d.Actor)
 	case !p.By.Is(d.Actor):
 		p.ApprovedBy, p.ApprovedAt, r.pending = d.Actor, d.At, nil
@@ -154,6 +164,17 @@ func (r *review) approve(d Decision, settler Actor) {
 func (r *review) reopen(d Decision) {
 	r.settlementApproved = r.settlementApproved && r.explanation != nil && r.explanation.made.Fingerprint == d.Fingerprint
 	r.explanation, r.tie, r.pending = nil, nil, nil
+}
+
+// settlementProposal is the settlement, in the name of whoever has confirmed it as it now stands.
+func (v *Verdict) settlementProposal() *Proposal {
+	recorded, p := settlementOf(v.Item), v.reviewed().pending
+	if recorded == nil || p == nil || p.Kind != Confirm || p.made.Fingerprint != v.Fingerprint() {
+		return recorded
+	}
+	confirmed := *p
+	confirmed.Text = fmt.Sprintf("%s (%s, by %s)", p.Text, recorded.Text, recorded.By)
+	return &confirmed
 }
 
 // settlementOf is the outcome that an operator recorded, as a proposal, or nil.
@@ -218,7 +239,7 @@ func (v *Verdict) proposal() *Proposal {
 	case v.State != Exception:
 		return nil
 	case v.awaitsSettlement():
-		return settlementOf(v.Item)
+		return v.settlementProposal()
 	case r.pending != nil && r.pending.made.Fingerprint == v.Fingerprint():
 		return r.pending
 	default:

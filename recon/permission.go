@@ -21,7 +21,11 @@ func (v *Verdict) Forbids(d Decision, by Person) Refusal {
 		return "it is not open any more"
 	case d.Kind == Approve, d.Kind == Decline:
 		return forbidsAnswer(d.Kind, proposal, by)
-	case v.awaitsSettlement():
+	case d.Kind == Confirm && !v.awaitsSettlement():
+		return "it has no outcome recorded by hand to confirm"
+	case d.Kind == Confirm && proposal.NeedsConfirming():
+		return ""
+	case d.Kind != Confirm && v.awaitsSettlement():
 		return "a second person must first approve the outcome that was recorded by hand"
 	case proposal != nil && !proposal.By.Is(by.Name):
 		return Refusal(fmt.Sprintf("a proposal by %s awaits approval: approve or decline that first", proposal.By))
@@ -41,8 +45,10 @@ func forbidsAnswer(kind DecisionKind, proposal *Proposal, by Person) Refusal {
 	switch {
 	case proposal == nil:
 		return "nothing has been proposed for it"
-	case kind == Decline && proposal.Kind == settlement:
+	case kind == Decline && proposal.NeedsConfirming():
 		return "an outcome recorded by hand cannot be declined: leave it open, with a note"
+	case proposal.NeedsConfirming():
+		return "a command cannot tell who recorded this outcome: one person must confirm it here, and someone else must approve it"
 	case !proposal.By.Is(by.Name):
 		return by.needs(Approver)
 	case kind == Approve:
@@ -54,9 +60,9 @@ func forbidsAnswer(kind DecisionKind, proposal *Proposal, by Person) Refusal {
 
 // fault says what the decision lacks in itself.
 func (d Decision) fault() Refusal {
-	needsNote := d.Kind == AddNote || d.Kind == Explain || d.Kind == Reopen
+	needsNote := d.Kind == AddNote || d.Kind == Explain || d.Kind == Confirm || d.Kind == Reopen
 	switch err := CheckNote("the note", d.Note); {
-	case !slices.Contains([]DecisionKind{Assign, AddNote, Explain, ProposeTie, Approve, Decline, Reopen}, d.Kind):
+	case !slices.Contains([]DecisionKind{Assign, AddNote, Explain, ProposeTie, Confirm, Approve, Decline, Reopen}, d.Kind):
 		return Refusal(fmt.Sprintf("%.40q is not a decision", d.Kind))
 	case err != nil && (needsNote || d.Note != ""):
 		return Refusal(err.Error())

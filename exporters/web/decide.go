@@ -48,6 +48,7 @@ var outcomes = map[recon.DecisionKind]string{
 	recon.AddNote:    "Added the note to %s.",
 	recon.Explain:    "Proposed the explanation for %s. It takes effect when a second person approves it.",
 	recon.ProposeTie: "Proposed a tie for %s. It takes effect when a second person approves it on the posting.",
+	recon.Confirm:    "Confirmed the outcome of %s. It is settled when a second person approves it.",
 	recon.Approve:    "Approved the proposal for %s.",
 	recon.Decline:    "Turned down the proposal for %s.",
 	recon.Reopen:     "Reopened %s.",

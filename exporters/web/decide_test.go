@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"payrecon/jobs"
 	"payrecon/recon"
+	"payrecon/sql/store"
 )
 
 const ledgerHeading = "post_date,account,amount,type,receipt_id,reference,description\n"
@@ -134,4 +136,22 @@ func TestAPaymentIsFoundByAnyIdentifier(t *testing.T) {
 		id, _, _ := strings.Cut(target, ":")
 		u.get(paymentURL(id)).is(http.StatusOK, "What to do")
 	}
+}
+
+func TestAnOutcomeRecordedByHandNeedsTwoSignedInPeople(t *testing.T) {
+	t.Parallel()
+	b := newBank(t).loadWeek().report()
+	first, second := b.user("first", recon.Approver), b.user("second", recon.Approver)
+	var id recon.BusinessID
+	must(b.Store.Exceptions(t.Context(), store.ExceptionFilter{Type: recon.OutcomeUnknown, Limit: 1}, b.Now(), func(e store.Exception) { id = e.BusinessID }))
+	settle := jobs.Action{Kind: recon.Settle, Outcome: recon.Failed, By: "Someone Else (service on host)", Reason: "a call"}
+	must(b.Act(t.Context(), settle, must(b.Store.TransfersNamed(t.Context(), []recon.BusinessID{id}))))
+	b.report()
+
+	first.get("/exceptions?view=mine").is(http.StatusOK).lacks(string(id))
+	first.decide(string(id), "approve").is(http.StatusUnprocessableEntity, "one person must confirm it", "Confirm the outcome")
+	first.decide(string(id), "confirm", "note", "Saw the ticket").is(http.StatusOK, "Confirmed the outcome of 1 exception", "Saw the ticket", "by Someone Else", "Withdraw")
+	first.decide(string(id), "approve").is(http.StatusUnprocessableEntity, "someone else must approve it")
+	second.get("/exceptions?view=mine").is(http.StatusOK, string(id))
+	second.decide(string(id), "approve").is(http.StatusOK, "Approved the proposal for 1 exception").lacks("awaiting")
 }

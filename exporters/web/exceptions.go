@@ -115,7 +115,7 @@ func (v *visit) list(f listFilter) (page []store.Exception, total int, err error
 }
 
 func (v *visit) mayApprove(p *recon.Proposal) bool {
-	return p != nil && p.ApprovedBy == "" && v.session.Role.Includes(recon.Approver) && !p.By.Is(v.session.Name)
+	return p != nil && p.ApprovedBy == "" && !p.NeedsConfirming() && v.session.Role.Includes(recon.Approver) && !p.By.Is(v.session.Name)
 }
 
 type exceptionsPage struct {

@@ -31,7 +31,7 @@ func (p *program) transferActions() []*cobra.Command {
 	settle := &transferAction{
 		Action: jobs.Action{Kind: recon.Settle}, verb: "Settle", done: "Settled",
 		short: "Record payments' outcome as it was confirmed outside payrecon",
-		long:  "Each stays an exception until PayCenter or a second person confirms it. A later fact that disagrees is a conflict.",
+		long:  "Each stays an exception until PayCenter bears it out, or one person confirms it in the pages and another approves.\nA later fact that disagrees is a conflict.",
 	}
 	settleCommand := p.transferAction(settle)
 	addChoice(settleCommand, &settle.Outcome, "outcome", "the confirmed outcome (required): ", recon.Accepted, recon.Rejected, recon.Failed)

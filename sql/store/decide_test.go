@@ -149,7 +149,7 @@ func settledBy(actor recon.Actor, outcome recon.Outcome) recon.Observation {
 	return recon.Observation{Kind: recon.Settle, At: noon, Outcome: outcome, Actor: actor, Note: "the vendor said so"}
 }
 
-func TestASettlementStaysAnExceptionUntilSomeoneElseApproves(t *testing.T) {
+func TestASettlementStaysAnExceptionUntilTwoSignedInPeopleAgree(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
 	b.send(1)
@@ -164,10 +164,26 @@ func TestASettlementStaysAnExceptionUntilSomeoneElseApproves(t *testing.T) {
 	mentions(t, b.refusals(ruling(preparer, recon.Explain, b.open())), "must first approve")
 	second := recon.Person{Name: "controller", Role: recon.Approver}
 	mentions(t, b.refusals(ruling(second, recon.Decline, b.open())), "cannot be declined")
+	// Whoever ran the command could have given any name.
+	mentions(t, b.refusals(ruling(second, recon.Approve, b.open())), "one person must confirm it")
+	b.decide(second, recon.Confirm, b.open())
+	mentions(t, b.refusals(ruling(second, recon.Approve, b.open())), "someone else must approve")
+	mentions(t, b.refusals(ruling(preparer, recon.Confirm, b.open())), "a proposal by controller awaits approval")
+	b.decide(approver, recon.Decline, b.open())
+	mentions(t, b.refusals(ruling(approver, recon.Approve, b.open())), "one person must confirm it")
+
+	// A confirmation is of one outcome.
+	b.decide(preparer, recon.Confirm, b.open())
+	b.observe(1, settledBy("operator", recon.Rejected))
+	mentions(t, b.refusals(ruling(second, recon.Approve, b.open())), "one person must confirm it")
+	b.report(week)
+	b.decide(preparer, recon.Confirm, b.open())
+	equal(t, "confirmed", b.verdicts(week), "PAY-1:settled_by_hand")
 	b.decide(second, recon.Approve, b.open())
 	equal(t, "approved", b.verdicts(week), "PAY-1:matched")
 	b.decide(preparer, recon.Reopen, b.seen("PAY-1"))
 	equal(t, "reopened", b.verdicts(week), "PAY-1:settled_by_hand")
+	mentions(t, b.refusals(ruling(second, recon.Approve, b.open())), "one person must confirm it")
 }
 
 func TestAContradictedSettlementIsExplainedAndNeverApproved(t *testing.T) {
@@ -208,11 +224,14 @@ func TestABadRulingIsRefusedAndStoresNothing(t *testing.T) {
 	b := newBank(t)
 	b.unposted(1)
 	b.report(week)
+	const stored = "SELECT kind FROM payrecon.decision UNION ALL SELECT action FROM payrecon.audit ORDER BY 1"
+	before := b.column(stored)
 	for want, change := range map[string]func(*store.Ruling){
 		"no such exception":   func(r *store.Ruling) { r.Targets[0].ID = "X\x00\xff" },
 		"needs a reason code": func(r *store.Ruling) { r.Code = "\x00" },
 		"is empty":            func(r *store.Ruling) { r.Note = " \n" },
 		"control character":   func(r *store.Ruling) { r.Note = "a\x00" },
+		"by hand to confirm":  func(r *store.Ruling) { r.Kind = recon.Confirm },
 		"is not a decision":   func(r *store.Ruling) { r.Kind = "settle" },
 		"is not a name":       func(r *store.Ruling) { r.Kind, r.Owner = recon.Assign, "\xff" },
 		"the preparer role":   func(r *store.Ruling) { r.By.Role = recon.Viewer },
@@ -225,5 +244,5 @@ func TestABadRulingIsRefusedAndStoresNothing(t *testing.T) {
 	}
 	_, err := b.Decide(t.Context(), ruling(preparer, recon.Explain, make([]store.Target, store.ChunkSize+1)), weekLater)
 	mentions(t, err, "decide at most")
-	equal(t, "stored", b.column("SELECT kind FROM payrecon.decision UNION ALL SELECT action FROM payrecon.audit"), nil)
+	equal(t, "stored", b.column(stored), before)
 }
