@@ -8,6 +8,7 @@ import (
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
 
+	"payrecon/recon"
 	"payrecon/sql/migrations"
 )
 
@@ -55,7 +56,7 @@ func (s *Store) refuseNewerSchema(stored int64) error {
 	if stored <= s.knownSchema {
 		return nil
 	}
-	return fmt.Errorf("the database has schema version %d, but this payrecon knows only %d: install the newer release", stored, s.knownSchema)
+	return recon.Refusal(fmt.Sprintf("the database has schema version %d, but this payrecon knows only %d: install the newer release", stored, s.knownSchema))
 }
 
 // schemaVersion checks that the database is fit for use, and is 0 for one that is new to payrecon.

@@ -136,7 +136,7 @@ func (r OpenReport) CopyFile(ctx context.Context, to io.Writer) error {
 		return err
 	}
 	if hex.EncodeToString(hash.Sum(nil)) != r.SHA256 {
-		return fmt.Errorf("the stored file of version %d no longer has the SHA-256 that it was issued with", r.Version)
+		return recon.Refusal(fmt.Sprintf("the stored file of version %d no longer has the SHA-256 that it was issued with", r.Version))
 	}
 	return nil
 }
@@ -154,7 +154,7 @@ func (r OpenReport) VerifyRecord(ctx context.Context) error {
 	}
 	digest, err := r.t.recordDigest(ctx, r.id, lines, r.body)
 	if err == nil && digest != r.digest {
-		err = fmt.Errorf("the stored figures or lines of version %d are not those that it was issued with", r.Version)
+		err = recon.Refusal(fmt.Sprintf("the stored figures or lines of version %d are not those that it was issued with", r.Version))
 	}
 	return err
 }
