@@ -74,7 +74,14 @@ func (j Jobs) vouch(ctx context.Context) error {
 		return errors.New(refusal)
 	}
 	if settled {
-		return j.Store.SetSetpoint(ctx, store.LegacyCheck, noLegacyPayments)
+		err = j.Store.SetSetpoint(ctx, store.LegacyCheck, noLegacyPayments)
+	}
+	if err != nil {
+		return err
+	}
+	wait, err := j.whyAwaitPull(ctx)
+	if wait != "" {
+		return wait
 	}
 	return err
 }
@@ -88,6 +95,9 @@ func (j Jobs) whyNotSend(ctx context.Context) (skipped, error) {
 	refusal, err := j.Store.EnvironmentRefusal(ctx)
 	if refusal == "" && err == nil {
 		refusal, _, err = j.whyLegacyIsNeeded(ctx)
+	}
+	if refusal == "" && err == nil {
+		return j.whyAwaitPull(ctx)
 	}
 	return skipped(refusal), err
 }

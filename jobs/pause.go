@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"payrecon/recon"
+	"payrecon/sql/store"
 )
 
 // Pause stops dispatch on every host, and says so.
@@ -17,12 +18,28 @@ func (j Jobs) Pause(ctx context.Context, by recon.Actor, reason string) (string,
 
 // Resume ends a pause, and says what that has accepted.
 func (j Jobs) Resume(ctx context.Context, by recon.Actor, reason string) (string, error) {
-	const goesOn = "Dispatch goes on at its next run."
+	goesOn := "Dispatch goes on at its next run."
 	doubt, err := j.Store.Resume(ctx, by, reason, j.now())
 	if doubt == "" {
 		return goesOn, err
 	}
+	if j.EES.URL != "" {
+		goesOn = "Dispatch goes on once `pull` has succeeded, which `payrecon run` does first."
+	}
 	return "It had paused by itself, because " + doubt + ".\nThis is now the database to send from: no copy of it may send too. " + goesOn, err
+}
+
+// whyAwaitPull is set until a database that was in doubt has the events of the payments that it may
+// have lost. A lookup can lag behind them.
+func (j Jobs) whyAwaitPull(ctx context.Context) (skipped, error) {
+	if j.EES.URL == "" {
+		return "", nil
+	}
+	owed, err := j.Store.Setpoint(ctx, store.PullOwed)
+	if owed == "" {
+		return "", err
+	}
+	return "it waits for `pull` to succeed, since events may show payments that this database has lost", err
 }
 
 // leaveMark follows work that stops payments, so that a restore cannot undo it unseen. The work stands without it.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
@@ -121,8 +122,39 @@ func TestAnotherHostCanResumeADatabaseThatLacksThisOnesMark(t *testing.T) {
 	equal(t, "POSTs", b.traffic().Posts, 1)
 
 	mentions(t, must(laptop.Resume(t.Context(), "operator", "checked")), "now the database to send from")
-	b.run(Dispatch)
+	b.run(Pull, Dispatch)
 	equal(t, "POSTs after resuming", b.traffic().Posts, 2)
+}
+
+func TestADatabaseThatWasInDoubtHearsOfLostPaymentsBeforeItSends(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.sim.SetFaults(simulator.Faults{HiddenFor: 48 * time.Hour, Rates: map[simulator.Fault]float64{
+		simulator.HiddenFromLookups: 1, simulator.ForgottenRequestID: 1,
+	}})
+	paid := b.queue(1)
+	b.run(Dispatch)
+	sender := b.markDir
+	b.useNewDatabase()
+	b.markDir = sender
+	b.reopen(func(*recon.Rules) {})
+	b.clock.advance(time.Hour)
+	b.stage(paid...)
+	b.queue(1)
+	mentions(t, must(b.Resume(t.Context(), "operator", "restored")), "pull")
+	mentions(t, b.attempt(Dispatch).Message, "waits for `pull`")
+	mentions(t, must(b.PreviewDispatch(t.Context())).WhyNot, "waits for `pull`")
+	equal(t, "POSTs", b.traffic().Posts, 1)
+
+	b.run(Pull, Dispatch)
+	equal(t, "payments", len(b.sim.Books().Payments), 2)
+
+	// A person's own pause loses nothing.
+	must(b.Pause(t.Context(), "operator", "a moment"))
+	must(b.Resume(t.Context(), "operator", "done"))
+	b.queue(1)
+	b.run(Dispatch)
+	equal(t, "payments after a pause", len(b.sim.Books().Payments), 3)
 }
 
 func TestASignalEndsAPullDuringAnImportAndLosesNoPage(t *testing.T) {

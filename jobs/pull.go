@@ -33,13 +33,19 @@ func (j Jobs) pull(ctx context.Context, run *store.Run) (err error) {
 	if err != nil {
 		return err
 	}
+	owed, err := j.Store.Setpoint(ctx, store.PullOwed)
+	if err != nil {
+		return err
+	}
 	run.Counts["events"], run.Counts["held"], run.Counts["not_ours"] = 0, 0, 0
 	config := j.EES
 	config.Now = j.now
 	p := puller{Jobs: j, client: ees.New(config), began: run.StartedAt, counts: run.Counts}
 	defer p.client.Close()
 	defer func() {
-		err = cmp.Or(err, p.applying.Wait())
+		if err = cmp.Or(err, p.applying.Wait()); err == nil && owed != "" {
+			err = j.Store.SetSetpoint(ctx, store.PullOwed, "")
+		}
 		run.Counts["pages"] = p.pages
 	}()
 	var previous pass

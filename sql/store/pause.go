@@ -184,7 +184,11 @@ func (s *Store) Resume(ctx context.Context, by recon.Actor, reason string, now t
 		action := recon.ManualAction{At: now, Actor: by, Action: "resume", Subject: "dispatch", Reason: reason}
 		if accepted = cmp.Or(g.doubted, g.Doubt()); accepted != "" {
 			action.Subject += ", although " + accepted
-			if err := inTurn(func() error { return t.noteLostMark(ctx, g, mark) }, func() error { return t.exec(ctx, "accept_custody", t.scope) }); err != nil {
+			if err := inTurn(
+				func() error { return t.noteLostMark(ctx, g, mark) },
+				func() error { return t.exec(ctx, "accept_custody", t.scope) },
+				func() error { return t.setSetpoint(ctx, PullOwed, accepted) },
+			); err != nil {
 				return err
 			}
 		}

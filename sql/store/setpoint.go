@@ -13,6 +13,8 @@ const (
 	DispatchStop Setpoint = "dispatch_stop"
 	// DispatchPause is who paused dispatch and why, while it is paused.
 	DispatchPause Setpoint = "dispatch_pause"
+	// PullOwed is set from the moment that a database in doubt is resumed, until a pull has succeeded.
+	PullOwed Setpoint = "pull_owed"
 	// LegacyCheck is what dispatch has found out about looking up the legacy API's payments.
 	LegacyCheck Setpoint = "legacy_check"
 	// FirstRun is the day on which any stage first ran.
