@@ -156,7 +156,7 @@ func idOf(page ees.Page) pageID {
 }
 
 // keep commits a page with the cursor that follows it, and returns the events that were new. They
-// are applied behind the next search. After a crash or a signal, the next stage applies them.
+// are applied behind the next search. After a crash, the next stage applies them.
 func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreadable error) (fresh []recon.Event, err error) {
 	delivery := &store.Delivery{Name: "EES subscription " + p.EES.SubscriptionID, ReceivedAt: p.now(), Raw: page.Raw}
 	if unreadable != nil {
@@ -183,22 +183,33 @@ func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreada
 	if err := p.applying.Wait(); err != nil {
 		return nil, err
 	}
-	p.applying.Go(p.guard(func() error {
-		return p.insist(ctx, func(ctx context.Context) error {
-			result, applied, err := p.apply(ctx, delivery, func(yield func(recon.Event, error) bool) {
-				for _, e := range page.Events {
-					if !yield(e, nil) {
-						return
-					}
-				}
-			})
-			if applied {
-				p.counts["events"] += result.New
-				p.counts["held"] += result.Held
-				p.counts["not_ours"] += result.NotOurs
-			}
-			return err
-		})
-	}))
+	p.applying.Go(p.guard(func() error { return p.applyKept(ctx, delivery, page.Events) }))
 	return fresh, nil
+}
+
+// applyKept goes on after a signal, but then leaves the page to the next stage if another writer has the lock.
+func (p *puller) applyKept(ctx context.Context, delivery *store.Delivery, events []recon.Event) error {
+	apply := func(ctx context.Context) error {
+		result, applied, err := p.apply(ctx, delivery, func(yield func(recon.Event, error) bool) {
+			for _, e := range events {
+				if !yield(e, nil) {
+					return
+				}
+			}
+		})
+		if applied {
+			p.counts["events"] += result.New
+			p.counts["held"] += result.Held
+			p.counts["not_ours"] += result.NotOurs
+		}
+		return err
+	}
+	if err := p.insist(ctx, apply); err == nil || ctx.Err() == nil {
+		return err
+	}
+	delivery.IfFree = true
+	if err := apply(context.WithoutCancel(ctx)); !errors.Is(err, store.ErrBusy) {
+		return err
+	}
+	return context.Cause(ctx)
 }

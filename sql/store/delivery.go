@@ -19,6 +19,8 @@ type Delivery struct {
 	Raw        []byte
 	// Problem is why it is known to be unreadable, if it is.
 	Problem string
+	// IfFree has [Store.BeginDelivery] give [ErrBusy] rather than wait out a long writer.
+	IfFree bool
 
 	id     DeliveryID
 	packed []byte
@@ -66,7 +68,7 @@ func (s *Store) Delivery(ctx context.Context, id DeliveryID) (*Delivery, error) 
 // BeginDelivery starts the import that ends a delivery's wait. It is nil if another has done so.
 func (s *Store) BeginDelivery(ctx context.Context, d *Delivery) (*Import, error) {
 	sum := sha256.Sum256(d.Raw)
-	im, err := s.BeginImport(ctx, Source{Kind: EventsPage, Name: d.Name, SHA256: hex.EncodeToString(sum[:]), packed: d.packed}, d.ReceivedAt)
+	im, err := s.BeginImport(ctx, Source{Kind: EventsPage, Name: d.Name, SHA256: hex.EncodeToString(sum[:]), packed: d.packed, ifFree: d.IfFree}, d.ReceivedAt)
 	if err != nil {
 		return nil, err
 	}

@@ -72,6 +72,8 @@ type Source struct {
 	Content io.Reader
 	// packed stands in for Content when that is compressed already.
 	packed []byte
+	// ifFree is that of a [Delivery].
+	ifFree bool
 }
 
 // Import stores one batch, whole or not at all. It holds the institution's lock until it ends.
@@ -102,6 +104,9 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 	if source.Kind == EventsPage {
 		// Two hosts whose settings differ must not read everything again for each page in turn.
 		begin = s.beginWrite
+	}
+	if source.ifFree {
+		begin = s.beginWriteIfFree
 	}
 	w, err := begin(ctx, source.Kind == EventsFile || source.Kind == EventsPage)
 	if err != nil {

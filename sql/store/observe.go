@@ -40,7 +40,7 @@ type Observed struct {
 // ErrBusy means that another writer, such as an import, has the lock. Nothing was stored.
 var ErrBusy = errors.New("another process is writing to the database")
 
-// writerPatience is how long [Store.Observe] waits for a lock.
+// writerPatience is how long a writer that may give [ErrBusy] waits for a lock.
 const writerPatience = "1s"
 
 // Observe applies updates to different transfers, in one transaction. It does not wait out a long writer.
@@ -52,7 +52,7 @@ func (s *Store) Observe(ctx context.Context, updates []Update) (results []Observ
 	err = s.transact(ctx, func(t *tx) error {
 		w.tx = t
 		return inTurn(
-			func() error { return t.exec(ctx, "lock_briefly", s.scopedLockKey("write"), writerPatience) },
+			func() error { return t.lockBriefly(ctx, s.scopedLockKey("write")) },
 			func() error { return t.planByIndex(ctx) },
 			func() (err error) { results, err = w.observe(ctx, updates); return err },
 		)

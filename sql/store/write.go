@@ -5,6 +5,9 @@ import (
 	"database/sql"
 	"slices"
 
+	"github.com/lib/pq"
+	"github.com/lib/pq/pqerror"
+
 	"payrecon/recon"
 )
 
@@ -21,15 +24,34 @@ type writer struct {
 // beginWrite starts a writer. One that stores raw events, or changes which it reads, first takes
 // the lock that all institutions share for those.
 func (s *Store) beginWrite(ctx context.Context, rawEvents bool) (*writer, error) {
+	return s.beginLocked(ctx, rawEvents, (*tx).lock)
+}
+
+// beginWriteIfFree gives [ErrBusy] rather than wait out a long writer.
+func (s *Store) beginWriteIfFree(ctx context.Context, rawEvents bool) (*writer, error) {
+	w, err := s.beginLocked(ctx, rawEvents, (*tx).lockBriefly)
+	if pq.As(err, pqerror.LockNotAvailable) != nil {
+		return nil, ErrBusy
+	}
+	return w, err
+}
+
+func (t *tx) lock(ctx context.Context, key int64) error { return t.exec(ctx, "lock_transaction", key) }
+
+func (t *tx) lockBriefly(ctx context.Context, key int64) error {
+	return t.exec(ctx, "lock_briefly", key, writerPatience)
+}
+
+func (s *Store) beginLocked(ctx context.Context, rawEvents bool, lock func(*tx, context.Context, int64) error) (*writer, error) {
 	t, err := s.begin(ctx, sql.LevelReadCommitted)
 	if err != nil {
 		return nil, err
 	}
 	if rawEvents {
-		err = t.exec(ctx, "lock_transaction", lockKey("events"))
+		err = lock(t, ctx, lockKey("events"))
 	}
 	if err == nil {
-		err = t.exec(ctx, "lock_transaction", s.scopedLockKey("write"))
+		err = lock(t, ctx, s.scopedLockKey("write"))
 	}
 	if err == nil {
 		err = t.planByIndex(ctx)
