@@ -90,13 +90,15 @@ func TestAPauseInMidRunLetsNoOtherRequestBegin(t *testing.T) {
 	equal(t, "posts", b.traffic().Posts, 5)
 }
 
-func TestAManualActionIsListedOnceInWhatFinanceSigns(t *testing.T) {
+func TestAManualActionIsListedInEachVersionThatFinanceMaySign(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.night(tuesday + 1)
+	b.clock.advance(time.Minute)
 	check(t, b.Store.Pause(t.Context(), "operator", "a wrong file", b.Now()))
 	equal(t, "a rerun", len(b.report(tuesday-1, tuesday-1).Actions), 1)
-	equal(t, "another rerun", len(b.report(tuesday-1, tuesday-1).Actions), 0)
+	equal(t, "the rerun that replaces it", len(b.report(tuesday-1, tuesday-1).Actions), 1)
+	equal(t, "a rerun of another day", len(b.report(tuesday, tuesday).Actions), 0)
 	b.clock.advance(24 * time.Hour)
 	equal(t, "a night without its ledger", len(b.run().Report.Actions), 1)
 	equal(t, "the night that supersedes it", len(b.night(tuesday+3).Report.Actions), 1)

@@ -16,7 +16,7 @@ func TestDispatchAndPollWaitForAnyInstitutionThatHasTheirCredentials(t *testing.
 	b.queue(1)
 	calls := b.countCalls(&b.PayCenter.URL)
 	ours := b.Jobs
-	b.reopen(func(r *recon.Rules) { r.Institution.Environment = "another" })
+	b.reopen(func(r *recon.Rules) { r.Institution.Environment, r.Reading.ProdEnv = "another", "UAT" })
 	for earlier, stage := range []Stage{Dispatch, Poll} {
 		ended := make(chan RunResult, 1)
 		check(t, b.withHub(t.Context(), store.Counts{}, func(context.Context, *hubSession) error {

@@ -109,12 +109,17 @@ func TestDownloadsAreAuditedButNotListedAsManualActions(t *testing.T) {
 	u.get("/reports/1/download?format=pdf").is(http.StatusUnprocessableEntity, "use xlsx, csv or json")
 	u.get("/exceptions/download?format=json").is(http.StatusUnprocessableEntity, "xlsx or csv")
 	const download = "viewer|download|report version 1"
-	if got, want := b.audit(), []string{"operator|add user|viewer", "viewer|sign in|as viewer", download, download, download}; !slices.Equal(got, want) {
+	manual := []string{"payrecon|import history|requests.csv", "payrecon|import events|events.xml", "payrecon|import ledger|ledger.csv", "operator|add user|viewer"}
+	if got, want := b.audit(), slices.Concat(manual, []string{"viewer|sign in|as viewer", download, download, download}); !slices.Equal(got, want) {
 		t.Errorf("the audit log has %q", got)
 	}
 	night := must(b.Jobs.Run(t.Context(), jobs.RunRequest{Stages: []jobs.Stage{jobs.Report}}))
-	if actions := night.Report.Actions; len(actions) != 1 || actions[0].Action != "add user" {
-		t.Errorf("the report lists %v", actions)
+	var listed []string
+	for _, a := range night.Report.Actions {
+		listed = append(listed, fmt.Sprintf("%s|%s|%s", a.Actor, a.Action, a.Subject))
+	}
+	if !slices.Equal(listed, manual) {
+		t.Errorf("the report lists %q", listed)
 	}
 }
 

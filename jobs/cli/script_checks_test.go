@@ -97,7 +97,11 @@ func descend(value any, step string) (child any, found bool) {
 }
 
 func checkJSONHas(ts *testscript.TestScript, args []string) {
-	if difference := lacks(readJSON(ts, args[0]), readJSON(ts, args[1])); difference != "" {
+	want := readJSON(ts, args[1])
+	if object, ok := want.(map[string]any); ok && len(args) > 2 {
+		delete(object, args[2])
+	}
+	if difference := lacks(readJSON(ts, args[0]), want); difference != "" {
 		ts.Fatalf("%s", difference)
 	}
 }

@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -17,7 +18,7 @@ func TestAVersionListsEveryActionThatBearsOnItsDays(t *testing.T) {
 	}
 	listed := func(days recon.Range) (actions []string) {
 		for _, a := range b.report(days).Actions {
-			if a.Action != "import" {
+			if !strings.HasPrefix(a.Action, "import ") {
 				actions = append(actions, a.Action)
 			}
 		}
@@ -30,6 +31,7 @@ func TestAVersionListsEveryActionThatBearsOnItsDays(t *testing.T) {
 	b.unposted(2)
 	log(noon.Add(time.Hour), "pause")
 	check(t, b.LogAccess(t.Context(), recon.ManualAction{At: noon, Actor: "viewer", Action: "download"}))
+	check(t, b.LogAccess(t.Context(), recon.ManualAction{At: noon, Actor: "service", Action: recon.RoutineImport}))
 	log(later(1), "resume")
 	log(later(2), "change setting")
 	b.report(lastDay)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"payrecon/recon"
 )
@@ -21,25 +20,6 @@ func (s *Store) Log(ctx context.Context, action recon.ManualAction) error {
 
 func auditColumns(a *recon.ManualAction) columns {
 	return columns{&a.At, (*string)(&a.Actor), &a.Action, &a.Subject, &a.Reason}
-}
-
-// unlistedActions returns the manual actions that no report has listed, and marks them as listed.
-// A nightly report also repeats those that only a rerun has shown, since finance reads every night's.
-func (t *tx) unlistedActions(ctx context.Context, nightly bool) ([]recon.ManualAction, error) {
-	actions := []recon.ManualAction{}
-	if nightly {
-		superseded, err := t.supersededActions(ctx)
-		if err != nil {
-			return nil, err
-		}
-		actions = append(actions, superseded...)
-	}
-	var a recon.ManualAction
-	err := t.each(ctx, "list_actions", columns{t.scope, nightly}, auditColumns(&a), func() {
-		a.At = a.At.In(t.rules.Zone).Truncate(time.Second)
-		actions = append(actions, a)
-	})
-	return actions, err
 }
 
 // Audit calls visit with each entry of the audit log in the given days, or in all if they are zero.

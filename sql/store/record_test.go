@@ -54,7 +54,7 @@ func TestACompleteReportIsSignedByTwoPeople(t *testing.T) {
 	equal(t, "beside another range", b.signOffs(store.ReportFilter{Version: third}), []string{"signed by approver and reviewer"})
 	b.signable(week, false)
 	equal(t, "after a rerun", b.signOffs(store.ReportFilter{Before: 4, Limit: 1}), []string{"signed by approver and reviewer; superseded by version 5"})
-	equal(t, "audit", b.column("SELECT actor || ' ' || action FROM payrecon.audit ORDER BY id"), []string{"approver sign as preparer", "reviewer sign as reviewer"})
+	equal(t, "audit", b.column("SELECT actor || ' ' || action FROM payrecon.audit ORDER BY id"), []string{"payrecon import ledger", "approver sign as preparer", "reviewer sign as reviewer"})
 	equal(t, "odd filters", b.signOffs(store.ReportFilter{Before: math.MaxInt, SHA256: "\x00", Limit: math.MaxInt}), nil)
 }
 

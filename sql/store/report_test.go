@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -91,6 +92,10 @@ func TestTheSessionsTimeZoneAndDateStyleCannotMatter(t *testing.T) {
 		equal(t, "coverage in "+zone, must(b.Coverage(t.Context())), weekDays())
 		reports = append(reports, b.report(recon.Range{From: tuesday, To: tuesday}))
 		equal(t, "report in "+zone, reports[len(reports)-1], reports[0], cmpopts.IgnoreFields(recon.Source{}, "Name", "SHA256"),
+			cmpopts.AcyclicTransformer("unnumbered", func(a recon.ManualAction) recon.ManualAction {
+				a.Subject, a.Reason = "", strings.TrimSuffix(a.Reason, a.Subject) // a test's file has its name for a hash
+				return a
+			}),
 			cmpopts.SortSlices(func(a, b recon.Source) bool { return a.Kind < b.Kind || a.Kind == b.Kind && a.Rows < b.Rows }))
 	}
 	equal(t, "items", reports[0].Summary.Items, 6)

@@ -136,7 +136,7 @@ func TestTheStagingTableRefusesAnUnknownInstitution(t *testing.T) {
 func TestEachEnvironmentAdmitsOnlyItsOwnRows(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
-	production := b.with(func(r *recon.Rules) { r.Institution.Environment = "production" })
+	production := b.with(func(r *recon.Rules) { r.Institution.Environment, r.Reading.ProdEnv = "production", "LIVE" })
 	b.stage("environment", "'production'")
 	equal(t, "by the sandbox", b.answers(), []string{"new"})
 	equal(t, "the sandbox's problems", b.report(week).Inputs.Problems, nil)

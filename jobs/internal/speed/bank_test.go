@@ -57,8 +57,9 @@ func (k *bank) configure(settings string, secrets map[string]string) {
 	}
 }
 
+// nightAfter sets the clock to when the core has closed the day.
 func (k *bank) nightAfter(day recon.Date) {
-	k.offset = time.Until((day + 1).Start(newYork).Add(2 * time.Hour))
+	k.offset = time.Until((day + 1).Start(newYork).Add(5*time.Hour + 30*time.Minute))
 }
 
 var commandsRun int

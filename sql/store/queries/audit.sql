@@ -1,12 +1,6 @@
 -- name: copy_audit
 COPY audit (scope_id, at, actor, action, subject, reason) FROM STDIN;
 
--- name: list_actions
-WITH listed AS (
-    UPDATE audit SET listed = true, listed_nightly = $2
-    WHERE scope_id = $1 AND NOT listed_nightly AND ($2 OR NOT listed) RETURNING *)
-SELECT at, actor, action, subject, reason FROM listed ORDER BY id;
-
 -- name: audit_log
 SELECT at, actor, action, subject, reason FROM audit
 WHERE scope_id = $1 AND ($2::timestamptz IS NULL OR at >= $2 AND at < $3) ORDER BY id;
