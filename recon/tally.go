@@ -209,7 +209,9 @@ func (r Report) hasInput() bool {
 }
 
 func (c Calendar) businessDayBefore(day Date) Date {
-	for day--; !c.IsBusinessDay(day); day-- {
+	day--
+	for !c.IsBusinessDay(day) {
+		day--
 	}
 	return day
 }

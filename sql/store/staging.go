@@ -63,7 +63,7 @@ func (s *Store) AdmitStaged(ctx context.Context, now time.Time) (counts Admissio
 }
 
 func (w *writer) admitAllStaged(ctx context.Context, now time.Time) (AdmissionCounts, error) {
-	counts, who := AdmissionCounts{}, w.rules.Institution
+	decided, who := stagedTally{counts: AdmissionCounts{}}, w.rules.Institution
 	ids, err := list[int64](ctx, w.tx, "lock_staged", who.RoutingNumber, who.Environment)
 	if err != nil {
 		return nil, err
@@ -71,16 +71,21 @@ func (w *writer) admitAllStaged(ctx context.Context, now time.Time) (AdmissionCo
 	for chunk := range slices.Chunk(ids, ChunkSize) {
 		staged, err := list[stagedRow](ctx, w.tx, "staged_rows", numbers(chunk), now)
 		if err == nil {
-			err = w.admitStaged(ctx, staged, counts)
+			err = w.admitStaged(ctx, staged, &decided)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return counts, nil
+	return decided.counts, w.logStaged(ctx, len(ids), decided.queued, now)
 }
 
-func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, counts AdmissionCounts) error {
+type stagedTally struct {
+	counts AdmissionCounts
+	queued recon.Total
+}
+
+func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, decided *stagedTally) error {
 	d, rows := newDossiers(), arrayOf(staged, (*stagedRow).incoming)
 	known, err := w.openRequested(ctx, d, rows)
 	if err != nil {
@@ -92,7 +97,10 @@ func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, counts Adm
 	}
 	answers := make([]columns, len(rows))
 	for i, admission := range admissions {
-		counts[admission.State]++
+		decided.counts[admission.State]++
+		if admission.State == recon.Admitted && admission.Barred == "" {
+			decided.queued.Add(rows[i].Amount)
+		}
 		answers[i] = columns{staged[i].ID, string(admission.State), admission.Reason()}
 		if len(admission.Faults) > 0 {
 			// The time is part of the name, because ids start again if upstream empties the table.

@@ -42,6 +42,20 @@ func (b *bank) answers() []string {
 	return b.column("SELECT concat_ws(': ', state, error) FROM payrecon.transfer_staging ORDER BY id")
 }
 
+func TestStagedRowsAreLoggedWithWhatTheyQueued(t *testing.T) {
+	t.Parallel()
+	b := newBank(t)
+	b.stage()
+	b.stage("business_id", "'PAY-2'", "amount", "250.50")
+	b.stage("business_id", "'PAY-3'", "amount", "-1")
+	b.answers()
+	b.answers()
+	got := b.column("SELECT reason FROM payrecon.audit WHERE subject = 'transfer_staging'")
+	if want := []string{"3 rows, 2 payments queued, totalling $350.50"}; !slices.Equal(got, want) {
+		t.Errorf("logged %q, want %q", got, want)
+	}
+}
+
 func TestAFaultyStagedRowIsMarkedAndHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
