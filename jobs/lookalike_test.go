@@ -183,12 +183,14 @@ func TestAnIdThatOnlyLooksLikeAnotherIsNeverSentUnasked(t *testing.T) {
 	_, err := b.ImportTransfers(t.Context(), b.input("sent.csv", "business_id,amount,debtor_account,sent_at,track_id",
 		"OLD-\u200b1,5.00,1111,2026-01-05T11:00:00Z,trk-1", "BARRED-1,faulty,1111,2026-01-05T11:00:00Z,trk-2"), TransfersOptions{Sent: true, SkipInvalid: true})
 	check(t, err)
-	ids := []string{"INV-1", "inv-1", "INV\u20131", "ＩＮＶ-1", "INV -1", "OLD-1", "barred-1", "INV1", "INV-2"}
+	ids := []string{"INV-1", "inv-1", "INV\u20131", "ＩＮＶ-1", "INV -1", "OLD-1", "barred-1", "INV1", "INV-2", "Straße-1", "STRASSE-1", "STRAẞE-1"}
 	for i, r := range b.requests.Take(len(ids)) {
 		b.stageAs(r, ids[i])
 	}
 	b.run(Dispatch)
-	b.isSent("INV-1", "INV1", "INV-2")
+	b.isSent("INV-1", "INV1", "INV-2", "Straße-1")
+	b.isHeld("STRASSE-1", "its id looks the same as Straße-1")
+	b.isHeld("STRAẞE-1", "its id looks the same as Straße-1")
 	for _, id := range ids[1:5] {
 		b.isHeld(id, "its id looks the same as INV-1")
 	}
@@ -198,5 +200,5 @@ func TestAnIdThatOnlyLooksLikeAnotherIsNeverSentUnasked(t *testing.T) {
 	must(b.act(recon.Release, "inv-1"))
 	b.run(Dispatch)
 	b.isSent("inv-1")
-	equal(t, "POSTs", b.traffic().Posts, 4)
+	equal(t, "POSTs", b.traffic().Posts, 5)
 }

@@ -48,8 +48,9 @@ CREATE TABLE kept_answer (LIKE observation INCLUDING DEFAULTS, scope_id integer 
 ALTER TABLE transfer_state ADD likeness bigint;
 CREATE INDEX ON transfer_state (likeness) WHERE likeness IS NOT NULL;
 
--- Ids that look the same have the same skeleton, and so do a few others.
+-- Ids that look the same have the same skeleton, and so do a few others. The sharp s is the one letter whose other case
+-- is plain letters that it does not decompose into.
 CREATE FUNCTION id_skeleton(id text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN left(lower(regexp_replace(normalize(id, NFKD) COLLATE "C", '[^A-Za-z0-9]+', '', 'g')), 200);
+RETURN left(lower(regexp_replace(regexp_replace(normalize(id, NFKD) COLLATE "C", '[ßẞ]', 'ss', 'g'), '[^A-Za-z0-9]+', '', 'g')), 200);
 CREATE INDEX ON transfer ((id_skeleton(business_id)) COLLATE "C");
 CREATE INDEX ON barred_id ((id_skeleton(business_id)) COLLATE "C");
