@@ -225,7 +225,7 @@ func fullWeek(s string) issued {
 	report.LikelyCause = &recon.LikelyCause{Text: "6 of 11 items are missing_posting.", Setting: "match.posting_lag_days"}
 	open[0].New = true
 	report.Summary.Since, report.Summary.NewExceptions, report.Summary.OlderExceptions, report.Summary.Cleared = 5, 1, len(open)-1, 2
-	report.Prior = &recon.PriorPeriod{Version: 5, Closing: minus(openingOf(*report), recon.Total{Count: 1, Amount: -12_50 + 30_00})}
+	report.Prior = &recon.PriorPeriod{Version: 5, Closing: openingOf(*report).Minus(recon.Total{Count: 1, Amount: -12_50 + 30_00})}
 	report.Revises = &recon.Revision{Version: 6, New: 1, Cleared: 1, Proof: report.Proof}
 	report.Revises.Proof.LedgerNet += 100_00
 	for _, d := range b.facts.Decisions {

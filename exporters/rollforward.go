@@ -48,7 +48,7 @@ func rollForward(r recon.Report, restated recon.Cents, sheetRows int) block {
 		labels := row{date(day.Date), text(day.Date.Start(time.UTC).Weekday().String())}
 		rows = append(rows, append(labels, rollCells(roll, opening, nil)...).as(body))
 		opening = func(at address) string { return at.up(1).left(-openingToClosing).String() }
-		whole.New, whole.Cleared = plus(whole.New, roll.New), plus(whole.Cleared, roll.Cleared)
+		whole.New, whole.Cleared = whole.New.Plus(roll.New), whole.Cleared.Plus(roll.Cleared)
 		whole.Closing, whole.Closed = roll.Closing, whole.Closed+roll.Closed
 	}
 	firstOpening := func(at address) string { return at.up(len(r.Days)).String() }

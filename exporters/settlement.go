@@ -28,7 +28,7 @@ func flowsOf(r recon.RailDay) flowTotals {
 
 func (f *flowTotals) add(other flowTotals) {
 	for i := range f {
-		f[i] = plus(f[i], other[i])
+		f[i].Merge(other[i])
 	}
 }
 
@@ -122,7 +122,7 @@ func statementCells(rail recon.RailDay, ourRow int) row {
 		return toCents("%s-%s", theirs.onRow(ourRow), theirs)
 	}
 	differences := slices.Concat(
-		pair(minus(rail.Sent, rail.Statement.Sent), oursLessStated), pair(minus(rail.Received, rail.Statement.Received), oursLessStated))
+		pair(rail.Sent.Minus(rail.Statement.Sent), oursLessStated), pair(rail.Received.Minus(rail.Statement.Received), oursLessStated))
 	for i := range differences {
 		if differences[i].number != 0 {
 			differences[i].look = alarm
@@ -145,14 +145,6 @@ func pairHeaders(names ...string) (headers row) {
 // pair is a total's count and amount, from the formula if there is one.
 func pair(t recon.Total, formula func(address) string) row {
 	return row{count(t.Count).from(formula), money(t.Amount).from(formula)}
-}
-
-func plus(a, b recon.Total) recon.Total {
-	return recon.Total{Count: a.Count + b.Count, Amount: a.Amount + b.Amount}
-}
-
-func minus(a, b recon.Total) recon.Total {
-	return recon.Total{Count: a.Count - b.Count, Amount: a.Amount - b.Amount}
 }
 
 func legend() block {

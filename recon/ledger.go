@@ -13,12 +13,6 @@ type ledgerView struct {
 	net    Cents
 }
 
-// movement is money moved on one day. Money out of a customer's account is negative.
-type movement struct {
-	date   Date
-	amount Cents
-}
-
 // isFee reports whether amount is a fee that some fact states, and not the payment itself.
 func (it *Item) isFee(amount Cents) bool {
 	return !it.network.inbound && slices.Contains(it.network.fees, amount) && amount != it.Amount()
@@ -42,7 +36,7 @@ func (v *ledgerView) side(it *Item, sign Cents) (postings []*Posting) {
 		if feeTaken || !it.isFee(fee) {
 			return false
 		}
-		feeTaken, v.fees = true, append(v.fees, movement{p.Date, sign * fee})
+		feeTaken, v.fees = true, append(v.fees, movement{onLedger, asFee, p.Date, sign * fee})
 		return true
 	}
 	for _, p := range it.Postings {

@@ -104,7 +104,7 @@ type Line struct {
 
 // Line shows one item apart from any report: without its age, and with its account masked.
 func (j Judge) Line(v *Verdict) Line {
-	return j.line(v, j.Rules.settlements(v.Item), ReportOptions{})
+	return j.line(v, j.Rules.movements(v, nil), ReportOptions{})
 }
 
 // RequestSide is what was asked for.
@@ -138,21 +138,21 @@ type LedgerSide struct {
 // Net is credits less debits.
 func (l LedgerSide) Net() Cents { return l.Credits - l.Debits }
 
-func (t *Tally) line(v *Verdict, settlements []movement, bridge Bridge) Line {
-	line := t.judge.line(v, settlements, t.options)
+func (t *Tally) line(v *Verdict, moved movements, bridge Bridge) Line {
+	line := t.judge.line(v, moved, t.options)
 	line.CarriedForward, line.Age, line.Bridge = v.Date < t.report.From, t.age(v.Date), bridge
 	return line
 }
 
-func (j Judge) line(v *Verdict, settlements []movement, options ReportOptions) Line {
+func (j Judge) line(v *Verdict, moved movements, options ReportOptions) Line {
 	line := Line{
 		ID: j.Rules.Institution.ExceptionID(v.Key), State: v.State, Type: v.Type,
 		Also: append([]ExceptionType{}, v.also...), Reason: v.Reason, Date: v.Date,
 		Amount: v.Amount(), BusinessID: v.BusinessID(), RequestID: v.RequestID(), TrackID: v.TrackID(),
 		ReceiptID: v.ReceiptID(), Direction: v.direction(), Rail: v.rail(),
-		Request: v.requestSide(), Network: v.networkSide(settlements), Ledger: options.ledgerSide(v.Item),
+		Request: v.requestSide(), Network: v.networkSide(moved), Ledger: options.ledgerSide(v.Item),
 		Account: options.show(v.customerAccount()), Difference: -v.ledger.net,
-		AtRisk: v.atRisk(settlements), Owner: v.reviewed().owner,
+		AtRisk: v.atRisk(moved), Owner: v.reviewed().owner,
 	}
 	if line.Network != nil {
 		line.Difference += line.Network.Net
@@ -193,7 +193,7 @@ func (it *Item) requestSide() *RequestSide {
 	}
 }
 
-func (it *Item) networkSide(settlements []movement) *NetworkSide {
+func (it *Item) networkSide(moved movements) *NetworkSide {
 	if len(it.Events) == 0 && !it.Status.Submission.mayHaveLeft() {
 		return nil
 	}
@@ -201,9 +201,7 @@ func (it *Item) networkSide(settlements []movement) *NetworkSide {
 	if !it.IsPayment() {
 		side.Amount = it.Amount()
 	}
-	for _, settled := range settlements {
-		side.Net += settled.amount
-	}
+	side.Net = moved.sum(func(m movement) Cents { return m.on(onNetwork) })
 	return &side
 }
 

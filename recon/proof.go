@@ -1,7 +1,5 @@
 package recon
 
-import "cmp"
-
 // Proof bridges the network's net to the ledger's, with money out negative:
 //
 //	NetworkNet - LedgerNet = Fees + Timing + Exceptions + Explained + Unexplained
@@ -34,43 +32,19 @@ func (b *Bridge) add(other Bridge) {
 
 func (p *Proof) close() { p.Unexplained = p.NetworkNet - p.LedgerNet - p.Total() }
 
-// settlements lists what the network moved for the item, by the rail's own dates.
-func (r Rules) settlements(it *Item) []movement {
-	if it.Status.Outcome != Accepted {
-		return nil
+// prove enters a movement of an item in some state, and returns its part in the bridge.
+func (p *Proof) prove(m movement, state State) (part Bridge) {
+	p.NetworkNet += m.on(onNetwork)
+	switch {
+	case state == Exception:
+		part.Exceptions = m.difference()
+	case state == Explained:
+		part.Explained = m.difference()
+	case m.role == asFee && state != BeforeStart:
+		part.Fees = m.difference()
+	default:
+		part.Timing = m.difference()
 	}
-	moved := make([]movement, len(it.network.acceptances))
-	for i, accepted := range it.network.acceptances {
-		if accepted.at.IsZero() {
-			accepted.at = it.since
-		}
-		amount := cmp.Or(accepted.amount, firstOf(it.network.amounts), it.Amount())
-		moved[i] = movement{r.railDate(it.rail(), accepted.at), it.sign() * amount}
-	}
-	return moved
-}
-
-// differences calls visit with each of the item's dated contributions to the bridge.
-func (v *Verdict) differences(settlements []movement, visit func(Date, Bridge)) {
-	under := func(amount Cents) Bridge {
-		switch v.State {
-		case Exception:
-			return Bridge{Exceptions: amount}
-		case Explained:
-			return Bridge{Explained: amount}
-		default:
-			return Bridge{Timing: amount}
-		}
-	}
-	for _, settled := range settlements {
-		visit(settled.date, under(settled.amount))
-	}
-	for _, p := range v.Postings {
-		visit(p.Date, under(-p.Amount))
-	}
-	if v.State == Matched || v.State == Waiting {
-		for _, fee := range v.ledger.fees {
-			visit(fee.date, Bridge{Fees: -fee.amount, Timing: fee.amount})
-		}
-	}
+	p.add(part)
+	return part
 }

@@ -128,12 +128,16 @@ type Total struct {
 }
 
 // Add counts one more.
-func (t *Total) Add(amount Cents) {
-	t.Count++
-	t.Amount += amount
-}
+func (t *Total) Add(amount Cents) { t.Merge(Total{1, amount}) }
 
-func (t *Total) merge(more Total) { t.Count, t.Amount = t.Count+more.Count, t.Amount+more.Amount }
+// Merge counts some more.
+func (t *Total) Merge(more Total) { *t = t.Plus(more) }
+
+// Plus adds in count and in amount.
+func (t Total) Plus(other Total) Total { return Total{t.Count + other.Count, t.Amount + other.Amount} }
+
+// Minus subtracts in count and in amount.
+func (t Total) Minus(other Total) Total { return Total{t.Count - other.Count, t.Amount - other.Amount} }
 
 // TypeTotal is the open exceptions of one type.
 type TypeTotal struct {

@@ -32,25 +32,14 @@ type RestatedDay struct {
 func (t *Tally) Restate(before, after []*Verdict, firstReported Date) {
 	var change Restatement
 	days := map[Date]RestatedDay{}
-	enter := func(date Date, network, ledger Cents) {
-		if day := days[date]; firstReported <= date && date < t.report.From {
-			days[date] = RestatedDay{date, day.Network + network, day.Ledger + ledger}
-		}
-	}
 	for sign, verdicts := range map[Cents][]*Verdict{-1: before, 1: after} {
 		for _, v := range verdicts {
-			if v.State == OtherCode {
-				continue
+			for _, m := range t.judge.Rules.movements(v, nil).before(t.report.From) {
+				change.Opening += sign * m.outstanding()
+				if day := days[m.date]; m.date >= firstReported {
+					days[m.date] = RestatedDay{m.date, day.Network + sign*m.on(onNetwork), day.Ledger + sign*m.on(onLedger)}
+				}
 			}
-			settlements := t.judge.Rules.settlements(v.Item)
-			for _, settled := range settlements {
-				enter(settled.date, sign*settled.amount, 0)
-			}
-			for _, p := range v.Postings {
-				enter(p.Date, 0, sign*p.Amount)
-			}
-			changes, _ := t.outstanding(v, settlements)
-			change.Opening += sign * sumBefore(changes, t.report.From)
 		}
 	}
 	change.Days = []RestatedDay{}
@@ -66,7 +55,7 @@ func (t *Tally) Restate(before, after []*Verdict, firstReported Date) {
 		after = before // a retraction has left nothing of it
 	}
 	subject := slices.MinFunc(after, func(a, b *Verdict) int { return a.compareAsSubject(b.Item) })
-	line := t.line(subject, t.judge.Rules.settlements(subject.Item), Bridge{})
+	line := t.line(subject, t.judge.Rules.movements(subject, nil), Bridge{})
 	line.Restated = &change
 	t.list(SectionPriorPeriod, line)
 }

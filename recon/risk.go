@@ -23,14 +23,8 @@ func ageBandOf(age int) int {
 
 // atRisk is the money that an exception may cost someone: what network and ledger differ by, fees
 // aside, or else its whole amount. It is nothing where no money moved and none is in doubt.
-func (v *Verdict) atRisk(settlements []movement) Cents {
-	difference := -v.ledger.net
-	for _, moved := range [...][]movement{settlements, v.ledger.fees} {
-		for _, m := range moved {
-			difference += m.amount
-		}
-	}
-	switch {
+func (v *Verdict) atRisk(moved movements) Cents {
+	switch difference := moved.sum(movement.outstanding); {
 	case v.State != Exception:
 		return 0
 	case v.Type == DuplicatePayment, v.Type == OutcomeConflict, v.Type == EventWithoutRequest, v.Type == AccountMismatch:

@@ -45,28 +45,15 @@ func (it *Item) Ordered() bool {
 // AddRoutine does what [Tally.Add] would for each of some payments of one shape, whose span lies
 // within the range. It lists none, so it is no use when the matched are to be listed.
 func (t *Tally) AddRoutine(shape Routine, payments Total) {
-	dated, settled, posted := t.day(shape.Date), t.day(shape.Settled), t.day(shape.Posted)
-	for _, counts := range [...]*Counts{&dated.Counts, &t.report.Summary.Counts} {
-		counts.Items, counts.Matched = counts.Items+payments.Count, counts.Matched+payments.Count
+	for _, counts := range [...]*Counts{&t.day(shape.Date).Counts, &t.report.Summary.Counts} {
+		counts.count(Matched, payments.Count)
 	}
 	t.report.Inputs.Events += shape.Events * payments.Count
-
-	rail := settled.rail(shape.Rail)
-	net, way := -payments.Amount, &rail.Sent
+	net := -payments.Amount
 	if shape.Inbound {
-		net, way = payments.Amount, &rail.Received
+		net = payments.Amount
 	}
-	way.merge(payments)
-	rail.Net += net
-	settled.Proof.NetworkNet += net
-	settled.Proof.Timing += net
-	posted.Proof.Timing -= net
-	switch {
-	case shape.Settled < shape.Posted:
-		settled.Outstanding.New.merge(Total{payments.Count, net})
-		posted.Outstanding.Cleared.merge(Total{payments.Count, net})
-	case shape.Posted < shape.Settled:
-		posted.Outstanding.New.merge(Total{payments.Count, -net})
-		settled.Outstanding.Cleared.merge(Total{payments.Count, -net})
-	}
+	moved := movements{{onNetwork, asPayment, shape.Settled, net}, {onLedger, asPayment, shape.Posted, net}}
+	moved.sort()
+	t.enter(entry{moved, payments.Count, Matched, shape.Rail, shape.Inbound})
 }

@@ -29,30 +29,18 @@ func (d *Day) rail(rail Rail) *RailDay {
 	return &d.Rails[at]
 }
 
-// settle enters the item in the figures of each day and rail.
-func (t *Tally) settle(v *Verdict, settlements []movement) {
-	var outside RailDay
-	on := func(date Date) *RailDay {
-		if day := t.day(date); day != nil {
-			return day.rail(v.rail())
-		}
-		return &outside
-	}
-	for _, settled := range settlements {
-		rail := on(settled.date)
-		if rail.Net += settled.amount; v.network.inbound {
-			rail.Received.Add(settled.amount)
-		} else {
-			rail.Sent.Add(-settled.amount)
-		}
-	}
-	if v.Status.Outcome.unpaid() {
-		on(v.Date).Rejected.Add(v.Amount())
-		for _, refund := range v.ledger.reversals {
-			on(refund.Date).Refunded.Add(refund.Amount.Abs())
-		}
-	}
-	for _, fee := range v.ledger.fees {
-		on(fee.date).Fees.Add(-fee.amount)
+// settle enters a movement in its rail's figures.
+func (d *Day) settle(m movement, e entry) {
+	switch {
+	case m.side == onNetwork && e.inbound:
+		d.rail(e.rail).Received.Merge(Total{e.count, m.amount})
+		d.rail(e.rail).Net += m.amount
+	case m.side == onNetwork:
+		d.rail(e.rail).Sent.Merge(Total{e.count, -m.amount})
+		d.rail(e.rail).Net += m.amount
+	case m.role == asRefund:
+		d.rail(e.rail).Refunded.Merge(Total{e.count, m.amount.Abs()})
+	case m.role == asFee:
+		d.rail(e.rail).Fees.Merge(Total{e.count, -m.amount})
 	}
 }

@@ -22,6 +22,8 @@ type Tally struct {
 	// lacking are the days that the range and its carried items need, and the ledger lacks.
 	lacking Days
 	ages    map[Date]int
+	// moved are the movements of the item in hand. Each item reuses their room.
+	moved movements
 }
 
 // NewTally starts a report. It must be given every item that has a date, a posting or a
@@ -65,15 +67,16 @@ func (t *Tally) Add(v *Verdict) {
 			t.report.Inputs.Events++
 		}
 	}
-	settlements := t.judge.Rules.settlements(v.Item)
-	bridge, moved := t.prove(v, settlements)
-	t.settle(v, settlements)
-	t.rollForward(v, settlements)
-	list := func(section Section) { t.list(section, t.line(v, settlements, bridge)) }
+	t.moved = t.judge.Rules.movements(v, t.moved)
+	bridge, moved := t.enter(entry{t.moved, 1, v.State, v.rail(), v.network.inbound})
+	list := func(section Section) { t.list(section, t.line(v, t.moved, bridge)) }
 	if bridge != (Bridge{}) {
 		list(SectionBridge)
 	}
 	day := t.day(v.Date)
+	if day != nil && v.Status.Outcome.unpaid() {
+		day.rail(v.rail()).Rejected.Add(v.Amount())
+	}
 	switch {
 	case v.State == BeforeStart:
 		if day != nil || moved {
@@ -83,7 +86,7 @@ func (t *Tally) Add(v *Verdict) {
 	case v.Date > t.report.To:
 		return
 	case v.State == Exception:
-		t.countOpen(v, settlements)
+		t.countOpen(v)
 		list(SectionExceptions)
 	case v.State == Explained:
 		if day != nil || t.judge.Rules.explainedOn(v.Item) >= t.report.From {
@@ -96,8 +99,8 @@ func (t *Tally) Add(v *Verdict) {
 	}
 	t.need(v.lacks)
 	if day != nil {
-		day.count(v.State)
-		t.report.Summary.count(v.State)
+		day.count(v.State, 1)
+		t.report.Summary.count(v.State, 1)
 	}
 }
 
@@ -106,42 +109,52 @@ func (t *Tally) list(section Section, line Line) {
 	t.emit(section, line)
 }
 
-func (t *Tally) countOpen(v *Verdict, settlements []movement) {
-	total, band, atRisk := t.byType[v.Type], &t.report.Ages[ageBandOf(t.age(v.Date))], v.atRisk(settlements)
+func (t *Tally) countOpen(v *Verdict) {
+	total, band, atRisk := t.byType[v.Type], &t.report.Ages[ageBandOf(t.age(v.Date))], v.atRisk(t.moved)
 	total.Add(v.Amount())
 	t.byType[v.Type] = total
 	band.Count, band.AtRisk = band.Count+1, band.AtRisk+atRisk
 	t.report.Summary.AtRisk += atRisk
 }
 
-// prove enters the item in each day's proof, and returns its difference within the range.
-func (t *Tally) prove(v *Verdict, settlements []movement) (inRange Bridge, moved bool) {
-	for _, settled := range settlements {
-		if day := t.day(settled.date); day != nil {
-			day.Proof.NetworkNet += settled.amount
-		}
-	}
-	v.differences(settlements, func(date Date, part Bridge) {
-		if day := t.day(date); day != nil {
-			day.Proof.add(part)
-			inRange.add(part)
+// entry is some items that moved alike. Each movement has the sum for them all.
+type entry struct {
+	moved   movements
+	count   int
+	state   State
+	rail    Rail
+	inbound bool
+}
+
+// enter adds movements to each day's proof, settlement and roll-forward. It returns their difference
+// within the range, and whether any money moved in it.
+func (t *Tally) enter(e entry) (inRange Bridge, moved bool) {
+	for _, m := range e.moved {
+		switch day := t.day(m.date); {
+		case day == nil:
+		case m.side == onNeither:
+			day.Outstanding.Closed -= m.amount
+		default:
+			inRange.add(day.Proof.prove(m, e.state))
+			day.settle(m, e)
 			moved = true
 		}
-	})
+	}
+	t.rollForward(e)
 	return inRange, moved
 }
 
-func (c *Counts) count(state State) {
-	c.Items++
+func (c *Counts) count(state State, items int) {
+	c.Items += items
 	switch state {
 	case Matched:
-		c.Matched++
+		c.Matched += items
 	case Waiting:
-		c.Waiting++
+		c.Waiting += items
 	case Explained:
-		c.Explained++
+		c.Explained += items
 	default:
-		c.Exceptions++
+		c.Exceptions += items
 	}
 }
 
@@ -176,8 +189,7 @@ func (t *Tally) Finish(posted map[Date]Total, inputs Inputs) Report {
 	inputs.Events, inputs.OtherCodes, inputs.BeforeStart = r.Inputs.Events, r.Inputs.OtherCodes, r.Inputs.BeforeStart
 	for i := range r.Days {
 		day := &r.Days[i]
-		inputs.Postings.Count += posted[day.Date].Count
-		inputs.Postings.Amount += posted[day.Date].Amount
+		inputs.Postings.Merge(posted[day.Date])
 		day.Proof.LedgerNet += posted[day.Date].Amount
 		day.Proof.close()
 		r.Proof.NetworkNet += day.Proof.NetworkNet
