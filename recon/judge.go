@@ -110,24 +110,6 @@ func (j Judge) Verdict(it *Item) Verdict {
 	return verdict
 }
 
-// NextChange is the first moment at which the clock alone could change the verdict, or else sooner
-// if that is earlier. Zero is never.
-func (j Judge) NextChange(v *Verdict, sooner time.Time) time.Time {
-	if !v.State.Open() && v.State != Explained {
-		return sooner
-	}
-	moments := []time.Time{v.since.Add(j.Rules.Match.OutcomeGrace), v.since.Add(j.Rules.Match.EventGrace)}
-	if v.Transfer != nil {
-		moments = append(moments, v.Transfer.NotBefore, v.lookupDeadline())
-	}
-	for _, at := range moments {
-		if !at.Before(j.Now) && (sooner.IsZero() || at.Before(sooner)) {
-			sooner = at
-		}
-	}
-	return sooner
-}
-
 // reconciles reports whether an untied posting with this transaction code is in the match.
 // One with no code is: nothing shows that it is not an instant payment. Leading zeros and case do not count.
 func (m MatchRules) reconciles(code string) bool {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"time"
 
 	"payrecon/recon"
 )
@@ -15,12 +14,7 @@ type earlierReport struct {
 	id recon.FactID
 	// knownThrough is the number of the last write that it saw.
 	knownThrough recon.FactID
-	// These are as in a [Draft].
-	lines      recon.FactID
-	grounds    []byte
-	holdsUntil time.Time
-	body       []byte
-	digest     string
+	lines        recon.FactID
 }
 
 // earlierReports are the last version of the same range, the last report to end before it, and
@@ -30,14 +24,15 @@ type earlierReports struct{ revised, since, prior earlierReport }
 func (t *tx) earlierReports(ctx context.Context, days recon.Range) (found earlierReports, err error) {
 	roles := map[string]*earlierReport{"revised": &found.revised, "since": &found.since, "prior": &found.prior}
 	var role string
+	var body []byte
 	var one earlierReport
-	into := columns{&role, &one.id, &one.Version, &one.knownThrough, &one.lines, &one.digest, &one.grounds, (*optionalTime)(&one.holdsUntil), &one.body}
+	into := columns{&role, &one.id, &one.Version, &one.knownThrough, &one.lines, &body}
 	for err := range t.scan(ctx, "earlier_reports", columns{t.scope, date(days.From), date(days.To)}, into) {
 		if err != nil {
 			return found, err
 		}
 		*roles[role] = one
-		if err := json.Unmarshal(one.body, &roles[role].Report); err != nil {
+		if err := json.Unmarshal(body, &roles[role].Report); err != nil {
 			return found, err
 		}
 	}

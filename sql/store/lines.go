@@ -14,8 +14,8 @@ const linesDecodedTogether = 256
 
 // lineSource says where a report's lines are.
 type lineSource struct {
-	// id is the report's own, and has its changes. lines has the rest: it is an earlier version's
-	// where a rerun found nothing changed. since has those beside which an exception is new.
+	// id is the report's own, and has its changes. lines has the rest: a rerun of the first
+	// release may share an earlier version's. since has those beside which an exception is new.
 	id, lines, since recon.FactID
 }
 
@@ -77,10 +77,4 @@ func (t *tx) section(ctx context.Context, from lineSource, section recon.Section
 			last.yield(yield)
 		}
 	}
-}
-
-// digestLines covers either a report's changes or all its other lines.
-func (t *tx) digestLines(ctx context.Context, owner recon.FactID, changes bool) (digest []byte, err error) {
-	err = t.get(ctx, &digest, "digest_lines", owner, changes)
-	return digest, err
 }

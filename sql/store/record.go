@@ -148,19 +148,19 @@ func (r OpenReport) Verify(ctx context.Context) error {
 
 // VerifyRecord fails if the report's figures or lines have been altered.
 func (r OpenReport) VerifyRecord(ctx context.Context) error {
-	lines, err := r.t.digestLines(ctx, r.lines, false)
-	if err != nil {
-		return err
-	}
-	digest, err := r.t.recordDigest(ctx, r.id, lines, r.body)
+	digest, err := r.t.recordDigest(ctx, r.lineSource, r.body)
 	if err == nil && digest != r.digest {
 		err = recon.Refusal(fmt.Sprintf("the stored figures or lines of version %d are not those that it was issued with", r.Version))
 	}
 	return err
 }
 
-func (t *tx) recordDigest(ctx context.Context, report recon.FactID, lines, body []byte) (string, error) {
-	changes, err := t.digestLines(ctx, report, true)
+func (t *tx) recordDigest(ctx context.Context, from lineSource, body []byte) (string, error) {
+	var lines, changes []byte
+	err := t.get(ctx, &lines, "digest_lines", from.lines, false)
+	if err == nil {
+		err = t.get(ctx, &changes, "digest_lines", from.id, true)
+	}
 	sum := sha256.Sum256(slices.Concat(lines, changes, body))
 	return hex.EncodeToString(sum[:]), err
 }

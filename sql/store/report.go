@@ -30,12 +30,10 @@ type ReportRequest struct {
 type Draft struct {
 	recon.Report
 	lineSource
-	t           *tx
-	nightly     bool
-	grounds     grounds
-	linesDigest []byte
-	// holdsUntil is when the clock alone first changes a verdict. It is zero if it never will.
-	holdsUntil time.Time
+	t       *tx
+	nightly bool
+	// knownThrough is the number of the last write that it sees.
+	knownThrough recon.FactID
 	// subjects are the names of its items in the audit log.
 	subjects []string
 }
@@ -70,38 +68,39 @@ func (d *Draft) match(ctx context.Context, request ReportRequest, now time.Time)
 	return inTurn(
 		func() (err error) { judge, err = t.judge(ctx, now); return err },
 		func() (err error) { earlier, err = t.earlierReports(ctx, request.Days); return err },
-		func() (err error) { d.grounds, err = t.grounds(ctx, request, judge, earlier); return err },
+		func() error { return t.get(ctx, &d.knownThrough, "newest_write", t.scope) },
 		func() error {
 			d.lineSource = lineSource{id: ids[0], lines: ids[0], since: earlier.since.lines}
-			if repeated, err := d.repeat(ctx, earlier.revised, judge); repeated || err != nil {
-				return err
-			}
-			return d.matchAfresh(ctx, request, judge, earlier)
+			return d.count(ctx, request, judge, earlier.prior)
 		},
+		func() error { return t.get(ctx, &d.Version, "next_report_version", t.scope) },
+		func() error { return d.listRemoved(ctx, earlier) },
+		func() error { return d.compare(ctx, earlier) },
+		func() error { return t.exec(ctx, "add_suggestions", d.id) },
 		func() error { return d.standInForNightly(ctx) },
 		func() error { return d.listActions(ctx, earlier.revised) },
 	)
 }
 
-func (d *Draft) matchAfresh(ctx context.Context, request ReportRequest, judge recon.Judge, earlier earlierReports) error {
-	tally, err := d.tally(ctx, request, judge, earlier.prior)
+// count gives the draft its figures.
+func (d *Draft) count(ctx context.Context, request ReportRequest, judge recon.Judge, prior earlierReport) error {
+	var tally *recon.Tally
+	var statement []recon.StatementLine
+	var posted map[recon.Date]recon.Total
+	var inputs recon.Inputs
+	err := inTurn(
+		func() (err error) { statement, err = d.t.statement(ctx, request.Days); return err },
+		func() (err error) { posted, err = d.t.postedByDay(ctx, request.Days); return err },
+		func() (err error) { inputs, err = d.t.inputs(ctx, request); return err },
+		func() (err error) { tally, err = d.tally(ctx, request, judge, prior); return err },
+	)
 	if err != nil {
 		return err
 	}
-	tally.Compare(d.grounds.Statement)
-	d.Report = tally.Finish(d.grounds.Posted, d.grounds.Inputs)
+	tally.Compare(statement)
+	d.Report = tally.Finish(posted, inputs)
 	d.Program = request.Program
-	return inTurn(
-		func() error { return d.number(ctx) },
-		func() error { return d.listRemoved(ctx, earlier) },
-		func() error { return d.compare(ctx, earlier) },
-		func() error { return d.t.exec(ctx, "add_suggestions", d.id) },
-		func() (err error) { d.linesDigest, err = d.t.digestLines(ctx, d.id, false); return err },
-	)
-}
-
-func (d *Draft) number(ctx context.Context) error {
-	return d.t.get(ctx, &d.Version, "next_report_version", d.t.scope)
+	return nil
 }
 
 // tally judges all that bears on the report, and stores its lines and the exceptions' records.
@@ -133,7 +132,6 @@ func (d *Draft) tally(ctx context.Context, request ReportRequest, judge recon.Ju
 		lines = lines[:0]
 		d.noteSubjects(request.Days, chunk, verdicts)
 		for i := range verdicts {
-			d.holdsUntil = judge.NextChange(&verdicts[i], d.holdsUntil)
 			if !todo.counted.has(chunk.home[verdicts[i].Anchor]) {
 				tally.Add(&verdicts[i])
 			}
@@ -178,14 +176,14 @@ func (d *Draft) Issue(ctx context.Context, file ReportFile) error {
 	if err != nil {
 		return err
 	}
-	digest, err := d.t.recordDigest(ctx, d.id, d.linesDigest, body)
+	digest, err := d.t.recordDigest(ctx, d.lineSource, body)
 	if err != nil {
 		return err
 	}
 	return inTurn(
 		func() error {
 			return d.t.exec(ctx, "add_report", d.id, d.t.scope, d.Version, date(d.From), date(d.To), d.IssuedAt, string(body), file.Format, file.SHA256,
-				digest, d.nightly, d.grounds.KnownThrough, d.since, d.lines, d.grounds.digest(), optionalTime(d.holdsUntil))
+				digest, d.nightly, d.knownThrough, d.since, d.lines)
 		},
 		func() error { return d.t.keepRaw(ctx, d.id, file.Content) },
 		func() error { return d.t.tellReport(ctx, d.Report, d.nightly) },

@@ -28,19 +28,6 @@ func BenchmarkFirstReport(b *testing.B) {
 	against(b, "join-", took.time, join)
 }
 
-// BenchmarkRerun reports a range again with nothing changed. The target is the bare join's time.
-func BenchmarkRerun(b *testing.B) {
-	begin(b)
-	t := traffic{perDay: *scale}
-	k := t.ready(b)
-	k.report(t)
-	k.settle()
-	join := k.bareJoin(t)
-	took := k.report(t)
-	compare(b, "", took.time, join)
-	b.ReportMetric(took.peakMB, "peak-MB")
-}
-
 // BenchmarkGrowth sets a report against one on a tenth of the payments. The targets are 11 times
 // the time and 2 times the memory.
 func BenchmarkGrowth(b *testing.B) {

@@ -4,13 +4,13 @@ SELECT coalesce(max(id), 0) FROM mark WHERE scope_id = $1;
 -- name: earlier_reports
 -- The last version of this range, the last report to end before it does, and the last to give the
 -- day before it. Finance reads the nightly ones, so a rerun does not stand in for one of those.
-(SELECT 'revised', id, version, known_through, lines_id, record_sha256, grounds, holds_until, body FROM report
+(SELECT 'revised', id, version, known_through, lines_id, body FROM report
  WHERE scope_id = $1 AND last_day = $3 AND first_day = $2 ORDER BY version DESC LIMIT 1)
 UNION ALL
-(SELECT 'since', id, version, known_through, lines_id, record_sha256, grounds, holds_until, body FROM report
+(SELECT 'since', id, version, known_through, lines_id, body FROM report
  WHERE scope_id = $1 AND last_day < $3 ORDER BY last_day DESC, nightly DESC, version DESC LIMIT 1)
 UNION ALL
-(SELECT 'prior', id, version, known_through, lines_id, record_sha256, grounds, holds_until, body FROM report
+(SELECT 'prior', id, version, known_through, lines_id, body FROM report
  WHERE scope_id = $1 AND last_day >= $2::date - 1 AND first_day < $2 ORDER BY nightly DESC, version DESC LIMIT 1);
 
 -- name: first_reported_day
@@ -47,7 +47,7 @@ SELECT count(*) FILTER (WHERE change = 'new'), count(*) FILTER (WHERE change = '
 FROM added;
 
 -- name: digest_lines
--- Its suggestions are found as in report_lines.
+-- $2 picks the changes, or else all the other lines. Its suggestions are found as in report_lines.
 SELECT coalesce(sha256(string_agg(
            sha256(convert_to(concat_ws(' ', l.section, l.id, l.rank, l.date - DATE '1970-01-01', l.amount, l.fingerprint,
                                        l.change, l.body, s.candidates, s.label), 'UTF8')),

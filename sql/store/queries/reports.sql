@@ -88,5 +88,5 @@ SELECT coalesce(max(version), 0) + 1 FROM report WHERE scope_id = $1;
 
 -- name: add_report
 INSERT INTO report (id, scope_id, version, first_day, last_day, issued_at, body, format, sha256,
-                    record_sha256, nightly, known_through, since_id, lines_id, grounds, holds_until)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16);
+                    record_sha256, nightly, known_through, since_id, lines_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);

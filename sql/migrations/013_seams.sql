@@ -1,0 +1,6 @@
+-- A rerun always judges afresh. A version that shares an earlier one's lines keeps them, by lines_id.
+
+-- +goose Up
+SET LOCAL search_path = payrecon;
+
+ALTER TABLE report DROP COLUMN grounds, DROP COLUMN holds_until;
