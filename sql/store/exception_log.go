@@ -55,7 +55,8 @@ func (l *exceptionLog) finish(ctx context.Context, allOpen bool) error {
 	return inTurn(
 		func() error { return l.planFreely(ctx) },
 		func() error { return l.addEnded(ctx, allOpen) },
-		func() error { return l.exec(ctx, "record_exceptions", l.scope, l.judge.Now) },
+		func() error { return l.exec(ctx, "record_exception_changes", l.scope, l.judge.Now) },
+		func() error { return l.exec(ctx, "record_exceptions") },
 	)
 }
 

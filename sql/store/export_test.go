@@ -25,3 +25,9 @@ func (s *Store) ItemsLoadedBy(ctx context.Context, e recon.Event) (int, error) {
 	items, err := w.fileEvents(ctx, []recon.Event{e})
 	return len(items), err
 }
+
+// PagesRead counts the reads of a table's pages that making the draft has taken.
+func (d *Draft) PagesRead(ctx context.Context, table string) (pages int, err error) {
+	err = d.t.sqlx.GetContext(ctx, &pages, "SELECT pg_stat_get_xact_blocks_fetched($1::text::regclass)", table)
+	return pages, err
+}

@@ -23,19 +23,21 @@ SELECT scope_id, id, item, anchor, dossier, CASE setting WHEN '' THEN 'cleared' 
        first_seen, $2, CASE WHEN setting <> '' THEN $5::integer END
 FROM unnest($3::text[], $4::text[]) AS ended (name, setting), LATERAL (SELECT * FROM exception WHERE scope_id = $1 AND id = name LIMIT 1) AS e;
 
--- name: record_exceptions
+-- name: record_exception_changes
 -- Each record is found by its key, whatever the statistics make of the exceptions that the last report added.
-WITH history AS (
-    INSERT INTO exception_change (scope_id, exception_id, at, kind, text)
-    SELECT $1, j.id, $2,
-           CASE WHEN e.id IS NULL THEN 'opened' WHEN j.status <> 'open' THEN j.status
-                WHEN e.status <> 'open' THEN 'reopened' ELSE 'changed' END,
-           CASE j.status WHEN 'cleared' THEN 'it is no longer an exception'
-                         WHEN 'removed' THEN 'by a change of ' || (j.line::json ->> 'removed_by')
-                         ELSE j.type || ': ' || j.reason END
-    FROM judged_exception j
-    LEFT JOIN LATERAL (SELECT id, status, fingerprint FROM exception WHERE scope_id = $1 AND id = j.id LIMIT 1) AS e ON true
-    WHERE (e.status, e.fingerprint) IS DISTINCT FROM (j.status, j.fingerprint))
+-- It is a statement of its own, since a plan for a small table would scan all that record_exceptions adds, for each row.
+INSERT INTO exception_change (scope_id, exception_id, at, kind, text)
+SELECT $1, j.id, $2,
+       CASE WHEN e.id IS NULL THEN 'opened' WHEN j.status <> 'open' THEN j.status
+            WHEN e.status <> 'open' THEN 'reopened' ELSE 'changed' END,
+       CASE j.status WHEN 'cleared' THEN 'it is no longer an exception'
+                     WHEN 'removed' THEN 'by a change of ' || (j.line::json ->> 'removed_by')
+                     ELSE j.type || ': ' || j.reason END
+FROM judged_exception j
+LEFT JOIN LATERAL (SELECT id, status, fingerprint FROM exception WHERE scope_id = $1 AND id = j.id LIMIT 1) AS e ON true
+WHERE (e.status, e.fingerprint) IS DISTINCT FROM (j.status, j.fingerprint);
+
+-- name: record_exceptions
 INSERT INTO exception AS e SELECT * FROM judged_exception
 ON CONFLICT (scope_id, id) DO UPDATE
 SET (anchor, dossier, status, type, date, amount, at_risk, owner, proposer, fingerprint, basis, reason, line, ended_at, removed_after)
