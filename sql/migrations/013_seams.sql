@@ -3,4 +3,6 @@
 -- +goose Up
 SET LOCAL search_path = payrecon;
 
+DROP TRIGGER append_only ON report;
 ALTER TABLE report DROP COLUMN grounds, DROP COLUMN holds_until;
+CALL make_append_only('report');
