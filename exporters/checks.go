@@ -18,13 +18,13 @@ func checks(r recon.Report, restated recon.Cents) block {
 	add("Prior-period changes", priorPeriodCheck(r, restated))
 	for _, removed := range r.Removed {
 		add("Removed by a setting", textf("A change of %s removed %s, for %s: see the sheet %s.",
-			removed.Setting, quantity(removed.Count, "exception"), removed.Amount.Dollars(), removedList.name).as(caution))
+			removed.Setting, recon.Quantity(removed.Count, "exception"), removed.Amount.Dollars(), removedList.name).as(caution))
 	}
 	if r.Revises != nil {
 		add(fmt.Sprint("Revises version ", r.Revises.Version), revisionCheck(*r.Revises, r.Proof))
 	}
 	if n := len(r.Actions); n > 0 {
-		add("Manual actions", textf("%s: see the %s sheet.", quantity(n, "action"), actionSheet))
+		add("Manual actions", textf("%s: see the %s sheet.", recon.Quantity(n, "action"), actionSheet))
 	} else {
 		add("Manual actions", text("None."))
 	}
@@ -80,7 +80,7 @@ func priorPeriodCheck(r recon.Report, restated recon.Cents) cell {
 	var found []string
 	if n := r.Lines[recon.SectionPriorPeriod]; n > 0 {
 		found = append(found, fmt.Sprintf("Late facts change %s of days already reported, and move version %d's closing by %s: see the %s sheet.",
-			quantity(n, "item"), r.Prior.Version, restated.Dollars(), priorPeriodList.name))
+			recon.Quantity(n, "item"), r.Prior.Version, restated.Dollars(), priorPeriodList.name))
 	}
 	if other := otherChange(r, restated); other != 0 {
 		found = append(found, fmt.Sprintf("No late fact accounts for %s of the change from version %d's closing: compare the two reports' settings.",

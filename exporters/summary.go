@@ -3,9 +3,6 @@ package exporters
 import (
 	"fmt"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"payrecon/recon"
 )
 
@@ -111,12 +108,4 @@ func proofSummary(p recon.Proof) block {
 		return toCents("%s-SUM(%s)", at.up(len(causes)+1), at.up(len(causes)).to(at.up(1)))
 	}
 	return append(rows, row{text("Unexplained"), unexplained(p).from(rest)}.as(total))
-}
-
-// quantity gives "1 item" or "1,200 items".
-func quantity(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return message.NewPrinter(language.AmericanEnglish).Sprintf("%d %s", n, noun)
 }

@@ -1,9 +1,6 @@
 package exporters
 
 import (
-	"fmt"
-	"strings"
-
 	"payrecon/recon"
 )
 
@@ -20,54 +17,27 @@ func likelyCause(cause *recon.LikelyCause) block {
 // verdict leads with the worst that is true of the report, and goes on to the rest.
 func verdict(r recon.Report) block {
 	const proven = "The report is complete, and the proof accounts for every cent."
-	open := findings(r)
+	standing := r.Standing(recon.SignOff{})
 	var reasons []string
 	for _, reason := range r.IncompleteBecause {
 		reasons = append(reasons, "•  "+reason)
 	}
 	switch {
-	case r.Clean():
-		return banner(goodBanner, goodDetail, "Ready to sign: "+open, proven)
-	case !r.Balanced():
-		details := []string{imbalance(r) + " The report has " + open}
-		if !r.Complete {
+	case standing.Clean():
+		return banner(goodBanner, goodDetail, standing.Advice(), proven)
+	case standing.OutOfBalance:
+		details := []string{imbalance(r) + " The report has " + standing.Findings()}
+		if standing.Incomplete {
 			details = append(append(details, "The report is also incomplete:"), reasons...)
 		}
-		return banner(badBanner, badDetail, "Do not sign. The proof does not balance.", details...)
-	case !r.Complete:
-		return banner(badBanner, badDetail, "Do not sign yet. This report is incomplete.",
-			append(reasons, "On the facts so far: "+open)...)
+		return banner(badBanner, badDetail, standing.Advice(), details...)
+	case standing.Incomplete:
+		return banner(badBanner, badDetail, standing.Advice(), append(reasons, "On the facts so far: "+standing.Findings())...)
+	case standing.OpenExceptions > 0:
+		return banner(cautionBanner, cautionDetail, standing.Advice(), proven+" The Exceptions sheet says what to do about each exception.")
 	default:
-		detail := proven
-		if r.Summary.OpenExceptions > 0 {
-			detail += " The Exceptions sheet says what to do about each exception."
-		}
-		return banner(cautionBanner, cautionDetail, "Review before signing: "+open, detail)
+		return banner(cautionBanner, cautionDetail, standing.Advice(), proven)
 	}
-}
-
-// findings lists what a person must look at.
-func findings(r recon.Report) string {
-	var found []string
-	if n := r.Summary.OpenExceptions; n > 0 {
-		found = append(found, fmt.Sprintf("%s, with %s at risk", quantity(n, "open exception"), r.Summary.AtRisk.Dollars()))
-	}
-	if n := r.StatementDifferences(); n > 0 {
-		found = append(found, quantity(n, "statement difference"))
-	}
-	if n := len(r.Inputs.Problems); n > 0 {
-		found = append(found, quantity(n, "input problem"))
-	}
-	if r.Summary.OpenExceptions == 0 {
-		if r.LikelyCause != nil {
-			found = append(found, "a setting that may be wrong")
-		}
-		if len(found) == 0 {
-			return "no open exceptions."
-		}
-		found[0] = "no open exceptions, but " + found[0]
-	}
-	return strings.Join(found, "; ") + "."
 }
 
 func imbalance(r recon.Report) string {
@@ -92,7 +62,7 @@ func inputProblems(problems []string) block {
 		add("Input problem: " + problem)
 	}
 	if more := len(problems) - maxSummaryProblems; more > 0 {
-		add("The Inputs sheet lists " + quantity(more, "more problem") + ".")
+		add("The Inputs sheet lists " + recon.Quantity(more, "more problem") + ".")
 	}
 	return rows
 }

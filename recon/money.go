@@ -63,10 +63,7 @@ func (c Cents) String() string {
 
 // Dollars gives the amount for people: -$1,234.50.
 func (c Cents) Dollars() string {
-	text := c.Abs().String()
-	for at := len(text) - len("000.00"); at > 0; at -= 3 {
-		text = text[:at] + "," + text[at:]
-	}
+	text := withCommas(c.Abs().String(), ".00")
 	if c < 0 {
 		return "-$" + text
 	}

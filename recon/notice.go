@@ -194,6 +194,13 @@ type ReportNews struct {
 	Summary              Summary `json:"summary"`
 }
 
+// Standing is the verdict on the report, as far as its notice tells.
+func (n ReportNews) Standing() Standing {
+	s := Standing{OutOfBalance: !n.Balanced, Incomplete: !n.Complete, OpenExceptions: n.Summary.OpenExceptions, StatementDifferences: n.StatementDifferences}
+	s.DoubtfulInputs = s.Clean() && !n.Clean
+	return s
+}
+
 // Notice tells of the report. Its id covers its figures, because a restore uses a version number again.
 // All reports have one subject, so that a superseded version is never the last to arrive.
 func (r Report) Notice(nightly bool) Notice {

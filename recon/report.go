@@ -43,11 +43,8 @@ type Report struct {
 	Lines map[Section]int `json:"lines"`
 }
 
-// Clean reports whether the range can be signed with nothing left to do.
-func (r Report) Clean() bool {
-	return r.Complete && r.Summary.OpenExceptions == 0 && r.Balanced() && r.StatementDifferences() == 0 &&
-		len(r.Inputs.Problems) == 0 && r.LikelyCause == nil
-}
+// Clean reports whether the range could be signed, as it was issued, with nothing left to do.
+func (r Report) Clean() bool { return r.Standing(SignOff{}).Clean() }
 
 // StatementDifferences counts the days and rails on which the network's statement differs from our figures.
 func (r Report) StatementDifferences() (count int) {

@@ -1,17 +1,33 @@
 package recon
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // Plural counts something whose plural ends in s.
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+func Plural(n int, noun string) string { return strconv.Itoa(n) + " " + pluralOf(n, noun) }
+
+// Quantity is Plural for a reader and not a script: "1,200 items".
+func Quantity(n int, noun string) string { return Number(n) + " " + pluralOf(n, noun) }
+
+// Number puts commas between the thousands of a count.
+func Number(n int) string { return withCommas(strconv.Itoa(n), "") }
+
+// withCommas groups the digits of a number that ends in so long a fraction.
+func withCommas(number, fraction string) string {
+	for at := len(number) - len(fraction) - 3; at > 0; at -= 3 {
+		number = number[:at] + "," + number[at:]
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return number
+}
+
+func pluralOf(n int, noun string) string {
+	if n == 1 {
+		return noun
+	}
+	return noun + "s"
 }
 
 func phrase(parts ...string) string { return phraseWith(", ", parts...) }

@@ -74,7 +74,7 @@ func (v *visit) decide(show func([]refused) error) error {
 		}
 	}
 	taken := len(ruling.Targets) - len(refusals)
-	outcome := fmt.Sprintf(outcomes[ruling.Kind], plural(taken, "exception"))
+	outcome := fmt.Sprintf(outcomes[ruling.Kind], recon.Quantity(taken, "exception"))
 	switch {
 	case err != nil:
 	case len(refusals) == 0:
@@ -82,7 +82,7 @@ func (v *visit) decide(show func([]refused) error) error {
 	case taken == 0:
 		err = refusef("nothing was changed")
 	default:
-		err = refusef("%s The other %s could not be changed", outcome, number(len(refusals)))
+		err = refusef("%s The other %s could not be changed", outcome, recon.Number(len(refusals)))
 	}
 	return v.retry(err, func() error { return show(refusals) })
 }

@@ -47,7 +47,7 @@ func (v *visit) downloadExceptions() error {
 			return err
 		}
 		if total > len(found) {
-			return refusef("that is %s, and the limit is %s: narrow the filter, or download a report", plural(total, "exception"), number(maxDownloadLines))
+			return refusef("that is %s, and the limit is %s: narrow the filter, or download a report", recon.Quantity(total, "exception"), recon.Number(maxDownloadLines))
 		}
 		return exporters.WriteExceptions(to, format, capital(filter.String()), func(yield func(recon.Line, error) bool) {
 			for _, e := range found {

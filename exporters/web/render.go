@@ -13,9 +13,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -23,8 +20,8 @@ import (
 // templates has each page, joined with the layout and the parts that pages share.
 var templates = func() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
-		"words": words, "sentence": sentence, "number": number, "plural": plural, "clock": clock, "days": inWords,
-		"person": person, "verdict": verdictOn, "paymentURL": paymentURL[recon.ExceptionID], "reasonCodes": recon.ReasonCodes,
+		"words": words, "sentence": sentence, "number": recon.Number, "plural": recon.Quantity, "clock": clock, "days": inWords,
+		"person": person, "paymentURL": paymentURL[recon.ExceptionID], "reasonCodes": recon.ReasonCodes,
 	}).ParseFS(files, "templates/layout.html", "templates/standing.html"))
 	pages := map[string]*template.Template{}
 	paths, _ := fs.Glob(files, "templates/*.html")
@@ -87,15 +84,6 @@ func sentence(text any) string {
 	return capital(strings.TrimSuffix(fmt.Sprint(text), ".")) + "."
 }
 
-func number(n int) string { return message.NewPrinter(language.AmericanEnglish).Sprint(n) }
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
-
 // clock shows a time in its own zone, which the store has made the institution's.
 func clock(t time.Time) string {
 	if t.IsZero() {
@@ -123,25 +111,3 @@ func person(actor recon.Actor) string {
 }
 
 func paymentURL[ID ~string](id ID) string { return "/payments?id=" + url.QueryEscape(string(id)) }
-
-// verdict is a report's result in a few words. Tone is a class of the style sheet.
-type verdict struct{ Tone, Text string }
-
-func verdictOn(r store.ReportRecord) verdict {
-	switch {
-	case !r.Balanced():
-		return verdict{"bad", "Out of balance"}
-	case !r.Complete:
-		return verdict{"bad", "Incomplete"}
-	case r.SignOff.OutOfDate():
-		return verdict{"warn", "Out of date"}
-	case r.Clean():
-		return verdict{"good", "Clean"}
-	case r.Summary.OpenExceptions == 0 && r.StatementDifferences() > 0:
-		return verdict{"warn", "Differs from the statement"}
-	case r.Summary.OpenExceptions == 0:
-		return verdict{"warn", "Check the inputs"}
-	default:
-		return verdict{"warn", plural(r.Summary.OpenExceptions, "open exception")}
-	}
-}

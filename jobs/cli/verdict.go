@@ -46,33 +46,6 @@ func printVerdict(w io.Writer, issued *jobs.IssuedReport) {
 	}
 }
 
-// standing is the verdict on a version as things are now.
-func standing(record store.ReportRecord) string {
-	if record.SignOff.OutOfDate() {
-		return "OUT OF DATE, was " + verdict(record.Report)
-	}
-	return verdict(record.Report)
-}
-
-func verdict(report recon.Report) string {
-	open := plural(report.Summary.OpenExceptions, "open exception")
-	if differences := report.StatementDifferences(); differences > 0 {
-		open += ", " + plural(differences, "difference") + " from the network's statement"
-	}
-	if problems := len(report.Inputs.Problems); problems > 0 {
-		open += ", " + plural(problems, "input problem")
-	}
-	if report.LikelyCause != nil && report.Summary.OpenExceptions == 0 {
-		open += ", but a setting may be wrong"
-	}
-	switch {
-	case !report.Balanced():
-		return "OUT OF BALANCE, " + open
-	case !report.Complete:
-		return "INCOMPLETE, " + open
-	case report.Clean():
-		return "complete, with no open exceptions"
-	default:
-		return "complete, " + open
-	}
-}
+// verdict is that on a report as it was issued, and standing that on a version as things are now.
+func verdict(report recon.Report) recon.Standing        { return report.Standing(recon.SignOff{}) }
+func standing(record store.ReportRecord) recon.Standing { return record.Standing(record.SignOff) }

@@ -1,0 +1,128 @@
+package recon
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Standing is the verdict on a report. The workbook, the pages, the commands and the mail all take
+// its order and its words from here.
+type Standing struct {
+	OutOfBalance, Incomplete, OutOfDate                 bool
+	OpenExceptions, StatementDifferences, InputProblems int
+	AtRisk                                              Cents
+	// DoubtfulSetting is a likely cause. DoubtfulInputs is that or an input problem, which a notice does not tell apart.
+	DoubtfulSetting, DoubtfulInputs bool
+}
+
+// Standing is the report's verdict under its sign-off. With the zero SignOff, it is as it was issued.
+func (r Report) Standing(now SignOff) Standing {
+	return Standing{
+		OutOfBalance: !r.Balanced(), Incomplete: !r.Complete, OutOfDate: now.OutOfDate(),
+		OpenExceptions: r.Summary.OpenExceptions, AtRisk: r.Summary.AtRisk, StatementDifferences: r.StatementDifferences(),
+		InputProblems: len(r.Inputs.Problems), DoubtfulSetting: r.LikelyCause != nil,
+	}
+}
+
+// concern is one way in which a report is not clean.
+type concern struct {
+	applies        bool
+	label, meaning string
+}
+
+// concerns are those that apply, worst first. count words a number of things.
+func (s Standing) concerns(count func(int, string) string) []concern {
+	return slices.DeleteFunc([]concern{
+		{s.OutOfBalance, "OUT OF BALANCE", "Its proof does not balance: do not sign it."},
+		{s.Incomplete, "INCOMPLETE", "This report is INCOMPLETE: an input is missing, so these counts are not final. The report says which."},
+		{s.OutOfDate, "OUT OF DATE", "Facts of its days have come since it was issued."},
+		{s.OpenExceptions > 0, count(s.OpenExceptions, "open exception"), "It has open exceptions."},
+		{s.StatementDifferences > 0, count(s.StatementDifferences, "statement difference"), "The network's statement differs from our figures."},
+		{s.InputProblems > 0, count(s.InputProblems, "input problem"), "An input could not be used."},
+		{s.DoubtfulSetting && s.OpenExceptions == 0, "a setting that may be wrong", "A setting looks wrong."},
+		{s.DoubtfulInputs, "check the inputs", "An input could not be used, or looks wrong. The report says which."},
+	}, func(c concern) bool { return !c.applies })
+}
+
+// Clean reports whether the report can be signed with nothing left to do.
+func (s Standing) Clean() bool { return len(s.concerns(Plural)) == 0 }
+
+// Unsound reports whether its figures cannot be relied on, so that nobody may sign it.
+func (s Standing) Unsound() bool { return s.OutOfBalance || s.Incomplete }
+
+func (s Standing) labels(count func(int, string) string) (labels []string) {
+	for _, c := range s.concerns(count) {
+		labels = append(labels, c.label)
+	}
+	return labels
+}
+
+// Worst is the verdict in a few words, in lower case.
+func (s Standing) Worst() string {
+	return strings.ToLower(cmp.Or(firstOf(s.labels(Quantity)), "clean"))
+}
+
+// Subject names every concern.
+func (s Standing) Subject() string { return cmp.Or(strings.Join(s.labels(Plural), ", "), "clean") }
+
+// Meaning has a line for each concern.
+func (s Standing) Meaning() string {
+	var lines []string
+	for _, c := range s.concerns(Plural) {
+		lines = append(lines, c.meaning)
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "It is complete and balanced, with no open exception.")
+}
+
+// found leaves only what a person must look at in the report's findings.
+func (s Standing) found() Standing {
+	s.OutOfBalance, s.Incomplete, s.OutOfDate = false, false, false
+	return s
+}
+
+// String is the verdict of a command. It always says whether the report is complete, and how much is open.
+func (s Standing) String() string {
+	state, found := "complete", s.found().labels(Plural)
+	switch {
+	case s.OutOfDate:
+		s.OutOfDate = false
+		return "OUT OF DATE, was " + s.String()
+	case s.Clean():
+		return "complete, with no open exceptions"
+	case s.Unsound():
+		state = s.labels(Plural)[0]
+	}
+	if s.OpenExceptions == 0 {
+		state += ", 0 open exceptions"
+	}
+	return phrase(state, strings.Join(found, ", "))
+}
+
+// Advice tells a signer what to do.
+func (s Standing) Advice() string {
+	switch {
+	case s.OutOfBalance:
+		return "Do not sign. The proof does not balance."
+	case s.Incomplete:
+		return "Do not sign yet. This report is incomplete."
+	case s.Clean():
+		return "Ready to sign: " + s.Findings()
+	default:
+		return "Review before signing: " + s.Findings()
+	}
+}
+
+// Findings ends a sentence with what a signer must look at.
+func (s Standing) Findings() string {
+	found := s.found().labels(Quantity)
+	switch {
+	case len(found) == 0:
+		return "no open exceptions."
+	case s.OpenExceptions == 0:
+		found[0] = "no open exceptions, but " + found[0]
+	default:
+		found[0] += ", with " + s.AtRisk.Dollars() + " at risk"
+	}
+	return strings.Join(found, "; ") + "."
+}
