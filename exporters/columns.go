@@ -42,7 +42,7 @@ var (
 	outcomeColumn    = wordsColumn("Network outcome", ofNetwork(func(n *recon.NetworkSide) cell { return capitalized(n.Outcome) }))
 	ledgerNetColumn  = moneyColumn("Ledger net", ofLedger(func(l *recon.LedgerSide) cell { return money(l.Net()) }))
 	postDateColumn   = wordsColumn("Post date", ofLedger(func(l *recon.LedgerSide) cell { return date(l.PostDate) }))
-	tiedByColumn     = wordsColumn("Tied by", ofLedger(func(l *recon.LedgerSide) cell { return text(join(l.TiedBy, ", ")) }))
+	tiedByColumn     = wordsColumn("Tied by", ofLedger(func(l *recon.LedgerSide) cell { return text(recon.Join(l.TiedBy, ", ")) }))
 	differenceColumn = moneyColumn("Difference", func(l *recon.Line) cell { return money(l.Difference) })
 
 	sideDetails = []column{

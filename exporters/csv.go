@@ -18,7 +18,7 @@ type csvColumn struct {
 var csvColumns = []csvColumn{
 	{"id", func(l *recon.Line) string { return inert(l.ID) }},
 	{"type", func(l *recon.Line) string { return inert(l.Type) }},
-	{"also", func(l *recon.Line) string { return inert(join(l.Also, "|")) }},
+	{"also", func(l *recon.Line) string { return inert(recon.Join(l.Also, "|")) }},
 	{"date", func(l *recon.Line) string { return l.Date.String() }},
 	{"carried_forward", func(l *recon.Line) string { return strconv.FormatBool(l.CarriedForward) }},
 	{"age", func(l *recon.Line) string { return strconv.Itoa(l.Age) }},
@@ -41,7 +41,7 @@ var csvColumns = []csvColumn{
 	{"ledger_postings", ofLedger(func(l *recon.LedgerSide) string { return strconv.Itoa(l.Postings) })},
 	{"ledger_post_date", ofLedger(func(l *recon.LedgerSide) string { return l.PostDate.String() })},
 	{"ledger_account", ofLedger(func(l *recon.LedgerSide) string { return inert(l.Account) })},
-	{"ledger_tied_by", ofLedger(func(l *recon.LedgerSide) string { return inert(join(l.TiedBy, "|")) })},
+	{"ledger_tied_by", ofLedger(func(l *recon.LedgerSide) string { return inert(recon.Join(l.TiedBy, "|")) })},
 	{"difference", func(l *recon.Line) string { return l.Difference.String() }},
 	{"reason", func(l *recon.Line) string { return inert(l.Reason) }},
 	{"action", func(l *recon.Line) string { return l.Type.Action() }},

@@ -102,11 +102,3 @@ func visitLines(lines iter.Seq2[recon.Line, error]) visitor[recon.Line] {
 		return nil
 	}
 }
-
-func join[T ~string](words []T, separator string) string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = string(word)
-	}
-	return strings.Join(texts, separator)
-}

@@ -6,37 +6,53 @@ import (
 	"payrecon/recon"
 )
 
+// inputsPage says what the report was made from, as one table, with its problems first.
+func inputsPage(r recon.Report) page {
+	in, zone := r.Inputs, reportZone(r)
+	rows := block{row{
+		text("Kind"), text("Input"), overNumbers("Count"), overNumbers("Amount"), text("First day"), text("Last day"),
+		timeHeader(r), text("Detail"),
+	}.as(filterHeader)}
+	add := func(inputs ...input) {
+		for _, one := range inputs {
+			rows = append(rows, one.row())
+		}
+	}
+	for _, problem := range in.Problems {
+		add(input{kind: text("Problem").as(alarm), name: text("Could not be used"), detail: text(problem)})
+	}
+	if len(in.Sources) == 0 {
+		add(input{kind: text("Sources"), name: text("None"), detail: text("No file or pull holds facts of this range.")})
+	}
+	for _, s := range in.Sources {
+		add(sourceInput(s, zone))
+	}
+	for _, s := range in.Stages {
+		detail := text("The start of its last successful run.")
+		if s.LastSuccess.IsZero() {
+			detail = text("It has never succeeded.").as(alarm)
+		}
+		add(input{kind: text("Stage"), name: text(s.Stage), at: clock(s.LastSuccess.In(zone)), detail: detail})
+	}
+	add(totalInputs(in)...)
+	add(input{kind: text("Program"), name: text("payrecon"), detail: text(r.Program)})
+	for _, s := range in.Settings {
+		detail := text(s.Value)
+		if s.Value == "" {
+			detail = text("Not set").as(faint)
+		}
+		add(input{kind: text("Setting"), name: text(s.Name), detail: detail})
+	}
+	return page{layout: layout{name: "Inputs", widths: []float64{10, 24, 9, 13, 12, 12, 19, 30}, table: true}, content: rows}
+}
+
 // input is one row of the Inputs sheet. Each kind fills only the cells that apply to it.
 type input struct {
 	kind, name, count, amount, from, to, at, detail cell
 }
 
 func (in input) row() row {
-	if in.kind.look == plain {
-		in.kind.look = strong
-	}
-	return row{in.kind, in.name, in.count, in.amount, in.from, in.to, in.at, in.detail}.as(body)
-}
-
-// inputsPage says what the report was made from, as one table, with its problems first.
-func inputsPage(r recon.Report) page {
-	zone := reportZone(r)
-	rows := block{row{
-		text("Kind"), text("Input"), overNumbers("Count"), overNumbers("Amount"), text("First day"), text("Last day"),
-		timeHeader(r), text("Detail"),
-	}.as(filterHeader)}
-	for _, group := range [][]input{
-		problemInputs(r.Inputs.Problems), sourceInputs(r.Inputs.Sources, zone), stageInputs(r.Inputs.Stages, zone),
-		totalInputs(r.Inputs), {programInput(r.Program)}, settingInputs(r.Inputs.Settings),
-	} {
-		for _, in := range group {
-			rows = append(rows, in.row())
-		}
-	}
-	return page{
-		layout:  layout{name: "Inputs", widths: []float64{10, 24, 9, 13, 12, 12, 19, 30}, table: true},
-		content: rows,
-	}
+	return append(row{in.kind}.as(strong), in.name, in.count, in.amount, in.from, in.to, in.at, in.detail).as(body)
 }
 
 // reportZone is the offset at which a report was issued. A stored one keeps that but not its zone,
@@ -48,47 +64,15 @@ func reportZone(r recon.Report) *time.Location {
 
 func timeHeader(r recon.Report) cell { return text(r.IssuedAt.Format("Time (UTC-07:00)")) }
 
-func programInput(version string) input {
-	return input{kind: text("Program"), name: text("payrecon"), detail: text(version)}
-}
-
-func problemInputs(problems []string) []input {
-	inputs := make([]input, len(problems))
-	for i, problem := range problems {
-		inputs[i] = input{kind: text("Problem").as(alarm), name: text("Could not be used"), detail: text(problem)}
+func sourceInput(s recon.Source, zone *time.Location) input {
+	in := input{
+		kind: capitalized(s.Kind), name: text(s.Name), count: count(s.Rows),
+		from: date(s.Dates.From), to: date(s.Dates.To), at: clock(s.LoadedAt.In(zone)),
 	}
-	return inputs
-}
-
-func sourceInputs(sources []recon.Source, zone *time.Location) []input {
-	if len(sources) == 0 {
-		return []input{{kind: text("Sources"), name: text("None"), detail: text("No file or pull holds facts of this range.")}}
+	if s.SHA256 != "" {
+		in.detail = text("SHA-256 " + s.SHA256).as(faint)
 	}
-	inputs := make([]input, len(sources))
-	for i, s := range sources {
-		inputs[i] = input{
-			kind: capitalized(s.Kind), name: text(s.Name), count: count(s.Rows),
-			from: date(s.Dates.From), to: date(s.Dates.To), at: clock(s.LoadedAt.In(zone)),
-		}
-		if s.SHA256 != "" {
-			inputs[i].detail = text("SHA-256 " + s.SHA256).as(faint)
-		}
-	}
-	return inputs
-}
-
-func stageInputs(stages []recon.StageInput, zone *time.Location) []input {
-	inputs := make([]input, len(stages))
-	for i, s := range stages {
-		inputs[i] = input{
-			kind: text("Stage"), name: text(s.Stage), at: clock(s.LastSuccess.In(zone)),
-			detail: text("The start of its last successful run."),
-		}
-		if s.LastSuccess.IsZero() {
-			inputs[i].detail = text("It has never succeeded.").as(alarm)
-		}
-	}
-	return inputs
+	return in
 }
 
 func totalInputs(in recon.Inputs) []input {
@@ -102,15 +86,4 @@ func totalInputs(in recon.Inputs) []input {
 		counted("Postings with other codes", in.OtherCodes.Count, money(in.OtherCodes.Amount), "Left out of the match and the proof by their transaction code."),
 		counted("Items before the start date", in.BeforeStart.Count, money(in.BeforeStart.Amount), "Not matched. They enter the proof as timing."),
 	}
-}
-
-func settingInputs(settings []recon.Setting) []input {
-	inputs := make([]input, len(settings))
-	for i, s := range settings {
-		inputs[i] = input{kind: text("Setting"), name: text(s.Name), detail: text(s.Value)}
-		if s.Value == "" {
-			inputs[i].detail = text("Not set").as(faint)
-		}
-	}
-	return inputs
 }

@@ -112,12 +112,10 @@ var matchedList = sectionList{recon.SectionMatched, list[recon.Line]{
 	details: []column{payeeColumn, requestIDColumn, receiptIDColumn},
 }}
 
-// actionList shows the report's manual actions, if it has any.
-type actionList struct{}
-
 const actionSheet = "Manual actions"
 
-func (actionList) addTo(b *workbook, src source) error {
+// addActions shows the report's manual actions, if it has any.
+func addActions(b *workbook, src source) error {
 	if len(src.Actions) == 0 {
 		return nil
 	}

@@ -13,12 +13,15 @@ type page struct {
 	chart   *chart
 }
 
+// headingRows is the height of the heading that a page begins with.
+const headingRows = 2
+
 const maxPageColumn = 72
 
 // A printed page is this many points inside its margins.
 const paperWidth, paperHeight, pointsPerDigit = 734, 505, 5.4
 
-func (p page) addTo(b *workbook, _ source) error {
+func (p page) write(b *workbook) error {
 	p.rows, p.widths = len(p.content), slices.Clone(p.widths)
 	limits := slices.Repeat([]float64{maxPageColumn}, len(p.widths))
 	for _, r := range p.content {

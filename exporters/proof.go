@@ -1,8 +1,6 @@
 package exporters
 
-import (
-	"payrecon/recon"
-)
+import "payrecon/recon"
 
 // cause is one reason why the network and the ledger may differ.
 type cause struct {
@@ -23,41 +21,50 @@ var causes = []cause{
 
 // dailyProof bridges the network's net to the ledger's.
 func dailyProof(r recon.Report, sheetRows int) block {
-	headers := row{text("Date"), text("Ledger"), overNumbers("Network net"), overNumbers("Ledger net"), overNumbers("Difference")}
-	for _, cause := range causes {
-		headers = append(headers, overNumbers(cause.name))
+	headers := row{text("Date"), text("Ledger")}
+	for _, name := range proofNames() {
+		headers = append(headers, overNumbers(name))
 	}
-	rows := titled("Bridge from the network's net to the ledger's", append(headers, overNumbers("Unexplained")))
+	rows := titled("Bridge from the network's net to the ledger's", headers)
 	next := firstRailRow
 	for _, day := range r.Days {
-		cells := proofCells(day.Proof, nil)
+		cells := proofCells(day.Proof, nil, address.left)
 		if len(day.Rails) > 0 {
 			nets := address{netColumn, next}.to(address{netColumn, next + len(day.Rails) - 1})
 			cells[0], next = cells[0].from(fixed(toCents("SUM(%s)", nets))), next+len(day.Rails)
 		}
 		rows = append(rows, append(row{date(day.Date), coverage(day)}, cells...).as(body))
 	}
-	whole := append(wide(text("Whole range"), labelColumns), proofCells(r.Proof, sumAbove(len(r.Days)))...)
+	whole := append(wide(text("Whole range"), labelColumns), proofCells(r.Proof, sumAbove(len(r.Days)), address.left)...)
 	return append(rows, whole.as(total), tieOut(r, sheetRows))
 }
 
-// proofCells lays a proof out across a row. Its given figures come from the formula, if there is one.
-func proofCells(p recon.Proof, given func(address) string) row {
-	difference := func(at address) string { return toCents("%s-%s", at.left(2), at.left(1)) }
+// proofNets counts the figures before the causes: the network's net, the ledger's, and their difference.
+const proofNets = 3
+
+func proofNames() []string {
+	names := []string{"Network net", "Ledger net", "Difference"}
+	for _, cause := range causes {
+		names = append(names, cause.name)
+	}
+	return append(names, "Unexplained")
+}
+
+// proofCells are the figures under proofNames, where back steps to an earlier one. Those that are
+// given come from the formula, if there is one.
+func proofCells(p recon.Proof, given func(address) string, back func(address, int) address) row {
+	difference := func(at address) string { return toCents("%s-%s", back(at, 2), back(at, 1)) }
 	cells := row{money(p.NetworkNet).from(given), money(p.LedgerNet).from(given), money(p.NetworkNet - p.LedgerNet).from(difference)}
 	for _, cause := range causes {
 		cells = append(cells, money(cause.of(p.Bridge)).from(given))
 	}
-	return append(cells, unexplained(p).from(func(at address) string {
-		return toCents("%s-SUM(%s)", at.left(len(causes)+1), at.left(len(causes)).to(at.left(1)))
-	}))
-}
-
-func unexplained(p recon.Proof) cell {
+	unexplained := money(p.Unexplained).from(func(at address) string {
+		return toCents("%s-SUM(%s)", back(at, len(causes)+1), back(at, len(causes)).to(back(at, 1)))
+	})
 	if p.Unexplained != 0 {
-		return money(p.Unexplained).as(alarm)
+		unexplained = unexplained.as(alarm)
 	}
-	return money(0)
+	return append(cells, unexplained)
 }
 
 func coverage(day recon.Day) cell {
@@ -73,8 +80,7 @@ func coverage(day recon.Day) cell {
 
 // tieOut adds the listed items up again, so that the range's figures can be traced to them.
 func tieOut(r recon.Report, sheetRows int) row {
-	const nets = 3 // the network's, the ledger's, and their difference
-	cells := wide(textf("Sum of the lines on the %s sheet", bridgeList.name), labelColumns+nets)
+	cells := wide(textf("Sum of the lines on the %s sheet", bridgeList.name), labelColumns+proofNets)
 	for _, cause := range causes {
 		cells = append(cells, money(cause.of(r.Proof.Bridge)).from(bridgeList.sum(cause.name, r.Lines[bridgeList.section], sheetRows)))
 	}

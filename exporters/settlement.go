@@ -125,7 +125,7 @@ func statementCells(rail recon.RailDay, ourRow int) row {
 		pair(rail.Sent.Minus(rail.Statement.Sent), oursLessStated), pair(rail.Received.Minus(rail.Statement.Received), oursLessStated))
 	for i := range differences {
 		if differences[i].number != 0 {
-			differences[i].look = alarm
+			differences[i] = differences[i].as(alarm)
 		}
 	}
 	return slices.Concat(stated, differences)

@@ -15,7 +15,7 @@ const (
 	summaryColumns = 10
 )
 
-const headingRows, chartRows = 2, 8
+const chartRows = 8
 
 // summaryPage answers "can I sign this?" on one screen.
 func summaryPage(r recon.Report, restated recon.Cents) page {
@@ -94,18 +94,13 @@ func itemCounts(c recon.Counts) block {
 }
 
 func proofSummary(p recon.Proof) block {
-	difference := func(at address) string { return toCents("%s-%s", at.up(2), at.up(1)) }
-	rows := block{
-		row{text("Proof"), overNumbers("Amount")}.as(header),
-		row{text("Network net"), money(p.NetworkNet)}.as(body),
-		row{text("Ledger net"), money(p.LedgerNet)}.as(body),
-		row{text("Difference"), money(p.NetworkNet - p.LedgerNet).from(difference)}.as(total),
+	rows, amounts := block{row{text("Proof"), overNumbers("Amount")}.as(header)}, proofCells(p, nil, address.up)
+	for i, name := range proofNames() {
+		look := body
+		if i == proofNets-1 || i == len(amounts)-1 {
+			look = total
+		}
+		rows = append(rows, row{text(name), amounts[i]}.as(look))
 	}
-	for _, cause := range causes {
-		rows = append(rows, row{text(cause.name), money(cause.of(p.Bridge))}.as(body))
-	}
-	rest := func(at address) string {
-		return toCents("%s-SUM(%s)", at.up(len(causes)+1), at.up(len(causes)).to(at.up(1)))
-	}
-	return append(rows, row{text("Unexplained"), unexplained(p).from(rest)}.as(total))
+	return rows
 }

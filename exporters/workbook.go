@@ -1,61 +1,14 @@
 package exporters
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"time"
-
-	"github.com/xuri/excelize/v2"
 )
 
-// maxSheetRows is the most that a sheet holds, with its header.
-const maxSheetRows = excelize.TotalRows
-
-// document is what all the sheets of a workbook share.
-type document struct {
-	title string
-	// footer and warning are printed at the foot of each page.
-	footer, warning string
-	issued          time.Time
-	sheetRows       int
-}
-
-// workbook is an xlsx file being written, one sheet after another.
-type workbook struct {
-	document
-	file     *excelize.File
-	scratch  scratch
-	styleIDs map[style]int
-	sheets   int
-}
-
-func writeXLSX(w io.Writer, doc document, addSheets func(*workbook) error) (err error) {
-	dir, err := newScratch()
-	if err != nil {
-		return err
-	}
-	b := &workbook{document: doc, scratch: dir, styleIDs: map[style]int{}, file: excelize.NewFile(excelize.Options{TmpDir: dir.path()})}
-	defer func() { err = errors.Join(err, b.file.Close(), dir.remove()) }()
-
-	if err := addSheets(b); err != nil {
-		return err
-	}
-	properties := excelize.DocProperties{Title: doc.title, Creator: "payrecon"}
-	if !doc.issued.IsZero() {
-		properties.Created = doc.issued.UTC().Format(time.RFC3339)
-		properties.Modified = properties.Created
-	}
-	if err := b.file.SetDocProps(&properties); err != nil {
-		return err
-	}
-	return archive(w, b.file, dir)
-}
-
 // part is a sheet of a report's workbook, or several, or none if it has nothing to show.
-type part interface {
-	addTo(*workbook, source) error
-}
+type part func(*workbook, source) error
+
+func pagePart(p page) part { return func(b *workbook, _ source) error { return p.write(b) } }
 
 func writeWorkbook(w io.Writer, src source, sheetRows int) error {
 	doc := document{
@@ -70,12 +23,12 @@ func writeWorkbook(w io.Writer, src source, sheetRows int) error {
 		return err
 	}
 	return writeXLSX(w, doc, func(b *workbook) error {
-		for _, p := range []part{
-			summaryPage(src.Report, restated), exceptionList, waitingList,
-			settlementPage(src.Report, restated, sheetRows), bridgeList, inputsPage(src.Report),
-			explainedList, removedList, priorPeriodList, changeList, actionList{}, matchedList,
+		for _, add := range []part{
+			pagePart(summaryPage(src.Report, restated)), exceptionList.addTo, waitingList.addTo,
+			pagePart(settlementPage(src.Report, restated, sheetRows)), bridgeList.addTo, pagePart(inputsPage(src.Report)),
+			explainedList.addTo, removedList.addTo, priorPeriodList.addTo, changeList.addTo, addActions, matchedList.addTo,
 		} {
-			if err := p.addTo(b, src); err != nil {
+			if err := add(b, src); err != nil {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@ package recon
 import (
 	"cmp"
 	"fmt"
+	"slices"
 )
 
 // Each method here is one exception's rule. It returns what is wrong, or nothing.
@@ -103,12 +104,7 @@ func (q *inquiry) unexpectedPosting() string {
 }
 
 func (q *inquiry) feeReturned() bool {
-	for _, fee := range q.ledger.fees {
-		if fee.amount > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(q.ledger.fees, func(fee movement) bool { return fee.amount > 0 })
 }
 
 func (q *inquiry) amountMismatch() string {

@@ -50,9 +50,9 @@ func (r *Rules) set(s Setting) (err error) {
 	case "match.other_channels":
 		r.Match.OtherChannels, err = strconv.ParseBool(s.Value)
 	case "match.start_date":
-		r.Match.StartDate, err = dateIfSet(s.Value)
+		err = r.Match.StartDate.UnmarshalText([]byte(s.Value))
 	case "match.events_since":
-		r.Match.EventsSince, err = dateIfSet(s.Value)
+		err = r.Match.EventsSince.UnmarshalText([]byte(s.Value))
 	case "match.holidays":
 		r.Match.Calendar.Holidays, err = datesIn(s.Value)
 	case "match.accept_unique_pairs":
@@ -74,13 +74,6 @@ func codesIn(text string) (codes []string) {
 		}
 	}
 	return codes
-}
-
-func dateIfSet(text string) (Date, error) {
-	if text == "" {
-		return 0, nil
-	}
-	return ParseDate(text)
 }
 
 func datesIn(text string) (dates []Date, err error) {

@@ -57,10 +57,13 @@ func sideOf(amount Cents) string {
 	return "credit"
 }
 
-func joinWords[T ~string](words []T) string {
+func joinWords[T ~string](words []T) string { return Join(words, " and ") }
+
+// Join is [strings.Join] for any kind of text.
+func Join[T ~string](words []T, separator string) string {
 	texts := make([]string, len(words))
 	for i, word := range words {
 		texts[i] = string(word)
 	}
-	return strings.Join(texts, " and ")
+	return strings.Join(texts, separator)
 }

@@ -38,7 +38,7 @@ type bar struct {
 func chartOf(days recon.Range, open map[recon.Date]recon.Total) chart {
 	c, most := chart{BarWidth: barWidth, Baseline: baseline}, 1
 	for _, total := range open {
-		most, c.Count, c.Amount = max(most, total.Count), c.Count+total.Count, c.Amount+total.Amount
+		most, c.Total = max(most, total.Count), c.Plus(total)
 	}
 	for day := range days.Including(days.From - 1).Days() {
 		total, date := open[day], day.Start(time.UTC)
