@@ -31,3 +31,14 @@ func (d *Draft) PagesRead(ctx context.Context, table string) (pages int, err err
 	err = d.t.sqlx.GetContext(ctx, &pages, "SELECT pg_stat_get_xact_blocks_fetched($1::text::regclass)", table)
 	return pages, err
 }
+
+// RowsScannedToCatchUp counts the rows of a table that scans read while new settings are applied. It stores nothing.
+func (s *Store) RowsScannedToCatchUp(ctx context.Context, table string) (rows int, err error) {
+	w, err := s.beginCaughtUp(ctx, false)
+	if err != nil {
+		return 0, err
+	}
+	defer w.rollback()
+	err = w.sqlx.GetContext(ctx, &rows, "SELECT pg_stat_get_xact_tuples_returned($1::text::regclass)", table)
+	return rows, err
+}

@@ -28,11 +28,11 @@ WHERE event.id = ANY ($2::bigint[]) AND scope.id <> $1
   AND EXISTS (SELECT FROM scope WHERE id <> $1);
 
 -- name: offer_stored_events
+-- EXCEPT reads each side once, even where no statistics have the events pass for one.
 WITH me AS (UPDATE scope SET inst_id = $2, prod_env = $3 WHERE id = $1)
 INSERT INTO unread_event (scope_id, event_id)
-SELECT $1, id FROM event
-WHERE inst_id = $2 AND prod_env = $3
-  AND NOT EXISTS (SELECT FROM event_link WHERE scope_id = $1 AND event_id = event.id)
+SELECT $1, id FROM (SELECT id FROM event WHERE inst_id = $2 AND prod_env = $3
+                    EXCEPT SELECT event_id FROM event_link WHERE scope_id = $1) AS unlinked
 ON CONFLICT DO NOTHING;
 
 -- name: has_unread_events
