@@ -5,33 +5,34 @@ import (
 	"slices"
 	"strings"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
 // checks says what a signer should know beside the exceptions, in a row for each.
-func checks(r recon.Report, restated recon.Cents) block {
-	var rows block
-	add := func(topic string, finding cell) {
-		rows = append(rows, append(row{text(topic).as(strong)}, wide(finding, summaryColumns-1)...).as(body))
+func checks(r recon.Report, restated recon.Cents) xlsx.Block {
+	var rows xlsx.Block
+	add := func(topic string, finding xlsx.Cell) {
+		rows = append(rows, append(xlsx.Row{xlsx.Text(topic).As(xlsx.Strong)}, xlsx.Wide(finding, summaryColumns-1)...).As(xlsx.Body))
 	}
 	add("Network statement", statementCheck(r))
 	add("Prior-period changes", priorPeriodCheck(r, restated))
 	for _, removed := range r.Removed {
-		add("Removed by a setting", textf("A change of %s removed %s, for %s: see the sheet %s.",
-			removed.Setting, recon.Quantity(removed.Count, "exception"), removed.Amount.Dollars(), removedList.name).as(caution))
+		add("Removed by a setting", xlsx.Textf("A change of %s removed %s, for %s: see the sheet %s.",
+			removed.Setting, recon.Quantity(removed.Count, "exception"), removed.Amount.Dollars(), removedList.Name).As(xlsx.Caution))
 	}
 	if r.Revises != nil {
 		add(fmt.Sprint("Revises version ", r.Revises.Version), revisionCheck(*r.Revises, r.Proof))
 	}
 	if n := len(r.Actions); n > 0 {
-		add("Manual actions", textf("%s: see the %s sheet.", recon.Quantity(n, "action"), actionSheet))
+		add("Manual actions", xlsx.Textf("%s: see the %s sheet.", recon.Quantity(n, "action"), actionSheet))
 	} else {
-		add("Manual actions", text("None."))
+		add("Manual actions", xlsx.Text("None."))
 	}
 	return rows
 }
 
-func statementCheck(r recon.Report) cell {
+func statementCheck(r recon.Report) xlsx.Cell {
 	var differing, lacking []string
 	loaded := false
 	for _, day := range r.Days {
@@ -55,13 +56,13 @@ func statementCheck(r recon.Report) cell {
 	}
 	switch {
 	case !loaded:
-		return text("No statement is loaded for any day, so our totals are not checked against the network's own.")
+		return xlsx.Text("No statement is loaded for any day, so our totals are not checked against the network's own.")
 	case len(differing) > 0:
-		return textf("Differs from our totals on %s: see Settlement.%s", firstFew(differing), without).as(alarm)
+		return xlsx.Textf("Differs from our totals on %s: see Settlement.%s", firstFew(differing), without).As(xlsx.Alarm)
 	case len(lacking) > 0:
-		return text("Agrees where there is one." + without)
+		return xlsx.Text("Agrees where there is one." + without)
 	default:
-		return text("Agrees with our totals on every day.")
+		return xlsx.Text("Agrees with our totals on every day.")
 	}
 }
 
@@ -73,29 +74,29 @@ func firstFew(things []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(things[:few], ", "), len(things)-few)
 }
 
-func priorPeriodCheck(r recon.Report, restated recon.Cents) cell {
+func priorPeriodCheck(r recon.Report, restated recon.Cents) xlsx.Cell {
 	if r.Prior == nil {
-		return text("None: no report gives the day before this range.")
+		return xlsx.Text("None: no report gives the day before this range.")
 	}
 	var found []string
 	if n := r.Lines[recon.SectionPriorPeriod]; n > 0 {
 		found = append(found, fmt.Sprintf("Late facts change %s of days already reported, and move version %d's closing by %s: see the %s sheet.",
-			recon.Quantity(n, "item"), r.Prior.Version, restated.Dollars(), priorPeriodList.name))
+			recon.Quantity(n, "item"), r.Prior.Version, restated.Dollars(), priorPeriodList.Name))
 	}
 	if other := otherChange(r, restated); other != 0 {
 		found = append(found, fmt.Sprintf("No late fact accounts for %s of the change from version %d's closing: compare the two reports' settings.",
 			other.Dollars(), r.Prior.Version))
 	}
 	if len(found) == 0 {
-		return textf("None: this report opens where version %d closed %s.", r.Prior.Version, r.From-1)
+		return xlsx.Textf("None: this report opens where version %d closed %s.", r.Prior.Version, r.From-1)
 	}
-	return text(strings.Join(found, " ")).as(caution)
+	return xlsx.Text(strings.Join(found, " ")).As(xlsx.Caution)
 }
 
-func revisionCheck(was recon.Revision, now recon.Proof) cell {
+func revisionCheck(was recon.Revision, now recon.Proof) xlsx.Cell {
 	exceptions := "The open exceptions are the same."
 	if was.New+was.Cleared+was.Changed+was.Removed > 0 {
-		exceptions = fmt.Sprintf("Exceptions: %s (see the sheet %s).", was.Counts(), changeList.name)
+		exceptions = fmt.Sprintf("Exceptions: %s (see the sheet %s).", was.Counts(), changeList.Name)
 	}
 	net := func(name string, was, now recon.Cents) string {
 		if was == now {
@@ -103,5 +104,5 @@ func revisionCheck(was recon.Revision, now recon.Proof) cell {
 		}
 		return fmt.Sprintf("The %s net moved by %s.", name, (now - was).Dollars())
 	}
-	return textf("%s %s %s", exceptions, net("network", was.Proof.NetworkNet, now.NetworkNet), net("ledger", was.Proof.LedgerNet, now.LedgerNet))
+	return xlsx.Textf("%s %s %s", exceptions, net("network", was.Proof.NetworkNet, now.NetworkNet), net("ledger", was.Proof.LedgerNet, now.LedgerNet))
 }

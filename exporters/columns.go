@@ -5,88 +5,89 @@ import (
 	"fmt"
 	"strings"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
-type column = field[recon.Line]
+type column = xlsx.Field[recon.Line]
 
 var (
-	dateColumn      = wordsColumn("Date", func(l *recon.Line) cell { return date(l.Date) })
-	ageColumn       = column{overNumbers("Age"), 6, 8, func(l *recon.Line) cell { return count(l.Age) }}
-	newColumn       = column{text("New or older"), 9, 9, newOrOlder}
-	carriedColumn   = wordsColumn("Carried forward", func(l *recon.Line) cell { return yesOrNo(l.CarriedForward) })
-	amountColumn    = moneyColumn("Amount", func(l *recon.Line) cell { return money(l.Amount) })
-	directionColumn = wordsColumn("Direction", func(l *recon.Line) cell { return capitalized(l.Direction) })
-	railColumn      = wordsColumn("Rail", func(l *recon.Line) cell { return text(l.Rail) })
-	accountColumn   = idColumn("Account", func(l *recon.Line) cell { return text(l.Account) })
+	dateColumn      = wordsColumn("Date", func(l *recon.Line) xlsx.Cell { return xlsx.Date(l.Date) })
+	ageColumn       = xlsx.NewField(xlsx.OverNumbers("Age"), 6, 8, func(l *recon.Line) xlsx.Cell { return xlsx.Count(l.Age) })
+	newColumn       = xlsx.NewField(xlsx.Text("New or older"), 9, 9, newOrOlder)
+	carriedColumn   = wordsColumn("Carried forward", func(l *recon.Line) xlsx.Cell { return yesOrNo(l.CarriedForward) })
+	amountColumn    = moneyColumn("Amount", func(l *recon.Line) xlsx.Cell { return xlsx.Money(l.Amount) })
+	directionColumn = wordsColumn("Direction", func(l *recon.Line) xlsx.Cell { return capitalized(l.Direction) })
+	railColumn      = wordsColumn("Rail", func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Rail) })
+	accountColumn   = idColumn("Account", func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Account) })
 
-	typeColumn     = sentenceColumn("Exception", 14, func(l *recon.Line) cell { return text(l.Type.Title()).as(strong) })
+	typeColumn     = sentenceColumn("Exception", 14, func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Type.Title()).As(xlsx.Strong) })
 	standingColumn = sentenceColumn("Standing", 18, standing)
-	atRiskColumn   = moneyColumn("At risk", func(l *recon.Line) cell { return money(l.AtRisk).as(strong) })
-	ownerColumn    = sentenceColumn("Owner", 12, func(l *recon.Line) cell { return text(l.Owner) })
+	atRiskColumn   = moneyColumn("At risk", func(l *recon.Line) xlsx.Cell { return xlsx.Money(l.AtRisk).As(xlsx.Strong) })
+	ownerColumn    = sentenceColumn("Owner", 12, func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Owner) })
 	// itemColumn stands for all the identifiers on paper, where they would leave no room for the rest.
-	itemColumn = sentenceColumn("Item", 23, func(l *recon.Line) cell {
-		return text(cmp.Or(string(l.BusinessID), string(l.TrackID), string(l.ReceiptID), string(l.ID)))
+	itemColumn = sentenceColumn("Item", 23, func(l *recon.Line) xlsx.Cell {
+		return xlsx.Text(cmp.Or(string(l.BusinessID), string(l.TrackID), string(l.ReceiptID), string(l.ID)))
 	})
 
 	exceptionIDColumn = idColumn("Exception ID", exceptionID)
-	businessIDColumn  = idColumn("Business ID", func(l *recon.Line) cell { return text(l.BusinessID) })
-	trackIDColumn     = idColumn("Track ID", func(l *recon.Line) cell { return text(l.TrackID) })
-	requestIDColumn   = idColumn("Request ID", func(l *recon.Line) cell { return text(l.RequestID) })
-	receiptIDColumn   = idColumn("Receipt ID", func(l *recon.Line) cell { return text(l.ReceiptID) })
+	businessIDColumn  = idColumn("Business ID", func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.BusinessID) })
+	trackIDColumn     = idColumn("Track ID", func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.TrackID) })
+	requestIDColumn   = idColumn("Request ID", func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.RequestID) })
+	receiptIDColumn   = idColumn("Receipt ID", func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.ReceiptID) })
 
-	requestedColumn  = moneyColumn("Requested", ofRequest(func(r *recon.RequestSide) cell { return money(r.Amount) }))
-	submissionColumn = wordsColumn("Submission", ofRequest(func(r *recon.RequestSide) cell { return capitalized(r.Submission) }))
-	payeeColumn      = sentenceColumn("Payee", 36, ofRequest(func(r *recon.RequestSide) cell { return text(r.Payee) }))
-	networkNetColumn = moneyColumn("Network net", ofNetwork(func(n *recon.NetworkSide) cell { return money(n.Net) }))
-	outcomeColumn    = wordsColumn("Network outcome", ofNetwork(func(n *recon.NetworkSide) cell { return capitalized(n.Outcome) }))
-	ledgerNetColumn  = moneyColumn("Ledger net", ofLedger(func(l *recon.LedgerSide) cell { return money(l.Net()) }))
-	postDateColumn   = wordsColumn("Post date", ofLedger(func(l *recon.LedgerSide) cell { return date(l.PostDate) }))
-	tiedByColumn     = wordsColumn("Tied by", ofLedger(func(l *recon.LedgerSide) cell { return text(recon.Join(l.TiedBy, ", ")) }))
-	differenceColumn = moneyColumn("Difference", func(l *recon.Line) cell { return money(l.Difference) })
+	requestedColumn  = moneyColumn("Requested", ofRequest(func(r *recon.RequestSide) xlsx.Cell { return xlsx.Money(r.Amount) }))
+	submissionColumn = wordsColumn("Submission", ofRequest(func(r *recon.RequestSide) xlsx.Cell { return capitalized(r.Submission) }))
+	payeeColumn      = sentenceColumn("Payee", 36, ofRequest(func(r *recon.RequestSide) xlsx.Cell { return xlsx.Text(r.Payee) }))
+	networkNetColumn = moneyColumn("Network net", ofNetwork(func(n *recon.NetworkSide) xlsx.Cell { return xlsx.Money(n.Net) }))
+	outcomeColumn    = wordsColumn("Network outcome", ofNetwork(func(n *recon.NetworkSide) xlsx.Cell { return capitalized(n.Outcome) }))
+	ledgerNetColumn  = moneyColumn("Ledger net", ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Money(l.Net()) }))
+	postDateColumn   = wordsColumn("Post date", ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Date(l.PostDate) }))
+	tiedByColumn     = wordsColumn("Tied by", ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Text(recon.Join(l.TiedBy, ", ")) }))
+	differenceColumn = moneyColumn("Difference", func(l *recon.Line) xlsx.Cell { return xlsx.Money(l.Difference) })
 
 	sideDetails = []column{
 		submissionColumn,
 		moneyColumn("Network amount", ofNetwork(statedAmount)),
-		moneyColumn("Ledger debits", ofLedger(func(l *recon.LedgerSide) cell { return money(l.Debits) })),
-		moneyColumn("Ledger credits", ofLedger(func(l *recon.LedgerSide) cell { return money(l.Credits) })),
-		{overNumbers("Postings"), 11, 11, ofLedger(func(l *recon.LedgerSide) cell { return count(l.Postings) })},
-		idColumn("Ledger account", ofLedger(func(l *recon.LedgerSide) cell { return text(l.Account) })),
+		moneyColumn("Ledger debits", ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Money(l.Debits) })),
+		moneyColumn("Ledger credits", ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Money(l.Credits) })),
+		xlsx.NewField(xlsx.OverNumbers("Postings"), 11, 11, ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Count(l.Postings) })),
+		idColumn("Ledger account", ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Text(l.Account) })),
 	}
 	paymentDetails = []column{directionColumn, railColumn, payeeColumn, businessIDColumn, trackIDColumn, requestIDColumn, receiptIDColumn}
 )
 
-func wordsColumn(header string, value func(*recon.Line) cell) column {
-	return column{text(header), 8, 26, value}
+func wordsColumn(header string, value func(*recon.Line) xlsx.Cell) column {
+	return xlsx.NewField(xlsx.Text(header), 8, 26, value)
 }
 
-func idColumn(header string, value func(*recon.Line) cell) column {
-	return column{text(header), 11, 42, value}
+func idColumn(header string, value func(*recon.Line) xlsx.Cell) column {
+	return xlsx.NewField(xlsx.Text(header), 11, 42, value)
 }
 
-func sentenceColumn(header string, width float64, value func(*recon.Line) cell) column {
-	return column{text(header), width / 2, width, value}
+func sentenceColumn(header string, width float64, value func(*recon.Line) xlsx.Cell) column {
+	return xlsx.NewField(xlsx.Text(header), width/2, width, value)
 }
 
 // moneyColumn always has room for tens of thousands. A later row with more than the first ones shrinks to fit.
-func moneyColumn(header string, value func(*recon.Line) cell) column {
-	return column{overNumbers(header), 11, 30, value}
+func moneyColumn(header string, value func(*recon.Line) xlsx.Cell) column {
+	return xlsx.NewField(xlsx.OverNumbers(header), 11, 30, value)
 }
 
 func bridgeColumns() []column {
 	columns := make([]column, len(causes))
 	for i, cause := range causes {
-		columns[i] = moneyColumn(cause.name, func(l *recon.Line) cell { return money(cause.of(l.Bridge)) })
+		columns[i] = moneyColumn(cause.name, func(l *recon.Line) xlsx.Cell { return xlsx.Money(cause.of(l.Bridge)) })
 	}
 	return columns
 }
 
-func reason(l *recon.Line) cell { return text(l.Reason) }
+func reason(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Reason) }
 
 // whyItDiffers falls back on the causes' meanings, since a matched item has no reason of its own.
-func whyItDiffers(l *recon.Line) cell {
+func whyItDiffers(l *recon.Line) xlsx.Cell {
 	if l.Reason != "" {
-		return text(l.Reason)
+		return xlsx.Text(l.Reason)
 	}
 	var meanings []string
 	for _, cause := range causes {
@@ -94,10 +95,10 @@ func whyItDiffers(l *recon.Line) cell {
 			meanings = append(meanings, cause.meaning)
 		}
 	}
-	return text(strings.Join(meanings, " "))
+	return xlsx.Text(strings.Join(meanings, " "))
 }
 
-func nextStep(l *recon.Line) cell {
+func nextStep(l *recon.Line) xlsx.Cell {
 	step := l.Type.Action()
 	switch {
 	case l.Proposal != nil:
@@ -105,7 +106,7 @@ func nextStep(l *recon.Line) cell {
 	case l.Suggestion != "":
 		step += "\n" + l.Suggestion
 	}
-	return text(step)
+	return xlsx.Text(step)
 }
 
 func proposal(p *recon.Proposal) string {
@@ -122,60 +123,77 @@ func proposal(p *recon.Proposal) string {
 	return fmt.Sprintf("Approve or decline the proposal by %s to %s: %s", p.By, what, p.Text)
 }
 
-func newOrOlder(l *recon.Line) cell {
+func newOrOlder(l *recon.Line) xlsx.Cell {
 	if l.New {
-		return text("New")
+		return xlsx.Text("New")
 	}
-	return text("Older")
+	return xlsx.Text("Older")
 }
 
-func otherTypes(l *recon.Line) cell {
+func otherTypes(l *recon.Line) xlsx.Cell {
 	titles := make([]string, len(l.Also))
 	for i, also := range l.Also {
 		titles[i] = also.Title()
 	}
-	return text(strings.Join(titles, "; "))
+	return xlsx.Text(strings.Join(titles, "; "))
 }
 
-func standing(l *recon.Line) cell {
+func standing(l *recon.Line) xlsx.Cell {
 	if l.State == recon.Exception {
-		return text(l.Type.Title())
+		return xlsx.Text(l.Type.Title())
 	}
 	return capitalized(l.State)
 }
 
-func exceptionID(l *recon.Line) cell {
+func exceptionID(l *recon.Line) xlsx.Cell {
 	if l.Type == "" {
-		return cell{}
+		return xlsx.Cell{}
 	}
-	return text(l.ID)
+	return xlsx.Text(l.ID)
 }
 
 // statedAmount is empty, and not 0.00, when the network has stated none.
-func statedAmount(n *recon.NetworkSide) cell {
+func statedAmount(n *recon.NetworkSide) xlsx.Cell {
 	if n.Amount == 0 {
-		return cell{}
+		return xlsx.Cell{}
 	}
-	return money(n.Amount)
+	return xlsx.Money(n.Amount)
 }
 
-func restatedSum(of func(recon.RestatedDay) recon.Cents) func(*recon.Line) cell {
-	return ofRestatement(func(r *recon.Restatement) cell {
+func restatedSum(of func(recon.RestatedDay) recon.Cents) func(*recon.Line) xlsx.Cell {
+	return ofRestatement(func(r *recon.Restatement) xlsx.Cell {
 		var sum recon.Cents
 		for _, day := range r.Days {
 			sum += of(day)
 		}
-		return money(sum)
+		return xlsx.Money(sum)
 	})
 }
 
-func restatedDays(r *recon.Restatement) cell {
+func restatedDays(r *recon.Restatement) xlsx.Cell {
 	if len(r.Days) == 0 {
-		return text("None: only the opening changes.")
+		return xlsx.Text("None: only the opening changes.")
 	}
 	days := make([]string, len(r.Days))
 	for i, day := range r.Days {
 		days[i] = fmt.Sprintf("%s: network %s, ledger %s", day.Date, day.Network.Dollars(), day.Ledger.Dollars())
 	}
-	return text(strings.Join(days, "\n"))
+	return xlsx.Text(strings.Join(days, "\n"))
+}
+
+// capitalized shows one of recon's codes as a word: before_start becomes "Before start".
+func capitalized[T ~string](code T) xlsx.Cell {
+	if code == "" {
+		return xlsx.Cell{}
+	}
+	return xlsx.Text(strings.ToUpper(string(code[:1])) + inWords(code[1:]))
+}
+
+func inWords[T ~string](code T) string { return strings.ReplaceAll(string(code), "_", " ") }
+
+func yesOrNo(yes bool) xlsx.Cell {
+	if yes {
+		return xlsx.Text("Yes")
+	}
+	return xlsx.Text("No")
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
@@ -56,7 +57,7 @@ var csvColumns = []csvColumn{
 	{"proposal_approved_by", ofProposal(func(p *recon.Proposal) string { return inert(p.ApprovedBy) })},
 }
 
-func writeCSV(w io.Writer, columns []csvColumn, each visitor[recon.Line]) error {
+func writeCSV(w io.Writer, columns []csvColumn, each xlsx.Visitor[recon.Line]) error {
 	out := csv.NewWriter(w)
 	record := make([]string, len(columns))
 	for i, column := range columns {

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
@@ -16,7 +17,7 @@ func WriteExceptions(w io.Writer, format Format, title string, lines iter.Seq2[r
 	var err error
 	switch format {
 	case XLSX:
-		err = writeExceptionSheets(w, title, visitLines(lines), maxSheetRows)
+		err = writeExceptionSheets(w, title, visitLines(lines), xlsx.MaxSheetRows)
 	case CSV:
 		err = writeCSV(w, without(csvColumns, func(c csvColumn) bool { return c.header == "new" || c.header == "carried_forward" }), visitLines(lines))
 	default:
@@ -28,15 +29,15 @@ func WriteExceptions(w io.Writer, format Format, title string, lines iter.Seq2[r
 	return nil
 }
 
-func writeExceptionSheets(w io.Writer, title string, each visitor[recon.Line], sheetRows int) error {
-	plain := exceptionList.list
+func writeExceptionSheets(w io.Writer, title string, each xlsx.Visitor[recon.Line], sheetRows int) error {
+	plain := exceptionList.List
 	ofReport := func(c column) bool {
-		return c.header.text == newColumn.header.text || c.header.text == carriedColumn.header.text
+		return c.Header.Text == newColumn.Header.Text || c.Header.Text == carriedColumn.Header.Text
 	}
-	plain.printed, plain.details = without(plain.printed, ofReport), without(plain.details, ofReport)
-	plain.whenEmpty = "There are no exceptions in this list."
-	return writeXLSX(w, document{title: title, footer: title, sheetRows: sheetRows}, func(b *workbook) error {
-		return plain.write(b, uncounted, each)
+	plain.Printed, plain.Details = without(plain.Printed, ofReport), without(plain.Details, ofReport)
+	plain.WhenEmpty = "There are no exceptions in this list."
+	return xlsx.Write(w, xlsx.Document{Title: title, Footer: title, SheetRows: sheetRows}, func(b *xlsx.Workbook) error {
+		return plain.Write(b, xlsx.Uncounted, each)
 	})
 }
 

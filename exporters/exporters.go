@@ -9,6 +9,7 @@ import (
 	"iter"
 	"strings"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
@@ -45,7 +46,7 @@ func Write(w io.Writer, format Format, report recon.Report, lines Lines) error {
 	var err error
 	switch src := (source{report, lines}); format {
 	case XLSX:
-		err = writeWorkbook(w, src, maxSheetRows)
+		err = writeWorkbook(w, src, xlsx.MaxSheetRows)
 	case CSV:
 		err = writeCSV(w, csvColumns, src.section(recon.SectionExceptions))
 	case JSON:
@@ -72,7 +73,7 @@ func (s source) has(section recon.Section) bool {
 
 // section visits a section's lines. It fails unless they are as many as the report counts, because
 // a list that was cut short would read as good news.
-func (s source) section(section recon.Section) visitor[recon.Line] {
+func (s source) section(section recon.Section) xlsx.Visitor[recon.Line] {
 	return func(visit func(*recon.Line) error) error {
 		read := 0
 		err := visitLines(s.stream(section))(func(line *recon.Line) error {
@@ -89,7 +90,7 @@ func (s source) section(section recon.Section) visitor[recon.Line] {
 	}
 }
 
-func visitLines(lines iter.Seq2[recon.Line, error]) visitor[recon.Line] {
+func visitLines(lines iter.Seq2[recon.Line, error]) xlsx.Visitor[recon.Line] {
 	return func(visit func(*recon.Line) error) error {
 		for line, err := range lines {
 			if err != nil {

@@ -3,56 +3,57 @@ package exporters
 import (
 	"time"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
 // inputsPage says what the report was made from, as one table, with its problems first.
-func inputsPage(r recon.Report) page {
+func inputsPage(r recon.Report) xlsx.Page {
 	in, zone := r.Inputs, reportZone(r)
-	rows := block{row{
-		text("Kind"), text("Input"), overNumbers("Count"), overNumbers("Amount"), text("First day"), text("Last day"),
-		timeHeader(r), text("Detail"),
-	}.as(filterHeader)}
+	rows := xlsx.Block{xlsx.Row{
+		xlsx.Text("Kind"), xlsx.Text("Input"), xlsx.OverNumbers("Count"), xlsx.OverNumbers("Amount"), xlsx.Text("First day"), xlsx.Text("Last day"),
+		timeHeader(r), xlsx.Text("Detail"),
+	}.As(xlsx.FilterHeader)}
 	add := func(inputs ...input) {
 		for _, one := range inputs {
 			rows = append(rows, one.row())
 		}
 	}
 	for _, problem := range in.Problems {
-		add(input{kind: text("Problem").as(alarm), name: text("Could not be used"), detail: text(problem)})
+		add(input{kind: xlsx.Text("Problem").As(xlsx.Alarm), name: xlsx.Text("Could not be used"), detail: xlsx.Text(problem)})
 	}
 	if len(in.Sources) == 0 {
-		add(input{kind: text("Sources"), name: text("None"), detail: text("No file or pull holds facts of this range.")})
+		add(input{kind: xlsx.Text("Sources"), name: xlsx.Text("None"), detail: xlsx.Text("No file or pull holds facts of this range.")})
 	}
 	for _, s := range in.Sources {
 		add(sourceInput(s, zone))
 	}
 	for _, s := range in.Stages {
-		detail := text("The start of its last successful run.")
+		detail := xlsx.Text("The start of its last successful run.")
 		if s.LastSuccess.IsZero() {
-			detail = text("It has never succeeded.").as(alarm)
+			detail = xlsx.Text("It has never succeeded.").As(xlsx.Alarm)
 		}
-		add(input{kind: text("Stage"), name: text(s.Stage), at: clock(s.LastSuccess.In(zone)), detail: detail})
+		add(input{kind: xlsx.Text("Stage"), name: xlsx.Text(s.Stage), at: xlsx.Clock(s.LastSuccess.In(zone)), detail: detail})
 	}
 	add(totalInputs(in)...)
-	add(input{kind: text("Program"), name: text("payrecon"), detail: text(r.Program)})
+	add(input{kind: xlsx.Text("Program"), name: xlsx.Text("payrecon"), detail: xlsx.Text(r.Program)})
 	for _, s := range in.Settings {
-		detail := text(s.Value)
+		detail := xlsx.Text(s.Value)
 		if s.Value == "" {
-			detail = text("Not set").as(faint)
+			detail = xlsx.Text("Not set").As(xlsx.Faint)
 		}
-		add(input{kind: text("Setting"), name: text(s.Name), detail: detail})
+		add(input{kind: xlsx.Text("Setting"), name: xlsx.Text(s.Name), detail: detail})
 	}
-	return page{layout: layout{name: "Inputs", widths: []float64{10, 24, 9, 13, 12, 12, 19, 30}, table: true}, content: rows}
+	return xlsx.Page{Layout: xlsx.Layout{Name: "Inputs", Widths: []float64{10, 24, 9, 13, 12, 12, 19, 30}, Table: true}, Content: rows}
 }
 
 // input is one row of the Inputs sheet. Each kind fills only the cells that apply to it.
 type input struct {
-	kind, name, count, amount, from, to, at, detail cell
+	kind, name, count, amount, from, to, at, detail xlsx.Cell
 }
 
-func (in input) row() row {
-	return append(row{in.kind}.as(strong), in.name, in.count, in.amount, in.from, in.to, in.at, in.detail).as(body)
+func (in input) row() xlsx.Row {
+	return append(xlsx.Row{in.kind}.As(xlsx.Strong), in.name, in.count, in.amount, in.from, in.to, in.at, in.detail).As(xlsx.Body)
 }
 
 // reportZone is the offset at which a report was issued. A stored one keeps that but not its zone,
@@ -62,28 +63,28 @@ func reportZone(r recon.Report) *time.Location {
 	return time.FixedZone("", offset)
 }
 
-func timeHeader(r recon.Report) cell { return text(r.IssuedAt.Format("Time (UTC-07:00)")) }
+func timeHeader(r recon.Report) xlsx.Cell { return xlsx.Text(r.IssuedAt.Format("Time (UTC-07:00)")) }
 
 func sourceInput(s recon.Source, zone *time.Location) input {
 	in := input{
-		kind: capitalized(s.Kind), name: text(s.Name), count: count(s.Rows),
-		from: date(s.Dates.From), to: date(s.Dates.To), at: clock(s.LoadedAt.In(zone)),
+		kind: capitalized(s.Kind), name: xlsx.Text(s.Name), count: xlsx.Count(s.Rows),
+		from: xlsx.Date(s.Dates.From), to: xlsx.Date(s.Dates.To), at: xlsx.Clock(s.LoadedAt.In(zone)),
 	}
 	if s.SHA256 != "" {
-		in.detail = text("SHA-256 " + s.SHA256).as(faint)
+		in.detail = xlsx.Text("SHA-256 " + s.SHA256).As(xlsx.Faint)
 	}
 	return in
 }
 
 func totalInputs(in recon.Inputs) []input {
-	counted := func(name string, n int, amount cell, detail string) input {
-		return input{kind: text("Total"), name: text(name), count: count(n), amount: amount, detail: text(detail)}
+	counted := func(name string, n int, amount xlsx.Cell, detail string) input {
+		return input{kind: xlsx.Text("Total"), name: xlsx.Text(name), count: xlsx.Count(n), amount: amount, detail: xlsx.Text(detail)}
 	}
 	return []input{
-		counted("Events", in.Events, cell{}, "This institution's payment events in the range."),
-		counted("Events that are not ours", in.ForeignEvents, cell{}, "Of another institution, environment, number or rail. They touch nothing."),
-		counted("Postings", in.Postings.Count, money(in.Postings.Amount), "Credits less debits, posted in the range."),
-		counted("Postings with other codes", in.OtherCodes.Count, money(in.OtherCodes.Amount), "Left out of the match and the proof by their transaction code."),
-		counted("Items before the start date", in.BeforeStart.Count, money(in.BeforeStart.Amount), "Not matched. They enter the proof as timing."),
+		counted("Events", in.Events, xlsx.Cell{}, "This institution's payment events in the range."),
+		counted("Events that are not ours", in.ForeignEvents, xlsx.Cell{}, "Of another institution, environment, number or rail. They touch nothing."),
+		counted("Postings", in.Postings.Count, xlsx.Money(in.Postings.Amount), "Credits less debits, posted in the range."),
+		counted("Postings with other codes", in.OtherCodes.Count, xlsx.Money(in.OtherCodes.Amount), "Left out of the match and the proof by their transaction code."),
+		counted("Items before the start date", in.BeforeStart.Count, xlsx.Money(in.BeforeStart.Amount), "Not matched. They enter the proof as timing."),
 	}
 }

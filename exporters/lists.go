@@ -3,131 +3,132 @@ package exporters
 import (
 	"slices"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
-var exceptionList = sectionList{recon.SectionExceptions, list[recon.Line]{
-	name: "Exceptions", whenEmpty: "There are no open exceptions.",
-	printed: []column{
+var exceptionList = sectionList{recon.SectionExceptions, xlsx.List[recon.Line]{
+	Name: "Exceptions", WhenEmpty: "There are no open exceptions.",
+	Printed: []column{
 		typeColumn, itemColumn, ageColumn, newColumn, atRiskColumn,
 		requestedColumn, networkNetColumn, ledgerNetColumn, differenceColumn,
 		sentenceColumn("What is wrong", 28, reason),
 		sentenceColumn("What to do next", 26, nextStep),
 		ownerColumn,
 	},
-	details: slices.Concat(
+	Details: slices.Concat(
 		[]column{
 			exceptionIDColumn, dateColumn, accountColumn, amountColumn,
-			wordsColumn("Proposal", ofProposal(func(p *recon.Proposal) cell { return capitalized(p.Kind) })),
+			wordsColumn("Proposal", ofProposal(func(p *recon.Proposal) xlsx.Cell { return capitalized(p.Kind) })),
 			sentenceColumn("Also", 30, otherTypes), carriedColumn, outcomeColumn, postDateColumn, tiedByColumn,
 		},
 		sideDetails, paymentDetails),
 }}
 
-var waitingList = sectionList{recon.SectionWaiting, list[recon.Line]{
-	name: "Waiting", whenEmpty: "Nothing is waiting.",
-	printed: []column{
+var waitingList = sectionList{recon.SectionWaiting, xlsx.List[recon.Line]{
+	Name: "Waiting", WhenEmpty: "Nothing is waiting.",
+	Printed: []column{
 		itemColumn, dateColumn, ageColumn, accountColumn, amountColumn,
 		requestedColumn, networkNetColumn, ledgerNetColumn,
 		sentenceColumn("Waiting for", 60, reason),
 	},
-	details: slices.Concat(
+	Details: slices.Concat(
 		[]column{
 			carriedColumn, outcomeColumn, postDateColumn, tiedByColumn, submissionColumn,
-			sentenceColumn("Possible match", 42, func(l *recon.Line) cell { return text(l.Suggestion) }),
+			sentenceColumn("Possible match", 42, func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Suggestion) }),
 		},
 		paymentDetails),
 }}
 
-var bridgeList = sectionList{recon.SectionBridge, list[recon.Line]{
-	name: "Reconciling items", whenEmpty: "No item differs between the network and the ledger in this range.",
-	printed: slices.Concat(
+var bridgeList = sectionList{recon.SectionBridge, xlsx.List[recon.Line]{
+	Name: "Reconciling items", WhenEmpty: "No item differs between the network and the ledger in this range.",
+	Printed: slices.Concat(
 		[]column{itemColumn, dateColumn, standingColumn, amountColumn},
 		bridgeColumns(),
 		[]column{
-			moneyColumn("Difference in range", func(l *recon.Line) cell { return money(l.Bridge.Total()).as(strong) }),
+			moneyColumn("Difference in range", func(l *recon.Line) xlsx.Cell { return xlsx.Money(l.Bridge.Total()).As(xlsx.Strong) }),
 			sentenceColumn("Why", 44, whyItDiffers),
 		}),
-	details: slices.Concat([]column{exceptionIDColumn, accountColumn, postDateColumn, tiedByColumn}, paymentDetails),
+	Details: slices.Concat([]column{exceptionIDColumn, accountColumn, postDateColumn, tiedByColumn}, paymentDetails),
 }}
 
-var explainedList = sectionList{recon.SectionExplained, list[recon.Line]{
-	name: "Explained",
-	printed: []column{
+var explainedList = sectionList{recon.SectionExplained, xlsx.List[recon.Line]{
+	Name: "Explained",
+	Printed: []column{
 		typeColumn, itemColumn, dateColumn, amountColumn, differenceColumn,
-		sentenceColumn("Code", 16, ofProposal(func(p *recon.Proposal) cell { return capitalized(p.Code) })),
-		sentenceColumn("Note", 40, ofProposal(func(p *recon.Proposal) cell { return text(p.Text) })),
-		sentenceColumn("Proposed by", 16, ofProposal(func(p *recon.Proposal) cell { return text(p.By) })),
-		sentenceColumn("Approved by", 16, ofProposal(func(p *recon.Proposal) cell { return text(p.ApprovedBy) })),
-		wordsColumn("Approved at", ofProposal(func(p *recon.Proposal) cell { return clock(p.ApprovedAt) })),
+		sentenceColumn("Code", 16, ofProposal(func(p *recon.Proposal) xlsx.Cell { return capitalized(p.Code) })),
+		sentenceColumn("Note", 40, ofProposal(func(p *recon.Proposal) xlsx.Cell { return xlsx.Text(p.Text) })),
+		sentenceColumn("Proposed by", 16, ofProposal(func(p *recon.Proposal) xlsx.Cell { return xlsx.Text(p.By) })),
+		sentenceColumn("Approved by", 16, ofProposal(func(p *recon.Proposal) xlsx.Cell { return xlsx.Text(p.ApprovedBy) })),
+		wordsColumn("Approved at", ofProposal(func(p *recon.Proposal) xlsx.Cell { return xlsx.Clock(p.ApprovedAt) })),
 	},
-	details: slices.Concat(
+	Details: slices.Concat(
 		[]column{
-			exceptionIDColumn, wordsColumn("Proposed at", ofProposal(func(p *recon.Proposal) cell { return clock(p.At) })),
+			exceptionIDColumn, wordsColumn("Proposed at", ofProposal(func(p *recon.Proposal) xlsx.Cell { return xlsx.Clock(p.At) })),
 			sentenceColumn("What was wrong", 80, reason), accountColumn, requestedColumn, networkNetColumn, ledgerNetColumn,
 		},
 		paymentDetails),
 }}
 
-var removedList = sectionList{recon.SectionRemoved, list[recon.Line]{
-	name: "Removed by settings",
-	printed: []column{
-		sentenceColumn("Setting", 28, func(l *recon.Line) cell { return text(l.RemovedBy).as(strong) }),
+var removedList = sectionList{recon.SectionRemoved, xlsx.List[recon.Line]{
+	Name: "Removed by settings",
+	Printed: []column{
+		sentenceColumn("Setting", 28, func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.RemovedBy).As(xlsx.Strong) }),
 		typeColumn, itemColumn, dateColumn, amountColumn, atRiskColumn, differenceColumn,
 		sentenceColumn("What was wrong", 44, reason),
 	},
-	details: slices.Concat([]column{exceptionIDColumn, accountColumn, requestedColumn, networkNetColumn, ledgerNetColumn}, paymentDetails),
+	Details: slices.Concat([]column{exceptionIDColumn, accountColumn, requestedColumn, networkNetColumn, ledgerNetColumn}, paymentDetails),
 }}
 
 const changeInOpening = "Change in opening"
 
-var priorPeriodList = sectionList{recon.SectionPriorPeriod, list[recon.Line]{
-	name: "Prior-period changes",
-	printed: []column{
+var priorPeriodList = sectionList{recon.SectionPriorPeriod, xlsx.List[recon.Line]{
+	Name: "Prior-period changes",
+	Printed: []column{
 		itemColumn, dateColumn, standingColumn, amountColumn,
 		moneyColumn("Change in network net", restatedSum(func(d recon.RestatedDay) recon.Cents { return d.Network })),
 		moneyColumn("Change in ledger net", restatedSum(func(d recon.RestatedDay) recon.Cents { return d.Ledger })),
-		moneyColumn(changeInOpening, ofRestatement(func(r *recon.Restatement) cell { return money(r.Opening).as(strong) })),
+		moneyColumn(changeInOpening, ofRestatement(func(r *recon.Restatement) xlsx.Cell { return xlsx.Money(r.Opening).As(xlsx.Strong) })),
 		sentenceColumn("Reported days that change", 56, ofRestatement(restatedDays)),
 	},
-	details: slices.Concat([]column{exceptionIDColumn, accountColumn, postDateColumn}, paymentDetails),
+	Details: slices.Concat([]column{exceptionIDColumn, accountColumn, postDateColumn}, paymentDetails),
 }}
 
-var changeList = sectionList{recon.SectionChanges, list[recon.Line]{
-	name: "Changes since the last version",
-	printed: []column{
-		wordsColumn("Change", func(l *recon.Line) cell { return capitalized(l.Change).as(strong) }),
+var changeList = sectionList{recon.SectionChanges, xlsx.List[recon.Line]{
+	Name: "Changes since the last version",
+	Printed: []column{
+		wordsColumn("Change", func(l *recon.Line) xlsx.Cell { return capitalized(l.Change).As(xlsx.Strong) }),
 		typeColumn, itemColumn, dateColumn, amountColumn, requestedColumn, networkNetColumn, ledgerNetColumn, differenceColumn,
 		sentenceColumn("What is or was wrong", 44, reason),
 	},
-	details: slices.Concat([]column{exceptionIDColumn, accountColumn}, paymentDetails),
+	Details: slices.Concat([]column{exceptionIDColumn, accountColumn}, paymentDetails),
 }}
 
-var matchedList = sectionList{recon.SectionMatched, list[recon.Line]{
-	name: "Matched", whenEmpty: "No item dated in this range is matched.",
-	printed: []column{
+var matchedList = sectionList{recon.SectionMatched, xlsx.List[recon.Line]{
+	Name: "Matched", WhenEmpty: "No item dated in this range is matched.",
+	Printed: []column{
 		businessIDColumn, trackIDColumn, dateColumn, directionColumn, railColumn, accountColumn, amountColumn,
 		outcomeColumn, networkNetColumn, ledgerNetColumn, postDateColumn, tiedByColumn,
 	},
-	details: []column{payeeColumn, requestIDColumn, receiptIDColumn},
+	Details: []column{payeeColumn, requestIDColumn, receiptIDColumn},
 }}
 
 const actionSheet = "Manual actions"
 
 // addActions shows the report's manual actions, if it has any.
-func addActions(b *workbook, src source) error {
+func addActions(b *xlsx.Workbook, src source) error {
 	if len(src.Actions) == 0 {
 		return nil
 	}
 	zone := reportZone(src.Report)
-	actions := list[recon.ManualAction]{name: actionSheet, printed: []field[recon.ManualAction]{
-		{timeHeader(src.Report), 19, 19, func(a *recon.ManualAction) cell { return clock(a.At.In(zone)) }},
-		{text("Who"), 16, 26, func(a *recon.ManualAction) cell { return text(a.Actor) }},
-		{text("Action"), 16, 26, func(a *recon.ManualAction) cell { return text(a.Action).as(strong) }},
-		{text("Subject"), 22, 36, func(a *recon.ManualAction) cell { return text(a.Subject) }},
-		{text("Reason"), 50, 64, func(a *recon.ManualAction) cell { return text(a.Reason) }},
+	actions := xlsx.List[recon.ManualAction]{Name: actionSheet, Printed: []xlsx.Field[recon.ManualAction]{
+		xlsx.NewField(timeHeader(src.Report), 19, 19, func(a *recon.ManualAction) xlsx.Cell { return xlsx.Clock(a.At.In(zone)) }),
+		xlsx.NewField(xlsx.Text("Who"), 16, 26, func(a *recon.ManualAction) xlsx.Cell { return xlsx.Text(a.Actor) }),
+		xlsx.NewField(xlsx.Text("Action"), 16, 26, func(a *recon.ManualAction) xlsx.Cell { return xlsx.Text(a.Action).As(xlsx.Strong) }),
+		xlsx.NewField(xlsx.Text("Subject"), 22, 36, func(a *recon.ManualAction) xlsx.Cell { return xlsx.Text(a.Subject) }),
+		xlsx.NewField(xlsx.Text("Reason"), 50, 64, func(a *recon.ManualAction) xlsx.Cell { return xlsx.Text(a.Reason) }),
 	}}
-	return actions.write(b, len(src.Actions), func(visit func(*recon.ManualAction) error) error {
+	return actions.Write(b, len(src.Actions), func(visit func(*recon.ManualAction) error) error {
 		for i := range src.Actions {
 			if err := visit(&src.Actions[i]); err != nil {
 				return err

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"payrecon/exporters/internal/xlsx"
 )
 
 func TestListsThatAppearOnlyWithRows(t *testing.T) {
@@ -43,7 +45,7 @@ func TestWhatPeopleWriteStaysText(t *testing.T) {
 		found := 0
 		for y, r := range book.shown(sheet) {
 			for x, shown := range r {
-				if strings.HasPrefix(shown, s) && book.isText(sheet, address{x + 1, y + 1}.String()) {
+				if strings.HasPrefix(shown, s) && book.isText(sheet, xlsx.At(x+1, y+1).String()) {
 					found++
 				}
 			}
@@ -57,10 +59,10 @@ func TestWhatPeopleWriteStaysText(t *testing.T) {
 func TestExceptionsPrintLegibly(t *testing.T) {
 	book := fullWeek("").workbook(t)
 	var width float64
-	for i := range exceptionList.printed {
-		width += must(book.GetColWidth("Exceptions", columnName(i+1))) * pointsPerDigit
+	for i := range exceptionList.Printed {
+		width += must(book.GetColWidth("Exceptions", xlsx.ColumnName(i+1))) * xlsx.PointsPerDigit
 	}
-	if points := bodyPoints * paperWidth / width; points < 7.5 {
+	if points := xlsx.BodyPoints * xlsx.PaperWidth / width; points < 7.5 {
 		t.Errorf("the text prints at %.1f points", points)
 	}
 }

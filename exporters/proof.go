@@ -1,6 +1,9 @@
 package exporters
 
-import "payrecon/recon"
+import (
+	"payrecon/exporters/internal/xlsx"
+	"payrecon/recon"
+)
 
 // cause is one reason why the network and the ledger may differ.
 type cause struct {
@@ -20,23 +23,23 @@ var causes = []cause{
 }
 
 // dailyProof bridges the network's net to the ledger's.
-func dailyProof(r recon.Report, sheetRows int) block {
-	headers := row{text("Date"), text("Ledger")}
+func dailyProof(r recon.Report, sheetRows int) xlsx.Block {
+	headers := xlsx.Row{xlsx.Text("Date"), xlsx.Text("Ledger")}
 	for _, name := range proofNames() {
-		headers = append(headers, overNumbers(name))
+		headers = append(headers, xlsx.OverNumbers(name))
 	}
 	rows := titled("Bridge from the network's net to the ledger's", headers)
 	next := firstRailRow
 	for _, day := range r.Days {
-		cells := proofCells(day.Proof, nil, address.left)
+		cells := proofCells(day.Proof, nil, xlsx.Address.Left)
 		if len(day.Rails) > 0 {
-			nets := address{netColumn, next}.to(address{netColumn, next + len(day.Rails) - 1})
-			cells[0], next = cells[0].from(fixed(toCents("SUM(%s)", nets))), next+len(day.Rails)
+			nets := xlsx.At(netColumn, next).To(xlsx.At(netColumn, next+len(day.Rails)-1))
+			cells[0], next = cells[0].From(xlsx.Fixed(xlsx.ToCents("SUM(%s)", nets))), next+len(day.Rails)
 		}
-		rows = append(rows, append(row{date(day.Date), coverage(day)}, cells...).as(body))
+		rows = append(rows, append(xlsx.Row{xlsx.Date(day.Date), coverage(day)}, cells...).As(xlsx.Body))
 	}
-	whole := append(wide(text("Whole range"), labelColumns), proofCells(r.Proof, sumAbove(len(r.Days)), address.left)...)
-	return append(rows, whole.as(total), tieOut(r, sheetRows))
+	whole := append(xlsx.Wide(xlsx.Text("Whole range"), labelColumns), proofCells(r.Proof, xlsx.SumAbove(len(r.Days)), xlsx.Address.Left)...)
+	return append(rows, whole.As(xlsx.Total), tieOut(r, sheetRows))
 }
 
 // proofNets counts the figures before the causes: the network's net, the ledger's, and their difference.
@@ -52,37 +55,37 @@ func proofNames() []string {
 
 // proofCells are the figures under proofNames, where back steps to an earlier one. Those that are
 // given come from the formula, if there is one.
-func proofCells(p recon.Proof, given func(address) string, back func(address, int) address) row {
-	difference := func(at address) string { return toCents("%s-%s", back(at, 2), back(at, 1)) }
-	cells := row{money(p.NetworkNet).from(given), money(p.LedgerNet).from(given), money(p.NetworkNet - p.LedgerNet).from(difference)}
+func proofCells(p recon.Proof, given func(xlsx.Address) string, back func(xlsx.Address, int) xlsx.Address) xlsx.Row {
+	difference := func(at xlsx.Address) string { return xlsx.ToCents("%s-%s", back(at, 2), back(at, 1)) }
+	cells := xlsx.Row{xlsx.Money(p.NetworkNet).From(given), xlsx.Money(p.LedgerNet).From(given), xlsx.Money(p.NetworkNet - p.LedgerNet).From(difference)}
 	for _, cause := range causes {
-		cells = append(cells, money(cause.of(p.Bridge)).from(given))
+		cells = append(cells, xlsx.Money(cause.of(p.Bridge)).From(given))
 	}
-	unexplained := money(p.Unexplained).from(func(at address) string {
-		return toCents("%s-SUM(%s)", back(at, len(causes)+1), back(at, len(causes)).to(back(at, 1)))
+	unexplained := xlsx.Money(p.Unexplained).From(func(at xlsx.Address) string {
+		return xlsx.ToCents("%s-SUM(%s)", back(at, len(causes)+1), back(at, len(causes)).To(back(at, 1)))
 	})
 	if p.Unexplained != 0 {
-		unexplained = unexplained.as(alarm)
+		unexplained = unexplained.As(xlsx.Alarm)
 	}
 	return append(cells, unexplained)
 }
 
-func coverage(day recon.Day) cell {
+func coverage(day recon.Day) xlsx.Cell {
 	switch {
 	case day.LedgerCovered:
-		return text("Loaded")
+		return xlsx.Text("Loaded")
 	case day.BusinessDay:
-		return text("Missing").as(alarm)
+		return xlsx.Text("Missing").As(xlsx.Alarm)
 	default:
-		return text("Bank closed").as(faint)
+		return xlsx.Text("Bank closed").As(xlsx.Faint)
 	}
 }
 
 // tieOut adds the listed items up again, so that the range's figures can be traced to them.
-func tieOut(r recon.Report, sheetRows int) row {
-	cells := wide(textf("Sum of the lines on the %s sheet", bridgeList.name), labelColumns+proofNets)
+func tieOut(r recon.Report, sheetRows int) xlsx.Row {
+	cells := xlsx.Wide(xlsx.Textf("Sum of the lines on the %s sheet", bridgeList.Name), labelColumns+proofNets)
 	for _, cause := range causes {
-		cells = append(cells, money(cause.of(r.Proof.Bridge)).from(bridgeList.sum(cause.name, r.Lines[bridgeList.section], sheetRows)))
+		cells = append(cells, xlsx.Money(cause.of(r.Proof.Bridge)).From(bridgeList.sum(cause.name, r.Lines[bridgeList.section], sheetRows)))
 	}
-	return append(cells, cell{}).as(faint)
+	return append(cells, xlsx.Cell{}).As(xlsx.Faint)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"payrecon/exporters/internal/xlsx"
+
 	"github.com/xuri/excelize/v2"
 )
 
@@ -64,7 +66,7 @@ func (b readBack) wantRun(sheet string, values ...string) {
 
 // under names the cell of the first exception that has this header.
 func (b readBack) under(header string) string {
-	return address{1 + slices.Index(b.shown("Exceptions")[0], header), 2}.String()
+	return xlsx.At(1+slices.Index(b.shown("Exceptions")[0], header), 2).String()
 }
 
 func (b readBack) isText(sheet, cell string) bool {
@@ -81,7 +83,7 @@ func (b readBack) wantFormulasTrue(sheet string, want int) {
 	found := 0
 	for y, r := range b.shown(sheet) {
 		for x, cached := range r {
-			cell := address{x + 1, y + 1}.String()
+			cell := xlsx.At(x+1, y+1).String()
 			formula := must(b.GetCellFormula(sheet, cell))
 			if formula == "" {
 				continue

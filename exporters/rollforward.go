@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
@@ -34,50 +35,52 @@ func otherChange(r recon.Report, restated recon.Cents) recon.Cents {
 }
 
 // rollForward follows the outstanding items from the prior report's closing to this one's.
-func rollForward(r recon.Report, restated recon.Cents, sheetRows int) block {
+func rollForward(r recon.Report, restated recon.Cents, sheetRows int) xlsx.Block {
 	rows := titled("Outstanding items: opening + new - cleared = closing", slices.Concat(
-		row{text("Date"), text("Day")}, pairHeaders("Opening", "New", "Cleared", "Closing"), row{overNumbers("Closed without money")}))
-	var opening func(address) string
+		xlsx.Row{xlsx.Text("Date"), xlsx.Text("Day")}, pairHeaders("Opening", "New", "Cleared", "Closing"), xlsx.Row{xlsx.OverNumbers("Closed without money")}))
+	var opening func(xlsx.Address) string
 	if r.Prior != nil {
 		brought := broughtForward(r, restated, sheetRows)
-		rows, opening = append(rows, brought...), sumAbove(len(brought))
+		rows, opening = append(rows, brought...), xlsx.SumAbove(len(brought))
 	}
 	whole := recon.RollForward{Opening: openingOf(r)}
 	for _, day := range r.Days {
 		roll := day.Outstanding
-		labels := row{date(day.Date), text(day.Date.Start(time.UTC).Weekday().String())}
-		rows = append(rows, append(labels, rollCells(roll, opening, nil)...).as(body))
-		opening = func(at address) string { return at.up(1).left(-openingToClosing).String() }
+		labels := xlsx.Row{xlsx.Date(day.Date), xlsx.Text(day.Date.Start(time.UTC).Weekday().String())}
+		rows = append(rows, append(labels, rollCells(roll, opening, nil)...).As(xlsx.Body))
+		opening = func(at xlsx.Address) string { return at.Up(1).Left(-openingToClosing).String() }
 		whole.New, whole.Cleared = whole.New.Plus(roll.New), whole.Cleared.Plus(roll.Cleared)
 		whole.Closing, whole.Closed = roll.Closing, whole.Closed+roll.Closed
 	}
-	firstOpening := func(at address) string { return at.up(len(r.Days)).String() }
-	return append(rows, append(wide(text("Whole range"), labelColumns), rollCells(whole, firstOpening, sumAbove(len(r.Days)))...).as(total))
+	firstOpening := func(at xlsx.Address) string { return at.Up(len(r.Days)).String() }
+	return append(rows, append(xlsx.Wide(xlsx.Text("Whole range"), labelColumns), rollCells(whole, firstOpening, xlsx.SumAbove(len(r.Days)))...).As(xlsx.Total))
 }
 
 // openingToClosing is how many columns apart they are.
 const openingToClosing = 6
 
 // rollCells takes the opening, and the other given figures, from these formulas if there are any.
-func rollCells(roll recon.RollForward, opening, given func(address) string) row {
-	closing := func(at address) string { return toCents("%s+%s-%s", at.left(openingToClosing), at.left(4), at.left(2)) }
+func rollCells(roll recon.RollForward, opening, given func(xlsx.Address) string) xlsx.Row {
+	closing := func(at xlsx.Address) string {
+		return xlsx.ToCents("%s+%s-%s", at.Left(openingToClosing), at.Left(4), at.Left(2))
+	}
 	return slices.Concat(
 		pair(roll.Opening, opening), pair(roll.New, given), pair(roll.Cleared, given), pair(roll.Closing, closing),
-		row{money(roll.Closed).from(given)})
+		xlsx.Row{xlsx.Money(roll.Closed).From(given)})
 }
 
 // broughtForward are the rows that add up to the first day's opening.
-func broughtForward(r recon.Report, restated recon.Cents, sheetRows int) block {
+func broughtForward(r recon.Report, restated recon.Cents, sheetRows int) xlsx.Block {
 	late := pair(recon.Total{Count: openingOf(r).Count - r.Prior.Closing.Count, Amount: restated}, nil)
 	if lines := r.Lines[recon.SectionPriorPeriod]; lines > 0 {
-		late[1] = late[1].from(priorPeriodList.sum(changeInOpening, lines, sheetRows))
+		late[1] = late[1].From(priorPeriodList.sum(changeInOpening, lines, sheetRows))
 	}
-	rows := block{
-		append(wide(textf("Closing of version %d", r.Prior.Version), labelColumns), pair(r.Prior.Closing, nil)...).as(body),
-		append(wide(text("Prior-period changes"), labelColumns), late...).as(body),
+	rows := xlsx.Block{
+		append(xlsx.Wide(xlsx.Textf("Closing of version %d", r.Prior.Version), labelColumns), pair(r.Prior.Closing, nil)...).As(xlsx.Body),
+		append(xlsx.Wide(xlsx.Text("Prior-period changes"), labelColumns), late...).As(xlsx.Body),
 	}
 	if other := otherChange(r, restated); other != 0 {
-		rows = append(rows, append(wide(text("Not from late facts"), labelColumns), cell{}, money(other)).as(caution))
+		rows = append(rows, append(xlsx.Wide(xlsx.Text("Not from late facts"), labelColumns), xlsx.Cell{}, xlsx.Money(other)).As(xlsx.Caution))
 	}
 	return rows
 }

@@ -5,32 +5,33 @@ import (
 	"slices"
 	"strings"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
 // sectionList shows one section of a report. One with nothing to say when empty is then left out.
 type sectionList struct {
 	section recon.Section
-	list[recon.Line]
+	xlsx.List[recon.Line]
 }
 
-func (l sectionList) addTo(b *workbook, src source) error {
-	if !src.has(l.section) || src.Lines[l.section] == 0 && l.whenEmpty == "" {
+func (l sectionList) addTo(b *xlsx.Workbook, src source) error {
+	if !src.has(l.section) || src.Lines[l.section] == 0 && l.WhenEmpty == "" {
 		return nil
 	}
 	if !src.Complete {
-		l.whenEmpty += " This report is incomplete, so that may change: see the Summary."
+		l.WhenEmpty += " This report is incomplete, so that may change: see the Summary."
 	}
-	return l.write(b, src.Lines[l.section], src.section(l.section))
+	return l.Write(b, src.Lines[l.section], src.section(l.section))
 }
 
 // sum is the formula that adds a printed column up, over all of the list's sheets.
-func (l sectionList) sum(header string, lines, sheetRows int) func(address) string {
-	at := 1 + slices.IndexFunc(l.printed, func(c column) bool { return c.header.text == header })
+func (l sectionList) sum(header string, lines, sheetRows int) func(xlsx.Address) string {
+	at := 1 + slices.IndexFunc(l.Printed, func(c column) bool { return c.Header.Text == header })
 	var sums []string
 	for left := max(lines, 1); left > 0; left -= sheetRows - 1 {
-		cells := address{at, 2}.to(address{at, min(1+left, sheetRows)})
-		sums = append(sums, fmt.Sprintf("SUM('%s'!%s)", l.sheetName(len(sums)), cells))
+		cells := xlsx.At(at, 2).To(xlsx.At(at, min(1+left, sheetRows)))
+		sums = append(sums, fmt.Sprintf("SUM('%s'!%s)", l.SheetName(len(sums)), cells))
 	}
-	return fixed(toCents("%s", strings.Join(sums, "+")))
+	return xlsx.Fixed(xlsx.ToCents("%s", strings.Join(sums, "+")))
 }

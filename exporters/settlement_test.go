@@ -5,13 +5,14 @@ import (
 	"slices"
 	"testing"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
 // formulaOf is the formula in a column of the first row that begins with these labels, with that row's number.
 func (b readBack) formulaOf(sheet string, column int, labels ...string) (formula string, row int) {
 	row = 1 + slices.IndexFunc(b.shown(sheet), func(r []string) bool { return len(r) >= len(labels) && slices.Equal(r[:len(labels)], labels) })
-	return must(b.GetCellFormula(sheet, address{column, row}.String())), row
+	return must(b.GetCellFormula(sheet, xlsx.At(column, row).String())), row
 }
 
 func TestSettlementByRail(t *testing.T) {
@@ -33,7 +34,7 @@ func TestRollForward(t *testing.T) {
 	book.wantRun("Settlement", "Prior-period changes", "", "1", "17.50")
 	book.wantRun("Settlement", "2026-05-22", "Friday", "3", "-3,160,012.50", "2", "-584.25", "0", "0.00", "5", "-3,160,596.75")
 	const opening, closing = 4, 10
-	if formula, row := book.formulaOf("Settlement", opening, "2026-05-23", "Saturday"); formula != (address{closing, row - 1}).String() {
+	if formula, row := book.formulaOf("Settlement", opening, "2026-05-23", "Saturday"); formula != xlsx.At(closing, row-1).String() {
 		t.Errorf("the opening on row %d is %q", row, formula)
 	}
 	if formula, _ := book.formulaOf("Settlement", opening, "Prior-period changes"); formula != "ROUND(SUM('Prior-period changes'!G2:G3),2)" {

@@ -3,6 +3,7 @@ package exporters
 import (
 	"fmt"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
@@ -18,89 +19,91 @@ const (
 const chartRows = 8
 
 // summaryPage answers "can I sign this?" on one screen.
-func summaryPage(r recon.Report, restated recon.Cents) page {
-	top := stack(heading(r, reportTitle, summaryColumns), likelyCause(r.LikelyCause), verdict(r), inputProblems(r.Inputs.Problems), checks(r, restated))
-	p := page{layout: layout{name: "Summary", widths: []float64{27, 8, 15, 2, 24, 8, 15, 2, 26, 15}, onePage: true}}
-	middle := stack(movement(r.Summary), ageing(r))
+func summaryPage(r recon.Report, restated recon.Cents) xlsx.Page {
+	top := xlsx.Stack(heading(r, reportTitle, summaryColumns), likelyCause(r.LikelyCause), verdict(r), inputProblems(r.Inputs.Problems), checks(r, restated))
+	p := xlsx.Page{Layout: xlsx.Layout{Name: "Summary", Widths: []float64{27, 8, 15, 2, 24, 8, 15, 2, 26, 15}, OnePage: true}}
+	middle := xlsx.Stack(movement(r.Summary), ageing(r))
 	if r.Summary.OpenExceptions > 0 && len(r.Ages) > 0 {
 		last := len(top) + 1 + len(middle)
-		bands := func(column int) [2]address { return [2]address{{column, last - len(r.Ages)}, {column, last - 1}} }
-		p.chart = &chart{
-			title: "Dollars at risk, by age in business days", labels: bands(middleColumn), values: bands(middleColumn + 2),
-			corner: address{middleColumn, last + 1}, columns: 3, rows: chartRows,
+		bands := func(column int) [2]xlsx.Address {
+			return [2]xlsx.Address{xlsx.At(column, last-len(r.Ages)), xlsx.At(column, last-1)}
 		}
-		middle = append(middle, make(block, p.chart.rows)...)
+		p.Chart = &xlsx.Chart{
+			Title: "Dollars at risk, by age in business days", Labels: bands(middleColumn), Values: bands(middleColumn + 2),
+			Corner: xlsx.At(middleColumn, last+1), Columns: 3, Rows: chartRows,
+		}
+		middle = append(middle, make(xlsx.Block, p.Chart.Rows)...)
 	}
-	right := stack(itemCounts(r.Summary.Counts), proofSummary(r.Proof))
-	p.content = stack(top, beside(beside(exceptionsByType(r), middle, middleColumn-1), right, rightColumn-1))
+	right := xlsx.Stack(itemCounts(r.Summary.Counts), proofSummary(r.Proof))
+	p.Content = xlsx.Stack(top, xlsx.Beside(xlsx.Beside(exceptionsByType(r), middle, middleColumn-1), right, rightColumn-1))
 	return p
 }
 
-func heading(r recon.Report, name string, columns int) block {
-	return block{
-		wide(textf("%s, %s", name, r.Range).as(title), columns),
-		wide(textf("Routing number %s (%s)  ·  Version %d  ·  Issued %s  ·  US dollars, with money out negative",
+func heading(r recon.Report, name string, columns int) xlsx.Block {
+	return xlsx.Block{
+		xlsx.Wide(xlsx.Textf("%s, %s", name, r.Range).As(xlsx.Title), columns),
+		xlsx.Wide(xlsx.Textf("Routing number %s (%s)  ·  Version %d  ·  Issued %s  ·  US dollars, with money out negative",
 			r.Institution.RoutingNumber, r.Institution.Environment, r.Version,
-			r.IssuedAt.Format("2006-01-02 15:04 UTC-07:00")).as(note), columns),
+			r.IssuedAt.Format("2006-01-02 15:04 UTC-07:00")).As(xlsx.Note), columns),
 	}
 }
 
-func exceptionsByType(r recon.Report) block {
-	rows := block{row{text("Open exceptions"), overNumbers("Count"), overNumbers("Amount")}.as(header)}
+func exceptionsByType(r recon.Report) xlsx.Block {
+	rows := xlsx.Block{xlsx.Row{xlsx.Text("Open exceptions"), xlsx.OverNumbers("Count"), xlsx.OverNumbers("Amount")}.As(xlsx.Header)}
 	if len(r.ByType) == 0 {
-		return append(rows, row{text("None"), count(0), money(0)}.as(faint))
+		return append(rows, xlsx.Row{xlsx.Text("None"), xlsx.Count(0), xlsx.Money(0)}.As(xlsx.Faint))
 	}
 	for _, open := range r.ByType {
-		rows = append(rows, row{text(open.Type.Title()), count(open.Count), money(open.Amount)}.as(body))
+		rows = append(rows, xlsx.Row{xlsx.Text(open.Type.Title()), xlsx.Count(open.Count), xlsx.Money(open.Amount)}.As(xlsx.Body))
 	}
-	sum := sumAbove(len(r.ByType))
-	rows = append(rows, row{text("Total open"), count(r.Summary.OpenExceptions).from(sum), money(r.Summary.OpenAmount).from(sum)}.as(total))
+	sum := xlsx.SumAbove(len(r.ByType))
+	rows = append(rows, xlsx.Row{xlsx.Text("Total open"), xlsx.Count(r.Summary.OpenExceptions).From(sum), xlsx.Money(r.Summary.OpenAmount).From(sum)}.As(xlsx.Total))
 	if carried := r.Summary.OpenExceptions - r.Summary.Exceptions; carried > 0 {
-		rows = append(rows, row{text("Of these, carried forward"), count(carried)}.as(note))
+		rows = append(rows, xlsx.Row{xlsx.Text("Of these, carried forward"), xlsx.Count(carried)}.As(xlsx.Note))
 	}
 	return rows
 }
 
-func movement(s recon.Summary) block {
+func movement(s recon.Summary) xlsx.Block {
 	since := fmt.Sprint("Since version ", s.Since)
 	if s.Since == 0 {
 		since = "No earlier report"
 	}
-	counted := func(label string, n int) row { return row{text(label), count(n), {}}.as(body) }
-	return block{
-		row{text(since), overNumbers("Count"), {}}.as(header),
+	counted := func(label string, n int) xlsx.Row { return xlsx.Row{xlsx.Text(label), xlsx.Count(n), {}}.As(xlsx.Body) }
+	return xlsx.Block{
+		xlsx.Row{xlsx.Text(since), xlsx.OverNumbers("Count"), {}}.As(xlsx.Header),
 		counted("New exceptions", s.NewExceptions), counted("Older, still open", s.OlderExceptions), counted("Cleared", s.Cleared),
 	}
 }
 
-func ageing(r recon.Report) block {
-	rows := block{row{text("Age in business days"), overNumbers("Count"), overNumbers("At risk")}.as(header)}
+func ageing(r recon.Report) xlsx.Block {
+	rows := xlsx.Block{xlsx.Row{xlsx.Text("Age in business days"), xlsx.OverNumbers("Count"), xlsx.OverNumbers("At risk")}.As(xlsx.Header)}
 	for _, band := range r.Ages {
-		rows = append(rows, row{capitalized(band.Label), count(band.Count), money(band.AtRisk)}.as(body))
+		rows = append(rows, xlsx.Row{capitalized(band.Label), xlsx.Count(band.Count), xlsx.Money(band.AtRisk)}.As(xlsx.Body))
 	}
-	sum := sumAbove(len(r.Ages))
-	return append(rows, row{text("Money at risk"), count(r.Summary.OpenExceptions).from(sum), money(r.Summary.AtRisk).from(sum)}.as(total))
+	sum := xlsx.SumAbove(len(r.Ages))
+	return append(rows, xlsx.Row{xlsx.Text("Money at risk"), xlsx.Count(r.Summary.OpenExceptions).From(sum), xlsx.Money(r.Summary.AtRisk).From(sum)}.As(xlsx.Total))
 }
 
-func itemCounts(c recon.Counts) block {
-	return block{
-		row{text("Items dated in this range"), overNumbers("Count")}.as(header),
-		row{text("Matched"), count(c.Matched)}.as(body),
-		row{text("Waiting"), count(c.Waiting)}.as(body),
-		row{text("Exceptions"), count(c.Exceptions)}.as(body),
-		row{text("Explained"), count(c.Explained)}.as(body),
-		row{text("Total items"), count(c.Items).from(sumAbove(4))}.as(total),
+func itemCounts(c recon.Counts) xlsx.Block {
+	return xlsx.Block{
+		xlsx.Row{xlsx.Text("Items dated in this range"), xlsx.OverNumbers("Count")}.As(xlsx.Header),
+		xlsx.Row{xlsx.Text("Matched"), xlsx.Count(c.Matched)}.As(xlsx.Body),
+		xlsx.Row{xlsx.Text("Waiting"), xlsx.Count(c.Waiting)}.As(xlsx.Body),
+		xlsx.Row{xlsx.Text("Exceptions"), xlsx.Count(c.Exceptions)}.As(xlsx.Body),
+		xlsx.Row{xlsx.Text("Explained"), xlsx.Count(c.Explained)}.As(xlsx.Body),
+		xlsx.Row{xlsx.Text("Total items"), xlsx.Count(c.Items).From(xlsx.SumAbove(4))}.As(xlsx.Total),
 	}
 }
 
-func proofSummary(p recon.Proof) block {
-	rows, amounts := block{row{text("Proof"), overNumbers("Amount")}.as(header)}, proofCells(p, nil, address.up)
+func proofSummary(p recon.Proof) xlsx.Block {
+	rows, amounts := xlsx.Block{xlsx.Row{xlsx.Text("Proof"), xlsx.OverNumbers("Amount")}.As(xlsx.Header)}, proofCells(p, nil, xlsx.Address.Up)
 	for i, name := range proofNames() {
-		look := body
+		look := xlsx.Body
 		if i == proofNets-1 || i == len(amounts)-1 {
-			look = total
+			look = xlsx.Total
 		}
-		rows = append(rows, row{text(name), amounts[i]}.as(look))
+		rows = append(rows, xlsx.Row{xlsx.Text(name), amounts[i]}.As(look))
 	}
 	return rows
 }

@@ -8,11 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
 func TestSummaryOpensWithTheLikelyCause(t *testing.T) {
-	rows := fullWeek("").workbook(t).shown("Summary")[headingRows+1:]
+	rows := fullWeek("").workbook(t).shown("Summary")[xlsx.HeadingRows+1:]
 	if rows[0][0] != "Likely cause: check match.posting_lag_days first." || rows[1][0] != "6 of 11 items are missing_posting." {
 		t.Errorf("it opens with %q", rows[:2])
 	}
@@ -65,7 +66,7 @@ func TestDaysWithoutAStatementAreNamed(t *testing.T) {
 	} {
 		report := cleanWeek().issue().report
 		load(report)
-		if got := statementCheck(report).text; !strings.Contains(got, want) {
+		if got := statementCheck(report).Text; !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -1,21 +1,22 @@
 package exporters
 
 import (
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
 // maxSummaryProblems keeps a night of bad files from pushing the figures off the screen.
 const maxSummaryProblems = 3
 
-func likelyCause(cause *recon.LikelyCause) block {
+func likelyCause(cause *recon.LikelyCause) xlsx.Block {
 	if cause == nil {
 		return nil
 	}
-	return banner(cautionBanner, cautionDetail, "Likely cause: check "+cause.Setting+" first.", cause.Text)
+	return banner(xlsx.CautionBanner, xlsx.CautionDetail, "Likely cause: check "+cause.Setting+" first.", cause.Text)
 }
 
 // verdict leads with the worst that is true of the report, and goes on to the rest.
-func verdict(r recon.Report) block {
+func verdict(r recon.Report) xlsx.Block {
 	const proven = "The report is complete, and the proof accounts for every cent."
 	standing := r.Standing(recon.SignOff{})
 	var reasons []string
@@ -24,19 +25,19 @@ func verdict(r recon.Report) block {
 	}
 	switch {
 	case standing.Clean():
-		return banner(goodBanner, goodDetail, standing.Advice(), proven)
+		return banner(xlsx.GoodBanner, xlsx.GoodDetail, standing.Advice(), proven)
 	case standing.OutOfBalance:
 		details := []string{imbalance(r) + " The report has " + standing.Findings()}
 		if standing.Incomplete {
 			details = append(append(details, "The report is also incomplete:"), reasons...)
 		}
-		return banner(badBanner, badDetail, standing.Advice(), details...)
+		return banner(xlsx.BadBanner, xlsx.BadDetail, standing.Advice(), details...)
 	case standing.Incomplete:
-		return banner(badBanner, badDetail, standing.Advice(), append(reasons, "On the facts so far: "+standing.Findings())...)
+		return banner(xlsx.BadBanner, xlsx.BadDetail, standing.Advice(), append(reasons, "On the facts so far: "+standing.Findings())...)
 	case standing.OpenExceptions > 0:
-		return banner(cautionBanner, cautionDetail, standing.Advice(), proven+" The Exceptions sheet says what to do about each exception.")
+		return banner(xlsx.CautionBanner, xlsx.CautionDetail, standing.Advice(), proven+" The Exceptions sheet says what to do about each exception.")
 	default:
-		return banner(cautionBanner, cautionDetail, standing.Advice(), proven)
+		return banner(xlsx.CautionBanner, xlsx.CautionDetail, standing.Advice(), proven)
 	}
 }
 
@@ -47,17 +48,19 @@ func imbalance(r recon.Report) string {
 	return r.Proof.Unexplained.Dollars() + " is unexplained: see Settlement."
 }
 
-func banner(headlineLook, detailLook look, headline string, details ...string) block {
-	rows := block{wide(text(headline).as(headlineLook), summaryColumns)}
+func banner(headlineLook, detailLook xlsx.Look, headline string, details ...string) xlsx.Block {
+	rows := xlsx.Block{xlsx.Wide(xlsx.Text(headline).As(headlineLook), summaryColumns)}
 	for _, detail := range details {
-		rows = append(rows, wide(text(detail).as(detailLook), summaryColumns))
+		rows = append(rows, xlsx.Wide(xlsx.Text(detail).As(detailLook), summaryColumns))
 	}
 	return rows
 }
 
-func inputProblems(problems []string) block {
-	var rows block
-	add := func(sentence string) { rows = append(rows, wide(text(sentence).as(cautionDetail), summaryColumns)) }
+func inputProblems(problems []string) xlsx.Block {
+	var rows xlsx.Block
+	add := func(sentence string) {
+		rows = append(rows, xlsx.Wide(xlsx.Text(sentence).As(xlsx.CautionDetail), summaryColumns))
+	}
 	for _, problem := range problems[:min(len(problems), maxSummaryProblems)] {
 		add("Input problem: " + problem)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
 )
 
@@ -110,7 +111,7 @@ func TestWorkbookKeepsTextAsText(t *testing.T) {
 func TestLongTextIsShownOrSaidToBeCut(t *testing.T) {
 	sentence := strings.Repeat("Ten words or so go into each line of this. ", 12)
 	book := withText(sentence).workbook(t)
-	if height := must(book.GetRowHeight("Exceptions", 2)); height < 12*bodyPoints {
+	if height := must(book.GetRowHeight("Exceptions", 2)); height < 12*xlsx.BodyPoints {
 		t.Errorf("a row of twelve lines is %v points high", height)
 	}
 	book = withText(strings.Repeat("𝄞", excelize.TotalCellChars)).workbook(t)
@@ -162,7 +163,7 @@ func TestHeadersAreFrozenFilteredAndPrinted(t *testing.T) {
 		if panes := must(book.GetPanes(sheet)); !panes.Freeze || panes.YSplit != want.header {
 			t.Errorf("%s has panes %+v", sheet, panes)
 		}
-		filter := fmt.Sprintf("'%s'!$A$%d:$%s$%d", sheet, want.header, columnName(len(book.shown(sheet)[want.header-1])), want.last)
+		filter := fmt.Sprintf("'%s'!$A$%d:$%s$%d", sheet, want.header, xlsx.ColumnName(len(book.shown(sheet)[want.header-1])), want.last)
 		if got := book.definedName(sheet, "_xlnm._FilterDatabase"); got != filter {
 			t.Errorf("the filter is %s, want %s", got, filter)
 		}
@@ -187,8 +188,8 @@ func TestColumnsHoldBillions(t *testing.T) {
 			for x, shown := range r {
 				// A comma or a point is half as wide as a digit.
 				needs := float64(len(shown)) - float64(strings.Count(shown, ",")+1)/2 + 1
-				width := must(book.GetColWidth(sheet, columnName(x+1)))
-				if book.isNumber(sheet, address{x + 1, y + 1}.String()) && width < needs {
+				width := must(book.GetColWidth(sheet, xlsx.ColumnName(x+1)))
+				if book.isNumber(sheet, xlsx.At(x+1, y+1).String()) && width < needs {
 					t.Errorf("%s shows %s in a column of %v", sheet, shown, width)
 				}
 			}
@@ -214,7 +215,7 @@ func manyBreaks(n int) issued {
 }
 
 func TestFullSheetsSpill(t *testing.T) {
-	for _, test := range []struct{ lines, perSheet, sheets int }{{3, 3, 1}, {4, 3, 2}, {9, 3, 3}, {sampleRows + 5, 600, 2}} {
+	for _, test := range []struct{ lines, perSheet, sheets int }{{3, 3, 1}, {4, 3, 2}, {9, 3, 3}, {xlsx.SampleRows + 5, 600, 2}} {
 		r := manyBreaks(test.lines)
 		var out bytes.Buffer
 		if err := writeWorkbook(&out, source{r.report, r.lines}, test.perSheet+1); err != nil {

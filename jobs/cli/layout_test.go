@@ -15,19 +15,20 @@ import (
 // mayImport says which of our packages each folder's non-test files may import. A name that ends in
 // a slash stands for a whole tree, and a folder without a row takes that of the nearest tree above it.
 var mayImport = map[string][]string{
-	".":              {"jobs/cli"},
-	"recon":          nil,
-	"sql/migrations": nil,
-	"sql/localpg":    nil,
-	"sql/store":      {"recon", "sql/migrations"},
-	"sql/storetest":  {"recon", "sql/migrations", "sql/localpg"},
-	"exporters":      {"recon"},
-	"exporters/web/": {"recon", "sql/store", "exporters", "exporters/web/"},
-	"jobs":           {"recon", "sql/store", "exporters", "jobs/internal/"},
-	"jobs/internal/": {"recon", "jobs/internal/"},
-	"jobs/cli/":      {"recon", "sql/", "exporters/", "jobs/", "fixtures/"},
-	"fixtures/":      nil,
-	"fixtures/drill": {"fixtures/simulator"},
+	".":                       {"jobs/cli"},
+	"recon":                   nil,
+	"sql/migrations":          nil,
+	"sql/localpg":             nil,
+	"sql/store":               {"recon", "sql/migrations"},
+	"sql/storetest":           {"recon", "sql/migrations", "sql/localpg"},
+	"exporters":               {"recon", "exporters/internal/xlsx"},
+	"exporters/internal/xlsx": {"recon"},
+	"exporters/web/":          {"recon", "sql/store", "exporters", "exporters/web/"},
+	"jobs":                    {"recon", "sql/store", "exporters", "jobs/internal/"},
+	"jobs/internal/":          {"recon", "jobs/internal/"},
+	"jobs/cli/":               {"recon", "sql/", "exporters/", "jobs/", "fixtures/"},
+	"fixtures/":               nil,
+	"fixtures/drill":          {"fixtures/simulator"},
 }
 
 func allowedIn(folder string) (allowed []string, listed bool) {

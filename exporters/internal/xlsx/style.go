@@ -1,4 +1,4 @@
-package exporters
+package xlsx
 
 import (
 	"cmp"
@@ -9,7 +9,7 @@ import (
 // style is all that decides how a cell is drawn.
 type style struct {
 	kind kind
-	look look
+	look Look
 }
 
 // kind is what a cell holds. It gives the number format and the alignment.
@@ -37,30 +37,31 @@ var numberFormats = [...]string{
 	dollars: "#,##0.00_)", wholeNumber: "#,##0_)", calendarDay: "yyyy-mm-dd", dayAndTime: "yyyy-mm-dd hh:mm",
 }
 
-// look is a cell's part in the page. It gives the font, the colours and the rules.
-type look uint8
+// Look is a cell's part in the page. It gives the font, the colours and the rules.
+type Look uint8
 
+// The looks.
 const (
-	plain look = iota
-	title
-	// subtitle begins a table, which is kept on one printed page if it can be.
-	subtitle
-	note
-	header
-	// filterHeader leaves a line free under its text, for the filter's button.
-	filterHeader
-	body
-	strong
-	faint
-	caution
-	alarm
-	total
-	goodBanner
-	goodDetail
-	cautionBanner
-	cautionDetail
-	badBanner
-	badDetail
+	plain Look = iota
+	Title
+	// Subtitle begins a table, which is kept on one printed page if it can be.
+	Subtitle
+	Note
+	Header
+	// FilterHeader leaves a line free under its text, for the filter's button.
+	FilterHeader
+	Body
+	Strong
+	Faint
+	Caution
+	Alarm
+	Total
+	GoodBanner
+	GoodDetail
+	CautionBanner
+	CautionDetail
+	BadBanner
+	BadDetail
 )
 
 const (
@@ -70,7 +71,7 @@ const (
 	amber, paleAmber    = "7A4B00", "FFF3D6"
 	red, paleRed        = "9B1C1C", "FBE6E4"
 
-	bodyPoints = 10
+	BodyPoints = 10 // the size of a text whose look gives none
 )
 
 // appearance is how a look is drawn. What is left zero is as for plain text.
@@ -83,29 +84,29 @@ type appearance struct {
 }
 
 var appearances = [...]appearance{
-	title:         {points: 16, bold: true, colour: navy},
-	subtitle:      {points: 12, bold: true, colour: navy},
-	note:          {colour: grey},
-	header:        {bold: true, colour: white, fill: navy},
-	filterHeader:  {bold: true, colour: white, fill: navy, spareLines: 1},
-	body:          {ruleBelow: hairline},
-	strong:        {bold: true, ruleBelow: hairline},
-	faint:         {colour: grey, ruleBelow: hairline},
-	caution:       {colour: amber, fill: paleAmber, ruleBelow: hairline},
-	alarm:         {bold: true, colour: red, fill: paleRed, ruleBelow: hairline},
-	total:         {bold: true, fill: mist, ruleAbove: navy, ruleBelow: hairline},
-	goodBanner:    {points: 14, bold: true, colour: green, fill: paleGreen},
-	goodDetail:    {fill: paleGreen},
-	cautionBanner: {points: 14, bold: true, colour: amber, fill: paleAmber},
-	cautionDetail: {fill: paleAmber},
-	badBanner:     {points: 14, bold: true, colour: red, fill: paleRed},
-	badDetail:     {fill: paleRed},
+	Title:         {points: 16, bold: true, colour: navy},
+	Subtitle:      {points: 12, bold: true, colour: navy},
+	Note:          {colour: grey},
+	Header:        {bold: true, colour: white, fill: navy},
+	FilterHeader:  {bold: true, colour: white, fill: navy, spareLines: 1},
+	Body:          {ruleBelow: hairline},
+	Strong:        {bold: true, ruleBelow: hairline},
+	Faint:         {colour: grey, ruleBelow: hairline},
+	Caution:       {colour: amber, fill: paleAmber, ruleBelow: hairline},
+	Alarm:         {bold: true, colour: red, fill: paleRed, ruleBelow: hairline},
+	Total:         {bold: true, fill: mist, ruleAbove: navy, ruleBelow: hairline},
+	GoodBanner:    {points: 14, bold: true, colour: green, fill: paleGreen},
+	GoodDetail:    {fill: paleGreen},
+	CautionBanner: {points: 14, bold: true, colour: amber, fill: paleAmber},
+	CautionDetail: {fill: paleAmber},
+	BadBanner:     {points: 14, bold: true, colour: red, fill: paleRed},
+	BadDetail:     {fill: paleRed},
 }
 
-func (l look) points() float64 { return cmp.Or(appearances[l].points, bodyPoints) }
+func (l Look) points() float64 { return cmp.Or(appearances[l].points, BodyPoints) }
 
 // styleID registers a style on its first use.
-func (b *workbook) styleID(s style) (int, error) {
+func (b *Workbook) styleID(s style) (int, error) {
 	if id, known := b.styleIDs[s]; known {
 		return id, nil
 	}

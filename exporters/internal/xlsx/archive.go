@@ -1,4 +1,4 @@
-package exporters
+package xlsx
 
 import (
 	"archive/zip"

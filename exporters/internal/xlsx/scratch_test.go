@@ -1,4 +1,4 @@
-package exporters
+package xlsx
 
 import (
 	"io"
@@ -12,10 +12,10 @@ import (
 func TestASheetThatWaitsOnDiskHasNoNameToLeaveBehind(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
-	long, spilled := row{text(strings.Repeat("row ", 8000))}, false
-	err := writeXLSX(io.Discard, document{}, func(b *workbook) error {
+	long, spilled := Row{Text(strings.Repeat("row ", 8000))}, false
+	err := Write(io.Discard, Document{}, func(b *Workbook) error {
 		made := must(os.Stat(b.scratch.path())).ModTime()
-		s := must(b.openSheet(layout{name: "Rows", widths: []float64{10}}))
+		s := must(b.openSheet(Layout{Name: "Rows", Widths: []float64{10}}))
 		for range 10 * rowsWithAName { // 20 MB
 			if err := s.add(long); err != nil {
 				return err
@@ -40,8 +40,17 @@ func TestAWorkbookRemovesTheFoldersOfKilledOnesOnly(t *testing.T) {
 	must(os.Create(filepath.Join(killed.path(), "excelize-1"))).Close()
 	killed.folder.Close()
 
-	cleanWeek().issue().as(t, XLSX)
+	if err := Write(io.Discard, Document{}, func(*Workbook) error { return nil }); err != nil {
+		t.Fatal(err)
+	}
 	if left, want := must(filepath.Glob(filepath.Join(temp, "*"))), []string{other, working.path()}; !slices.Equal(left, want) {
 		t.Errorf("left %v, want %v", left, want)
 	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -1,4 +1,4 @@
-package exporters
+package xlsx
 
 import (
 	"math"
@@ -19,7 +19,7 @@ const (
 )
 
 // fitColumns widens each column to hold its cells on one line, but not past its limit.
-func fitColumns(widths, limits []float64, r row) {
+func fitColumns(widths, limits []float64, r Row) {
 	for i, c := range r {
 		if c.merges == 0 && c.kind != nothing {
 			widths[i] = max(widths[i], min(c.width(), limits[i]))
@@ -28,30 +28,30 @@ func fitColumns(widths, limits []float64, r row) {
 }
 
 // width is what the cell needs to be on one line or, as a header, to break only between words.
-func (c cell) width() float64 {
+func (c Cell) width() float64 {
 	var digits float64
 	switch {
 	case c.kind == calendarDay || c.kind == dayAndTime:
 		digits = textWidth(strings.ReplaceAll(numberFormats[c.kind], "m", "0"))
 	case c.kind.numeric():
-		whole := len(strconv.FormatFloat(c.number, 'f', 0, 64))
+		whole := len(strconv.FormatFloat(c.Number, 'f', 0, 64))
 		digits = float64(whole) + float64(whole/3)/2
 		if c.kind == dollars {
 			digits += textWidth(".00")
 		}
-	case c.look == filterHeader || c.kind == numberLabel:
-		for word := range strings.FieldsSeq(c.text) {
+	case c.look == FilterHeader || c.kind == numberLabel:
+		for word := range strings.FieldsSeq(c.Text) {
 			digits = max(digits, textWidth(word))
 		}
 	default:
-		for line := range strings.SplitSeq(c.text, "\n") {
+		for line := range strings.SplitSeq(c.Text, "\n") {
 			digits = max(digits, textWidth(line))
 		}
 	}
 	return math.Ceil(digits*c.look.scale() + cellPadding)
 }
 
-func (l look) scale() float64 {
+func (l Look) scale() float64 {
 	if appearances[l].bold {
 		return boldFactor * l.points() / unitPoints
 	}
@@ -59,17 +59,17 @@ func (l look) scale() float64 {
 }
 
 // height is what the row needs to show every line of its text, in points.
-func (r row) height(widths []float64) float64 {
+func (r Row) height(widths []float64) float64 {
 	const gap = 3 // for a row with no cells
 	tallest := float64(gap)
 	for i, c := range r {
 		lines := 1
-		if c.text != "" {
+		if c.Text != "" {
 			room := -cellPadding
 			for _, width := range widths[i : i+c.merges+1] {
 				room += width
 			}
-			lines = wrappedLines(c.text, room/c.look.scale())
+			lines = wrappedLines(c.Text, room/c.look.scale())
 		}
 		tallest = max(tallest, float64(lines+appearances[c.look].spareLines)*c.look.points()*lineSpacing)
 	}
