@@ -76,10 +76,11 @@ func (list movements) sort() {
 
 // movements lists what the item moved. It writes over reuse, which may be nil.
 func (r Rules) movements(v *Verdict, reuse movements) movements {
+	list := reuse[:0]
 	if v.State == OtherCode {
-		return reuse[:0]
+		return list
 	}
-	list := append(reuse[:0], r.settlements(v.Item)...)
+	list = append(list, r.settlements(v.Item)...)
 	var refunds []*Posting // in the order of the postings
 	if v.Status.Outcome.unpaid() {
 		refunds = v.ledger.reversals

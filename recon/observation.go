@@ -91,13 +91,9 @@ type Details struct {
 
 // outcome reads the status. It is empty for a word that PayCenter is not known to use.
 func (d Details) outcome() Outcome {
-	switch spelledAs(Outcome(d.Status), Pending, Accepted, Rejected, Failed) {
-	case Accepted:
-		return Accepted
-	case Rejected:
-		return Rejected
-	case Failed:
-		return Failed
+	switch word := spelledAs(Outcome(d.Status), Pending, Accepted, Rejected, Failed); word {
+	case Accepted, Rejected, Failed:
+		return word
 	case Pending, "":
 		return Pending
 	default:

@@ -16,7 +16,7 @@ const MaxSheetRows = excelize.TotalRows
 // Document is what all the sheets of a workbook share.
 type Document struct {
 	Title string
-	// Footer and warning are printed at the foot of each page.
+	// Footer and Warning are printed at the foot of each page.
 	Footer, Warning string
 	Issued          time.Time
 	SheetRows       int

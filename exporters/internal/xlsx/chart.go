@@ -9,7 +9,7 @@ import (
 // Chart is a column chart of some amounts on its own sheet.
 type Chart struct {
 	Title string
-	// Labels and values each run from one cell to another.
+	// Labels and Values each run from one cell to another.
 	Labels, Values [2]Address
 	// The chart covers so many columns and rows from its top left corner.
 	Corner        Address

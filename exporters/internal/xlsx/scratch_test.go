@@ -35,7 +35,7 @@ func TestASheetThatWaitsOnDiskHasNoNameToLeaveBehind(t *testing.T) {
 func TestAWorkbookRemovesTheFoldersOfKilledOnesOnly(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
-	working, killed, other := must(newScratch()), must(newScratch()), must(os.MkdirTemp("", "payrecon-"))
+	working, killed, other := must(newScratch()), must(newScratch()), must(os.MkdirTemp(temp, "payrecon-"))
 	defer working.folder.Close()
 	must(os.Create(filepath.Join(killed.path(), "excelize-1"))).Close()
 	killed.folder.Close()

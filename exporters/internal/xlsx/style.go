@@ -70,9 +70,10 @@ const (
 	green, paleGreen    = "1E5E37", "E4F2E8"
 	amber, paleAmber    = "7A4B00", "FFF3D6"
 	red, paleRed        = "9B1C1C", "FBE6E4"
-
-	BodyPoints = 10 // the size of a text whose look gives none
 )
+
+// BodyPoints is the size of a text whose look gives none.
+const BodyPoints = 10
 
 // appearance is how a look is drawn. What is left zero is as for plain text.
 type appearance struct {
