@@ -35,7 +35,10 @@ func TestASheetThatWaitsOnDiskHasNoNameToLeaveBehind(t *testing.T) {
 func TestAWorkbookRemovesTheFoldersOfKilledOnesOnly(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
-	working, killed, other := must(newScratch()), must(newScratch()), must(os.MkdirTemp(temp, "payrecon-"))
+	working, killed, other := must(newScratch()), must(newScratch()), filepath.Join(temp, "payrecon-other")
+	if err := os.Mkdir(other, 0o700); err != nil {
+		t.Fatal(err)
+	}
 	defer working.folder.Close()
 	must(os.Create(filepath.Join(killed.path(), "excelize-1"))).Close()
 	killed.folder.Close()
