@@ -57,6 +57,9 @@ func TestADayExportedAgainWithOtherColumnsIsRefused(t *testing.T) {
 		mentions(t, err, "would count twice", fmt.Sprint("import ", must(b.Store.LedgerImports(t.Context()))[0].ID))
 	}
 	equal(t, "a whole day in which each debit was doubled", must(b.importLedger(rows("description", "rent ", 1, 2, 3, 1, 2, 3)...)).added, 3)
-	equal(t, "one doubled debit", must(b.importLedger(rows("description", "again ", 1)...)).added, 1)
-	equal(t, "mostly other postings", must(b.importLedger(rows("description", "fee ", 1, 2, 3, 7, 8, 9)...)).added, 6)
+	must(b.importLedger(rows("reference", "A", 11, 12, 13)...))
+	_, err := b.importLedger(rows("reference", "B", 11, 12, 13)...)
+	mentions(t, err, "most of its new postings")
+	equal(t, "one like debit with its own id", must(b.importLedger(rows("reference", "B", 11)...)).added, 1)
+	equal(t, "mostly other postings", must(b.importLedger(rows("reference", "C", 11, 12, 13, 7, 8, 9)...)).added, 6)
 }

@@ -26,6 +26,7 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 		im.refuseReread,
 		func() error { return im.refuseDoubles(ctx) },
 		func() error { return im.refuseLookAlikes(ctx, covered) },
+		func() error { return im.refuseRepeats(ctx) },
 		func() error { return im.keep(ctx) },
 		func() error { return im.w.exec(ctx, "add_coverage", im.w.scope, im.w.batch, dates(days)) },
 		func() error {

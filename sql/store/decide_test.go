@@ -130,7 +130,7 @@ func TestASuggestionThatALateFactOvertookIsRefused(t *testing.T) {
 	b.unposted(1)
 	b.post(nameless())
 	b.report(week)
-	b.post(debit(1))
+	b.post(nameless(), debit(1))
 	mentions(t, b.refusals(ruling(preparer, recon.ProposeTie, b.open(recon.PostingWithoutPayment))), "no longer fits")
 }
 

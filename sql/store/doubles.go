@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,6 +16,8 @@ type DoubledDayError struct {
 	day recon.Date
 	// earlier are the imports that have the day, when both it and this one are files.
 	earlier Imports
+	// posting is set when one is known that may repeat theirs.
+	posting *recon.Posting
 	// reread is set when these very bytes were loaded before.
 	reread bool
 }
@@ -23,6 +26,10 @@ func (e DoubledDayError) Error() string {
 	if e.reread {
 		return fmt.Sprintf("it was loaded before under other settings, so its postings of %s would count twice: "+
 			"first retract that import (`payrecon ledger list` shows it)", e.day)
+	}
+	if p := e.posting; p != nil {
+		return fmt.Sprintf("its posting of %s on %s may repeat one in %s, which differs in no id, so they would count twice: "+
+			"export it as it was before, or retract the earlier import. If it is a further posting, give the whole day in one file", p.Amount.Abs().Dollars(), e.day, e.earlier)
 	}
 	if len(e.earlier) > 0 {
 		return fmt.Sprintf("most of its new postings of %s have the account and amount of ones in %s, but differ in another column, so they would count twice: "+
@@ -51,7 +58,35 @@ func (im *Import) refuseDoubles(ctx context.Context) error {
 	return DoubledDayError{day: recon.Date(day)}
 }
 
-// fewestLookAlikes lets a later file bring a debit or two that the core really did post twice.
+// refuseRepeats catches a posting that comes again with other text, in a file that lacks its earlier form.
+func (im *Import) refuseRepeats(ctx context.Context) error {
+	if im.added == 0 {
+		return nil
+	}
+	var passedOver recon.PostingIndex[recon.Digest]
+	var p, repeat recon.Posting
+	var repeated []recon.Digest
+	var added, startsGroup bool
+	into := columns{(*date)(&p.Date), (*string)(&p.Account), (*int64)(&p.Amount), (*string)(&p.ReceiptID),
+		&p.Reference, &p.Description, &p.PostingID, (*digest)(&p.Digest), &added, &startsGroup}
+	err := im.w.each(ctx, "postings_alike", columns{im.w.scope, im.w.batch, dates(im.addedOn.Sorted())}, into, func() {
+		if startsGroup {
+			passedOver = recon.PostingIndex[recon.Digest]{}
+		}
+		if !added {
+			passedOver.Add(&p, p.Digest)
+		} else if len(repeated) == 0 {
+			repeat, repeated = p, passedOver.Repeated(&p)
+		}
+	})
+	if err != nil || len(repeated) == 0 {
+		return err
+	}
+	holders, err := list[recon.FactID](ctx, im.w.tx, "imports_holding", im.w.scope, im.w.batch, repeated[0].String())
+	return cmp.Or[error](err, DoubledDayError{day: repeat.Date, earlier: slices.Compact(holders), posting: &repeat})
+}
+
+// fewestLookAlikes lets a later file bring a debit or two that have ids of their own.
 const fewestLookAlikes = 3
 
 // refuseLookAlikes catches a day that is exported again with other columns. One that is still going

@@ -201,7 +201,7 @@ func (w *world) addRoutinePayment() {
 	file := []recon.Posting{{Date: recon.DateOf(w.anyTime()), Account: "1111", Amount: sign * 100_00, ReceiptID: event.ReceiptID}}
 	parts = append(parts,
 		func() { w.events = append(w.events, event); w.hear(event) },
-		func() { w.post(file...); w.ledgers = append(w.ledgers, file); w.readLedgers() },
+		func() { w.load(file) },
 	)
 	for _, part := range rapid.Permutation(parts).Draw(w.t, "order") {
 		part()
@@ -264,6 +264,22 @@ func (w *world) addLedger() {
 			ReceiptID: w.anyReceiptID(), Description: oneOf(w, "", string(w.anyTrackID())+" "+string(w.anyRequestID())),
 		}
 		file = append(file, slices.Repeat([]recon.Posting{p}, oneOf(w, 1, 1, 1, 2))...)
+	}
+	w.load(file)
+}
+
+// load first adds the stored postings that the file's could be taken to repeat, as a refusal would ask.
+func (w *world) load(file []recon.Posting) {
+	var given recon.PostingIndex[bool]
+	occurrences := map[recon.Digest]int{}
+	for _, p := range file {
+		given.Add(&p, true)
+		occurrences[p.Identity()]++
+	}
+	for _, key := range slices.Sorted(maps.Keys(w.postings)) {
+		if p := w.postings[key]; p.Occurrence > occurrences[p.Digest] && len(given.Repeated(&p)) > 0 {
+			file = append(file, p)
+		}
 	}
 	w.post(file...)
 	w.ledgers = append(w.ledgers, file)

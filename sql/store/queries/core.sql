@@ -88,3 +88,18 @@ FROM (SELECT post_date, count(*) FILTER (WHERE batch_id = $2) AS added,
       GROUP BY post_date, ltrim(account, '0'), amount) AS alike
 GROUP BY post_date HAVING sum(least(added, passed_over)) >= $4 AND 2 * sum(least(added, passed_over)) > sum(added)
 ORDER BY post_date LIMIT 1;
+
+-- name: postings_alike
+-- What batch $2 adds on the days $3 and what it passes over, where the two meet in day, account and
+-- amount. In each such group, the added come last.
+SELECT post_date, account, amount, receipt_id, reference, description, posting_id, digest, added, place = 1
+FROM (SELECT p.*, batch_id = $2 AS added, row_number() OVER alike AS place,
+             bool_or(batch_id = $2) OVER alike AND bool_or(batch_id <> $2) OVER alike AS meet
+      FROM posting p
+      WHERE scope_id = $1 AND withdrawn_by IS NULL AND post_date = ANY (ARRAY(
+              SELECT DISTINCT day FROM unnest($3::date[]) AS day JOIN batch b ON day BETWEEN first_day AND last_day
+              WHERE b.scope_id = $1 AND kind = 'ledger' AND b.id <> $2 AND b.id NOT IN (SELECT batch_id FROM retraction)))
+        AND (batch_id = $2 OR NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id = $2 OFFSET 0))
+      WINDOW alike AS (PARTITION BY post_date, ltrim(account, '0'), amount ORDER BY batch_id = $2, id
+                       ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)) AS grouped
+WHERE meet ORDER BY post_date, ltrim(account, '0'), amount, place;
