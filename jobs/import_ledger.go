@@ -28,9 +28,7 @@ func (o LedgerOptions) fromInbox() bool { return o.Route == store.ByStage }
 // LedgerImported is what a ledger file brought.
 type LedgerImported struct {
 	// Layout says how the file was read.
-	Layout string
-	// Ignored are the headers that fed no column, in quotes.
-	Ignored []string
+	Layout sheet.Layout
 	// debits and credits are unsigned, and count all the rows. added counts those not known before.
 	debits, credits recon.Total
 	added           int
@@ -52,7 +50,7 @@ func (r LedgerImported) String() string {
 	if len(r.covers)+len(r.notClosed)+len(r.unfinished) == 0 {
 		text += " For days that had no postings, name them with --from and --to."
 	}
-	return text
+	return text + LeftOutNote(r.Layout)
 }
 
 // ImportLedger loads core postings, whole or not at all.
@@ -90,7 +88,7 @@ func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions
 // readLedger gives a file's postings to an import, and returns the days on which it has any.
 func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, options LedgerOptions, result *LedgerImported) (recon.Days, error) {
 	var faults Faults
-	posted, today := recon.Days{}, j.Today()
+	posted, today, exports := recon.Days{}, j.Today(), newExportsInFile()
 	read := sheet.Postings
 	if options.fromInbox() {
 		read = sheet.ArrivingPostings
@@ -101,6 +99,9 @@ func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, optio
 		postings := make([]recon.Posting, len(rows))
 		for i, row := range rows {
 			row.Faults = append(row.Faults, recon.CheckNotFuture("post_date", row.Value.Date, today)...)
+			if len(row.Faults) == 0 {
+				row.Faults = exports.note(row)
+			}
 			if postings[i], posted[row.Value.Date] = row.Value, true; len(row.Faults) > 0 {
 				faults.add(row.Place.String(), row.Faults...)
 				result.cutOff = faults.Rows == 1 && row.CutOff()
@@ -122,7 +123,10 @@ func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, optio
 		}
 		return err
 	})
-	result.Layout, result.Ignored = table.Layout().String(), table.Layout().Ignored()
+	result.Layout = table.Layout()
+	if err == nil && unreadable == nil && faults.Rows == 0 {
+		err = exports.compareMembers(ctx, table, &faults)
+	}
 	if err == nil && (unreadable != nil || faults.Rows > 0) {
 		err = &RefusedError{file: in.name, cause: unreadable, faults: faults}
 	}

@@ -13,14 +13,14 @@ import (
 // StatementImported is what a file of the network's totals brought.
 type StatementImported struct {
 	// Layout says how the file was read.
-	Layout string
+	Layout sheet.Layout
 	// added counts the rows that were not known, or that correct what was.
 	rows, added int
 	days        recon.Days
 }
 
 func (r StatementImported) String() string {
-	return fmt.Sprintf("%s for %s, %d new or corrected.", recon.Plural(r.rows, "row"), cmp.Or(r.days.String(), "no day"), r.added)
+	return fmt.Sprintf("%s for %s, %d new or corrected.%s", recon.Plural(r.rows, "row"), cmp.Or(r.days.String(), "no day"), r.added, LeftOutNote(r.Layout))
 }
 
 // ImportStatement loads the network's own daily totals, whole or not at all.
@@ -31,6 +31,7 @@ func (j Jobs) ImportStatement(ctx context.Context, in *Input, options ImportOpti
 	var lines []recon.StatementLine
 	table := sheet.Statement(in.reader(), j.StatementFiles)
 	for row, err := range table.Rows() {
+		row.Faults = append(row.Faults, recon.CheckNotFuture("date", row.Value.Date, j.Today())...)
 		switch refusal.cause = err; {
 		case err != nil:
 		case len(row.Faults) > 0:
@@ -39,7 +40,7 @@ func (j Jobs) ImportStatement(ctx context.Context, in *Input, options ImportOpti
 			lines, result.days[row.Value.Date] = append(lines, row.Value), true
 		}
 	}
-	if result.Layout, result.rows = table.Layout().String(), len(lines); refusal.cause != nil || refusal.faults.Rows > 0 {
+	if result.Layout, result.rows = table.Layout(), len(lines); refusal.cause != nil || refusal.faults.Rows > 0 {
 		return result, refusal
 	}
 	err := j.withImport(ctx, store.StatementFile, in, options, func(im *store.Import) (err error) {

@@ -33,3 +33,11 @@ func TestAPaymentWithNoKnownRailDoesNotEscapeTheStatement(t *testing.T) {
 		"2026-06-02,RTP,0,0,0,0", "2026-06-02,FedNow,0,0,0,0"), ImportOptions{}))
 	equal(t, "differences", b.report(tuesday, tuesday).StatementDifferences(), 1)
 }
+
+func TestAStatementOfTheFutureIsRefused(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	_, err := b.ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
+		"2062-06-01,RTP,0,0,0,0"), ImportOptions{})
+	refused(t, err, "line 2: date is 2062-06-01", "date_format")
+}

@@ -21,9 +21,7 @@ type TransfersOptions struct {
 // TransfersImported is what a file of transfers brought.
 type TransfersImported struct {
 	// Layout says how the file was read.
-	Layout string
-	// Ignored are the headers that fed no column, in quotes.
-	Ignored    []string
+	Layout     sheet.Layout
 	Admitted   recon.Total
 	Duplicates int
 	// Skipped are the faulty rows that were left out.
@@ -65,7 +63,7 @@ func (j Jobs) loadTransfers(ctx context.Context, im *store.Import, in *Input, op
 		options.tell(table.Progress())
 		return err
 	})
-	result.Layout, result.Ignored = table.Layout().String(), table.Layout().Ignored()
+	result.Layout = table.Layout()
 	if err != nil {
 		return err
 	}
@@ -85,6 +83,7 @@ func (j Jobs) loadTransfers(ctx context.Context, im *store.Import, in *Input, op
 
 func (r *TransfersImported) count(row sheet.Row[recon.Request], admission recon.Admission) {
 	switch {
+	case row.Skipped: // The layout counts it.
 	case admission.Barred != "":
 		r.Barred.add(row.Place.String(), recon.Fault{Problem: admission.Barred})
 	case admission.State == recon.Admitted:

@@ -128,6 +128,9 @@ func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, 
 	if len(loaded.unfinished) > 0 {
 		j.Log.Info("a ledger file does not cover the days that were not over when it was written", "file", file.Name, "days", loaded.unfinished.String())
 	}
+	if loaded.Layout.Skipped > 0 {
+		counts["skipped_rows"] += loaded.Layout.Skipped
+	}
 	counts["files"]++
 	counts["postings"] += loaded.added
 	return nil

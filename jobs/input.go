@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -120,6 +121,14 @@ func (o ImportOptions) tell(progress float64) {
 	if o.Progress != nil {
 		o.Progress(progress)
 	}
+}
+
+// LeftOutNote ends an import's summary, if any rows were skipped.
+func LeftOutNote(layout sheet.Layout) string {
+	if layout.Skipped == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Left out by skip_rows, or as deleted: %s.", recon.Plural(layout.Skipped, "row"))
 }
 
 func fromStart(file *os.File) io.Reader { return io.NewSectionReader(file, 0, math.MaxInt64) }

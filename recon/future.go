@@ -10,5 +10,5 @@ func CheckNotFuture(column string, day, today Date) []Fault {
 	if day <= today+maxDaysAhead {
 		return nil
 	}
-	return []Fault{{Column: column, Problem: fmt.Sprintf("is %s, over %d days from now: correct it, or date_order in the settings", day, maxDaysAhead)}}
+	return []Fault{{Column: column, Problem: fmt.Sprintf("is %s, over %d days from now: correct it, or date_order or date_format in the settings", day, maxDaysAhead)}}
 }

@@ -1,6 +1,7 @@
 package recon
 
 import (
+	"crypto/sha256"
 	"regexp"
 	"slices"
 	"strconv"
@@ -50,9 +51,33 @@ func (p *Posting) HasCoreID() bool {
 
 // splitID parts the core's id from the tag that tells one clearing account's postings from another's.
 func (p *Posting) splitID() (id, tag string) {
-	id, _, _ = strings.Cut(p.PostingID, " [clearing ")
+	id, _, _ = strings.Cut(p.PostingID, " "+clearingTag)
 	return id, p.PostingID[len(id):]
 }
+
+// FromClearingAccount turns a clearing account's entry round: a credit to it is a customer's debit.
+//
+// Its account is not the customer's, so it is left out. But like entries on two clearing accounts
+// are two postings, even in two files, so a tag joins the field on which the identity rests. The tag
+// has no digits, so it shows no account number and cannot be taken for a track id.
+func (p Posting) FromClearingAccount() Posting {
+	if account := p.Account.significant(); account != "" {
+		sum := sha256.Sum256([]byte(account))
+		letters := sum[:8]
+		for i, b := range letters {
+			letters[i] = 'a' + b%26
+		}
+		if tag := " " + clearingTag + string(letters) + "]"; p.PostingID != "" {
+			p.PostingID += tag
+		} else {
+			p.Description = strings.TrimSpace(p.Description + tag)
+		}
+	}
+	p.Account, p.Amount = "", -p.Amount
+	return p
+}
+
+const clearingTag = "[clearing "
 
 // Key is the item that the posting makes while it is untied.
 func (p *Posting) Key() ItemKey {

@@ -13,6 +13,7 @@ import (
 
 	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/sheet"
 )
 
 // withInput opens a file, or standard input for "-", and shows progress while work loads it.
@@ -58,11 +59,15 @@ func (p *program) addImportFlags(cmd *cobra.Command, options *jobs.ImportOptions
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show how the file is read, and store nothing")
 }
 
-// showLayout is the first part of a dry run's output.
-func (p *program) showLayout(options jobs.ImportOptions, layout string) {
-	if options.DryRun && layout != "" {
-		p.printf("%s\n", layout)
+// showLayout starts a dry run's output, and finish ends it with the settings that the file needs.
+func (p *program) showLayout(options jobs.ImportOptions, layout sheet.Layout) (finish func()) {
+	if !options.DryRun || layout.Needs == nil {
+		return func() {}
 	}
+	if text := layout.String(); text != "" {
+		p.printf("%s\n", text)
+	}
+	return func() { p.printf("%s\n", app.SettingsToPaste(*layout.Needs)) }
 }
 
 func dryRunNote(options jobs.ImportOptions) string {
@@ -72,8 +77,8 @@ func dryRunNote(options jobs.ImportOptions) string {
 	return ""
 }
 
-func (p *program) warnOfIgnored(headers []string) {
-	if len(headers) > 0 {
+func (p *program) warnOfIgnored(layout sheet.Layout) {
+	if headers := layout.Ignored(); len(headers) > 0 && len(layout.Needs.Doubted) == 0 {
 		fmt.Fprintf(p.Stderr, "Ignored columns: %s\n", strings.Join(headers, ", "))
 	}
 }
@@ -97,7 +102,7 @@ func (p *program) transfersImport() *cobra.Command {
 						options.Progress, finish = p.progress(name)
 						result, err := a.ImportTransfers(ctx, in, options)
 						if finish(); warn {
-							p.warnOfIgnored(result.Ignored)
+							p.warnOfIgnored(result.Layout)
 						}
 						warn = false
 						return result, err
@@ -108,7 +113,8 @@ func (p *program) transfersImport() *cobra.Command {
 						}
 					}
 					result, err := load(options)
-					if p.showLayout(options.ImportOptions, result.Layout); err == nil {
+					defer p.showLayout(options.ImportOptions, result.Layout)()
+					if err == nil {
 						p.printTransfersImported(name, result, options)
 					}
 					return err
@@ -138,8 +144,8 @@ func (p *program) printTransfersImported(name string, result jobs.TransfersImpor
 	if options.Sent {
 		verb = "recorded as sent"
 	}
-	p.printf("%s: %s %s, totalling %s; %d already known.%s\n", name, plural(result.Admitted.Count, "payment"), verb,
-		result.Admitted.Amount.Dollars(), result.Duplicates, dryRunNote(options.ImportOptions))
+	p.printf("%s: %s %s, totalling %s; %d already known.%s%s\n", name, plural(result.Admitted.Count, "payment"), verb,
+		result.Admitted.Amount.Dollars(), result.Duplicates, jobs.LeftOutNote(result.Layout), dryRunNote(options.ImportOptions))
 	if result.Skipped.Rows > 0 {
 		fmt.Fprintf(p.Stderr, "Skipped %s:%s\n", plural(result.Skipped.Rows, "faulty row"), result.Skipped)
 	}
@@ -204,9 +210,10 @@ func (p *program) ledgerImport() *cobra.Command {
 					options.Progress, finish = p.progress(name)
 					result, err := a.ImportLedger(ctx, in, options)
 					if finish(); !options.DryRun {
-						p.warnOfIgnored(result.Ignored)
+						p.warnOfIgnored(result.Layout)
 					}
-					if p.showLayout(options.ImportOptions, result.Layout); err == nil {
+					defer p.showLayout(options.ImportOptions, result.Layout)()
+					if err == nil {
 						p.printf("%s: %s%s\n", name, result, dryRunNote(options.ImportOptions))
 					}
 					return err
@@ -231,7 +238,8 @@ func (p *program) statementImport() *cobra.Command {
 			return p.withApp(ctx, as(options.By, func(a *app.App) error {
 				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *jobs.Input, name string) error {
 					result, err := a.ImportStatement(ctx, in, options)
-					if p.showLayout(options, result.Layout); err == nil {
+					defer p.showLayout(options, result.Layout)()
+					if err == nil {
 						p.printf("%s: %s%s\n", name, result, dryRunNote(options))
 					}
 					return err

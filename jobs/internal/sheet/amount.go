@@ -3,8 +3,10 @@ package sheet
 import (
 	"errors"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"payrecon/recon"
 )
@@ -13,6 +15,8 @@ var (
 	errNotAnAmount   = errors.New("is not an amount of dollars such as 1234.50")
 	errTwoReadings   = errors.New("could be read two ways")
 	errOtherMark     = errors.New("does not fit the decimal mark")
+	errMayBeCents    = errors.New("starts with zeros and has no decimal point, so it may be cents")
+	errNotCents      = errors.New("has a decimal point")
 	errSignsDisagree = errors.New("is marked as both a debit and a credit")
 )
 
@@ -34,12 +38,23 @@ func (s side) String() string {
 
 func parseSide(text string) side {
 	switch {
-	case isAnyOf(text, "d", "dr", "dr.", "db", "debit", "debits"):
+	case isAnyOf(text, "d", "dr", "dr.", "db", "dbit", "debit", "debits", "withdrawal", "withdrawals", "w/d"):
 		return debit
-	case isAnyOf(text, "c", "cr", "cr.", "credit", "credits"):
+	case isAnyOf(text, "c", "cr", "cr.", "crdt", "credit", "credits", "deposit", "deposits"):
 		return credit
 	}
 	return unsigned
+}
+
+// parseType also takes a sign for a side.
+func parseType(text string) side {
+	switch text {
+	case "-", "−", "–":
+		return debit
+	case "+":
+		return credit
+	}
+	return parseSide(text)
 }
 
 // amount is money as it was written.
@@ -52,6 +67,8 @@ type amount struct {
 	mark byte
 	// grouped is set when the thousands were separated.
 	grouped bool
+	// padded is set for digits alone that start with a zero.
+	padded bool
 }
 
 // signed returns the amount with a debit negative.
@@ -66,6 +83,8 @@ func (a amount) signed() recon.Cents {
 func parseAmount(text string, mark byte) (amount, error) {
 	if size, isPlain := plainCents(text); isPlain && mark != ',' {
 		return amount{size: size, mark: '.'}, nil
+	} else if size, isPlain := plainCents(strings.TrimPrefix(text, "-")); isPlain && mark != ',' {
+		return amount{size: size, mark: '.', side: debit}, nil
 	}
 	start, end := 0, len(text)
 	for start < end && !isDigit(text[start]) {
@@ -81,6 +100,7 @@ func parseAmount(text string, mark byte) (amount, error) {
 		start--
 	}
 	a, err := parseDigits(text[start:end], mark)
+	a.padded = a.mark == 0 && a.size != 0 && text[start] == '0'
 	if err == nil && end-start < len(text) {
 		a.side, a.worded, err = parseSigns(text[:start], text[end:])
 	}
@@ -103,35 +123,31 @@ func plainCents(text string) (size recon.Cents, isPlain bool) {
 	return size, true
 }
 
-// parseSigns reads what surrounds the digits: a currency, a sign, parentheses, DR or CR.
+// signToken is one of the things that may surround the digits.
+var signToken = regexp.MustCompile(`\pL+\.?|[^\s\pZ\p{Cf}]`)
+
+// parseSigns reads a currency, a sign, parentheses, DR or CR.
 func parseSigns(before, after string) (s side, worded bool, err error) {
 	if strings.Contains(before, "(") != strings.Contains(after, ")") {
 		return 0, false, errNotAnAmount
 	}
 	signs := 0
-	for rest := trim(strings.Replace(before, "(", "-", 1) + " " + strings.Replace(after, ")", "", 1)); rest != ""; rest = trim(rest) {
-		var token string
-		if token, rest = cutWhile(rest, isLetter); token == "" {
-			token, rest = cutRune(rest)
+	for _, token := range signToken.FindAllString(strings.Replace(before, "(", "-", 1)+" "+strings.Replace(after, ")", "", 1), -1) {
+		next := parseType(token)
+		if parseSide(token) != unsigned {
+			worded = true
+		} else if next != unsigned {
+			signs++
 		}
-		var next side
 		switch {
-		case token == "$" || isAnyOf(token, "usd", "us"):
-			continue
-		case token == "-" || token == "−" || token == "–":
-			next, signs = debit, signs+1
-		case token == "+":
-			next, signs = credit, signs+1
-		default:
-			next, worded, rest = parseSide(token), true, strings.TrimPrefix(rest, ".")
-		}
-		if next == unsigned || signs > 1 {
+		case isAnyOf(token, "$", "usd", "us"):
+		case next == unsigned || signs > 1:
 			return 0, false, errNotAnAmount
-		}
-		if s == -next {
+		case s == -next:
 			return 0, false, errSignsDisagree
+		default:
+			s = next
 		}
-		s = next
 	}
 	return s, worded, nil
 }
@@ -183,7 +199,8 @@ func splitNumber(text string, mark byte) (n number, fits bool) {
 		return n, true
 	}
 	if n.grouped {
-		separator, _ := cutRune(groups)
+		_, size := utf8.DecodeRuneInString(groups)
+		separator := groups[:size]
 		if lead == "" || len(lead) > 3 || lead[0] == '0' || !strings.ContainsAny(separator, ",. '’\u00a0\u202f") {
 			return n, false
 		}

@@ -3,7 +3,8 @@ package sheet
 import (
 	"cmp"
 	"errors"
-	"strconv"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,173 +21,159 @@ var (
 	errSkippedTime = errors.New("is in the hour that daylight saving skips: add its offset, such as -05:00")
 )
 
-// parseDate reads the day as it is written. A time after it must be valid, but moves nothing.
-func parseDate(text string, order DateOrder) (recon.Date, error) {
-	t, err := parseTime(text, order, time.UTC)
-	return recon.DateOf(t), err
+// DateFormat spells a date in a banker's letters, as in CYYMMDD or YY/MM/DD. Any separator fits any other.
+type DateFormat string
+
+const isoFormat DateFormat = "YYYY-MM-DD"
+
+var (
+	// plainFormats cannot be taken for each other, so they need no setting.
+	plainFormats = []DateFormat{isoFormat, "YYYYMMDD", "MON-DD-YYYY", "MON-DD-YY", "YYYY-MON-DD", "DD-MON-YYYY", "DD-MON-YY"}
+	// rareFormats are suggested, and never assumed.
+	rareFormats = []DateFormat{"CYYMMDD", "YYYYDDD", "YYDDD", "CYYDDD", "MMDDYYYY", "DDMMYYYY", "MMDDYY", "YYMMDD",
+		"YY/MM/DD", "MM/DD/YY", "DD/MM/YY", "MM/DD/YYYY", "DD/MM/YYYY"}
+
+	packedLayout    = strings.NewReplacer("YYYY", "2006", "YY", "06", "DDD", "002", "MM", "01", "DD", "02")
+	separatedLayout = strings.NewReplacer("YYYY", "2006", "YY", "06", "DDD", "002", "MM", "1", "DD", "2", "M", "1", "D", "2")
+	monthLetters    = strings.NewReplacer("MON", "-Jan-", "MMM", "-Jan-")
+	monthName       = regexp.MustCompile(`([A-Za-z]{3})[A-Za-z]*`)
+	// timeOfDay is 14:30:00 or Db2's 14.30.00, with any half of the day and zone.
+	timeOfDay = regexp.MustCompile(`(?i)(?:[T ,] *(\d\d?:[\d:.]+)|[- ](\d\d\.\d\d\.\d\d[.\d]*)) *([AP]M)? *(\S*)$`)
+)
+
+func evenlySeparated(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., ", r) }), "/")
 }
 
-// parseTime reads a date with an optional time of day and offset.
-func parseTime(text string, order DateOrder, zone *time.Location) (time.Time, error) {
-	day, rest, err := cutDay(text, order)
-	if err != nil {
-		return time.Time{}, err
+// layout is the format for [time.Parse], less the century digit of IBM i.
+func (f DateFormat) layout() (layout string, hasCentury bool) {
+	letters, hasCentury := strings.CutPrefix(strings.ToUpper(string(f)), "C")
+	if letters = evenlySeparated(monthLetters.Replace(letters)); strings.Contains(letters, "/") {
+		return separatedLayout.Replace(letters), hasCentury
 	}
-	var c clock
-	if rest != "" {
-		var ok bool
-		if c, ok = parseClock(rest); !ok {
-			return time.Time{}, errNotATime
-		}
-	}
-	year, month, dayOfMonth := day.Date()
-	t := time.Date(year, month, dayOfMonth, c.hour, c.minute, c.second, c.nanosecond, cmp.Or(c.zone, zone))
-	if t.Hour() != c.hour {
-		return time.Time{}, errSkippedTime
-	}
-	return t, nil
+	return packedLayout.Replace(letters), hasCentury
 }
 
-// cutDay reads the date at the start of text, as midnight UTC.
-func cutDay(text string, order DateOrder) (day time.Time, rest string, err error) {
-	first, rest := cutDatePart(text)
-	if len(first) == len("20260522") && allDigits(first) {
-		day, err = calendarDay(first[:4], first[4:6], first[6:])
-		return day, rest, err
+// isWhole reports whether the format tells every day from every other.
+func (f DateFormat) isWhole() bool {
+	layout, _ := f.layout()
+	sample := time.Date(2026, time.November, 23, 0, 0, 0, 0, time.UTC)
+	read, err := time.Parse(layout, sample.Format(layout))
+	return err == nil && read.Equal(sample) && !strings.ContainsFunc(strings.Replace(layout, "Jan", "", 1), func(r rune) bool { return r > '9' })
+}
+
+// Parse reads a day, as midnight UTC.
+func (f DateFormat) Parse(text string) (time.Time, error) {
+	layout, hasCentury := f.layout()
+	isThisCentury := true
+	if hasCentury {
+		text, isThisCentury = strings.CutPrefix(text, "1")
 	}
-	dotted := strings.HasPrefix(rest, ".")
-	second, rest := cutDatePart(strings.TrimLeft(rest, "-/., "))
-	third, rest := cutWhile(strings.TrimLeft(rest, "-/., "), isDigit)
+	// A number column drops the zero before a month.
+	if len(text) == len(layout)-1 && allDigits(text) && (strings.HasPrefix(layout, "01") || strings.HasPrefix(layout, "02")) {
+		text = "0" + text
+	}
+	day, err := time.Parse(layout, evenlySeparated(monthName.ReplaceAllString(text, "-$1-")))
 	switch {
-	case first == "" || second == "" || third == "" || strings.HasPrefix(rest, ":"):
-		err = errNotADate
-	case isLetter(first[0]):
-		day, err = calendarDay(third, first, second)
-	case len(first) == len("2026"):
-		day, err = calendarDay(first, second, third)
-	case isLetter(second[0]):
-		day, err = calendarDay(third, second, first)
-	default:
-		day, err = orderedDay(first, second, third, order, dotted)
-	}
-	return day, rest, err
-}
-
-func cutDatePart(text string) (part, rest string) {
-	if part, rest = cutWhile(text, isDigit); part == "" {
-		return cutWhile(text, isLetter)
-	}
-	return part, rest
-}
-
-// orderedDay reads a date that ends in its year. Dots are not an American habit, so they do not
-// get the American order by default.
-func orderedDay(first, second, year string, order DateOrder, dotted bool) (time.Time, error) {
-	if order == DayFirst {
-		first, second = second, first
-	}
-	day, err := calendarDay(year, first, second)
-	swapped, swappedErr := calendarDay(year, second, first)
-	switch {
-	case swappedErr != nil:
-		return day, err
+	case !isThisCentury, err != nil && !strings.HasSuffix(err.Error(), "out of range"), allDigits(text) && len(text) != len(layout):
+		return day, errNotADate
 	case err != nil:
-		return time.Time{}, errOtherOrder
-	case order == "" && dotted && !day.Equal(swapped):
-		return time.Time{}, errEitherOrder
+		return day, errNoSuchDay
+	case !recon.Plausible(day):
+		return day, errCentury
 	}
 	return day, nil
 }
 
-func calendarDay(yearText, monthText, dayText string) (time.Time, error) {
-	month, isMonth := parseMonth(monthText)
-	day, isDay := smallNumber(dayText)
-	year, err := strconv.Atoi(yearText)
-	if err != nil || !isMonth || !isDay || len(yearText) != 2 && len(yearText) != 4 {
-		return time.Time{}, errNotADate
+// FormatsOf lists the formats that every one of the dates fits.
+func FormatsOf(dates ...string) []DateFormat {
+	return slices.DeleteFunc(slices.Clone(rareFormats), func(format DateFormat) bool {
+		return slices.ContainsFunc(dates, func(date string) bool { _, err := format.Parse(date); return err != nil })
+	})
+}
+
+// firstFit reads text in the first format that it fits, or says what is wrong with it under the nearest.
+func firstFit(text string, formats ...DateFormat) (time.Time, error) {
+	nearest := errNotADate
+	for _, format := range formats {
+		day, err := format.Parse(text)
+		if err == nil {
+			return day, nil
+		} else if errors.Is(nearest, errNotADate) {
+			nearest = err
+		}
 	}
-	if len(yearText) == 2 {
-		year += 2000
+	return time.Time{}, nearest
+}
+
+// parseDay reads a date without a time. Dots are not an American habit, so they get no order by default.
+func (o Options) parseDay(text string) (time.Time, error) {
+	if o.DateFormat != "" {
+		return firstFit(text, o.DateFormat, isoFormat)
 	}
-	switch t := time.Date(year, month, day, 0, 0, 0, 0, time.UTC); {
-	case t.Month() != month || t.Day() != day:
-		return time.Time{}, errNoSuchDay
-	case !recon.Plausible(t):
-		return time.Time{}, errCentury
+	ours, other := []DateFormat{"MM/DD/YYYY", "MM/DD/YY"}, []DateFormat{"DD/MM/YYYY", "DD/MM/YY"}
+	if o.DateOrder == DayFirst {
+		ours, other = other, ours
+	}
+	if lead, _ := cutWhile(text, isDigit); lead == "" || len(lead) > 2 || monthName.MatchString(text) {
+		return firstFit(text, plainFormats...)
+	}
+	day, err := firstFit(text, ours...)
+	switch swapped, swappedErr := firstFit(text, other...); {
+	case swappedErr != nil:
+	case err != nil:
+		err = errOtherOrder
+	case o.DateOrder == "" && strings.Contains(text, ".") && !day.Equal(swapped):
+		err = errEitherOrder
+	}
+	return day, err
+}
+
+// parseTime reads a date with an optional time of day and offset.
+func (o Options) parseTime(text string, zone *time.Location) (time.Time, error) {
+	if t, err := time.Parse(time.RFC3339, text); err == nil && recon.Plausible(t) {
+		return t, nil
+	}
+	date, clock, offset := cutClock(text)
+	day, err := o.parseDay(date)
+	if err != nil {
+		return time.Time{}, err
+	}
+	c, isClock := parseAny(clock, "15:04:05", "15:04", "3:04:05PM", "3:04PM")
+	if hours, named := namedZones[offset]; named {
+		zone = time.FixedZone("", hours*60*60)
+	} else if t, isOffset := parseAny(offset, "Z07:00", "-0700", "-07"); isOffset {
+		_, seconds := t.Zone()
+		zone = time.FixedZone("", seconds)
+	} else if offset != "" {
+		isClock = false
+	}
+	switch t := time.Date(day.Year(), day.Month(), day.Day(), c.Hour(), c.Minute(), c.Second(), c.Nanosecond(), zone); {
+	case !isClock:
+		return time.Time{}, errNotATime
+	case t.Hour() != c.Hour():
+		return time.Time{}, errSkippedTime
 	default:
 		return t, nil
 	}
 }
 
-func parseMonth(text string) (time.Month, bool) {
-	if n, ok := smallNumber(text); ok {
-		return time.Month(n), true
+func cutClock(text string) (date, clock, offset string) {
+	parts := timeOfDay.FindStringSubmatch(strings.ToUpper(text))
+	if parts == nil || len(parts[0]) > len(text) {
+		return text, "00:00", ""
 	}
-	for month := time.January; month <= time.December && len(text) >= 3; month++ {
-		if name := month.String(); len(text) <= len(name) && strings.EqualFold(text, name[:len(text)]) {
-			return month, true
-		}
-	}
-	return 0, false
+	return text[:len(text)-len(parts[0])], cmp.Or(parts[1], strings.Replace(parts[2], ".", ":", 2)) + parts[3], parts[4]
 }
 
-// smallNumber reads one or two digits.
-func smallNumber(text string) (int, bool) {
-	if len(text) > 2 || !allDigits(text) {
-		return 0, false
-	}
-	n, err := strconv.Atoi(text)
-	return n, err == nil
-}
-
-// clock is a time of day. Its zone is nil when none was written.
-type clock struct {
-	hour, minute, second, nanosecond int
-	zone                             *time.Location
-}
-
-func parseClock(text string) (c clock, ok bool) {
-	if !strings.ContainsAny(text[:1], "Tt ,") {
-		return c, false
-	}
-	digits, rest := cutWhile(strings.TrimLeft(text[1:], " "), func(b byte) bool { return isDigit(b) || b == ':' || b == '.' })
-	layout := "15:04:05"
-	if strings.Count(digits, ":") == 1 {
-		layout = "15:04"
-	}
-	t, err := time.Parse(layout, digits)
-	if err != nil {
-		return c, false
-	}
-	c = clock{hour: t.Hour(), minute: t.Minute(), second: t.Second(), nanosecond: t.Nanosecond()}
-	if half, after := cutWhile(trim(rest), isLetter); isAnyOf(half, "am", "pm") {
-		if c.hour < 1 || c.hour > 12 {
-			return c, false
-		}
-		if c.hour, rest = c.hour%12, after; isAnyOf(half, "pm") {
-			c.hour += 12
+func parseAny(text string, layouts ...string) (time.Time, bool) {
+	for _, layout := range layouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, true
 		}
 	}
-	if rest = trim(rest); rest == "" {
-		return c, true
-	}
-	c.zone, ok = parseZone(rest)
-	return c, ok
+	return time.Time{}, false
 }
 
 // namedZones has the hours from UTC of the names that an American system writes.
-var namedZones = map[string]int{
-	"Z": 0, "UTC": 0, "GMT": 0,
-	"EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
-}
-
-func parseZone(text string) (*time.Location, bool) {
-	for _, layout := range [...]string{"Z07:00", "-0700", "-07"} {
-		if t, err := time.Parse(layout, text); err == nil {
-			_, offset := t.Zone()
-			return time.FixedZone("", offset), true
-		}
-	}
-	hours, known := namedZones[strings.ToUpper(text)]
-	return time.FixedZone("", hours*60*60), known
-}
+var namedZones = map[string]int{"UTC": 0, "GMT": 0, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8}

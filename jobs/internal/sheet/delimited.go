@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,8 +23,11 @@ type delimited struct {
 	ahead []textLine
 
 	delimiter byte
-	width     int
-	cells     []cell
+	// headed is the header's width, named leaves out the empty cells at its end, and width is that of an entry.
+	headed, named, width int
+	// widthSettled is set once an entry has shown whether the lines end in a delimiter.
+	widthSettled bool
+	cells        []cell
 	// undecodable is the damage of a line that does not fit the encoding.
 	undecodable string
 }
@@ -64,7 +68,28 @@ func newDelimited(text io.Reader, undecodable string, score func([]cell) int) (*
 	return d, nil
 }
 
-func (d *delimited) expect(width int) { d.width = width }
+func (d *delimited) expect(header []cell) {
+	d.headed, d.named, d.width, d.widthSettled = len(header), len(header), len(header), false
+	for d.named > 0 && !header[d.named-1].isFilled() {
+		d.named--
+	}
+}
+
+// splitThousands is what 1,234.00 leaves where it is not quoted.
+var splitThousands = regexp.MustCompile(`(^|,)[-($ ]*\d{1,3},\d{3}(\.\d+)?\)?(,|$)`)
+
+// settleWidth lets the entries have a delimiter at their end that the header lacks, or the reverse.
+// All must then agree, since an odd one has its values out of place.
+func (d *delimited) settleWidth(line string) {
+	r := record{cells: d.cells}
+	if d.widthSettled || d.width == 0 || !resemblesEntry(r) {
+		return
+	}
+	d.widthSettled = true
+	if extra := len(d.cells) == d.width+1 && d.width == d.named && !r.at(d.width).isFilled(); len(d.cells) == d.named || extra && !splitThousands.MatchString(line) {
+		d.width = len(d.cells)
+	}
+}
 
 func (d *delimited) next() (record, error) {
 	for {
@@ -78,10 +103,18 @@ func (d *delimited) next() (record, error) {
 				return record{}, err
 			}
 		}
+		if state == unclosed || state == misplaced {
+			if loose := d.splitWith(line.text, cutLoosely); loose != unclosed && len(d.cells) >= max(d.named, 1) && len(d.cells) <= d.named+1 {
+				state = loose
+			}
+		}
+		if state != unclosed && state != misplaced {
+			d.settleWidth(line.text)
+		}
 		if len(d.cells) > maxColumns {
 			return record{}, tooManyColumns(line.number)
 		}
-		if slices.ContainsFunc(d.cells, func(c cell) bool { return c.text != "" }) {
+		if slices.ContainsFunc(d.cells, cell.isFilled) {
 			return record{
 				line: line.number, cells: d.cells, damage: d.damage(line, state),
 				openEnded: !line.ended && state == endsBare,
@@ -102,11 +135,11 @@ func (d *delimited) damage(line textLine, state quoting) string {
 		return "has a quote that is never closed: close it, or check that the file was not cut off"
 	case state == misplaced:
 		return `has text after a closing quote: write a quote inside a quoted value as ""`
-	case d.width == 0 || len(d.cells) == d.width:
+	case d.width == 0 || len(d.cells) == d.width && (d.width <= d.headed || !d.cells[d.headed].isFilled()):
 		return ""
-	case len(d.cells) > d.width:
+	case len(d.cells) >= d.width:
 		return fmt.Sprintf("has %d fields where the header has %d: put quotes around a value that holds %q",
-			len(d.cells), d.width, d.delimiter)
+			len(d.cells), min(d.headed, d.width), d.delimiter)
 	default:
 		return fmt.Sprintf("has only %d of the header's %d fields: add the empty ones, or check that the file was not cut off",
 			len(d.cells), d.width)
@@ -162,14 +195,16 @@ const (
 )
 
 // split fills d.cells from text. A quote inside a bare value is an ordinary character.
-func (d *delimited) split(text string) quoting {
+func (d *delimited) split(text string) quoting { return d.splitWith(text, cutQuoted) }
+
+func (d *delimited) splitWith(text string, cut func(text string, delimiter byte) (value, rest string, closed bool)) quoting {
 	d.cells = d.cells[:0]
 	sound := true
 	for {
 		value, state := "", endsBare
 		if opened := strings.TrimLeft(text, " "); opened != "" && opened[0] == '"' {
 			var closed bool
-			if value, text, closed = cutQuoted(opened[1:]); !closed {
+			if value, text, closed = cut(opened[1:], d.delimiter); !closed {
 				d.cells = append(d.cells, cell{text: trim(value)})
 				return unclosed
 			}
@@ -197,7 +232,7 @@ func (d *delimited) split(text string) quoting {
 }
 
 // cutQuoted splits text at the quote that closes a value.
-func cutQuoted(text string) (value, rest string, closed bool) {
+func cutQuoted(text string, _ byte) (value, rest string, closed bool) {
 	for end := 0; ; end += 2 {
 		at := strings.IndexByte(text[end:], '"')
 		if at < 0 {
@@ -207,6 +242,26 @@ func cutQuoted(text string) (value, rest string, closed bool) {
 			return strings.ReplaceAll(text[:end], `""`, `"`), text[end+1:], true
 		}
 	}
+}
+
+// cutLoosely is for a value whose own quotes were not doubled. It closes at a quote that ends a field,
+// and if it can, at one that leaves the others in pairs.
+func cutLoosely(text string, delimiter byte) (value, rest string, closed bool) {
+	for at, inner := 0, 0; at < len(text); at++ {
+		if text[at] != '"' {
+			continue
+		}
+		if after := strings.TrimLeft(text[at+1:], " "); after == "" || after[0] == delimiter {
+			if !closed || inner%2 == 0 {
+				value, rest, closed = text[:at], after, true
+			}
+			if inner%2 == 0 || len(after) > 1 && after[1] == '"' {
+				break
+			}
+		}
+		inner++
+	}
+	return value, rest, closed
 }
 
 func (d *delimited) take() (textLine, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,11 +21,19 @@ type fields struct {
 	faults []recon.Fault
 
 	header *header
-	// ignored, anchors and key are positions among the cells. key is -1 when there is none.
-	ignored, anchors []int
-	key              int
-	options          Options
-	totals           totals
+	// anchors, ids and key are positions among the cells. key is -1 when there is none.
+	anchors, ids []int
+	key          int
+	// unread is by position.
+	unread []*UnreadColumn
+	skips  []skipRule
+	// skipping is set while a row that is left out is read for the totals alone.
+	skipping bool
+	// lacksSides is set for a ledger in which only the amount's sign gives the side.
+	lacksSides bool
+	needs      *Needs
+	options    Options
+	totals     totals
 	// semicolons is set for the delimiter that spreadsheets use where the decimal mark is a comma.
 	semicolons bool
 	// seenMark is the decimal mark of the amounts so far, or 0.
@@ -39,16 +48,20 @@ type fields struct {
 	lastDayText string
 }
 
-func newFields(h *header, o Options, delimiter byte) *fields {
-	f := &fields{header: h, ignored: h.ignored(), key: -1, options: o, semicolons: delimiter == ';'}
-	if h.hasKey() {
-		f.key = h.index[h.schema.key()]
-	}
-	for id, c := range h.schema.columns {
-		if c.role == anchor && h.has(columnID(id)) {
-			f.anchors = append(f.anchors, h.index[id])
+func newFields(h *header, delimiter byte, needs *Needs) *fields {
+	f := &fields{header: h, key: -1, options: needs.Options, semicolons: delimiter == ';', needs: needs}
+	for id, at := range h.index {
+		switch role := h.schema.columns[id].role; {
+		case at < 0:
+		case role == anchor:
+			f.anchors = append(f.anchors, at)
+		case role == idRole:
+			f.ids = append(f.ids, at)
+		case role == keyRole:
+			f.key = at
 		}
 	}
+	f.watchColumns()
 	return f
 }
 
@@ -56,13 +69,11 @@ func (f *fields) cell(id columnID) cell { return f.at(f.header.index[id]) }
 
 // fault notes a problem, unless the column already has one.
 func (f *fields) fault(id columnID, problem string) {
-	name := f.header.schema.columns[id].name
-	for _, fault := range f.faults {
-		if fault.Column == name {
-			return
-		}
+	c := f.header.schema.columns[id]
+	f.totals.incomplete = f.totals.incomplete || c.role >= sideRole && !f.skipping
+	if !slices.ContainsFunc(f.faults, func(fault recon.Fault) bool { return fault.Column == c.name }) {
+		f.faults = append(f.faults, recon.Fault{Column: c.name, Problem: problem})
 	}
-	f.faults = append(f.faults, recon.Fault{Column: name, Problem: problem})
 }
 
 func (f *fields) setting(key string) string { return f.header.schema.section + "." + key }
@@ -79,18 +90,23 @@ func (f *fields) value(id columnID) cell {
 	case isNull(c.text):
 		return cell{}
 	}
-	return cell{unguard(c.text), c.kind}
+	c.text = unguard(c.text)
+	return c
 }
 
 func isNull(text string) bool { return isAnyOf(text, "null", `\N`, "n/a", "nan", "none", "-") }
 
 // unguard undoes ="00123" and '00123, by which exports keep a spreadsheet from reading digits as a number.
 func unguard(text string) string {
-	if inner, guarded := strings.CutPrefix(text, `="`); guarded && strings.HasSuffix(inner, `"`) {
-		return trim(inner[:len(inner)-1])
-	}
 	if digits, guarded := strings.CutPrefix(text, "'"); guarded && allDigits(digits) {
 		return digits
+	}
+	return unwrap(text)
+}
+
+func unwrap(text string) string {
+	if inner, wrapped := strings.CutPrefix(text, `="`); wrapped && strings.HasSuffix(inner, `"`) {
+		return trim(inner[:len(inner)-1])
 	}
 	return text
 }
@@ -100,6 +116,8 @@ const errorCellProblem = "holds a formula's error or a formula with no saved val
 // require faults a column that is empty.
 func (f *fields) require(id columnID) {
 	switch written := f.cell(id).text; {
+	case written == "" && f.header.schema.columns[id].role == anchor && f.filled() == 1:
+		f.fault(id, `is empty: if this row is a total, label it "Total"`)
 	case written == "":
 		f.fault(id, "is empty")
 	case f.value(id).text == "":
@@ -189,46 +207,52 @@ func (f *fields) limit(id columnID, text string, most int) string {
 	return text
 }
 
+// date reads the day as it is written. A time after it must be valid, but moves nothing.
 func (f *fields) date(id columnID) recon.Date {
-	text := f.value(id).text
-	if text == "" {
-		return 0
+	if text := f.value(id).text; text != f.lastDayText || f.lastDay == 0 {
+		f.lastDay, f.lastDayText = 0, text
+		if t := f.time(id, time.UTC); !t.IsZero() {
+			f.lastDay = recon.DateOf(t)
+		}
 	}
-	if text == f.lastDayText {
-		return f.lastDay
-	}
-	day, err := parseDate(text, f.options.DateOrder)
-	if err != nil {
-		f.faultDate(id, err)
-		return 0
-	}
-	f.lastDay, f.lastDayText = day, text
-	return day
+	return f.lastDay
 }
 
-func (f *fields) time(id columnID) time.Time {
-	text := f.value(id).text
-	if text == "" {
+func (f *fields) time(id columnID, zone *time.Location) time.Time {
+	c := f.value(id)
+	if c.text == "" {
 		return time.Time{}
 	}
-	t, err := parseTime(text, f.options.DateOrder, cmp.Or(f.options.Zone, time.UTC))
+	t, err := f.options.parseTime(c.text, cmp.Or(zone, time.UTC))
 	if err != nil {
-		f.faultDate(id, err)
+		f.fault(id, f.describeDate(c.text, err))
 	}
 	return t
 }
 
-func (f *fields) faultDate(id columnID, err error) {
-	c, fix := f.cell(id), ""
-	switch {
-	case errors.Is(err, errEitherOrder):
-		fix = fmt.Sprintf(": set %s to %q or %q", f.setting("date_order"), MonthFirst, DayFirst)
-	case errors.Is(err, errOtherOrder) && f.options.DateOrder == DayFirst:
-		fix = fmt.Sprintf(": if the file has the month first, set %s to %q", f.setting("date_order"), MonthFirst)
-	case errors.Is(err, errOtherOrder):
-		fix = fmt.Sprintf(": if the file has the day first, set %s to %q", f.setting("date_order"), DayFirst)
-	case errors.Is(err, errNotADate) && (c.kind == numberCell || len(c.text) == len("46164") && allDigits(c.text)):
-		fix = ": if it is a spreadsheet's day number, format the column as a date"
+// describeDate shows the digits of what is surely a date, and no account number.
+func (f *fields) describeDate(text string, err error) string {
+	const mostKept, firstDayNumber, lastDayNumber = 1000, "36526", "73050"
+	date, _, _ := cutClock(text)
+	fix := "set " + f.setting("date_format")
+	switch formats := FormatsOf(date); {
+	case errors.Is(err, errNotATime), errors.Is(err, errSkippedTime):
+		return fmt.Sprintf("%.40q %s", text, err)
+	case allDigits(text) && len(text) == len(firstDayNumber) && firstDayNumber <= text && text <= lastDayNumber:
+		return fmt.Sprintf("%q %s: if it is a spreadsheet's day number, format the column as a date", text, errNotADate)
+	case len(formats) == 0 && errors.Is(err, errNoSuchDay) && strings.HasPrefix(text, "20"):
+		return fmt.Sprintf("%.40q %s", text, err)
+	case len(formats) == 0 && errors.Is(err, errNotADate):
+		return fmt.Sprintf("%s %s: correct it, or %s", quote(text), err, fix)
+	case len(formats) == 0:
+		return quote(text) + " " + err.Error()
+	case allDigits(date):
+		err = errNotADate
+	case !slices.Contains(formats, "YY/MM/DD"):
+		fix += " or " + f.setting("date_order")
 	}
-	f.fault(id, quote(c.text)+" "+err.Error()+fix)
+	if len(f.needs.OddDates) < mostKept && !slices.Contains(f.needs.OddDates, date) {
+		f.needs.OddDates = append(f.needs.OddDates, strings.Clone(date))
+	}
+	return fmt.Sprintf("%q %s: %s. It fits %q", text, err, fix, FormatsOf(date))
 }

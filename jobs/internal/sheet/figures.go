@@ -25,6 +25,8 @@ func (f *fields) amount(id columnID) (amount, bool) {
 
 func (f *fields) parseAmount(c cell) (a amount, err error) {
 	switch {
+	case c.merged:
+		return a, errors.New("is merged with the cell above, so it could count once or twice: give each row its own")
 	case c.kind == dateCell:
 		return a, errors.New("is a date cell: format the column as a number and check its values")
 	case c.kind == numberCell:
@@ -38,12 +40,21 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 			err = f.followMark(a)
 		}
 	}
+	if err == nil {
+		err = f.implyDecimals(&a)
+	}
 	switch {
 	case err == nil:
 		return a, nil
+	case errors.Is(err, errMayBeCents):
+		f.needs.ImpliedDecimals = true
+		err = fmt.Errorf("%w: set %s to true, or to false if it is dollars", err, f.setting("implied_decimals"))
+	case errors.Is(err, errNotCents):
+		err = fmt.Errorf("%w, though %s says that amounts have none", err, f.setting("implied_decimals"))
 	case recon.IsScientific(strings.TrimPrefix(c.text, "-")):
 		err = errors.New("is in scientific notation, which may have lost digits: format the column as a number with two decimals")
 	case errors.Is(err, errTwoReadings):
+		f.needs.DecimalMark = true
 		err = fmt.Errorf(`%w: set %s to "." or ","`, err, f.setting("decimal_mark"))
 	case errors.Is(err, errOtherMark) && f.options.DecimalMark != "":
 		err = fmt.Errorf("%w %q: correct it, or change %s", err, f.options.DecimalMark, f.setting("decimal_mark"))
@@ -51,6 +62,19 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 		err = fmt.Errorf(`%w "%c" of the rows above: correct it, or set %s`, err, f.seenMark, f.setting("decimal_mark"))
 	}
 	return a, fmt.Errorf("%s %w", quote(c.text), err)
+}
+
+func (f *fields) implyDecimals(a *amount) error {
+	switch implied := f.options.ImpliedDecimals; {
+	case implied == nil && a.padded:
+		return errMayBeCents
+	case implied == nil || !*implied:
+	case a.mark != 0 || a.size%100 != 0:
+		return errNotCents
+	default:
+		a.size /= 100
+	}
+	return nil
 }
 
 // isAccountingZero recognises "$ -", which is how a spreadsheet's accounting format shows zero.

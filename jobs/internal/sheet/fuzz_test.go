@@ -45,7 +45,7 @@ func FuzzTime(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got, err := parseTime(text, "", time.UTC)
+		got, err := Options{}.parseTime(text, time.UTC)
 		if err != nil {
 			return
 		}

@@ -22,6 +22,9 @@ type header struct {
 	// missing names the columns that keep this from being the table's header.
 	missing []string
 	found   int
+	// above are the rows before it, and titles their wordings.
+	above  []record
+	titles []string
 }
 
 // headerFinder matches records against a schema and the bank's own headers.
@@ -54,15 +57,21 @@ func (f headerFinder) find(g grid) (*header, error) {
 		r.cells = slices.Clone(r.cells)
 		h := f.match(r)
 		if len(h.missing) == 0 {
-			g.expect(len(r.cells))
-			return h, h.check(above)
+			g.expect(r.cells)
+			for _, title := range above {
+				if wording := title.wording(); wording != "" {
+					h.titles = append(h.titles, wording)
+				}
+			}
+			h.above = above
+			return h, h.check()
 		}
 		if best == nil || h.found > best.found || h.found == best.found && r.filled() > best.filled() {
 			best = h
 		}
 		above = append(above, r)
 	}
-	holdsRows := len(above) == maxHeaderDepth || slices.ContainsFunc(above, resemblesEntry) ||
+	holdsRows := len(above) == maxHeaderDepth || slices.ContainsFunc(above, mayHoldMoney) ||
 		best != nil && best.hasKey() && best.line < above[len(above)-1].line
 	return nil, &noHeaderError{best, holdsRows}
 }
@@ -76,6 +85,19 @@ func resemblesEntry(r record) bool {
 		}
 	}
 	return numbers >= 2 && r.filled() >= 3
+}
+
+// mayHoldMoney also tells them from a report's parameters, whose names and values alternate, and have no cents.
+func mayHoldMoney(r record) bool {
+	var hasFigure, hasCents, isValue, misplaced bool
+	for _, c := range r.cells {
+		if c.isFilled() {
+			a, err := parseAmount(c.text, 0)
+			hasFigure, hasCents = hasFigure || err == nil, hasCents || err == nil && a.mark != 0
+			misplaced, isValue = misplaced || !isValue && hasDigit(c.text), !isValue
+		}
+	}
+	return resemblesEntry(r) && (hasCents || hasFigure && misplaced)
 }
 
 // isHeader reports whether r names every column. Entries, which have figures, leave at once.
@@ -110,7 +132,7 @@ func (f headerFinder) match(r record) *header {
 		case index >= 0:
 			h.found++
 			hasAlternative = hasAlternative || c.need == either
-		case title != "" && (c.need == required || c.need == optional):
+		case title != "" && (c.need == required || c.need == optional || c.need == onRequest):
 			h.missing = append(h.missing, fmt.Sprintf("%s (mapped to %q)", c.name, title))
 		case c.need == required:
 			h.missing = append(h.missing, c.name)
@@ -148,7 +170,7 @@ func (f headerFinder) claim(c column, text, key string) claim {
 		return byLooseMapping
 	case c.need == forbidden && (named || aliased): // No mapping can hide it.
 		return byName
-	case f.mapped[key], isMapped && title == "":
+	case f.mapped[key], isMapped && title == "", c.need == onRequest:
 		return noClaim
 	case named:
 		return byName
@@ -161,7 +183,7 @@ func (f headerFinder) claim(c column, text, key string) claim {
 }
 
 // check refuses a header that has every column, but cannot be used.
-func (h *header) check(above []record) error {
+func (h *header) check() error {
 	if err := h.checkForbidden(); err != nil {
 		return err
 	}
@@ -174,29 +196,18 @@ func (h *header) check(above []record) error {
 				h.line, first+1, quote(h.at(first).text), second+1, quote(h.at(second).text), c.name, h.schema.section)
 		}
 	}
-	if at := slices.IndexFunc(above, h.fits); at >= 0 {
+	if at := slices.IndexFunc(h.above, h.fits); at >= 0 {
 		return fmt.Errorf("line %d looks like a row, but is above the header on line %d: move the header to the top",
-			above[at].line, h.line)
+			h.above[at].line, h.line)
 	}
-	return h.checkIgnored()
+	return nil
 }
 
 func (h *header) checkForbidden() error {
 	for id, c := range h.schema.columns {
 		if c.need == forbidden && h.has(columnID(id)) {
-			return fmt.Errorf("line %d has a %s column (%s), %s", h.line, c.name, quote(h.at(h.index[id]).text), h.schema.refusal)
-		}
-	}
-	return nil
-}
-
-func (h *header) checkIgnored() error {
-	if h.schema.vetIgnored == nil {
-		return nil
-	}
-	for _, at := range h.ignored() {
-		if problem := h.schema.vetIgnored(headerKey(h.at(at).text), h.mapping); problem != "" {
-			return fmt.Errorf("line %d: the column %s %s", h.line, quote(h.at(at).text), problem)
+			return fmt.Errorf("line %d has a %s column (%s), so these payments were already made and must not be queued: import them with --sent",
+				h.line, c.name, quote(h.at(h.index[id]).text))
 		}
 	}
 	return nil
@@ -225,15 +236,14 @@ func (h *header) hasKey() bool {
 	return id >= 0 && h.has(id)
 }
 
-// ignored lists the positions of the cells that feed no column.
-func (h *header) ignored() []int {
-	var positions []int
-	for i := range h.cells {
-		if !slices.Contains(h.index, i) {
-			positions = append(positions, i)
+// ignored lists the headers that feed no column.
+func (h *header) ignored() (titles []string) {
+	for at, c := range h.cells {
+		if c.isFilled() && !slices.Contains(h.index, at) {
+			titles = append(titles, c.text)
 		}
 	}
-	return positions
+	return titles
 }
 
 // isRepeatedBy reports whether r is the header again, as in files joined end to end.
@@ -258,12 +268,7 @@ func (e *noHeaderError) Error() string {
 		return fmt.Sprintf("no header was found, and line %d %s", h.line, h.damage)
 	}
 	const mostShown = 30
-	var titles []string
-	for _, c := range h.cells {
-		if c.text != "" && len(titles) < mostShown {
-			titles = append(titles, quote(c.text))
-		}
-	}
+	titles := (&header{record: h.record}).ignored()
 	return fmt.Sprintf("no column for %s: line %d has the headers %s. Name the bank's own headers in [%s.columns]%s",
-		strings.Join(h.missing, ", "), h.line, strings.Join(titles, ", "), h.schema.section, h.schema.hint)
+		strings.Join(h.missing, ", "), h.line, quoteAll(titles[:min(len(titles), mostShown)]), h.schema.section, h.schema.hint)
 }

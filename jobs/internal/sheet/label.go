@@ -1,8 +1,12 @@
 package sheet
 
 import (
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"payrecon/recon"
 )
 
 // label is the wording of a totals row, such as "Total debits (12 items)".
@@ -14,52 +18,63 @@ type label struct {
 	figure string
 	// saysTotal is unset for a label such as "Payments", which could also describe an entry.
 	saysTotal bool
+	// namesGroup is set when it has other words too, as "Total for 00123" does, and also "Total Wine".
+	namesGroup bool
 }
 
 func isLabel(text string) bool {
-	// Dates, ids and account numbers come this way on every row, and leave before any work is done.
-	if text == "" || isDigit(text[len(text)-1]) && (isDigit(text[0]) || strings.IndexByte(text, ' ') < 0) {
-		return false
-	}
 	_, ok := parseLabel(text)
 	return ok
 }
 
-// parseLabel accepts only the words of totals rows, so that "Total Wine" and "TOTAL-7" are none.
 func parseLabel(text string) (l label, ok bool) {
-	l.count = -1
-	var saysRows bool
-	for word := range strings.FieldsSeq(text) {
-		word = strings.Trim(word, "():*=,-")
-		n, isCount := parseCount(word)
-		switch {
-		case word == "", isAnyOf(word, "grand", "sub", "batch", "file", "report", "page", "daily", "control", "amount", "number", "of", "all"):
-		case isAnyOf(word, "total", "totals", "subtotal", "sub-total", "sum", "trailer"):
-			l.saysTotal = true
-		case isAnyOf(word, "count", "row", "rows", "record", "records", "item", "items", "entries", "payments", "postings", "transactions", "transfers"):
-			saysRows = true
-		case isAnyOf(word, "net"):
-			l.measure, l.saysTotal = netSum, true
-		case isAnyOf(word, "gross"):
-			l.measure = grossSum
-		case isAnyOf(word, "fee", "fees"):
-			l.measure = feeSum
-		case parseSide(word) == debit:
-			l.measure = debitSum
-		case parseSide(word) == credit:
-			l.measure = creditSum
-		case isCount:
-			l.count = n
-		case l.saysTotal && hasDigit(word) && strings.ContainsAny(word, ".$"):
-			l.figure = word
-		default:
-			return l, false
-		}
-	}
-	if l.count >= 0 && !saysRows {
+	// Dates, ids and account numbers come this way on every row, and leave before any work is done.
+	if text == "" || isDigit(text[len(text)-1]) && strings.IndexByte(text, ' ') < 0 {
 		return l, false
 	}
-	return l, l.saysTotal || saysRows
+	l.count = -1
+	var saysRows, inName bool
+	for word := range strings.FieldsSeq(text) {
+		word = strings.TrimSuffix(strings.Trim(word, "():*=,-."), "(s")
+		n, isCount := parseCount(word)
+		switch {
+		case isAnyOf(word, "total", "totals", "subtotal", "sub-total", "sum", "trailer"):
+			l.saysTotal = true
+		case word == "", inName, isAnyOf(word, "grand", "sub", "batch", "file", "report", "page", "daily", "control", "amount", "number",
+			"of", "all", "affected", "selected", "returned", "fetched"):
+		case isAnyOf(word, "count", "row", "rows", "record", "records", "item", "items", "entries", "payments", "postings", "transactions", "transfers"):
+			saysRows = true
+		case measureOf(word) != netOrGross:
+			l.measure = measureOf(word)
+			l.saysTotal = l.saysTotal || l.measure == netSum && !l.namesGroup
+		case isCount:
+			l.count = n
+		case l.saysTotal && !l.namesGroup && hasDigit(word) && strings.ContainsAny(word, ".$"):
+			l.figure = word
+		default:
+			l.namesGroup, inName = true, isAnyOf(word, "for", "by")
+		}
+	}
+	if l.namesGroup = l.namesGroup || l.count >= 0 && !saysRows; l.namesGroup {
+		l.count = -1
+	}
+	return l, l.saysTotal || saysRows && !l.namesGroup
+}
+
+func measureOf(word string) measure {
+	switch s := parseSide(word); {
+	case s == debit:
+		return debitSum
+	case s == credit:
+		return creditSum
+	case isAnyOf(word, "net"):
+		return netSum
+	case isAnyOf(word, "gross"):
+		return grossSum
+	case isAnyOf(word, "fee", "fees"):
+		return feeSum
+	}
+	return netOrGross
 }
 
 func parseCount(text string) (int, bool) {
@@ -70,29 +85,31 @@ func parseCount(text string) (int, bool) {
 	return n, err == nil
 }
 
-// isRemark reports whether the record is a report's ruling or footer. Any other lone cell could be
-// the stump of an entry, and is left to be refused as one.
+var (
+	footer       = regexp.MustCompile(`(?i)^[-*= ]*(#|end|page|generated|exported|printed|created|completion|report|source|note):? .`)
+	balanceLabel = regexp.MustCompile(`(?i)^[-*= ]*((beginning|opening|starting|previous|prior|ending|closing|ledger|available|current|new|daily|account) )*` +
+		`bal(ance|\.)?( ((brought|carried) )?forward| [bc]/f)?( as of| on)?[-*=:/\d ]*$`)
+)
+
+// isRemark reports whether the record is a report's ruling, footer, repeated title or balance. Any
+// other could be the stump of an entry, and is left to be refused as one.
 func (f *fields) isRemark() bool {
-	first := f.cells[0].text
-	if first == "" || isDigit(first[0]) {
-		return false
-	}
-	if isRuling(f.cells) {
+	first := f.cells[slices.IndexFunc(f.cells, cell.isFilled)].text
+	switch {
+	case len(f.header.titles) > 0 && !f.header.fits(f.record) && slices.Contains(f.header.titles, f.wording()):
+		return true
+	case f.filled() == 1 && footer.MatchString(first):
+		return !isLabel(first)
+	case f.isUnnamed() && slices.ContainsFunc(f.cells, func(c cell) bool { return len(c.text) > 2 && !isDigit(c.text[0]) && balanceLabel.MatchString(c.text) }):
 		return true
 	}
-	if f.filled() > 1 {
-		return false
-	}
-	opening, rest, _ := strings.Cut(strings.TrimLeft(first, "*-= "), " ")
-	return rest != "" && isAnyOf(strings.TrimSuffix(opening, ":"),
-		"#", "end", "page", "generated", "exported", "printed", "created", "report", "source", "note") && !isLabel(first)
+	return !slices.ContainsFunc(f.cells, func(c cell) bool { return strings.Trim(c.text, "-=_+ ") != "" })
 }
 
-func isRuling(cells []cell) bool {
-	for _, c := range cells {
-		if c.text != "" && isLetter(c.text[0]) || strings.Trim(c.text, "-=_+ ") != "" {
-			return false
-		}
-	}
-	return true
+// isUnnamed reports whether the record is of a ledger, and has no id that would show it to be a posting.
+func (f *fields) isUnnamed() bool {
+	return f.key < 0 && !slices.ContainsFunc(f.ids, func(at int) bool {
+		text := f.at(at).text
+		return recon.RealID(text) != "" && !isNull(text) && !isLabel(text) && !balanceLabel.MatchString(text)
+	})
 }

@@ -11,6 +11,20 @@ type Layout struct {
 	parts []*partLayout
 	// passedOver names the sheets and zip members that hold no table.
 	passedOver []string
+	// Skipped counts the rows that skip_rows or the core's own marks left out.
+	Skipped int
+	// Needs is nil until reading has begun.
+	Needs *Needs
+}
+
+// Needs is what a file has shown that the Options of its Table of settings lack.
+type Needs struct {
+	Table   string
+	Options Options
+	Doubted []UnreadColumn
+	// Missing are columns with no header, OddDates some that fit a [DateFormat], and MayBeTotals labels, in quotes.
+	Missing, OddDates, MayBeTotals []string
+	ImpliedDecimals, DecimalMark   bool
 }
 
 type partLayout struct {
@@ -44,15 +58,10 @@ func (l Layout) String() string {
 // Ignored lists, in quotes, the headers that feed no column.
 func (l Layout) Ignored() (titles []string) {
 	for _, p := range l.parts {
-		titles = p.addIgnored(titles)
-	}
-	return titles
-}
-
-func (p *partLayout) addIgnored(titles []string) []string {
-	for _, at := range p.header.ignored() {
-		if title := p.header.at(at).text; title != "" && !slices.Contains(titles, quote(title)) {
-			titles = append(titles, quote(title))
+		for _, title := range p.header.ignored() {
+			if !slices.Contains(titles, quote(title)) {
+				titles = append(titles, quote(title))
+			}
 		}
 	}
 	return titles
@@ -66,11 +75,11 @@ func (p *partLayout) lines() []string {
 			lines = append(lines, fmt.Sprintf("  %-19s from column %d, %q", c.name, at+1, h.at(at).text))
 		}
 	}
-	if ignored := p.addIgnored(nil); len(ignored) > 0 {
-		lines = append(lines, "Ignored columns: "+strings.Join(ignored, ", "))
+	if ignored := h.ignored(); len(ignored) > 0 {
+		lines = append(lines, "Ignored columns: "+quoteAll(ignored))
 	}
 	if p.remarks > 0 {
-		lines = append(lines, fmt.Sprintf("Remarks and repeated headers passed over: %d", p.remarks))
+		lines = append(lines, fmt.Sprintf("Titles, balances and other remarks passed over: %d", p.remarks))
 	}
 	switch {
 	case p.totalsLine == 0:

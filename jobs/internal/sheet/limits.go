@@ -10,6 +10,10 @@ const (
 	// maxHeaderDepth is how many rows that are not blank are searched for the header.
 	maxHeaderDepth = 100
 
+	// maxDoubtedRows is how far a file is read for advice once a column has refused it.
+	maxDoubtedRows = 10_000
+
+	maxMerges        = 1_000_000
 	maxZipEntries    = 1000
 	maxUnzippedBytes = 4 << 30
 	// maxHeldBytes bounds what cannot stream: a workbook's shared text, and a workbook in a zip.

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"payrecon/recon"
 )
 
 // DateOrder says which of month and day comes first in a date such as 05/06/2026.
@@ -29,12 +31,22 @@ type Options struct {
 	// Encoding applies to text without a byte-order mark. The default is UTF-8.
 	Encoding  string
 	DateOrder DateOrder
+	// DateFormat, if set, is the only form of a date beside 2026-05-22.
+	DateFormat DateFormat
+	// ImpliedDecimals says that amounts are whole cents. Without it, one that is padded with zeros is refused.
+	ImpliedDecimals *bool
+	// SkipRows leaves out each row that has one of these values under that header.
+	SkipRows map[string][]string
+	// IgnoreColumns are headers that are known to change nothing.
+	IgnoreColumns []string
 	// DecimalMark is "." or ",". Without it, an amount that reads two ways is refused.
 	DecimalMark string
 	// Zone is for times written without an offset. The default is UTC.
 	Zone *time.Location
 	// Settlement says that a ledger file is a clearing account's, and not the customers'.
 	Settlement bool
+	// Routing is the bank's own number, which a statement must not contradict.
+	Routing recon.RoutingNumber
 }
 
 // Check validates the options for [TransferColumns], [LedgerColumns] or [StatementColumns]. An error
@@ -51,6 +63,9 @@ func (o Options) Check(columns []string) error {
 	}
 	if o.DecimalMark != "" && o.DecimalMark != "." && o.DecimalMark != "," {
 		return fmt.Errorf(`decimal_mark is %q: use "." or ","`, o.DecimalMark)
+	}
+	if o.DateFormat != "" && !o.DateFormat.isWhole() {
+		return fmt.Errorf(`date_format is %q: spell a whole date with C, YY, YYYY, MM, MON, DD and DDD, as in "CYYMMDD" or "YY/MM/DD"`, o.DateFormat)
 	}
 	_, err := o.encoding()
 	return err

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -143,6 +144,8 @@ var otherFormats = []struct{ magic, advice string }{
 	{"%PDF-", "a PDF: export the table as CSV or xlsx"},
 }
 
+var markup = regexp.MustCompile(`(?i)^\s*(<[?!]|<(html|head|body|meta|style|table|div|workbook)\b|MIME-Version:)`)
+
 func (o *opener) openText(content *bufio.Reader, p part) error {
 	for _, format := range otherFormats {
 		if startsWith(content, format.magic) {
@@ -155,7 +158,11 @@ func (o *opener) openText(content *bufio.Reader, p part) error {
 	}
 	undecodable := fmt.Sprintf(`holds bytes that are not %s text: set %s.encoding to the file's own, such as "windows-1252" or "utf-16le"`,
 		o.options.encodingName(), o.section)
-	text, err := newDelimited(transform.NewReader(content, unicode.BOMOverride(encoding.NewDecoder())), undecodable, o.score)
+	decoded := bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(encoding.NewDecoder())))
+	if start, _ := decoded.Peek(512); markup.Match(start) { // A failure to read comes up again with the next read.
+		return p.blame(errors.New("this is a web page or XML, whatever its name says: open it in a spreadsheet, and save it as CSV or xlsx"))
+	}
+	text, err := newDelimited(decoded, undecodable, o.score)
 	if err != nil {
 		return p.blame(err)
 	}

@@ -1,10 +1,8 @@
 package sheet
 
 import (
-	"crypto/sha256"
 	"io"
 	"slices"
-	"strings"
 
 	"payrecon/recon"
 )
@@ -21,35 +19,43 @@ const (
 	colDescription
 	colPostingID
 	colCode
+	colReversal
 )
 
 // ledgerSchema's aliases are jXchange's names, and those that core reports commonly print.
 var ledgerSchema = schema{
-	section: "ledger",
+	section:  "ledger",
+	wariness: doubtsMeaning,
+	// These are those of Jack Henry's cores.
+	deletionMarks: map[string][]string{"Dlt": {"Y"}, "TrnStat": {"D"}},
 	columns: []column{
 		colPostDate: {name: "post_date", need: required, role: anchor, vague: "date",
 			aliases: []string{"postdt", "postingdate", "posteddate", "dateposted"}},
 		colAccount: {name: "account", need: required, role: anchor,
 			aliases: []string{"acctid", "acct", "acctno", "accountid", "accountno", "accountnumber"}},
 		colAmount: {name: "amount", need: either, role: amountRole, aliases: []string{"amt", "amountusd"}},
-		colType: {name: "type",
-			aliases: []string{"trntype", "dc", "drcr", "crdr", "debitcredit", "creditdebit"}},
-		colDebit:       {name: "debit", need: either, role: debitRole, aliases: []string{"dr", "debits", "debitamount"}},
-		colCredit:      {name: "credit", need: either, role: creditRole, aliases: []string{"cr", "credits", "creditamount"}},
-		colReceiptID:   {name: "receipt_id", vague: "receipt", aliases: []string{"trnrcptid"}},
-		colReference:   {name: "reference", aliases: []string{"efttrnid", "ref"}},
+		colType: {name: "type", role: sideRole,
+			aliases: []string{"trntype", "dc", "drcr", "crdr", "debitcredit", "creditdebit", "cdtdbtind", "drcrind", "drcrindicator",
+				"debitcreditindicator", "creditdebitindicator", "sign", "amountsign"}},
+		colDebit:       {name: "debit", need: either, role: debitRole, aliases: []string{"dr", "debits", "debitamount", "withdrawal", "withdrawals"}},
+		colCredit:      {name: "credit", need: either, role: creditRole, aliases: []string{"cr", "credits", "creditamount", "deposit", "deposits"}},
+		colReceiptID:   {name: "receipt_id", role: idRole, vague: "receipt", aliases: []string{"trnrcptid"}},
+		colReference:   {name: "reference", role: idRole, aliases: []string{"efttrnid", "ref"}},
 		colDescription: {name: "description", aliases: []string{"eftdesc", "rmk", "memo"}},
-		colPostingID:   {name: "posting_id", aliases: []string{"histrecid"}},
+		colPostingID:   {name: "posting_id", role: idRole, aliases: []string{"histrecid"}},
 		colCode:        {name: "transaction_code", aliases: []string{"trncodecode", "trncode", "trancode"}},
+		colReversal:    {name: "reversal", need: onRequest, role: sideRole},
+		currency,
 	},
 }
 
 // settlementSchema is for a clearing account, whose export need not name it.
 var settlementSchema = func() schema {
-	columns := slices.Clone(ledgerSchema.columns)
-	account := &columns[colAccount]
+	s := ledgerSchema
+	s.columns = slices.Clone(s.columns)
+	account := &s.columns[colAccount]
 	account.need, account.aliases = optional, slices.Concat(account.aliases, []string{"glacctid", "glaccount"})
-	return schema{section: ledgerSchema.section, columns: columns}
+	return s
 }()
 
 // LedgerColumns lists our names for the columns of a ledger file.
@@ -59,7 +65,8 @@ var LedgerColumns = columnNames(ledgerSchema.columns)
 // digest and occurrence. With [Options.Settlement] it is turned to the customer's side, and has no account.
 func Postings(f *io.SectionReader, o Options) *Table[recon.Posting] {
 	if o.Settlement {
-		return &Table[recon.Posting]{file: f, options: o, schema: settlementSchema, read: readClearingPosting}
+		read := func(f *fields) recon.Posting { return readPosting(f).FromClearingAccount() }
+		return &Table[recon.Posting]{file: f, options: o, schema: settlementSchema, read: read}
 	}
 	return &Table[recon.Posting]{file: f, options: o, schema: ledgerSchema, read: readPosting}
 }
@@ -81,6 +88,12 @@ func ArrivingPostings(f *io.SectionReader, o Options) *Table[recon.Posting] {
 
 // readPosting allows an account in a number cell, because the ledger's compare without leading zeros.
 func readPosting(f *fields) recon.Posting {
+	// These belong to the first row of a merge alone, and a stored posting's identity rests on that.
+	for id := colReceiptID; id <= colCode; id++ {
+		if f.cell(id).merged {
+			f.cells[f.header.index[id]] = cell{}
+		}
+	}
 	f.require(colPostDate)
 	if !f.options.Settlement {
 		f.require(colAccount)
@@ -88,44 +101,17 @@ func readPosting(f *fields) recon.Posting {
 	posting := recon.Posting{
 		Date:        f.date(colPostDate),
 		Account:     recon.Account(postingIdentifier(f, colAccount)),
-		Amount:      postingAmount(f),
+		Amount:      postingAmount(f) * reversal(f),
 		ReceiptID:   recon.ReceiptID(postingIdentifier(f, colReceiptID)),
 		Reference:   f.limit(colReference, f.identifier(colReference), maxTextLength),
 		Description: f.limit(colDescription, f.text(colDescription), maxTextLength),
 		PostingID:   postingIdentifier(f, colPostingID),
 		Code:        postingIdentifier(f, colCode),
 	}
-	f.addToTotals(posting.Amount, 0)
+	f.addEntry(posting.Amount, 0)
 	return posting
 }
 
 func postingIdentifier(f *fields, id columnID) string {
 	return f.limit(id, f.identifier(id), maxIDLength)
-}
-
-// readClearingPosting turns a clearing account's entry round: a credit to it is a customer's debit.
-//
-// Its account is not the customer's, so it is left out. But like entries on two clearing accounts
-// are two postings, even in two files, so a tag joins the field on which the identity rests.
-func readClearingPosting(f *fields) recon.Posting {
-	posting := readPosting(f)
-	switch account := strings.TrimLeft(string(posting.Account), "0"); {
-	case account == "":
-	case posting.PostingID != "":
-		posting.PostingID += " " + clearingTag(account)
-	default:
-		posting.Description = strings.TrimSpace(posting.Description + " " + clearingTag(account))
-	}
-	posting.Account, posting.Amount = "", -posting.Amount
-	return posting
-}
-
-// clearingTag has no digits, so it shows no account number and cannot be taken for a track id.
-func clearingTag(account string) string {
-	sum := sha256.Sum256([]byte(account))
-	letters := sum[:8]
-	for i, b := range letters {
-		letters[i] = 'a' + b%26
-	}
-	return "[clearing " + string(letters) + "]"
 }

@@ -64,14 +64,14 @@ func TestRefusedPostings(t *testing.T) {
 		"2026-05-22|1|5.00 CR|D||":         "amount is written as a credit, but type says debit",
 		"2026-05-22|1|-5.00|D||":           "amount is a debit signed unlike the debits above",
 		"2026-05-22|1|5.00|||":             "type is empty, and the amount has no sign",
-		"2026-05-22|1|5.00|ACH||":          `type "ACH" is not D, C`,
+		"2026-05-22|1|5.00|ACH||":          `type "ACH" is not a side`,
 		"|1|5.00|D||":                      "post_date is empty",
 		"2026-02-30|1|5.00|D||":            `post_date "2026-02-30" is not a day of the calendar`,
 		"13/13/2026|1|5.00|D||":            `post_date "13/13/2026" is not a day of the calendar`,
 		"1/1/1970|1|5.00|D||":              `post_date "1/1/1970" is not in this century`,
-		"22/05/2026|1|5.00|D||":            `post_date "22/05/2026" has its day and month the other way round: if the file has the day first, set ledger.date_order`,
+		"22/05/2026|1|5.00|D||":            `post_date "22/05/2026" has its day and month the other way round: set ledger.date_format or ledger.date_order`,
 		"05.06.2026|1|5.00|D||":            `post_date "05.06.2026" could have its day or its month first`,
-		"46164|1|5.00|D||":                 `post_date "#####" is not a date`,
+		"46164|1|5.00|D||":                 `post_date "46164" is not a date`,
 		"2026-05-22 25:00|1|5.00|D||":      `post_date "2026-05-22 25:00" does not end in a time`,
 		"2026-05-22||5.00|D||Payments":     "account is empty",
 		"2026-05-22|6.93217E+12|5.00|D||":  "account was turned into scientific notation",
@@ -94,8 +94,8 @@ func TestSidesAreNeverGuessed(t *testing.T) {
 		"debit,credit\n2026-05-22,1,5,\n2026-05-22,1,(5),": "line 3: debit is a debit signed unlike the debits above",
 		"debit,credit,amount\n2026-05-22,1,5,,6":           "line 2: amount disagrees with the debit column",
 		"debit,credit,type\n2026-05-22,1,5,,C":             "line 2: amount is written as a debit, but type says credit",
-		"debit,Deposits\n2026-05-22,1,0.00,5.00":           "line 2: amount is zero, and the other side has no column",
-		"amount,Side\n2026-05-22,1,5,DR":                   `line 2: type has no column, but "Side" seems to mark this row as a debit`,
+		"debit,Incoming\n2026-05-22,1,0.00,5.00":           "line 2: amount is zero, and the other side has no column",
+		"amount,Side\n2026-05-22,1,5,DR":                   `column 4, "Side", may change a row's side`,
 		"amount\n2026-05-22,1,\"12,50\"":                   `line 2: amount "12,50" could be read two ways`,
 		"amount\n2026-05-22,1,50\n2026-05-22,1,100CR":      "some amounts are marked CR and none is a debit",
 	} {
@@ -111,12 +111,12 @@ func TestDebitsMayAllBeNegative(t *testing.T) {
 }
 
 func TestSettlementSideIsReversed(t *testing.T) {
-	const content = "post_date,amount,type,description\n2026-05-22,5.00,C,Payments\n2026-05-22,5.00,C,Daily total\n" +
+	const content = "post_date,amount,type,description\n2026-05-22,4.00,C,Payments\n2026-05-22,6.00,C,Daily total\n" +
 		"2026-05-22,2.00,D,\nTotal credits,10.00,,\n"
 	date := day("2026-05-22")
 	wantRows(t, ledgerOf(content, Options{Settlement: true}),
-		recon.Posting{Date: date, Amount: -5_00, Description: "Payments"},
-		recon.Posting{Date: date, Amount: -5_00, Description: "Daily total"},
+		recon.Posting{Date: date, Amount: -4_00, Description: "Payments"},
+		recon.Posting{Date: date, Amount: -6_00, Description: "Daily total"},
 		recon.Posting{Date: date, Amount: 2_00})
 	wantProblem(t, ledgerOf(content, Options{}), "no column for account")
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ func quote(text string) string {
 	if runes := []rune(text); len(runes) > longest {
 		text = string(runes[:longest]) + "…"
 	}
-	if mayHoldAccount(text) {
+	if longNumber.MatchString(text) || anyNumber.MatchString(text) && !dashedDate.MatchString(text) {
 		text = strings.Map(func(r rune) rune {
 			if unicode.IsDigit(r) {
 				return '#'
@@ -24,16 +25,19 @@ func quote(text string) string {
 	return strconv.Quote(text)
 }
 
-func mayHoldAccount(text string) bool {
-	digits, run, longestRun := 0, 0, 0
-	for i := range len(text) {
-		if isDigit(text[i]) {
-			digits, run = digits+1, run+1
-			longestRun = max(longestRun, run)
-		} else {
-			run = 0
-		}
+var (
+	longNumber = regexp.MustCompile(`(^|[^.\d])\d{6}`)
+	// anyNumber is four digits or more, with none of the marks of an amount or a date.
+	anyNumber  = regexp.MustCompile(`^([^.,/:$\d]*\d){4}[^.,/:$]*$`)
+	dashedDate = regexp.MustCompile(`^(20\d\d-\w{1,3}-\d\d?|\d\d?-\w{1,3}-(20)?\d\d)$`)
+)
+
+func quoteAll(texts []string) string { return joinWith(texts, quote) }
+
+func joinWith(texts []string, spell func(string) string) string {
+	spelled := make([]string, len(texts))
+	for i, text := range texts {
+		spelled[i] = spell(text)
 	}
-	isISODate := len(text) == 10 && strings.HasPrefix(text, "20") && text[4] == '-' && text[7] == '-'
-	return longestRun >= 6 || digits >= 4 && !isISODate && !strings.ContainsAny(text, ".,/:$")
+	return strings.Join(spelled, ", ")
 }

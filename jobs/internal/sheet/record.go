@@ -1,11 +1,16 @@
 package sheet
 
+import (
+	"strings"
+	"unicode"
+)
+
 // grid is the cells of one text file or one sheet.
 type grid interface {
 	// next returns the next record that is not blank, or io.EOF. Its cells last until the next call.
 	next() (record, error)
-	// expect tells how many cells the header has.
-	expect(width int)
+	// expect gives the header's cells.
+	expect(header []cell)
 }
 
 // record is one row of cells, not yet understood.
@@ -24,7 +29,11 @@ type record struct {
 type cell struct {
 	text string
 	kind cellKind
+	// merged is set when the value is that of the cell above.
+	merged bool
 }
+
+func (c cell) isFilled() bool { return c.text != "" }
 
 // cellKind is how a workbook stores a cell. In delimited text, every cell is text.
 type cellKind uint8
@@ -53,4 +62,17 @@ func (r record) filled() int {
 		}
 	}
 	return count
+}
+
+func (r record) text() string {
+	var text strings.Builder
+	for _, c := range r.cells {
+		text.WriteString(c.text + " ")
+	}
+	return text.String()
+}
+
+// wording is the record's letters alone, so that a title is the same whatever its page or date.
+func (r record) wording() string {
+	return strings.Join(strings.FieldsFunc(r.text(), func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }

@@ -3,6 +3,7 @@ package sheet
 import (
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (f headerFinder) eachKey(g grid, visit func(line int, key string, showsSend
 		if found := f.keyPositions(r); len(found) > 0 && (positions == nil || !resemblesEntry(r)) {
 			positions, witnesses = found, f.witnesses(r)
 			waiting = slices.DeleteFunc(waiting, func(r record) bool { return !resemblesEntry(r) })
-			g.expect(len(r.cells))
+			g.expect(r.cells)
 		} else {
 			r.cells = slices.Clone(r.cells)
 			waiting = append(waiting, r)
@@ -82,4 +83,29 @@ func (f headerFinder) keyPositions(r record) []int {
 // keyText is the cell as a database can compare it.
 func keyText(c cell) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(unguard(c.text), "\x00", ""), "\uFFFD")
+}
+
+// signOfSend matches headers, as [headerKey] spells them, that feed no column but show a payment as made.
+var signOfSend = regexp.MustCompile(`^(trn|payment|core)?(receipt|rcpt)(id|no|nbr|num|number|ref|reference)?$` +
+	`|^(date|time|datetime|when)(paid|sent|settled)(utc)?$|^(paid|sent|settled)(on|at|dt|date|time|datetime|timestamp)(utc)?$`)
+
+// witnesses are the positions of the cells in which a row would show that its payment was sent.
+type witnesses []int
+
+func (f headerFinder) witnesses(header record) (found witnesses) {
+	for at, title := range header.cells {
+		key := headerKey(title.text)
+		feeds := func(c column) bool { return c.witness && f.claim(c, title.text, key) != noClaim }
+		if slices.ContainsFunc(f.schema.columns, feeds) || signOfSend.MatchString(key) && !f.mapped[key] {
+			found = append(found, at)
+		}
+	}
+	return found
+}
+
+// attest does not ask that the cell be readable. In a damaged row, it may be anywhere or cut off.
+func (w witnesses) attest(r record) bool {
+	return slices.ContainsFunc(w, func(at int) bool {
+		return r.damage != "" || r.at(at).kind == errorCell || r.at(at).text != "" && !isNull(r.at(at).text)
+	})
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,13 +11,13 @@ import (
 type schema struct {
 	// section is where its settings are, such as "ledger".
 	section string
+	// columns end with [currency].
 	columns []column
-	// hint ends the message about missing columns.
-	hint string
-	// refusal ends the message about a forbidden column.
-	refusal string
-	// vetIgnored, if set, says why a header that feeds no column refuses the file, or gives "".
-	vetIgnored func(key string, mapping map[string]string) string
+	// hint ends the messages about missing and unread columns.
+	hint     string
+	wariness wariness
+	// deletionMarks are skip_rows that need no setting.
+	deletionMarks map[string][]string
 }
 
 // key gives the column that names an entry, or -1.
@@ -39,6 +40,10 @@ type column struct {
 	witness bool
 }
 
+func (c column) isHeaded(key string) bool {
+	return key != "" && (key == headerKey(c.name) || key == c.vague || slices.Contains(c.aliases, key))
+}
+
 // need says whether a file must have a column.
 type need uint8
 
@@ -50,7 +55,10 @@ const (
 	required
 	// either marks a set of columns of which one is enough.
 	either
+	// forbidden shows that the payments were made already.
 	forbidden
+	// onRequest is read only where the settings name its header.
+	onRequest
 )
 
 // role is what a column means for telling a totals row from an entry, and for checking it.
@@ -62,6 +70,10 @@ const (
 	anchor
 	// keyRole names an entry, which a totals row never does.
 	keyRole
+	// idRole may name an entry.
+	idRole
+	// sideRole and those after it decide what an entry adds to the totals.
+	sideRole
 	debitCountRole
 	creditCountRole
 	amountRole
@@ -90,4 +102,15 @@ func headerKey(header string) string {
 		}
 		return -1
 	}, header)
+}
+
+func sameHeader(a, b string) bool {
+	return headerKey(a) == headerKey(b) && (headerKey(a) != "" || a == b)
+}
+
+var headerWord = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+`)
+
+// headerWords spells "TrnStat" and "TRN_STAT" as "trn stat".
+func headerWords(header string) string {
+	return strings.ToLower(strings.Join(headerWord.FindAllString(header, -1), " "))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"payrecon/recon"
 )
@@ -36,13 +37,17 @@ type signHabits struct {
 	// minusDebits and plainDebits are about amounts that a type or a column makes debits.
 	minusDebits, plainDebits bool
 	debits, saysCR, unmarked bool
+	signedTypes, wordedTypes bool
+	// isUnmarked is about the latest row alone.
+	isUnmarked bool
 }
 
 func (h *signHabits) note(a amount, stated side) {
 	shown := cmp.Or(stated, a.side)
 	h.debits = h.debits || shown == debit
 	h.saysCR = h.saysCR || a.worded && shown == credit
-	h.unmarked = h.unmarked || shown == unsigned && a.size != 0
+	h.isUnmarked = shown == unsigned && a.size != 0
+	h.unmarked = h.unmarked || h.isUnmarked
 }
 
 // check refuses the style of report that marks only its credits, all of whose debits would turn round.
@@ -69,33 +74,36 @@ func (f *fields) followDebitSign(id columnID, a amount) bool {
 
 // postingType reads the type, which may be left out only where the amount shows its own side.
 func postingType(f *fields, a amount) side {
-	text := f.value(colType).text
-	stated := parseSide(text)
+	text := unguard(f.cell(colType).text)
+	stated := parseType(text)
+	isSign := stated != parseSide(text)
 	switch {
+	// Among words, a dash is how a report writes nothing.
+	case isSign && f.signs.wordedTypes, stated != unsigned && !isSign && f.signs.signedTypes:
+		f.fault(colType, "mixes signs and words: give D or C in every row")
 	case stated != unsigned:
-	case text != "":
-		f.fault(colType, quote(text)+` is not D, C, DR, CR, Debit or Credit: if the column means something else, `+
+		f.signs.signedTypes, f.signs.wordedTypes = isSign, !isSign
+	case f.value(colType).text != "":
+		f.fault(colType, quote(text)+` is not a side such as D, Credit, DBIT or Withdrawal: if the column means something else, `+
 			`name the right one in [ledger.columns], or set type = "" there`)
-	case a.side != unsigned || a.size == 0:
-	case f.header.has(colType):
-		f.fault(colType, "is empty, and the amount has no sign: give D or C")
+	case a.side != unsigned || a.size == 0 || !f.header.has(colType):
+	case strings.Contains(headerKey(f.header.at(f.header.index[colType]).text), "sign"):
+		return credit
 	default:
-		refuseUnmappedType(f)
+		f.fault(colType, "is empty, and the amount has no sign: give D or C")
 	}
 	return stated
 }
 
-// refuseUnmappedType keeps debits from being read as credits for want of a header that we know.
-func refuseUnmappedType(f *fields) {
-	if _, decided := f.options.Columns["type"]; decided {
-		return
+// reversal is -1 for a row that keeps the side of the posting that it undoes.
+func reversal(f *fields) recon.Cents {
+	switch text := f.value(colReversal).text; {
+	case isAnyOf(text, "y", "yes", "true", "t", "1", "r", "reversal"):
+		return -1
+	case !isAnyOf(text, "", "n", "no", "false", "f", "0"):
+		f.fault(colReversal, quote(text)+" is neither yes nor no")
 	}
-	for _, at := range f.ignored {
-		if parseSide(f.at(at).text) == debit {
-			f.fault(colType, fmt.Sprintf(`has no column, but %s seems to mark this row as a debit: `+
-				`name it as type in [ledger.columns], or set type = "" there`, quote(f.header.at(at).text)))
-		}
-	}
+	return 1
 }
 
 // debitOrCredit reads a row that has a column for each side. The unused one is empty or zero.

@@ -3,6 +3,9 @@ package sheet
 import (
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
+	"strings"
 
 	"payrecon/recon"
 )
@@ -14,11 +17,13 @@ const (
 	colSentAmount
 	colReceivedCount
 	colReceivedAmount
+	colRouting
 )
 
 // statementSchema has no aliases of debit and credit: whose they are differs from report to report.
 var statementSchema = schema{
-	section: "statement",
+	section:  "statement",
+	wariness: doubtsMeaning,
 	columns: []column{
 		colDate: {name: "date", need: required, role: anchor,
 			aliases: []string{"day", "businessdate", "businessday", "cycledate", "settlementdate", "statementdate"}},
@@ -32,6 +37,8 @@ var statementSchema = schema{
 			aliases: []string{"countreceived", "numberreceived", "receiveditems", "itemsreceived", "receivedvolume", "receivecount", "inboundcount", "incomingcount"}},
 		colReceivedAmount: {name: "received_amount", need: required, role: creditRole,
 			aliases: []string{"amountreceived", "receivedamt", "receivedvalue", "valuereceived", "receiveamount", "inboundamount", "incomingamount"}},
+		colRouting: {name: "routing_number", need: incidental, aliases: []string{"routing", "routingno", "rtn", "aba", "abanumber", "instrtid"}},
+		currency,
 	},
 }
 
@@ -48,7 +55,9 @@ func Statement(f *io.SectionReader, o Options) *Table[recon.StatementLine] {
 	read := func(f *fields) recon.StatementLine {
 		line := readStatementLine(f)
 		key := railDay{line.Date, line.Rail}
-		if first, again := lines[key]; again {
+		if first, again := lines[key]; f.skipping {
+			return line
+		} else if again {
 			f.fault(colDate, fmt.Sprintf("is given for %s on line %d too: give one row for each day and rail", line.Rail, first))
 		} else if line.Date != 0 && line.Rail != "" {
 			lines[key] = f.line
@@ -59,21 +68,43 @@ func Statement(f *io.SectionReader, o Options) *Table[recon.StatementLine] {
 }
 
 func readStatementLine(f *fields) recon.StatementLine {
-	for id := range statementSchema.columns {
-		f.require(columnID(id))
+	for id := range colRouting {
+		f.require(id)
 	}
+	refuseOtherBank(f)
 	line := recon.StatementLine{
 		Date:     f.date(colDate),
 		Rail:     statementRail(f),
 		Sent:     statementTotal(f, colSentCount, colSentAmount),
 		Received: statementTotal(f, colReceivedCount, colReceivedAmount),
 	}
-	f.totals.add(tally{
+	f.addToTotals(tally{
 		debits: line.Sent.Amount, debitRows: line.Sent.Count,
 		credits: line.Received.Amount, creditRows: line.Received.Count,
 	})
-	f.totals.incomplete = f.totals.incomplete || len(f.faults) > 0
 	return line
+}
+
+var titledRouting = regexp.MustCompile(`(?i)\b(?:routing|rtn|aba)\D{0,20}(\d{8,9})\b`)
+
+// refuseOtherBank goes by the row's routing number, or else by those in the titles.
+func refuseOtherBank(f *fields) {
+	named := []string{f.value(colRouting).text}
+	if named[0] == "" {
+		named = nil
+		for _, title := range f.header.above {
+			for _, match := range titledRouting.FindAllStringSubmatch(title.text(), -1) {
+				named = append(named, match[1])
+			}
+		}
+	}
+	// A number cell has lost its leading zero.
+	isOurs := func(number string) bool {
+		return strings.TrimLeft(number, "0") == strings.TrimLeft(string(f.options.Routing), "0")
+	}
+	if len(named) > 0 && !slices.ContainsFunc(named, isOurs) {
+		f.fault(colRouting, fmt.Sprintf("is %.9q, but institution.routing_number is %s: this is another bank's statement", named[0], f.options.Routing))
+	}
 }
 
 func statementRail(f *fields) recon.Rail {

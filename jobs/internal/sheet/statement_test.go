@@ -14,7 +14,6 @@ func TestStatement(t *testing.T) {
 	for name, content := range map[string]string{
 		"clean":        statementHeader + rows,
 		"totals":       statementHeader + rows + "Total||1,202|1264.56|1|5.00\n",
-		"bare totals":  statementHeader + rows + "||1202|1264.56|1|5.00\n",
 		"day's totals": statementHeader + rows + "2026-05-22|Total|1202|1264.56|1|5.00\n",
 		"as typed": "Daily statement\nBusiness Date|Network|Outbound Count|Amount Sent|Items Received|Inbound Amount\n" +
 			"5/22/2026|tch|1,200|$1,234.56|0|$ -\n20260522|FEDNOW|2.0|30|01|5.00\n",

@@ -3,7 +3,7 @@
 //
 // A file is one or more parts (parts.go), and each part is a grid of cells. A [schema] finds the
 // header in a grid and turns each record below it into a value, one of its [fields] at a time.
-// A new kind of table needs only a new schema.
+// A new kind of table needs only a new schema. The two grids are hand-written, and say why.
 package sheet
 
 import (
@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"sync/atomic"
 
 	"payrecon/recon"
@@ -38,6 +39,10 @@ type Row[T any] struct {
 	Faults []recon.Fault
 	// ShowsSend is set for a row of history with any trace of a send, even an unreadable one.
 	ShowsSend bool
+	// Skipped is set for a row of history that skip_rows leaves out. Its id must still never be paid.
+	Skipped bool
+	// Opens is set for the first row under a header.
+	Opens bool
 }
 
 // Table is a file that is read as rows of T.
@@ -70,7 +75,7 @@ func (t *Table[T]) Rows() iter.Seq2[Row[T], error] {
 		if t.begin != nil {
 			t.begin()
 		}
-		t.layout, t.reached = Layout{}, position{}
+		t.layout, t.reached = Layout{Needs: &Needs{Table: t.schema.section, Options: t.options}}, position{}
 		t.bytesRead.Store(0)
 		t.finished.Store(false)
 		err := t.readFile(yield)
@@ -115,55 +120,90 @@ func (t *Table[T]) readFile(yield func(Row[T], error) bool) error {
 		}
 		return p.blame(t.readPart(p, h, headers, yield))
 	}
-	if err := opener.open(io.NewSectionReader(meter{t.file, &t.bytesRead}, 0, t.file.Size())); err != nil {
-		return err
+	err := opener.open(io.NewSectionReader(meter{t.file, &t.bytesRead}, 0, t.file.Size()))
+	if err == nil && len(t.layout.parts) == 0 {
+		err = cmp.Or(noHeader, errEmpty)
 	}
-	if len(t.layout.parts) == 0 {
-		return cmp.Or(noHeader, errEmpty)
+	if missing, is := errors.AsType[*noHeaderError](err); is && missing.closest != nil {
+		t.layout.Needs.Missing = missing.closest.missing
 	}
-	return nil
+	return err
 }
 
-func (t *Table[T]) readPart(p part, h *header, headers headerFinder, yield func(Row[T], error) bool) error {
+func (t *Table[T]) readPart(p part, h *header, headers headerFinder, yield func(Row[T], error) bool) (err error) {
 	layout := newPartLayout(p, h)
 	t.layout.parts = append(t.layout.parts, layout)
-	f := newFields(h, t.options, p.delimiter)
+	f := newFields(h, p.delimiter, t.layout.Needs)
 	witnesses := headers.witnesses(h.record)
-	for {
-		var err error
+	// A column in doubt is the likeliest cause of whatever else goes wrong.
+	defer func() {
+		if !errors.Is(err, errStopped) {
+			err = cmp.Or(f.refuseUnread(), err)
+		}
+	}()
+	for opens, doubted := true, 0; doubted < maxDoubtedRows; {
 		if f.record, err = p.grid.next(); errors.Is(err, io.EOF) {
 			return f.signs.check()
 		} else if err != nil {
 			return err
 		}
-		t.reached.line = f.line
-		if h.isRepeatedBy(f.record) || f.isRemark() {
-			layout.remarks++
+		t.reached.line, f.faults, f.skipping = f.line, nil, f.isSkipped()
+		if h.isRepeatedBy(f.record) {
+			layout.remarks, opens = layout.remarks+1, true
 			continue
 		}
-		if f.isTotals() {
-			checked, err := f.checkTotals()
-			if err != nil {
-				return fmt.Errorf("line %d: %w", f.line, err)
-			}
-			layout.totalsLine, layout.totalsChecked = f.line, checked
+		if isEntry, err := f.sortOut(layout); err != nil {
+			return fmt.Errorf("line %d: %w", f.line, err)
+		} else if !isEntry {
 			continue
 		}
-		f.faults = nil
-		row := Row[T]{Place: Place{p.name, f.line}, Value: t.read(f), ShowsSend: t.named != nil && witnesses.attest(f.record)}
-		if row.Faults = f.faults; f.damage != "" {
-			// The cells may be out of place, so what seems wrong with them would only mislead.
-			row.Faults = []recon.Fault{{Problem: f.damage}}
-			f.totals.incomplete = true
-		}
-		if len(row.Faults) > 0 && headers.isHeader(f.record) {
+		row := t.readRow(f)
+		row.Place, row.Opens, row.ShowsSend = Place{p.name, f.line}, opens, t.named != nil && witnesses.attest(f.record)
+		if f.skipping {
+			t.layout.Skipped++
+		} else if len(row.Faults) > 0 && headers.isHeader(f.record) {
 			t.reached.line--
 			return fmt.Errorf("line %d is a header unlike the one on line %d: give each table a file of its own", f.line, h.line)
+		} else if f.watchValues(); slices.ContainsFunc(f.unread, (*UnreadColumn).isDoubted) {
+			doubted++
 		}
-		if !yield(row, nil) {
+		if opens = opens && f.skipping; (!f.skipping || t.named != nil) && !yield(row, nil) {
 			return errStopped
 		}
 	}
+	return nil
+}
+
+// sortOut deals with a record that is no entry.
+func (f *fields) sortOut(layout *partLayout) (isEntry bool, err error) {
+	if f.isRemark() {
+		layout.remarks++
+		return false, nil
+	}
+	isTotals := f.isTotals()
+	if !isTotals && !f.skipping {
+		isTotals, err = f.isKeyedTotals()
+	}
+	if !isTotals || f.skipping {
+		return !isTotals, err
+	}
+	layout.totalsLine = f.line
+	layout.totalsChecked, err = f.checkTotals()
+	return false, err
+}
+
+func (t *Table[T]) readRow(f *fields) Row[T] {
+	habits := f.signs
+	f.requireDollars()
+	value := t.read(f)
+	switch {
+	case f.skipping:
+		f.signs, f.faults = habits, []recon.Fault{{Problem: "is left out by " + f.setting("skip_rows")}}
+	case f.damage != "":
+		// The cells may be out of place, so what seems wrong with them would only mislead.
+		f.faults = []recon.Fault{{Problem: f.damage}}
+	}
+	return Row[T]{Value: value, Faults: f.faults, Skipped: f.skipping}
 }
 
 // meter counts the bytes that are read.

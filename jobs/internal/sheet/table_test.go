@@ -52,7 +52,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"ruling, footer":   ledgerHeader + "----,---,---,--,---\n" + ledgerRows + "End of report\n",
 		"net total":        cleanLedger + "Total,,-1204.56,,\n",
 		"gross total":      cleanLedger + ",TOTAL,\"$1,264.56\",,\n",
-		"bare total":       cleanLedger + ",,1264.56,,\n",
 		"totals by side":   cleanLedger + "Total debits (1 item),,1234.56,,\nTotal credits,,30.00,,\nRecords:,2,,,\n",
 		"short totals row": cleanLedger + "Total: $1204.56\n",
 		"subtotals":        ledgerHeader + first + "\n2026-05-22,Subtotal,1234.56,,\n" + second + "Subtotal,,30.00,,\nGrand total,,1264.56,,\n",

@@ -3,7 +3,6 @@ package sheet
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // trim removes space, and the invisible marks that pasting and joining files leave behind.
@@ -47,9 +46,4 @@ func isAnyOf(text string, words ...string) bool {
 		}
 	}
 	return false
-}
-
-func cutRune(text string) (first, rest string) {
-	_, size := utf8.DecodeRuneInString(text)
-	return text[:size], text[size:]
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,73 +13,94 @@ import (
 
 // totals adds up the entries of a part, for checking its totals rows.
 type totals struct {
-	// section has the entries since the totals row before, which is what a subtotal covers.
-	all, section tally
-	sectionEnded bool
+	all sums
+	// starts are the sums at which each group began that no total has yet closed.
+	starts     []sums
+	groupEnded bool
 	// incomplete is set once an amount could not be read, after which no sum can agree.
 	incomplete bool
 }
+
+// sums are without and with the rows that were left out, since a report may total either.
+type sums [2]tally
 
 type tally struct {
 	debits, credits, fees recon.Cents
 	debitRows, creditRows int
 }
 
-func (t *totals) add(entry tally) {
-	if t.sectionEnded {
-		t.section, t.sectionEnded = tally{}, false
+func (t tally) plus(more tally, times int) tally {
+	n := recon.Cents(times)
+	return tally{t.debits + n*more.debits, t.credits + n*more.credits, t.fees + n*more.fees,
+		t.debitRows + times*more.debitRows, t.creditRows + times*more.creditRows}
+}
+
+func (t tally) rows() int { return t.debitRows + t.creditRows }
+
+func (f *fields) addToTotals(entry tally) {
+	t := &f.totals
+	if t.groupEnded || len(t.starts) == 0 {
+		t.starts, t.groupEnded = append(t.starts, t.all), false
 	}
-	t.all.add(entry)
-	t.section.add(entry)
+	if t.all[1] = t.all[1].plus(entry, 1); !f.skipping {
+		t.all[0] = t.all[0].plus(entry, 1)
+		t.incomplete = t.incomplete || f.damage != ""
+	}
 }
 
-func (t *tally) add(more tally) {
-	t.debits, t.credits, t.fees = t.debits+more.debits, t.credits+more.credits, t.fees+more.fees
-	t.debitRows, t.creditRows = t.debitRows+more.debitRows, t.creditRows+more.creditRows
-}
-
-func (t *tally) rows() int { return t.debitRows + t.creditRows }
-
-// addToTotals counts the entry that was just read.
-func (f *fields) addToTotals(amount, fee recon.Cents) {
+func (f *fields) addEntry(amount, fee recon.Cents) {
 	if amount < 0 {
-		f.totals.add(tally{debits: -amount, debitRows: 1, fees: fee})
+		f.addToTotals(tally{debits: -amount, debitRows: 1, fees: fee})
 	} else {
-		f.totals.add(tally{credits: amount, creditRows: 1, fees: fee})
-	}
-	for _, fault := range f.faults {
-		f.totals.incomplete = f.totals.incomplete || amount == 0 || fault.Column == "fee" || fault.Column == "type"
+		f.addToTotals(tally{credits: amount, creditRows: 1, fees: fee})
 	}
 }
 
-// isTotals reports whether the record sums up others. A label is not enough, for a payment's id
-// may be "Total": the record must also lack half of what anchors an entry, and have no other id.
+// isTotals reports whether the record sums up others. It needs a label. That is not enough, for a
+// payment's id may be "Total": it must also lack half of what anchors an entry, and have no other id.
 func (f *fields) isTotals() bool {
 	if key := f.at(f.key).text; key != "" && !isLabel(key) {
 		if _, isCount := parseCount(key); !isCount {
 			return false
 		}
 	}
-	needed, lacking := max(len(f.anchors)/2, 1), 0
-	for i, at := range f.anchors {
+	lacking := 0
+	for _, at := range f.anchors {
 		if text := f.at(at).text; text == "" || isLabel(text) {
 			lacking++
-		} else if lacking+len(f.anchors)-i-1 < needed {
-			return false
 		}
 	}
-	labelled, onlyFigures, first := false, f.damage == "", true
+	if lacking < max(len(f.anchors)/2, 1) {
+		return false
+	}
+	first := slices.IndexFunc(f.cells, cell.isFilled)
 	for at, c := range f.cells {
-		if c.text == "" {
-			continue
+		if l, isLabel := parseLabel(c.text); isLabel && (at == first || l.count >= 0 || l.saysTotal && (!l.namesGroup || f.roleAt(at) == anchor)) {
+			return true
 		}
-		l, isLabel := parseLabel(c.text)
-		role := f.roleAt(at)
-		labelled = labelled || isLabel && (l.saysTotal || l.count >= 0 || first)
-		onlyFigures, first = onlyFigures && (role.isMoney() || role.isCount()) && hasDigit(c.text), false
 	}
-	return labelled || onlyFigures
+	return false
 }
+
+// isKeyedTotals is for a totals row that repeats its group's date and account. Unless it says
+// subtotal it could be a posting, such as a day's summary entry, and is refused if it adds up.
+func (f *fields) isKeyedTotals() (bool, error) {
+	if !f.isUnnamed() || len(f.totals.starts) == 0 {
+		return false, nil
+	}
+	at := slices.IndexFunc(f.cells, func(c cell) bool { l, isLabel := parseLabel(c.text); return isLabel && l.saysTotal })
+	if at < 0 || subtotal.MatchString(f.cells[at].text) {
+		return at >= 0, nil
+	}
+	if s, err := f.readSummary(); err != nil || f.at(f.anchors[0]).text != f.lastDayText || f.totals.match(s, len(f.totals.starts)-1) != nil && f.totals.match(s, 0) != nil {
+		return false, nil //nolint:nilerr // what is no total is a posting
+	}
+	f.needs.MayBeTotals = []string{quote(f.cells[at].text)}
+	return false, fmt.Errorf("%s equals the rows above, so it may be their total or a posting: leave it out with %s, or give it a posting_id",
+		quote(f.cells[at].text), f.setting("skip_rows"))
+}
+
+var subtotal = regexp.MustCompile(`(?i)\b(sub|grand)[- ]?total`)
 
 func (f *fields) roleAt(position int) role {
 	if id := slices.Index(f.header.index, position); id >= 0 {
@@ -120,18 +142,32 @@ type count struct {
 
 // checkTotals compares a totals row with the entries above it, if they could all be read.
 func (f *fields) checkTotals() (checked bool, err error) {
-	f.totals.sectionEnded = true
-	if f.totals.incomplete {
+	t := &f.totals
+	if t.groupEnded = true; t.incomplete {
 		return false, nil
 	}
 	s, err := f.readSummary()
 	if err != nil {
 		return false, err
 	}
-	if err := s.check(f.totals.all); err != nil && s.check(f.totals.section) != nil {
-		return false, fmt.Errorf("%w: rows may be missing or changed, so export the file again, or correct its totals row", err)
+	if len(t.starts) == 0 {
+		t.starts = []sums{{}}
 	}
-	return true, nil
+	for group := range slices.Backward(t.starts) {
+		if err = t.match(s, group); err == nil {
+			t.starts = t.starts[:group+1]
+			return true, nil
+		}
+	}
+	return false, fmt.Errorf("%w: rows may be missing or changed, so export the file again, or correct its totals row", err)
+}
+
+// match checks a summary against the entries since the start of a group.
+func (t *totals) match(s summary, group int) error {
+	if s.check(t.all[1].plus(t.starts[group][1], -1)) == nil {
+		return nil
+	}
+	return s.check(t.all[0].plus(t.starts[group][0], -1))
 }
 
 func (f *fields) readSummary() (summary, error) {
@@ -144,12 +180,10 @@ func (f *fields) readSummary() (summary, error) {
 		case isLabel:
 			s.measure, rows = cmp.Or(s.measure, l.measure), l.count
 			if l.figure != "" {
-				f.cells[at].text, figures = l.figure, append(figures, at)
+				figures = append(figures, at)
 			}
-		case parseSide(c.text) == debit:
-			s.measure = debitSum
-		case parseSide(c.text) == credit:
-			s.measure = creditSum
+		case parseSide(c.text) != unsigned:
+			s.measure = measureOf(c.text)
 		case f.damage == "" && role.isCount() && c.text != "":
 			var err error
 			if rows, err = f.parseWhole(c); err != nil {
@@ -157,9 +191,9 @@ func (f *fields) readSummary() (summary, error) {
 			}
 		case f.isSum(c, role):
 			figures = append(figures, at)
-		case !slices.Contains(f.ignored, at):
+		case slices.Contains(f.header.index, at) && (role != anchor || !f.header.fits(f.record)):
 			// A number far above the count is a sum of account numbers, which proves nothing.
-			if n, ok := parseCount(c.text); ok && n <= 2*f.totals.all.rows()+1000 {
+			if n, ok := parseCount(c.text); ok && n <= 2*f.totals.all[1].rows()+1000 {
 				rows = n
 			}
 		}
@@ -168,9 +202,13 @@ func (f *fields) readSummary() (summary, error) {
 		}
 	}
 	for _, at := range figures {
-		a, err := f.parseAmount(f.cells[at])
+		c := f.cells[at]
+		if l, isLabel := parseLabel(c.text); isLabel {
+			c.text = l.figure
+		}
+		a, err := f.parseAmount(c)
 		if err != nil {
-			return s, uncheckable(f.cells[at], err)
+			return s, uncheckable(c, err)
 		}
 		s.figures = append(s.figures, figure{f.measureAt(at, s.measure, len(figures)), a.size})
 	}
@@ -238,7 +276,7 @@ func (s summary) check(t tally) error {
 }
 
 // sums gives the values that a measure may have. They have no sign, since reports differ on it.
-func (t *tally) sums(m measure) []recon.Cents {
+func (t tally) sums(m measure) []recon.Cents {
 	net, gross := (t.credits - t.debits).Abs(), t.credits+t.debits
 	return [...][]recon.Cents{
 		netOrGross: {net, gross}, netSum: {net}, grossSum: {gross},

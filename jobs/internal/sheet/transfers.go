@@ -32,10 +32,9 @@ const (
 // queueSchema is for payments still to be made. The columns that say where money goes have no
 // aliases; those that betray a payment already made have many.
 var queueSchema = schema{
-	section:    "transfers",
-	hint:       ", or use --sent for payments that were already made",
-	refusal:    "so these payments were already made and must not be queued: import them with --sent",
-	vetIgnored: vetQueueHeader,
+	section:  "transfers",
+	hint:     ". Payments that were already made need --sent",
+	wariness: doubtsAll,
 	columns: []column{
 		colBusinessID:        {name: "business_id", need: required, role: keyRole},
 		colPaymentAmount:     {name: "amount", need: required, role: amountRole, aliases: []string{"amt", "amountusd"}},
@@ -54,6 +53,7 @@ var queueSchema = schema{
 		colRequestID:         {name: "request_id", need: forbidden, witness: true, aliases: []string{"xrequestid"}},
 		colTrackID:           {name: "track_id", need: forbidden, witness: true, aliases: []string{"pmthubtrakid", "trakid", "trackingid"}},
 		colAPI:               {name: "api", need: incidental},
+		currency,
 	},
 }
 
@@ -110,7 +110,7 @@ func readQueued(f *fields) recon.Request {
 func readSent(f *fields, defaultAPI recon.API) recon.Request {
 	request := readRequest(f)
 	request.Sent = &recon.SentRecord{
-		At:        f.time(colSentAt),
+		At:        f.time(colSentAt, f.options.Zone),
 		RequestID: recon.ReadRequestID(f.identifier(colRequestID)),
 		TrackID:   recon.TrackID(f.identifier(colTrackID)),
 		API:       cmp.Or(recon.API(strings.ToLower(f.identifier(colAPI))), defaultAPI),
@@ -125,19 +125,19 @@ func readRequest(f *fields) recon.Request {
 		Payment: recon.Payment{
 			Amount:            paymentAmount(f, colPaymentAmount),
 			Fee:               paymentAmount(f, colFee),
-			DebtorName:        f.text(colDebtorName),
+			DebtorName:        unwrap(f.text(colDebtorName)),
 			DebtorAccount:     recon.Account(f.paddedIdentifier(colDebtorAccount)),
 			DebtorAccountType: recon.AccountType(f.identifier(colDebtorAccountType)),
-			CreditorName:      f.text(colCreditorName),
+			CreditorName:      unwrap(f.text(colCreditorName)),
 			CreditorAccount:   recon.Account(f.paddedIdentifier(colCreditorAccount)),
 			CreditorRouting:   recon.RoutingNumber(f.paddedIdentifier(colCreditorRouting)),
 			OriginatorType:    recon.OriginatorType(f.identifier(colOriginatorType)),
-			Notes:             f.text(colNotes),
+			Notes:             unwrap(f.text(colNotes)),
 		},
-		NotBefore: f.time(colNotBefore),
+		NotBefore: f.time(colNotBefore, f.options.Zone),
 		BatchID:   f.identifier(colBatchID),
 	}
-	f.addToTotals(request.Amount, request.Fee)
+	f.addEntry(request.Amount, request.Fee)
 	return request
 }
 

@@ -126,19 +126,37 @@ func TestRefusedHistoryStillNamesItsTransfers(t *testing.T) {
 	}
 }
 
-func TestHeadersThatMustNotBeIgnoredWhenQueueing(t *testing.T) {
-	for problem, titles := range map[string][]string{
-		"looks like not_before":                          {"Not Before Date", "not_befor", "Do Not Send Before", "Send After", "Scheduled Date", "Effective Date"},
-		"suggests that these payments were already made": {"Date Paid", "paid_at", "receipt_id", "Receipt No.", "TrnRcptId", "Sent Timestamp"},
-	} {
-		for _, title := range titles {
-			wantProblem(t, queueOf(queueHeader+","+title+"\n", Options{}), "line 1: the column "+quote(title)+" "+problem)
+func TestAColumnThatIsNotReadRefusesPaymentsToMake(t *testing.T) {
+	for _, title := range []string{"Not Before Date", "not_befor", "Send After", "Due Date", "Date Paid", "receipt_id", "Status", "Dlt", "Department"} {
+		content := queueHeader + "," + title + "\nA,5" + parties + ",\n"
+		wantProblem(t, queueOf(content, Options{}), "column 8, "+quote(title)+", ")
+		table := queueOf(content, Options{IgnoreColumns: []string{strings.ToUpper(title)}})
+		wantRows(t, table, queued("A", 5_00))
+		if got := table.Layout().Ignored(); !slices.Equal(got, []string{quote(title)}) {
+			t.Errorf("ignored %s", got)
 		}
 	}
-	table := queueOf(queueHeader+",Receipt Email,Balance Before,Send After\nA,5"+parties+",,,\n", Options{Columns: map[string]string{"not_before": ""}})
-	wantRows(t, table, queued("A", 5_00))
-	if got := strings.Join(table.Layout().Ignored(), " "); got != `"Receipt Email" "Balance Before" "Send After"` {
-		t.Errorf("ignored %s", got)
+	// A column with no header counts too, once it holds anything.
+	off := Options{Columns: map[string]string{"notes": ""}}
+	wantProblem(t, queueOf(queueHeader+",\nA,5"+parties+",later\n", off), `column 8, "", is not read`)
+	wantRows(t, queueOf(queueHeader+",notes,\nA,5"+parties+",private,\n", off), queued("A", 5_00))
+}
+
+func TestPaymentsThatTheSettingsExplain(t *testing.T) {
+	content := queueHeader + ",Status,Currency\nA,0000004275" + parties + ",Ready,usd\nB,0000000900" + parties + ",VOID,EUR\n"
+	o := Options{SkipRows: map[string][]string{"status": {"Void"}}}
+	wantProblem(t, queueOf(content, o), `line 2: amount "##########" starts with zeros`)
+	o.ImpliedDecimals = new(true)
+	wantRows(t, queueOf(content, o), queued("A", 42_75))
+	wantProblem(t, queueOf(strings.Replace(content, "VOID", "Ready", 1), o), `line 3: Currency is "EUR", and only USD is read`)
+	wantProblem(t, queueOf(strings.Replace(content, "Ready", "On hold", 1), o), `column 8, "Status", holds "On hold" on line 2`)
+	wantRows(t, queueOf(queueHeader+"\nA,5"+strings.Replace(parties, "Total Wine", `="Total Wine"`, 1)+"\n", Options{}), queued("A", 5_00))
+}
+
+func TestAFaultOutsideTheAmountsLeavesTheTotalChecked(t *testing.T) {
+	_, problems := readAll(queueOf(queueHeader+",not_before\nA,5.00"+parties+",soon\nTotal,9.00,,,,,,\n", Options{}))
+	if len(problems) != 2 || !strings.HasPrefix(problems[1], "line 3: the totals row says 9.00") {
+		t.Errorf("problems are %q", problems)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -62,13 +63,27 @@ func (o *opener) openWorkbook(archive *zip.Reader, whole part) error {
 }
 
 func (o *opener) openSheet(book *workbook, entry sheetEntry, p part) error {
-	file, err := book.archive.Open(entry.path)
+	sheet := &worksheet{book: book}
+	err := book.read(entry.path, func(content io.Reader) (err error) {
+		sheet.merges, err = readMerges(content)
+		return err
+	})
 	if err != nil {
 		return p.blame(damagedWorkbook(err))
 	}
+	return book.read(entry.path, func(content io.Reader) error {
+		sheet.xml, p.grid = newXMLStream(content), sheet
+		return o.visit(p)
+	})
+}
+
+func (b *workbook) read(name string, read func(io.Reader) error) error {
+	file, err := b.archive.Open(name)
+	if err != nil {
+		return err
+	}
 	defer file.Close()
-	p.grid = &worksheet{book: book, xml: newXMLStream(file)}
-	return o.visit(p)
+	return read(file)
 }
 
 func damagedWorkbook(err error) error {
@@ -108,7 +123,7 @@ func (b *workbook) load() ([]sheetEntry, error) {
 		var err error
 		switch path.Base(relation.Type) {
 		case "sharedStrings":
-			err = b.loadStrings(target)
+			err = b.read(target, b.loadStrings)
 		case "styles":
 			err = b.loadStyles(target)
 		}
@@ -125,20 +140,10 @@ func (b *workbook) load() ([]sheetEntry, error) {
 
 // decode reads one of the small parts whole.
 func (b *workbook) decode(name string, into any) error {
-	file, err := b.archive.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return xml.NewDecoder(io.LimitReader(file, maxIndexBytes)).Decode(into)
+	return b.read(name, func(file io.Reader) error { return xml.NewDecoder(io.LimitReader(file, maxIndexBytes)).Decode(into) })
 }
 
-func (b *workbook) loadStrings(name string) error {
-	file, err := b.archive.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+func (b *workbook) loadStrings(file io.Reader) error {
 	var all strings.Builder
 	var item bytes.Buffer
 	stream := newXMLStream(file)
@@ -185,7 +190,7 @@ func (b *workbook) loadStyles(name string) error {
 	}
 	custom := map[int]bool{}
 	for _, f := range styles.Custom {
-		custom[f.ID] = isDateFormat(f.Code)
+		custom[f.ID] = strings.ContainsAny(formatLiteral.ReplaceAllString(f.Code, ""), "yYmMdDhH")
 	}
 	for _, f := range styles.Cells {
 		isDate, isCustom := custom[f.ID]
@@ -195,21 +200,5 @@ func (b *workbook) loadStyles(name string) error {
 	return nil
 }
 
-// isDateFormat looks for a date's letters outside a format's literals, colours and currencies.
-func isDateFormat(code string) bool {
-	for code != "" {
-		first, rest := code[0], code[1:]
-		switch first {
-		case '"':
-			_, rest, _ = strings.Cut(rest, `"`)
-		case '[':
-			_, rest, _ = strings.Cut(rest, "]")
-		case '\\', '_', '*':
-			_, rest = cutRune(rest)
-		case 'y', 'Y', 'm', 'M', 'd', 'D', 'h', 'H':
-			return true
-		}
-		code = rest
-	}
-	return false
-}
+// formatLiteral matches a format's literals, colours and currencies, whose letters are not a date's.
+var formatLiteral = regexp.MustCompile(`"[^"]*"?|\[[^\]]*\]?|[\\_*].?`)

@@ -105,7 +105,7 @@ func TestRefusedWorkbooks(t *testing.T) {
 		"line 4: amount is a date cell":                      setCell("C4", may22),
 		"line 4: account was turned into a date":             setCell("B4", may22),
 		"line 4: account is a number cell of over 15 digits": setCell("B4", 1234567890123456789),
-		`line 5: post_date "#####" is not a date`:            setCell("A5", 46164),
+		`line 5: post_date "46164" is not a date`:            setCell("A5", 46164),
 		"line 4: amount holds a formula's error":             formula("C4"),
 		"line 6: the total holds a formula's error":          formula("C6"),
 		"line 4 has more than the limit of 1000 columns":     setCell("XFD4", "far"),

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -18,10 +19,13 @@ type worksheet struct {
 	line  int
 	cells []cell
 	value bytes.Buffer
+	// merges are by their first line, and open are those that reach the current one.
+	merges map[int][]merge
+	open   []merge
 }
 
 // expect has nothing to do: a sheet's cells carry their own positions.
-func (*worksheet) expect(int) {}
+func (*worksheet) expect([]cell) {}
 
 func (w *worksheet) next() (record, error) {
 	for {
@@ -40,6 +44,7 @@ func (w *worksheet) next() (record, error) {
 			return record{}, err
 		}
 		if len(w.cells) > 0 {
+			w.fillMerged()
 			return record{line: w.line, cells: w.cells, hidden: hidden}, nil
 		}
 	}
@@ -69,11 +74,15 @@ func (w *worksheet) readRow() error {
 		case size > maxLineBytes:
 			return fmt.Errorf("line %d is longer than the limit of %d KiB", w.line, maxLineBytes>>10)
 		}
-		for len(w.cells) <= position {
-			w.cells = append(w.cells, cell{})
-		}
-		w.cells[position] = c
+		w.put(position, c)
 	}
+}
+
+func (w *worksheet) put(position int, c cell) {
+	for len(w.cells) <= position {
+		w.cells = append(w.cells, cell{})
+	}
+	w.cells[position] = c
 }
 
 // columnOf gives the position of a reference such as C7, or the fallback when there is none.
@@ -97,7 +106,7 @@ func (w *worksheet) readCell(start xml.StartElement) (cell, error) {
 	text := trim(w.value.String())
 	switch kind := attribute(start, "t"); {
 	case kind == "e", held.formula && text == "" && (kind != "str" || !held.value):
-		return cell{"#ERROR", errorCell}, nil
+		return cell{text: "#ERROR", kind: errorCell}, nil
 	case text == "":
 		return cell{}, nil
 	case kind == "s":
@@ -108,7 +117,7 @@ func (w *worksheet) readCell(start xml.StartElement) (cell, error) {
 		}
 		return cell{text: trim(shared)}, nil
 	case kind == "d":
-		return cell{text, dateCell}, nil
+		return cell{text: text, kind: dateCell}, nil
 	case kind == "b":
 		return cell{text: strconv.FormatBool(text != "0")}, nil
 	case kind == "" || kind == "n":
@@ -126,7 +135,7 @@ func (b *workbook) numberCell(text string, style int) (cell, error) {
 	}
 	const lastDay = 2_958_465 // 9999-12-31
 	if style < 0 || style >= len(b.dateStyles) || !b.dateStyles[style] || value < 0 || value > lastDay {
-		return cell{strconv.FormatFloat(value, 'f', -1, 64), numberCell}, nil
+		return cell{text: strconv.FormatFloat(value, 'f', -1, 64), kind: numberCell}, nil
 	}
 	epoch := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
 	if b.from1904 {
@@ -134,8 +143,5 @@ func (b *workbook) numberCell(text string, style int) (cell, error) {
 	}
 	days, fraction := math.Modf(value)
 	t := epoch.AddDate(0, 0, int(days)).Add(time.Duration(fraction * float64(24*time.Hour))).Round(time.Millisecond)
-	if fraction == 0 {
-		return cell{t.Format(time.DateOnly), dateCell}, nil
-	}
-	return cell{t.Format("2006-01-02 15:04:05.999"), dateCell}, nil
+	return cell{text: strings.TrimSuffix(t.Format("2006-01-02 15:04:05.999"), " 00:00:00"), kind: dateCell}, nil
 }

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
-	"strings"
 )
 
 var errValueTooLong = fmt.Errorf("a value is longer than the limit of %d KiB", maxLineBytes>>10)
@@ -111,22 +111,12 @@ func attribute(element xml.StartElement, name string) string {
 	return ""
 }
 
+var escapedCharacter = regexp.MustCompile(`_x[[:xdigit:]]{4}_`)
+
 // unescape restores the characters that a workbook writes as _x000D_.
 func unescape(text string) string {
-	if !strings.Contains(text, "_x") {
-		return text
-	}
-	var plain strings.Builder
-	for text != "" {
-		if len(text) >= len("_x000D_") && strings.HasPrefix(text, "_x") && text[6] == '_' {
-			if code, err := strconv.ParseUint(text[2:6], 16, 16); err == nil {
-				plain.WriteRune(rune(code))
-				text = text[7:]
-				continue
-			}
-		}
-		plain.WriteByte(text[0])
-		text = text[1:]
-	}
-	return plain.String()
+	return escapedCharacter.ReplaceAllStringFunc(text, func(escape string) string {
+		code, _ := strconv.ParseUint(escape[2:6], 16, 16) // four hex digits
+		return string(rune(code))
+	})
 }

@@ -52,6 +52,8 @@ func (s Settings) Config() jobs.Config {
 	following.API, following.Table = recon.Legacy, "paycenter.legacy"
 	ledgerFiles := s.Ledger.options(s.zone)
 	ledgerFiles.Settlement = s.Ledger.Side == store.SettlementSide
+	statementFiles := s.Statement.options(s.zone)
+	statementFiles.Routing = s.Institution.RoutingNumber
 	return jobs.Config{
 		PayCenter: jobs.PayCenterConfig{
 			Config: sending, Legacy: following, LegacyShutDown: hub.Legacy.ShutDown,
@@ -68,13 +70,16 @@ func (s Settings) Config() jobs.Config {
 		},
 		Notify:         s.Notify.config(s.Serve.PublicURL),
 		TransferFiles:  s.Transfers.options(s.zone),
-		StatementFiles: s.Statement.options(s.zone),
+		StatementFiles: statementFiles,
 		Reports:        jobs.ReportConfig{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
 	}
 }
 
 func (f fileSettings) options(zone *time.Location) sheet.Options {
-	return sheet.Options{Columns: f.Columns, Encoding: f.Encoding, DateOrder: f.DateOrder, DecimalMark: f.DecimalMark, Zone: zone}
+	return sheet.Options{
+		Columns: f.Columns, Encoding: f.Encoding, DateOrder: f.DateOrder, DateFormat: f.DateFormat, DecimalMark: f.DecimalMark,
+		ImpliedDecimals: f.ImpliedDecimals, SkipRows: f.SkipRows, IgnoreColumns: f.IgnoreColumns, Zone: zone,
+	}
 }
 
 // matchSettings lists, for a report's record, every setting that can change a verdict.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"payrecon/recon"
@@ -34,6 +35,18 @@ func (s Settings) loggedSettings() []recon.Setting {
 		add(table+".encoding", f.Encoding)
 		add(table+".date_order", f.DateOrder)
 		add(table+".decimal_mark", f.DecimalMark)
+		add(table+".date_format", f.DateFormat)
+		implied := ""
+		if f.ImpliedDecimals != nil {
+			implied = strconv.FormatBool(*f.ImpliedDecimals)
+		}
+		add(table+".implied_decimals", implied)
+		skips := map[string]string{}
+		for title, values := range f.SkipRows {
+			skips[title] = strings.Join(values, "|")
+		}
+		add(table+".skip_rows", pairs(skips))
+		add(table+".ignore_columns", strings.Join(f.IgnoreColumns, ", "))
 	}
 	hub, core := s.PayCenter, s.Ledger.JXchange
 	addPlace("paycenter.url", hub.URL)

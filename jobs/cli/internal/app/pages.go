@@ -9,6 +9,7 @@ import (
 	"payrecon/exporters"
 	"payrecon/exporters/web"
 	"payrecon/jobs"
+	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -45,7 +46,7 @@ func (w pageWork) Import(ctx context.Context, upload web.Upload) (string, error)
 	defer in.Close()
 
 	var brought fmt.Stringer
-	var layout string
+	var layout sheet.Layout
 	switch options := (jobs.ImportOptions{DryRun: upload.DryRun, Route: store.ByUpload, By: upload.By}); upload.Kind {
 	case web.LedgerUpload:
 		var result jobs.LedgerImported
@@ -59,16 +60,20 @@ func (w pageWork) Import(ctx context.Context, upload web.Upload) (string, error)
 		return "", fmt.Errorf("%q is not a kind of upload", upload.Kind)
 	}
 
-	before, after := "", ""
+	var before, note, after string
 	if upload.DryRun {
-		if after = " Dry run: nothing was stored."; layout != "" {
-			before = layout + "\n"
+		note = " Dry run: nothing was stored."
+		if before = layout.String(); before != "" {
+			before += "\n"
+		}
+		if layout.Needs != nil {
+			after = "\n" + SettingsToPaste(*layout.Needs)
 		}
 	}
 	if refused, is := errors.AsType[*jobs.RefusedError](err); is {
-		return "", recon.Refusal(before + refused.Error())
+		return "", recon.Refusal(before + refused.Error() + after)
 	} else if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s%s: %s%s", before, upload.Name, brought, after), nil
+	return fmt.Sprintf("%s%s: %s%s%s", before, upload.Name, brought, note, after), nil
 }

@@ -116,6 +116,12 @@ type fileSettings struct {
 	Encoding    string            `toml:"encoding"`
 	DateOrder   sheet.DateOrder   `toml:"date_order"`
 	DecimalMark string            `toml:"decimal_mark"`
+
+	DateFormat sheet.DateFormat `toml:"date_format"`
+	// ImpliedDecimals has three states: unset, it refuses an amount that may be cents.
+	ImpliedDecimals *bool               `toml:"implied_decimals"`
+	SkipRows        map[string][]string `toml:"skip_rows"`
+	IgnoreColumns   []string            `toml:"ignore_columns"`
 }
 
 func defaults() Settings {

@@ -108,6 +108,7 @@ func TestACheckGivesTheUploadsVerdictAndEachRefusalIsInWords(t *testing.T) {
 		{"that day with other columns", web.LedgerUpload, heading + "reference" + day, refused, "would count twice"},
 		{"an id", web.LedgerUpload, heading + "posting_id\n2026-05-25,1111,1.00,D,p1\n", loads, "1 new"},
 		{"that id with another amount", web.LedgerUpload, heading + "posting_id\n2026-05-25,1111,2.00,D,p1\n", refused, "with another amount"},
+		{"a void row", web.LedgerUpload, heading + "Status\n2026-05-22,1111,1.00,D,Void\n", refused, "ledger.skip_rows"},
 		{"no bytes", web.LedgerUpload, "", refused, "was not loaded"},
 		{"a broken workbook", web.LedgerUpload, "PK\x03\x04 cut off", refused, "was not loaded"},
 		{"a zero byte", web.LedgerUpload, heading + "description\n2026-05-22,1111,1.00,D,a\x00b\n", refused, "was not loaded"},
@@ -119,7 +120,11 @@ func TestACheckGivesTheUploadsVerdictAndEachRefusalIsInWords(t *testing.T) {
 		{"a day twice", web.StatementUpload, statement + "2026-05-25,RTP,1,5.00,0,0\n2026-05-25,RTP,2,5.00,0,0\n", refused, "one row for each day"},
 	} {
 		for _, dryRun := range []string{"on", ""} {
-			if status, page := v.upload(c.kind, c.content, dryRun); status != c.status || !strings.Contains(page, c.words) {
+			status, page := v.upload(c.kind, c.content, dryRun)
+			if strings.Contains(page, "Settings to paste") != (dryRun != "") {
+				t.Errorf("%s, dry run %q: the settings to paste belong to a check alone", c.name, dryRun)
+			}
+			if status != c.status || !strings.Contains(page, c.words) {
 				t.Errorf("%s, dry run %q: status %d, want %d and %q", c.name, dryRun, status, c.status, c.words)
 			}
 		}
