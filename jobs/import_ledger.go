@@ -95,7 +95,7 @@ func (j Jobs) readLedger(ctx context.Context, im *store.Import, in *Input, optio
 	}
 	table := read(in.reader(), j.Ledger.Files)
 	unreadable, err := inChunks(j, table.Rows(), func(rows []sheet.Row[recon.Posting]) error {
-		defer options.tell(table.Progress())
+		defer options.tell(in.progress())
 		postings := make([]recon.Posting, len(rows))
 		for i, row := range rows {
 			row.Faults = append(row.Faults, recon.CheckNotFuture("post_date", row.Value.Date, today)...)

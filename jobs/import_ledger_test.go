@@ -63,3 +63,12 @@ func TestADayExportedAgainWithOtherColumnsIsRefused(t *testing.T) {
 	equal(t, "one like debit with its own id", must(b.importLedger(rows("reference", "B", 11)...)).added, 1)
 	equal(t, "mostly other postings", must(b.importLedger(rows("reference", "C", 11, 12, 13, 7, 8, 9)...)).added, 6)
 }
+
+func TestAnImportTellsHowFarItHasRead(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	var told []float64
+	options := LedgerOptions{ImportOptions: ImportOptions{Progress: func(share float64) { told = append(told, share) }}}
+	must(b.ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, "2026-06-01,1111,-1.00,A"), options))
+	equal(t, "progress", told, []float64{1})
+}

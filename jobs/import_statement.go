@@ -27,16 +27,26 @@ func (r StatementImported) String() string {
 func (j Jobs) ImportStatement(ctx context.Context, in *Input, options ImportOptions) (StatementImported, error) {
 	result := StatementImported{days: recon.Days{}}
 	refusal := &RefusedError{file: in.name}
-	// The reader allows one row for each day and rail, so they are few.
+	type railDay struct {
+		date recon.Date
+		rail recon.Rail
+	}
+	// There is one row for each day and rail, so they are few.
+	places := map[railDay]sheet.Place{}
 	var lines []recon.StatementLine
 	table := sheet.Statement(in.reader(), j.StatementFiles)
 	for row, err := range table.Rows() {
 		row.Faults = append(row.Faults, recon.CheckNotFuture("date", row.Value.Date, j.Today())...)
+		key := railDay{row.Value.Date, row.Value.Rail}
+		first, again := places[key]
 		switch refusal.cause = err; {
 		case err != nil:
 		case len(row.Faults) > 0:
 			refusal.faults.add(row.Place.String(), row.Faults...)
+		case again:
+			refusal.faults.add(row.Place.String(), recon.Fault{Column: "date", Problem: fmt.Sprintf("is given for %s on %s too: give one row for each day and rail", key.rail, first)})
 		default:
+			places[key] = row.Place
 			lines, result.days[row.Value.Date] = append(lines, row.Value), true
 		}
 	}

@@ -41,3 +41,11 @@ func TestAStatementOfTheFutureIsRefused(t *testing.T) {
 		"2062-06-01,RTP,0,0,0,0"), ImportOptions{})
 	refused(t, err, "line 2: date is 2062-06-01", "date_format")
 }
+
+func TestAStatementGivesEachDayAndRailOnce(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	_, err := b.ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
+		"2026-06-01,RTP,0,0,0,0", "2026-06-01,FedNow,0,0,0,0", "2026-06-01,TCH,1,5,0,0"), ImportOptions{})
+	refused(t, err, "1 row has a fault", "line 4: date is given for RTP on line 2 too")
+}

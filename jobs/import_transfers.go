@@ -60,7 +60,7 @@ func (j Jobs) loadTransfers(ctx context.Context, im *store.Import, in *Input, op
 		for i, admission := range admissions {
 			result.count(rows[i], admission)
 		}
-		options.tell(table.Progress())
+		options.tell(in.progress())
 		return err
 	})
 	result.Layout = table.Layout()

@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"payrecon/jobs/internal/sheet"
@@ -29,6 +30,7 @@ type Input struct {
 	size         int64
 	// written is when the file last changed, if that is known.
 	written time.Time
+	reached atomic.Int64
 }
 
 // ReadInput copies content. name is what messages and the record call it.
@@ -76,7 +78,17 @@ func scratchFile() (*os.File, error) {
 // Close drops the copy.
 func (in *Input) Close() error { return in.copy.Close() }
 
-func (in *Input) reader() *io.SectionReader { return io.NewSectionReader(in.copy, 0, in.size) }
+func (in *Input) reader() *io.SectionReader { return io.NewSectionReader(in, 0, in.size) }
+
+// ReadAt notes how far the reading has got.
+func (in *Input) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := in.copy.ReadAt(p, offset)
+	in.reached.Store(offset + int64(n))
+	return n, err
+}
+
+// progress goes from 0 to 1. It may be called while another goroutine reads.
+func (in *Input) progress() float64 { return float64(in.reached.Load()) / float64(max(in.size, 1)) }
 
 // withImport has load fill an import and commit it. A dry run is the same, in a rehearsal.
 func (j Jobs) withImport(ctx context.Context, kind store.BatchKind, in *Input, options ImportOptions, load func(*store.Import) error) error {

@@ -36,7 +36,7 @@ var (
 	packedLayout    = strings.NewReplacer("YYYY", "2006", "YY", "06", "DDD", "002", "MM", "01", "DD", "02")
 	separatedLayout = strings.NewReplacer("YYYY", "2006", "YY", "06", "DDD", "002", "MM", "1", "DD", "2", "M", "1", "D", "2")
 	monthLetters    = strings.NewReplacer("MON", "-Jan-", "MMM", "-Jan-")
-	monthName       = regexp.MustCompile(`([A-Za-z]{3})[A-Za-z]*`)
+	monthName       = regexp.MustCompile(`(?i)([a-z]{3})(?:r?uary|ch|il|ust|t?ember|ober|[ety])?`)
 	// timeOfDay is 14:30:00 or Db2's 14.30.00, with any half of the day and zone.
 	timeOfDay = regexp.MustCompile(`(?i)(?:[T ,] *(\d\d?:[\d:.]+)|[- ](\d\d\.\d\d\.\d\d[.\d]*)) *([AP]M)? *(\S*)$`)
 )

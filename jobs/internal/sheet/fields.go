@@ -43,13 +43,13 @@ type fields struct {
 	longestTime int
 	// longestLast is the length of the longest last cell so far.
 	longestLast int
-	// lastDay is what lastDayText was read as. Most rows have the date of the row before.
-	lastDay     recon.Date
+	// days has what dates were read as, since a file has few. lastDayText is the latest of them.
+	days        map[string]recon.Date
 	lastDayText string
 }
 
 func newFields(h *header, delimiter byte, needs *Needs) *fields {
-	f := &fields{header: h, key: -1, options: needs.Options, semicolons: delimiter == ';', needs: needs}
+	f := &fields{header: h, key: -1, days: map[string]recon.Date{}, options: needs.Options, semicolons: delimiter == ';', needs: needs}
 	for id, at := range h.index {
 		switch role := h.schema.columns[id].role; {
 		case at < 0:
@@ -209,13 +209,19 @@ func (f *fields) limit(id columnID, text string, most int) string {
 
 // date reads the day as it is written. A time after it must be valid, but moves nothing.
 func (f *fields) date(id columnID) recon.Date {
-	if text := f.value(id).text; text != f.lastDayText || f.lastDay == 0 {
-		f.lastDay, f.lastDayText = 0, text
-		if t := f.time(id, time.UTC); !t.IsZero() {
-			f.lastDay = recon.DateOf(t)
-		}
+	const mostKept = 1000
+	f.lastDayText = f.value(id).text
+	if day, known := f.days[f.lastDayText]; known {
+		return day
 	}
-	return f.lastDay
+	t := f.time(id, time.UTC)
+	if t.IsZero() {
+		return 0
+	}
+	if len(f.days) < mostKept {
+		f.days[strings.Clone(f.lastDayText)] = recon.DateOf(t)
+	}
+	return recon.DateOf(t)
 }
 
 func (f *fields) time(id columnID, zone *time.Location) time.Time {

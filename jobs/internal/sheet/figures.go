@@ -51,7 +51,7 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 		err = fmt.Errorf("%w: set %s to true, or to false if it is dollars", err, f.setting("implied_decimals"))
 	case errors.Is(err, errNotCents):
 		err = fmt.Errorf("%w, though %s says that amounts have none", err, f.setting("implied_decimals"))
-	case recon.IsScientific(strings.TrimPrefix(c.text, "-")):
+	case recon.IsScientific(strings.NewReplacer("E-", "E+", "e-", "e+", "-", "").Replace(c.text)):
 		err = errors.New("is in scientific notation, which may have lost digits: format the column as a number with two decimals")
 	case errors.Is(err, errTwoReadings):
 		f.needs.DecimalMark = true

@@ -91,6 +91,26 @@ var (
 		`bal(ance|\.)?( ((brought|carried) )?forward| [bc]/f)?( as of| on)?[-*=:/\d ]*$`)
 )
 
+func (c cell) isBalance() bool { return c.mentions("bal") && balanceLabel.MatchString(c.text) }
+
+func (c cell) saysTotal() bool {
+	if !c.mentions("total") {
+		return false
+	}
+	l, isLabel := parseLabel(c.text)
+	return isLabel && l.saysTotal
+}
+
+// mentions is the quick test, for a word in lower case, that spares most cells a closer look.
+func (c cell) mentions(word string) bool {
+	for at := range len(c.text) - len(word) + 1 {
+		if c.text[at]|0x20 == word[0] && strings.EqualFold(c.text[at:at+len(word)], word) {
+			return true
+		}
+	}
+	return false
+}
+
 // isRemark reports whether the record is a report's ruling, footer, repeated title or balance. Any
 // other could be the stump of an entry, and is left to be refused as one.
 func (f *fields) isRemark() bool {
@@ -100,7 +120,7 @@ func (f *fields) isRemark() bool {
 		return true
 	case f.filled() == 1 && footer.MatchString(first):
 		return !isLabel(first)
-	case f.isUnnamed() && slices.ContainsFunc(f.cells, func(c cell) bool { return len(c.text) > 2 && !isDigit(c.text[0]) && balanceLabel.MatchString(c.text) }):
+	case slices.ContainsFunc(f.cells, cell.isBalance) && f.isUnnamed():
 		return true
 	}
 	return !slices.ContainsFunc(f.cells, func(c cell) bool { return strings.Trim(c.text, "-=_+ ") != "" })
@@ -110,6 +130,6 @@ func (f *fields) isRemark() bool {
 func (f *fields) isUnnamed() bool {
 	return f.key < 0 && !slices.ContainsFunc(f.ids, func(at int) bool {
 		text := f.at(at).text
-		return recon.RealID(text) != "" && !isNull(text) && !isLabel(text) && !balanceLabel.MatchString(text)
+		return recon.RealID(text) != "" && !isNull(text) && !isLabel(text) && !f.at(at).isBalance()
 	})
 }

@@ -63,6 +63,7 @@ func TestLedgersThatAreRefusedUntilASettingExplainsThem(t *testing.T) {
 		options        Options
 	}{
 		"void":            {withColumn("Status", "Posted", "Posted", "Void"), "ledger.skip_rows", Options{SkipRows: map[string][]string{"Status": {"void"}}}},
+		"not posted":      {withColumn("Posted", "Y", "Y", "N"), `"Posted"`, Options{SkipRows: map[string][]string{"Posted": {"N"}}}},
 		"an odd header":   {withColumn("Stage", "Done", "Done", "Pending"), `"Stage", holds "Pending"`, Options{SkipRows: map[string][]string{"Stage": {"Pending"}}}},
 		"harmless status": {withColumn("Account Status", "Open", "Open"), "ledger.ignore_columns", Options{IgnoreColumns: []string{"account_status"}}},
 		"a reversal flag": {strings.Replace(withColumn("Reversed", "N", "Y"), ",C,", ",D,", 1), `"Reversed"`, Options{Columns: map[string]string{"reversal": "Reversed"}}},
@@ -116,10 +117,11 @@ func TestADescriptionStaysAsItWasWritten(t *testing.T) {
 	for written, want := range map[string]string{
 		`"Rent, "Unit 4" May"`: `Rent, "Unit 4" May`, `"For "the boat""`: `For "the boat"`, `"12" pipe"`: `12" pipe`,
 		`="Rent"`: `="Rent"`, "'007": "'007", "Total Wine": "Total Wine", "Balance transfer": "Balance transfer",
+		"Invoice subtotal": "Invoice subtotal",
 	} {
-		first := cleanPostings[0]
-		first.Description = want
-		wantRows(t, ledgerOf(cleanWith("Café", written), Options{}), first, cleanPostings[1])
+		second := cleanPostings[1]
+		second.Description = want
+		wantRows(t, ledgerOf(cleanWith("Return", written), Options{}), cleanPostings[0], second)
 	}
 }
 

@@ -3,6 +3,7 @@ package sheet
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"payrecon/recon"
 )
@@ -42,6 +43,15 @@ func TestDates(t *testing.T) {
 	}
 }
 
+func TestMonthsByName(t *testing.T) {
+	for month := time.January; month <= time.December; month++ {
+		want := time.Date(2026, month, 9, 0, 0, 0, 0, time.UTC)
+		for _, layout := range []string{"January 2, 2006", "02-Jan-06"} {
+			wantRows(t, ledgerOf("post_date|account|amount\n"+want.Format(layout)+"|1|5", Options{}), recon.Posting{Date: recon.DateOf(want), Account: "1", Amount: 5_00})
+		}
+	}
+}
+
 func TestRefusedPostings(t *testing.T) {
 	const start = "post_date|account|amount|type|receipt_id|description\n2026-05-22|1|5.00|D||\n"
 	for row, want := range map[string]string{
@@ -58,6 +68,7 @@ func TestRefusedPostings(t *testing.T) {
 		"2026-05-22|1|(5.00|D||":           `amount "(5.00" is not an amount`,
 		"2026-05-22|1|-5.00-|D||":          `amount "-5.00-" is not an amount`,
 		"2026-05-22|1|1.6267E+02|D||":      `amount "1.6267E+02" is in scientific notation`,
+		"2026-05-22|1|-5.0E-01|D||":        `amount "-5.0E-01" is in scientific notation`,
 		"2026-05-22|1|123456789012|D||":    `amount "############" is too large`,
 		"2026-05-22|1|-5.00 CR|||":         `amount "-5.00 CR" is marked as both a debit and a credit`,
 		"2026-05-22|1|-5.00|C||":           "amount is written as a debit, but type says credit",
@@ -71,6 +82,7 @@ func TestRefusedPostings(t *testing.T) {
 		"1/1/1970|1|5.00|D||":              `post_date "1/1/1970" is not in this century`,
 		"22/05/2026|1|5.00|D||":            `post_date "22/05/2026" has its day and month the other way round: set ledger.date_format or ledger.date_order`,
 		"05.06.2026|1|5.00|D||":            `post_date "05.06.2026" could have its day or its month first`,
+		"22 Marble 2026|1|5.00|D||":        `post_date "## Marble ####" is not a date`,
 		"46164|1|5.00|D||":                 `post_date "46164" is not a date`,
 		"2026-05-22 25:00|1|5.00|D||":      `post_date "2026-05-22 25:00" does not end in a time`,
 		"2026-05-22||5.00|D||Payments":     "account is empty",

@@ -105,3 +105,10 @@ func BenchmarkLedgerXLSX(b *testing.B) {
 	const rows = 200_000
 	benchmarkTable(b, Postings(largeWorkbook(b, rows), Options{}), rows)
 }
+
+// A ledger in order of account has another date on each row.
+func BenchmarkLedgerCSVByAccount(b *testing.B) {
+	const rows = 200_000
+	pair := "05/22/2026,00508066,7125.09,D,Instant payment\n05/26/2026,00508066,30.00,C,Return\n"
+	benchmarkTable(b, Postings(repeated(ledgerHeader, pair, rows/2), Options{}), rows)
+}

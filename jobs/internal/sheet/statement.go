@@ -45,26 +45,9 @@ var statementSchema = schema{
 // StatementColumns lists our names for the columns of a statement file.
 var StatementColumns = columnNames(statementSchema.columns)
 
-// Statement reads the network's own totals. A file has at most one row for each day and rail.
+// Statement reads the network's own totals.
 func Statement(f *io.SectionReader, o Options) *Table[recon.StatementLine] {
-	type railDay struct {
-		date recon.Date
-		rail recon.Rail
-	}
-	lines := map[railDay]int{}
-	read := func(f *fields) recon.StatementLine {
-		line := readStatementLine(f)
-		key := railDay{line.Date, line.Rail}
-		if first, again := lines[key]; f.skipping {
-			return line
-		} else if again {
-			f.fault(colDate, fmt.Sprintf("is given for %s on line %d too: give one row for each day and rail", line.Rail, first))
-		} else if line.Date != 0 && line.Rail != "" {
-			lines[key] = f.line
-		}
-		return line
-	}
-	return &Table[recon.StatementLine]{file: f, options: o, schema: statementSchema, read: read, begin: func() { clear(lines) }}
+	return &Table[recon.StatementLine]{file: f, options: o, schema: statementSchema, read: readStatementLine}
 }
 
 func readStatementLine(f *fields) recon.StatementLine {

@@ -21,9 +21,7 @@ func TestStatement(t *testing.T) {
 			[]any{may22, "rtp", 1200, 1234.56, 0, 0}, []any{may22, "Fed Now", 2, 30, 1, 5}),
 	} {
 		t.Run(name, func(t *testing.T) {
-			table := Statement(fileOf(content), Options{})
-			readAll(table) // A second reading must not take the rows for repeats.
-			wantRows(t, table,
+			wantRows(t, Statement(fileOf(content), Options{}),
 				recon.StatementLine{Date: date, Rail: recon.RTP, Sent: recon.Total{Count: 1200, Amount: 1234_56}},
 				recon.StatementLine{Date: date, Rail: recon.FedNow, Sent: recon.Total{Count: 2, Amount: 30_00}, Received: recon.Total{Count: 1, Amount: 5_00}})
 		})
@@ -35,7 +33,6 @@ func TestRefusedStatementLines(t *testing.T) {
 		"2026-05-22|ACH|1|5|0|0":     `rail "ACH" is not RTP, TCH or FedNow`,
 		"2026-05-22||1|5|0|0":        "rail is empty",
 		"2026-05-32|RTP|1|5|0|0":     `date "2026-05-32" is not a day`,
-		"2026-05-21|TCH|1|5|0|0":     "date is given for RTP on line 2 too",
 		"2026-05-22|RTP||5|0|0":      "sent_count is empty",
 		"2026-05-22|RTP|1|5|0|":      "received_amount is empty",
 		"2026-05-22|RTP|1.5|5|0|0":   `sent_count "1.5" is not a whole number`,

@@ -13,7 +13,6 @@ import (
 	"io"
 	"iter"
 	"slices"
-	"sync/atomic"
 
 	"payrecon/recon"
 )
@@ -51,15 +50,11 @@ type Table[T any] struct {
 	options Options
 	schema  schema
 	read    func(*fields) T
-	// begin, if set, is called before each reading.
-	begin func()
 	// named, if set, makes the value for a row of a refused file, of which only the key is read.
 	named func(key string) T
 
-	layout    Layout
-	reached   position
-	bytesRead atomic.Int64
-	finished  atomic.Bool
+	layout  Layout
+	reached position
 }
 
 // position is how far a reading has got: the count of parts begun, and a line in the last of them.
@@ -72,14 +67,8 @@ var errStopped = errors.New("stopped")
 // rows already yielded: a totals row, for one, is checked last. Errors do not name the file.
 func (t *Table[T]) Rows() iter.Seq2[Row[T], error] {
 	return func(yield func(Row[T], error) bool) {
-		if t.begin != nil {
-			t.begin()
-		}
 		t.layout, t.reached = Layout{Needs: &Needs{Table: t.schema.section, Options: t.options}}, position{}
-		t.bytesRead.Store(0)
-		t.finished.Store(false)
 		err := t.readFile(yield)
-		t.finished.Store(err == nil)
 		if err != nil && !errors.Is(err, errStopped) && (t.named == nil || t.salvage(yield)) {
 			yield(Row[T]{}, err)
 		}
@@ -88,14 +77,6 @@ func (t *Table[T]) Rows() iter.Seq2[Row[T], error] {
 
 // Layout tells how the file was read, as far as [Table.Rows] has got.
 func (t *Table[T]) Layout() Layout { return t.layout }
-
-// Progress goes from 0 to 1. It may be called while another goroutine reads.
-func (t *Table[T]) Progress() float64 {
-	if t.finished.Load() {
-		return 1
-	}
-	return min(float64(t.bytesRead.Load())/float64(max(t.file.Size(), 1)), 1)
-}
 
 func (t *Table[T]) readFile(yield func(Row[T], error) bool) error {
 	if err := t.options.Check(columnNames(t.schema.columns)); err != nil {
@@ -120,7 +101,7 @@ func (t *Table[T]) readFile(yield func(Row[T], error) bool) error {
 		}
 		return p.blame(t.readPart(p, h, headers, yield))
 	}
-	err := opener.open(io.NewSectionReader(meter{t.file, &t.bytesRead}, 0, t.file.Size()))
+	err := opener.open(io.NewSectionReader(t.file, 0, t.file.Size()))
 	if err == nil && len(t.layout.parts) == 0 {
 		err = cmp.Or(noHeader, errEmpty)
 	}
@@ -204,16 +185,4 @@ func (t *Table[T]) readRow(f *fields) Row[T] {
 		f.faults = []recon.Fault{{Problem: f.damage}}
 	}
 	return Row[T]{Value: value, Faults: f.faults, Skipped: f.skipping}
-}
-
-// meter counts the bytes that are read.
-type meter struct {
-	source io.ReaderAt
-	count  *atomic.Int64
-}
-
-func (m meter) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := m.source.ReadAt(p, offset)
-	m.count.Add(int64(n))
-	return n, err
 }

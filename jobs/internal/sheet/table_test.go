@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -167,11 +168,21 @@ func zipDeclaring(t *testing.T, headers ...zip.FileHeader) string {
 }
 
 func TestALongLineIsRefusedWithoutReadingOn(t *testing.T) {
-	table := Postings(repeated(cleanLedger, "x", 1<<40), Options{})
-	wantProblem(t, table, "line 4 is longer than the limit of 64 KiB")
-	if read := table.bytesRead.Load(); read > 4*maxLineBytes {
-		t.Errorf("read %d bytes", read)
+	file := &meter{source: repeated(cleanLedger, "x", 1<<40)}
+	wantProblem(t, Postings(io.NewSectionReader(file, 0, 1<<40), Options{}), "line 4 is longer than the limit of 64 KiB")
+	if file.read > 4*maxLineBytes {
+		t.Errorf("read %d bytes", file.read)
 	}
+}
+
+type meter struct {
+	source io.ReaderAt
+	read   int
+}
+
+func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
+	m.read += len(p)
+	return m.source.ReadAt(p, offset)
 }
 
 func TestLinesAreLimited(t *testing.T) {
@@ -183,7 +194,7 @@ func TestLinesAreLimited(t *testing.T) {
 	}
 }
 
-func TestLayoutAndProgress(t *testing.T) {
+func TestLayout(t *testing.T) {
 	table := ledgerOf("Postings\nPostDt;AcctId;Amt;Branch\n2026-05-22;1;-5.00;7\nTotal;;5.00;\n", Options{})
 	for _, err := range table.Rows() {
 		must(t, err)
@@ -197,7 +208,7 @@ Header: line 2
   amount              from column 3, "Amt"
 Ignored columns: "Branch"
 Totals row: line 4, agrees with the rows`
-	if got := table.Layout().String(); got != want || table.Progress() != 1 {
-		t.Errorf("progress is %v, and the layout:\n%s", table.Progress(), got)
+	if got := table.Layout().String(); got != want {
+		t.Errorf("the layout:\n%s", got)
 	}
 }

@@ -82,15 +82,14 @@ func (f *fields) isTotals() bool {
 	return false
 }
 
-// isKeyedTotals is for a totals row that repeats its group's date and account. Unless it says
-// subtotal it could be a posting, such as a day's summary entry, and is refused if it adds up.
+// isKeyedTotals is for a totals row that repeats its group's date and account. Unless it starts with
+// "subtotal" it could be a posting, such as a day's summary entry, and is refused if it adds up.
 func (f *fields) isKeyedTotals() (bool, error) {
-	if !f.isUnnamed() || len(f.totals.starts) == 0 {
+	at := slices.IndexFunc(f.cells, cell.saysTotal)
+	if at < 0 || !f.isUnnamed() || len(f.totals.starts) == 0 {
 		return false, nil
-	}
-	at := slices.IndexFunc(f.cells, func(c cell) bool { l, isLabel := parseLabel(c.text); return isLabel && l.saysTotal })
-	if at < 0 || subtotal.MatchString(f.cells[at].text) {
-		return at >= 0, nil
+	} else if subtotal.MatchString(f.cells[at].text) {
+		return true, nil
 	}
 	if s, err := f.readSummary(); err != nil || f.at(f.anchors[0]).text != f.lastDayText || f.totals.match(s, len(f.totals.starts)-1) != nil && f.totals.match(s, 0) != nil {
 		return false, nil //nolint:nilerr // what is no total is a posting
@@ -100,7 +99,7 @@ func (f *fields) isKeyedTotals() (bool, error) {
 		quote(f.cells[at].text), f.setting("skip_rows"))
 }
 
-var subtotal = regexp.MustCompile(`(?i)\b(sub|grand)[- ]?total`)
+var subtotal = regexp.MustCompile(`(?i)^\W*(sub|grand)[- ]?total`)
 
 func (f *fields) roleAt(position int) role {
 	if id := slices.Index(f.header.index, position); id >= 0 {
@@ -238,17 +237,10 @@ func (f *fields) measureAt(position int, labelled measure, figures int) measure 
 	if f.damage != "" || figures == 1 && labelled != netOrGross {
 		return labelled
 	}
-	switch f.roleAt(position) {
-	case debitRole:
-		return debitSum
-	case creditRole:
-		return creditSum
-	case feeRole:
-		return feeSum
-	default:
-		return labelled
-	}
+	return cmp.Or(measureOfRole[f.roleAt(position)], labelled)
 }
+
+var measureOfRole = map[role]measure{debitRole: debitSum, creditRole: creditSum, feeRole: feeSum}
 
 func (s summary) check(t tally) error {
 	for _, figure := range s.figures {

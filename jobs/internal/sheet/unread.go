@@ -22,7 +22,7 @@ const (
 
 var (
 	// These match headers, as [headerWords] spells them.
-	headsMeaning = regexp.MustCompile(`\b(stat|status|void|voided|dlt|del|deleted?|pending|cancell?ed|revers\w*|rvsl|currency|curr?|ccy)\b|\bmemo post`)
+	headsMeaning = regexp.MustCompile(`\b(stat|status|void|voided|dlt|del|deleted?|pending|cancell?ed|revers\w*|rvsl|currency|curr?|ccy)\b|\bmemo post|^(is )?posted( flag| ind)?$`)
 	headsSide    = regexp.MustCompile(`\b(sign|side|dir|direction|type|ind|indicator|flag)\b`)
 	headsOther   = regexp.MustCompile(`^(acct|account|product|customer|branch|gl)\b`)
 )
