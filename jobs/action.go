@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"payrecon/recon"
+	"payrecon/sql/store"
 )
 
 // Action is what a person wants done to some transfers.
@@ -48,12 +49,11 @@ func (e *Effect) count(it *recon.Item, forbidden string) {
 }
 
 // AdmitStaged decides on the new rows of the staging table, as dispatch would.
-func (j Jobs) AdmitStaged(ctx context.Context) error {
+func (j Jobs) AdmitStaged(ctx context.Context) (store.AdmissionCounts, error) {
 	if err := j.Store.CatchUp(ctx); err != nil {
-		return err
+		return nil, err
 	}
-	_, err := j.Store.AdmitStaged(ctx, j.now())
-	return err
+	return j.Store.AdmitStaged(ctx, j.now())
 }
 
 // Foresee says what an action would do, and changes nothing.

@@ -6,7 +6,7 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 func (b *bench) actOn(id string, kind recon.ObservationKind, outcome recon.Outcome) Effect {
@@ -17,9 +17,9 @@ func (b *bench) actOn(id string, kind recon.ObservationKind, outcome recon.Outco
 // ruleOn has someone decide on a payment's exception, which must be allowed.
 func (b *bench) ruleOn(id string, kind recon.DecisionKind, by recon.Actor) {
 	b.t.Helper()
-	record := must(b.Store.Inspect(b.t.Context(), id, b.Now()))[0].Record
-	refused := must(b.Decide(b.t.Context(), store.Ruling{
-		By: recon.Person{Name: by, Role: recon.Approver}, Targets: []store.Target{{ID: record.ID, Basis: record.Basis}},
+	record := must(b.Reports.Inspect(b.t.Context(), id, b.Now()))[0].Record
+	refused := must(b.Decide(b.t.Context(), reports.Ruling{
+		By: recon.Person{Name: by, Role: recon.Approver}, Targets: []reports.Target{{ID: record.ID, Basis: record.Basis}},
 		Kind: kind, Note: "a test", Code: "requester_told",
 	}))
 	equal(b.t, "refused", refused, nil)
@@ -33,7 +33,7 @@ func TestAPaymentCancelledOrHeldAfterARestoreIsFoundIfItWasPaid(t *testing.T) {
 
 	b.useNewDatabase()
 	b.stage(append(requests, b.requests.Take(2)...)...)
-	check(t, b.AdmitStaged(t.Context()))
+	must(b.AdmitStaged(t.Context()))
 	b.actOn("PAY-000001", recon.Cancel, "")
 	b.actOn("PAY-000003", recon.Cancel, "")
 	b.PayCenter.Limits.MaxAmount = 1

@@ -7,7 +7,7 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 func (b *bench) act(kind recon.ObservationKind, ids ...string) (Effect, error) {
@@ -76,13 +76,13 @@ func TestAPauseInMidRunLetsNoOtherRequestBegin(t *testing.T) {
 	b.PayCenter.Concurrency = 1
 	b.answerPayments(func(n int, _ http.ResponseWriter, pay func()) {
 		if n == 2 {
-			equal(t, "pausing", b.Store.Pause(t.Context(), "operator", "a wrong file", b.Now()), nil)
+			equal(t, "pausing", b.Custody.Pause(t.Context(), "operator", "a wrong file", b.Now()), nil)
 		}
 		pay()
 	})
 	b.queue(5)
 	run := b.attempt(Dispatch)
-	equal(t, "result", run.Result, store.Skipped)
+	equal(t, "result", run.Result, ops.Skipped)
 	mentions(t, run.Message, "paused by operator", "a wrong file")
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 2, "queued/none": 3})
 	must(b.Resume(t.Context(), "operator", "checked"))
@@ -95,7 +95,7 @@ func TestAManualActionIsListedInEachVersionThatFinanceMaySign(t *testing.T) {
 	b := newBench(t)
 	b.night(tuesday + 1)
 	b.clock.advance(time.Minute)
-	check(t, b.Store.Pause(t.Context(), "operator", "a wrong file", b.Now()))
+	check(t, b.Custody.Pause(t.Context(), "operator", "a wrong file", b.Now()))
 	equal(t, "a rerun", len(b.report(tuesday-1, tuesday-1).Actions), 1)
 	equal(t, "the rerun that replaces it", len(b.report(tuesday-1, tuesday-1).Actions), 1)
 	equal(t, "a rerun of another day", len(b.report(tuesday, tuesday).Actions), 0)

@@ -28,7 +28,8 @@ import (
 	"payrecon/jobs/internal/ees"
 	"payrecon/jobs/internal/paycenter"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 	"payrecon/sql/storetest"
 )
 
@@ -89,8 +90,8 @@ func newBenchOn(t *testing.T, config simulator.Config) *bench {
 			URL: urls.EES, SubscriptionID: settings.EES.SubscriptionID,
 			Username: settings.EES.Username, Password: secrets["PAYRECON_EES_PASSWORD"],
 		},
-		Ledger:  LedgerConfig{Inbox: t.TempDir()},
-		Reports: ReportConfig{Dir: t.TempDir()},
+		Ledger:    LedgerConfig{Inbox: t.TempDir()},
+		Reporting: ReportConfig{Dir: t.TempDir()},
 	}}
 	b.useNewDatabase()
 	return b
@@ -120,11 +121,11 @@ func (b *bench) reopen(change func(*recon.Rules)) {
 	b.t.Helper()
 	rules := benchRules()
 	change(&rules)
-	opened, err := store.Open(b.t.Context(), b.databaseURL, rules)
+	opened, err := pg.Open(b.t.Context(), b.databaseURL, rules)
 	check(b.t, err)
 	b.t.Cleanup(func() { opened.Close() })
-	opened.KeepMarkIn(b.markDir)
-	b.Store = opened
+	b.Stores = StoresIn(opened)
+	b.Custody.KeepMarkIn(b.markDir)
 }
 
 // intercept puts a handler in front of a service, such as &b.PayCenter.URL. next is the service.
@@ -178,7 +179,7 @@ func (b *bench) stage(requests ...simulator.Request) {
 }
 
 // attempt runs one stage, however that ends.
-func (b *bench) attempt(stage Stage) store.Run {
+func (b *bench) attempt(stage Stage) ops.Run {
 	b.t.Helper()
 	result, err := b.Run(b.t.Context(), RunRequest{Stages: []Stage{stage}})
 	check(b.t, err)
@@ -191,7 +192,7 @@ func (b *bench) run(stages ...Stage) RunResult {
 	result, err := b.Run(b.t.Context(), RunRequest{Stages: stages})
 	check(b.t, err)
 	for _, run := range result.Stages {
-		if run.Result == store.Failed {
+		if run.Result == ops.Failed {
 			b.t.Fatalf("%s failed: %s", run.Stage, run.Message)
 		}
 	}

@@ -3,7 +3,7 @@ package jobs
 import (
 	"iter"
 
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
 // inChunks reads rows while work stores the chunk before them. unreadable is what ended the rows
@@ -21,10 +21,10 @@ func inChunks[T any](j Jobs, rows iter.Seq2[T, error], work func([]T) error) (un
 			if err != nil {
 				return err
 			}
-			if chunk = append(chunk, row); len(chunk) == store.ChunkSize {
+			if chunk = append(chunk, row); len(chunk) == pg.ChunkSize {
 				select {
 				case chunks <- chunk:
-					chunk = make([]T, 0, store.ChunkSize)
+					chunk = make([]T, 0, pg.ChunkSize)
 				case <-stop:
 					return nil
 				}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
 // ErrWrongClock refuses work whose times nobody could trust.
@@ -17,13 +17,13 @@ func (j Jobs) ClockOffset(ctx context.Context) (time.Duration, error) {
 	if j.SystemClock == nil {
 		j.SystemClock = time.Now
 	}
-	return j.Store.ClockOffset(ctx, j.SystemClock)
+	return j.DB.ClockOffset(ctx, j.SystemClock)
 }
 
 // CheckClock returns ErrWrongClock if this host and the database disagree about the time.
 func (j Jobs) CheckClock(ctx context.Context) error {
 	offset, err := j.ClockOffset(ctx)
-	if err != nil || offset.Abs() <= store.MaxClockOffset {
+	if err != nil || offset.Abs() <= pg.MaxClockOffset {
 		return err
 	}
 	way := "ahead of"
@@ -38,5 +38,5 @@ func (j Jobs) trustTime(ctx context.Context) error {
 	if err := j.CheckClock(ctx); err != nil {
 		return err
 	}
-	return j.Store.DisbelieveFuture(ctx, namesOf(Stages()), j.now())
+	return j.Ops.DisbelieveFuture(ctx, namesOf(Stages()), j.now())
 }

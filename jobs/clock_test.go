@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 func TestAClockThatGoesWrongStopsEveryStageAndTheSchedule(t *testing.T) {
@@ -42,7 +42,7 @@ func TestAPullFromTheFutureNeverMakesAReportComplete(t *testing.T) {
 	b.receive(1)
 	b.run(Pull)
 	b.clock.set(on(tuesday+1, 1, 0))
-	equal(t, "last success", must(b.Store.Status(t.Context(), []string{"pull"}, b.Now())).Stages[0].LastSuccess, noon)
+	equal(t, "last success", must(b.Ops.Status(t.Context(), []string{"pull"}, b.Now())).Stages[0].LastSuccess, noon)
 	mentions(t, b.scrape(), `payrecon_stage_last_success_timestamp_seconds{stage="pull"} 1.780416e+09`)
 	mentions(t, b.report(tuesday, tuesday).IncompleteBecause, "The pull stage has not succeeded")
 	b.clock.set(on(tuesday+4, 1, 0))
@@ -82,7 +82,7 @@ func TestAMessageThatFailedInTheFutureIsTriedAgainNow(t *testing.T) {
 		w.WriteHeader(http.StatusServiceUnavailable)
 	})
 	b.clock.set(noon.AddDate(1, 0, 0))
-	equal(t, "result", b.attempt(Notify).Result, store.Failed)
+	equal(t, "result", b.attempt(Notify).Result, ops.Failed)
 	r.answerWith(nil)
 	b.clock.set(noon)
 	equal(t, "delivered", b.run(Notify).Stages[0].Counts["delivered"], 1)

@@ -11,6 +11,7 @@ import (
 
 	"payrecon/jobs/internal/jxchange"
 	"payrecon/recon"
+	"payrecon/sql/ops"
 	"payrecon/sql/store"
 )
 
@@ -21,7 +22,7 @@ const maxFailedDaysListed = 5
 type fetcher struct {
 	Jobs
 	client *jxchange.Client
-	counts store.Counts
+	counts ops.Counts
 	// lacking are the days that this run has failed to cover.
 	lacking recon.Days
 	// suspects are the accounts that the core refused in the last run, and refused those of this one.
@@ -30,7 +31,7 @@ type fetcher struct {
 }
 
 // fetchHistory fetches what the closed days lack, oldest first. Some cores post on weekends and holidays too.
-func (j Jobs) fetchHistory(ctx context.Context, run *store.Run) error {
+func (j Jobs) fetchHistory(ctx context.Context, run *ops.Run) error {
 	if err := j.noteAccounts(ctx); err != nil {
 		return err
 	}
@@ -42,7 +43,7 @@ func (j Jobs) fetchHistory(ctx context.Context, run *store.Run) error {
 	if err != nil {
 		return err
 	}
-	suspects, err := j.Store.Setpoint(ctx, store.RefusedAccounts)
+	suspects, err := j.DB.Setpoint(ctx, store.RefusedAccounts)
 	if err != nil {
 		return err
 	}
@@ -55,7 +56,7 @@ func (j Jobs) fetchHistory(ctx context.Context, run *store.Run) error {
 	defer f.client.Close()
 	err = f.fetchDays(ctx, recon.Range{From: first, To: j.lastClosedDay()}, covered)
 	if refused := strings.Join(slices.Sorted(maps.Keys(f.refused)), "\n"); refused != suspects {
-		err = errors.Join(err, j.Store.SetSetpoint(ctx, store.RefusedAccounts, refused))
+		err = errors.Join(err, j.DB.SetSetpoint(ctx, store.RefusedAccounts, refused))
 	}
 	return err
 }

@@ -4,14 +4,14 @@ import (
 	"context"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 // Decide takes a person's decision on some exceptions, and says why it was refused for any. It
 // waits for a report that is being made, which would otherwise not know whether to count it.
-func (j Jobs) Decide(ctx context.Context, ruling store.Ruling) (refused map[recon.ExceptionID]recon.Refusal, err error) {
+func (j Jobs) Decide(ctx context.Context, ruling reports.Ruling) (refused map[recon.ExceptionID]recon.Refusal, err error) {
 	err = j.asReport(ctx, func(ctx context.Context) (err error) {
-		refused, err = j.Store.Decide(ctx, ruling, j.now())
+		refused, err = j.Reports.Decide(ctx, ruling, j.now())
 		return err
 	})
 	return refused, err

@@ -9,6 +9,7 @@ import (
 
 	"payrecon/jobs/internal/ees"
 	"payrecon/recon"
+	"payrecon/sql/ops"
 	"payrecon/sql/store"
 )
 
@@ -20,7 +21,7 @@ const (
 
 // applyDeliveries applies every push and page that was kept before it began. One that fails blocks
 // no other, unless the database is away.
-func (j Jobs) applyDeliveries(ctx context.Context, counts store.Counts) error {
+func (j Jobs) applyDeliveries(ctx context.Context, counts ops.Counts) error {
 	ids, err := j.Store.WaitingDeliveries(ctx)
 	if err != nil {
 		return err
@@ -38,10 +39,10 @@ func (j Jobs) applyDeliveries(ctx context.Context, counts store.Counts) error {
 }
 
 // databaseIsAway tells an outage, or a signal, from the refusal of one delivery.
-func (j Jobs) databaseIsAway(ctx context.Context) bool { return j.Store.Ping(ctx) != nil }
+func (j Jobs) databaseIsAway(ctx context.Context) bool { return j.DB.Ping(ctx) != nil }
 
 // applyDelivery keeps one that is refused again and again as an unreadable batch.
-func (j Jobs) applyDelivery(ctx context.Context, id store.DeliveryID, counts store.Counts) error {
+func (j Jobs) applyDelivery(ctx context.Context, id store.DeliveryID, counts ops.Counts) error {
 	delivery, err := j.Store.Delivery(ctx, id)
 	if err != nil || delivery == nil {
 		return err

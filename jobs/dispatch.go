@@ -9,11 +9,13 @@ import (
 	"slices"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/custody"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 // dispatch admits the staged rows, holds what the limits stop, and sends the rest of the queue.
-func (j Jobs) dispatch(ctx context.Context, run *store.Run) error {
+func (j Jobs) dispatch(ctx context.Context, run *ops.Run) error {
 	admitted, err := j.Store.AdmitStaged(ctx, j.now())
 	if err != nil {
 		return err
@@ -58,14 +60,14 @@ func (j Jobs) vouch(ctx context.Context) error {
 	if reason := j.PayCenter.whyNotSend(); reason != "" {
 		return reason
 	}
-	pause, err := j.Store.Vouch(ctx, j.now())
-	if err == nil && pause != (store.Pause{}) {
+	pause, err := j.Custody.Vouch(ctx, j.now())
+	if err == nil && pause != (custody.Pause{}) {
 		return skipped(pause.String())
 	}
 	if err != nil {
 		return err
 	}
-	refusal, err := j.Store.EnvironmentRefusal(ctx)
+	refusal, err := j.Custody.EnvironmentRefusal(ctx)
 	settled := false
 	if refusal == "" && err == nil {
 		refusal, settled, err = j.whyLegacyIsNeeded(ctx)
@@ -74,7 +76,7 @@ func (j Jobs) vouch(ctx context.Context) error {
 		return errors.New(refusal)
 	}
 	if settled {
-		err = j.Store.SetSetpoint(ctx, store.LegacyCheck, noLegacyPayments)
+		err = j.DB.SetSetpoint(ctx, pg.LegacyCheck, noLegacyPayments)
 	}
 	if err != nil {
 		return err
@@ -88,11 +90,11 @@ func (j Jobs) vouch(ctx context.Context) error {
 
 // whyNotSend is vouch for a caller that changes nothing.
 func (j Jobs) whyNotSend(ctx context.Context) (skipped, error) {
-	pause, err := j.Store.Paused(ctx)
+	pause, err := j.Custody.Paused(ctx)
 	if reason := cmp.Or(j.PayCenter.whyNotSend(), skipped(pause.String())); reason != "" || err != nil {
 		return reason, err
 	}
-	refusal, err := j.Store.EnvironmentRefusal(ctx)
+	refusal, err := j.Custody.EnvironmentRefusal(ctx)
 	if refusal == "" && err == nil {
 		refusal, _, err = j.whyLegacyIsNeeded(ctx)
 	}
@@ -103,7 +105,7 @@ func (j Jobs) whyNotSend(ctx context.Context) (skipped, error) {
 }
 
 // screen holds the due transfers that a limit stops or that are look-alikes, and returns the others.
-func (j Jobs) screen(ctx context.Context, toSend bool, counts store.Counts) ([]recon.Due, error) {
+func (j Jobs) screen(ctx context.Context, toSend bool, counts ops.Counts) ([]recon.Due, error) {
 	now, limits := j.now(), j.PayCenter.Limits
 	if !toSend {
 		// Waiting too long becomes an exception even while nothing is being sent.
@@ -138,15 +140,11 @@ func (s *sender) sendQueue(ctx context.Context, due []recon.Due) error {
 	if err != nil {
 		return err
 	}
-	ids := make([]recon.FactID, len(due))
-	for i, d := range due {
-		ids[i] = d.Transfer
-	}
-	err = s.forEach(ctx, ids, s.deliver)
+	err = s.forEach(ctx, transfersOf(due), s.deliver)
 	switch left := s.counts["requeued"]; {
 	case errors.Is(err, errServiceDown):
 		return errors.Join(err, s.persist(ctx, func(ctx context.Context) error {
-			return s.Store.SetSetpoint(ctx, store.DispatchStop, err.Error())
+			return s.DB.SetSetpoint(ctx, pg.DispatchStop, err.Error())
 		}))
 	case err == nil && left > 0:
 		return fmt.Errorf("%d left in the queue for the next run: %w", left, s.streak.last)
@@ -155,10 +153,14 @@ func (s *sender) sendQueue(ctx context.Context, due []recon.Due) error {
 	}
 }
 
+func transfersOf(due []recon.Due) []recon.FactID {
+	return pg.ArrayOf(due, func(d *recon.Due) recon.FactID { return d.Transfer })
+}
+
 // probe follows a stored stop: it tries one payment alone, and returns the rest of the queue only
 // if that is answered properly.
 func (s *sender) probe(ctx context.Context, due []recon.Due) ([]recon.Due, error) {
-	stop, err := s.Store.Setpoint(ctx, store.DispatchStop)
+	stop, err := s.DB.Setpoint(ctx, pg.DispatchStop)
 	if err != nil || stop == "" {
 		return due, err
 	}
@@ -176,7 +178,7 @@ func (s *sender) probe(ctx context.Context, due []recon.Due) ([]recon.Due, error
 			return nil, fmt.Errorf("dispatch stays stopped, because one payment tried alone failed too: %w", result.failure)
 		case result.posted:
 			s.Log.Info("PayCenter answers again: dispatch goes on")
-			return due[i+1:], s.Store.SetSetpoint(ctx, store.DispatchStop, "")
+			return due[i+1:], s.DB.SetSetpoint(ctx, pg.DispatchStop, "")
 		}
 	}
 	return nil, nil

@@ -20,18 +20,33 @@ type DispatchPreview struct {
 }
 
 // PreviewDispatch changes nothing, and contacts no service.
-func (j Jobs) PreviewDispatch(ctx context.Context) (DispatchPreview, error) {
-	now, heldByEvent := j.now(), map[recon.FactID]recon.Observation{}
-	queue, staged, err := j.Store.PreviewQueue(ctx, now, func(it *recon.Item) {
-		for _, hold := range it.HoldForEvent(now) {
-			heldByEvent[it.Transfer.ID] = hold
-		}
+func (j Jobs) PreviewDispatch(ctx context.Context) (preview DispatchPreview, err error) {
+	err = j.DB.Rehearse(ctx, func(ctx context.Context) (err error) {
+		preview, err = j.rehearseDispatch(ctx)
+		return err
 	})
 	if err != nil {
-		return DispatchPreview{}, err
+		return preview, err
 	}
-	holds := j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now)
-	maps.Copy(holds, heldByEvent)
 	whyNot, err := j.whyNotSend(ctx)
-	return DispatchPreview{staged, queue.Due, holds, string(whyNot)}, err
+	preview.WhyNot = string(whyNot)
+	return preview, err
+}
+
+func (j Jobs) rehearseDispatch(ctx context.Context) (preview DispatchPreview, err error) {
+	if preview.Staged, err = j.AdmitStaged(ctx); err != nil {
+		return preview, err
+	}
+	now := j.now()
+	queue, err := j.Store.Queue(ctx, now, true)
+	if err != nil {
+		return preview, err
+	}
+	preview.Due, preview.Holds = queue.Due, map[recon.FactID]recon.Observation{}
+	maps.Copy(preview.Holds, j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now))
+	return preview, j.Store.EachTransfer(ctx, transfersOf(queue.Due), func(it *recon.Item) {
+		for _, hold := range it.HoldForEvent(now) {
+			preview.Holds[it.Transfer.ID] = hold
+		}
+	})
 }

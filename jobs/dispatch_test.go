@@ -12,6 +12,8 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
@@ -80,7 +82,7 @@ func TestEachAnswerToAPostGivesItsSubmission(t *testing.T) {
 	})
 	for i, a := range answers {
 		id := b.queue(1)[0].BusinessID
-		equal(t, fmt.Sprint("failed after ", a.status, a.body), b.attempt(Dispatch).Result == store.Failed, a.want == recon.Queued)
+		equal(t, fmt.Sprint("failed after ", a.status, a.body), b.attempt(Dispatch).Result == ops.Failed, a.want == recon.Queued)
 		equal(t, fmt.Sprint("after ", a.status, a.body), b.item(id).Status.Submission, a.want)
 		equal(t, "POSTs", int(posts.Load()), i+1)
 	}
@@ -129,7 +131,7 @@ func TestWithoutSendRowsAreAdmittedAndHeldWhenLate(t *testing.T) {
 	b.queue(1)
 	b.clock.advance(72 * time.Hour)
 
-	equal(t, "result", b.attempt(Dispatch).Result, store.Skipped)
+	equal(t, "result", b.attempt(Dispatch).Result, ops.Skipped)
 	equal(t, "statuses", b.statuses(), map[string]int{"held/none": 1, "queued/none": 1})
 	equal(t, "traffic", b.traffic(), simulator.Traffic{})
 
@@ -185,7 +187,7 @@ func TestRetryAfterIsKeptAcrossRuns(t *testing.T) {
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
 	b.queue(1)
-	equal(t, "first run", b.attempt(Dispatch).Result, store.Failed)
+	equal(t, "first run", b.attempt(Dispatch).Result, ops.Failed)
 	b.clock.advance(119 * time.Second)
 	b.run(Dispatch)
 	equal(t, "POSTs too early", posts.Load(), 1)
@@ -227,7 +229,7 @@ func TestTenFailuresStopDispatchUntilALonePaymentIsAnswered(t *testing.T) {
 	b.fail()
 	b.run(Dispatch)
 	equal(t, "in the end", b.statuses(), map[string]int{"unknown/pending": 11, "submitted/pending": 4})
-	equal(t, "the stop", must(b.Store.Setpoint(t.Context(), store.DispatchStop)), "")
+	equal(t, "the stop", must(b.DB.Setpoint(t.Context(), pg.DispatchStop)), "")
 	equal(t, "POSTs", b.traffic().Posts, 15)
 }
 
@@ -292,7 +294,7 @@ func TestASignalLetsRequestsInFlightFinishAndClaimsNoMore(t *testing.T) {
 	b.queue(10)
 	mentions(t, must(b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})).Stages[0].Message, "stopped before it was done")
 	equal(t, "afterwards", b.statuses(), map[string]int{"submitted/pending": 4, "queued/none": 6})
-	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 10))), "dispatch:interrupted")
+	equal(t, "run log", results(must(b.Ops.Runs(t.Context(), 10))), "dispatch:interrupted")
 }
 
 func TestHistoryThatArrivesBetweenLookupAndPostStopsThePayment(t *testing.T) {

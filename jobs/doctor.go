@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"payrecon/jobs/internal/webhook"
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
 // Health is what came of a check.
@@ -46,7 +46,7 @@ func withoutSecret(name string) Check {
 // payment, if given, names one that was sent, and that its request id must find.
 func (j Jobs) Examine(ctx context.Context, payment string) []Check {
 	var checks []Check
-	if j.Store != nil {
+	if j.DB != nil {
 		checks = j.checkDatabase(ctx)
 	}
 	checks = append(checks, j.checkHub(ctx, "PayCenter", "paycenter", j.PayCenter.Config),
@@ -59,7 +59,7 @@ func (j Jobs) Examine(ctx context.Context, payment string) []Check {
 }
 
 func (j Jobs) checkDatabase(ctx context.Context) []Check {
-	server, err := j.Store.Server(ctx)
+	server, err := j.DB.Server(ctx)
 	if err != nil {
 		return []Check{{"database", CheckFailed, err.Error(), "Read the server's log."}}
 	}
@@ -70,12 +70,12 @@ func (j Jobs) examineClock(ctx context.Context) Check {
 	if err := j.CheckClock(ctx); err != nil {
 		return Check{"clock", CheckFailed, err.Error(), "Until then, only doctor and `payrecon dispatch pause` work on this host."}
 	}
-	return Check{Name: "clock", Result: CheckPassed, Detail: fmt.Sprintf("this host's is within %s of the database's", store.MaxClockOffset)}
+	return Check{Name: "clock", Result: CheckPassed, Detail: fmt.Sprintf("this host's is within %s of the database's", pg.MaxClockOffset)}
 }
 
 func (j Jobs) checkEnvironments(ctx context.Context) Check {
 	const name = "environments"
-	switch refusal, err := j.Store.EnvironmentRefusal(ctx); {
+	switch refusal, err := j.Custody.EnvironmentRefusal(ctx); {
 	case err != nil:
 		return Check{name, CheckFailed, err.Error(), "Read the server's log."}
 	case refusal != "":
@@ -88,7 +88,7 @@ func (j Jobs) checkEnvironments(ctx context.Context) Check {
 
 func (j Jobs) checkUpstreamRoles(ctx context.Context) (checks []Check) {
 	const name = "upstream role"
-	stranded, err := j.Store.StrandedRoles(ctx)
+	stranded, err := j.Users.StrandedRoles(ctx)
 	if err != nil {
 		return []Check{{name, CheckFailed, err.Error(), "Read the server's log."}}
 	}
@@ -100,7 +100,7 @@ func (j Jobs) checkUpstreamRoles(ctx context.Context) (checks []Check) {
 }
 
 // judgeServer passes over synchronous_commit = off, which each of our transactions overrides.
-func judgeServer(server store.Server) []Check {
+func judgeServer(server pg.Server) []Check {
 	checks := []Check{{Name: "database", Result: CheckPassed, Detail: fmt.Sprintf("%s, on PostgreSQL %s", server.Database, server.Version)}}
 	add := func(result Health, detail, fix string) {
 		checks = append(checks, Check{"durability", result, detail, fix})
@@ -163,7 +163,7 @@ func tryReading(path string) error {
 }
 
 func (j Jobs) checkReports() Check {
-	return checkFolder("report folder", j.Reports.Dir, "report.dir")
+	return checkFolder("report folder", j.Reporting.Dir, "report.dir")
 }
 
 // examineSending says what would keep the next dispatch on this host from sending.
@@ -171,12 +171,12 @@ func (j Jobs) examineSending(ctx context.Context) []Check {
 	if !j.PayCenter.Send {
 		return nil
 	}
-	dir, err := j.Store.MarkDir()
+	dir, err := j.Custody.MarkDir()
 	if err != nil {
 		return []Check{{"mark folder", CheckFailed, err.Error(), "Choose a folder that no backup of the database holds."}}
 	}
 	checks := []Check{checkFolder("mark folder", dir, "paycenter.mark_dir")}
-	switch pause, err := j.Store.Paused(ctx); {
+	switch pause, err := j.Custody.Paused(ctx); {
 	case err != nil:
 		return append(checks, Check{"sending", CheckFailed, err.Error(), "Read the server's log."})
 	case pause.String() != "":

@@ -10,22 +10,22 @@ import (
 	"payrecon/jobs/internal/jxchange"
 	"payrecon/jobs/internal/paycenter"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
-// locker is [store.Store.Lock] or [store.Store.LockShared].
-type locker func(*store.Store, context.Context, string, func()) (context.Context, func(), error)
+// locker is [pg.DB.Lock] or [pg.DB.LockShared].
+type locker func(*pg.DB, context.Context, string, func()) (context.Context, func(), error)
 
 // withoutRevoking makes a check that fetches a token, under the lock of the stages whose token
 // that could revoke. It does not wait for the lock.
 func (j Jobs) withoutRevoking(ctx context.Context, name string, lock locker, lockName string, check func(context.Context) Check) Check {
-	if j.Store == nil {
+	if j.DB == nil {
 		return Check{name, NotChecked, "only the database can tell whether a new token would revoke a running stage's", "Mend the database first."}
 	}
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	busy := false
-	held, release, err := lock(j.Store, ctx, lockName, func() { busy = true; giveUp() })
+	held, release, err := lock(j.DB, ctx, lockName, func() { busy = true; giveUp() })
 	if err == nil {
 		defer release()
 	}
@@ -43,7 +43,7 @@ func (j Jobs) askHub(ctx context.Context, name string, config paycenter.Config, 
 	if config.Secret == "" {
 		return withoutSecret(name)
 	}
-	return j.withoutRevoking(ctx, name, (*store.Store).LockShared, j.PayCenter.lockName(), func(ctx context.Context) Check {
+	return j.withoutRevoking(ctx, name, (*pg.DB).LockShared, j.PayCenter.lockName(), func(ctx context.Context) Check {
 		client := paycenter.New(config)
 		defer client.Close()
 		lookup, err := client.LookUp(ctx, paycenter.Query{RequestID: id})
@@ -79,7 +79,7 @@ func (j Jobs) checkPayment(ctx context.Context, id string) Check {
 
 func (j Jobs) seekPayment(ctx context.Context, name, id string) Check {
 	const pickAnother = "Give the business id of a payment that payrecon sent in the last 30 days, and that is submitted."
-	if j.Store == nil {
+	if j.DB == nil {
 		return Check{name, NotChecked, "it cannot be read without the database", "Mend the database first."}
 	}
 	items, err := j.Store.Find(ctx, id)
@@ -139,7 +139,7 @@ func (j Jobs) checkCore(ctx context.Context) Check {
 		return search(ctx)
 	case core.TokenURL != "" && core.Secret != "":
 		// Whether the core's tokens also revoke each other is not known.
-		return j.withoutRevoking(ctx, name, (*store.Store).Lock, string(Ledger), search)
+		return j.withoutRevoking(ctx, name, (*pg.DB).Lock, string(Ledger), search)
 	default:
 		return withoutSecret(name)
 	}

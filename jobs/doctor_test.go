@@ -14,6 +14,8 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
@@ -49,7 +51,7 @@ func TestTheDoctorSendsNothingPullsNothingAndAbandonsNothing(t *testing.T) {
 	equal(t, "traffic", b.traffic(), simulator.Traffic{Lookups: 1})
 	equal(t, "searches", searches.Load(), 0)
 	equal(t, "statuses", b.statuses(), map[string]int{"sending/pending": 1, "queued/none": 1})
-	equal(t, "files left", len(must(os.ReadDir(b.Reports.Dir))), 0)
+	equal(t, "files left", len(must(os.ReadDir(b.Reporting.Dir))), 0)
 }
 
 func TestTheDoctorFetchesNoTokenThatMightRevokeAStages(t *testing.T) {
@@ -57,16 +59,16 @@ func TestTheDoctorFetchesNoTokenThatMightRevokeAStages(t *testing.T) {
 	b := newBench(t)
 	b.sendByLegacy()()
 	pipa, legacy := b.countCalls(&b.PayCenter.URL), b.countCalls(&b.PayCenter.Legacy.URL)
-	check(t, b.withHub(t.Context(), store.Counts{}, func(context.Context, *hubSession) error {
+	check(t, b.withHub(t.Context(), ops.Counts{}, func(context.Context, *hubSession) error {
 		mentions(t, b.examine("", "PayCenter", NotChecked), "a running stage")
 		b.examine("", "legacy API", NotChecked)
 		return nil
 	}))
-	opened := b.Store
-	b.Store = nil
+	opened := b.Stores
+	b.Stores = Stores{}
 	mentions(t, b.examine("", "PayCenter", NotChecked), "database")
 	equal(t, "calls", pipa.Load()+legacy.Load(), 0)
-	b.Store = opened
+	b.Stores = opened
 	b.examine("", "legacy API", CheckPassed)
 }
 
@@ -127,7 +129,7 @@ func TestTheDoctorTriesTheCoreButNotDuringItsStage(t *testing.T) {
 	core.GLAccount = simulator.ClearingAccount
 	b.examine("", "jXchange", CheckPassed)
 
-	_, release, err := b.Store.Lock(t.Context(), string(Ledger), func() {})
+	_, release, err := b.DB.Lock(t.Context(), string(Ledger), func() {})
 	check(t, err)
 	defer release()
 	mentions(t, b.examine("", "jXchange", NotChecked), "a running stage")
@@ -136,7 +138,7 @@ func TestTheDoctorTriesTheCoreButNotDuringItsStage(t *testing.T) {
 func TestTheDoctorTriesTheFoldersAndMakesNone(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	j := Jobs{Config: Config{Ledger: LedgerConfig{Inbox: dir}, Reports: ReportConfig{Dir: filepath.Join(dir, "a", "b")}}}
+	j := Jobs{Config: Config{Ledger: LedgerConfig{Inbox: dir}, Reporting: ReportConfig{Dir: filepath.Join(dir, "a", "b")}}}
 	equal(t, "results", []Health{j.checkInbox().Result, j.checkReports().Result}, []Health{CheckPassed, CheckPassed})
 	equal(t, "made", len(must(os.ReadDir(dir))), 0)
 	check(t, os.Symlink("unmounted", filepath.Join(dir, "a")))
@@ -145,7 +147,7 @@ func TestTheDoctorTriesTheFoldersAndMakesNone(t *testing.T) {
 
 func TestTheDoctorJudgesTheServer(t *testing.T) {
 	t.Parallel()
-	for server, want := range map[store.Server][]Health{
+	for server, want := range map[pg.Server][]Health{
 		{Fsync: true, FullPageWrites: true}:                    {CheckPassed, CheckPassed},
 		{Fsync: true, FullPageWrites: true, ReplicasLag: true}: {CheckPassed, CheckWarned},
 		{Fsync: true}:          {CheckPassed, CheckWarned},

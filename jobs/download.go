@@ -7,14 +7,14 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 // Download delivers an issued version, once it has checked it. In the format that it was issued
 // in, which is the default, that is the very same file. Any other is made from its stored lines.
 func (j Jobs) Download(ctx context.Context, version int, format exporters.Format, to Destination) (path string, err error) {
 	var out output
-	err = j.Store.ReadReport(ctx, version, func(report store.OpenReport) (err error) {
+	err = j.Reports.ReadReport(ctx, version, func(report reports.OpenReport) (err error) {
 		format = cmp.Or(format, exporters.Format(report.FileFormat))
 		if out, err = j.openOutput(to, report.Report, format); err != nil {
 			return err
@@ -40,5 +40,5 @@ func (j Jobs) Download(ctx context.Context, version int, format exporters.Format
 
 // Verify fails if anything stored for a version is not as it was issued.
 func (j Jobs) Verify(ctx context.Context, version int) error {
-	return j.Store.ReadReport(ctx, version, func(report store.OpenReport) error { return report.Verify(ctx) })
+	return j.Reports.ReadReport(ctx, version, func(report reports.OpenReport) error { return report.Verify(ctx) })
 }

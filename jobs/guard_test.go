@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 func TestAPanicInAWorkerFailsOnlyItsStage(t *testing.T) {
@@ -47,7 +47,7 @@ func TestAPanicInAReaderRefusesItsFile(t *testing.T) {
 func TestAPanicFailsItsStageAndFreesItsLock(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	run := b.runStage(t.Context(), "id", RunRequest{}, Ledger, func(Jobs, context.Context, *store.Run) error { panic("a slip") })
+	run := b.runStage(t.Context(), "id", RunRequest{}, Ledger, func(Jobs, context.Context, *ops.Run) error { panic("a slip") })
 	mentions(t, run.Message, "panic: a slip")
 	mentions(t, b.log.String(), "guard_test.go")
 	b.run(Ledger)

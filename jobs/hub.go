@@ -11,6 +11,8 @@ import (
 
 	"payrecon/jobs/internal/paycenter"
 	"payrecon/recon"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
@@ -31,15 +33,15 @@ type hubSession struct {
 	toldOfWait sync.Once
 
 	mutex  sync.Mutex
-	counts store.Counts
+	counts ops.Counts
 }
 
 func (c PayCenterConfig) lockName() string { return "paycenter/" + c.ClientID }
 
 // withHub does work as the only user of these credentials, since each new token revokes the last.
 // No request of ours can be in flight then, so any transfer still sending was left by a dead process.
-func (j Jobs) withHub(ctx context.Context, counts store.Counts, work func(context.Context, *hubSession) error) error {
-	held, release, err := j.Store.LockShared(ctx, j.PayCenter.lockName(), func() {
+func (j Jobs) withHub(ctx context.Context, counts ops.Counts, work func(context.Context, *hubSession) error) error {
+	held, release, err := j.DB.LockShared(ctx, j.PayCenter.lockName(), func() {
 		j.Log.Info("waiting for another process to finish with PayCenter")
 	})
 	if err != nil {
@@ -85,7 +87,7 @@ func (s *hubSession) abandonAttempts(ctx context.Context) error {
 // whenFree does work again each time that a long writer has kept it out. Only a signal or the stage's time limit ends the wait.
 func (s *hubSession) whenFree(ctx context.Context, work func() error) error {
 	for {
-		if err := work(); !errors.Is(err, store.ErrBusy) {
+		if err := work(); !errors.Is(err, pg.ErrBusy) {
 			return err
 		}
 		if err := s.awaitWriter(ctx); err != nil {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 func TestDispatchAndPollWaitForAnyInstitutionThatHasTheirCredentials(t *testing.T) {
@@ -19,7 +19,7 @@ func TestDispatchAndPollWaitForAnyInstitutionThatHasTheirCredentials(t *testing.
 	b.reopen(func(r *recon.Rules) { r.Institution.Environment, r.Reading.ProdEnv = "another", "UAT" })
 	for earlier, stage := range []Stage{Dispatch, Poll} {
 		ended := make(chan RunResult, 1)
-		check(t, b.withHub(t.Context(), store.Counts{}, func(context.Context, *hubSession) error {
+		check(t, b.withHub(t.Context(), ops.Counts{}, func(context.Context, *hubSession) error {
 			go func() { ended <- must(ours.Run(t.Context(), RunRequest{Stages: []Stage{stage}})) }()
 			for len(ended) == 0 && strings.Count(b.log.String(), "to finish with PayCenter") == earlier {
 				time.Sleep(5 * time.Millisecond)

@@ -8,7 +8,7 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
 const ledgerHeader = "post_date,account,amount,receipt_id"
@@ -146,9 +146,9 @@ func TestALedgerFileCoversItsPastDaysOrTheStatedRange(t *testing.T) {
 func TestAFaultAfterTheFirstChunkLeavesNothingOfAFile(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	rows := strings.Repeat("2026-06-01,1111,-1.00,\n", store.ChunkSize)
+	rows := strings.Repeat("2026-06-01,1111,-1.00,\n", pg.ChunkSize)
 	_, err := b.ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, rows+"2026-06-01,1111,-1.005,"), LedgerOptions{})
-	refused(t, err, fmt.Sprint("line ", store.ChunkSize+2))
+	refused(t, err, fmt.Sprint("line ", pg.ChunkSize+2))
 
 	event := "<EESEventInfo><EventNum>800</EventNum><EventUniqueId>1</EventUniqueId></EESEventInfo>"
 	_, err = b.ImportEvents(t.Context(), b.input("events.xml", "<EESEventInfoArray>", event, "<EESEventInfo>"), ImportOptions{})

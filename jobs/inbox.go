@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/sql/ops"
 	"payrecon/sql/store"
 )
 
@@ -25,7 +26,7 @@ const longestWaitForQuiet = 5 * time.Second
 const longestStall = time.Hour
 
 // loadInbox imports the files in the inbox that are new or have changed, and forgets those that have left it.
-func (j Jobs) loadInbox(ctx context.Context, run *store.Run) error {
+func (j Jobs) loadInbox(ctx context.Context, run *ops.Run) error {
 	unvisited, err := j.Store.InboxFiles(ctx)
 	if err != nil {
 		return err
@@ -63,7 +64,7 @@ func isWorkFile(name string) bool {
 
 // visit loads one file if it needs loading, and returns what is now known of it. A bad file is
 // tried on every run, because a change of settings may have mended it.
-func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFile, counts store.Counts) (store.InboxFile, error) {
+func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFile, counts ops.Counts) (store.InboxFile, error) {
 	file := store.InboxFile{Name: name, Day: dateInName(name)}
 	info, err := os.Stat(path)
 	if err == nil {
@@ -105,7 +106,7 @@ type stalledError string
 
 func (e stalledError) Error() string { return string(e) }
 
-func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, file *store.InboxFile, counts store.Counts) error {
+func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, file *store.InboxFile, counts ops.Counts) error {
 	in, err := j.readWhenQuiet(ctx, path, info)
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 func (b *bench) deliver(name string, lines ...string) string {
@@ -151,7 +151,7 @@ func TestABadFileIsNamedInTheReportAndBlocksNoOther(t *testing.T) {
 	b.deliver("c.csv", ledgerHeader, "2026-06-01,1111,-1.00,C")
 	for range 2 {
 		run := b.attempt(Ledger)
-		equal(t, "result", run.Result, store.Failed)
+		equal(t, "result", run.Result, ops.Failed)
 		mentions(t, run.Message, "a.csv was not loaded: line 3", "b.csv was not loaded")
 	}
 	equal(t, "covered", b.covered(), "2026-06-01")
@@ -173,6 +173,6 @@ func TestAFileOverTheSizeLimitBlocksNoOtherAndIsForgottenWithTheInbox(t *testing
 	mentions(t, b.report(tuesday-1, tuesday-1).Inputs.Problems, "a.csv")
 
 	b.Ledger.Inbox = ""
-	equal(t, "result", b.attempt(Ledger).Result, store.Skipped)
+	equal(t, "result", b.attempt(Ledger).Result, ops.Skipped)
 	equal(t, "problems without an inbox", b.report(tuesday-1, tuesday-1).Inputs.Problems, nil)
 }

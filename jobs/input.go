@@ -113,7 +113,7 @@ func (j Jobs) withImport(ctx context.Context, kind store.BatchKind, in *Input, o
 // Importing runs work, and undoes it if it is a dry run. Each file that work imports meets those before it.
 func (j Jobs) Importing(ctx context.Context, options ImportOptions, work func(context.Context) error) error {
 	if options.DryRun {
-		return j.Store.Rehearse(ctx, work)
+		return j.DB.Rehearse(ctx, work)
 	}
 	return work(ctx)
 }

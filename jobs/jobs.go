@@ -9,12 +9,17 @@ import (
 	"payrecon/jobs/internal/paycenter"
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
+	"payrecon/sql/custody"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
+	"payrecon/sql/reports"
 	"payrecon/sql/store"
+	"payrecon/sql/users"
 )
 
 // Jobs works for one institution.
 type Jobs struct {
-	Store *store.Store
+	Stores
 	// Now dates all work. The demo and the tests pretend here.
 	Now func() time.Time
 	// SystemClock is the host's own, which has to agree with the database's. It is time.Now if nil.
@@ -26,6 +31,22 @@ type Jobs struct {
 	persistFor time.Duration
 }
 
+// Stores are the parts of one institution's database.
+type Stores struct {
+	DB      *pg.DB
+	Custody *custody.Store
+	Store   *store.Store
+	Reports *reports.Store
+	Ops     *ops.Store
+	Users   *users.Store
+}
+
+// StoresIn gives the parts of db.
+func StoresIn(db *pg.DB) Stores {
+	guard := custody.New(db)
+	return Stores{db, guard, store.New(db, guard), reports.New(db), ops.New(db, guard), users.New(db)}
+}
+
 // Config is what the jobs need of the settings. A service without a URL is not configured.
 type Config struct {
 	PayCenter PayCenterConfig
@@ -34,7 +55,7 @@ type Config struct {
 	// TransferFiles says how transfers and history files are read, and StatementFiles the network's totals.
 	TransferFiles, StatementFiles sheet.Options
 	Notify                        NotifyConfig
-	Reports                       ReportConfig
+	Reporting                     ReportConfig
 }
 
 // PayCenterConfig is for dispatch and poll.
@@ -59,7 +80,7 @@ type ReportConfig struct {
 	Settings []recon.Setting
 }
 
-func (j Jobs) rules() recon.Rules { return j.Store.Rules() }
+func (j Jobs) rules() recon.Rules { return j.DB.Rules }
 
 // now is cut to what PostgreSQL keeps, so that a fact reads back as it was written.
 func (j Jobs) now() time.Time { return j.Now().Truncate(time.Microsecond) }

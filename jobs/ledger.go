@@ -8,6 +8,7 @@ import (
 	"payrecon/jobs/internal/jxchange"
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
+	"payrecon/sql/ops"
 	"payrecon/sql/store"
 )
 
@@ -48,7 +49,7 @@ func (j Jobs) closing() recon.Closing {
 func (j Jobs) lastClosedDay() recon.Date { return j.closing().LastClosed(j.now()) }
 
 // ledger loads the core's postings. Files come first, because a day that one covers is not fetched.
-func (j Jobs) ledger(ctx context.Context, run *store.Run) error {
+func (j Jobs) ledger(ctx context.Context, run *ops.Run) error {
 	switch err := j.loadInbox(ctx, run); {
 	case j.Ledger.JXchange.URL != "":
 		return errors.Join(err, j.fetchHistory(ctx, run))

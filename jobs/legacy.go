@@ -8,7 +8,7 @@ import (
 
 	"payrecon/jobs/internal/paycenter"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
 // The legacy API detects no duplicate, so only the lookup before each send keeps a restored backup
@@ -27,7 +27,7 @@ func (j Jobs) whyLegacyIsNeeded(ctx context.Context) (why string, settled bool, 
 	if j.rules().Reading.API == recon.Legacy || j.PayCenter.Legacy.URL != "" || j.PayCenter.LegacyShutDown {
 		return "", false, nil
 	}
-	if check, err := j.Store.Setpoint(ctx, store.LegacyCheck); err != nil || check == noLegacyPayments {
+	if check, err := j.DB.Setpoint(ctx, pg.LegacyCheck); err != nil || check == noLegacyPayments {
 		return "", false, err
 	}
 	recent, err := j.Store.LastLegacyPayments(ctx, j.now().Add(-recon.LookupWindow), j.now())
@@ -45,7 +45,7 @@ func (s *hubSession) proveLegacyLookup(ctx context.Context) error {
 	if s.rules().Reading.API != recon.Legacy {
 		return nil
 	}
-	check, err := s.Store.Setpoint(ctx, store.LegacyCheck)
+	check, err := s.DB.Setpoint(ctx, pg.LegacyCheck)
 	fields := fmt.Sprint(s.PayCenter.Fields)
 	if err != nil || check == lookupProved+" "+fields {
 		return err
@@ -53,7 +53,7 @@ func (s *hubSession) proveLegacyLookup(ctx context.Context) error {
 	since, err := time.Parse(time.RFC3339Nano, strings.TrimSuffix(check, " "+fields))
 	if err != nil {
 		// What was sent with other fields says nothing of these.
-		return s.Store.SetSetpoint(ctx, store.LegacyCheck, s.now().Format(time.RFC3339Nano)+" "+fields)
+		return s.DB.SetSetpoint(ctx, pg.LegacyCheck, s.now().Format(time.RFC3339Nano)+" "+fields)
 	}
 	if oldest := s.now().Add(-recon.LookupWindow); since.Before(oldest) {
 		since = oldest
@@ -74,7 +74,7 @@ func (s *hubSession) proveLegacyLookup(ctx context.Context) error {
 			return nil
 		}
 		if lookup.Kind == recon.Found {
-			return s.Store.SetSetpoint(ctx, store.LegacyCheck, lookupProved+" "+fields)
+			return s.DB.SetSetpoint(ctx, pg.LegacyCheck, lookupProved+" "+fields)
 		}
 		missed = append(missed, string(it.BusinessID()))
 	}

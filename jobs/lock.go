@@ -5,14 +5,14 @@ import (
 	"errors"
 	"fmt"
 
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 // asReport does work outside a run as the report stage would: alone, and with every fact taken in.
 // No report may miss an event that was acknowledged.
 func (j Jobs) asReport(ctx context.Context, work func(context.Context) error) error {
 	return j.locked(ctx, Report, false, func(ctx context.Context) error {
-		err := j.applyDeliveries(ctx, store.Counts{})
+		err := j.applyDeliveries(ctx, ops.Counts{})
 		if err == nil {
 			err = j.Store.CatchUp(ctx)
 		}
@@ -27,7 +27,7 @@ func (j Jobs) asReport(ctx context.Context, work func(context.Context) error) er
 func (j Jobs) locked(ctx context.Context, stage Stage, skipBusy bool, work func(context.Context) error) error {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	held, release, err := j.Store.Lock(ctx, string(stage), func() {
+	held, release, err := j.DB.Lock(ctx, string(stage), func() {
 		if skipBusy {
 			giveUp(errBusy)
 			return
@@ -43,7 +43,7 @@ func (j Jobs) locked(ctx context.Context, stage Stage, skipBusy bool, work func(
 	case err != nil:
 		return err
 	}
-	if err := j.Store.CheckSchema(held); err != nil {
+	if err := j.DB.CheckSchema(held); err != nil {
 		return err
 	}
 	if err := j.trustTime(held); err != nil {

@@ -133,7 +133,7 @@ func TestAPaymentThatWasSurelyNotMadeHoldsNoLookAlike(t *testing.T) {
 	r := b.queue(1)[0]
 	b.run(Dispatch)
 	b.stageAs(r, "CANCELLED")
-	check(t, b.AdmitStaged(t.Context()))
+	must(b.AdmitStaged(t.Context()))
 	must(b.act(recon.Cancel, "CANCELLED"))
 	b.stageAs(r, "THIRD")
 	b.run(Dispatch)

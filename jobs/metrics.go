@@ -11,7 +11,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 const (
@@ -83,7 +84,7 @@ func (s scrape) clock(ctx context.Context) error {
 }
 
 func (s scrape) stages(ctx context.Context) error {
-	stages, err := s.Store.EndedStagesBy(ctx, namesOf(Stages()), store.Horizon(s.at))
+	stages, err := s.Ops.EndedStagesBy(ctx, namesOf(Stages()), pg.Horizon(s.at))
 	if err != nil {
 		return err
 	}
@@ -94,7 +95,7 @@ func (s scrape) stages(ctx context.Context) error {
 		if !last.EndedAt.IsZero() {
 			s.gauge("stage_last_duration_seconds", "How long the stage's last run took.", last.EndedAt.Sub(last.StartedAt).Seconds(), label)
 		}
-		for _, result := range []store.RunResult{store.Succeeded, store.Failed, store.Skipped, store.Interrupted} {
+		for _, result := range []ops.RunResult{ops.Succeeded, ops.Failed, ops.Skipped, ops.Interrupted} {
 			s.gauge("stage_last_result", "1 for the way that the stage's last run ended.", oneIf(last.Result == result),
 				prometheus.Labels{"stage": last.Stage, "result": string(result)})
 		}
@@ -103,7 +104,7 @@ func (s scrape) stages(ctx context.Context) error {
 }
 
 func (s scrape) work(ctx context.Context) error {
-	status, err := s.Store.Status(ctx, nil, s.at)
+	status, err := s.Ops.Status(ctx, nil, s.at)
 	if err != nil {
 		return err
 	}
@@ -122,13 +123,13 @@ func (s scrape) work(ctx context.Context) error {
 }
 
 func (s scrape) report(ctx context.Context) error {
-	last, err := s.Store.LastNightlyReport(ctx)
+	last, err := s.Reports.LastNightlyReport(ctx)
 	if err != nil {
 		return err
 	}
 	behind, err := s.isBehind(ctx, last, s.dueThrough())
 	if err == nil {
-		behind = behind || last.IssuedAt.After(store.Horizon(s.at))
+		behind = behind || last.IssuedAt.After(pg.Horizon(s.at))
 		s.gauge("nightly_report_behind", "Whether a day that is due lacks a complete, balanced nightly report.", oneIf(behind), nil)
 	}
 	return err
@@ -155,7 +156,7 @@ func (s scrape) backlogs(ctx context.Context) error {
 	s.count("push_backlog", "Pushed deliveries that are acknowledged and not yet applied.", waiting)
 	s.age("push_backlog_age_seconds", "How long the oldest of the pushed deliveries has waited.", oldest)
 
-	outbox, err := s.Store.OutboxBacklog(ctx)
+	outbox, err := s.Ops.OutboxBacklog(ctx)
 	if err != nil {
 		return err
 	}

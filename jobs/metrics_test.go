@@ -22,9 +22,9 @@ func TestMetricsComeFromTheDatabase(t *testing.T) {
 	b.PayCenter.Send, b.EES.Password = false, "wrong"
 	b.queue(2)
 	must(b.Run(t.Context(), RunRequest{Stages: []Stage{Pull, Dispatch, Ledger}}))
-	_, release, err := b.Store.Lock(t.Context(), string(Pull), func() {})
+	_, release, err := b.DB.Lock(t.Context(), string(Pull), func() {})
 	check(t, err)
-	must(b.Store.BeginRun(t.Context(), "elsewhere", string(Pull), noon))
+	must(b.Ops.BeginRun(t.Context(), "elsewhere", string(Pull), noon))
 	b.EES.Password = b.sim.Secrets()["PAYRECON_EES_PASSWORD"]
 	b.receive(1)
 	must(b.sim.Push(t.Context(), b.listen()))
@@ -37,7 +37,7 @@ func TestMetricsComeFromTheDatabase(t *testing.T) {
 	release()
 	mentions(t, b.scrape(), `payrecon_stage_last_result{result="interrupted",stage="pull"} 1`)
 
-	check(t, b.Store.Close())
+	check(t, b.DB.Close())
 	equal(t, "in an outage", regexp.MustCompile(`(?m)^payrecon_.*`).FindAllString(b.scrape(), -1), []string{"payrecon_database_up 0"})
 }
 

@@ -9,7 +9,8 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/reports"
 )
 
 // june has Juneteenth, on Friday the 19th.
@@ -63,22 +64,22 @@ func (m *month) work(day recon.Date) {
 	m.sim.Receive()
 	switch n := day - june.From; {
 	case n%6 == 3:
-		m.decideAll(store.OpenException, "preparer", recon.Explain)
-		m.decideAll(store.OpenException, "approver", recon.Approve)
+		m.decideAll(reports.OpenException, "preparer", recon.Explain)
+		m.decideAll(reports.OpenException, "approver", recon.Approve)
 	case n == 13:
 		must(m.ImportLedger(m.t.Context(), m.input("late.csv", ledgerHeader, fmt.Sprintf("%s,1111,-7.77,LATE", tuesday+1)), LedgerOptions{}))
 	case n == 22:
-		m.decideAll(store.ExplainedException, "preparer", recon.Reopen)
+		m.decideAll(reports.ExplainedException, "preparer", recon.Reopen)
 	}
 	m.clock.advance(8 * time.Hour)
 	m.queue(1)
 	m.run(Dispatch)
 }
 
-func (m *month) decideAll(status store.ExceptionStatus, by recon.Actor, kind recon.DecisionKind) {
-	ruling := store.Ruling{By: recon.Person{Name: by, Role: recon.Approver}, Kind: kind, Code: "write_off", Note: "checked"}
-	must(m.Store.Exceptions(m.t.Context(), store.ExceptionFilter{Status: status}, m.Now(), func(e store.Exception) {
-		ruling.Targets = append(ruling.Targets, store.Target{ID: e.ID, Basis: e.Basis})
+func (m *month) decideAll(status reports.ExceptionStatus, by recon.Actor, kind recon.DecisionKind) {
+	ruling := reports.Ruling{By: recon.Person{Name: by, Role: recon.Approver}, Kind: kind, Code: "write_off", Note: "checked"}
+	must(m.Reports.Exceptions(m.t.Context(), reports.ExceptionFilter{Status: status}, m.Now(), func(e reports.Exception) {
+		ruling.Targets = append(ruling.Targets, reports.Target{ID: e.ID, Basis: e.Basis})
 	}))
 	equal(m.t, "refused", must(m.Decide(m.t.Context(), ruling)), nil)
 }
@@ -100,7 +101,7 @@ func (m *month) playNight(day recon.Date) recon.Report {
 func (m *month) closeBooks(report recon.Report) {
 	opening := m.closing
 	var restated []recon.RestatedDay
-	check(m.t, m.Store.ReadReport(m.t.Context(), report.Version, func(stored store.OpenReport) error {
+	check(m.t, m.Reports.ReadReport(m.t.Context(), report.Version, func(stored reports.OpenReport) error {
 		for line, err := range stored.Section(m.t.Context(), recon.SectionPriorPeriod) {
 			check(m.t, err)
 			opening, restated = opening+line.Restated.Opening, append(restated, line.Restated.Days...)
@@ -192,11 +193,11 @@ func TestAMatchThatDisagreesWithTheLedgerFailsTheRun(t *testing.T) {
 			unexplained := b.column(defect)[0]
 
 			run := b.attempt(Report)
-			equal(t, "result", run.Result, store.Failed)
+			equal(t, "result", run.Result, ops.Failed)
 			mentions(t, run.Message, "does not balance")
-			evidence := must(b.Store.Reports(t.Context(), store.ReportFilter{}))[0]
+			evidence := must(b.Reports.List(t.Context(), reports.Filter{}))[0]
 			equal(t, "unexplained", fmt.Sprint(int64(evidence.Proof.Unexplained)), unexplained)
-			mentions(t, b.Store.Sign(t.Context(), evidence.Version, recon.Person{Name: "preparer", Role: recon.Preparer}, b.Now()), "does not balance")
+			mentions(t, b.Reports.Sign(t.Context(), evidence.Version, recon.Person{Name: "preparer", Role: recon.Preparer}, b.Now()), "does not balance")
 			equal(t, "the next night starts on", must(b.nightlyStart(t.Context())), tuesday)
 		})
 	}

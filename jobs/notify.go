@@ -10,7 +10,8 @@ import (
 	"payrecon/jobs/internal/mail"
 	"payrecon/jobs/internal/webhook"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 // NotifyConfig is for the notify stage. A channel without a URL or a host is not configured.
@@ -24,9 +25,9 @@ type NotifyConfig struct {
 }
 
 // ChannelsInUse are those that these settings have, or that notify has used under others.
-func (j Jobs) ChannelsInUse(ctx context.Context) (map[store.Channel]bool, error) {
-	inUse := map[store.Channel]bool{store.Webhook: j.Notify.Webhook.URL != "", store.Email: j.Notify.Email.Host != ""}
-	used, err := j.Store.ChannelsInUse(ctx)
+func (j Jobs) ChannelsInUse(ctx context.Context) (map[pg.Channel]bool, error) {
+	inUse := map[pg.Channel]bool{pg.Webhook: j.Notify.Webhook.URL != "", pg.Email: j.Notify.Email.Host != ""}
+	used, err := j.Ops.ChannelsInUse(ctx)
 	for _, channel := range used {
 		inUse[channel] = true
 	}
@@ -34,7 +35,7 @@ func (j Jobs) ChannelsInUse(ctx context.Context) (map[store.Channel]bool, error)
 }
 
 // notify delivers the outbox. One channel's failure does not stop the other.
-func (j Jobs) notify(ctx context.Context, run *store.Run) error {
+func (j Jobs) notify(ctx context.Context, run *ops.Run) error {
 	var failures []error
 	if j.Notify.Email.Host != "" {
 		failures = append(failures, j.sendMail(ctx, run.Counts))
@@ -42,7 +43,7 @@ func (j Jobs) notify(ctx context.Context, run *store.Run) error {
 	if j.Notify.Webhook.URL != "" {
 		failures = append(failures, j.sendWebhooks(ctx, run.Counts))
 	}
-	backlog, err := j.Store.OutboxBacklog(ctx)
+	backlog, err := j.Ops.OutboxBacklog(ctx)
 	if err != nil {
 		return errors.Join(append(failures, err)...)
 	}
@@ -62,8 +63,8 @@ func (j Jobs) notify(ctx context.Context, run *store.Run) error {
 	return errors.Join(failures...)
 }
 
-func (j Jobs) sendWebhooks(ctx context.Context, counts store.Counts) error {
-	c, err := j.newCourier(ctx, store.Webhook)
+func (j Jobs) sendWebhooks(ctx context.Context, counts ops.Counts) error {
+	c, err := j.newCourier(ctx, pg.Webhook)
 	if err != nil {
 		return err
 	}
@@ -72,7 +73,7 @@ func (j Jobs) sendWebhooks(ctx context.Context, counts store.Counts) error {
 		return err
 	}
 	defer client.Close()
-	counts["delivered"], err = c.deliverAll(ctx, webhooksAtOnce, func(ctx context.Context, m store.Message) webhook.Result {
+	counts["delivered"], err = c.deliverAll(ctx, webhooksAtOnce, func(ctx context.Context, m ops.Message) webhook.Result {
 		body, err := json.Marshal(struct {
 			Type      recon.NoticeType `json:"type"`
 			Timestamp time.Time        `json:"timestamp"`
@@ -86,8 +87,8 @@ func (j Jobs) sendWebhooks(ctx context.Context, counts store.Counts) error {
 	return err
 }
 
-func (j Jobs) sendMail(ctx context.Context, counts store.Counts) error {
-	c, err := j.newCourier(ctx, store.Email)
+func (j Jobs) sendMail(ctx context.Context, counts ops.Counts) error {
+	c, err := j.newCourier(ctx, pg.Email)
 	if err != nil {
 		return err
 	}
@@ -95,7 +96,7 @@ func (j Jobs) sendMail(ctx context.Context, counts store.Counts) error {
 	if err != nil {
 		return err
 	}
-	counts["mailed"], err = c.deliverAll(ctx, 1, func(ctx context.Context, m store.Message) webhook.Result {
+	counts["mailed"], err = c.deliverAll(ctx, 1, func(ctx context.Context, m ops.Message) webhook.Result {
 		var news recon.ReportNews
 		err := json.Unmarshal(m.Data, &news)
 		if err == nil {

@@ -13,7 +13,8 @@ import (
 
 	"payrecon/jobs/internal/webhook"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 const (
@@ -29,12 +30,12 @@ const (
 )
 
 // sendFunc tries a message once.
-type sendFunc func(context.Context, store.Message) webhook.Result
+type sendFunc func(context.Context, ops.Message) webhook.Result
 
 // courier delivers one channel's messages during one run.
 type courier struct {
 	Jobs
-	channel store.Channel
+	channel pg.Channel
 	// began says which messages are due, so that a run tries none twice.
 	began time.Time
 
@@ -45,8 +46,8 @@ type courier struct {
 	lastProblem       error
 }
 
-func (j Jobs) newCourier(ctx context.Context, channel store.Channel) (*courier, error) {
-	restUntil, err := j.Store.OpenChannel(ctx, channel, j.now(), longestBackoff)
+func (j Jobs) newCourier(ctx context.Context, channel pg.Channel) (*courier, error) {
+	restUntil, err := j.Ops.OpenChannel(ctx, channel, j.now(), longestBackoff)
 	return &courier{Jobs: j, channel: channel, began: j.now(), restUntil: restUntil}, err
 }
 
@@ -64,18 +65,18 @@ func (c *courier) deliverAll(ctx context.Context, atOnce int, send sendFunc) (de
 }
 
 func (c *courier) pass(ctx context.Context, atOnce int, send sendFunc) error {
-	for after := (store.Message{}); c.mayGoOn(ctx); {
-		page, err := c.Store.DueMessages(ctx, c.channel, c.began, after, messagesPerPage)
+	for after := (ops.Message{}); c.mayGoOn(ctx); {
+		page, err := c.Ops.DueMessages(ctx, c.channel, c.began, after, messagesPerPage)
 		if err != nil || len(page) == 0 {
 			return err
 		}
 		after = page[len(page)-1]
 		tried, panicked := c.tryPage(ctx, page, atOnce, send)
 		err = c.persist(ctx, func(ctx context.Context) error {
-			if err := c.Store.RecordTries(ctx, tried); err != nil || !c.resting() {
+			if err := c.Ops.RecordTries(ctx, tried); err != nil || !c.resting() {
 				return err
 			}
-			return c.Store.RestChannel(ctx, c.channel, c.restUntil)
+			return c.Ops.RestChannel(ctx, c.channel, c.restUntil)
 		})
 		if err = errors.Join(panicked, err); err != nil {
 			return err
@@ -85,7 +86,7 @@ func (c *courier) pass(ctx context.Context, atOnce int, send sendFunc) error {
 }
 
 // tryPage returns the messages that it tried, as they stand afterwards. A try in flight outlasts a signal.
-func (c *courier) tryPage(ctx context.Context, page []store.Message, atOnce int, send sendFunc) (tried []store.Message, err error) {
+func (c *courier) tryPage(ctx context.Context, page []ops.Message, atOnce int, send sendFunc) (tried []ops.Message, err error) {
 	var workers errgroup.Group
 	workers.SetLimit(atOnce)
 	for _, m := range page {
@@ -130,16 +131,16 @@ func (c *courier) count(result webhook.Result) {
 	}
 }
 
-func (c *courier) afterTry(m store.Message, result webhook.Result) store.Message {
+func (c *courier) afterTry(m ops.Message, result webhook.Result) ops.Message {
 	now := c.now()
 	if m.Tries++; result.Delivered {
-		m.State, m.DeliveredAt, m.Problem = store.Delivered, now, ""
+		m.State, m.DeliveredAt, m.Problem = ops.Delivered, now, ""
 		return m
 	}
 	m.FailingSince, m.Problem = cmp.Or(m.FailingSince, now), result.Problem.Error()
 	m.NextTryAt = now.Add(max(messagePause(m.Tries), result.RetryAfter))
 	if now.Sub(m.FailingSince) >= cmp.Or(c.Notify.GiveUpAfter, defaultGiveUpAfter) {
-		m.State = store.Dead
+		m.State = ops.Dead
 	}
 	return m
 }

@@ -14,7 +14,7 @@ import (
 
 	"payrecon/jobs/internal/mail"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 // mailbox is an SMTP server on loopback.
@@ -78,7 +78,7 @@ func TestFinanceIsMailedEachNightlyReportApartFromTheWebhook(t *testing.T) {
 	box.refusing.Store(true)
 	b.clock.set((tuesday + 1).Start(newYork).Add(time.Hour))
 	b.run(Pull, Poll, Report)
-	equal(t, "result", b.attempt(Notify).Result, store.Failed)
+	equal(t, "result", b.attempt(Notify).Result, ops.Failed)
 	equal(t, "reports by webhook", typesOf(r.take())[""], []string{"report.issued"})
 
 	box.refusing.Store(false)

@@ -18,7 +18,7 @@ import (
 	"payrecon/fixtures/simulator"
 	"payrecon/jobs/internal/webhook"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 // hook is one request that reached the receiver.
@@ -90,7 +90,7 @@ func (b *bench) turnAway(n int) {
 }
 
 func (b *bench) backlog() [2]int {
-	backlog := must(b.Store.OutboxBacklog(b.t.Context()))
+	backlog := must(b.Ops.OutboxBacklog(b.t.Context()))
 	return [2]int{backlog.Waiting, backlog.Dead}
 }
 
@@ -149,7 +149,7 @@ func TestAFailingMessageHoldsBackOnlyItsTransferUntilItIsRevived(t *testing.T) {
 	var ids []string
 	for _, step := range []struct{ seconds, tries int }{{29, 0}, {1, 1}, {59, 0}, {1, 1}, {3600, 1}, {7200, 0}} {
 		b.clock.advance(time.Duration(step.seconds) * time.Second)
-		equal(t, fmt.Sprint("result after ", step), b.attempt(Notify).Result, store.Failed)
+		equal(t, fmt.Sprint("result after ", step), b.attempt(Notify).Result, ops.Failed)
 		hooks := r.take()
 		equal(t, fmt.Sprint("tries after ", step), len(hooks), step.tries)
 		for _, h := range hooks {
@@ -161,7 +161,7 @@ func TestAFailingMessageHoldsBackOnlyItsTransferUntilItIsRevived(t *testing.T) {
 	mentions(t, b.attempt(Notify).Message, "gave up on 1 message", "payrecon outbox retry")
 
 	r.answerWith(nil)
-	must(b.Store.ReviveMessages(t.Context(), nil, "operator", "mended", b.now()))
+	must(b.Ops.ReviveMessages(t.Context(), nil, "operator", "mended", b.now()))
 	b.run(Notify)
 	equal(t, "once revived", typesOf(r.take()), map[string][]string{firstID: both})
 	equal(t, "waiting and dead", b.backlog(), [2]int{})
@@ -175,7 +175,7 @@ func TestAReceiverThatIsDownCostsFewTries(t *testing.T) {
 	const messages = messagesPerPage + 50
 	b.turnAway(messages)
 	r.answerWith(func(http.ResponseWriter, hook) { panic(http.ErrAbortHandler) })
-	equal(t, "result", b.attempt(Notify).Result, store.Failed)
+	equal(t, "result", b.attempt(Notify).Result, ops.Failed)
 	if tries := len(r.take()); tries < outagesToStop || tries >= outagesToStop+webhooksAtOnce {
 		t.Errorf("%d tries", tries)
 	}

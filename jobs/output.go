@@ -43,7 +43,7 @@ func (j Jobs) openOutput(to Destination, report recon.Report, format exporters.F
 	path := to.Path
 	switch info, err := os.Stat(path); {
 	case path == "" || strings.HasSuffix(path, "/") || err == nil && info.IsDir():
-		return fileOutput(unusedPath(cmp.Or(path, j.Reports.Dir), report, string(format)))
+		return fileOutput(unusedPath(cmp.Or(path, j.Reporting.Dir), report, string(format)))
 	case err == nil && !info.Mode().IsRegular():
 		// A device or a pipe must be written to, and not replaced.
 		return streamOutput(func(content io.Reader) error {

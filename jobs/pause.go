@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
 // Pause stops dispatch on every host, and says so.
 func (j Jobs) Pause(ctx context.Context, by recon.Actor, reason string) (string, error) {
-	if err := j.Store.Pause(ctx, by, reason, j.now()); err != nil {
+	if err := j.Custody.Pause(ctx, by, reason, j.now()); err != nil {
 		return "", err
 	}
 	j.leaveMark(ctx)
@@ -19,7 +19,7 @@ func (j Jobs) Pause(ctx context.Context, by recon.Actor, reason string) (string,
 // Resume ends a pause, and says what that has accepted.
 func (j Jobs) Resume(ctx context.Context, by recon.Actor, reason string) (string, error) {
 	goesOn := "Dispatch goes on at its next run."
-	doubt, err := j.Store.Resume(ctx, by, reason, j.now())
+	doubt, err := j.Custody.Resume(ctx, by, reason, j.now())
 	if doubt == "" {
 		return goesOn, err
 	}
@@ -35,7 +35,7 @@ func (j Jobs) whyAwaitPull(ctx context.Context) (skipped, error) {
 	if j.EES.URL == "" {
 		return "", nil
 	}
-	owed, err := j.Store.Setpoint(ctx, store.PullOwed)
+	owed, err := j.DB.Setpoint(ctx, pg.PullOwed)
 	if owed == "" {
 		return "", err
 	}
@@ -44,7 +44,7 @@ func (j Jobs) whyAwaitPull(ctx context.Context) (skipped, error) {
 
 // leaveMark follows work that stops payments, so that a restore cannot undo it unseen. The work stands without it.
 func (j Jobs) leaveMark(ctx context.Context) {
-	if err := j.Store.LeaveMark(context.WithoutCancel(ctx)); err != nil {
+	if err := j.Custody.LeaveMark(context.WithoutCancel(ctx)); err != nil {
 		j.Log.Warn("this host's mark was not moved, so it cannot show a restore that undoes this before the next dispatch", "cause", err)
 	}
 }

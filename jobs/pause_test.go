@@ -10,6 +10,7 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
+	"payrecon/sql/ops"
 	"payrecon/sql/store"
 )
 
@@ -59,7 +60,7 @@ func TestAPauseTakesEffectDuringAnImportAndDispatchThenGoesNoFurther(t *testing.
 		_, err := b.Pause(t.Context(), "operator", "a wrong file")
 		equal(t, "pausing", err, nil)
 	})
-	ended := make(chan store.Run)
+	ended := make(chan ops.Run)
 	go func() { ended <- b.attempt(Dispatch) }()
 	for len(b.column("SELECT 1 FROM payrecon.kept_answer")) == 0 {
 		check(t, sleep(t.Context(), refusalPause))
@@ -81,7 +82,7 @@ func TestNothingIsSentWhileTheMarkCannotBeWritten(t *testing.T) {
 	})
 	for range 2 {
 		run := b.attempt(Dispatch)
-		equal(t, "result", run.Result, store.Failed)
+		equal(t, "result", run.Result, ops.Failed)
 		mentions(t, run.Message, "paycenter.mark_dir")
 	}
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1, "queued/none": 2})
@@ -118,7 +119,7 @@ func TestAnotherHostCanResumeADatabaseThatLacksThisOnesMark(t *testing.T) {
 		mentions(t, b.attempt(Dispatch).Message, "paused by itself", "lacks what this host last did")
 	}
 	equal(t, "alerts", b.column("SELECT type FROM payrecon.outbox"), []string{"dispatch.paused"})
-	equal(t, "seen from the other host", must(laptop.Store.Status(t.Context(), nil, b.Now())).PausedItself, true)
+	equal(t, "seen from the other host", must(laptop.Ops.Status(t.Context(), nil, b.Now())).PausedItself, true)
 	equal(t, "POSTs", b.traffic().Posts, 1)
 
 	mentions(t, must(laptop.Resume(t.Context(), "operator", "checked")), "now the database to send from")

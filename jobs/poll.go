@@ -10,11 +10,12 @@ import (
 
 	"payrecon/jobs/internal/paycenter"
 	"payrecon/recon"
+	"payrecon/sql/ops"
 	"payrecon/sql/store"
 )
 
 // poll looks up every transfer about which PayCenter may have more to say.
-func (j Jobs) poll(ctx context.Context, run *store.Run) error {
+func (j Jobs) poll(ctx context.Context, run *ops.Run) error {
 	if j.PayCenter.URL == "" {
 		return noPayCenter
 	}

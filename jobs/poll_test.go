@@ -9,7 +9,7 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 // pollAfter moves the clock on, polls, and returns how many lookups that took.
@@ -93,7 +93,7 @@ func TestAPollThatCouldNotAskFailsAndChangesNothing(t *testing.T) {
 	b.run(Dispatch)
 	b.fail(simulator.TryLater)
 	run := b.attempt(Poll)
-	equal(t, "result", run.Result, store.Failed)
+	equal(t, "result", run.Result, ops.Failed)
 	mentions(t, run.Message, "1 could not be looked up")
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1})
 

@@ -13,6 +13,8 @@ import (
 
 	"payrecon/jobs/internal/ees"
 	"payrecon/recon"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
@@ -25,15 +27,15 @@ const (
 
 // pull stores every event that was waiting when it began. Whether a search removes what it
 // returns is not known, so it makes whole passes until one brings nothing new from before then.
-func (j Jobs) pull(ctx context.Context, run *store.Run) (err error) {
+func (j Jobs) pull(ctx context.Context, run *ops.Run) (err error) {
 	if j.EES.URL == "" {
 		return skipped("ees.url is not set")
 	}
-	cursor, err := j.Store.Setpoint(ctx, store.EventCursor)
+	cursor, err := j.DB.Setpoint(ctx, pg.EventCursor)
 	if err != nil {
 		return err
 	}
-	owed, err := j.Store.Setpoint(ctx, store.PullOwed)
+	owed, err := j.DB.Setpoint(ctx, pg.PullOwed)
 	if err != nil {
 		return err
 	}
@@ -44,7 +46,7 @@ func (j Jobs) pull(ctx context.Context, run *store.Run) (err error) {
 	defer p.client.Close()
 	defer func() {
 		if err = cmp.Or(err, p.applying.Wait()); err == nil && owed != "" {
-			err = j.Store.SetSetpoint(ctx, store.PullOwed, "")
+			err = j.DB.SetSetpoint(ctx, pg.PullOwed, "")
 		}
 		run.Counts["pages"] = p.pages
 	}()
@@ -74,7 +76,7 @@ type puller struct {
 	pages  int
 	// applying stores one page while the next is fetched. Only it touches counts.
 	applying errgroup.Group
-	counts   store.Counts
+	counts   ops.Counts
 }
 
 // pageID stands for the events of one page.
@@ -133,10 +135,10 @@ func (p *puller) pass(ctx context.Context, cursor string, previous pass) (pass, 
 			current.whole = fromStart
 			return current, nil
 		case current.repeats:
-			return current, p.Store.SetSetpoint(ctx, store.EventCursor, "")
+			return current, p.DB.SetSetpoint(ctx, pg.EventCursor, "")
 		case sightings[id] == sightingsOfAStuckPage:
 			stuck := fmt.Errorf("EES sent the same page %d times, so its cursor is stuck: the next run starts afresh", sightings[id])
-			return current, errors.Join(stuck, p.Store.SetSetpoint(ctx, store.EventCursor, ""))
+			return current, errors.Join(stuck, p.DB.SetSetpoint(ctx, pg.EventCursor, ""))
 		}
 	}
 	return current, context.Cause(ctx)
@@ -173,7 +175,7 @@ func (p *puller) keep(ctx context.Context, page ees.Page, cursor string, unreada
 			}
 		}
 		if known {
-			return p.Store.SetSetpoint(ctx, store.EventCursor, cursor)
+			return p.DB.SetSetpoint(ctx, pg.EventCursor, cursor)
 		}
 		return p.Store.KeepPage(ctx, delivery, cursor)
 	})
@@ -208,7 +210,7 @@ func (p *puller) applyKept(ctx context.Context, delivery *store.Delivery, events
 		return err
 	}
 	delivery.IfFree = true
-	if err := apply(context.WithoutCancel(ctx)); !errors.Is(err, store.ErrBusy) {
+	if err := apply(context.WithoutCancel(ctx)); !errors.Is(err, pg.ErrBusy) {
 		return err
 	}
 	return context.Cause(ctx)

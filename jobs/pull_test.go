@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 // newPullBench has 11 events waiting, in pages of 2.
@@ -71,7 +72,7 @@ func TestPullGetsEveryEventOnce(t *testing.T) {
 
 func TestARefusedCursorRestartsThePass(t *testing.T) {
 	inEveryCursorMode(t, nil, func(t *testing.T, b *bench) {
-		check(t, b.Store.SetSetpoint(t.Context(), store.EventCursor, "stale"))
+		check(t, b.DB.SetSetpoint(t.Context(), pg.EventCursor, "stale"))
 		b.run(Pull)
 		mentions(t, b.log, "refused the cursor")
 		b.hasEveryEvent()
@@ -88,7 +89,7 @@ func TestAnInterruptedPullKeepsItsPagesAndGoesOn(t *testing.T) {
 		})
 		run := b.attempt(Pull)
 		equal(t, "first run", string(run.Result)+" "+run.Counts.String(), "failed events=4 pages=2")
-		equal(t, "cursor stored", must(b.Store.Setpoint(t.Context(), store.EventCursor)) != "", true)
+		equal(t, "cursor stored", must(b.DB.Setpoint(t.Context(), pg.EventCursor)) != "", true)
 		b.run(Pull)
 		b.hasEveryEvent()
 	})
@@ -99,7 +100,7 @@ func TestACursorThatNeverWorksIsAnErrorAndNotALoop(t *testing.T) {
 	for fault, message := range map[simulator.Fault]string{simulator.CursorStuck: "its cursor is stuck", simulator.CursorExpired: "refused the cursor"} {
 		b := newPullBench(t, simulator.Faults{Rates: map[simulator.Fault]float64{fault: 1}})
 		run := b.attempt(Pull)
-		equal(t, "result", run.Result, store.Failed)
+		equal(t, "result", run.Result, ops.Failed)
 		mentions(t, run.Message, message)
 		b.fail()
 		b.run(Pull)
@@ -163,7 +164,7 @@ func TestAMaintenancePageFailsThePullAndLeavesNothingToDismiss(t *testing.T) {
 		}
 	})
 	for _, kept := range []int{0, 0, 0, 1, 1, 1} {
-		equal(t, "result", b.attempt(Pull).Result, store.Failed)
+		equal(t, "result", b.attempt(Pull).Result, ops.Failed)
 		equal(t, "batches to dismiss", len(must(b.Store.UnreadableBatches(t.Context()))), kept)
 	}
 	b.run(Pull)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"payrecon/jobs/internal/ees"
+	"payrecon/sql/ops"
 	"payrecon/sql/store"
 )
 
@@ -34,7 +35,7 @@ func (j Jobs) ReceivePushes() (handler http.Handler, consume func(context.Contex
 	}
 	consume = func(ctx context.Context) {
 		for ctx.Err() == nil {
-			err := j.guarded(func() error { return j.applyDeliveries(ctx, store.Counts{}) })
+			err := j.guarded(func() error { return j.applyDeliveries(ctx, ops.Counts{}) })
 			if err != nil && ctx.Err() == nil {
 				j.Log.Error("pushed events are stored, but could not be applied yet", "cause", err)
 			}

@@ -11,6 +11,7 @@ import (
 	"payrecon/exporters"
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
+	"payrecon/sql/ops"
 	"payrecon/sql/store"
 )
 
@@ -33,7 +34,7 @@ func TestAPushIsAcknowledgedDuringAnImportAndAppliedOnce(t *testing.T) {
 	equal(t, "waiting", b.deliveries(), 3)
 
 	var consumers sync.WaitGroup
-	counts := []store.Counts{{}, {}, {}}
+	counts := []ops.Counts{{}, {}, {}}
 	for _, own := range counts {
 		consumers.Go(func() { equal(t, "error", b.applyDeliveries(t.Context(), own), nil) })
 	}
@@ -94,7 +95,7 @@ func TestAWrongPasswordOrAnOutageGetsNoAcknowledgement(t *testing.T) {
 	acknowledged, _ := b.sim.Push(t.Context(), wrong)
 	equal(t, "acknowledged and stored", acknowledged+b.deliveries(), 0)
 
-	check(t, b.Store.Close())
+	check(t, b.DB.Close())
 	acknowledged, err := b.sim.Push(t.Context(), target)
 	equal(t, "acknowledged", acknowledged, 0)
 	mentions(t, err, "500")

@@ -44,10 +44,10 @@ func TestAnUnreadableBatchIsAProblemOfEveryReportUntilItIsDismissed(t *testing.T
 	mentions(t, b.scrape(), "payrecon_batches_unreadable 1\n")
 
 	id, dismissal := must(b.Store.UnreadableBatches(t.Context()))[0].ID, recon.ManualAction{At: b.now(), Actor: "operator", Action: "dismiss", Reason: "mended"}
-	ours := b.Store
+	ours := b.Stores
 	b.reopen(func(r *recon.Rules) { r.Institution.Environment = "another" })
 	mentions(t, b.Store.CloseBatch(t.Context(), id, dismissal), "no unreadable batch")
-	b.Store = ours
+	b.Stores = ours
 	check(t, b.Store.CloseBatch(t.Context(), id, dismissal))
 	report := b.report(tuesday, tuesday+8)
 	equal(t, "problems", report.Inputs.Problems, nil)

@@ -10,7 +10,9 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
+	"payrecon/sql/reports"
 )
 
 // MaxReportDays is the longest range of one report.
@@ -47,7 +49,7 @@ func (j Jobs) Report(ctx context.Context, request ReportRequest) (issued *Issued
 }
 
 // reportStage reports the days of a rerun, or else from the nightly position through yesterday.
-func (j Jobs) reportStage(ctx context.Context, run *store.Run, days recon.Range) (*IssuedReport, error) {
+func (j Jobs) reportStage(ctx context.Context, run *ops.Run, days recon.Range) (*IssuedReport, error) {
 	nightly := days == recon.Range{}
 	if nightly {
 		from, err := j.nightlyStart(ctx)
@@ -61,7 +63,7 @@ func (j Jobs) reportStage(ctx context.Context, run *store.Run, days recon.Range)
 	return j.issueInRun(ctx, run, days, nightly)
 }
 
-func (j Jobs) issueInRun(ctx context.Context, run *store.Run, days recon.Range, nightly bool) (*IssuedReport, error) {
+func (j Jobs) issueInRun(ctx context.Context, run *ops.Run, days recon.Range, nightly bool) (*IssuedReport, error) {
 	issued, err := j.issue(ctx, ReportRequest{Days: days, Format: exporters.XLSX, nightly: nightly})
 	if issued == nil {
 		return nil, err
@@ -76,17 +78,17 @@ func (j Jobs) issueInRun(ctx context.Context, run *store.Run, days recon.Range, 
 // on the day that other stages began to work if that was earlier, so that no day of theirs is left out.
 // None starts before match.start_date, for which no ledger is fetched.
 func (j Jobs) nightlyStart(ctx context.Context) (recon.Date, error) {
-	began, err := j.day(ctx, store.FirstRun, j.Today())
+	began, err := j.day(ctx, pg.FirstRun, j.Today())
 	if err != nil {
 		return 0, err
 	}
-	start, err := j.day(ctx, store.NextReportStart, min(began, j.Today()-1))
+	start, err := j.day(ctx, pg.NextReportStart, min(began, j.Today()-1))
 	return max(start, j.rules().Match.StartDate), err
 }
 
 // firstRun is the day on which the stages began to work, or zero if they have not.
 func (j Jobs) firstRun(ctx context.Context) (recon.Date, error) {
-	text, err := j.Store.Setpoint(ctx, store.FirstRun)
+	text, err := j.DB.Setpoint(ctx, pg.FirstRun)
 	if err != nil || text == "" {
 		return 0, err
 	}
@@ -94,8 +96,8 @@ func (j Jobs) firstRun(ctx context.Context) (recon.Date, error) {
 }
 
 // day reads a setpoint that holds a date, which it sets to initial if it was never set.
-func (j Jobs) day(ctx context.Context, name store.Setpoint, initial recon.Date) (recon.Date, error) {
-	text, err := j.Store.InitSetpoint(ctx, name, initial.String())
+func (j Jobs) day(ctx context.Context, name pg.Setpoint, initial recon.Date) (recon.Date, error) {
+	text, err := j.DB.InitSetpoint(ctx, name, initial.String())
 	if err != nil {
 		return 0, err
 	}
@@ -107,13 +109,13 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 		return nil, err
 	}
 	if j.rules().Reading.AcceptUniquePairs {
-		if err := j.Store.TieUniquePairs(ctx, j.now()); err != nil {
+		if err := j.Reports.TieUniquePairs(ctx, j.now()); err != nil {
 			return nil, err
 		}
 	}
-	draft, err := j.Store.DraftReport(ctx, store.ReportRequest{
-		Days: request.Days, Nightly: request.nightly, Program: Version(), Progress: request.Progress, Stages: j.stagesThatFetch(), Settings: j.Reports.Settings,
-		Options: recon.ReportOptions{ListMatched: request.ListMatched, FullAccounts: j.Reports.FullAccounts},
+	draft, err := j.Reports.DraftReport(ctx, reports.Request{
+		Days: request.Days, Nightly: request.nightly, Program: Version(), Progress: request.Progress, Stages: j.stagesThatFetch(), Settings: j.Reporting.Settings,
+		Options: recon.ReportOptions{ListMatched: request.ListMatched, FullAccounts: j.Reporting.FullAccounts},
 	}, j.now())
 	if err != nil {
 		return nil, err
@@ -132,7 +134,7 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 	if err != nil {
 		return nil, fmt.Errorf("cannot write the report: %w", err)
 	}
-	file := store.ReportFile{Format: string(request.Format), SHA256: hex.EncodeToString(hash.Sum(nil)), Content: fromStart(out.file)}
+	file := reports.File{Format: string(request.Format), SHA256: hex.EncodeToString(hash.Sum(nil)), Content: fromStart(out.file)}
 	if err := draft.Issue(ctx, file); err != nil {
 		return nil, err
 	}
@@ -146,7 +148,7 @@ func (j Jobs) issue(ctx context.Context, request ReportRequest) (*IssuedReport, 
 	}
 	if draft.Nightly() && issued.Complete {
 		// The position moves only now that the file is in place, so a crash leads to another version.
-		err = j.Store.SetSetpoint(ctx, store.NextReportStart, j.rules().Match.Calendar.NextReportStart(request.Days).String())
+		err = j.DB.SetSetpoint(ctx, pg.NextReportStart, j.rules().Match.Calendar.NextReportStart(request.Days).String())
 	}
 	return issued, err
 }

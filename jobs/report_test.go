@@ -78,27 +78,27 @@ func TestAnIssuedVersionAndItsFileNeverChange(t *testing.T) {
 	b.clock.advance(time.Hour)
 	equal(t, "version after a restore", must(b.reportTo("")).Version, 1)
 	equal(t, "first file", string(must(os.ReadFile(first.Path))), content)
-	equal(t, "files", len(must(os.ReadDir(b.Reports.Dir))), 3)
+	equal(t, "files", len(must(os.ReadDir(b.Reporting.Dir))), 3)
 }
 
 func TestAReportThatCannotBeStoredLeavesNoFileAndReplacesNone(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	path := filepath.Join(b.Reports.Dir, "signed.json")
+	path := filepath.Join(b.Reporting.Dir, "signed.json")
 	check(t, os.WriteFile(path, []byte("signed"), 0o600))
 	must(b.db.ExecContext(t.Context(), "ALTER TABLE payrecon.raw_part ADD CONSTRAINT disk_is_full CHECK (false)"))
 	for _, path := range []string{"", path} {
 		_, err := b.reportTo(path)
 		mentions(t, err, "disk_is_full")
 	}
-	equal(t, "files", len(must(os.ReadDir(b.Reports.Dir))), 1)
+	equal(t, "files", len(must(os.ReadDir(b.Reporting.Dir))), 1)
 	equal(t, "the earlier file", string(must(os.ReadFile(path))), "signed")
 }
 
 func TestAReportThatCannotBeWrittenIsNotStored(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	b.Reports.Dir = b.deliver(".not-a-folder")
+	b.Reporting.Dir = b.deliver(".not-a-folder")
 	b.clock.advance(24 * time.Hour)
 	mentions(t, b.attempt(Report).Message, "cannot write the report")
 	equal(t, "versions", b.column("SELECT version FROM payrecon.report"), nil)
@@ -107,7 +107,7 @@ func TestAReportThatCannotBeWrittenIsNotStored(t *testing.T) {
 func TestAReportToALinkGoesWhereTheLinkLeads(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	target, link := filepath.Join(t.TempDir(), "shared.json"), filepath.Join(b.Reports.Dir, "latest.json")
+	target, link := filepath.Join(t.TempDir(), "shared.json"), filepath.Join(b.Reporting.Dir, "latest.json")
 	check(t, errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link)))
 	must(b.reportTo(link))
 	mentions(t, string(must(os.ReadFile(target))), `"proof"`)
@@ -120,10 +120,10 @@ func TestAVersionCannotBeSignedOnceItsLedgerIsRetracted(t *testing.T) {
 	first, second := b.night(tuesday+1).Report, b.night(tuesday+2).Report
 	must(b.Store.Retract(t.Context(), must(b.Store.LedgerImports(t.Context()))[0].ID, "operator", "the wrong file", b.Now()))
 	preparer := recon.Person{Name: "preparer", Role: recon.Preparer}
-	mentions(t, b.Store.Sign(t.Context(), first.Version, preparer, b.Now()), "has been retracted")
-	check(t, b.Store.Sign(t.Context(), second.Version, preparer, b.Now()))
+	mentions(t, b.Reports.Sign(t.Context(), first.Version, preparer, b.Now()), "has been retracted")
+	check(t, b.Reports.Sign(t.Context(), second.Version, preparer, b.Now()))
 
 	must(b.ImportLedger(t.Context(), b.input("again.csv", "post_date,account,amount"), LedgerOptions{Covers: first.Range}))
 	b.run(Pull, Poll)
-	check(t, b.Store.Sign(t.Context(), b.report(tuesday, tuesday).Version, preparer, b.Now()))
+	check(t, b.Reports.Sign(t.Context(), b.report(tuesday, tuesday).Version, preparer, b.Now()))
 }

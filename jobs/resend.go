@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"payrecon/recon"
+	"payrecon/sql/ops"
 	"payrecon/sql/store"
 )
 
@@ -14,7 +15,7 @@ func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (ef
 	if err := j.vouch(ctx); err != nil {
 		return effect, fmt.Errorf("nothing can be sent: %w", err)
 	}
-	err = j.withHub(ctx, store.Counts{}, func(ctx context.Context, session *hubSession) error {
+	err = j.withHub(ctx, ops.Counts{}, func(ctx context.Context, session *hubSession) error {
 		return session.withSender(ctx, func(ctx context.Context, s *sender) error {
 			for _, id := range ids {
 				items, err := j.Store.Transfers(ctx, []recon.FactID{id})

@@ -11,7 +11,8 @@ import (
 	"github.com/google/uuid"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 // Stage is one step of a run.
@@ -37,7 +38,7 @@ type RunRequest struct {
 	// Days, when set, makes this a rerun: it never dispatches, and the nightly position stays.
 	Days recon.Range
 	// Finished is told of each stage as it ends.
-	Finished func(store.Run)
+	Finished func(ops.Run)
 	// StageTimeout, if set, bounds each stage, with its wait for another process.
 	StageTimeout time.Duration
 
@@ -61,7 +62,7 @@ func (r RunRequest) isRerun() bool { return r.Days != recon.Range{} }
 // RunResult is what a run did.
 type RunResult struct {
 	id     string
-	Stages []store.Run
+	Stages []ops.Run
 	// Report is nil if none was issued.
 	Report *IssuedReport
 }
@@ -69,7 +70,7 @@ type RunResult struct {
 // Failed lists the stages that failed.
 func (r RunResult) Failed() (stages []string) {
 	for _, run := range r.Stages {
-		if run.Result == store.Failed {
+		if run.Result == ops.Failed {
 			stages = append(stages, run.Stage)
 		}
 	}
@@ -95,16 +96,16 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 	result := RunResult{id: uuid.NewString()[:8]}
 	j.Log = j.Log.With("run", result.id)
 	if !request.isRerun() {
-		if _, err := j.day(ctx, store.FirstRun, j.Today()); err != nil {
+		if _, err := j.day(ctx, pg.FirstRun, j.Today()); err != nil {
 			return result, err
 		}
 	}
 	work := map[Stage]stageFunc{
-		Pull: func(j Jobs, ctx context.Context, run *store.Run) error {
+		Pull: func(j Jobs, ctx context.Context, run *ops.Run) error {
 			return cmp.Or(j.applyDeliveries(ctx, run.Counts), j.pull(ctx, run))
 		},
 		Dispatch: Jobs.dispatch, Poll: Jobs.poll, Ledger: Jobs.ledger, Notify: Jobs.notify,
-		Report: func(j Jobs, ctx context.Context, run *store.Run) (err error) {
+		Report: func(j Jobs, ctx context.Context, run *ops.Run) (err error) {
 			if err := j.applyDeliveries(ctx, run.Counts); err != nil {
 				return err
 			}
@@ -117,7 +118,7 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 		},
 	}
 	if request.isRerun() {
-		work[Dispatch] = func(Jobs, context.Context, *store.Run) error { return skipped("a rerun never dispatches") }
+		work[Dispatch] = func(Jobs, context.Context, *ops.Run) error { return skipped("a rerun never dispatches") }
 	}
 	for _, stage := range Stages() {
 		if !request.names(stage) {
@@ -136,23 +137,23 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 }
 
 // stageFunc does a stage's work, and puts its counts and any message in run.
-type stageFunc func(j Jobs, ctx context.Context, run *store.Run) error
+type stageFunc func(j Jobs, ctx context.Context, run *ops.Run) error
 
-func (j Jobs) runStage(ctx context.Context, runID string, request RunRequest, stage Stage, work stageFunc) store.Run {
+func (j Jobs) runStage(ctx context.Context, runID string, request RunRequest, stage Stage, work stageFunc) ops.Run {
 	ctx, cancel := withStageTimeout(ctx, request.StageTimeout)
 	defer cancel()
 	j.Log = j.Log.With("stage", string(stage))
-	run := store.Run{RunID: runID, Stage: string(stage), StartedAt: j.now(), Counts: store.Counts{}}
+	run := ops.Run{RunID: runID, Stage: string(stage), StartedAt: j.now(), Counts: ops.Counts{}}
 	conclude := func(err error) {
-		run.EndedAt, run.Result = j.now(), store.Succeeded
+		run.EndedAt, run.Result = j.now(), ops.Succeeded
 		if reason, skip := errors.AsType[skipped](err); skip {
-			run.Result, run.Message = store.Skipped, string(reason)
+			run.Result, run.Message = ops.Skipped, string(reason)
 		} else if err != nil {
-			run.Result, run.Message = store.Failed, err.Error()
+			run.Result, run.Message = ops.Failed, err.Error()
 		}
 	}
 	err := j.locked(ctx, stage, request.skipBusy, func(ctx context.Context) error {
-		logged, err := j.Store.BeginRun(ctx, runID, string(stage), j.now())
+		logged, err := j.Ops.BeginRun(ctx, runID, string(stage), j.now())
 		if err != nil {
 			return err
 		}
@@ -167,12 +168,12 @@ func (j Jobs) runStage(ctx context.Context, runID string, request RunRequest, st
 		conclude(err)
 		// A signal is no failure of the stage's, and a deployment should alarm nobody.
 		if logged = run; errors.Is(err, errStopped) {
-			logged.Result = store.Interrupted
+			logged.Result = ops.Interrupted
 		}
 		logged.Idle = isIdle(logged)
-		return j.persist(ctx, func(ctx context.Context) error { return j.Store.EndRun(ctx, logged) })
+		return j.persist(ctx, func(ctx context.Context) error { return j.Ops.EndRun(ctx, logged) })
 	})
-	if err != nil && run.Result != store.Failed {
+	if err != nil && run.Result != ops.Failed {
 		conclude(explainStop(ctx, err))
 	}
 	return run
@@ -182,13 +183,13 @@ func (j Jobs) runStage(ctx context.Context, runID string, request RunRequest, st
 var countsOfLooking = []string{"pages", "looked_up", "other_api", "queued"}
 
 // isIdle reports whether a run found nothing to do.
-func isIdle(run store.Run) bool {
+func isIdle(run ops.Run) bool {
 	for name, count := range run.Counts {
 		if count != 0 && !slices.Contains(countsOfLooking, name) {
 			return false
 		}
 	}
-	return run.Result == store.Succeeded || run.Result == store.Skipped
+	return run.Result == ops.Succeeded || run.Result == ops.Skipped
 }
 
 func withStageTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
@@ -203,7 +204,7 @@ func explainStop(ctx context.Context, err error) error {
 	switch cause := context.Cause(ctx); {
 	case err == nil || cause == nil:
 		return err
-	case errors.Is(cause, store.ErrLockLost), errors.Is(cause, errTimedOut):
+	case errors.Is(cause, pg.ErrLockLost), errors.Is(cause, errTimedOut):
 		return cause
 	default:
 		return errStopped

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
-func results(runs []store.Run) string {
+func results(runs []ops.Run) string {
 	var words []string
 	for _, run := range runs {
 		if run.Stage != "notify" {
@@ -54,7 +54,7 @@ func TestAFailedStageStopsNoLaterOne(t *testing.T) {
 	equal(t, "failed", result.Failed(), []string{"pull"})
 	mentions(t, result.Stages[0].Message, "PAYRECON_EES_PASSWORD")
 	mentions(t, result.Report.IncompleteBecause, "The pull stage has not succeeded")
-	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 10))),
+	equal(t, "run log", results(must(b.Ops.Runs(t.Context(), 10))),
 		"report:succeeded ledger:succeeded poll:succeeded dispatch:succeeded pull:failed")
 }
 
@@ -107,7 +107,7 @@ func TestAStageNeverOverlapsItself(t *testing.T) {
 		time.Sleep(5 * time.Millisecond)
 	}
 	equal(t, "searches by the second process", len(searching), 0)
-	equal(t, "another stage meanwhile", b.attempt(Ledger).Result, store.Succeeded)
+	equal(t, "another stage meanwhile", b.attempt(Ledger).Result, ops.Succeeded)
 	close(answer)
 	processes.Wait()
 }
@@ -115,14 +115,14 @@ func TestAStageNeverOverlapsItself(t *testing.T) {
 func TestTheRunLogShowsAStageWhoseProcessDied(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	_, die, err := b.Store.Lock(t.Context(), string(Ledger), func() {})
+	_, die, err := b.DB.Lock(t.Context(), string(Ledger), func() {})
 	check(t, err)
-	must(b.Store.BeginRun(t.Context(), "dead", string(Ledger), noon))
+	must(b.Ops.BeginRun(t.Context(), "dead", string(Ledger), noon))
 	shown := func() []string {
-		troubled, _, err := b.Store.RunPage(t.Context(), store.RunFilter{Troubled: true, Limit: 10})
+		troubled, _, err := b.Ops.RunPage(t.Context(), ops.RunFilter{Troubled: true, Limit: 10})
 		check(t, err)
-		status := must(b.Store.Status(t.Context(), []string{string(Ledger)}, noon))
-		return []string{results(must(b.Store.Runs(t.Context(), 10))), string(status.Stages[0].Last.Result), results(troubled)}
+		status := must(b.Ops.Status(t.Context(), []string{string(Ledger)}, noon))
+		return []string{results(must(b.Ops.Runs(t.Context(), 10))), string(status.Stages[0].Last.Result), results(troubled)}
 	}
 	equal(t, "while it lives", shown(), []string{"ledger:running", "running", ""})
 	die()
@@ -139,8 +139,8 @@ func TestIdleRunsAreFoldedWithoutServe(t *testing.T) {
 		b.clock.advance(5 * time.Minute)
 		b.run(Pull, Dispatch, Poll, Ledger, Notify)
 	}
-	equal(t, "run log", results(must(b.Store.Runs(t.Context(), 99))), "ledger:succeeded poll:succeeded dispatch:succeeded pull:succeeded")
-	equal(t, "last success", must(b.Store.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, b.Now())
+	equal(t, "run log", results(must(b.Ops.Runs(t.Context(), 99))), "ledger:succeeded poll:succeeded dispatch:succeeded pull:succeeded")
+	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, b.Now())
 	b.queue(1)
 	b.run(Dispatch)
 	b.run(Dispatch)
@@ -154,7 +154,7 @@ func TestASignalStartsNoFurtherStage(t *testing.T) {
 	ctx, signal := context.WithCancel(t.Context())
 	defer signal()
 
-	result, err := b.Run(ctx, RunRequest{Finished: func(store.Run) { signal() }})
+	result, err := b.Run(ctx, RunRequest{Finished: func(ops.Run) { signal() }})
 	equal(t, "results", results(result.Stages), "pull:succeeded")
 	mentions(t, err, "stopped before it was done")
 }
@@ -170,7 +170,7 @@ func TestAStageThatIsToldToStopRaisesNoAlarm(t *testing.T) {
 	})
 	result, _ := b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})
 	equal(t, "failed", result.Failed(), []string{"dispatch"})
-	equal(t, "logged", must(b.Store.Runs(t.Context(), 1))[0].Result, store.Interrupted)
+	equal(t, "logged", must(b.Ops.Runs(t.Context(), 1))[0].Result, ops.Interrupted)
 	equal(t, "told", strings.Join(b.column("SELECT type FROM payrecon.outbox"), " "), "")
 }
 

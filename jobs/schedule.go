@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 // RunSchedule runs each entry at its slots until ctx ends, and returns once work in flight is
 // finished. Any number of processes may do so at once.
 func (j Jobs) RunSchedule(ctx context.Context, entries []Entry, stageTimeout time.Duration) {
-	j.Store.MakeRoomForLocks(locksPerEntry * len(entries))
+	j.DB.MakeRoomForLocks(locksPerEntry * len(entries))
 	var keepers sync.WaitGroup
 	for _, entry := range entries {
 		keepers.Go(func() {
@@ -46,13 +46,13 @@ type keeper struct {
 	// seenMinute and seenSlot are those of the last look at the database.
 	seenMinute, seenSlot time.Time
 	// last is each stage's latest run here, so that the same news is not logged twice.
-	last  map[string]store.Run
+	last  map[string]ops.Run
 	watch watch
 }
 
 func (j Jobs) newKeeper(entry Entry, stageTimeout time.Duration) *keeper {
 	j.Log = j.Log.With("schedule", entry.cron)
-	return &keeper{Jobs: j, entry: entry, stageTimeout: stageTimeout, last: map[string]store.Run{}}
+	return &keeper{Jobs: j, entry: entry, stageTimeout: stageTimeout, last: map[string]ops.Run{}}
 }
 
 func (j Jobs) localNow() time.Time { return j.now().In(j.rules().Zone) }
@@ -71,7 +71,7 @@ func (k *keeper) look(ctx context.Context) {
 }
 
 func (k *keeper) runWhatIsDue(ctx context.Context) error {
-	slot, err := k.Store.Slot(ctx, k.entry.String())
+	slot, err := k.Ops.Slot(ctx, k.entry.String())
 	if err != nil {
 		return err
 	}
@@ -86,14 +86,14 @@ func (k *keeper) runWhatIsDue(ctx context.Context) error {
 	return k.followUp(ctx)
 }
 
-func owesWork(slot store.Slot, now time.Time) bool {
+func owesWork(slot ops.Slot, now time.Time) bool {
 	return len(slot.Pending) > 0 && !now.Before(slot.RetryAt)
 }
 
 // alone does work while no other process works on this entry. The lock ends with its process, so
 // whoever gets it and finds stages pending takes them over.
-func (k *keeper) alone(ctx context.Context, work func(context.Context, store.Slot) error) error {
-	held, release, err := k.Store.Lock(ctx, "schedule/"+k.entry.String(), func() {})
+func (k *keeper) alone(ctx context.Context, work func(context.Context, ops.Slot) error) error {
+	held, release, err := k.DB.Lock(ctx, "schedule/"+k.entry.String(), func() {})
 	if err != nil {
 		return err
 	}
@@ -101,14 +101,14 @@ func (k *keeper) alone(ctx context.Context, work func(context.Context, store.Slo
 	if err := k.trustTime(held); err != nil {
 		return err
 	}
-	slot, err := k.Store.Slot(held, k.entry.String())
+	slot, err := k.Ops.Slot(held, k.entry.String())
 	if err != nil {
 		return err
 	}
 	return work(held, slot)
 }
 
-func (k *keeper) runSlot(ctx context.Context, slot store.Slot) (err error) {
+func (k *keeper) runSlot(ctx context.Context, slot ops.Slot) (err error) {
 	now := k.localNow()
 	if k.entry.hasNewSlot(slot, now) {
 		if slot, err = k.claim(ctx, slot, now); err != nil {
@@ -121,12 +121,12 @@ func (k *keeper) runSlot(ctx context.Context, slot store.Slot) (err error) {
 	var unrecorded error
 	finish := func(stage string) {
 		slot.Pending = slices.DeleteFunc(slot.Pending, func(name string) bool { return name == stage })
-		unrecorded = errors.Join(unrecorded, k.persist(ctx, func(ctx context.Context) error { return k.Store.FinishSlotStage(ctx, slot, stage) }))
+		unrecorded = errors.Join(unrecorded, k.persist(ctx, func(ctx context.Context) error { return k.Ops.FinishSlotStage(ctx, slot, stage) }))
 	}
 	request := k.request(slot.Pending...)
-	request.Finished = func(run store.Run) {
+	request.Finished = func(run ops.Run) {
 		// A frequent entry's next slot is its retry.
-		if run.Result != store.Failed || !k.entry.nightly() && ctx.Err() == nil {
+		if run.Result != ops.Failed || !k.entry.nightly() && ctx.Err() == nil {
 			finish(run.Stage)
 		}
 		k.note(ctx, run)
@@ -139,7 +139,7 @@ func (k *keeper) runSlot(ctx context.Context, slot store.Slot) (err error) {
 		slot.Failures++
 		slot.RetryAt = k.now().Add(retryPause(slot.Failures))
 		k.Log.Warn("the run will be tried again", "run", result.id, "stages", slot.Pending, "at", slot.RetryAt.In(now.Location()))
-		err = errors.Join(err, k.Store.PostponeSlot(ctx, slot))
+		err = errors.Join(err, k.Ops.PostponeSlot(ctx, slot))
 	}
 	return errors.Join(err, unrecorded)
 }
@@ -149,11 +149,11 @@ func retryPause(failures int) time.Duration {
 }
 
 // claim makes the latest slot the entry's own, with the stages that it owes.
-func (k *keeper) claim(ctx context.Context, last store.Slot, now time.Time) (store.Slot, error) {
-	slot := store.Slot{Entry: last.Entry, WallClock: k.entry.latest(now), ClaimedAt: now, Pending: namesOf(k.entry.stages)}
+func (k *keeper) claim(ctx context.Context, last ops.Slot, now time.Time) (ops.Slot, error) {
+	slot := ops.Slot{Entry: last.Entry, WallClock: k.entry.latest(now), ClaimedAt: now, Pending: namesOf(k.entry.stages)}
 	behind := false
 	if k.entry.nightly() {
-		report, err := k.Store.LastNightlyReport(ctx)
+		report, err := k.Reports.LastNightlyReport(ctx)
 		if err == nil {
 			behind, err = k.isBehind(ctx, report, recon.DateOf(slot.WallClock)-1)
 		}
@@ -168,7 +168,7 @@ func (k *keeper) claim(ctx context.Context, last store.Slot, now time.Time) (sto
 	if last.ClaimedAt.IsZero() && !behind && wallClock(now).Sub(slot.WallClock) > freshSlot {
 		slot.Pending = nil // a new entry has missed nothing
 	}
-	return slot, k.Store.ClaimSlot(ctx, slot)
+	return slot, k.Ops.ClaimSlot(ctx, slot)
 }
 
 // request asks for some of the entry's stages. A report brings the entry's notify stage with it.
@@ -180,12 +180,12 @@ func (k *keeper) request(names ...string) RunRequest {
 }
 
 // note logs how a stage ended. A frequent entry that finds nothing to do says so once.
-func (k *keeper) note(ctx context.Context, run store.Run) {
+func (k *keeper) note(ctx context.Context, run ops.Run) {
 	log := k.Log.With("run", run.RunID, "stage", run.Stage)
 	last := k.last[run.Stage]
 	k.last[run.Stage] = run
 	switch {
-	case run.Result == store.Failed:
+	case run.Result == ops.Failed:
 		log.ErrorContext(ctx, "the stage failed", "cause", run.Message)
 	case k.entry.nightly() || !isIdle(run) || run.Result != last.Result || run.Message != last.Message:
 		log.InfoContext(ctx, "the stage ended", "result", run.Result, "took", run.EndedAt.Sub(run.StartedAt).Round(time.Millisecond).String(),

@@ -8,7 +8,8 @@ import (
 
 	"github.com/robfig/cron/v3"
 
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 // longestGap is the most that can lie between two slots: from one 29 February to the next.
@@ -83,10 +84,10 @@ func (e Entry) latest(now time.Time) (slot time.Time) {
 }
 
 // hasNewSlot reports whether a slot has come since the last claim. However many have, one run stands for all.
-func (e Entry) hasNewSlot(claimed store.Slot, now time.Time) bool {
+func (e Entry) hasNewSlot(claimed ops.Slot, now time.Time) bool {
 	slot := e.latest(now)
 	// A claim from the future was made under a wrong clock, and must not stop the schedule until then.
-	if slot.After(claimed.WallClock) || claimed.ClaimedAt.After(store.Horizon(now)) {
+	if slot.After(claimed.WallClock) || claimed.ClaimedAt.After(pg.Horizon(now)) {
 		return true
 	}
 	// In the autumn the clock shows an hour's slots a second time, and only a nightly entry sits them out.

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 func TestSlotsAcrossDaylightSavingChanges(t *testing.T) {
@@ -28,11 +28,11 @@ func TestSlotsAcrossDaylightSavingChanges(t *testing.T) {
 		{"@every 3h", Poll, autumn, []string{"03:00 EST"}},
 	} {
 		entry := must(NewEntry(c.cron, []Stage{c.stage}))
-		claimed := store.Slot{WallClock: entry.latest(c.from), ClaimedAt: c.from}
+		claimed := ops.Slot{WallClock: entry.latest(c.from), ClaimedAt: c.from}
 		var got []string
 		for now := c.from; now.Sub(c.from) < 4*time.Hour; now = now.Add(time.Minute) {
 			if entry.hasNewSlot(claimed, now) {
-				claimed, got = store.Slot{WallClock: entry.latest(now), ClaimedAt: now}, append(got, now.Format("15:04 MST"))
+				claimed, got = ops.Slot{WallClock: entry.latest(now), ClaimedAt: now}, append(got, now.Format("15:04 MST"))
 			}
 		}
 		equal(t, entry.String()+" on "+c.from.Format(time.DateOnly), got, c.want)
@@ -49,6 +49,6 @@ func TestAClaimUnderAWrongClockDoesNotStopTheSchedule(t *testing.T) {
 	t.Parallel()
 	entry, wrong := must(NewEntry("@daily", nil)), noon.AddDate(10, 0, 0)
 	frequent, soon := must(NewEntry("*/5 * * * *", []Stage{Dispatch})), noon.Add(time.Hour)
-	equal(t, "due after an hour's error", frequent.hasNewSlot(store.Slot{WallClock: frequent.latest(soon), ClaimedAt: soon}, noon), true)
-	equal(t, "due", entry.hasNewSlot(store.Slot{WallClock: entry.latest(wrong), ClaimedAt: wrong}, noon), true)
+	equal(t, "due after an hour's error", frequent.hasNewSlot(ops.Slot{WallClock: frequent.latest(soon), ClaimedAt: soon}, noon), true)
+	equal(t, "due", entry.hasNewSlot(ops.Slot{WallClock: entry.latest(wrong), ClaimedAt: wrong}, noon), true)
 }

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/reports"
 )
 
 // watch is what a keeper remembers about an incomplete report.
@@ -23,7 +24,7 @@ type watch struct {
 // followUp issues an incomplete nightly report again once one of its reasons is gone. Only a
 // draft can tell which days it needs, so one is made whenever the inputs have changed.
 func (k *keeper) followUp(ctx context.Context) error {
-	report, err := k.Store.LastNightlyReport(ctx)
+	report, err := k.Reports.LastNightlyReport(ctx)
 	if err == nil && report.Complete && report.Range == k.watch.days {
 		return k.announce(ctx)
 	}
@@ -34,7 +35,7 @@ func (k *keeper) followUp(ctx context.Context) error {
 	if err != nil || inputs == k.watch.inputs {
 		return err
 	}
-	return k.alone(ctx, func(ctx context.Context, slot store.Slot) error {
+	return k.alone(ctx, func(ctx context.Context, slot ops.Slot) error {
 		if slices.Contains(slot.Pending, string(Report)) {
 			return nil // the slot's own report will cover these days
 		}
@@ -46,7 +47,7 @@ func (k *keeper) followUp(ctx context.Context) error {
 		}
 		if arrived {
 			request := k.request(string(Report))
-			request.again, request.Finished = &report, func(run store.Run) { k.note(ctx, run) }
+			request.again, request.Finished = &report, func(run ops.Run) { k.note(ctx, run) }
 			if result, err := k.Run(ctx, request); err != nil || slices.Contains(result.Failed(), string(Report)) {
 				return err
 			}
@@ -65,7 +66,7 @@ func (k *keeper) announce(ctx context.Context) error {
 	if len(request.Stages) == 0 {
 		return nil
 	}
-	request.Finished = func(run store.Run) { k.note(ctx, run) }
+	request.Finished = func(run ops.Run) { k.note(ctx, run) }
 	_, err := k.Run(ctx, request)
 	return err
 }
@@ -76,7 +77,7 @@ func (j Jobs) describeInputs(ctx context.Context, report recon.Report) (string, 
 	if err != nil {
 		return "", err
 	}
-	stages, err := j.Store.EndedStages(ctx, j.stagesThatFetch())
+	stages, err := j.Ops.EndedStages(ctx, j.stagesThatFetch())
 	var fresh []string
 	for _, stage := range stages {
 		if j.rules().DateOf(stage.LastSuccess) > report.To {
@@ -90,10 +91,10 @@ func (k *keeper) hasFewerGaps(ctx context.Context, report recon.Report) (fewer b
 	ctx, cancel := withStageTimeout(ctx, k.stageTimeout)
 	defer cancel()
 	err = k.asReport(ctx, func(ctx context.Context) error {
-		if latest, err := k.Store.LastNightlyReport(ctx); err != nil || latest.Version != report.Version {
+		if latest, err := k.Reports.LastNightlyReport(ctx); err != nil || latest.Version != report.Version {
 			return err
 		}
-		draft, err := k.Store.DraftReport(ctx, store.ReportRequest{Days: report.Range, Nightly: true, Stages: k.stagesThatFetch()}, k.now())
+		draft, err := k.Reports.DraftReport(ctx, reports.Request{Days: report.Range, Nightly: true, Stages: k.stagesThatFetch()}, k.now())
 		if err != nil {
 			return err
 		}
@@ -106,8 +107,8 @@ func (k *keeper) hasFewerGaps(ctx context.Context, report recon.Report) (fewer b
 
 // reportAgain is the report stage for the days of an incomplete nightly report. It adds no day
 // that has ended since, whose own inputs are not due before the next slot.
-func (j Jobs) reportAgain(ctx context.Context, run *store.Run, incomplete *recon.Report) (*IssuedReport, error) {
-	latest, err := j.Store.LastNightlyReport(ctx)
+func (j Jobs) reportAgain(ctx context.Context, run *ops.Run, incomplete *recon.Report) (*IssuedReport, error) {
+	latest, err := j.Reports.LastNightlyReport(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 // keeper is one process's keeper of an entry, newly started.
@@ -37,7 +38,7 @@ func (b *bench) runsOf(stage Stage) []string {
 }
 
 func (b *bench) lastBegan(stage Stage) time.Time {
-	return must(b.Store.EndedStages(b.t.Context(), []string{string(stage)}))[0].Last.StartedAt
+	return must(b.Ops.EndedStages(b.t.Context(), []string{string(stage)}))[0].Last.StartedAt
 }
 
 func (b *bench) versions() []string {
@@ -95,9 +96,9 @@ func TestASlotWhoseProcessDiedIsTakenOverWhereItStopped(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	k, now := b.keeper("30 5 * * *"), on(tuesday+1, 5, 30)
-	_, die, err := b.Store.Lock(t.Context(), "schedule/"+k.entry.String(), func() {})
+	_, die, err := b.DB.Lock(t.Context(), "schedule/"+k.entry.String(), func() {})
 	check(t, err)
-	check(t, b.Store.ClaimSlot(t.Context(), store.Slot{Entry: k.entry.String(), WallClock: wallClock(now), ClaimedAt: now, Pending: []string{"report"}}))
+	check(t, b.Ops.ClaimSlot(t.Context(), ops.Slot{Entry: k.entry.String(), WallClock: wallClock(now), ClaimedAt: now, Pending: []string{"report"}}))
 
 	var survivor sync.WaitGroup
 	survivor.Go(func() { b.at(now.Add(time.Minute), k) })
@@ -148,7 +149,7 @@ func TestAReportThatFailedIsTriedAgain(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	broken := b.keeper("30 5 * * *")
-	broken.Reports.Dir = b.deliver("a-file.tmp")
+	broken.Reporting.Dir = b.deliver("a-file.tmp")
 	b.at(on(tuesday+1, 5, 30), broken)
 	b.at(on(tuesday+1, 5, 31), b.keeper("30 5 * * *"))
 	equal(t, "report stages", b.runsOf(Report), []string{"failed", "succeeded"})
@@ -174,7 +175,7 @@ func TestAnIncompleteReportIsIssuedAgainOnlyForItsMissingLedger(t *testing.T) {
 	b.at(on(tuesday+2, 1, 1), first, second)
 	b.at(on(tuesday+2, 1, 2), first, second)
 	equal(t, "after its own", b.versions(), append(incomplete, "2026-06-02 2026-06-02 true"))
-	equal(t, "next start", must(b.Store.Setpoint(t.Context(), store.NextReportStart)), "2026-06-03")
+	equal(t, "next start", must(b.DB.Setpoint(t.Context(), pg.NextReportStart)), "2026-06-03")
 }
 
 func TestACompleteRerunCountsAsTheReissue(t *testing.T) {
@@ -184,7 +185,7 @@ func TestACompleteRerunCountsAsTheReissue(t *testing.T) {
 	mails := func() []string {
 		return b.column("SELECT subject FROM payrecon.outbox WHERE channel = 'email' ORDER BY seq")
 	}
-	check(t, b.Store.Log(t.Context(), recon.ManualAction{At: noon, Actor: "operator", Action: "retry"}))
+	check(t, b.DB.Log(t.Context(), recon.ManualAction{At: noon, Actor: "operator", Action: "retry"}))
 	b.at(on(tuesday+1, 5, 30), k)
 	b.report(tuesday, tuesday)
 	b.deliver("ledger-2026-06-01.csv", "post_date,account,amount")
@@ -197,7 +198,7 @@ func TestACompleteRerunCountsAsTheReissue(t *testing.T) {
 	b.at(on(tuesday+1, 5, 40), k)
 	b.at(on(tuesday+1, 5, 41), k, b.keeper("30 5 * * *"))
 	equal(t, "versions", len(b.versions()), 4)
-	equal(t, "next start", must(b.Store.Setpoint(t.Context(), store.NextReportStart)), "2026-06-03")
+	equal(t, "next start", must(b.DB.Setpoint(t.Context(), pg.NextReportStart)), "2026-06-03")
 	equal(t, "last notify", b.lastBegan(Notify), on(tuesday+1, 5, 40))
 	mentions(t, b.scrape(), "payrecon_nightly_report_behind 0\n")
 	b.report(tuesday, tuesday)
@@ -237,7 +238,7 @@ func TestIdleRunsLeaveOneRowAndOneLine(t *testing.T) {
 	equal(t, "pulls", b.column("SELECT counts->>'events' FROM payrecon.run WHERE stage = 'pull' ORDER BY id"), []string{"0", "1", "0"})
 	equal(t, "skips", b.runsOf(Ledger), []string{"skipped"})
 	equal(t, "lines", strings.Count(b.log.String(), "\n"), 3)
-	equal(t, "last success", must(b.Store.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, on(tuesday, 13, 30))
+	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, on(tuesday, 13, 30))
 }
 
 func TestASignalDrainsTheScheduleAndTheNextStartGoesOn(t *testing.T) {
@@ -263,7 +264,7 @@ func TestASignalDrainsTheScheduleAndTheNextStartGoesOn(t *testing.T) {
 func TestAStageThatTakesTooLongFailsAlone(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	_, release, err := b.Store.Lock(t.Context(), string(Pull), func() {})
+	_, release, err := b.DB.Lock(t.Context(), string(Pull), func() {})
 	check(t, err)
 	defer release()
 	result := must(b.Run(t.Context(), RunRequest{Stages: []Stage{Pull, Ledger}, StageTimeout: 50 * time.Millisecond}))

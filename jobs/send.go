@@ -12,6 +12,8 @@ import (
 
 	"payrecon/jobs/internal/paycenter"
 	"payrecon/recon"
+	"payrecon/sql/custody"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
@@ -182,7 +184,7 @@ func (s *sender) beginAttempt(ctx context.Context, it *recon.Item, allowed func(
 	switch {
 	case err != nil:
 		return claim, fmt.Errorf("begin the attempt for %s: %w", it.BusinessID(), err)
-	case claim.Pause != store.Pause{}:
+	case claim.Pause != custody.Pause{}:
 		return claim, skipped(claim.Pause.String())
 	default:
 		return claim, nil
@@ -220,7 +222,7 @@ func (s *sender) recordAnswer(ctx context.Context, it *recon.Item, answer recon.
 	defer func() { <-s.unanswered }()
 	err = s.persist(ctx, func(ctx context.Context) error {
 		recorded, err := s.recorder.record(store.Answer(it.Transfer.ID, answer))
-		if after = cmp.Or(recorded.Item, it); errors.Is(err, store.ErrBusy) {
+		if after = cmp.Or(recorded.Item, it); errors.Is(err, pg.ErrBusy) {
 			return s.Store.KeepAnswer(ctx, it.Transfer.ID, answer)
 		}
 		return err

@@ -101,12 +101,12 @@ func TestASessionEnds(t *testing.T) {
 	b := newBank(t, func(c *Config) { c.SessionLifetime = time.Hour })
 	for name, end := range map[string]func(u *browser, name string){
 		"when it expires":     func(*browser, string) { b.elapsed.Add(int64(time.Hour)) },
-		"with a new password": func(_ *browser, name string) { b.check(b.Store.SetPassword(t.Context(), b.change(name), password)) },
-		"with a new role":     func(_ *browser, name string) { b.check(b.Store.SetRole(t.Context(), b.change(name), recon.Viewer)) },
+		"with a new password": func(_ *browser, name string) { b.check(b.Users.SetPassword(t.Context(), b.change(name), password)) },
+		"with a new role":     func(_ *browser, name string) { b.check(b.Users.SetRole(t.Context(), b.change(name), recon.Viewer)) },
 		"for good when disabled": func(_ *browser, name string) {
-			b.check(b.Store.SetDisabled(t.Context(), b.change(name), true))
+			b.check(b.Users.SetDisabled(t.Context(), b.change(name), true))
 			b.stranger().signIn(name, password).is(http.StatusUnprocessableEntity, "The name or the password is wrong")
-			b.check(b.Store.SetDisabled(t.Context(), b.change(name), false))
+			b.check(b.Users.SetDisabled(t.Context(), b.change(name), false))
 		},
 		"on the server at sign-out": func(u *browser, _ string) {
 			site := must(url.Parse(b.url))
@@ -151,12 +151,12 @@ func TestAProxysHeadersCountOnlyBehindOne(t *testing.T) {
 	t.Parallel()
 	for behind, want := range map[bool]string{false: "127.0.0.1, secure false", true: "2001:db8::/64, secure true"} {
 		b := newBank(t, func(c *Config) { c.BehindProxy = behind })
-		b.check(b.Store.AddUser(t.Context(), b.change("viewer"), recon.Viewer, password))
+		b.check(b.Users.AddUser(t.Context(), b.change("viewer"), recon.Viewer, password))
 		u := b.stranger().stayPut()
 		u.header = http.Header{"X-Forwarded-For": {"192.0.2.1", "192.0.2.2, 2001:db8::7"}, "X-Forwarded-Proto": {"https"}}
 		cookie := must(http.ParseSetCookie(u.signIn("viewer", password).is(http.StatusSeeOther).header.Get("Set-Cookie")))
 		var last recon.ManualAction
-		b.check(b.Store.Audit(t.Context(), recon.Range{}, func(a recon.ManualAction) { last = a }))
+		b.check(b.DB.Audit(t.Context(), recon.Range{}, func(a recon.ManualAction) { last = a }))
 		if got := fmt.Sprint(last.Reason, ", secure ", cookie.Secure); got != "with a password, from "+want {
 			t.Errorf("got %s, want %s", got, want)
 		}

@@ -1,14 +1,12 @@
 package web
 
-import (
-	"payrecon/sql/store"
-)
+import "payrecon/sql/users"
 
 func (v *visit) account() error {
 	return v.render("account", "Your account", struct {
 		HasPassword bool
 		MinLength   int
-	}{string(v.session.Name) == v.session.User, store.MinPasswordLength})
+	}{string(v.session.Name) == v.session.User, users.MinPasswordLength})
 }
 
 // changePassword lets people replace the password that whoever added them knows.
@@ -17,9 +15,9 @@ func (v *visit) changePassword() error {
 	if form.Get("new") != form.Get("again") {
 		return v.retry(refusef("the two new passwords differ"), v.account)
 	}
-	_, err := v.store.Authenticate(v.ctx, v.session.User, form.Get("password"), v.address(), v.now)
+	_, err := v.config.Users.Authenticate(v.ctx, v.session.User, form.Get("password"), v.address(), v.now)
 	if err == nil {
-		err = v.store.SetPassword(v.ctx, store.UserChange{Name: v.session.User, By: v.session.Name, At: v.now}, form.Get("new"))
+		err = v.config.Users.SetPassword(v.ctx, users.UserChange{Name: v.session.User, By: v.session.Name, At: v.now}, form.Get("new"))
 	}
 	if err != nil {
 		return v.retry(err, v.account)

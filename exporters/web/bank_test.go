@@ -20,8 +20,11 @@ import (
 	"payrecon/exporters"
 	"payrecon/jobs"
 	"payrecon/recon"
+	"payrecon/sql/pg"
+	"payrecon/sql/reports"
 	"payrecon/sql/store"
 	"payrecon/sql/storetest"
+	"payrecon/sql/users"
 )
 
 func TestMain(m *testing.M) { os.Exit(storetest.Main(m)) }
@@ -52,7 +55,7 @@ func newBank(t *testing.T, changes ...func(*Config)) *bank {
 func openBank(t *testing.T, database string, routing recon.RoutingNumber, changes ...func(*Config)) *bank {
 	t.Helper()
 	b := &bank{T: t, database: database}
-	s, err := store.Open(t.Context(), database, recon.Rules{
+	s, err := pg.Open(t.Context(), database, recon.Rules{
 		Institution: recon.Institution{RoutingNumber: routing, Environment: "production"}, Zone: zone, MaxAmount: 10_000_000_00,
 		Reading: recon.ReadingRules{InstID: string(routing), ProdEnv: "PROD", API: recon.PIPA, NotFoundAfter: time.Hour},
 		Match:   recon.MatchRules{OutcomeGrace: time.Hour, EventGrace: 24 * time.Hour, PostingLagDays: 1},
@@ -60,13 +63,13 @@ func openBank(t *testing.T, database string, routing recon.RoutingNumber, change
 	})
 	b.check(err)
 	t.Cleanup(func() { b.check(s.Close()) })
-	b.Jobs = jobs.Jobs{Store: s, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
+	b.Jobs = jobs.Jobs{Stores: jobs.StoresIn(s), Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
 	b.Now = func() time.Time { return morning.Add(time.Duration(b.elapsed.Add(int64(time.Millisecond)))) }
-	b.Reports.Dir, b.Ledger.Files.Zone, b.TransferFiles.Zone, b.StatementFiles.Zone = t.TempDir(), zone, zone, zone
+	b.Reporting.Dir, b.Ledger.Files.Zone, b.TransferFiles.Zone, b.StatementFiles.Zone = t.TempDir(), zone, zone, zone
 
 	server := httptest.NewUnstartedServer(nil)
 	b.url = "http://" + server.Listener.Addr().String()
-	config := Config{Store: s, Work: work{b.Jobs}, Now: b.Now, Log: b.Log, PublicURL: b.url}
+	config := Config{DB: s, Reports: b.Reports, Ops: b.Ops, Users: b.Users, Work: work{b.Jobs}, Now: b.Now, Log: b.Log, PublicURL: b.url}
 	for _, change := range changes {
 		change(&config)
 	}
@@ -145,9 +148,9 @@ func (b *bank) report() *bank {
 	return b
 }
 
-func (b *bank) exception(id string) store.Exception {
+func (b *bank) exception(id string) reports.Exception {
 	b.Helper()
-	found := must(b.Store.Inspect(b.Context(), id, b.Now()))
+	found := must(b.Reports.Inspect(b.Context(), id, b.Now()))
 	if len(found) != 1 || found[0].Record == nil {
 		b.Fatalf("%s has no exception", id)
 	}
@@ -156,14 +159,14 @@ func (b *bank) exception(id string) store.Exception {
 
 // audit gives each entry as "actor|action|subject".
 func (b *bank) audit() (entries []string) {
-	b.check(b.Store.Audit(b.Context(), recon.Range{}, func(a recon.ManualAction) {
+	b.check(b.DB.Audit(b.Context(), recon.Range{}, func(a recon.ManualAction) {
 		entries = append(entries, string(a.Actor)+"|"+a.Action+"|"+a.Subject)
 	}))
 	return entries
 }
 
-func (b *bank) change(name string) store.UserChange {
-	return store.UserChange{Name: name, By: "operator", At: b.Now()}
+func (b *bank) change(name string) users.UserChange {
+	return users.UserChange{Name: name, By: "operator", At: b.Now()}
 }
 
 // browser keeps cookies and follows redirects, and sends its header with every request.
@@ -182,7 +185,7 @@ func (b *bank) stranger() *browser {
 // user adds one, and signs them in.
 func (b *bank) user(name string, role recon.Role) *browser {
 	b.Helper()
-	b.check(b.Store.AddUser(b.Context(), b.change(name), role, password))
+	b.check(b.Users.AddUser(b.Context(), b.change(name), role, password))
 	u := b.stranger()
 	u.signIn(name, password).is(http.StatusOK, "Sign out")
 	return u

@@ -117,7 +117,7 @@ func TestFinancesMorningInABrowser(t *testing.T) {
 	chromium := findChromium(t)
 	b := newBank(t).loadWeek()
 	for _, name := range []string{"first", "second"} {
-		b.check(b.Store.AddUser(t.Context(), b.change(name), recon.Approver, password))
+		b.check(b.Users.AddUser(t.Context(), b.change(name), recon.Approver, password))
 	}
 	u := openTab(b, chromium)
 	u.load("Sign in", chromedp.Navigate(b.url))

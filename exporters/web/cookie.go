@@ -15,7 +15,7 @@ const (
 
 // cookieName names the institution, because browsers share cookies among the ports of one host.
 func (v *visit) cookieName(kind string) string {
-	who := v.store.Rules().Institution
+	who := v.config.DB.Rules.Institution
 	name := fmt.Sprintf("payrecon-%s-%s-%s", who.RoutingNumber, url.QueryEscape(who.Environment), kind)
 	if v.overTLS(v.r) {
 		return "__Host-" + name

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 // refused is an exception on which a decision was not taken.
 type refused struct {
-	store.Target
+	reports.Target
 	Why recon.Refusal
 }
 
@@ -55,7 +55,7 @@ var outcomes = map[recon.DecisionKind]string{
 }
 
 // targetOf names an exception in a form, with the basis on which the page showed it.
-func targetOf(e store.Exception) string { return string(e.ID) + ":" + e.Basis }
+func targetOf(e reports.Exception) string { return string(e.ID) + ":" + e.Basis }
 
 func (v *visit) decideOnList() error    { return v.decide(v.showExceptions) }
 func (v *visit) decideOnPayment() error { return v.decide(v.showPayment) }
@@ -87,8 +87,8 @@ func (v *visit) decide(show func([]refused) error) error {
 	return v.retry(err, func() error { return show(refusals) })
 }
 
-func (v *visit) ruling() (ruling store.Ruling, err error) {
-	ruling = store.Ruling{By: v.session.Person, Kind: recon.DecisionKind(v.posted("kind")), Note: v.posted("note")}
+func (v *visit) ruling() (ruling reports.Ruling, err error) {
+	ruling = reports.Ruling{By: v.session.Person, Kind: recon.DecisionKind(v.posted("kind")), Note: v.posted("note")}
 	// One form holds the fields of every kind, and only the kind's own go on the record.
 	switch ruling.Kind {
 	case recon.Explain:
@@ -106,7 +106,7 @@ func (v *visit) ruling() (ruling store.Ruling, err error) {
 	}
 	for _, target := range targets {
 		if id, basis, _ := strings.Cut(oneLine(target), ":"); !seen[id] {
-			seen[id], ruling.Targets = true, append(ruling.Targets, store.Target{ID: recon.ExceptionID(id), Basis: basis})
+			seen[id], ruling.Targets = true, append(ruling.Targets, reports.Target{ID: recon.ExceptionID(id), Basis: basis})
 		}
 	}
 	switch {
@@ -120,7 +120,7 @@ func (v *visit) ruling() (ruling store.Ruling, err error) {
 
 // otherSide lets a posting be named by its receipt, and says so when a name is nobody's.
 func (v *visit) otherSide(name string) (string, error) {
-	switch found, err := v.store.InspectAny(v.ctx, name, v.now); {
+	switch found, err := v.config.Reports.InspectAny(v.ctx, name, v.now); {
 	case err != nil || name == "":
 		return name, err
 	case len(found) == 0:

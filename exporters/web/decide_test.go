@@ -9,7 +9,7 @@ import (
 
 	"payrecon/jobs"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 const ledgerHeading = "post_date,account,amount,type,receipt_id,reference,description\n"
@@ -143,7 +143,7 @@ func TestAnOutcomeRecordedByHandNeedsTwoSignedInPeople(t *testing.T) {
 	b := newBank(t).loadWeek().report()
 	first, second := b.user("first", recon.Approver), b.user("second", recon.Approver)
 	var id recon.BusinessID
-	must(b.Store.Exceptions(t.Context(), store.ExceptionFilter{Type: recon.OutcomeUnknown, Limit: 1}, b.Now(), func(e store.Exception) { id = e.BusinessID }))
+	must(b.Reports.Exceptions(t.Context(), reports.ExceptionFilter{Type: recon.OutcomeUnknown, Limit: 1}, b.Now(), func(e reports.Exception) { id = e.BusinessID }))
 	settle := jobs.Action{Kind: recon.Settle, Outcome: recon.Failed, By: "Someone Else (service on host)", Reason: "a call"}
 	must(b.Act(t.Context(), settle, must(b.Store.TransfersNamed(t.Context(), []recon.BusinessID{id}))))
 	b.report()

@@ -64,9 +64,9 @@ func (v *visit) download(name, subject string, write func(exporters.Format, io.W
 	if err != nil {
 		return recon.Refusal(err.Error())
 	}
-	who := v.store.Rules().Institution
+	who := v.config.DB.Rules.Institution
 	out := &attachment{to: v.w, begin: func() error {
-		if err := v.store.LogAccess(v.ctx, v.action("download", subject, "as "+string(format))); err != nil {
+		if err := v.config.DB.LogAccess(v.ctx, v.action("download", subject, "as "+string(format))); err != nil {
 			return err
 		}
 		file := fmt.Sprintf("payrecon-%s-%s-%s.%s", who.RoutingNumber, who.Environment, name, format)

@@ -9,17 +9,17 @@ import (
 	"strings"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 // listView is one of the tabs above the list.
 type listView struct {
 	Name, Label string
-	status      store.ExceptionStatus
+	status      reports.ExceptionStatus
 }
 
 type listOrder struct {
-	Order store.ExceptionOrder
+	Order reports.ExceptionOrder
 	Label string
 }
 
@@ -30,16 +30,16 @@ const (
 
 var (
 	listViews = []listView{
-		{"open", "Open", store.OpenException},
-		{viewAwaitingMe, "Awaiting my approval", store.OpenException},
-		{viewProposed, "Proposed", store.OpenException},
-		{"explained", "Explained", store.ExplainedException},
-		{"cleared", "Cleared", store.ClearedException},
+		{"open", "Open", reports.OpenException},
+		{viewAwaitingMe, "Awaiting my approval", reports.OpenException},
+		{viewProposed, "Proposed", reports.OpenException},
+		{"explained", "Explained", reports.ExplainedException},
+		{"cleared", "Cleared", reports.ClearedException},
 		{"all", "All", ""},
 	}
 	listOrders = []listOrder{
-		{store.WorstFirst, "Most at risk"}, {store.LargestFirst, "Largest amount"}, {store.OldestFirst, "Oldest"},
-		{store.NewestFirst, "Newest"}, {store.ByType, "Type"},
+		{reports.WorstFirst, "Most at risk"}, {reports.LargestFirst, "Largest amount"}, {reports.OldestFirst, "Oldest"},
+		{reports.NewestFirst, "Newest"}, {reports.ByType, "Type"},
 	}
 	pageSizes = []int{50, 200, 1000}
 )
@@ -52,7 +52,7 @@ const (
 
 // listFilter is what the list's address asks for.
 type listFilter struct {
-	store.ExceptionFilter
+	reports.ExceptionFilter
 	view       listView
 	awaitingMe bool
 }
@@ -65,7 +65,7 @@ func (v *visit) listFilter() (f listFilter, err error) {
 	}
 	f.view, f.awaitingMe = listViews[at], name == viewAwaitingMe
 	f.Status, f.Proposed, f.Owner = f.view.status, name == viewProposed, v.query("owner")
-	f.Order = cmp.Or(store.ExceptionOrder(v.query("sort")), store.WorstFirst)
+	f.Order = cmp.Or(reports.ExceptionOrder(v.query("sort")), reports.WorstFirst)
 	if f.Limit = position(v.query("size")); !slices.Contains(pageSizes, f.Limit) {
 		f.Limit = pageSizes[0]
 	}
@@ -95,15 +95,15 @@ func (f listFilter) String() string {
 }
 
 // list returns one page, and the length of the whole list.
-func (v *visit) list(f listFilter) (page []store.Exception, total int, err error) {
+func (v *visit) list(f listFilter) (page []reports.Exception, total int, err error) {
 	if !f.awaitingMe {
-		total, err = v.store.Exceptions(v.ctx, f.ExceptionFilter, v.now, func(e store.Exception) { page = append(page, e) })
+		total, err = v.config.Reports.Exceptions(v.ctx, f.ExceptionFilter, v.now, func(e reports.Exception) { page = append(page, e) })
 		return page, total, err
 	}
 	// Who is the same person is for recon to say, so the proposals are sifted here.
 	proposed := f.ExceptionFilter
-	proposed.Status, proposed.Proposed, proposed.Offset, proposed.Limit = store.OpenException, true, 0, 0
-	_, err = v.store.Exceptions(v.ctx, proposed, v.now, func(e store.Exception) {
+	proposed.Status, proposed.Proposed, proposed.Offset, proposed.Limit = reports.OpenException, true, 0, 0
+	_, err = v.config.Reports.Exceptions(v.ctx, proposed, v.now, func(e reports.Exception) {
 		if !v.mayApprove(e.Proposal) {
 			return
 		}
@@ -137,7 +137,7 @@ type exceptionsPage struct {
 }
 
 type exceptionRow struct {
-	store.Exception
+	reports.Exception
 	// Target is how a form names it, and Picked is set if the form that was refused did.
 	Target  string
 	Picked  bool
@@ -180,12 +180,12 @@ func (v *visit) showExceptions(refusals []refused) error {
 		shown[e.ID] = e.Line
 	}
 	page.Refused = groupRefusals(refusals, shown)
-	suggested, err := v.store.Suggestions(v.ctx, slices.Collect(maps.Keys(shown)))
+	suggested, err := v.config.Reports.Suggestions(v.ctx, slices.Collect(maps.Keys(shown)))
 	if err != nil {
 		return err
 	}
 	for _, e := range found {
-		if candidates := suggested[e.ID]; len(candidates) > 0 && e.Status == store.OpenException {
+		if candidates := suggested[e.ID]; len(candidates) > 0 && e.Status == reports.OpenException {
 			e.Suggest(candidates[0].Label, len(candidates))
 		}
 		// One that has changed is not picked again: the person must look at it first.
@@ -200,7 +200,7 @@ func (v *visit) showExceptions(refusals []refused) error {
 
 // owners are the people whom an exception can be assigned to.
 func (v *visit) owners() (names []string, err error) {
-	users, err := v.store.Users(v.ctx)
+	users, err := v.config.Users.Users(v.ctx)
 	for _, u := range users {
 		if !u.Disabled {
 			names = append(names, u.Name)

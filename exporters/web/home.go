@@ -2,7 +2,8 @@ package web
 
 import (
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/reports"
 )
 
 // proposalsOnHome is how many of the proposals that await a person the home page lists.
@@ -10,16 +11,16 @@ const proposalsOnHome = 5
 
 type homePage struct {
 	// Report is nil before the first. Stale is set when it ends before yesterday.
-	Report *store.ReportRecord
+	Report *reports.Record
 	Stale  bool
 	// Paused says why nothing is sent, if dispatch is paused.
 	Paused string
 	// Failed are the stages whose latest run did not finish.
-	Failed []store.Run
+	Failed []ops.Run
 	// Proposals are the first of the Awaiting that this person could approve.
-	Proposals []store.Exception
+	Proposals []reports.Exception
 	Awaiting  int
-	Reviews   []store.ReportRecord
+	Reviews   []reports.Record
 	Assigned  int
 	Chart     chart
 }
@@ -30,27 +31,27 @@ func (v *visit) home() (err error) {
 		return err
 	}
 	page.Stale = page.Report != nil && page.Report.To < v.today()-1
-	status, err := v.store.Status(v.ctx, v.config.Work.Stages(), v.now)
+	status, err := v.config.Ops.Status(v.ctx, v.config.Work.Stages(), v.now)
 	if err != nil {
 		return err
 	}
 	page.Paused = status.Paused
 	for _, stage := range status.Stages {
-		if result := stage.Last.Result; result == store.Failed || result == store.Interrupted {
+		if result := stage.Last.Result; result == ops.Failed || result == ops.Interrupted {
 			page.Failed = append(page.Failed, stage.Last)
 		}
 	}
-	if page.Proposals, page.Awaiting, err = v.list(listFilter{awaitingMe: true, ExceptionFilter: store.ExceptionFilter{Limit: proposalsOnHome}}); err != nil {
+	if page.Proposals, page.Awaiting, err = v.list(listFilter{awaitingMe: true, ExceptionFilter: reports.ExceptionFilter{Limit: proposalsOnHome}}); err != nil {
 		return err
 	}
-	if _, page.Assigned, err = v.list(listFilter{ExceptionFilter: store.ExceptionFilter{Status: store.OpenException, Owner: v.session.User, Limit: 1}}); err != nil {
+	if _, page.Assigned, err = v.list(listFilter{ExceptionFilter: reports.ExceptionFilter{Status: reports.OpenException, Owner: v.session.User, Limit: 1}}); err != nil {
 		return err
 	}
-	if page.Reviews, err = v.store.AwaitingReview(v.ctx, v.session.Person); err != nil {
+	if page.Reviews, err = v.config.Reports.AwaitingReview(v.ctx, v.session.Person); err != nil {
 		return err
 	}
 	days := recon.Range{From: v.today() - chartDays + 1, To: v.today()}
-	open, err := v.store.OpenByDay(v.ctx, days)
+	open, err := v.config.Reports.OpenByDay(v.ctx, days)
 	if err != nil {
 		return err
 	}
@@ -59,11 +60,11 @@ func (v *visit) home() (err error) {
 }
 
 // lastNight falls back on the latest report of all, where nothing runs nightly.
-func (v *visit) lastNight() (*store.ReportRecord, error) {
-	if last, err := v.store.LastNight(v.ctx); last != nil || err != nil {
+func (v *visit) lastNight() (*reports.Record, error) {
+	if last, err := v.config.Reports.LastNight(v.ctx); last != nil || err != nil {
 		return last, err
 	}
-	found, err := v.store.Reports(v.ctx, store.ReportFilter{Limit: 1})
+	found, err := v.config.Reports.List(v.ctx, reports.Filter{Limit: 1})
 	if len(found) == 0 {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/users"
 )
 
 const (
@@ -99,7 +99,7 @@ func (v *visit) finishSingleSignOn() error {
 	if err != nil {
 		return v.singleSignOnFailed(err)
 	}
-	login, err := v.store.Identify(v.ctx, identity)
+	login, err := v.config.Users.Identify(v.ctx, identity)
 	if err != nil {
 		return v.singleSignOnFailed(err)
 	}
@@ -118,17 +118,17 @@ func sameSecret(ours, theirs string) bool {
 	return ours != "" && subtle.ConstantTimeCompare([]byte(ours), []byte(theirs)) == 1
 }
 
-func (p *provider) identify(ctx context.Context, code string, flow url.Values) (store.Identity, error) {
+func (p *provider) identify(ctx context.Context, code string, flow url.Values) (users.Identity, error) {
 	token, err := p.redeem(oidc.ClientContext(ctx, p.client), code, flow)
 	if err != nil {
-		return store.Identity{}, err
+		return users.Identity{}, err
 	}
 	var claims map[string]json.RawMessage
 	if err := token.Claims(&claims); err != nil {
-		return store.Identity{}, err
+		return users.Identity{}, err
 	}
 	names := slices.Concat(textsOf(claims["preferred_username"]), textsOf(claims["email"]))
-	identity := store.Identity{Issuer: token.Issuer, Subject: token.Subject, Name: cmp.Or(names...), Role: p.roleOf(textsOf(claims[p.GroupsClaim]))}
+	identity := users.Identity{Issuer: token.Issuer, Subject: token.Subject, Name: cmp.Or(names...), Role: p.roleOf(textsOf(claims[p.GroupsClaim]))}
 	if identity.Role == "" {
 		return identity, refusef("none of your groups has a role here: ask to be added to one (they are read from the claim %q)", p.GroupsClaim)
 	}

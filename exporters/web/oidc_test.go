@@ -46,7 +46,7 @@ func TestSingleSignOnGivesTheHighestRoleOfAPersonsGroups(t *testing.T) {
 	b.stranger().signIn("Viewer", "").is(http.StatusUnprocessableEntity, "wrong")
 
 	u, _ = b.signOn(provider, "Viewer", "Viewer", "audit")
-	b.check(b.Store.SetDisabled(t.Context(), b.change("viewer"), true))
+	b.check(b.Users.SetDisabled(t.Context(), b.change("viewer"), true))
 	u.get("/").lacks("Sign out")
 	_, p = b.signOn(provider, "Viewer", "renamed", "audit")
 	p.is(http.StatusUnprocessableEntity, "Your account is disabled")

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 type paymentPage struct {
@@ -22,12 +22,12 @@ type paymentPage struct {
 type paymentItem struct {
 	recon.Line
 	// Record is nil unless a report has found it an exception.
-	Record *store.Exception
+	Record *reports.Exception
 	Target string
 	// Merged is set for an exception whose item has become part of another.
 	Merged       bool
 	Moments      []recon.Moment
-	Candidates   []store.Candidate
+	Candidates   []reports.Candidate
 	TiedByPeople []recon.ExceptionID
 	// MayApprove and Mine are about its proposal.
 	MayApprove, Mine bool
@@ -37,7 +37,7 @@ func (v *visit) payment() error { return v.showPayment(nil) }
 
 func (v *visit) showPayment(refusals []refused) error {
 	page := paymentPage{ID: v.query("id")}
-	found, err := v.store.InspectAny(v.ctx, page.ID, v.now)
+	found, err := v.config.Reports.InspectAny(v.ctx, page.ID, v.now)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (v *visit) showPayment(refusals []refused) error {
 	return v.render("payment", page.Items[0].Heading(), page)
 }
 
-func (v *visit) paymentItem(in store.Inspection) paymentItem {
+func (v *visit) paymentItem(in reports.Inspection) paymentItem {
 	it := paymentItem{Record: in.Record, Merged: in.Line == nil, TiedByPeople: in.TiedByPeople}
 	if it.Merged {
 		it.Line = in.Record.Line

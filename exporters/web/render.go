@@ -14,7 +14,7 @@ import (
 	"unicode/utf8"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/users"
 )
 
 // templates has each page, joined with the layout and the parts that pages share.
@@ -35,7 +35,7 @@ var templates = func() map[string]*template.Template {
 type frame struct {
 	Title, Section string
 	Institution    recon.Institution
-	Session        *store.Session
+	Session        *users.Session
 	// Notice says what was done, and Trouble what was not.
 	Notice, Trouble string
 	// Typed is the form that was refused, to be shown again.
@@ -48,13 +48,13 @@ func (f frame) May(role recon.Role) bool { return f.Session != nil && f.Session.
 
 func (v *visit) render(name, title string, page any) error {
 	section, _, _ := strings.Cut(strings.TrimPrefix(v.r.URL.Path, "/"), "/")
-	f := frame{Title: title, Section: section, Institution: v.store.Rules().Institution, Session: v.session, Page: page}
+	f := frame{Title: title, Section: section, Institution: v.config.DB.Rules.Institution, Session: v.session, Page: page}
 	status := http.StatusOK
 	if v.trouble != nil {
 		status, f.Trouble, f.Typed = v.trouble.status, v.trouble.text, v.r.PostForm
 	} else if v.session != nil && v.session.Notice != "" {
 		f.Notice = v.session.Notice
-		if err := v.store.SetNotice(v.ctx, v.token, ""); err != nil {
+		if err := v.config.Users.SetNotice(v.ctx, v.token, ""); err != nil {
 			return err
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 )
 
 type reportsPage struct {
-	Reports []store.ReportRecord
+	Reports []reports.Record
 	// Before is the version that this page starts below, and Older that of the next, or 0.
 	Before, Older    int
 	Rerun            rerun
@@ -28,7 +28,7 @@ func (v *visit) reports() (err error) {
 		Before: position(v.query("before")), Rerun: v.reruns.latest(),
 		Today: v.today(), Yesterday: v.today() - 1, MaxUploadMiB: v.config.maxUploadBytes >> 20,
 	}
-	if page.Reports, err = v.store.Reports(v.ctx, store.ReportFilter{Before: page.Before, Limit: reportsPerPage}); err != nil {
+	if page.Reports, err = v.config.Reports.List(v.ctx, reports.Filter{Before: page.Before, Limit: reportsPerPage}); err != nil {
 		return err
 	}
 	if n := len(page.Reports); n > 0 && page.Reports[n-1].Version > 1 {
@@ -37,21 +37,21 @@ func (v *visit) reports() (err error) {
 	return v.render("reports", "Reports", page)
 }
 
-func (v *visit) reportInPath() (store.ReportRecord, error) {
+func (v *visit) reportInPath() (reports.Record, error) {
 	if version := position(v.r.PathValue("version")); version != 0 {
-		if found, err := v.store.Reports(v.ctx, store.ReportFilter{Version: version}); err != nil {
-			return store.ReportRecord{}, err
+		if found, err := v.config.Reports.List(v.ctx, reports.Filter{Version: version}); err != nil {
+			return reports.Record{}, err
 		} else if len(found) > 0 {
 			return found[0], nil
 		}
 	}
-	return store.ReportRecord{}, problem{http.StatusNotFound, store.ErrNoSuchReport.Error()}
+	return reports.Record{}, problem{http.StatusNotFound, reports.ErrNoSuchReport.Error()}
 }
 
 func reportURL(version int) string { return fmt.Sprint("/reports/", version) }
 
 type reportPage struct {
-	store.ReportRecord
+	reports.Record
 	// Step is the next signature, and Forbidden why this person may not give it.
 	Step      string
 	Forbidden recon.Refusal
@@ -71,7 +71,7 @@ func (v *visit) report() error {
 	if err != nil {
 		return err
 	}
-	page := reportPage{ReportRecord: r, Step: nextSignature(r.SignOff), Forbidden: r.SignOff.Forbids(r.Report, v.session.Person)}
+	page := reportPage{Record: r, Step: nextSignature(r.SignOff), Forbidden: r.SignOff.Forbids(r.Report, v.session.Person)}
 	page.Actions, page.Inputs.Sources = lastOf(r.Actions), lastOf(r.Inputs.Sources)
 	page.Cut = max(len(r.Actions), len(r.Inputs.Sources), len(r.Days)) > listedOnReport
 	return v.render("report", fmt.Sprintf("Report for %s, version %d", r.Range, r.Version), page)
@@ -93,7 +93,7 @@ func (v *visit) sign() error {
 		return v.retry(refusef("someone has signed it since you opened it: look at it again"), v.report)
 	}
 	v.allowTime()
-	if err := v.store.Sign(v.ctx, r.Version, v.session.Person, v.now); err != nil {
+	if err := v.config.Reports.Sign(v.ctx, r.Version, v.session.Person, v.now); err != nil {
 		return v.retry(err, v.report)
 	}
 	return v.done(fmt.Sprintf("You signed version %d as its %s.", r.Version, step), reportURL(r.Version))

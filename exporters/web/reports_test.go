@@ -17,7 +17,8 @@ import (
 	"payrecon/exporters"
 	"payrecon/jobs"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/reports"
 )
 
 func TestEveryPageWorksBeforeThereIsAnything(t *testing.T) {
@@ -53,9 +54,9 @@ func TestHomeNeverShowsAnOldOrIncompleteReportAsLastNightsCleanOne(t *testing.T)
 }
 
 func (b *bank) failStage(stage, message string) {
-	run := must(b.Store.BeginRun(b.Context(), "5f2c9a1e", stage, b.Now()))
-	run.Result, run.EndedAt, run.Message = store.Failed, b.Now(), message
-	b.check(b.Store.EndRun(b.Context(), run))
+	run := must(b.Ops.BeginRun(b.Context(), "5f2c9a1e", stage, b.Now()))
+	run.Result, run.EndedAt, run.Message = ops.Failed, b.Now(), message
+	b.check(b.Ops.EndRun(b.Context(), run))
 }
 
 func TestRunsArePagedAndFailuresCanBeFound(t *testing.T) {
@@ -63,9 +64,9 @@ func TestRunsArePagedAndFailuresCanBeFound(t *testing.T) {
 	b := newBank(t)
 	b.failStage("pull", "EES did not answer")
 	for range runsPerPage {
-		run := must(b.Store.BeginRun(t.Context(), "later", "poll", b.Now()))
-		run.Result, run.EndedAt, run.Counts = store.Succeeded, b.Now(), store.Counts{"looked_up": 1200}
-		b.check(b.Store.EndRun(t.Context(), run))
+		run := must(b.Ops.BeginRun(t.Context(), "later", "poll", b.Now()))
+		run.Result, run.EndedAt, run.Counts = ops.Succeeded, b.Now(), ops.Counts{"looked_up": 1200}
+		b.check(b.Ops.EndRun(t.Context(), run))
 	}
 	u := b.user("viewer", recon.Viewer)
 	u.get("/runs").is(http.StatusOK, "Looked up 1,200", "Older", "09:00 EDT").lacks("EES did not answer")
@@ -96,7 +97,7 @@ func TestDownloadsAreAuditedButNotListedAsManualActions(t *testing.T) {
 	t.Parallel()
 	b := newBank(t).loadWeek().report()
 	u := b.user("viewer", recon.Viewer)
-	issued := must(b.Store.Reports(t.Context(), store.ReportFilter{}))[0]
+	issued := must(b.Reports.List(t.Context(), reports.Filter{}))[0]
 	p := u.get("/reports/1/download").is(http.StatusOK)
 	if sum := fmt.Sprintf("%x", sha256.Sum256(p.body)); sum != issued.SHA256 {
 		t.Errorf("the workbook's SHA-256 is %s, and it was issued with %s", sum, issued.SHA256)

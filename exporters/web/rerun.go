@@ -87,7 +87,7 @@ func (v *visit) startRerun() error {
 	config, action, listMatched := v.config, v.action("rerun", days.String(), ""), v.posted("matched") != ""
 	err = v.reruns.start(days, v.session.User, func(ctx context.Context, progress func(float64)) (version int, err error) {
 		// It is logged first, so that the version itself says who asked for it.
-		if err = config.Store.Log(ctx, action); err == nil {
+		if err = config.DB.Log(ctx, action); err == nil {
 			version, err = config.Work.Rerun(ctx, days, listMatched, progress)
 		}
 		if err != nil {

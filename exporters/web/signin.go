@@ -5,12 +5,12 @@ import (
 	"net/url"
 	"strings"
 
-	"payrecon/sql/store"
+	"payrecon/sql/users"
 )
 
 func (v *visit) findSession() (err error) {
 	if v.token = v.cookie(sessionCookie); v.token != "" {
-		v.session, err = v.store.Session(v.ctx, v.token, v.now)
+		v.session, err = v.config.Users.Session(v.ctx, v.token, v.now)
 	}
 	return err
 }
@@ -50,7 +50,7 @@ func (v *visit) signInPage() error {
 }
 
 func (v *visit) signIn() error {
-	login, err := v.store.Authenticate(v.ctx, v.posted("name"), v.r.PostForm.Get("password"), v.address(), v.now)
+	login, err := v.config.Users.Authenticate(v.ctx, v.posted("name"), v.r.PostForm.Get("password"), v.address(), v.now)
 	if err != nil {
 		v.config.Log.Warn("a sign-in failed", "address", v.address(), "error", err)
 		return v.retry(err, v.signInPage)
@@ -58,11 +58,11 @@ func (v *visit) signIn() error {
 	return v.enter(login, v.r.Form.Get("next"))
 }
 
-func (v *visit) enter(login store.Login, next string) error {
-	if err := v.store.EndSession(v.ctx, v.cookie(sessionCookie)); err != nil {
+func (v *visit) enter(login users.Login, next string) error {
+	if err := v.config.Users.EndSession(v.ctx, v.cookie(sessionCookie)); err != nil {
 		return err
 	}
-	token, err := v.store.StartSession(v.ctx, login, v.now, v.config.SessionLifetime)
+	token, err := v.config.Users.StartSession(v.ctx, login, v.now, v.config.SessionLifetime)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (v *visit) enter(login store.Login, next string) error {
 }
 
 func (v *visit) signOut() error {
-	if err := v.store.EndSession(v.ctx, v.token); err != nil {
+	if err := v.config.Users.EndSession(v.ctx, v.token); err != nil {
 		return err
 	}
 	v.setCookie(sessionCookie, "", 0)

@@ -7,7 +7,7 @@ import (
 	"payrecon/exporters"
 	"payrecon/jobs"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
 func TestAVersionThatIsOutOfDateSaysSoOnEveryPageAndCannotBeSigned(t *testing.T) {
@@ -31,13 +31,13 @@ func TestAVersionThatIsOutOfDateSaysSoOnEveryPageAndCannotBeSigned(t *testing.T)
 func TestThePagesNameTheSettingThatRemovedAnException(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
-	b.Reports.Settings = []recon.Setting{{Name: "match.start_date"}}
+	b.Reporting.Settings = []recon.Setting{{Name: "match.start_date"}}
 	b.loadLedger("post_date,account,amount\n2026-05-22,1111,-20.00\n").report()
-	rules := b.Store.Rules()
+	rules := b.DB.Rules
 	rules.Match.StartDate = week.To
 	later := b.Jobs
-	later.Store = must(store.Open(t.Context(), b.database, rules))
-	defer later.Store.Close()
+	later.Stores = jobs.StoresIn(must(pg.Open(t.Context(), b.database, rules)))
+	defer later.DB.Close()
 	must(later.Report(t.Context(), jobs.ReportRequest{Days: week, Format: exporters.XLSX}))
 
 	u := b.user("viewer", recon.Viewer)

@@ -9,19 +9,18 @@ import (
 	"time"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/users"
 )
 
 // visit is one request.
 type visit struct {
 	*Site
-	ctx   context.Context
-	w     http.ResponseWriter
-	r     *http.Request
-	store *store.Store
-	now   time.Time
+	ctx context.Context
+	w   http.ResponseWriter
+	r   *http.Request
+	now time.Time
 	// session is nil for a stranger.
-	session *store.Session
+	session *users.Session
 	token   string
 	// trouble is why what the person asked for was not done. The page shows it.
 	trouble *problem
@@ -44,7 +43,7 @@ func problemOf(err error) *problem {
 	if p, is := errors.AsType[problem](err); is {
 		return &p
 	}
-	if errors.Is(err, store.ErrThrottled) {
+	if errors.Is(err, users.ErrThrottled) {
 		return &problem{http.StatusTooManyRequests, err.Error()}
 	}
 	if _, is := errors.AsType[recon.Refusal](err); is {
@@ -55,7 +54,7 @@ func problemOf(err error) *problem {
 
 func (s *Site) handle(route route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{Site: s, ctx: r.Context(), w: w, r: r, store: s.config.Store, now: s.config.Now().Truncate(time.Microsecond)}
+		v := &visit{Site: s, ctx: r.Context(), w: w, r: r, now: s.config.Now().Truncate(time.Microsecond)}
 		err := v.follow(route)
 		if err == nil || v.ctx.Err() != nil {
 			return
@@ -109,7 +108,7 @@ func (v *visit) redirect(to string) error {
 
 // done ends a post, so that reloading the page does not repeat it.
 func (v *visit) done(notice, to string) error {
-	if err := v.store.SetNotice(v.ctx, v.token, notice); err != nil {
+	if err := v.config.Users.SetNotice(v.ctx, v.token, notice); err != nil {
 		return err
 	}
 	return v.redirect(to)
@@ -121,7 +120,7 @@ func (v *visit) allowTime() {
 	_, _ = control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline)
 }
 
-func (v *visit) today() recon.Date { return v.store.Rules().DateOf(v.now) }
+func (v *visit) today() recon.Date { return v.config.DB.Rules.DateOf(v.now) }
 
 func (v *visit) action(action, subject, reason string) recon.ManualAction {
 	return recon.ManualAction{At: v.now, Actor: v.session.Name, Action: action, Subject: subject, Reason: reason}

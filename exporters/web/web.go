@@ -16,7 +16,10 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
+	"payrecon/sql/reports"
+	"payrecon/sql/users"
 )
 
 // The defaults of a [Config].
@@ -45,17 +48,20 @@ type Work interface {
 	Rerun(ctx context.Context, days recon.Range, listMatched bool, progress func(float64)) (version int, err error)
 	// Download writes nothing until it has checked the whole file.
 	Download(ctx context.Context, version int, format exporters.Format, to io.Writer) error
-	Decide(ctx context.Context, ruling store.Ruling) (refused map[recon.ExceptionID]recon.Refusal, err error)
+	Decide(ctx context.Context, ruling reports.Ruling) (refused map[recon.ExceptionID]recon.Refusal, err error)
 	// Import says what the file brought, in the words of the command.
 	Import(ctx context.Context, upload Upload) (message string, err error)
 }
 
 // Config is what one institution's pages are made from.
 type Config struct {
-	Store *store.Store
-	Work  Work
-	Now   func() time.Time
-	Log   *slog.Logger
+	DB      *pg.DB
+	Reports *reports.Store
+	Ops     *ops.Store
+	Users   *users.Store
+	Work    Work
+	Now     func() time.Time
+	Log     *slog.Logger
 	// PublicURL is where browsers find the pages, with no path. Only OpenID Connect cannot do without it.
 	PublicURL string
 	// BehindProxy trusts X-Forwarded-Proto, and the last address in X-Forwarded-For.

@@ -104,7 +104,7 @@ func (p *program) act(ctx context.Context, a *app.App, t *transferAction, names 
 	if err := p.confirmAction(ctx, t, plan.Total, len(names) > 0); err != nil {
 		return err
 	}
-	if err := a.AdmitStaged(ctx); err != nil {
+	if _, err := a.AdmitStaged(ctx); err != nil {
 		return err
 	}
 	ids, err := a.Store.TransfersNamed(ctx, plan.Transfers)
@@ -121,9 +121,9 @@ func (p *program) act(ctx context.Context, a *app.App, t *transferAction, names 
 
 // plan is a rehearsal, so that an action which is refused or declined has changed nothing.
 func (t *transferAction) plan(ctx context.Context, a *app.App, names []string) (plan jobs.Effect, err error) {
-	err = a.Store.Rehearse(ctx, func(ctx context.Context) error {
+	err = a.DB.Rehearse(ctx, func(ctx context.Context) error {
 		// A row that is only staged would escape a cancellation, and be paid.
-		if err := a.AdmitStaged(ctx); err != nil {
+		if _, err := a.AdmitStaged(ctx); err != nil {
 			return err
 		}
 		ids, err := t.pick(ctx, a, names)

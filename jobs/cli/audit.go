@@ -20,7 +20,7 @@ func (p *program) auditExport() *cobra.Command {
 				return err
 			}
 			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
-				return exporters.WriteAudit(p.Stdout, func(write func(recon.ManualAction)) error { return a.Store.Audit(cmd.Context(), days, write) })
+				return exporters.WriteAudit(p.Stdout, func(write func(recon.ManualAction)) error { return a.DB.Audit(cmd.Context(), days, write) })
 			})
 		},
 	}

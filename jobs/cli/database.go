@@ -8,14 +8,15 @@ import (
 
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/custody"
+	"payrecon/sql/users"
 )
 
 func (p *program) database() *cobra.Command {
 	return group("database", "Manage who shares the database", p.databaseGrant(),
-		p.environmentSwitch("retire", "Take out of use an environment that reads this one's events, or shares its name", (*store.Store).Retire,
+		p.environmentSwitch("retire", "Take out of use an environment that reads this one's events, or shares its name", (*custody.Store).Retire,
 			"is retired: it keeps its history, and sends nothing."),
-		p.environmentSwitch("reinstate", "Put a retired environment back in use", (*store.Store).Reinstate, "is in use again."))
+		p.environmentSwitch("reinstate", "Put a retired environment back in use", (*custody.Store).Reinstate, "is in use again."))
 }
 
 func (p *program) databaseGrant() *cobra.Command {
@@ -26,7 +27,7 @@ func (p *program) databaseGrant() *cobra.Command {
 		Long: "Print the SQL that lets a PostgreSQL role stage payments and read their results, for this institution and\n" +
 			"environment only. ROLE is taken exactly as it is written.",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			role, err := store.ParseDatabaseRole(args[0])
+			role, err := users.ParseDatabaseRole(args[0])
 			if err != nil {
 				return app.Usagef("%w", err)
 			}
@@ -36,14 +37,14 @@ func (p *program) databaseGrant() *cobra.Command {
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
 				if !apply {
-					grants, err := a.Store.UpstreamGrants(cmd.Context(), role)
+					grants, err := a.Users.UpstreamGrants(cmd.Context(), role)
 					if err == nil {
 						p.printf("BEGIN;\n%s\nCOMMIT;\n", grants)
 					}
 					return err
 				}
-				err := a.Store.GrantUpstream(cmd.Context(), role, actor, p.Now())
-				if who := a.Store.Rules().Institution; err == nil {
+				err := a.Users.GrantUpstream(cmd.Context(), role, actor, p.Now())
+				if who := a.DB.Rules.Institution; err == nil {
 					p.printf("The role %q can stage and follow the payments of %s in %s, and no others.\n", role, who.RoutingNumber, who.Environment)
 				}
 				return err
@@ -55,7 +56,7 @@ func (p *program) databaseGrant() *cobra.Command {
 	return cmd
 }
 
-type environmentChange func(*store.Store, context.Context, recon.Institution, recon.Actor, string, time.Time) error
+type environmentChange func(*custody.Store, context.Context, recon.Institution, recon.Actor, string, time.Time) error
 
 func (p *program) environmentSwitch(name, short string, change environmentChange, done string) *cobra.Command {
 	var flags reasonFlags
@@ -71,7 +72,7 @@ func (p *program) environmentSwitch(name, short string, change environmentChange
 			}
 			who := recon.Institution{RoutingNumber: recon.RoutingNumber(args[0]), Environment: args[1]}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				err := change(a.Store, cmd.Context(), who, by, reason, p.Now())
+				err := change(a.Custody, cmd.Context(), who, by, reason, p.Now())
 				if err == nil {
 					p.printf("The environment %s of %s %s\n", who.Environment, who.RoutingNumber, done)
 				}

@@ -36,7 +36,7 @@ func (p *program) eventsList() *cobra.Command {
 		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				rules := a.Store.Rules()
+				rules := a.DB.Rules
 				out := p.listing(asJSON, "TIME (UTC)", "CODE", "TRACK ID", "AMOUNT", "UNIQUE ID", "NOTE")
 				return out.end(a.Store.Events(cmd.Context(), held, limit.rows(), func(e store.ListedEvent) {
 					v := eventView{e.UniqueID, e.Time, e.ReceivedAt.In(rules.Zone), e.Number, e.InstID, e.ProdEnv,
@@ -78,14 +78,14 @@ func (p *program) eventsRetry() *cobra.Command {
 				return err
 			}
 			return p.withApp(ctx, as(by, func(a *app.App) error {
-				if err := a.Store.Log(ctx, recon.ManualAction{At: p.Now(), Actor: by, Action: "retry", Subject: "events", Reason: reason}); err != nil {
+				if err := a.DB.Log(ctx, recon.ManualAction{At: p.Now(), Actor: by, Action: "retry", Subject: "events", Reason: reason}); err != nil {
 					return err
 				}
 				recovered, unreadable, err := a.RetryEvents(ctx, by)
 				if err != nil {
 					return err
 				}
-				status, err := a.Store.Status(ctx, nil, p.Now())
+				status, err := a.Ops.Status(ctx, nil, p.Now())
 				if err == nil {
 					p.printf("Read the events again: %d recovered from unreadable batches, %d still held.\n", recovered, status.HeldEvents)
 				}

@@ -24,7 +24,7 @@ func (p *program) eventsUnreadable() *cobra.Command {
 		Use: "unreadable", Short: "List the pushes and pages that could not be read in full, and are still open", Args: noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				zone := a.Store.Rules().Zone
+				zone := a.DB.Rules.Zone
 				batches, err := a.Store.UnreadableBatches(cmd.Context())
 				out := p.listing(asJSON, "BATCH", "RECEIVED", "NAME", "PROBLEM")
 				for _, b := range batches {

@@ -9,13 +9,13 @@ import (
 
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
-const anyStatus store.ExceptionStatus = "all"
+const anyStatus reports.ExceptionStatus = "all"
 
 func (p *program) exceptionsList() *cobra.Command {
-	filter := store.ExceptionFilter{Status: store.OpenException, Order: store.WorstFirst}
+	filter := reports.ExceptionFilter{Status: reports.OpenException, Order: reports.WorstFirst}
 	var flags rangeFlags
 	var limit limit
 	var asJSON bool
@@ -33,7 +33,7 @@ func (p *program) exceptionsList() *cobra.Command {
 			}
 			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
 				out := p.listing(asJSON, "ID", "STATUS", "TYPE", "DATE", "AGE", "AMOUNT", "AT RISK", "PAYMENT", "OWNER")
-				_, err := a.Store.Exceptions(cmd.Context(), filter, p.Now(), func(e store.Exception) {
+				_, err := a.Reports.Exceptions(cmd.Context(), filter, p.Now(), func(e reports.Exception) {
 					payment := cmp.Or(string(e.BusinessID), string(e.TrackID), string(e.ReceiptID))
 					out.add(e, e.ID, e.Status, e.Type, e.Date, e.Age, e.Amount.Dollars(), e.AtRisk.Dollars(), payment, e.Owner)
 				})
@@ -41,9 +41,9 @@ func (p *program) exceptionsList() *cobra.Command {
 			})
 		},
 	}
-	addChoice(cmd, &filter.Status, "status", "only those that are: ", store.OpenException, store.ExplainedException, store.ClearedException, store.RemovedException, anyStatus)
+	addChoice(cmd, &filter.Status, "status", "only those that are: ", reports.OpenException, reports.ExplainedException, reports.ClearedException, reports.RemovedException, anyStatus)
 	addChoice(cmd, &filter.Type, "type", "only those of one type: ", recon.ExceptionTypes()...)
-	addChoice(cmd, &filter.Order, "sort", "which come first: ", store.WorstFirst, store.OldestFirst, store.NewestFirst, store.LargestFirst, store.ByType)
+	addChoice(cmd, &filter.Order, "sort", "which come first: ", reports.WorstFirst, reports.OldestFirst, reports.NewestFirst, reports.LargestFirst, reports.ByType)
 	cmd.Flags().StringVar(&filter.Owner, "owner", "", "only those assigned to this `name`")
 	cmd.Flags().BoolVar(&filter.Proposed, "proposed", false, "only those with a proposal that awaits a second person")
 	flags.addTo(cmd, "that they are dated on")
@@ -60,7 +60,7 @@ func (p *program) exceptionsShow() *cobra.Command {
 		Args:  oneArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				found, err := a.Store.InspectAny(cmd.Context(), args[0], p.Now())
+				found, err := a.Reports.InspectAny(cmd.Context(), args[0], p.Now())
 				switch {
 				case err != nil:
 					return err
@@ -80,7 +80,7 @@ func (p *program) exceptionsShow() *cobra.Command {
 	return cmd
 }
 
-func (p *program) printException(in store.Inspection) error {
+func (p *program) printException(in reports.Inspection) error {
 	e, proposal := in.Record, ""
 	if e.Proposal != nil {
 		proposal = e.Proposal.String()
@@ -90,7 +90,7 @@ func (p *program) printException(in store.Inspection) error {
 		candidates = append(candidates, c.Label)
 	}
 	next := ""
-	if e.Status == store.OpenException {
+	if e.Status == reports.OpenException {
 		next = e.Type.Action()
 	}
 	zone, out := e.FirstSeen.Location(), newTable(p.Stdout)
@@ -108,7 +108,7 @@ func (p *program) printException(in store.Inspection) error {
 }
 
 // changeSince says what the next report will find, if that is not what the record says.
-func changeSince(in store.Inspection) string {
+func changeSince(in reports.Inspection) string {
 	switch now, ended := in.Line, in.Record.Status.Gone(); {
 	case now != nil && now.Type != "" && (ended || now.Fingerprint != in.Record.Fingerprint):
 		return now.Reason

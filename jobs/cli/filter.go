@@ -78,5 +78,5 @@ func turnedAway(ctx context.Context, a *app.App, id string) (string, error) {
 	if err != nil || r.Reason == "" {
 		return "", err
 	}
-	return fmt.Sprintf("a row with that id, staged at %s, was turned away: %s", clock(r.StagedAt, a.Store.Rules().Zone), r.Reason), nil
+	return fmt.Sprintf("a row with that id, staged at %s, was turned away: %s", clock(r.StagedAt, a.DB.Rules.Zone), r.Reason), nil
 }

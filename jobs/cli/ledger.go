@@ -25,7 +25,7 @@ func (p *program) ledgerList() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				rules := a.Store.Rules()
+				rules := a.DB.Rules
 				out := p.listing(asJSON, "IMPORT", "LOADED", "NAME", "ROWS", "NEW", "COVERS", "NOTE")
 				for _, im := range imports {
 					im.LoadedAt, im.RetractedAt = im.LoadedAt.In(rules.Zone), im.RetractedAt.In(rules.Zone)
@@ -49,7 +49,7 @@ func (p *program) ledgerList() *cobra.Command {
 func (p *program) printCoverage(cmd *cobra.Command, a *app.App) error {
 	covered, err := a.Store.Coverage(cmd.Context())
 	if err == nil {
-		p.printf("The ledger %s.\n", coverageInWords(covered, a.Store.Rules().Match.Calendar.Gaps(covered, a.Today()-1)))
+		p.printf("The ledger %s.\n", coverageInWords(covered, a.DB.Rules.Match.Calendar.Gaps(covered, a.Today()-1)))
 	}
 	return err
 }

@@ -10,7 +10,8 @@ import (
 
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 func (p *program) outbox() *cobra.Command {
@@ -19,43 +20,43 @@ func (p *program) outbox() *cobra.Command {
 
 // messageView is a message as the commands print it.
 type messageView struct {
-	ID        string             `json:"id"`
-	Channel   store.Channel      `json:"channel"`
-	InUse     bool               `json:"channel_in_use"`
-	State     store.MessageState `json:"state"`
-	Type      recon.NoticeType   `json:"type"`
-	Subject   string             `json:"subject"`
-	Timestamp time.Time          `json:"timestamp"`
-	Tries     int                `json:"tries"`
-	NextTryAt time.Time          `json:"next_try_at,omitzero"`
-	Problem   string             `json:"problem"`
-	Data      json.RawMessage    `json:"data"`
+	ID        string           `json:"id"`
+	Channel   pg.Channel       `json:"channel"`
+	InUse     bool             `json:"channel_in_use"`
+	State     ops.MessageState `json:"state"`
+	Type      recon.NoticeType `json:"type"`
+	Subject   string           `json:"subject"`
+	Timestamp time.Time        `json:"timestamp"`
+	Tries     int              `json:"tries"`
+	NextTryAt time.Time        `json:"next_try_at,omitzero"`
+	Problem   string           `json:"problem"`
+	Data      json.RawMessage  `json:"data"`
 }
 
 func (p *program) outboxList() *cobra.Command {
-	var state store.MessageState
+	var state ops.MessageState
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "list", Short: "List undelivered messages, oldest first", Args: noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			states := []store.MessageState{store.Waiting, store.Dead}
+			states := []ops.MessageState{ops.Waiting, ops.Dead}
 			if state != "" {
-				states = []store.MessageState{state}
+				states = []ops.MessageState{state}
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
 				inUse, err := a.ChannelsInUse(cmd.Context())
 				if err != nil {
 					return err
 				}
-				zone := a.Store.Rules().Zone
+				zone := a.DB.Rules.Zone
 				out := p.listing(asJSON, "ID", "TIME", "CHANNEL", "TYPE", "ABOUT", "STATE", "TRIES", "PROBLEM")
-				return out.end(a.Store.Messages(cmd.Context(), states, func(m store.Message) {
+				return out.end(a.Ops.Messages(cmd.Context(), states, func(m ops.Message) {
 					v := messageView{m.ID.String(), m.Channel, inUse[m.Channel], m.State, m.Type, m.Subject, m.At.In(zone), m.Tries, time.Time{}, m.Problem, m.Data}
-					if m.State == store.Waiting && m.Tries > 0 {
+					if m.State == ops.Waiting && m.Tries > 0 {
 						v.NextTryAt = m.NextTryAt.In(zone)
 					}
 					shown := string(v.State)
-					if v.State == store.Waiting && !v.InUse {
+					if v.State == ops.Waiting && !v.InUse {
 						shown = "channel not in use"
 					}
 					out.add(v, v.ID, clock(m.At, zone), v.Channel, v.Type, v.Subject, shown, v.Tries, v.Problem)
@@ -63,7 +64,7 @@ func (p *program) outboxList() *cobra.Command {
 			})
 		},
 	}
-	addChoice(cmd, &state, "state", "only those that are: ", store.Waiting, store.Dead, store.Delivered)
+	addChoice(cmd, &state, "state", "only those that are: ", ops.Waiting, ops.Dead, ops.Delivered)
 	addJSON(cmd, &asJSON)
 	return cmd
 }
@@ -86,7 +87,7 @@ func (p *program) outboxRetry() *cobra.Command {
 				ids = append(ids, recon.Digest(id))
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				revived, err := a.Store.ReviveMessages(cmd.Context(), ids, by, reason, p.Now())
+				revived, err := a.Ops.ReviveMessages(cmd.Context(), ids, by, reason, p.Now())
 				if err == nil {
 					p.printf("Revived %s for the next run of notify.\n", plural(revived, "dead message"))
 				}
@@ -108,12 +109,12 @@ func (p *program) outboxClose() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			channel := store.Channel(args[0])
-			if !slices.Contains(store.Channels(), channel) {
+			channel := pg.Channel(args[0])
+			if !slices.Contains(pg.Channels(), channel) {
 				return app.Usagef("%q is not a channel: use webhook or email", channel)
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				dropped, err := a.Store.CloseChannel(cmd.Context(), channel, by, reason, p.Now())
+				dropped, err := a.Ops.CloseChannel(cmd.Context(), channel, by, reason, p.Now())
 				if err == nil {
 					p.printf("Closed the %s channel, and dropped %s.\n", channel, plural(dropped, "undelivered message"))
 				}

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"payrecon/sql/store"
+	"payrecon/sql/users"
 )
 
 // confirm asks a person at the terminal, and returns an error unless they agree.
@@ -28,7 +28,7 @@ func (p *program) confirm(ctx context.Context, question string) error {
 func (p *program) readPassword(ctx context.Context) (string, error) {
 	if !isTerminal(p.Stdin) {
 		return unlessStopped(ctx, func() (string, error) {
-			line, err := bufio.NewReader(io.LimitReader(p.Stdin, 8*store.MaxPasswordLength)).ReadString('\n')
+			line, err := bufio.NewReader(io.LimitReader(p.Stdin, 8*users.MaxPasswordLength)).ReadString('\n')
 			if errors.Is(err, io.EOF) {
 				err = nil
 			}

@@ -17,7 +17,7 @@ import (
 
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 // reportView is an issued version as `reports list` prints it.
@@ -46,7 +46,7 @@ func (p *program) reportsList() *cobra.Command {
 		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				records, err := a.Store.Reports(cmd.Context(), store.ReportFilter{Limit: limit.rows()})
+				records, err := a.Reports.List(cmd.Context(), reports.Filter{Limit: limit.rows()})
 				out := p.listing(asJSON, "VERSION", "DAYS", "ISSUED", "VERDICT", "FORMAT", "SHA-256", "SIGN-OFF")
 				for _, r := range records {
 					view := reportView{
@@ -110,7 +110,7 @@ func (p *program) reportsVerify() *cobra.Command {
 			ctx := cmd.Context()
 			return p.withApp(ctx, func(a *app.App) (err error) {
 				if len(args) == 0 {
-					latest, err := a.Store.Reports(ctx, store.ReportFilter{Limit: 1})
+					latest, err := a.Reports.List(ctx, reports.Filter{Limit: 1})
 					if err != nil || len(latest) == 0 {
 						return errors.Join(err, errors.New("there is no report to verify"))
 					}
@@ -145,7 +145,7 @@ func (p *program) verify(ctx context.Context, a *app.App, arg string) error {
 	if _, err := io.Copy(hash, file); err != nil {
 		return err
 	}
-	found, err := a.Store.Reports(ctx, store.ReportFilter{SHA256: hex.EncodeToString(hash.Sum(nil)), Limit: 1})
+	found, err := a.Reports.List(ctx, reports.Filter{SHA256: hex.EncodeToString(hash.Sum(nil)), Limit: 1})
 	switch {
 	case err != nil:
 		return err

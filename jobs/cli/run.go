@@ -10,7 +10,7 @@ import (
 
 	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 func (p *program) run() *cobra.Command {
@@ -75,7 +75,7 @@ func (p *program) run() *cobra.Command {
 // judgeLastNight is --strict for a run that had no day left to report. A scheduler that tries again
 // after status 3 must not be told that all is well.
 func (p *program) judgeLastNight(ctx context.Context, a *app.App) error {
-	last, err := a.Store.LastNight(ctx)
+	last, err := a.Reports.LastNight(ctx)
 	if last == nil {
 		return err
 	}
@@ -90,13 +90,13 @@ func (p *program) judgeLastNight(ctx context.Context, a *app.App) error {
 }
 
 // printStage gives the result on standard output, and the cause of a failure on standard error.
-func (p *program) printStage(run store.Run) {
+func (p *program) printStage(run ops.Run) {
 	line := fmt.Sprintf("%-9s %-10s %s", run.Stage, run.Result, run.Counts)
-	if run.Result == store.Skipped {
+	if run.Result == ops.Skipped {
 		line = strings.TrimRight(line, " ") + " (" + run.Message + ")"
 	}
 	p.printf("%s\n", strings.TrimRight(line, " "))
-	if run.Result == store.Failed {
+	if run.Result == ops.Failed {
 		p.log.Error(run.Message, "run", run.RunID, "stage", run.Stage)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"payrecon/jobs/cli/internal/app"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 func (p *program) runs() *cobra.Command {
@@ -18,8 +18,8 @@ func (p *program) runs() *cobra.Command {
 		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				zone := a.Store.Rules().Zone
-				runs, err := a.Store.Runs(cmd.Context(), limit.rows())
+				zone := a.DB.Rules.Zone
+				runs, err := a.Ops.Runs(cmd.Context(), limit.rows())
 				out := p.listing(asJSON, "RUN", "STAGE", "STARTED", "TOOK", "RESULT", "COUNTS", "MESSAGE")
 				for _, run := range runs {
 					took := ""
@@ -37,7 +37,7 @@ func (p *program) runs() *cobra.Command {
 	return cmd
 }
 
-func runIn(zone *time.Location, run store.Run) store.Run {
+func runIn(zone *time.Location, run ops.Run) ops.Run {
 	run.StartedAt, run.EndedAt = run.StartedAt.In(zone), run.EndedAt.In(zone)
 	return run
 }

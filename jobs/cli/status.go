@@ -9,15 +9,15 @@ import (
 
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 // statusView is the status as the command prints it.
 type statusView struct {
-	store.Status
-	States       []store.StateTotal `json:"states"`
-	LedgerCovers recon.Days         `json:"ledger_covers"`
-	LedgerLacks  recon.Days         `json:"ledger_lacks"`
+	ops.Status
+	States       []ops.StateTotal `json:"states"`
+	LedgerCovers recon.Days       `json:"ledger_covers"`
+	LedgerLacks  recon.Days       `json:"ledger_lacks"`
 }
 
 func (p *program) status() *cobra.Command {
@@ -30,21 +30,21 @@ func (p *program) status() *cobra.Command {
 			ctx := cmd.Context()
 			return p.withApp(ctx, func(a *app.App) (err error) {
 				var view statusView
-				if view.Status, err = a.Store.Status(ctx, app.StageNames(), p.Now()); err != nil {
+				if view.Status, err = a.Ops.Status(ctx, app.StageNames(), p.Now()); err != nil {
 					return err
 				}
-				zone := a.Store.Rules().Zone
+				zone := a.DB.Rules.Zone
 				view.OldestDue = view.OldestDue.In(zone)
 				for i, stage := range view.Stages {
 					view.Stages[i].Last = runIn(zone, stage.Last)
 				}
-				if view.States, err = a.Store.StateTotals(ctx); err != nil {
+				if view.States, err = a.Ops.StateTotals(ctx); err != nil {
 					return err
 				}
 				if view.LedgerCovers, err = a.Store.Coverage(ctx); err != nil {
 					return err
 				}
-				if view.LedgerLacks = a.Store.Rules().Match.Calendar.Gaps(view.LedgerCovers, a.Today()-1); asJSON {
+				if view.LedgerLacks = a.DB.Rules.Match.Calendar.Gaps(view.LedgerCovers, a.Today()-1); asJSON {
 					return p.printJSON(view)
 				}
 				return p.printStatus(a, view)
@@ -56,7 +56,7 @@ func (p *program) status() *cobra.Command {
 }
 
 func (p *program) printStatus(a *app.App, view statusView) error {
-	zone, queue := a.Store.Rules().Zone, payments(view.Queued)
+	zone, queue := a.DB.Rules.Zone, payments(view.Queued)
 	if !view.OldestDue.IsZero() {
 		queue += fmt.Sprintf("; the oldest has been due for %s", p.Now().Sub(view.OldestDue).Round(time.Second))
 	}

@@ -98,7 +98,7 @@ func (p *program) transfersShow() *cobra.Command {
 					fmt.Fprintf(p.Stderr, "Besides this payment, %s\n", rejection)
 				}
 				view := viewOf(it)
-				if view.Timeline = a.Store.Rules().Timeline(it); asJSON {
+				if view.Timeline = a.DB.Rules.Timeline(it); asJSON {
 					return p.printJSON(view)
 				}
 				return p.printPayment(view)

@@ -11,9 +11,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
+	"payrecon/sql/reports"
+	"payrecon/sql/users"
 )
 
 const releasesDir = "../../fixtures/releases"
@@ -57,7 +60,7 @@ func restore(ts *testscript.TestScript, args []string) {
 	db, err := sql.Open("postgres", worldOf(ts).databaseURL)
 	ts.Check(err)
 	defer db.Close()
-	_, err = db.ExecContext(context.Background(), ts.ReadFile(args[0]))
+	_, err = db.ExecContext(context.Background(), "DROP SCHEMA payrecon CASCADE;"+ts.ReadFile(args[0]))
 	ts.Check(err)
 }
 
@@ -77,32 +80,33 @@ func runFinance(ts *testscript.TestScript, args []string) {
 	ctx, w := context.Background(), worldOf(ts)
 	settings, err := app.Load(ts.MkAbs("payrecon.toml"))
 	ts.Check(err)
-	s, err := store.Open(ctx, w.databaseURL, settings.Rules())
+	db, err := pg.Open(ctx, w.databaseURL, settings.Rules())
 	ts.Check(err)
-	defer s.Close()
+	s := jobs.StoresIn(db)
+	defer s.DB.Close()
 	preparer, approver := recon.Person{Name: "preparer", Role: recon.Preparer}, recon.Person{Name: "approver", Role: recon.Approver}
 	if args[0] == "signs-in" {
-		_, err := s.Authenticate(ctx, string(approver.Name), financePassword, "127.0.0.1", w.clock.now())
+		_, err := s.Users.Authenticate(ctx, string(approver.Name), financePassword, "127.0.0.1", w.clock.now())
 		ts.Check(err)
 		return
 	}
 	for _, p := range []recon.Person{preparer, approver} {
-		ts.Check(s.AddUser(ctx, store.UserChange{Name: string(p.Name), By: "operator", At: w.clock.now()}, p.Role, financePassword))
+		ts.Check(s.Users.AddUser(ctx, users.UserChange{Name: string(p.Name), By: "operator", At: w.clock.now()}, p.Role, financePassword))
 	}
-	latest, err := s.Reports(ctx, store.ReportFilter{Limit: 1})
+	latest, err := s.Reports.List(ctx, reports.Filter{Limit: 1})
 	ts.Check(err)
 	for _, p := range []recon.Person{preparer, approver} {
-		ts.Check(s.Sign(ctx, latest[0].Version, p, w.clock.now()))
+		ts.Check(s.Reports.Sign(ctx, latest[0].Version, p, w.clock.now()))
 	}
-	for _, ruling := range []store.Ruling{
+	for _, ruling := range []reports.Ruling{
 		{By: preparer, Kind: recon.Explain, Code: "corrected_in_core", Note: "the second debit was reversed"},
 		{By: approver, Kind: recon.Approve},
 	} {
-		_, err := s.Exceptions(ctx, store.ExceptionFilter{Type: recon.DuplicatePosting, Limit: 1}, w.clock.now(), func(e store.Exception) {
-			ruling.Targets = append(ruling.Targets, store.Target{ID: e.ID, Basis: e.Basis})
+		_, err := s.Reports.Exceptions(ctx, reports.ExceptionFilter{Type: recon.DuplicatePosting, Limit: 1}, w.clock.now(), func(e reports.Exception) {
+			ruling.Targets = append(ruling.Targets, reports.Target{ID: e.ID, Basis: e.Basis})
 		})
 		ts.Check(err)
-		refused, err := s.Decide(ctx, ruling, w.clock.now())
+		refused, err := s.Reports.Decide(ctx, ruling, w.clock.now())
 		if err != nil || len(refused) > 0 || len(ruling.Targets) == 0 {
 			ts.Fatalf("%s of %v: %v %v", ruling.Kind, ruling.Targets, refused, err)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/users"
 )
 
 const passwordHelp = "\nThe password is asked for at a terminal, and is otherwise the first line of standard input."
@@ -20,7 +20,7 @@ func (p *program) users() *cobra.Command {
 }
 
 // userCommand completes a command that changes the user in its first argument. change says what it did.
-func (p *program) userCommand(cmd *cobra.Command, change func(context.Context, *store.Store, store.UserChange) (string, error)) *cobra.Command {
+func (p *program) userCommand(cmd *cobra.Command, change func(context.Context, *users.Store, users.UserChange) (string, error)) *cobra.Command {
 	var by string
 	addBy(cmd, &by)
 	cmd.Args = oneArgument
@@ -30,7 +30,7 @@ func (p *program) userCommand(cmd *cobra.Command, change func(context.Context, *
 			return err
 		}
 		return p.withApp(cmd.Context(), func(a *app.App) error {
-			done, err := change(cmd.Context(), a.Store, store.UserChange{Name: args[0], By: actor, At: p.Now()})
+			done, err := change(cmd.Context(), a.Users, users.UserChange{Name: args[0], By: actor, At: p.Now()})
 			if err == nil {
 				p.printf("%s %s.\n", args[0], done)
 			}
@@ -50,7 +50,7 @@ func (p *program) usersAdd() *cobra.Command {
 	var role recon.Role
 	cmd := &cobra.Command{Use: "add NAME --role ROLE", Short: "Add a user who signs in with a password"}
 	cmd.Long = cmd.Short + "." + passwordHelp
-	return p.userCommand(addRole(cmd, &role), func(ctx context.Context, s *store.Store, c store.UserChange) (string, error) {
+	return p.userCommand(addRole(cmd, &role), func(ctx context.Context, s *users.Store, c users.UserChange) (string, error) {
 		password, err := p.readPassword(ctx)
 		if err != nil {
 			return "", err
@@ -62,7 +62,7 @@ func (p *program) usersAdd() *cobra.Command {
 func (p *program) usersPasswd() *cobra.Command {
 	cmd := &cobra.Command{Use: "passwd NAME", Short: "Replace a user's password, and end their sessions"}
 	cmd.Long = cmd.Short + "." + passwordHelp
-	return p.userCommand(cmd, func(ctx context.Context, s *store.Store, c store.UserChange) (string, error) {
+	return p.userCommand(cmd, func(ctx context.Context, s *users.Store, c users.UserChange) (string, error) {
 		password, err := p.readPassword(ctx)
 		if err != nil {
 			return "", err
@@ -74,14 +74,14 @@ func (p *program) usersPasswd() *cobra.Command {
 func (p *program) usersChange() *cobra.Command {
 	var role recon.Role
 	cmd := &cobra.Command{Use: "change NAME --role ROLE", Short: "Change a user's role, and end their sessions"}
-	return p.userCommand(addRole(cmd, &role), func(ctx context.Context, s *store.Store, c store.UserChange) (string, error) {
+	return p.userCommand(addRole(cmd, &role), func(ctx context.Context, s *users.Store, c users.UserChange) (string, error) {
 		return fmt.Sprintf("is now %s, and is signed out", role), s.SetRole(ctx, c, role)
 	})
 }
 
 func (p *program) usersSwitch(verb, short string, disabled bool) *cobra.Command {
 	cmd := &cobra.Command{Use: verb + " NAME", Short: short}
-	return p.userCommand(cmd, func(ctx context.Context, s *store.Store, c store.UserChange) (string, error) {
+	return p.userCommand(cmd, func(ctx context.Context, s *users.Store, c users.UserChange) (string, error) {
 		return "is " + verb + "d", s.SetDisabled(ctx, c, disabled)
 	})
 }
@@ -94,7 +94,7 @@ func (p *program) usersList() *cobra.Command {
 		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				users, err := a.Store.Users(cmd.Context())
+				users, err := a.Users.Users(cmd.Context())
 				out := p.listing(asJSON, "NAME", "ROLE", "SINGLE SIGN-ON", "DISABLED")
 				yes := map[bool]string{true: "yes", false: "no"}
 				for _, u := range users {

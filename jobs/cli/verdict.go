@@ -9,7 +9,7 @@ import (
 
 	"payrecon/jobs"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/reports"
 )
 
 // errNotClean ends a command under --strict. The verdict has already said why.
@@ -47,5 +47,5 @@ func printVerdict(w io.Writer, issued *jobs.IssuedReport) {
 }
 
 // verdict is that on a report as it was issued, and standing that on a version as things are now.
-func verdict(report recon.Report) recon.Standing        { return report.Standing(recon.SignOff{}) }
-func standing(record store.ReportRecord) recon.Standing { return record.Standing(record.SignOff) }
+func verdict(report recon.Report) recon.Standing    { return report.Standing(recon.SignOff{}) }
+func standing(record reports.Record) recon.Standing { return record.Standing(record.SignOff) }

@@ -5,35 +5,37 @@ import (
 	"slices"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
 
 // KeepAnswer commits PayCenter's answer without the write lock. It counts from the next [Store.CatchUp] on.
 func (s *Store) KeepAnswer(ctx context.Context, transfer recon.FactID, answer recon.Observation) error {
-	return s.transact(ctx, func(t *tx) error {
-		return copyIn(ctx, t, "copy_kept_answers", []recon.Observation{answer}, func(o *recon.Observation) columns {
-			return append(columns{int64(t.scope), o.Raw, int64(transfer)}, observationColumns(o)...)
+	return s.db.Transact(ctx, func(t *pg.Tx) error {
+		return pg.CopyIn(ctx, t, "copy_kept_answers", []recon.Observation{answer}, func(o *recon.Observation) pg.Columns {
+			return append(pg.Columns{int64(t.Scope), o.Raw, int64(transfer)}, dossier.ObservationColumns(o)...)
 		})
 	})
 }
 
 // AwaitWriter returns once the write lock has been free, and the answers that it kept out are applied.
 func (s *Store) AwaitWriter(ctx context.Context) error {
-	return s.write(ctx, func(w *writer) error { return w.applyAnswers(ctx) })
+	return dossier.Write(ctx, s.db, func(w *dossier.Writer) error { return applyAnswers(ctx, w) })
 }
 
-func (w *writer) applyAnswers(ctx context.Context) error {
+func applyAnswers(ctx context.Context, w *dossier.Writer) error {
 	var updates []Update
 	var id recon.FactID
 	var o recon.Observation
 	// A commit that was repeated has kept one answer twice.
 	seen := map[recon.FactID]bool{}
-	err := w.each(ctx, "take_kept_answers", columns{w.scope}, append(columns{&o.Raw, &id}, observationColumns(&o)...), func() {
+	err := w.Each(ctx, "take_kept_answers", pg.Columns{w.Scope}, append(pg.Columns{&o.Raw, &id}, dossier.ObservationColumns(&o)...), func() {
 		if !seen[id] {
 			seen[id], updates = true, append(updates, Answer(id, o))
 		}
 	})
 	if err == nil && len(updates) > 0 {
-		_, err = w.observe(ctx, updates)
+		_, err = observe(ctx, w, updates, nil)
 	}
 	return err
 }

@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"time"
+
+	"payrecon/sql/pg"
 )
 
 // DeliveryID numbers a delivery that has been kept and not yet applied.
@@ -28,39 +30,41 @@ type Delivery struct {
 
 // KeepDelivery commits a push.
 func (s *Store) KeepDelivery(ctx context.Context, d *Delivery) error {
-	return s.transact(ctx, func(t *tx) error { return t.keepDelivery(ctx, d) })
+	return s.db.Transact(ctx, func(t *pg.Tx) error { return keepDelivery(ctx, t, d) })
 }
 
 // KeepPage commits a page, with the cursor at which the pull goes on.
 func (s *Store) KeepPage(ctx context.Context, d *Delivery, cursor string) error {
-	return s.transact(ctx, func(t *tx) error {
-		return inTurn(func() error { return t.keepDelivery(ctx, d) }, func() error { return t.setSetpoint(ctx, EventCursor, cursor) })
+	return s.db.Transact(ctx, func(t *pg.Tx) error {
+		return pg.InTurn(func() error { return keepDelivery(ctx, t, d) }, func() error { return t.SetSetpoint(ctx, pg.EventCursor, cursor) })
 	})
 }
 
-func (t *tx) keepDelivery(ctx context.Context, d *Delivery) (err error) {
-	if d.packed, _, err = pack(bytes.NewReader(d.Raw), int64(len(d.Raw))); err != nil {
+func keepDelivery(ctx context.Context, t *pg.Tx, d *Delivery) (err error) {
+	if d.packed, _, err = pg.Pack(bytes.NewReader(d.Raw), int64(len(d.Raw))); err != nil {
 		return err
 	}
-	return t.get(ctx, &d.id, "add_delivery", t.scope, d.ReceivedAt, d.Name, storable(d.Problem), d.packed)
+	return t.Get(ctx, &d.id, "add_delivery", t.Scope, d.ReceivedAt, d.Name, pg.Storable(d.Problem), d.packed)
 }
 
 // WaitingDeliveries lists the deliveries that are not yet applied, oldest first.
 func (s *Store) WaitingDeliveries(ctx context.Context) ([]DeliveryID, error) {
-	return view(ctx, s, func(t *tx) ([]DeliveryID, error) { return list[DeliveryID](ctx, t, "waiting_deliveries", s.scope) })
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]DeliveryID, error) {
+		return pg.List[DeliveryID](ctx, t, "waiting_deliveries", s.db.Scope)
+	})
 }
 
 // Delivery reads a waiting delivery with its bytes. It is nil once that has been applied.
 func (s *Store) Delivery(ctx context.Context, id DeliveryID) (*Delivery, error) {
 	d, waiting := &Delivery{id: id}, false
-	err := s.transact(ctx, func(t *tx) error {
-		return t.each(ctx, "get_delivery", columns{s.scope, id}, columns{&d.ReceivedAt, &d.Name, &d.Problem, &d.packed}, func() { waiting = true })
+	err := s.db.Transact(ctx, func(t *pg.Tx) error {
+		return t.Each(ctx, "get_delivery", pg.Columns{s.db.Scope, id}, pg.Columns{&d.ReceivedAt, &d.Name, &d.Problem, &d.packed}, func() { waiting = true })
 	})
 	if err != nil || !waiting {
 		return nil, err
 	}
 	var raw bytes.Buffer
-	err = unpack(&raw, d.packed)
+	err = pg.Unpack(&raw, d.packed)
 	d.Raw = raw.Bytes()
 	return d, err
 }
@@ -73,7 +77,7 @@ func (s *Store) BeginDelivery(ctx context.Context, d *Delivery) (*Import, error)
 		return nil, err
 	}
 	var taken bool
-	if err := im.w.get(ctx, &taken, "take_delivery", s.scope, d.id); err != nil || !taken {
+	if err := im.w.Get(ctx, &taken, "take_delivery", s.db.Scope, d.id); err != nil || !taken {
 		im.Close()
 		return nil, err
 	}
@@ -82,8 +86,8 @@ func (s *Store) BeginDelivery(ctx context.Context, d *Delivery) (*Import, error)
 
 // DeliveryBacklog counts the deliveries that wait, and says when the first of them came.
 func (s *Store) DeliveryBacklog(ctx context.Context) (waiting int, oldest time.Time, err error) {
-	err = s.transact(ctx, func(t *tx) error {
-		return t.each(ctx, "delivery_backlog", columns{s.scope}, columns{&waiting, (*optionalTime)(&oldest)}, func() {})
+	err = s.db.Transact(ctx, func(t *pg.Tx) error {
+		return t.Each(ctx, "delivery_backlog", pg.Columns{s.db.Scope}, pg.Columns{&waiting, (*pg.OptionalTime)(&oldest)}, func() {})
 	})
 	return waiting, oldest, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/lib/pq"
 
 	"payrecon/recon"
+	"payrecon/sql/pg"
 )
 
 // DoubledDayError refuses a file or a fetch that gives a day's postings again, under other identities.
@@ -51,8 +52,8 @@ func (im *Import) refuseDoubles(ctx context.Context) error {
 	if im.added == 0 {
 		return nil
 	}
-	var day date
-	if err := im.w.get(ctx, &day, "doubled_day", im.w.scope, im.w.batch, date(im.dates.From), date(im.dates.To)); err != nil || day == 0 {
+	var day pg.Date
+	if err := im.w.Get(ctx, &day, "doubled_day", im.w.Scope, im.w.Batch, pg.Date(im.dates.From), pg.Date(im.dates.To)); err != nil || day == 0 {
 		return err
 	}
 	return DoubledDayError{day: recon.Date(day)}
@@ -67,9 +68,9 @@ func (im *Import) refuseRepeats(ctx context.Context) error {
 	var p, repeat recon.Posting
 	var repeated []recon.Digest
 	var added, startsGroup bool
-	into := columns{(*date)(&p.Date), (*string)(&p.Account), (*int64)(&p.Amount), (*string)(&p.ReceiptID),
-		&p.Reference, &p.Description, &p.PostingID, (*digest)(&p.Digest), &added, &startsGroup}
-	err := im.w.each(ctx, "postings_alike", columns{im.w.scope, im.w.batch, dates(im.addedOn.Sorted())}, into, func() {
+	into := pg.Columns{(*pg.Date)(&p.Date), (*string)(&p.Account), (*int64)(&p.Amount), (*string)(&p.ReceiptID),
+		&p.Reference, &p.Description, &p.PostingID, (*pg.Digest)(&p.Digest), &added, &startsGroup}
+	err := im.w.Each(ctx, "postings_alike", pg.Columns{im.w.Scope, im.w.Batch, pg.Dates(im.addedOn.Sorted())}, into, func() {
 		if startsGroup {
 			passedOver = recon.PostingIndex[recon.Digest]{}
 		}
@@ -82,7 +83,7 @@ func (im *Import) refuseRepeats(ctx context.Context) error {
 	if err != nil || len(repeated) == 0 {
 		return err
 	}
-	holders, err := list[recon.FactID](ctx, im.w.tx, "imports_holding", im.w.scope, im.w.batch, repeated[0].String())
+	holders, err := pg.List[recon.FactID](ctx, im.w.Tx, "imports_holding", im.w.Scope, im.w.Batch, repeated[0].String())
 	return cmp.Or[error](err, DoubledDayError{day: repeat.Date, earlier: slices.Compact(holders), posting: &repeat})
 }
 
@@ -92,16 +93,16 @@ const fewestLookAlikes = 3
 // refuseLookAlikes catches a day that is exported again with other columns. One that is still going
 // on may come in parts.
 func (im *Import) refuseLookAlikes(ctx context.Context, covered recon.Days) error {
-	today := im.w.rules.DateOf(im.now)
+	today := im.w.Rules.DateOf(im.now)
 	days := slices.DeleteFunc(im.addedOn.Sorted(), func(day recon.Date) bool { return day >= today && !covered[day] })
 	if len(days) == 0 {
 		return nil
 	}
 	var day recon.Date
 	var earlier pq.Int64Array
-	args := columns{im.w.scope, im.w.batch, dates(days), fewestLookAlikes}
-	if err := im.w.each(ctx, "day_doubled_by_file", args, columns{(*date)(&day), &earlier}, func() {}); err != nil || day == 0 {
+	args := pg.Columns{im.w.Scope, im.w.Batch, pg.Dates(days), fewestLookAlikes}
+	if err := im.w.Each(ctx, "day_doubled_by_file", args, pg.Columns{(*pg.Date)(&day), &earlier}, func() {}); err != nil || day == 0 {
 		return err
 	}
-	return DoubledDayError{day: day, earlier: arrayOf(earlier, func(id *int64) recon.FactID { return recon.FactID(*id) })}
+	return DoubledDayError{day: day, earlier: pg.ArrayOf(earlier, func(id *int64) recon.FactID { return recon.FactID(*id) })}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/lib/pq"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
 
 // StoredEvents says what became of some events.
@@ -21,12 +23,12 @@ type StoredEvents struct {
 // Events stores each event once, and applies those that are this institution's.
 func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvents, error) {
 	w := im.w
-	fresh, err := w.unknownEvents(ctx, events)
+	fresh, err := unknownEvents(ctx, w.Tx, events)
 	if err != nil {
 		return StoredEvents{}, err
 	}
 	im.rows += len(events)
-	ids, err := w.reserveIDs(ctx, len(fresh))
+	ids, err := w.ReserveIDs(ctx, len(fresh))
 	if err != nil || len(fresh) == 0 {
 		return StoredEvents{}, err
 	}
@@ -35,24 +37,24 @@ func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvent
 		e := &fresh[i]
 		e.ID = ids[i]
 		at, _ := e.OccurredAt()
-		im.dates = im.dates.Including(w.rules.DateOf(at))
-		if !w.rules.Owns(e) {
+		im.dates = im.dates.Including(w.Rules.DateOf(at))
+		if !w.Rules.Owns(e) {
 			stored.NotOurs++
-			im.otherOwner = cmp.Or(im.otherOwner, w.rules.OtherOwner(e))
+			im.otherOwner = cmp.Or(im.otherOwner, w.Rules.OtherOwner(e))
 		}
 	}
 	im.added, im.notOurs = im.added+len(fresh), im.notOurs+stored.NotOurs
 
-	err = copyIn(ctx, w.tx, "copy_events", fresh, func(e *recon.Event) columns {
-		return append(columns{int64(w.batch)}, eventColumns(e)...)
+	err = pg.CopyIn(ctx, w.Tx, "copy_events", fresh, func(e *recon.Event) pg.Columns {
+		return append(pg.Columns{int64(w.Batch)}, dossier.EventColumns(e)...)
 	})
 	if err == nil {
-		err = w.exec(ctx, "offer_events", w.scope, numbers(ids))
+		err = w.Exec(ctx, "offer_events", w.Scope, pg.Numbers(ids))
 	}
 	if err != nil {
 		return StoredEvents{}, err
 	}
-	items, err := w.fileEvents(ctx, slices.Clone(fresh))
+	items, err := fileEvents(ctx, w, slices.Clone(fresh))
 	for _, it := range items {
 		if it.Kind == recon.HeldEventItem && it.Anchor >= ids[0] {
 			stored.Held++
@@ -61,11 +63,11 @@ func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvent
 	return stored, err
 }
 
-func (t *tx) unknownEvents(ctx context.Context, events []recon.Event) ([]recon.Event, error) {
+func unknownEvents(ctx context.Context, t *pg.Tx, events []recon.Event) ([]recon.Event, error) {
 	seen := make(map[recon.Digest]bool, len(events))
 	var known recon.Digest
-	digests := pq.StringArray(arrayOf(events, func(e *recon.Event) string { return e.Digest.String() }))
-	err := t.each(ctx, "known_events", columns{digests}, columns{(*digest)(&known)}, func() { seen[known] = true })
+	digests := pq.StringArray(pg.ArrayOf(events, func(e *recon.Event) string { return e.Digest.String() }))
+	err := t.Each(ctx, "known_events", pg.Columns{digests}, pg.Columns{(*pg.Digest)(&known)}, func() { seen[known] = true })
 	var fresh []recon.Event
 	for _, e := range events {
 		if !seen[e.Digest] {
@@ -76,18 +78,18 @@ func (t *tx) unknownEvents(ctx context.Context, events []recon.Event) ([]recon.E
 }
 
 // fileEvents applies those of the stored events that are ours.
-func (w *writer) fileEvents(ctx context.Context, events []recon.Event) ([]*recon.Item, error) {
-	ours := slices.DeleteFunc(events, func(e recon.Event) bool { return !w.rules.Owns(&e) })
-	return w.file(ctx, newDossiers(), addition{Facts: recon.Facts{Events: ours}})
+func fileEvents(ctx context.Context, w *dossier.Writer, events []recon.Event) ([]*recon.Item, error) {
+	ours := slices.DeleteFunc(events, func(e recon.Event) bool { return !w.Rules.Owns(&e) })
+	return w.File(ctx, dossier.NewSet(), dossier.Addition{Facts: recon.Facts{Events: ours}})
 }
 
 // UnknownEvents returns, once each, those of the events that are not stored yet.
 func (s *Store) UnknownEvents(ctx context.Context, events []recon.Event) ([]recon.Event, error) {
-	return view(ctx, s, func(t *tx) ([]recon.Event, error) {
-		if err := t.planByIndex(ctx); err != nil {
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]recon.Event, error) {
+		if err := t.PlanByIndex(ctx); err != nil {
 			return nil, err
 		}
-		return t.unknownEvents(ctx, events)
+		return unknownEvents(ctx, t, events)
 	})
 }
 
@@ -99,12 +101,12 @@ type ListedEvent struct {
 
 // Events calls visit with the latest events, or only the held ones, newest first. A limit of 0 is none.
 func (s *Store) Events(ctx context.Context, onlyHeld bool, limit int, visit func(ListedEvent)) error {
-	name := queryName("latest_events")
+	name := pg.QueryName("latest_events")
 	if onlyHeld {
 		name = "held_events"
 	}
-	return s.transact(ctx, func(t *tx) error {
+	return s.db.Transact(ctx, func(t *pg.Tx) error {
 		var e ListedEvent
-		return t.each(ctx, name, columns{s.scope, limit}, append(columns{&e.Held}, eventColumns(&e.Event)...), func() { visit(e) })
+		return t.Each(ctx, name, pg.Columns{s.db.Scope, limit}, append(pg.Columns{&e.Held}, dossier.EventColumns(&e.Event)...), func() { visit(e) })
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/lib/pq"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
 
 // CoveredBy says which kinds of standing import claim a day.
@@ -15,19 +17,19 @@ type CoveredBy struct {
 
 // CoveredBy is asked before day is fetched. It gives a [MixedSidesError] if the fetch would be refused.
 func (s *Store) CoveredBy(ctx context.Context, day recon.Date, side LedgerSide) (CoveredBy, error) {
-	return view(ctx, s, func(t *tx) (by CoveredBy, err error) {
-		if err = t.refuseOtherSide(ctx, side); err == nil {
-			by, err = t.coveredBy(ctx, day)
+	return pg.View(ctx, s.db, func(t *pg.Tx) (by CoveredBy, err error) {
+		if err = refuseOtherSide(ctx, t, side); err == nil {
+			by, err = claimsOn(ctx, t, day)
 		}
 		return by, err
 	})
 }
 
-func (t *tx) coveredBy(ctx context.Context, day recon.Date) (by CoveredBy, err error) {
-	var c claim
+func claimsOn(ctx context.Context, t *pg.Tx, day recon.Date) (by CoveredBy, err error) {
+	var c dossier.Claim
 	var fetched bool
-	err = t.each(ctx, "claims_of_day", columns{t.scope, date(day)}, append(c.columns(), &fetched), func() {
-		if c.stands(t.rules) {
+	err = t.Each(ctx, "claims_of_day", pg.Columns{t.Scope, pg.Date(day)}, append(c.Places(), &fetched), func() {
+		if c.Stands(t.Rules) {
 			by.File, by.Fetched = by.File || !fetched, by.Fetched || fetched
 		}
 	})
@@ -39,7 +41,7 @@ func (t *tx) coveredBy(ctx context.Context, day recon.Date) (by CoveredBy, err e
 // come to cover the day in the meantime.
 func (im *Import) CommitFetch(ctx context.Context, day recon.Date, whole bool, searched []AccountSearch) (stored bool, err error) {
 	w := im.w
-	if by, err := w.coveredBy(ctx, day); err != nil || by.File {
+	if by, err := claimsOn(ctx, w.Tx, day); err != nil || by.File {
 		return false, err
 	}
 	var accounts, types pq.StringArray
@@ -53,12 +55,12 @@ func (im *Import) CommitFetch(ctx context.Context, day recon.Date, whole bool, s
 		covers = append(covers, day)
 	}
 	im.dates = im.dates.Including(day)
-	err = inTurn(
+	err = pg.InTurn(
 		func() error { return im.keep(ctx) },
-		func() error { return w.exec(ctx, "add_fetch", w.scope, w.batch, date(day)) },
+		func() error { return w.Exec(ctx, "add_fetch", w.Scope, w.Batch, pg.Date(day)) },
 		func() error { return im.refuseDoubles(ctx) },
-		func() error { return w.exec(ctx, "hold_account_days", w.scope, w.batch, date(day), accounts, types) },
-		func() error { return w.exec(ctx, "add_coverage", w.scope, w.batch, dates(covers)) },
+		func() error { return w.Exec(ctx, "hold_account_days", w.Scope, w.Batch, pg.Date(day), accounts, types) },
+		func() error { return w.Exec(ctx, "add_coverage", w.Scope, w.Batch, pg.Dates(covers)) },
 		func() error { return im.commit(ctx, im.brought(), true) },
 	)
 	return err == nil, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"payrecon/recon"
+	"payrecon/sql/pg"
 )
 
 func (im *Import) noteUnsent(known []*recon.Item, rows []Incoming, admissions []recon.Admission) {
@@ -45,13 +46,13 @@ func (im *Import) barUnsent(ctx context.Context) error {
 		Kind: recon.Barred, At: im.now,
 		Note: fmt.Sprintf("the history file %s lists it as already sent, in a row that was not loaded", im.source.Name),
 	}
-	for ids := range slices.Chunk(im.skipped, ChunkSize) {
-		if err := im.w.exec(ctx, "bar_ids", im.w.scope, texts(ids), bar.At, bar.Note); err != nil {
+	for ids := range slices.Chunk(im.skipped, pg.ChunkSize) {
+		if err := im.w.Exec(ctx, "bar_ids", im.w.Scope, pg.Texts(ids), bar.At, bar.Note); err != nil {
 			return err
 		}
 	}
 	slices.Sort(im.unsent)
-	return im.w.observeAll(ctx, slices.Compact(im.unsent), func(it *recon.Item) []recon.Observation {
+	return observeAll(ctx, im.w, slices.Compact(im.unsent), func(it *recon.Item) []recon.Observation {
 		if !couldBeSent(it) {
 			return nil
 		}
@@ -69,8 +70,8 @@ func (im *Import) Refuse(ctx context.Context) (barred int, err error) {
 	}
 	slices.Sort(im.unsent)
 	im.unsent = slices.Compact(im.unsent)
-	return len(im.unsent), inTurn(
-		func() error { return im.w.exec(ctx, "undo_import") },
+	return len(im.unsent), pg.InTurn(
+		func() error { return im.w.Exec(ctx, "undo_import") },
 		func() error { return im.barUnsent(ctx) },
 		func() error { return im.commit(ctx, "refused, with "+im.barred(), false) },
 	)

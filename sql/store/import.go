@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
 
 // BatchKind says what an import holds.
@@ -50,9 +52,9 @@ func (e MixedSidesError) Error() string {
 	return fmt.Sprintf("ledger.side is %q, but import %d is of the other side, and the two are never mixed: correct the setting, or retract that import", e.side, e.other)
 }
 
-func (t *tx) refuseOtherSide(ctx context.Context, side LedgerSide) error {
+func refuseOtherSide(ctx context.Context, t *pg.Tx, side LedgerSide) error {
 	var other recon.FactID
-	if err := t.get(ctx, &other, "import_of_other_side", t.scope, side); err != nil || other == 0 {
+	if err := t.Get(ctx, &other, "import_of_other_side", t.Scope, side); err != nil || other == 0 {
 		return err
 	}
 	return MixedSidesError{side, other}
@@ -78,7 +80,7 @@ type Source struct {
 
 // Import stores one batch, whole or not at all. It holds the institution's lock until it ends.
 type Import struct {
-	w      *writer
+	w      *dossier.Writer
 	source Source
 	now    time.Time
 	// repeat is set when the same bytes were loaded before.
@@ -100,46 +102,48 @@ type Import struct {
 
 // BeginImport starts a batch. The caller must end it with Commit, Refuse or Close.
 func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (*Import, error) {
-	begin := s.beginCaughtUp
-	if source.Kind == EventsPage {
+	var w *dossier.Writer
+	var err error
+	switch {
+	case source.ifFree:
+		w, err = dossier.BeginWriteIfFree(ctx, s.db, true)
+	case source.Kind == EventsPage:
 		// Two hosts whose settings differ must not read everything again for each page in turn.
-		begin = s.beginWrite
+		w, err = dossier.BeginWrite(ctx, s.db, true)
+	default:
+		w, err = s.beginCaughtUp(ctx, source.Kind == EventsFile)
 	}
-	if source.ifFree {
-		begin = s.beginWriteIfFree
-	}
-	w, err := begin(ctx, source.Kind == EventsFile || source.Kind == EventsPage)
 	if err != nil {
 		return nil, err
 	}
 	im := &Import{w: w, source: source, now: now, addedOn: recon.Days{}}
-	ids, err := w.reserveIDs(ctx, 1)
+	ids, err := w.ReserveIDs(ctx, 1)
 	if err == nil {
-		w.batch = ids[0]
-		err = w.get(ctx, &im.repeat, "has_batch", s.scope, source.Kind, source.SHA256)
+		w.Batch = ids[0]
+		err = w.Get(ctx, &im.repeat, "has_batch", s.db.Scope, source.Kind, source.SHA256)
 	}
 	if err == nil && source.Kind == LedgerFile {
-		err = w.refuseOtherSide(ctx, source.Side)
+		err = refuseOtherSide(ctx, w.Tx, source.Side)
 	}
 	if err == nil && source.Kind == HistoryFile {
 		// Staged rows come in first, so that the history can stop them from being paid.
-		if _, err = w.admitAllStaged(ctx, now); err == nil {
-			err = w.exec(ctx, "save_import")
+		if _, err = admitAllStaged(ctx, w, now); err == nil {
+			err = w.Exec(ctx, "save_import")
 		}
 	}
 	if err != nil {
-		w.rollback()
+		w.Rollback()
 		return nil, err
 	}
 	return im, nil
 }
 
 // Close drops whatever was not committed.
-func (im *Import) Close() { im.w.rollback() }
+func (im *Import) Close() { im.w.Rollback() }
 
 // Unreadable records why the batch could not be read in full. Commit then keeps its bytes.
 func (im *Import) Unreadable(problem string) {
-	im.problem, im.dates = storable(problem), im.dates.Including(im.w.rules.DateOf(im.now))
+	im.problem, im.dates = pg.Storable(problem), im.dates.Including(im.w.Rules.DateOf(im.now))
 }
 
 // Commit stores the batch. One that brings nothing new leaves only its entry in the audit log, and
@@ -151,7 +155,7 @@ func (im *Import) Commit(ctx context.Context) error {
 		}
 	}
 	if im.source.Kind == EventsPage {
-		return im.w.commit()
+		return im.w.Commit()
 	}
 	if err := im.barUnsent(ctx); err != nil {
 		return err
@@ -161,19 +165,19 @@ func (im *Import) Commit(ctx context.Context) error {
 
 func (im *Import) keep(ctx context.Context) error {
 	w, source := im.w, im.source
-	err := w.exec(ctx, "add_batch", w.batch, w.scope, source.Kind, source.Name, source.SHA256, im.now,
-		im.rows, im.added, im.notOurs, date(im.dates.From), date(im.dates.To), im.problem, im.otherOwner, source.Side)
+	err := w.Exec(ctx, "add_batch", w.Batch, w.Scope, source.Kind, source.Name, source.SHA256, im.now,
+		im.rows, im.added, im.notOurs, pg.Date(im.dates.From), pg.Date(im.dates.To), im.problem, im.otherOwner, source.Side)
 	if err != nil {
 		return err
 	}
 	if im.problem != "" {
 		// These are the reports that would name it as an input problem.
-		if err := w.outdateSince(ctx, recon.UnreadableNews, im.dates.From-1, im.now); err != nil {
+		if err := w.OutdateSince(ctx, recon.UnreadableNews, im.dates.From-1, im.now); err != nil {
 			return err
 		}
 	}
 	if source.packed != nil {
-		return w.exec(ctx, "add_raw_part", w.batch, 0, source.packed)
+		return w.KeepPacked(ctx, w.Batch, 0, source.packed)
 	}
-	return w.keepRaw(ctx, w.batch, source.Content)
+	return w.KeepRaw(ctx, w.Batch, source.Content)
 }

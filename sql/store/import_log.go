@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
 
 // Route says how a batch came.
@@ -29,14 +31,14 @@ func (im *Import) commit(ctx context.Context, brought string, routine bool) erro
 		verb = "upload "
 	}
 	entry := recon.ManualAction{
-		At: im.now, Actor: w.actor(source.By), Action: verb + string(source.Kind), Subject: storable(source.Name),
+		At: im.now, Actor: w.Actor(source.By), Action: verb + string(source.Kind), Subject: pg.Storable(source.Name),
 		Reason: fmt.Sprintf("%s; SHA-256 %s", brought, source.SHA256),
 	}
 	if routine {
 		entry.Action, entry.Reason = recon.RoutineImport, fmt.Sprintf("%s: %s", source.Kind, entry.Reason)
-		return inTurn(func() error { return w.logAccess(ctx, entry) }, w.commit)
+		return pg.InTurn(func() error { return w.LogAccess(ctx, entry) }, w.Commit)
 	}
-	return inTurn(func() error { return w.audit(ctx, entry) }, w.commit)
+	return pg.InTurn(func() error { return w.Audit(ctx, entry) }, w.Commit)
 }
 
 // CommitRequests is [Import.Commit] for a file of transfers or of history, whose total goes on the record.
@@ -72,12 +74,12 @@ func admitted(total recon.Total, how string) string {
 }
 
 // logStaged logs the staged rows that were decided on, if there were any.
-func (w *writer) logStaged(ctx context.Context, rows int, queued recon.Total, now time.Time) error {
+func logStaged(ctx context.Context, w *dossier.Writer, rows int, queued recon.Total, now time.Time) error {
 	if rows == 0 {
 		return nil
 	}
-	return w.logAccess(ctx, recon.ManualAction{
-		At: now, Actor: w.actor(""), Action: recon.RoutineImport, Subject: "transfer_staging",
+	return w.LogAccess(ctx, recon.ManualAction{
+		At: now, Actor: w.Actor(""), Action: recon.RoutineImport, Subject: "transfer_staging",
 		Reason: fmt.Sprintf("%s, %s", recon.Plural(rows, "row"), admitted(queued, "queued")),
 	})
 }

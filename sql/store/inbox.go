@@ -7,6 +7,7 @@ import (
 	"github.com/lib/pq"
 
 	"payrecon/recon"
+	"payrecon/sql/pg"
 )
 
 // InboxFile is a file in the ledger inbox, as it was when it was last read.
@@ -24,24 +25,24 @@ type InboxFile struct {
 
 // InboxFiles has the files that have been read, by name.
 func (s *Store) InboxFiles(ctx context.Context) (map[string]InboxFile, error) {
-	return view(ctx, s, func(t *tx) (map[string]InboxFile, error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) (map[string]InboxFile, error) {
 		files := map[string]InboxFile{}
 		var f InboxFile
-		into := columns{&f.Name, &f.Size, &f.ModifiedAt, &f.Problem, (*date)(&f.RereadOn)}
-		return files, t.each(ctx, "inbox_files", columns{s.scope}, into, func() { files[f.Name] = f })
+		into := pg.Columns{&f.Name, &f.Size, &f.ModifiedAt, &f.Problem, (*pg.Date)(&f.RereadOn)}
+		return files, t.Each(ctx, "inbox_files", pg.Columns{s.db.Scope}, into, func() { files[f.Name] = f })
 	})
 }
 
 // NoteInboxFile records that a file has been read.
 func (s *Store) NoteInboxFile(ctx context.Context, f InboxFile) error {
-	return s.transact(ctx, func(t *tx) error {
-		return t.exec(ctx, "note_inbox_file", s.scope, f.Name, f.Size, f.ModifiedAt, storable(f.Problem), date(f.RereadOn), date(f.Day))
+	return s.db.Transact(ctx, func(t *pg.Tx) error {
+		return t.Exec(ctx, "note_inbox_file", s.db.Scope, f.Name, f.Size, f.ModifiedAt, pg.Storable(f.Problem), pg.Date(f.RereadOn), pg.Date(f.Day))
 	})
 }
 
 // ForgetInboxFiles drops the notes on files that have left the inbox. Their postings stay.
 func (s *Store) ForgetInboxFiles(ctx context.Context, names []string) error {
-	return s.transact(ctx, func(t *tx) error { return t.exec(ctx, "forget_inbox_files", s.scope, texts(names)) })
+	return s.db.Transact(ctx, func(t *pg.Tx) error { return t.Exec(ctx, "forget_inbox_files", s.db.Scope, pg.Texts(names)) })
 }
 
 // Outdated lists the standing imports of the same name that hold a posting which this one lacks,
@@ -49,14 +50,14 @@ func (s *Store) ForgetInboxFiles(ctx context.Context, names []string) error {
 func (im *Import) Outdated(ctx context.Context, days recon.Days) (Imports, error) {
 	var only pq.StringArray
 	if days != nil {
-		only = append(pq.StringArray{}, dates(days.Sorted())...)
+		only = append(pq.StringArray{}, pg.Dates(days.Sorted())...)
 	}
-	return list[recon.FactID](ctx, im.w.tx, "outdated_imports", im.w.scope, im.w.batch, im.source.Name, only)
+	return pg.List[recon.FactID](ctx, im.w.Tx, "outdated_imports", im.w.Scope, im.w.Batch, im.source.Name, only)
 }
 
 // NoteOutdated has reports name the imports that a file's present content has outdated, until they are retracted.
 func (s *Store) NoteOutdated(ctx context.Context, name, sha256 string, outdated Imports) error {
-	return s.transact(ctx, func(t *tx) error {
-		return t.exec(ctx, "note_outdated_imports", s.scope, name, sha256, numbers(outdated))
+	return s.db.Transact(ctx, func(t *pg.Tx) error {
+		return t.Exec(ctx, "note_outdated_imports", s.db.Scope, name, sha256, pg.Numbers(outdated))
 	})
 }

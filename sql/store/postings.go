@@ -11,6 +11,8 @@ import (
 	"github.com/lib/pq"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
 
 // PostingResult says what became of one row of a ledger file.
@@ -32,7 +34,7 @@ const (
 type Imports []recon.FactID
 
 func (ids Imports) String() string {
-	return strings.Join(arrayOf(ids, func(id *recon.FactID) string { return fmt.Sprint("import ", int64(*id)) }), " and ")
+	return strings.Join(pg.ArrayOf(ids, func(id *recon.FactID) string { return fmt.Sprint("import ", int64(*id)) }), " and ")
 }
 
 // storedPosting is one occurrence of a posting's identity.
@@ -60,7 +62,7 @@ func (im *Import) Postings(ctx context.Context, postings []recon.Posting) ([]Pos
 		postings[i].Digest = postings[i].Identity()
 		im.dates = im.dates.Including(postings[i].Date)
 	}
-	known, err := im.w.knownPostings(ctx, postings)
+	known, err := knownPostings(ctx, im.w, postings)
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +88,11 @@ func (im *Import) Postings(ctx context.Context, postings []recon.Posting) ([]Pos
 		known[p.Digest] = same
 	}
 	im.rows, im.added = im.rows+len(postings), im.added+len(fresh)
-	err = copyIn(ctx, im.w.tx, "copy_posting_copies", copies, func(held **storedPosting) columns {
-		return columns{int64(im.w.batch), int64((*held).id), (*held).content}
+	err = pg.CopyIn(ctx, im.w.Tx, "copy_posting_copies", copies, func(held **storedPosting) pg.Columns {
+		return pg.Columns{int64(im.w.Batch), int64((*held).id), (*held).content}
 	})
 	if err == nil {
-		_, err = im.w.file(ctx, newDossiers(), addition{Facts: recon.Facts{Postings: fresh}})
+		_, err = im.w.File(ctx, dossier.NewSet(), dossier.Addition{Facts: recon.Facts{Postings: fresh}})
 	}
 	return results, err
 }
@@ -117,16 +119,16 @@ func contentOf(p *recon.Posting) int64 {
 
 // Holding lists the other standing imports that hold a posting which has the core's id.
 func (im *Import) Holding(ctx context.Context, p recon.Posting) (Imports, error) {
-	return list[recon.FactID](ctx, im.w.tx, "imports_holding", im.w.scope, im.w.batch, p.Identity().String())
+	return pg.List[recon.FactID](ctx, im.w.Tx, "imports_holding", im.w.Scope, im.w.Batch, p.Identity().String())
 }
 
-func (w *writer) knownPostings(ctx context.Context, postings []recon.Posting) (map[recon.Digest]occurrences, error) {
+func knownPostings(ctx context.Context, w *dossier.Writer, postings []recon.Posting) (map[recon.Digest]occurrences, error) {
 	known := make(map[recon.Digest]occurrences, len(postings))
-	storedAs, err := w.storedByPlaceholder(ctx, postings)
+	storedAs, err := storedByPlaceholder(ctx, w, postings)
 	if err != nil {
 		return nil, err
 	}
-	digests := pq.StringArray(arrayOf(postings, func(p *recon.Posting) string { return p.Digest.String() }))
+	digests := pq.StringArray(pg.ArrayOf(postings, func(p *recon.Posting) string { return p.Digest.String() }))
 	for stored := range storedAs {
 		digests = append(digests, stored.String())
 	}
@@ -135,8 +137,8 @@ func (w *writer) knownPostings(ctx context.Context, postings []recon.Posting) (m
 	// A posting that this import holds has own if it added it, and else copied.
 	var own pq.StringArray
 	var copied sql.NullInt64
-	into := columns{(*int64)(&p.id), (*digest)(&identity), &p.occurrence, (*int64)(&p.amount), (*string)(&p.receipt), &own, &copied}
-	err = w.each(ctx, "known_postings", columns{w.scope, w.batch, digests}, into, func() {
+	into := pg.Columns{(*int64)(&p.id), (*pg.Digest)(&identity), &p.occurrence, (*int64)(&p.amount), (*string)(&p.receipt), &own, &copied}
+	err = w.Each(ctx, "known_postings", pg.Columns{w.Scope, w.Batch, digests}, into, func() {
 		identity := cmp.Or(storedAs[identity], identity)
 		same := known[identity]
 		if p.content = copied.Int64; own != nil {

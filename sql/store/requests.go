@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
 
 // Incoming is a request on its way in.
@@ -25,12 +27,12 @@ func (im *Import) Requests(ctx context.Context, rows []Incoming) ([]recon.Admiss
 	for i := range rows {
 		rows[i].stagedAt = im.now
 	}
-	d := newDossiers()
-	known, err := im.w.openRequested(ctx, d, rows)
+	d := dossier.NewSet()
+	known, err := openRequested(ctx, im.w, d, rows)
 	if err != nil {
 		return nil, err
 	}
-	admissions, added, err := im.w.admit(ctx, known, rows)
+	admissions, added, err := admit(ctx, im.w, known, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -50,40 +52,40 @@ func (im *Import) Requests(ctx context.Context, rows []Incoming) ([]recon.Admiss
 			if row.Sent != nil {
 				at = row.Sent.At
 			}
-			im.added, im.dates = im.added+1, im.dates.Including(im.w.rules.DateOf(at))
+			im.added, im.dates = im.added+1, im.dates.Including(im.w.Rules.DateOf(at))
 		}
 	}
 	im.rows += len(rows)
-	_, err = im.w.file(ctx, d, added)
+	_, err = im.w.File(ctx, d, added)
 	return admissions, err
 }
 
 // openRequested makes the requests canonical, and loads the items that they could repeat or contradict.
-func (w *writer) openRequested(ctx context.Context, d *dossiers, rows []Incoming) ([]*recon.Item, error) {
+func openRequested(ctx context.Context, w *dossier.Writer, d *dossier.Set, rows []Incoming) ([]*recon.Item, error) {
 	var ids []recon.BusinessID
-	var links []linkHash
+	var links []dossier.LinkHash
 	for i := range rows {
 		rows[i].Request = rows[i].Canonical()
-		ids, links = append(ids, rows[i].BusinessID), append(links, w.hashLinks(rows[i].Links())...)
+		ids, links = append(ids, rows[i].BusinessID), append(links, dossier.HashLinks(w.DB, rows[i].Links())...)
 	}
-	if err := w.openFound(ctx, d, "dossiers_of_business_ids", w.scope, texts(ids)); err != nil {
+	if err := dossier.OpenBusinessIDs(ctx, w.Tx, d, ids...); err != nil {
 		return nil, err
 	}
-	_, err := w.openLinked(ctx, d, links)
-	return w.rules.Group(d.Facts), err
+	_, err := dossier.OpenLinked(ctx, w.Tx, d, links)
+	return w.Rules.Group(d.Facts), err
 }
 
-func (w *writer) admit(ctx context.Context, known []*recon.Item, rows []Incoming) ([]recon.Admission, addition, error) {
-	register := w.rules.NewRegister(known)
+func admit(ctx context.Context, w *dossier.Writer, known []*recon.Item, rows []Incoming) ([]recon.Admission, dossier.Addition, error) {
+	register := w.Rules.NewRegister(known)
 	var id recon.BusinessID
 	var reason string
-	ids := texts(arrayOf(rows, func(row *Incoming) recon.BusinessID { return row.BusinessID }))
-	if err := w.each(ctx, "barred_ids", columns{w.scope, ids}, columns{&id, &reason}, func() { register.Bar(id, reason) }); err != nil {
-		return nil, addition{}, err
+	ids := pg.Texts(pg.ArrayOf(rows, func(row *Incoming) recon.BusinessID { return row.BusinessID }))
+	if err := w.Each(ctx, "barred_ids", pg.Columns{w.Scope, ids}, pg.Columns{&id, &reason}, func() { register.Bar(id, reason) }); err != nil {
+		return nil, dossier.Addition{}, err
 	}
-	var added addition
+	var added dossier.Addition
 	places := make(map[recon.BusinessID]int, len(rows))
-	admissions := arrayOf(rows, func(row *Incoming) recon.Admission {
+	admissions := pg.ArrayOf(rows, func(row *Incoming) recon.Admission {
 		admission := register.Admit(row.Request, row.Faults, row.stagedAt)
 		if at, again := places[row.BusinessID]; admission.Transfer != nil && again {
 			added.Transfers[at] = *admission.Transfer

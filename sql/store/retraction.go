@@ -9,10 +9,9 @@ import (
 	"github.com/lib/pq"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
-
-// longestWaitForPostings bounds, in days, how far back an item can rest on one day's ledger.
-const longestWaitForPostings = 60
 
 // LedgerImport is one file, or one fetch from the core.
 type LedgerImport struct {
@@ -31,20 +30,20 @@ type LedgerImport struct {
 
 // LedgerImports lists every ledger import, standing or retracted, oldest first.
 func (s *Store) LedgerImports(ctx context.Context) ([]LedgerImport, error) {
-	return view(ctx, s, func(t *tx) ([]LedgerImport, error) { return t.ledgerImports(ctx, 0) })
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]LedgerImport, error) { return ledgerImports(ctx, t, 0) })
 }
 
-func (t *tx) ledgerImports(ctx context.Context, only recon.FactID) ([]LedgerImport, error) {
+func ledgerImports(ctx context.Context, t *pg.Tx, only recon.FactID) ([]LedgerImport, error) {
 	imports := []LedgerImport{}
 	var im LedgerImport
 	var days pq.Int64Array
 	var closed bool
-	into := columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, &days, &closed, (*optionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
-	err := t.each(ctx, "ledger_imports", columns{t.scope, only}, into, func() {
+	into := pg.Columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, &days, &closed, (*pg.OptionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
+	err := t.Each(ctx, "ledger_imports", pg.Columns{t.Scope, only}, into, func() {
 		im.Covers = recon.Days{}
 		for _, day := range days {
-			if c := (claim{recon.Date(day), closed, im.LoadedAt}); c.stands(t.rules) {
-				im.Covers[c.day] = true
+			if c := (dossier.Claim{Day: recon.Date(day), Closed: closed, LoadedAt: im.LoadedAt}); c.Stands(t.Rules) {
+				im.Covers[c.Day] = true
 			}
 		}
 		imports = append(imports, im)
@@ -55,8 +54,8 @@ func (t *tx) ledgerImports(ctx context.Context, only recon.FactID) ([]LedgerImpo
 // Retract withdraws a ledger import by a new record, and returns how many postings that takes
 // out of the match: those that no other import holds.
 func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor, reason string, now time.Time) (withdrawn int, err error) {
-	err = s.writeCaughtUp(ctx, func(w *writer) error {
-		imports, err := w.ledgerImports(ctx, batch)
+	err = s.writeCaughtUp(ctx, func(w *dossier.Writer) error {
+		imports, err := ledgerImports(ctx, w.Tx, batch)
 		switch {
 		case err != nil:
 			return err
@@ -65,47 +64,47 @@ func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor,
 		case !imports[0].RetractedAt.IsZero():
 			return fmt.Errorf("import %d was retracted already, by %s", batch, imports[0].RetractedBy)
 		}
-		ids, err := w.reserveIDs(ctx, 1)
+		ids, err := w.ReserveIDs(ctx, 1)
 		if err != nil {
 			return err
 		}
-		var touched []dossierID
-		err = inTurn(
-			func() error { return w.exec(ctx, "add_retraction", ids[0], batch, now, by, reason) },
-			func() error { return w.planFreely(ctx) },
+		var touched []dossier.ID
+		err = pg.InTurn(
+			func() error { return w.Exec(ctx, "add_retraction", ids[0], batch, now, by, reason) },
+			func() error { return w.PlanFreely(ctx) },
 			func() (err error) {
-				touched, err = list[dossierID](ctx, w.tx, "withdraw_postings", s.scope, batch, ids[0])
+				touched, err = pg.List[dossier.ID](ctx, w.Tx, "withdraw_postings", s.db.Scope, batch, ids[0])
 				return err
 			},
-			func() error { return w.markAgain(ctx, batch, touched) },
-			func() error { return w.planByIndex(ctx) },
+			func() error { return markAgain(ctx, w, batch, touched) },
+			func() error { return w.PlanByIndex(ctx) },
 			func() error {
-				return w.audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "retract", Subject: fmt.Sprintf("ledger import %d, %s", batch, imports[0].Name), Reason: reason})
+				return w.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "retract", Subject: fmt.Sprintf("ledger import %d, %s", batch, imports[0].Name), Reason: reason})
 			},
 		)
 		if withdrawn = len(touched); err != nil {
 			return err
 		}
 		slices.Sort(touched)
-		return w.refold(ctx, slices.Compact(touched))
+		return refold(ctx, w, slices.Compact(touched))
 	})
 	return withdrawn, err
 }
 
 // markAgain marks the dossiers that lose a posting with a batch, and those whose verdict may have
 // rested on the days that it covered. A routine payment's never does.
-func (w *writer) markAgain(ctx context.Context, batch recon.FactID, touched []dossierID) error {
+func markAgain(ctx context.Context, w *dossier.Writer, batch recon.FactID, touched []dossier.ID) error {
 	var days recon.Range
-	if err := w.each(ctx, "batch_days", columns{batch}, columns{(*date)(&days.From), (*date)(&days.To)}, func() {}); err != nil || days.From == 0 {
+	if err := w.Each(ctx, "batch_days", pg.Columns{batch}, pg.Columns{(*pg.Date)(&days.From), (*pg.Date)(&days.To)}, func() {}); err != nil || days.From == 0 {
 		return err
 	}
-	if err := w.outdateDays(ctx, recon.RetractionNews, days.Days()); err != nil {
+	if err := w.OutdateDays(ctx, recon.RetractionNews, days.Days()); err != nil {
 		return err
 	}
-	days.From -= longestWaitForPostings
-	resting, err := w.docket(ctx, days, true)
+	days.From -= dossier.LongestWaitForPostings
+	resting, err := dossier.NewDocket(ctx, w.Tx, days, true)
 	if err != nil {
 		return err
 	}
-	return w.exec(ctx, "mark_again", w.scope, date(days.From), date(days.To), numbers(append(resting.dossiers, touched...)))
+	return w.Exec(ctx, "mark_again", w.Scope, pg.Date(days.From), pg.Date(days.To), pg.Numbers(append(resting.Dossiers, touched...)))
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
 
 // stagedRow is a row of the staging table, with NULL read as empty.
@@ -55,29 +57,29 @@ type AdmissionCounts map[recon.AdmissionState]int
 // AdmitStaged decides on the new rows of one snapshot of the staging table, in one transaction, so that dispatch
 // never sees part of a batch.
 func (s *Store) AdmitStaged(ctx context.Context, now time.Time) (counts AdmissionCounts, err error) {
-	err = s.write(ctx, func(w *writer) (err error) {
-		counts, err = w.admitAllStaged(ctx, now)
+	err = dossier.Write(ctx, s.db, func(w *dossier.Writer) (err error) {
+		counts, err = admitAllStaged(ctx, w, now)
 		return err
 	})
 	return counts, err
 }
 
-func (w *writer) admitAllStaged(ctx context.Context, now time.Time) (AdmissionCounts, error) {
-	decided, who := stagedTally{counts: AdmissionCounts{}}, w.rules.Institution
-	ids, err := list[int64](ctx, w.tx, "lock_staged", who.RoutingNumber, who.Environment)
+func admitAllStaged(ctx context.Context, w *dossier.Writer, now time.Time) (AdmissionCounts, error) {
+	decided, who := stagedTally{counts: AdmissionCounts{}}, w.Rules.Institution
+	ids, err := pg.List[int64](ctx, w.Tx, "lock_staged", who.RoutingNumber, who.Environment)
 	if err != nil {
 		return nil, err
 	}
-	for chunk := range slices.Chunk(ids, ChunkSize) {
-		staged, err := list[stagedRow](ctx, w.tx, "staged_rows", numbers(chunk), now)
+	for chunk := range slices.Chunk(ids, pg.ChunkSize) {
+		staged, err := pg.List[stagedRow](ctx, w.Tx, "staged_rows", pg.Numbers(chunk), now)
 		if err == nil {
-			err = w.admitStaged(ctx, staged, &decided)
+			err = admitStaged(ctx, w, staged, &decided)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return decided.counts, w.logStaged(ctx, len(ids), decided.queued, now)
+	return decided.counts, logStaged(ctx, w, len(ids), decided.queued, now)
 }
 
 type stagedTally struct {
@@ -85,23 +87,23 @@ type stagedTally struct {
 	queued recon.Total
 }
 
-func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, decided *stagedTally) error {
-	d, rows := newDossiers(), arrayOf(staged, (*stagedRow).incoming)
-	known, err := w.openRequested(ctx, d, rows)
+func admitStaged(ctx context.Context, w *dossier.Writer, staged []stagedRow, decided *stagedTally) error {
+	d, rows := dossier.NewSet(), pg.ArrayOf(staged, (*stagedRow).incoming)
+	known, err := openRequested(ctx, w, d, rows)
 	if err != nil {
 		return err
 	}
-	admissions, added, err := w.admit(ctx, known, rows)
+	admissions, added, err := admit(ctx, w, known, rows)
 	if err != nil {
 		return err
 	}
-	answers := make([]columns, len(rows))
+	answers := make([]pg.Columns, len(rows))
 	for i, admission := range admissions {
 		decided.counts[admission.State]++
 		if admission.State == recon.Admitted && admission.Barred == "" {
 			decided.queued.Add(rows[i].Amount)
 		}
-		answers[i] = columns{staged[i].ID, string(admission.State), admission.Reason()}
+		answers[i] = pg.Columns{staged[i].ID, string(admission.State), admission.Reason()}
 		if len(admission.Faults) > 0 {
 			// The time is part of the name, because ids start again if upstream empties the table.
 			origin := fmt.Sprintf("%s at %d", rows[i].Place, rows[i].stagedAt.UnixMicro())
@@ -109,7 +111,7 @@ func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, decided *s
 		}
 	}
 	// A row that upstream set back to new is still one row.
-	reported, err := list[string](ctx, w.tx, "known_rejections", w.scope, texts(arrayOf(added.Rejections, func(r *recon.Rejection) string { return r.Origin })))
+	reported, err := pg.List[string](ctx, w.Tx, "known_rejections", w.Scope, pg.Texts(pg.ArrayOf(added.Rejections, func(r *recon.Rejection) string { return r.Origin })))
 	if err != nil {
 		return err
 	}
@@ -118,17 +120,17 @@ func (w *writer) admitStaged(ctx context.Context, staged []stagedRow, decided *s
 		_, found := slices.BinarySearch(reported, r.Origin)
 		return found
 	})
-	if _, err := w.file(ctx, d, added); err != nil {
+	if _, err := w.File(ctx, d, added); err != nil {
 		return err
 	}
-	return w.exec(ctx, "answer_staged", transpose(answers)...)
+	return w.Exec(ctx, "answer_staged", pg.Transpose(answers)...)
 }
 
 // LastRejection finds the latest row with this business id that was turned away. It has no reason if there is none.
 func (s *Store) LastRejection(ctx context.Context, id string) (recon.Rejection, error) {
-	return view(ctx, s, func(t *tx) (r recon.Rejection, err error) {
-		r.BusinessID = recon.Request{BusinessID: recon.BusinessID(storable(id))}.Canonical().BusinessID
-		err = t.each(ctx, "last_rejection", columns{s.scope, r.BusinessID}, columns{&r.StagedAt, &r.Reason}, func() {})
+	return pg.View(ctx, s.db, func(t *pg.Tx) (r recon.Rejection, err error) {
+		r.BusinessID = recon.Request{BusinessID: recon.BusinessID(pg.Storable(id))}.Canonical().BusinessID
+		err = t.Each(ctx, "last_rejection", pg.Columns{s.db.Scope, r.BusinessID}, pg.Columns{&r.StagedAt, &r.Reason}, func() {})
 		return r, err
 	})
 }

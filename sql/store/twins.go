@@ -8,35 +8,37 @@ import (
 	"github.com/lib/pq"
 
 	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
 )
 
-// twins loads whatever the given transfers may repeat. alike has those of them that may repeat any,
+// loadTwins loads whatever the given transfers may repeat. alike has those of them that may repeat any,
 // among the others.
-func (t *tx) twins(ctx context.Context, ids []recon.FactID, sentSince, now time.Time) (twins recon.Twins, alike []*recon.Item, err error) {
+func loadTwins(ctx context.Context, t *pg.Tx, ids []recon.FactID, sentSince, now time.Time) (twins recon.Twins, alike []*recon.Item, err error) {
 	var found []recon.FactID
 	var barred []recon.BusinessID
 	var group pq.Int64Array
 	var id recon.BusinessID
-	err = t.each(ctx, "possible_twins", columns{t.scope, numbers(ids), sentSince}, columns{&group, &id}, func() {
-		found, barred = append(found, arrayOf(group, func(n *int64) recon.FactID { return recon.FactID(*n) })...), append(barred, id)
+	err = t.Each(ctx, "possible_twins", pg.Columns{t.Scope, pg.Numbers(ids), sentSince}, pg.Columns{&group, &id}, func() {
+		found, barred = append(found, pg.ArrayOf(group, func(n *int64) recon.FactID { return recon.FactID(*n) })...), append(barred, id)
 	})
 	if slices.Sort(found); err == nil && len(found) > 0 {
-		alike, err = t.transfers(ctx, slices.Compact(found))
+		alike, err = dossier.Transfers(ctx, t, slices.Compact(found))
 	}
 	if err != nil {
 		return twins, nil, err
 	}
-	return t.rules.NewTwins(alike, slices.DeleteFunc(barred, func(id recon.BusinessID) bool { return id == "" }), now), alike, nil
+	return t.Rules.NewTwins(alike, slices.DeleteFunc(barred, func(id recon.BusinessID) bool { return id == "" }), now), alike, nil
 }
 
 // noteLookAlikes gives each transfer of the queue that seems to repeat another its hold.
-func (t *tx) noteLookAlikes(ctx context.Context, queue []recon.Due, now time.Time) error {
-	if err := t.planByIndex(ctx); err != nil {
+func noteLookAlikes(ctx context.Context, t *pg.Tx, queue []recon.Due, now time.Time) error {
+	if err := t.PlanByIndex(ctx); err != nil {
 		return err
 	}
-	for chunk := range slices.Chunk(queue, ChunkSize) {
-		ids := arrayOf(chunk, func(d *recon.Due) recon.FactID { return d.Transfer })
-		twins, alike, err := t.twins(ctx, ids, now.Add(-t.rules.LookAlikeWindow), now)
+	for chunk := range slices.Chunk(queue, pg.ChunkSize) {
+		ids := pg.ArrayOf(chunk, func(d *recon.Due) recon.FactID { return d.Transfer })
+		twins, alike, err := loadTwins(ctx, t, ids, now.Add(-t.Rules.LookAlikeWindow), now)
 		if err != nil {
 			return err
 		}
@@ -50,9 +52,9 @@ func (t *tx) noteLookAlikes(ctx context.Context, queue []recon.Due, now time.Tim
 }
 
 // twinsAtSend is for transfers whose attempts are about to begin.
-func (t *tx) twinsAtSend(ctx context.Context, leaving []*recon.Item, now time.Time) (twins recon.Twins, err error) {
+func twinsAtSend(ctx context.Context, t *pg.Tx, leaving []*recon.Item, now time.Time) (twins recon.Twins, err error) {
 	var ids []recon.FactID
-	since := now.Add(-t.rules.LookAlikeWindow)
+	since := now.Add(-t.Rules.LookAlikeWindow)
 	for _, it := range leaving {
 		if it.MayRepeat() {
 			ids = append(ids, it.Transfer.ID)
@@ -62,7 +64,7 @@ func (t *tx) twinsAtSend(ctx context.Context, leaving []*recon.Item, now time.Ti
 		}
 	}
 	if len(ids) > 0 {
-		twins, _, err = t.twins(ctx, ids, since, now)
+		twins, _, err = loadTwins(ctx, t, ids, since, now)
 	}
 	return twins, err
 }

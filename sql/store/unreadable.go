@@ -3,9 +3,11 @@ package store
 import (
 	"context"
 	"fmt"
+	"io"
 	"time"
 
 	"payrecon/recon"
+	"payrecon/sql/pg"
 )
 
 // UnreadableBatch is a push or a page that was kept although not all of its events could be stored.
@@ -17,18 +19,18 @@ type UnreadableBatch struct {
 
 // UnreadableBatches lists the unreadable batches that nobody has closed, oldest first.
 func (s *Store) UnreadableBatches(ctx context.Context) ([]UnreadableBatch, error) {
-	return view(ctx, s, func(t *tx) ([]UnreadableBatch, error) {
-		return list[UnreadableBatch](ctx, t, "unreadable_batches", s.scope)
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]UnreadableBatch, error) {
+		return pg.List[UnreadableBatch](ctx, t, "unreadable_batches", s.db.Scope)
 	})
 }
 
 // FindUnreadableBatch finds an unreadable batch by its number, even if it has been closed.
 func (s *Store) FindUnreadableBatch(ctx context.Context, id recon.FactID) (Batch, error) {
-	return view(ctx, s, func(t *tx) (Batch, error) { return t.findUnreadableBatch(ctx, id) })
+	return pg.View(ctx, s.db, func(t *pg.Tx) (Batch, error) { return findUnreadableBatch(ctx, t, id) })
 }
 
-func (t *tx) findUnreadableBatch(ctx context.Context, id recon.FactID) (Batch, error) {
-	found, err := list[Batch](ctx, t, "find_unreadable_batch", t.scope, id)
+func findUnreadableBatch(ctx context.Context, t *pg.Tx, id recon.FactID) (Batch, error) {
+	found, err := pg.List[Batch](ctx, t, "find_unreadable_batch", t.Scope, id)
 	if err != nil {
 		return Batch{}, err
 	}
@@ -40,27 +42,40 @@ func (t *tx) findUnreadableBatch(ctx context.Context, id recon.FactID) (Batch, e
 
 // CloseBatch ends an unreadable batch's time as an input problem, and logs the action that did so.
 func (s *Store) CloseBatch(ctx context.Context, id recon.FactID, action recon.ManualAction) error {
-	return s.transact(ctx, func(t *tx) error {
-		batch, err := t.findUnreadableBatch(ctx, id)
+	return s.db.Transact(ctx, func(t *pg.Tx) error {
+		batch, err := findUnreadableBatch(ctx, t, id)
 		if err != nil {
 			return err
 		}
 		var closed bool
-		if err := t.get(ctx, &closed, "close_batch", id); err != nil {
+		if err := t.Get(ctx, &closed, "close_batch", id); err != nil {
 			return err
 		}
 		if !closed {
 			return fmt.Errorf("batch %d is closed already", id)
 		}
 		action.Subject = batch.String()
-		return t.audit(ctx, action)
+		return t.Audit(ctx, action)
 	})
 }
 
 // HasKept reports whether a push or a page was ever kept for this very problem.
 func (s *Store) HasKept(ctx context.Context, problem string) (bool, error) {
-	return view(ctx, s, func(t *tx) (kept bool, err error) {
-		err = t.get(ctx, &kept, "has_kept_problem", s.scope, storable(problem))
+	return pg.View(ctx, s.db, func(t *pg.Tx) (kept bool, err error) {
+		err = t.Get(ctx, &kept, "has_kept_problem", s.db.Scope, pg.Storable(problem))
 		return kept, err
 	})
+}
+
+// Batch names a stored file or page.
+type Batch struct {
+	ID   recon.FactID `db:"id"`
+	Name string       `db:"name"`
+}
+
+func (b Batch) String() string { return fmt.Sprintf("batch %d from %s", b.ID, b.Name) }
+
+// CopyBatch writes out a batch as it was received.
+func (s *Store) CopyBatch(ctx context.Context, to io.Writer, batch Batch) error {
+	return s.db.Transact(ctx, func(t *pg.Tx) error { return t.CopyRaw(ctx, to, batch.ID) })
 }

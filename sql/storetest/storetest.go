@@ -1,4 +1,4 @@
-// Package storetest gives each test an empty database of its own, on a real PostgreSQL server that
+// Package storetest gives each test a database of its own, on a real PostgreSQL server that
 // the tests of one package share:
 //
 //	func TestMain(m *testing.M) { os.Exit(storetest.Main(m)) }
@@ -20,9 +20,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	_ "github.com/lib/pq" // the driver
-
 	"payrecon/sql/localpg"
+	"payrecon/sql/pg"
 )
 
 // shared is started by the first test that asks for a database.
@@ -45,9 +44,16 @@ func Main(m *testing.M) int {
 	return status
 }
 
-// URL returns the URL of a new database, without a schema, that is dropped when the test ends.
-// Parallel tests may call it.
-func URL(t testing.TB) string {
+// template has the schema, so that no test waits for the migrations.
+const template = "migrated"
+
+// URL returns the URL of a new, migrated database that is dropped when the test ends. Parallel tests may call it.
+func URL(t testing.TB) string { return clone(t, template) }
+
+// EmptyURL is [URL] for a database without a schema.
+func EmptyURL(t testing.TB) string { return clone(t, "template0") }
+
+func clone(t testing.TB, from string) string {
 	t.Helper()
 	shared.once.Do(func() { shared.err = start() })
 	if shared.err != nil {
@@ -55,7 +61,7 @@ func URL(t testing.TB) string {
 	}
 	name := fmt.Sprintf("test_%d", shared.databases.Add(1))
 	// Without fsync, copying the files is about four times as quick as the default strategy.
-	execute(t, "CREATE DATABASE "+name+" TEMPLATE template0 STRATEGY file_copy")
+	execute(t, "CREATE DATABASE "+name+" TEMPLATE "+from+" STRATEGY file_copy")
 	t.Cleanup(func() { execute(t, "DROP DATABASE "+name+" WITH (FORCE)") })
 	return shared.server.URL(name)
 }
@@ -79,7 +85,14 @@ func start() error {
 	}
 	admin.SetMaxOpenConns(8) // the rest are for the tests
 	shared.server, shared.admin = server, admin
-	return nil
+	if _, err := admin.Exec("CREATE DATABASE " + template + " TEMPLATE template0 STRATEGY file_copy"); err != nil {
+		return err
+	}
+	db, err := pg.Migrate(context.Background(), server.URL(template))
+	if err != nil {
+		return err
+	}
+	return db.Close()
 }
 
 func stop() error {

@@ -14,7 +14,11 @@ import (
 	"payrecon/exporters/web"
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/custody"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
+	"payrecon/sql/reports"
+	"payrecon/sql/users"
 )
 
 // comparePages sets the pages of a bank with a month of payments against those of one with a tenth
@@ -39,15 +43,15 @@ func comparePages(b *testing.B, month *bank, t traffic) {
 func (k *bank) timePages() map[string]time.Duration {
 	k.tb.Helper()
 	ctx, now := k.tb.Context(), func() time.Time { return time.Now().Add(k.offset) }
-	facts := must(store.Open(ctx, k.url, recon.Rules{
+	facts := must(pg.Open(ctx, k.url, recon.Rules{
 		Institution: recon.Institution{RoutingNumber: simulator.RoutingNumber, Environment: simulator.Environment},
 		Zone:        newYork, Cutoffs: recon.Cutoffs{Zone: newYork},
 		Reading: recon.ReadingRules{InstID: simulator.RoutingNumber, ProdEnv: "PROD"},
 	}))
 	defer facts.Close()
 	const name, password = "viewer", "a password for a benchmark"
-	check(k.tb, facts.AddUser(ctx, store.UserChange{Name: name, By: "benchmark", At: now()}, recon.Viewer, password))
-	server := httptest.NewServer(must(web.New(ctx, web.Config{Store: facts, Work: onlyReads{}, Now: now, Log: slog.New(slog.DiscardHandler)})))
+	check(k.tb, users.New(facts).AddUser(ctx, users.UserChange{Name: name, By: "benchmark", At: now()}, recon.Viewer, password))
+	server := httptest.NewServer(must(web.New(ctx, web.Config{DB: facts, Reports: reports.New(facts), Ops: ops.New(facts, custody.New(facts)), Users: users.New(facts), Work: onlyReads{}, Now: now, Log: slog.New(slog.DiscardHandler)})))
 	defer server.Close()
 	browser := http.Client{Jar: must(cookiejar.New(nil))}
 	check(k.tb, must(browser.PostForm(server.URL+"/signin", url.Values{"name": {name}, "password": {password}})).Body.Close()) //nolint:bodyclose // it is closed

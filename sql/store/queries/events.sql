@@ -14,18 +14,8 @@ SELECT EXISTS (SELECT FROM taken);
 -- name: delivery_backlog
 SELECT count(*), min(received_at) FROM delivery WHERE scope_id = $1;
 
--- name: hold_events
-INSERT INTO held_event (scope_id, event_id, reason) SELECT $1, * FROM unnest($2::bigint[], $3::text[])
-ON CONFLICT (scope_id, event_id) DO UPDATE SET reason = excluded.reason;
-
 -- name: forget_held_events
 DELETE FROM held_event WHERE scope_id = $1;
-
--- name: held_events
-SELECT reason,
-       id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
-       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
-FROM held_event JOIN event ON id = event_id WHERE scope_id = $1 ORDER BY id DESC LIMIT nullif($2, 0);
 
 -- name: latest_events
 -- Those that name this institution, and those that came by its own subscription or files.
@@ -37,9 +27,6 @@ WHERE (inst_id, prod_env) = (SELECT inst_id, prod_env FROM scope WHERE id = $1)
    OR $1 = (SELECT scope_id FROM batch WHERE id = e.batch_id)
 ORDER BY id DESC LIMIT nullif($2, 0);
 
--- name: unreadable_batches
-SELECT id, name, loaded_at, problem FROM unreadable_batch WHERE scope_id = $1 ORDER BY id;
-
 -- name: find_unreadable_batch
 SELECT id, name FROM batch WHERE scope_id = $1 AND id = $2 AND problem <> '';
 
@@ -50,3 +37,31 @@ SELECT EXISTS (SELECT FROM closed);
 -- name: has_kept_problem
 SELECT EXISTS (SELECT FROM batch WHERE scope_id = $1 AND problem <> '' AND problem = $2)
     OR EXISTS (SELECT FROM delivery WHERE scope_id = $1 AND problem = $2);
+
+-- name: take_unread_events
+WITH taken AS (
+    DELETE FROM unread_event WHERE scope_id = $1
+    AND event_id IN (SELECT event_id FROM unread_event WHERE scope_id = $1 AND event_id > $2 ORDER BY event_id LIMIT $3)
+    RETURNING event_id)
+SELECT id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
+       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
+FROM taken JOIN event ON event.id = event_id ORDER BY id;
+
+-- name: copy_events
+COPY event (batch_id,
+       id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
+       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous)
+FROM STDIN;
+
+-- name: postings_by_digest
+SELECT id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code
+FROM posting WHERE digest = ANY ($2::uuid[]) AND scope_id = $1 AND withdrawn_by IS NULL;
+
+-- name: held_events
+SELECT reason,
+       id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
+       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
+FROM held_event JOIN event ON id = event_id WHERE scope_id = $1 ORDER BY id DESC LIMIT nullif($2, 0);
+
+-- name: unreadable_batches
+SELECT id, name, loaded_at, problem FROM unreadable_batch WHERE scope_id = $1 ORDER BY id;

@@ -1,3 +1,6 @@
+-- name: all_dossiers
+SELECT dossiers FROM mark WHERE scope_id = $1;
+
 -- name: add_batch
 INSERT INTO batch (id, scope_id, kind, name, sha256, loaded_at, row_count, added, not_ours, first_day, last_day, problem, other_owner, side)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
@@ -8,9 +11,6 @@ WHERE scope_id = $1 AND kind = 'ledger' AND side <> $2 AND id NOT IN (SELECT bat
 
 -- name: has_batch
 SELECT EXISTS (SELECT FROM batch WHERE sha256 = $3 AND scope_id = $1 AND kind = $2 AND NOT EXISTS (SELECT FROM retraction WHERE batch_id = batch.id));
-
--- name: add_raw_part
-INSERT INTO raw_part (owner_id, part, gzip) VALUES ($1, $2, $3);
 
 -- name: save_import
 SAVEPOINT import;
@@ -88,9 +88,6 @@ ON CONFLICT (scope_id, name) DO UPDATE SET (size, modified_at, problem, reread_o
 -- name: forget_inbox_files
 DELETE FROM inbox_file WHERE scope_id = $1 AND name = ANY ($2::text[]);
 
--- name: unloaded_days
-SELECT named_day FROM inbox_file WHERE scope_id = $1 AND problem <> '' AND named_day BETWEEN $2 AND $3;
-
 -- name: outdated_imports
 -- The standing imports named $3 that hold a posting which batch $2 lacks, on the days $4 or, if that is NULL, on any.
 SELECT b.id FROM batch b
@@ -109,5 +106,13 @@ WITH restored AS (
     DELETE FROM outdated_import USING batch b WHERE b.id = batch_id AND b.scope_id = $1 AND b.name = $2 AND b.sha256 = $3)
 INSERT INTO outdated_import SELECT unnest($4::bigint[]) ON CONFLICT DO NOTHING;
 
--- name: raw_parts
-SELECT gzip FROM raw_part WHERE owner_id = $1 ORDER BY part;
+-- name: newest_mark
+SELECT coalesce(max(id), 0) FROM mark WHERE scope_id = $1;
+
+-- name: copy_statement
+COPY statement (scope_id, batch_id, day, rail, sent_count, sent_amount, received_count, received_amount) FROM STDIN;
+
+-- name: settings_worked_under
+-- Until the setpoint is first written, only reports have recorded any.
+SELECT coalesce((SELECT value FROM setpoint WHERE scope_id = $1 AND name = $2),
+                (SELECT (body -> 'inputs' -> 'settings')::text FROM report WHERE scope_id = $1 ORDER BY version DESC LIMIT 1), 'null');

@@ -1,3 +1,7 @@
+-- name: transfers_named
+SELECT t.id FROM unnest($2::text[]) WITH ORDINALITY AS named (business_id, place)
+JOIN transfer t ON t.scope_id = $1 AND t.business_id = named.business_id ORDER BY place;
+
 -- name: due_transfers
 SELECT t.id, t.business_id, t.batch_id, t.amount, t.fee, s.attempts, greatest(t.staged_at, t.not_before), s.due_since, s.waived
 FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id

@@ -9,7 +9,7 @@ import (
 
 	"payrecon/jobs"
 	"payrecon/sql/localpg"
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
 // privateDatabase stands in for a URL, to choose payrecon's own PostgreSQL server on purpose.
@@ -56,10 +56,12 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 		}
 		url = a.server.URL(localpg.Database)
 	}
-	if a.Store, err = store.Open(ctx, url, settings.Rules()); errors.Is(err, store.ErrBadURL) || errors.Is(err, store.ErrOtherSpelling) {
+	db, err := pg.Open(ctx, url, settings.Rules())
+	if errors.Is(err, pg.ErrBadURL) || errors.Is(err, pg.ErrOtherSpelling) {
 		err = UsageError{err}
 	}
 	if err == nil {
+		a.Stores = jobs.StoresIn(db)
 		err = a.agreeOnTime(ctx)
 	}
 	if err != nil {
@@ -127,9 +129,9 @@ func (h Host) startPrivate(ctx context.Context) (server *localpg.Server, err err
 
 // Close leaves the database. The last to leave a private one stops it.
 func (a *App) Close() error {
-	if a.Store != nil {
+	if a.DB != nil {
 		// This fails only on an idle connection that the database has already dropped, which loses nothing.
-		_ = a.Store.Close()
+		_ = a.DB.Close()
 	}
 	if a.server != nil {
 		return a.server.Close()

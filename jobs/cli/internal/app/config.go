@@ -71,7 +71,7 @@ func (s Settings) Config() jobs.Config {
 		Notify:         s.Notify.config(s.Serve.PublicURL),
 		TransferFiles:  s.Transfers.options(s.zone),
 		StatementFiles: statementFiles,
-		Reports:        jobs.ReportConfig{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
+		Reporting:      jobs.ReportConfig{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
 	}
 }
 

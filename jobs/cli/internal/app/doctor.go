@@ -27,7 +27,7 @@ func Examine(ctx context.Context, settings Settings, host Host, payment string) 
 	a, failure := Open(ctx, settings, host)
 	switch usage, _ := errors.AsType[UsageError](failure); {
 	case failure == nil:
-		j.Store = a.Store
+		j.Stores = a.Stores
 		defer func() { err = a.Close() }()
 	case errors.Is(usage.error, errNotChosen):
 		return nil, failure

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/pg"
 )
 
 // WorkAs names who answers for imports, and for a change of the settings.
 func (a *App) WorkAs(by recon.Actor) {
-	a.Store.WorkAs(store.Operator{By: by, Settings: a.settings.loggedSettings(), Now: a.Now})
+	a.DB.Operator = pg.Operator{By: by, Settings: a.settings.loggedSettings(), Now: a.Now}
 }
 
 // loggedSettings are those that judge stored facts, and those that decide which facts come, how

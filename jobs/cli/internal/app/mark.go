@@ -20,7 +20,7 @@ func (a *App) placeMark() {
 			return
 		}
 	}
-	a.Store.KeepMarkIn(dir)
+	a.Custody.KeepMarkIn(dir)
 }
 
 // realPath follows the links in as much of path as exists.

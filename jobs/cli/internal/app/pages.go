@@ -11,6 +11,7 @@ import (
 	"payrecon/jobs"
 	"payrecon/jobs/internal/sheet"
 	"payrecon/recon"
+	"payrecon/sql/reports"
 	"payrecon/sql/store"
 )
 
@@ -34,7 +35,7 @@ func (w pageWork) Download(ctx context.Context, version int, format exporters.Fo
 	return err
 }
 
-func (w pageWork) Decide(ctx context.Context, ruling store.Ruling) (map[recon.ExceptionID]recon.Refusal, error) {
+func (w pageWork) Decide(ctx context.Context, ruling reports.Ruling) (map[recon.ExceptionID]recon.Refusal, error) {
 	return w.jobs.Decide(ctx, ruling)
 }
 

@@ -28,7 +28,7 @@ rtp_cutoff = "17:05"
 fednow_cutoff = "24:00"
 `)
 	for _, c := range [][2]Settings{{usual, unusual}, {unusual, usual}} {
-		got, err := c[0].Rules().With(c[1].Config().Reports.Settings...)
+		got, err := c[0].Rules().With(c[1].Config().Reporting.Settings...)
 		if want := c[1].Rules(); err != nil || got.MatchVersion() != want.MatchVersion() {
 			t.Errorf("got %+v (%v), want %+v", got, err, want)
 		}

@@ -115,7 +115,7 @@ func (a *App) onSoundClock(pages http.Handler) http.Handler {
 func (a *App) ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
-	return a.Store.Ping(ctx)
+	return a.DB.Ping(ctx)
 }
 
 // admitPushes reads the password that a sender must give.

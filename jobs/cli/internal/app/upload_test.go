@@ -16,8 +16,8 @@ import (
 
 	"payrecon/exporters/web"
 	"payrecon/recon"
-	"payrecon/sql/store"
 	"payrecon/sql/storetest"
+	"payrecon/sql/users"
 )
 
 // visitor is a preparer who is signed in to the pages, with the real jobs behind them.
@@ -45,13 +45,13 @@ func newVisitor(t *testing.T) visitor {
 
 	server := httptest.NewUnstartedServer(nil)
 	v.url = "http://" + server.Listener.Addr().String()
-	server.Config.Handler, err = web.New(t.Context(), web.Config{Store: a.Store, Work: pageWork{a.Jobs}, Now: now, Log: log, PublicURL: v.url})
+	server.Config.Handler, err = web.New(t.Context(), web.Config{DB: a.DB, Reports: a.Reports, Ops: a.Ops, Users: a.Users, Work: pageWork{a.Jobs}, Now: now, Log: log, PublicURL: v.url})
 	v.check(err)
 	server.Start()
 	t.Cleanup(server.Close)
 
 	const password = "a long enough password"
-	v.check(a.Store.AddUser(t.Context(), store.UserChange{Name: "preparer", By: "operator", At: now()}, recon.Preparer, password))
+	v.check(a.Users.AddUser(t.Context(), users.UserChange{Name: "preparer", By: "operator", At: now()}, recon.Preparer, password))
 	v.client = server.Client()
 	v.client.Jar, _ = cookiejar.New(nil)
 	v.post("/signin", "application/x-www-form-urlencoded", strings.NewReader(url.Values{"name": {"preparer"}, "password": {password}}.Encode()))

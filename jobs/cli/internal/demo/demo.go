@@ -20,7 +20,7 @@ import (
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
 	"payrecon/sql/localpg"
-	"payrecon/sql/store"
+	"payrecon/sql/ops"
 )
 
 const (
@@ -126,7 +126,7 @@ func (w *week) open(ctx context.Context, databaseURL string) (*app.App, error) {
 
 func (w *week) play(ctx context.Context) (*jobs.IssuedReport, error) {
 	days := recon.Range{From: w.first, To: w.first + Nights - 1}
-	zone := w.app.Store.Rules().Zone
+	zone := w.app.DB.Rules.Zone
 	setClock := func(day recon.Date, sinceMidnight time.Duration) {
 		w.clock.Store(new(day.Start(zone).Add(sinceMidnight)))
 	}
@@ -180,7 +180,7 @@ func (w *week) trade(ctx context.Context) error {
 func (w *week) run(ctx context.Context, stages ...jobs.Stage) (jobs.RunResult, error) {
 	result, err := w.app.Run(ctx, jobs.RunRequest{Stages: stages})
 	for _, run := range result.Stages {
-		if err == nil && run.Result == store.Failed {
+		if err == nil && run.Result == ops.Failed {
 			err = fmt.Errorf("the demo's %s stage failed: %s", run.Stage, run.Message)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"payrecon/recon"
-	"payrecon/sql/store"
+	"payrecon/sql/users"
 )
 
 // DefaultListen is where the demo's pages are served, unless another place is asked for.
@@ -19,8 +19,8 @@ type SignIn struct{ Name, Password string }
 func (w *week) serve(ctx context.Context) error {
 	for _, role := range []recon.Role{recon.Preparer, recon.Approver} {
 		account := SignIn{string(role), rand.Text()}
-		change := store.UserChange{Name: account.Name, By: "demo", At: w.now()}
-		if err := w.app.Store.AddUser(ctx, change, role, account.Password); err != nil {
+		change := users.UserChange{Name: account.Name, By: "demo", At: w.now()}
+		if err := w.app.Users.AddUser(ctx, change, role, account.Password); err != nil {
 			return err
 		}
 		w.signIns = append(w.signIns, account)

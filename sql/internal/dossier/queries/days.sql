@@ -1,0 +1,20 @@
+-- name: day_claims
+-- A fetched day is not whole while a payment needs an account that no standing fetch holds.
+SELECT c.day, c.closed, b.loaded_at
+FROM coverage c JOIN batch b ON b.id = c.batch_id LEFT JOIN core_fetch f ON f.batch_id = c.batch_id
+WHERE c.scope_id = $1 AND c.batch_id NOT IN (SELECT batch_id FROM retraction)
+  AND (f.batch_id IS NULL OR b.side = 'settlement' OR NOT EXISTS (
+      SELECT FROM (SELECT 0::bigint UNION ALL
+                   SELECT batch_id FROM core_fetch JOIN retraction USING (batch_id) WHERE scope_id = $1 AND day = c.day) AS void (id),
+           LATERAL (SELECT FROM account_day
+                    WHERE scope_id = $1 AND day = c.day AND needed AND coalesce(batch_id, 0) = void.id LIMIT 1) AS lacking));
+
+-- name: add_news
+INSERT INTO news (scope_id, kind, day, write)
+SELECT $1, kind, day, (SELECT nextval('fact_id')) FROM unnest($2::text[], $3::date[]) AS n (kind, day)
+ON CONFLICT (scope_id, day, kind) DO UPDATE SET write = excluded.write;
+
+-- name: statement
+-- A corrected statement replaces the one before it.
+SELECT DISTINCT ON (day, rail) day, rail, sent_count, sent_amount, received_count, received_amount
+FROM statement WHERE scope_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, rail, batch_id DESC;

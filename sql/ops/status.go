@@ -1,0 +1,105 @@
+package ops
+
+import (
+	"context"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/pg"
+)
+
+// Status is how things stand. Reading it costs the same however long the history is.
+type Status struct {
+	// Staged counts the rows that dispatch has not read yet.
+	Staged int `json:"staged"`
+	// Queued are all that wait to be sent, and OldestDue is since when the first of them has been due.
+	Queued    recon.Total `json:"queued"`
+	OldestDue time.Time   `json:"oldest_due,omitzero"`
+	Held      recon.Total `json:"held"`
+	// InDoubt are those that PayCenter may or may not have.
+	InDoubt    recon.Total `json:"in_doubt"`
+	HeldEvents int         `json:"held_events"`
+	// UnreadableBatches are the pushes and pages that wait for a person.
+	UnreadableBatches int `json:"unreadable_batches"`
+	// OpenExceptions are as the last report found them.
+	OpenExceptions int `json:"open_exceptions"`
+	// Paused and Stopped say why dispatch sends nothing, if a pause or PayCenter's failures are why.
+	Paused string `json:"paused"`
+	// PausedItself is set when the database may not be the one that payments were last sent from.
+	PausedItself bool          `json:"paused_itself"`
+	Stopped      string        `json:"stopped"`
+	Stages       []StageStatus `json:"stages"`
+}
+
+// StageStatus is one stage's latest run, and when the latest that succeeded began.
+type StageStatus struct {
+	Last        Run       `json:"last"`
+	LastSuccess time.Time `json:"last_success,omitzero"`
+}
+
+// Status reads how things stand. It leaves out the stages that have never run.
+func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Status, error) {
+	pause, err := s.custody.Paused(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	return viewRuns(ctx, s.db, func(t runLog) (st Status, err error) {
+		who := s.db.Rules.Institution
+		st.Paused, st.PausedItself = pause.String(), pause.Doubt != ""
+		into := pg.Columns{
+			&st.Staged, &st.Queued.Count, &st.Queued.Amount, (*pg.OptionalTime)(&st.OldestDue), &st.Held.Count, &st.Held.Amount,
+			&st.InDoubt.Count, &st.InDoubt.Amount, &st.HeldEvents, &st.UnreadableBatches, &st.OpenExceptions,
+		}
+		err = pg.InTurn(
+			func() error {
+				return t.Each(ctx, "status", pg.Columns{s.db.Scope, who.RoutingNumber, who.Environment, now}, into, func() {})
+			},
+			func() (err error) { st.Stopped, err = t.Setpoint(ctx, pg.DispatchStop); return err },
+			func() (err error) {
+				st.Stages, err = t.stageStatuses(ctx, pg.Horizon(now), "last_runs", s.db.Scope, pg.Texts(stages))
+				return err
+			},
+		)
+		return st, err
+	})
+}
+
+// EndedStages is like [Status.Stages], but passes over the runs that are still going on.
+func (s *Store) EndedStages(ctx context.Context, stages []string) ([]StageStatus, error) {
+	return s.EndedStagesBy(ctx, stages, time.Time{})
+}
+
+// EndedStagesBy also believes no success after latest, unless that is zero.
+func (s *Store) EndedStagesBy(ctx context.Context, stages []string, latest time.Time) ([]StageStatus, error) {
+	return viewRuns(ctx, s.db, func(l runLog) ([]StageStatus, error) {
+		return l.stageStatuses(ctx, latest, "last_ended_runs", s.db.Scope, pg.Texts(stages), pg.Numbers(l.dead))
+	})
+}
+
+func (l runLog) stageStatuses(ctx context.Context, latest time.Time, lastRuns pg.QueryName, args ...any) ([]StageStatus, error) {
+	runs, err := l.runs(ctx, lastRuns, args...)
+	statuses := make([]StageStatus, len(runs))
+	for i := 0; i < len(runs) && err == nil; i++ {
+		statuses[i].Last = runs[i]
+		statuses[i].LastSuccess, err = lastSuccessBy(ctx, l.Tx, runs[i].Stage, latest)
+	}
+	return statuses, err
+}
+
+// StateTotal is the transfers in one state.
+type StateTotal struct {
+	Submission recon.Submission `json:"submission"`
+	Outcome    recon.Outcome    `json:"outcome"`
+	recon.Total
+}
+
+// StateTotals counts every transfer, by its state.
+func (s *Store) StateTotals(ctx context.Context) ([]StateTotal, error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]StateTotal, error) {
+		totals := []StateTotal{}
+		var row StateTotal
+		into := pg.Columns{&row.Submission, &row.Outcome, &row.Count, &row.Amount}
+		err := t.Each(ctx, "state_totals", pg.Columns{s.db.Scope}, into, func() { totals = append(totals, row) })
+		return totals, err
+	})
+}

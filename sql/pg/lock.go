@@ -1,0 +1,138 @@
+package pg
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+)
+
+// lockCheckInterval bounds how long a process goes on after its lock's connection has been cut.
+const lockCheckInterval = 2 * time.Second
+
+// ErrLockLost ends the work of a process whose lock may now be another's.
+var ErrLockLost = errors.New("the database connection that held this stage's lock was lost")
+
+func LockKey(name string) int64 {
+	hash := fnv.New64a()
+	hash.Write([]byte("payrecon/" + name))
+	return int64(hash.Sum64())
+}
+
+func (db *DB) ScopedLockKey(name string) int64 { return LockKey(fmt.Sprint(db.Scope, "/", name)) }
+
+func (db *DB) StageLockKey(name string) int64 { return db.ScopedLockKey("stage/" + name) }
+
+// Lock takes this institution's lock of the given name, for every host. If another process has
+// it, Lock calls waiting and waits. The context that it returns ends if the lock is lost.
+func (db *DB) Lock(ctx context.Context, name string, waiting func()) (context.Context, func(), error) {
+	return db.lockSession(ctx, db.StageLockKey(name), waiting)
+}
+
+// LockShared is Lock for something that several institutions may share, such as credentials.
+func (db *DB) LockShared(ctx context.Context, name string, waiting func()) (context.Context, func(), error) {
+	return db.lockSession(ctx, LockKey("shared/"+name), waiting)
+}
+
+func (db *DB) lockSession(ctx context.Context, key int64, waiting func()) (context.Context, func(), error) {
+	conn, err := db.pool.Connx(ctx)
+	if err != nil {
+		return nil, nil, QueryName("lock").Failed(err)
+	}
+	// Ending the session frees the lock whatever state it is in.
+	end := func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
+
+	var free bool
+	if err = db.checkOwnSession(ctx, conn); errors.Is(err, ErrSharedSessions) {
+		end()
+		return nil, nil, err
+	}
+	if err == nil {
+		_, err = conn.ExecContext(ctx, QueryName("prepare_lock_session").SQL())
+	}
+	if err == nil {
+		err = conn.GetContext(ctx, &free, QueryName("try_lock_session").SQL(), key)
+	}
+	if err == nil && !free {
+		waiting()
+		err = ctx.Err() // waiting may give up, and then no wait must begin on the server
+	}
+	if err != nil {
+		end()
+	} else if !free {
+		err = awaitLock(ctx, conn, key, end)
+	}
+	if err != nil {
+		return nil, nil, QueryName("lock").Failed(err)
+	}
+
+	held, cancel := context.WithCancelCause(ctx)
+	released, ended := make(chan struct{}), make(chan struct{})
+	// The lock outlives ctx, because requests in flight finish after a signal.
+	within := func(work func(context.Context) error) error {
+		bounded, stop := context.WithTimeout(context.WithoutCancel(ctx), connectTimeout)
+		defer stop()
+		return work(bounded)
+	}
+	go func() {
+		defer close(ended)
+		defer end()
+		for {
+			select {
+			case <-released:
+				// A session that is surely unlocked goes back to the pool: a new one starts with cold caches.
+				_ = within(func(ctx context.Context) error {
+					if _, err := conn.ExecContext(ctx, QueryName("unlock_session").SQL()); err != nil {
+						return err
+					}
+					return conn.Close()
+				})
+				return
+			case <-time.After(lockCheckInterval):
+				if within(conn.PingContext) != nil {
+					cancel(ErrLockLost)
+					return
+				}
+			}
+		}
+	}()
+	return held, func() { close(released); <-ended; cancel(nil) }, nil
+}
+
+// awaitLock returns as soon as ctx ends. The driver only asks the server to cancel, and that request
+// can be lost or overtake the query, which then waits on until the lock is free. If the wait fails,
+// end is called once the query is over.
+func awaitLock(ctx context.Context, conn *sqlx.Conn, key int64, end func()) error {
+	var err error
+	answered := make(chan struct{})
+	go func() {
+		defer close(answered)
+		_, err = conn.ExecContext(ctx, QueryName("lock_session").SQL(), key)
+	}()
+	select {
+	case <-answered:
+		if err != nil {
+			end()
+		}
+		return err
+	case <-ctx.Done():
+		go func() { <-answered; end() }()
+		return ctx.Err()
+	}
+}
+
+// ErrBusy means that another writer, such as an import, has the lock. Nothing was stored.
+var ErrBusy = errors.New("another process is writing to the database")
+
+// writerPatience is how long a writer that may give [ErrBusy] waits for a lock.
+const writerPatience = "1s"
+
+func (t *Tx) Hold(ctx context.Context, key int64) error { return t.Exec(ctx, "lock_transaction", key) }
+
+func (t *Tx) HoldBriefly(ctx context.Context, key int64) error {
+	return t.Exec(ctx, "lock_briefly", key, writerPatience)
+}

@@ -1,0 +1,121 @@
+package pg
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/lib/pq"
+
+	"payrecon/recon"
+)
+
+// Date travels as text, so that the session's time zone cannot move it. Zero is NULL.
+type Date recon.Date
+
+func (d Date) Value() (driver.Value, error) {
+	if d == 0 {
+		return nil, nil
+	}
+	return recon.Date(d).String(), nil
+}
+
+func (d *Date) Scan(src any) error {
+	var t OptionalTime
+	if err := t.Scan(src); err != nil || src == nil {
+		*d = 0
+		return err
+	}
+	*d = Date(recon.DateOf(time.Time(t)))
+	return nil
+}
+
+// OptionalTime is NULL when it is zero.
+type OptionalTime time.Time
+
+func (t OptionalTime) Value() (driver.Value, error) {
+	return sql.NullTime{Time: time.Time(t), Valid: !time.Time(t).IsZero()}.Value()
+}
+
+func (t *OptionalTime) Scan(src any) error {
+	at, isTime := src.(time.Time)
+	if !isTime && src != nil {
+		return fmt.Errorf("%T is not a time", src)
+	}
+	*t = OptionalTime(at)
+	return nil
+}
+
+// Digest is kept in a uuid column, which is PostgreSQL's leanest type of 16 bytes.
+type Digest recon.Digest
+
+func (d Digest) Value() (driver.Value, error) { return recon.Digest(d).String(), nil }
+func (d *Digest) Scan(src any) error          { return (*uuid.UUID)(d).Scan(src) }
+
+// WordList is a short list kept as one text.
+type WordList[T ~string] struct{ list *[]T }
+
+// Words is for reading and for writing alike.
+func Words[T ~string](list *[]T) WordList[T] { return WordList[T]{list} }
+
+func (w WordList[T]) Value() (driver.Value, error) { return strings.Join(Texts(*w.list), ","), nil }
+
+func (w WordList[T]) Scan(src any) error {
+	text, isText := src.(string)
+	if !isText {
+		return fmt.Errorf("%T is not text", src)
+	}
+	*w.list = nil
+	for word := range strings.SplitSeq(text, ",") {
+		if word != "" {
+			*w.list = append(*w.list, T(word))
+		}
+	}
+	return nil
+}
+
+func Texts[T ~string](values []T) pq.StringArray {
+	return ArrayOf(values, func(value *T) string { return string(*value) })
+}
+
+func Numbers[T ~int64](values []T) pq.Int64Array {
+	return ArrayOf(values, func(value *T) int64 { return int64(*value) })
+}
+
+// ArrayOf takes one column out of a list of rows. It is never nil, which would be NULL.
+func ArrayOf[T, Column any](values []T, column func(*T) Column) []Column {
+	array := make([]Column, len(values))
+	for i := range values {
+		array[i] = column(&values[i])
+	}
+	return array
+}
+
+// Storable makes text that came from outside fit a text column.
+func Storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
+}
+
+func Dates(days []recon.Date) pq.StringArray {
+	return ArrayOf(days, func(day *recon.Date) string { return day.String() })
+}
+
+// TimeText is for a time inside an array, where the driver has no form for one. Zero is NULL.
+func TimeText(t time.Time) any {
+	if t.IsZero() {
+		return nil
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}
+
+// Transpose turns rows into one array for each column, for a statement that unnests them.
+func Transpose(rows []Columns) Columns {
+	arrays := make(Columns, len(rows[0]))
+	for i := range arrays {
+		arrays[i] = pq.GenericArray{A: ArrayOf(rows, func(row *Columns) any { return (*row)[i] })}
+	}
+	return arrays
+}

@@ -1,0 +1,57 @@
+package sql_test
+
+import (
+	"context"
+	"testing"
+
+	"payrecon/recon"
+	"payrecon/sql/pg"
+	"payrecon/sql/reports"
+)
+
+func TestAFloodOfExceptionsIsLinearWhereTheStatisticsKnowOfNone(t *testing.T) {
+	t.Parallel()
+	const flood, pagesEach = 600, 10
+	b := newBank(t)
+	var postings []recon.Posting
+	for n := range flood {
+		postings = append(postings, debit(n+1))
+	}
+	b.post(postings...)
+	b.exec("ANALYZE")
+
+	pages := b.measure("pg_stat_get_xact_blocks_fetched('exception'::regclass)", func(ctx context.Context) {
+		draft := must(b.Reports.DraftReport(ctx, reports.Request{Days: week}, weekLater))
+		defer draft.Close()
+		equal(t, "open exceptions", draft.Summary.OpenExceptions, flood)
+	})
+	if pages == 0 || pages > flood*pagesEach {
+		t.Errorf("%d exceptions took %d reads of their table's pages", flood, pages)
+	}
+}
+
+// measure reads one of a transaction's own statistics after work, which it rehearses so that it is one transaction.
+func (b *bank) measure(statistic string, work func(context.Context)) (count int) {
+	check(b.t, b.DB.Rehearse(b.t.Context(), func(ctx context.Context) error {
+		work(ctx)
+		return b.DB.Transact(ctx, func(t *pg.Tx) error { return t.Raw.GetContext(ctx, &count, "SELECT "+statistic) })
+	}))
+	return count
+}
+
+func TestNewSettingsAreAppliedInLinearTimeWithoutStatistics(t *testing.T) {
+	t.Parallel()
+	const heard, scansEach = 600, 10
+	b := newBank(t)
+	var events []recon.Event
+	for n := range heard {
+		events = append(events, accepted(n+1))
+	}
+	b.hear(events...)
+
+	b.DB.Rules.Reading.KeyByContent = true
+	rows := b.measure("pg_stat_get_xact_tuples_returned('event_link'::regclass)", func(ctx context.Context) { check(t, b.CatchUp(ctx)) })
+	if rows < heard || rows > heard*scansEach {
+		t.Errorf("%d events took %d rows of scans", heard, rows)
+	}
+}

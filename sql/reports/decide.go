@@ -1,0 +1,210 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
+)
+
+// Ruling is one person's decision on one or many exceptions.
+type Ruling struct {
+	By      recon.Person
+	Targets []Target
+	Kind    recon.DecisionKind
+	Note    string
+	// Code goes with an explanation, and Owner with an assignment.
+	Code  recon.ReasonCode
+	Owner string
+	// With names the other side of a tie, by any identifier. Empty accepts each target's one suggestion.
+	With string
+}
+
+// Target is an exception, with the basis on which the person saw it.
+type Target struct {
+	ID    recon.ExceptionID
+	Basis string
+}
+
+// Decide takes the decision on each target that allows it, and says why the others do not. The
+// caller holds the report's lock.
+func (s *Store) Decide(ctx context.Context, ruling Ruling, now time.Time) (refused map[recon.ExceptionID]recon.Refusal, err error) {
+	if len(ruling.Targets) > pg.ChunkSize {
+		return nil, recon.Refusal(fmt.Sprintf("that is %d exceptions: decide at most %d at once", len(ruling.Targets), pg.ChunkSize))
+	}
+	ruling.Note, ruling.Owner, ruling.Code = recon.OneLine(ruling.Note), recon.OneLine(ruling.Owner), recon.ReasonCode(pg.Storable(string(ruling.Code)))
+	err = dossier.Write(ctx, s.db, func(w *dossier.Writer) error {
+		h := hearing{Writer: w, Ruling: ruling, into: dossier.NewSet(), refused: map[recon.ExceptionID]recon.Refusal{}}
+		refused = h.refused
+		return pg.InTurn(func() error { return h.open(ctx, now) }, func() error { return h.conclude(ctx) })
+	})
+	return refused, err
+}
+
+// hearing is the work of one ruling.
+type hearing struct {
+	*dossier.Writer
+	Ruling
+	judge recon.Judge
+	into  *dossier.Set
+	keys  map[recon.ExceptionID]recon.ItemKey
+	items map[recon.ItemKey]*recon.Item
+	// others has what each target of a tie could be joined to.
+	others  map[recon.ExceptionID][]recon.ItemKey
+	refused map[recon.ExceptionID]recon.Refusal
+}
+
+func (h *hearing) open(ctx context.Context, now time.Time) (err error) {
+	ids := pg.ArrayOf(h.Targets, func(t *Target) recon.ExceptionID { return recon.ExceptionID(pg.Storable(string(t.ID))) })
+	if h.judge, err = dossier.NewJudge(ctx, h.Tx, now); err != nil {
+		return err
+	}
+	if h.keys, err = openItems(ctx, h.Tx, h.into, ids); err == nil && h.Kind == recon.ProposeTie {
+		err = h.openOthers(ctx, ids)
+	}
+	h.items = itemsByKey(h.Rules.Group(h.into.Facts))
+	return err
+}
+
+func (h *hearing) openOthers(ctx context.Context, ids []recon.ExceptionID) error {
+	h.others = map[recon.ExceptionID][]recon.ItemKey{}
+	if h.With != "" {
+		named, err := openNamed(ctx, h.Tx, h.into, h.With)
+		for _, id := range ids {
+			h.others[id] = named
+		}
+		return err
+	}
+	suggested, err := listCandidates(ctx, h.Tx, ids)
+	if err != nil {
+		return err
+	}
+	var all []recon.ExceptionID
+	for _, candidates := range suggested {
+		all = append(all, pg.ArrayOf(candidates, func(c *Candidate) recon.ExceptionID { return c.ID })...)
+	}
+	keys, err := openItems(ctx, h.Tx, h.into, all)
+	for id, candidates := range suggested {
+		h.others[id] = pg.ArrayOf(candidates, func(c *Candidate) recon.ItemKey { return keys[c.ID] })
+	}
+	return err
+}
+
+func (h *hearing) conclude(ctx context.Context) error {
+	log, err := beginExceptionLog(ctx, h.Tx, h.judge)
+	if err != nil {
+		return err
+	}
+	var added dossier.Addition
+	var actions []recon.ManualAction
+	decided := map[recon.ItemKey]recon.Decision{}
+	for _, target := range h.Targets {
+		decision, beside, refusal := h.decide(target)
+		// Both sides of one suggestion may be among the targets.
+		first, again := decided[decision.Item]
+		if refusal == "" && again && first.Payment != decision.Payment {
+			refusal = recon.Refusal("its posting has just been proposed for " + first.Payment.InWords())
+		}
+		if refusal != "" {
+			h.refused[target.ID] = refusal
+		}
+		if refusal != "" || again {
+			continue
+		}
+		decided[decision.Item] = decision
+		added.Decisions, added.DecidedIn = append(added.Decisions, decision), append(added.DecidedIn, beside)
+		actions = append(actions, recon.ManualAction{
+			At: decision.At, Actor: decision.Actor, Action: string(decision.Kind),
+			Subject: string(h.Rules.Institution.ExceptionID(decision.Item)), Reason: decision.Story(),
+		})
+	}
+	for id := range h.keys {
+		log.lookedAt = append(log.lookedAt, id)
+	}
+	for key := range h.items {
+		log.lookedAt = append(log.lookedAt, h.Rules.Institution.ExceptionID(key))
+	}
+	items, err := h.File(ctx, h.into, added)
+	if err != nil {
+		return err
+	}
+	return pg.InTurn(
+		func() error { return h.Audit(ctx, actions...) },
+		func() error { return h.outdateReopened(ctx, added, items) },
+		func() error { return log.add(ctx, h.into, verdictsOn(h.judge, items)) },
+		func() error { return log.finish(ctx, false) },
+	)
+}
+
+// outdateReopened is for the versions that counted on an approval which is now undone.
+func (h *hearing) outdateReopened(ctx context.Context, added dossier.Addition, items []*recon.Item) error {
+	if h.Kind != recon.Reopen || len(added.Decisions) == 0 {
+		return nil
+	}
+	reopened, first := dossier.Bitmap{}, h.Rules.DateOf(h.judge.Now)
+	for _, beside := range added.DecidedIn {
+		reopened.Add(beside[0])
+	}
+	for _, it := range items {
+		if reopened.Has(h.into.Home[it.Anchor]) {
+			first = min(first, h.Rules.Span(it).From)
+		}
+	}
+	return h.OutdateSince(ctx, recon.ReopeningNews, first, h.judge.Now)
+}
+
+// decide returns the decision on one target, with the dossiers that it belongs in.
+func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossier.ID, refusal recon.Refusal) {
+	d = recon.Decision{Item: h.keys[target.ID], Kind: h.Kind, At: h.judge.Now, Actor: h.By.Name, Note: h.Note, Owner: h.Owner, Code: h.Code}
+	it := h.items[d.Item]
+	if d.Item == "" {
+		return d, beside, "there is no such exception"
+	}
+	if it == nil {
+		payment, refusal := recon.ForbidsOnTied(h.items, d, h.By)
+		return d, h.homes(payment, payment), refusal
+	}
+	verdict, other := h.judge.Verdict(it), it
+	if refusal = verdict.Forbids(d, h.By); refusal != "" {
+		return d, beside, refusal
+	}
+	if d.Kind != recon.Assign && d.Kind != recon.AddNote && target.Basis != verdict.Basis() {
+		return d, beside, "it has changed since you saw it: look at it again"
+	}
+	if payment := verdict.TiesTo(); d.Kind == recon.Approve && payment != "" && h.items[payment] == nil {
+		return d, beside, "its payment has become part of another: decline this, and tie it again"
+	}
+	if d.Kind == recon.ProposeTie {
+		others := h.others[target.ID]
+		if len(others) != 1 || h.items[others[0]] == nil {
+			return d, beside, "name the one payment or posting to tie it to"
+		}
+		if h.With == "" && !stillPair(it, h.items[others[0]]) {
+			return d, beside, "its suggestion no longer fits: name the payment or posting to tie it to"
+		}
+		if other = h.items[others[0]]; other.Kind == recon.PostingItem {
+			it, other = other, it
+		}
+		verdict, d.Item, d.Payment = h.judge.Verdict(it), it.Key, other.Key
+		refusal = verdict.ForbidsTie(other, d, h.By)
+	}
+	d.Fingerprint = verdict.Fingerprint()
+	return d, h.homes(it, other), refusal
+}
+
+// stillPair checks a suggestion, which is as old as the last report.
+func stillPair(one, other *recon.Item) bool {
+	key, lacks := one.Pairing()
+	otherKey, otherLacks := other.Pairing()
+	return lacks && otherLacks && key == otherKey
+}
+
+func (h *hearing) homes(one, other *recon.Item) [2]dossier.ID {
+	if one == nil {
+		return [2]dossier.ID{}
+	}
+	return [2]dossier.ID{h.into.Home[one.Anchor], h.into.Home[other.Anchor]}
+}

@@ -1,0 +1,208 @@
+package reports
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
+)
+
+// Request says what to report on.
+type Request struct {
+	Days    recon.Range
+	Options recon.ReportOptions
+	// Nightly is set for the report that moves the nightly position.
+	Nightly bool
+	// Stages must have succeeded since the range ended for the report to be complete.
+	Stages   []string
+	Settings []recon.Setting
+	// Program is payrecon's version.
+	Program string
+	// Progress, if set, is told the share of the items that have been judged.
+	Progress func(float64)
+}
+
+// Draft is a report that is not yet issued. It is made from one snapshot of the facts.
+type Draft struct {
+	recon.Report
+	lineSource
+	t       *pg.Tx
+	nightly bool
+	// knownThrough is the number of the last write that it sees.
+	knownThrough recon.FactID
+	// subjects are the names of its items in the audit log.
+	subjects []string
+}
+
+type draftLine struct {
+	section recon.Section
+	recon.Line
+}
+
+// DraftReport matches the facts. The caller holds the report's lock, and must Close the draft.
+func (s *Store) DraftReport(ctx context.Context, request Request, now time.Time) (*Draft, error) {
+	t, err := s.db.Begin(ctx, sql.LevelRepeatableRead)
+	if err != nil {
+		return nil, err
+	}
+	draft := &Draft{t: t, nightly: request.Nightly}
+	if err := draft.match(ctx, request, now); err != nil {
+		draft.Close()
+		return nil, err
+	}
+	return draft, nil
+}
+
+func (d *Draft) match(ctx context.Context, request Request, now time.Time) error {
+	t := d.t
+	var earlier earlierReports
+	var judge recon.Judge
+	ids, err := t.ReserveIDs(ctx, 1)
+	if err != nil {
+		return err
+	}
+	return pg.InTurn(
+		func() (err error) { judge, err = dossier.NewJudge(ctx, t, now); return err },
+		func() (err error) { earlier, err = findEarlier(ctx, t, request.Days); return err },
+		func() error { return t.Get(ctx, &d.knownThrough, "newest_write", t.Scope) },
+		func() error {
+			d.lineSource = lineSource{id: ids[0], lines: ids[0], since: earlier.since.lines}
+			return d.count(ctx, request, judge, earlier.prior)
+		},
+		func() error { return t.Get(ctx, &d.Version, "next_report_version", t.Scope) },
+		func() error { return d.listRemoved(ctx, earlier) },
+		func() error { return d.compare(ctx, earlier) },
+		func() error { return t.Exec(ctx, "add_suggestions", d.id) },
+		func() error { return d.standInForNightly(ctx) },
+		func() error { return d.listActions(ctx, earlier.revised) },
+	)
+}
+
+// count gives the draft its figures.
+func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, prior earlierReport) error {
+	var tally *recon.Tally
+	var statement []recon.StatementLine
+	var posted map[recon.Date]recon.Total
+	var inputs recon.Inputs
+	err := pg.InTurn(
+		func() (err error) { statement, err = dossier.Statement(ctx, d.t, request.Days); return err },
+		func() (err error) { posted, err = postedByDay(ctx, d.t, request.Days); return err },
+		func() (err error) { inputs, err = readInputs(ctx, d.t, request); return err },
+		func() (err error) { tally, err = d.tally(ctx, request, judge, prior); return err },
+	)
+	if err != nil {
+		return err
+	}
+	tally.Compare(statement)
+	d.Report = tally.Finish(posted, inputs)
+	d.Program = request.Program
+	return nil
+}
+
+// tally judges all that bears on the report, and stores its lines and the exceptions' records.
+func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, prior earlierReport) (*recon.Tally, error) {
+	t := d.t
+	restater, err := newRestater(ctx, t, judge, prior, request.Days.From)
+	if err != nil {
+		return nil, err
+	}
+	log, err := beginExceptionLog(ctx, t, judge)
+	if err != nil {
+		return nil, err
+	}
+	var lines []draftLine
+	tally := judge.NewTally(request.Days, request.Options, func(section recon.Section, line recon.Line) {
+		lines = append(lines, draftLine{section, line})
+	})
+	todo, err := dossier.NewDocket(ctx, t, request.Days, !request.Options.ListMatched)
+	if err != nil {
+		return nil, err
+	}
+	for shape, payments := range todo.Routines {
+		tally.AddRoutine(shape, payments)
+	}
+	err = judgeAll(ctx, t, judge, append(todo.Dossiers, restater.late...), func(chunk *dossier.Set, verdicts []recon.Verdict, done float64) error {
+		if request.Progress != nil {
+			defer request.Progress(done)
+		}
+		lines = lines[:0]
+		d.noteSubjects(request.Days, chunk, verdicts)
+		for i := range verdicts {
+			if !todo.Counted.Has(chunk.Home[verdicts[i].Anchor]) {
+				tally.Add(&verdicts[i])
+			}
+		}
+		return pg.InTurn(
+			func() error { return restater.restate(ctx, tally, chunk, verdicts) },
+			func() error { return pg.CopyIn(ctx, t, "copy_report_lines", lines, d.lineColumns) },
+			func() error { return log.add(ctx, chunk, verdicts) },
+		)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tally, log.finish(ctx, true)
+}
+
+// lineColumns ranks exceptions by the money at risk, so that the worst comes first.
+func (d *Draft) lineColumns(line *draftLine) pg.Columns {
+	body, _ := json.Marshal(&line.Line) // a line holds nothing that can fail to encode
+	var rank recon.Cents
+	if line.section == recon.SectionExceptions {
+		rank = -line.AtRisk
+	}
+	return pg.Columns{int64(d.id), string(line.section), int64(rank), pg.Date(line.Date), int64(line.Amount), string(line.ID), line.Fingerprint, string(body)}
+}
+
+// Section streams one of the report's lists, in order. Only one can be open at a time.
+func (d *Draft) Section(ctx context.Context, section recon.Section) iter.Seq2[recon.Line, error] {
+	return readSection(ctx, d.t, d.lineSource, section)
+}
+
+// File is the file that a report was issued as.
+type File struct {
+	Format  string
+	SHA256  string
+	Content io.Reader
+}
+
+// Issue stores the report and its file, for good.
+func (d *Draft) Issue(ctx context.Context, file File) error {
+	body, err := json.Marshal(d.Report)
+	if err != nil {
+		return err
+	}
+	digest, err := recordDigest(ctx, d.t, d.lineSource, body)
+	if err != nil {
+		return err
+	}
+	return pg.InTurn(
+		func() error {
+			return d.t.Exec(ctx, "add_report", d.id, d.t.Scope, d.Version, pg.Date(d.From), pg.Date(d.To), d.IssuedAt, string(body), file.Format, file.SHA256,
+				digest, d.nightly, d.knownThrough, d.since, d.lines)
+		},
+		func() error { return d.t.KeepRaw(ctx, d.id, file.Content) },
+		func() error { return tellReport(ctx, d.t, d.Report, d.nightly) },
+		d.t.Commit,
+	)
+}
+
+// Close drops a draft that was not issued.
+func (d *Draft) Close() { d.t.Rollback() }
+
+func tellReport(ctx context.Context, t *pg.Tx, report recon.Report, nightly bool) error {
+	n := pg.News{Notices: []recon.Notice{report.Notice(nightly)}}
+	if err := t.Tell(ctx, pg.Webhook, n); err != nil || !nightly {
+		return err
+	}
+	// A mail is dated, so it needs no order, and a dead one must not hold back every later morning's.
+	n.Notices[0].Subject = fmt.Sprint("report ", report.Version)
+	return t.Tell(ctx, pg.Email, n)
+}

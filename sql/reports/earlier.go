@@ -1,0 +1,121 @@
+package reports
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
+)
+
+// earlierReport is one that a draft is compared with. Its id is 0 if there is none.
+type earlierReport struct {
+	recon.Report
+	id recon.FactID
+	// knownThrough is the number of the last write that it saw.
+	knownThrough recon.FactID
+	lines        recon.FactID
+}
+
+// earlierReports are the last version of the same range, the last report to end before it, and
+// the last to give the day before it.
+type earlierReports struct{ revised, since, prior earlierReport }
+
+func findEarlier(ctx context.Context, t *pg.Tx, days recon.Range) (found earlierReports, err error) {
+	roles := map[string]*earlierReport{"revised": &found.revised, "since": &found.since, "prior": &found.prior}
+	var role string
+	var body []byte
+	var one earlierReport
+	into := pg.Columns{&role, &one.id, &one.Version, &one.knownThrough, &one.lines, &body}
+	for err := range t.Scan(ctx, "earlier_reports", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To)}, into) {
+		if err != nil {
+			return found, err
+		}
+		*roles[role] = one
+		if err := json.Unmarshal(body, &roles[role].Report); err != nil {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+// restater finds what late facts have changed in the days before a report.
+type restater struct {
+	*pg.Tx
+	// judge has the prior report's time and coverage.
+	judge recon.Judge
+	// late are the dossiers that reach back before the range, and may have changed since the prior report.
+	late          []dossier.ID
+	knownThrough  recon.FactID
+	firstReported recon.Date
+}
+
+func newRestater(ctx context.Context, t *pg.Tx, judge recon.Judge, prior earlierReport, from recon.Date) (r restater, err error) {
+	if r = (restater{Tx: t, judge: judge, knownThrough: prior.knownThrough}); prior.id == 0 {
+		return r, nil
+	}
+	if r.late, err = dossier.List(ctx, t, "late_dossiers", t.Scope, prior.knownThrough, pg.Date(from)); err != nil {
+		return r, err
+	}
+	r.judge.Now, r.judge.Covered = prior.IssuedAt, recon.Days{}
+	var day recon.Date
+	if err = t.Each(ctx, "days_covered_before", pg.Columns{t.Scope, prior.id}, pg.Columns{(*pg.Date)(&day)}, func() { r.judge.Covered[day] = true }); err != nil {
+		return r, err
+	}
+	err = t.Each(ctx, "first_reported_day", pg.Columns{t.Scope}, pg.Columns{(*pg.Date)(&r.firstReported)}, func() {})
+	return r, err
+}
+
+// restate judges a chunk's late dossiers once more, from the facts that the prior report had.
+func (r restater) restate(ctx context.Context, tally *recon.Tally, now *dossier.Set, verdicts []recon.Verdict) error {
+	var late []dossier.ID
+	for id := range now.Opened {
+		if _, found := slices.BinarySearch(r.late, id); found {
+			late = append(late, id)
+		}
+	}
+	if len(late) == 0 {
+		return nil
+	}
+	then := dossier.NewSet()
+	then.AsOf = r.knownThrough
+	if err := dossier.Open(ctx, r.Tx, then, late); err != nil {
+		return err
+	}
+	before, after := byDossier(then, verdictsOn(r.judge, r.Rules.Group(then.Facts))), byDossier(now, verdicts)
+	for _, id := range late {
+		tally.Restate(before[id], after[id], r.firstReported)
+	}
+	return nil
+}
+
+func byDossier(d *dossier.Set, verdicts []recon.Verdict) map[dossier.ID][]*recon.Verdict {
+	grouped := make(map[dossier.ID][]*recon.Verdict, len(verdicts))
+	for i := range verdicts {
+		home := d.Home[verdicts[i].Anchor]
+		grouped[home] = append(grouped[home], &verdicts[i])
+	}
+	return grouped
+}
+
+// compare says how the draft differs from the reports before it.
+func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
+	summary := &d.Summary
+	summary.Since = earlier.since.Version
+	if err := d.t.Each(ctx, "compare_exceptions", pg.Columns{d.id, d.since}, pg.Columns{&summary.NewExceptions, &summary.Cleared}, func() {}); err != nil {
+		return err
+	}
+	summary.OlderExceptions = summary.OpenExceptions - summary.NewExceptions
+	if prior := earlier.prior; prior.id != 0 {
+		d.Prior = &recon.PriorPeriod{Version: prior.Version, Closing: prior.Days[d.From-1-prior.From].Outstanding.Closing}
+	}
+	if earlier.revised.id == 0 {
+		return nil
+	}
+	r := &recon.Revision{Version: earlier.revised.Version, Proof: earlier.revised.Proof}
+	err := d.t.Each(ctx, "add_changes", pg.Columns{d.id, earlier.revised.lines}, pg.Columns{&r.New, &r.Cleared, &r.Changed, &r.Removed}, func() {})
+	d.Revises, d.Lines[recon.SectionChanges] = r, r.New+r.Cleared+r.Changed+r.Removed
+	return err
+}

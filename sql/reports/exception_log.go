@@ -1,0 +1,88 @@
+package reports
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
+)
+
+// exceptionLog brings the records of exceptions up to date with new verdicts. Whoever uses one
+// holds the report's lock.
+type exceptionLog struct {
+	*pg.Tx
+	judge recon.Judge
+	// lookedAt are the items, beside the open ones, whose records may have to end.
+	lookedAt []recon.ExceptionID
+}
+
+func beginExceptionLog(ctx context.Context, t *pg.Tx, judge recon.Judge) (*exceptionLog, error) {
+	return &exceptionLog{Tx: t, judge: judge}, t.Exec(ctx, "begin_exceptions")
+}
+
+func (l *exceptionLog) add(ctx context.Context, d *dossier.Set, verdicts []recon.Verdict) error {
+	for i := range d.Decisions {
+		l.lookedAt = append(l.lookedAt, l.Rules.Institution.ExceptionID(d.Decisions[i].Item))
+	}
+	var exceptions []*recon.Verdict
+	for i := range verdicts {
+		if verdicts[i].Type != "" {
+			exceptions = append(exceptions, &verdicts[i])
+		}
+	}
+	return pg.CopyIn(ctx, l.Tx, "copy_exceptions", exceptions, func(v **recon.Verdict) pg.Columns { return l.row(d, *v) })
+}
+
+func (l *exceptionLog) row(d *dossier.Set, v *recon.Verdict) pg.Columns {
+	line := l.judge.Line(v)
+	body, _ := json.Marshal(&line) // a line holds nothing that can fail to encode
+	status, proposer, ended := OpenException, recon.Actor(""), time.Time{}
+	if v.State == recon.Explained {
+		status, ended = ExplainedException, line.Proposal.ApprovedAt
+	} else if line.Proposal != nil {
+		proposer = line.Proposal.By
+	}
+	return pg.Columns{
+		int64(l.Scope), string(line.ID), string(v.Key), int64(v.Anchor), int64(d.Home[v.Anchor]), string(status), string(v.Type),
+		pg.Date(v.Date), int64(line.Amount), int64(line.AtRisk), line.Owner, string(proposer),
+		line.Fingerprint, v.Basis(), v.Reason, string(body), l.judge.Now, pg.OptionalTime(ended),
+	}
+}
+
+// finish stores the records and their history. allOpen says that every open exception was judged.
+func (l *exceptionLog) finish(ctx context.Context, allOpen bool) error {
+	return pg.InTurn(
+		func() error { return l.PlanFreely(ctx) },
+		func() error { return l.addEnded(ctx, allOpen) },
+		func() error { return l.Exec(ctx, "record_exception_changes", l.Scope, l.judge.Now) },
+		func() error { return l.Exec(ctx, "record_exceptions") },
+	)
+}
+
+// addEnded adds those that were looked at and are exceptions no more, as cleared or as removed by a setting.
+func (l *exceptionLog) addEnded(ctx context.Context, allOpen bool) error {
+	var ended, wereOpen []recon.ExceptionID
+	var id recon.ExceptionID
+	var open bool
+	err := l.Each(ctx, "ended_exceptions", pg.Columns{l.Scope, allOpen, pg.Texts(l.lookedAt)}, pg.Columns{&id, &open}, func() {
+		if ended = append(ended, id); open {
+			wereOpen = append(wereOpen, id)
+		}
+	})
+	if err != nil || len(ended) == 0 {
+		return err
+	}
+	newest, change, err := lastSettings(ctx, l.Tx)
+	if err != nil {
+		return err
+	}
+	removed, err := l.removed(ctx, change, wereOpen)
+	if err != nil {
+		return err
+	}
+	settings := pg.ArrayOf(ended, func(id *recon.ExceptionID) string { return removed[*id] })
+	return l.Exec(ctx, "end_exceptions", l.Scope, l.judge.Now, pg.Texts(ended), pg.Texts(settings), newest)
+}

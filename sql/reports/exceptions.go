@@ -1,0 +1,112 @@
+package reports
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/pg"
+)
+
+// ExceptionStatus says whether an exception has ended, and how.
+type ExceptionStatus string
+
+// The statuses. One that is Cleared ended by itself, or by an approved tie or settlement.
+// One that is Removed would be open still, but for a change of settings.
+const (
+	OpenException      ExceptionStatus = "open"
+	ExplainedException ExceptionStatus = "explained"
+	ClearedException   ExceptionStatus = "cleared"
+	RemovedException   ExceptionStatus = "removed"
+)
+
+// Gone reports whether the item is an exception no more.
+func (s ExceptionStatus) Gone() bool { return s == ClearedException || s == RemovedException }
+
+// Exception is the record of one exception, as the last report or decision left it.
+type Exception struct {
+	// Line is what was wrong when it was last an exception, with its age as of today.
+	recon.Line
+	Status ExceptionStatus `json:"status"`
+	// Basis is what a decision on it must quote.
+	Basis     string    `json:"-"`
+	FirstSeen time.Time `json:"first_seen"`
+	EndedAt   time.Time `json:"ended_at,omitzero"`
+}
+
+// ExceptionOrder is a way to sort exceptions.
+type ExceptionOrder string
+
+// The orders. The worst are those with the most money at risk, and then the oldest.
+const (
+	WorstFirst   ExceptionOrder = "worst"
+	OldestFirst  ExceptionOrder = "oldest"
+	NewestFirst  ExceptionOrder = "newest"
+	LargestFirst ExceptionOrder = "amount"
+	ByType       ExceptionOrder = "type"
+)
+
+// ExceptionFilter picks exceptions. A field that is zero picks all.
+type ExceptionFilter struct {
+	ID     recon.ExceptionID
+	Status ExceptionStatus
+	Type   recon.ExceptionType
+	Owner  string
+	// Proposed picks those with a proposal that awaits a second person.
+	Proposed      bool
+	Days          recon.Range
+	Order         ExceptionOrder
+	Offset, Limit int
+}
+
+// Exceptions calls visit with each exception on one page of a list, and returns how many the whole
+// list has, or 0 if the page is past its end.
+func (s *Store) Exceptions(ctx context.Context, f ExceptionFilter, now time.Time, visit func(Exception)) (int, error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) (int, error) { return listExceptions(ctx, t, f, now, visit) })
+}
+
+func listExceptions(ctx context.Context, t *pg.Tx, f ExceptionFilter, now time.Time, visit func(Exception)) (total int, err error) {
+	var e Exception
+	var line sql.RawBytes
+	ages := map[recon.Range]int{}
+	args := pg.Columns{
+		t.Scope, pg.Storable(string(f.Status)), pg.Storable(string(f.Type)), recon.OneLine(pg.Storable(f.Owner)), f.Proposed,
+		pg.Date(f.Days.From), pg.Date(f.Days.To), pg.Storable(string(f.ID)), pg.Storable(string(f.Order)), max(f.Limit, 0), max(f.Offset, 0),
+	}
+	for err := range t.Scan(ctx, "list_exceptions", args, pg.Columns{&total, &e.Status, &e.Basis, &e.FirstSeen, (*pg.OptionalTime)(&e.EndedAt), &line}) {
+		if e.Line = (recon.Line{}); err == nil {
+			err = json.Unmarshal(line, &e.Line)
+		}
+		if err != nil {
+			return 0, err
+		}
+		open := recon.Range{From: e.Date, To: t.Rules.DateOf(now)}
+		if e.FirstSeen = e.FirstSeen.In(t.Rules.Zone); e.Status != OpenException {
+			e.EndedAt, e.AtRisk = e.EndedAt.In(t.Rules.Zone), 0
+			open.To = recon.DateOf(e.EndedAt)
+		}
+		if e.Status.Gone() {
+			e.Proposal = nil
+		}
+		if _, known := ages[open]; !known {
+			ages[open] = t.Rules.Match.Calendar.Age(open.From, open.To)
+		}
+		e.Age = ages[open]
+		visit(e)
+	}
+	return total, nil
+}
+
+// OpenByDay counts the open exceptions of each day, with their money at risk. Older ones count
+// toward the day before the range, and newer ones toward its last.
+func (s *Store) OpenByDay(ctx context.Context, days recon.Range) (map[recon.Date]recon.Total, error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) (map[recon.Date]recon.Total, error) {
+		totals := map[recon.Date]recon.Total{}
+		var day recon.Date
+		var total recon.Total
+		return totals, t.Each(ctx, "open_exceptions_by_day", pg.Columns{s.db.Scope, pg.Date(days.From), pg.Date(days.To)},
+			pg.Columns{(*pg.Date)(&day), &total.Count, &total.Amount}, func() { totals[day] = total })
+	})
+}

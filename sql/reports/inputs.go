@@ -1,0 +1,93 @@
+package reports
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/custody"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
+)
+
+func readInputs(ctx context.Context, t *pg.Tx, request Request) (recon.Inputs, error) {
+	inputs := recon.Inputs{Sources: []recon.Source{}, Stages: []recon.StageInput{}, Settings: request.Settings}
+	from, to := pg.Date(request.Days.From), pg.Date(request.Days.To)
+	var source recon.Source
+	var notOurs int
+	var otherOwner string
+	into := pg.Columns{&source.Kind, &source.Name, &source.SHA256, &source.LoadedAt, &source.Rows, &notOurs, &otherOwner,
+		(*pg.Date)(&source.Dates.From), (*pg.Date)(&source.Dates.To)}
+	err := t.Each(ctx, "report_sources", pg.Columns{t.Scope, from, to}, into, func() {
+		source.LoadedAt = source.LoadedAt.In(t.Rules.Zone).Truncate(time.Second)
+		inputs.Sources, inputs.ForeignEvents = append(inputs.Sources, source), inputs.ForeignEvents+notOurs
+		inputs.OtherOwner = max(inputs.OtherOwner, otherOwner)
+	})
+	if err != nil {
+		return inputs, err
+	}
+	for _, stage := range request.Stages {
+		at, err := ops.LastSuccess(ctx, t, stage)
+		if err != nil {
+			return inputs, err
+		}
+		inputs.Stages = append(inputs.Stages, recon.StageInput{Stage: stage, LastSuccess: at})
+	}
+	if inputs.Unloaded, err = unloadedDays(ctx, t, request.Days); err != nil {
+		return inputs, err
+	}
+	problems, err := pg.List[string](ctx, t, "report_problems", t.Scope, to, (request.Days.To + 1).Start(t.Rules.Zone))
+	if err != nil {
+		return inputs, err
+	}
+	overlaps, err := custody.EnvironmentProblems(ctx, t)
+	if err != nil {
+		return inputs, err
+	}
+	problems = append(problems, overlaps...)
+	late, err := lateStatements(ctx, t, request.Days.From)
+	inputs.Problems = append(append([]string{}, problems...), late...)
+	return inputs, err
+}
+
+// postedByDay sums the postings themselves, apart from the match, so that the proof checks it.
+func postedByDay(ctx context.Context, t *pg.Tx, days recon.Range) (map[recon.Date]recon.Total, error) {
+	posted := map[recon.Date]recon.Total{}
+	var day recon.Date
+	var total recon.Total
+	return posted, t.Each(ctx, "posted_by_day", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To)},
+		pg.Columns{(*pg.Date)(&day), &total.Count, &total.Amount}, func() { posted[day] = total })
+}
+
+func unloadedDays(ctx context.Context, t *pg.Tx, within recon.Range) (recon.Days, error) {
+	days := recon.Days{}
+	var day recon.Date
+	return days, t.Each(ctx, "unloaded_days", pg.Columns{t.Scope, pg.Date(within.From), pg.Date(within.To)}, pg.Columns{(*pg.Date)(&day)}, func() { days[day] = true })
+}
+
+// lateStatements says where a statement differs from a day before the range that was last
+// reported without it. Statements usually come after the night's report, and would otherwise be
+// compared only by a rerun that nobody knew to ask for.
+func lateStatements(ctx context.Context, t *pg.Tx, before recon.Date) (problems []string, err error) {
+	statement, err := dossier.Statement(ctx, t, recon.Range{From: before - dossier.LongestWaitForPostings, To: before - 1})
+	if err != nil || len(statement) == 0 {
+		return nil, err
+	}
+	var version int
+	var body []byte
+	stated := pg.Dates(slices.Compact(pg.ArrayOf(statement, func(line *recon.StatementLine) recon.Date { return line.Date })))
+	for err := range t.Scan(ctx, "days_as_reported", pg.Columns{t.Scope, stated}, pg.Columns{&version, &body}) {
+		var day recon.Day
+		if err == nil {
+			err = json.Unmarshal(body, &day)
+		}
+		if err != nil {
+			return nil, err
+		}
+		problems = append(problems, day.Contradictions(statement, version)...)
+	}
+	return problems, nil
+}

@@ -1,0 +1,91 @@
+-- name: newest_write
+SELECT greatest(0, (SELECT max(id) FROM mark WHERE scope_id = $1), (SELECT max(write) FROM news WHERE scope_id = $1));
+
+-- name: news_since
+SELECT kind, day FROM news WHERE scope_id = $1 AND day BETWEEN $2 AND $3 AND write > $4;
+
+-- name: earlier_reports
+-- The last version of this range, the last report to end before it does, and the last to give the
+-- day before it. Finance reads the nightly ones, so a rerun does not stand in for one of those.
+(SELECT 'revised', id, version, known_through, lines_id, body FROM report
+ WHERE scope_id = $1 AND last_day = $3 AND first_day = $2 ORDER BY version DESC LIMIT 1)
+UNION ALL
+(SELECT 'since', id, version, known_through, lines_id, body FROM report
+ WHERE scope_id = $1 AND last_day < $3 ORDER BY last_day DESC, nightly DESC, version DESC LIMIT 1)
+UNION ALL
+(SELECT 'prior', id, version, known_through, lines_id, body FROM report
+ WHERE scope_id = $1 AND last_day >= $2::date - 1 AND first_day < $2 ORDER BY nightly DESC, version DESC LIMIT 1);
+
+-- name: first_reported_day
+SELECT min(first_day) FROM report WHERE scope_id = $1;
+
+-- name: late_dossiers
+-- An explanation can lapse without a fact, when a grace period ends or the ledger comes in.
+SELECT dossiers FROM mark WHERE scope_id = $1 AND id > $2 AND first_day < $3
+UNION ALL
+SELECT coalesce(array_agg(dossier), '{}') FROM finding f
+WHERE scope_id = $1 AND date < $3 AND EXISTS (SELECT FROM decision d WHERE d.dossier = f.dossier);
+
+-- name: days_covered_before
+SELECT DISTINCT day FROM coverage
+WHERE scope_id = $1 AND batch_id < $2 AND batch_id NOT IN (SELECT batch_id FROM retraction WHERE id < $2);
+
+-- name: compare_exceptions
+SELECT count(*) FILTER (WHERE old.id IS NULL AND now.section = 'exceptions'), count(*) FILTER (WHERE now.id IS NULL)
+FROM (SELECT id, section FROM report_line WHERE report_id = $1 AND section IN ('exceptions', 'removed_by_settings')) AS now
+FULL JOIN (SELECT id FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id);
+
+-- name: add_changes
+WITH added AS (
+    INSERT INTO report_line (report_id, section, rank, date, amount, id, fingerprint, change, body)
+    SELECT $1, 'changes', coalesce(now.rank, old.rank), coalesce(now.date, old.date), coalesce(now.amount, old.amount), id, '',
+           CASE WHEN old.id IS NULL THEN 'new' WHEN now.id IS NULL THEN 'cleared' WHEN now.section = 'exceptions' THEN 'changed' ELSE 'removed' END,
+           coalesce(now.body, old.body)
+    FROM (SELECT * FROM report_line WHERE report_id = $1 AND section IN ('exceptions', 'removed_by_settings')) AS now
+    FULL JOIN (SELECT * FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id)
+    WHERE CASE now.section WHEN 'removed_by_settings' THEN old.id IS NOT NULL ELSE now.fingerprint IS DISTINCT FROM old.fingerprint END
+    RETURNING change)
+SELECT count(*) FILTER (WHERE change = 'new'), count(*) FILTER (WHERE change = 'cleared'), count(*) FILTER (WHERE change = 'changed'),
+       count(*) FILTER (WHERE change = 'removed')
+FROM added;
+
+-- name: digest_lines
+-- $2 picks the changes, or else all the other lines. Its suggestions are found as in report_lines.
+SELECT coalesce(sha256(string_agg(
+           sha256(convert_to(concat_ws(' ', l.section, l.id, l.rank, l.date - DATE '1970-01-01', l.amount, l.fingerprint,
+                                       l.change, l.body, s.candidates, s.label), 'UTF8')),
+           '' ORDER BY l.section COLLATE "C", l.id)), '')
+FROM report_line l
+LEFT JOIN LATERAL (SELECT * FROM report_suggestion WHERE l.section <> 'matched' AND report_id = l.report_id AND id = l.id LIMIT 1) AS s ON true
+WHERE l.report_id = $1 AND (l.section = 'changes') = $2;
+
+-- name: stored_reports
+SELECT r.id, r.lines_id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.record_sha256,
+       coalesce(first.actor, ''), first.at, coalesce(second.actor, ''), second.at,
+       (SELECT coalesce(max(version), 0) FROM report later
+        WHERE later.scope_id = $1 AND later.version > r.version AND later.first_day = r.first_day
+          AND (later.last_day = r.last_day OR later.nightly AND r.nightly)),
+       r.known_through
+FROM report r
+LEFT JOIN signature first ON first.report_id = r.id AND first.place = 1
+LEFT JOIN signature second ON second.report_id = r.id AND second.place = 2
+WHERE r.scope_id = $1 AND ($2::bigint = 0 OR r.version = $2) AND ($3::bigint = 0 OR r.version < $3)
+  AND ($4 = '' OR r.sha256 = $4) AND (r.nightly OR NOT $5)
+ORDER BY r.version DESC LIMIT nullif($6::bigint, 0);
+
+-- name: add_signature
+INSERT INTO signature (report_id, place, actor, at) SELECT $1, count(*) + 1, $2, $3 FROM signature WHERE report_id = $1;
+
+-- name: days_as_reported
+-- Each of the days $2, as the last version to give it has it.
+SELECT r.version, r.body -> 'days' -> (day - r.first_day)
+FROM unnest($2::date[]) AS day,
+     LATERAL (SELECT * FROM report WHERE scope_id = $1 AND day BETWEEN first_day AND last_day ORDER BY version + 0 DESC LIMIT 1) AS r
+ORDER BY day;
+
+-- name: half_signed_reports
+SELECT version FROM report r
+WHERE scope_id = $1 AND (SELECT count(*) FROM signature WHERE report_id = r.id) = 1 ORDER BY version DESC;
+
+-- name: last_nightly_report
+SELECT body FROM report WHERE scope_id = $1 AND nightly ORDER BY version DESC LIMIT 1;

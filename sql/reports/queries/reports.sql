@@ -1,0 +1,88 @@
+-- name: unloaded_days
+SELECT named_day FROM inbox_file WHERE scope_id = $1 AND problem <> '' AND named_day BETWEEN $2 AND $3;
+
+-- name: begin_findings
+CREATE TEMPORARY TABLE open_item (LIKE finding) ON COMMIT DROP;
+
+-- name: copy_findings
+COPY open_item (scope_id, id, dossier, anchor, state, type, date, amount, pair, is_posting, label) FROM STDIN;
+
+-- name: analyze_findings
+-- The index is for when stale statistics have the findings pass for a handful.
+CREATE INDEX ON open_item (id);
+ANALYZE open_item;
+
+-- name: replace_findings
+-- Every finding was judged again, so one that is not open now has cleared. The snapshot sees only
+-- the marks that were judged: those committed since then stay as they are.
+WITH cleared AS (
+    DELETE FROM finding f WHERE scope_id = $1 AND NOT EXISTS (SELECT FROM open_item o WHERE o.id = f.id)),
+judged AS (
+    UPDATE mark SET judged = true WHERE scope_id = $1 AND NOT judged)
+INSERT INTO finding AS f SELECT * FROM open_item
+ON CONFLICT (scope_id, id) DO UPDATE
+SET (dossier, anchor, state, type, date, amount, pair, is_posting, label)
+  = (excluded.dossier, excluded.anchor, excluded.state, excluded.type, excluded.date, excluded.amount, excluded.pair, excluded.is_posting, excluded.label)
+WHERE (f.*) IS DISTINCT FROM (excluded.*);
+
+-- name: unique_pairs
+SELECT array_agg(dossier) FROM finding WHERE scope_id = $1 AND pair IS NOT NULL
+GROUP BY pair HAVING count(*) = 2 AND count(*) FILTER (WHERE is_posting) = 1;
+
+-- name: add_suggestions
+INSERT INTO report_suggestion (report_id, id, candidates, label)
+SELECT $1, id, candidates, other
+FROM (SELECT id,
+             CASE WHEN is_posting THEN count(*) FILTER (WHERE NOT is_posting) OVER same
+                  ELSE count(*) FILTER (WHERE is_posting) OVER same END AS candidates,
+             CASE WHEN is_posting THEN min(label COLLATE "C") FILTER (WHERE NOT is_posting) OVER same
+                  ELSE min(label COLLATE "C") FILTER (WHERE is_posting) OVER same END AS other
+      FROM open_item WHERE pair IS NOT NULL WINDOW same AS (PARTITION BY pair)) AS paired
+WHERE candidates > 0;
+
+-- name: copy_report_lines
+COPY report_line (report_id, section, rank, date, amount, id, fingerprint, body) FROM STDIN;
+
+-- name: report_lines
+-- No statistics know a new report, so it passes for one row, and a plain join would read all of one
+-- side for each row of the other. LIMIT makes each a probe of the index. A matched item has no suggestion.
+SELECT l.body, coalesce(s.candidates, 0), coalesce(s.label, ''), l.section = 'exceptions' AND old.id IS NULL, l.change
+FROM report_line l
+LEFT JOIN LATERAL (SELECT * FROM report_suggestion WHERE $2 <> 'matched' AND report_id = $1 AND id = l.id LIMIT 1) AS s ON true
+LEFT JOIN LATERAL (SELECT id FROM report_line WHERE $2 = 'exceptions' AND report_id = $3 AND section = 'exceptions' AND id = l.id LIMIT 1) AS old ON true
+WHERE l.report_id = $1 AND l.section = $2
+ORDER BY l.rank, l.date, l.amount DESC, l.id;
+
+-- name: posted_by_day
+SELECT post_date, count(*), sum(amount) FROM posting
+WHERE post_date BETWEEN $2 AND $3 AND scope_id = $1 AND withdrawn_by IS NULL GROUP BY post_date;
+
+-- name: report_sources
+SELECT kind, name, sha256, loaded_at, row_count, not_ours, other_owner, first_day, last_day
+FROM batch WHERE scope_id = $1 AND kind <> 'page' AND last_day >= $2 AND first_day <= $3 AND id NOT IN (SELECT batch_id FROM retraction)
+UNION ALL
+SELECT 'events', format('%s page%s from %s', count(*), CASE WHEN count(*) > 1 THEN 's' END, name), '', max(loaded_at), sum(added), sum(not_ours), max(other_owner), min(first_day), max(last_day)
+FROM batch WHERE scope_id = $1 AND kind = 'page' AND last_day >= $2 AND first_day <= $3 GROUP BY name
+ORDER BY 1, 8, 2, 3;
+
+-- name: report_problems
+SELECT format('The ledger file %s was not loaded: %s', name, problem) FROM inbox_file WHERE scope_id = $1 AND problem <> ''
+UNION ALL
+SELECT format('The ledger file %s has changed, and no longer holds some postings that import %s brought. They still count: if they are wrong, run `payrecon ledger retract %2$s`.', name, id)
+FROM outdated_import JOIN batch ON id = batch_id WHERE scope_id = $1 AND id NOT IN (SELECT batch_id FROM retraction)
+UNION ALL
+SELECT format('A page of events could not be read in full, and is kept as batch %s: %s', id, problem)
+FROM unreadable_batch WHERE scope_id = $1 AND first_day <= $2::date + 1
+UNION ALL
+SELECT format('Staged rows that dispatch has not read yet are not in this report: %s.', count(*))
+FROM transfer_staging s JOIN scope ON (routing_number, scope.environment) = (institution, s.environment)
+WHERE scope.id = $1 AND state = 'new' AND staged_at < $3 HAVING count(*) > 0
+ORDER BY 1;
+
+-- name: next_report_version
+SELECT coalesce(max(version), 0) + 1 FROM report WHERE scope_id = $1;
+
+-- name: add_report
+INSERT INTO report (id, scope_id, version, first_day, last_day, issued_at, body, format, sha256,
+                    record_sha256, nightly, known_through, since_id, lines_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);

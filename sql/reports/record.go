@@ -1,0 +1,176 @@
+package reports
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"payrecon/recon"
+	"payrecon/sql/pg"
+)
+
+// ErrNoSuchReport means that the institution has no report with that version.
+var ErrNoSuchReport = errors.New("there is no such report")
+
+// Record is an issued version, without its lines.
+type Record struct {
+	recon.Report
+	Nightly bool `json:"nightly"`
+	// FileFormat and SHA256 are those of the file that it was issued as.
+	FileFormat string        `json:"file_format"`
+	SHA256     string        `json:"sha256"`
+	SignOff    recon.SignOff `json:"sign_off"`
+
+	lineSource
+	knownThrough recon.FactID
+	body         []byte
+	digest       string
+}
+
+// Clean reports whether the version was clean when it was issued, and is not out of date.
+func (r Record) Clean() bool { return r.Report.Clean() && !r.SignOff.OutOfDate() }
+
+// Filter picks reports. A field that is zero picks all.
+type Filter struct {
+	Version int
+	// Before is for paging: it picks the versions below it.
+	Before  int
+	SHA256  string
+	Nightly bool
+	Limit   int
+}
+
+// List lists issued versions, newest first.
+func (s *Store) List(ctx context.Context, f Filter) ([]Record, error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]Record, error) { return listReports(ctx, t, f) })
+}
+
+// LastNight is the latest nightly report, or the rerun that superseded it. It is nil before the first.
+func (s *Store) LastNight(ctx context.Context) (*Record, error) {
+	found, err := s.List(ctx, Filter{Nightly: true, Limit: 1})
+	if len(found) > 0 && found[0].SignOff.SupersededBy != 0 {
+		found, err = s.List(ctx, Filter{Version: found[0].SignOff.SupersededBy})
+	}
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], err
+}
+
+func listReports(ctx context.Context, t *pg.Tx, f Filter) ([]Record, error) {
+	records := []Record{}
+	var r Record
+	var first, second recon.Signature
+	given := func(s recon.Signature) *recon.Signature {
+		if s.At = s.At.In(t.Rules.Zone); s.Actor == "" {
+			return nil
+		}
+		return &s
+	}
+	into := pg.Columns{
+		&r.id, &r.lines, &r.since, &r.body, &r.Nightly, &r.FileFormat, &r.SHA256, &r.digest,
+		&first.Actor, (*pg.OptionalTime)(&first.At), &second.Actor, (*pg.OptionalTime)(&second.At), &r.SignOff.SupersededBy, &r.knownThrough,
+	}
+	for err := range t.Scan(ctx, "stored_reports", pg.Columns{t.Scope, f.Version, f.Before, pg.Storable(f.SHA256), f.Nightly, max(f.Limit, 0)}, into) {
+		if r.Report = (recon.Report{}); err == nil {
+			err = json.Unmarshal(r.body, &r.Report)
+		}
+		if err != nil {
+			return nil, err
+		}
+		r.SignOff.Preparer, r.SignOff.Reviewer, r.IssuedAt = given(first), given(second), r.IssuedAt.In(t.Rules.Zone)
+		records = append(records, r)
+	}
+	for i := range records {
+		news, err := newsSince(ctx, t, records[i].knownThrough, records[i].Range)
+		if err != nil {
+			return nil, err
+		}
+		records[i].SignOff = records[i].SignOff.Since(news)
+	}
+	return records, nil
+}
+
+func findReport(ctx context.Context, t *pg.Tx, version int) (Record, error) {
+	if version > 0 {
+		if records, err := listReports(ctx, t, Filter{Version: version}); err != nil {
+			return Record{}, err
+		} else if len(records) > 0 {
+			return records[0], nil
+		}
+	}
+	return Record{}, fmt.Errorf("%w as version %d", ErrNoSuchReport, version)
+}
+
+// OpenReport is an issued version with the way to its lines and its file.
+type OpenReport struct {
+	Record
+	t *pg.Tx
+}
+
+// ReadReport calls read with one version.
+func (s *Store) ReadReport(ctx context.Context, version int, read func(OpenReport) error) error {
+	return s.db.Transact(ctx, func(t *pg.Tx) error {
+		record, err := findReport(ctx, t, version)
+		if err != nil {
+			return err
+		}
+		return read(OpenReport{record, t})
+	})
+}
+
+// Section streams one of the report's lists, in order. Only one can be open at a time.
+func (r OpenReport) Section(ctx context.Context, section recon.Section) iter.Seq2[recon.Line, error] {
+	return readSection(ctx, r.t, r.lineSource, section)
+}
+
+// CopyFile writes out the file that was issued. It fails, after writing it, if that has been altered.
+func (r OpenReport) CopyFile(ctx context.Context, to io.Writer) error {
+	hash := sha256.New()
+	if err := r.t.CopyRaw(ctx, io.MultiWriter(to, hash), r.id); err != nil {
+		return err
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != r.SHA256 {
+		return recon.Refusal(fmt.Sprintf("the stored file of version %d no longer has the SHA-256 that it was issued with", r.Version))
+	}
+	return nil
+}
+
+// Verify fails if anything stored for the version is not as it was issued.
+func (r OpenReport) Verify(ctx context.Context) error {
+	return errors.Join(r.CopyFile(ctx, io.Discard), r.VerifyRecord(ctx))
+}
+
+// VerifyRecord fails if the report's figures or lines have been altered.
+func (r OpenReport) VerifyRecord(ctx context.Context) error {
+	digest, err := recordDigest(ctx, r.t, r.lineSource, r.body)
+	if err == nil && digest != r.digest {
+		err = recon.Refusal(fmt.Sprintf("the stored figures or lines of version %d are not those that it was issued with", r.Version))
+	}
+	return err
+}
+
+func recordDigest(ctx context.Context, t *pg.Tx, from lineSource, body []byte) (string, error) {
+	var lines, changes []byte
+	err := t.Get(ctx, &lines, "digest_lines", from.lines, false)
+	if err == nil {
+		err = t.Get(ctx, &changes, "digest_lines", from.id, true)
+	}
+	sum := sha256.Sum256(slices.Concat(lines, changes, body))
+	return hex.EncodeToString(sum[:]), err
+}
+
+// newsSince gives what has come for some days after the write that a report knew last.
+func newsSince(ctx context.Context, t *pg.Tx, knownThrough recon.FactID, days recon.Range) (recon.News, error) {
+	news := recon.News{}
+	var kind recon.NewsKind
+	var day recon.Date
+	return news, t.Each(ctx, "news_since", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To), knownThrough},
+		pg.Columns{&kind, (*pg.Date)(&day)}, func() { news.Add(kind, day) })
+}
