@@ -6,17 +6,19 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/pay"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 )
 
-func (b *bench) act(kind recon.ObservationKind, ids ...string) (Effect, error) {
+func (b *bench) act(kind recon.ObservationKind, ids ...string) (pay.Effect, error) {
 	b.t.Helper()
 	var transfers []recon.FactID
 	for _, id := range ids {
 		transfers = append(transfers, b.item(id).Transfer.ID)
 	}
-	return b.Act(b.t.Context(), Action{Kind: kind, By: "operator", Reason: "asked to"}, transfers)
+	return b.Pay().Act(b.t.Context(), pay.Action{Kind: kind, By: "operator", Reason: "asked to"}, transfers)
 }
 
 // lose sends n payments under some faults, and polls until any that lookups miss is absent.
@@ -28,9 +30,9 @@ func (b *bench) lose(n int, faults ...simulator.Fault) {
 	}
 	b.sim.SetFaults(simulator.Faults{Rates: rates, HiddenFor: time.Hour})
 	b.queue(n)
-	b.attempt(Dispatch)
+	b.attempt(job.Dispatch)
 	for range 3 {
-		b.run(Poll)
+		b.run(job.Poll)
 		b.clock.advance(8 * time.Minute)
 	}
 }
@@ -64,7 +66,7 @@ func TestAReleaseLeavesWhatWasCancelledWhileAPersonWasAsked(t *testing.T) {
 	b := newBench(t)
 	b.PayCenter.Limits.MaxAmount = 1
 	b.queue(2)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	must(b.act(recon.Cancel, firstID))
 	mentions(t, must(b.act(recon.Release, firstID, "PAY-000002")).Refused, "it was cancelled")
 	equal(t, "statuses", b.statuses(), map[string]int{"cancelled/none": 1, "queued/none": 1})
@@ -76,17 +78,17 @@ func TestAPauseInMidRunLetsNoOtherRequestBegin(t *testing.T) {
 	b.PayCenter.Concurrency = 1
 	b.answerPayments(func(n int, _ http.ResponseWriter, pay func()) {
 		if n == 2 {
-			equal(t, "pausing", b.Custody.Pause(t.Context(), "operator", "a wrong file", b.Now()), nil)
+			equal(t, "pausing", b.Custody.Pause(t.Context(), "operator", "a wrong file", b.Clock()), nil)
 		}
 		pay()
 	})
 	b.queue(5)
-	run := b.attempt(Dispatch)
+	run := b.attempt(job.Dispatch)
 	equal(t, "result", run.Result, ops.Skipped)
 	mentions(t, run.Message, "paused by operator", "a wrong file")
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 2, "queued/none": 3})
-	must(b.Resume(t.Context(), "operator", "checked"))
-	b.run(Dispatch)
+	must(b.Pay().Resume(t.Context(), "operator", "checked"))
+	b.run(job.Dispatch)
 	equal(t, "posts", b.traffic().Posts, 5)
 }
 
@@ -95,7 +97,7 @@ func TestAManualActionIsListedInEachVersionThatFinanceMaySign(t *testing.T) {
 	b := newBench(t)
 	b.night(tuesday + 1)
 	b.clock.advance(time.Minute)
-	check(t, b.Custody.Pause(t.Context(), "operator", "a wrong file", b.Now()))
+	check(t, b.Custody.Pause(t.Context(), "operator", "a wrong file", b.Clock()))
 	equal(t, "a rerun", len(b.report(tuesday-1, tuesday-1).Actions), 1)
 	equal(t, "the rerun that replaces it", len(b.report(tuesday-1, tuesday-1).Actions), 1)
 	equal(t, "a rerun of another day", len(b.report(tuesday, tuesday).Actions), 0)

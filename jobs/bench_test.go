@@ -25,8 +25,12 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/fixtures/simulator"
-	"payrecon/jobs/internal/ees"
-	"payrecon/jobs/internal/paycenter"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/pay"
+	"payrecon/jobs/internal/publish"
+	"payrecon/jobs/internal/wire/ees"
+	"payrecon/jobs/internal/wire/paycenter"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
@@ -78,20 +82,19 @@ func newBenchOn(t *testing.T, config simulator.Config) *bench {
 	}
 	check(t, toml.Unmarshal([]byte(b.sim.Settings("")), &settings))
 	urls, secrets := b.sim.URLs(), b.sim.Secrets()
-	b.Jobs = Jobs{Now: b.clock.now, Log: slog.New(slog.NewTextHandler(b.log, nil)), Config: Config{
-		PayCenter: PayCenterConfig{
+	b.Jobs = Jobs{Env: job.Env{Clock: b.clock.now, Log: slog.New(slog.NewTextHandler(b.log, nil))}, Config: Config{
+		PayCenter: pay.Config{
 			Config: paycenter.Config{
 				URL: urls.PayCenter, ClientID: settings.PayCenter.ClientID, Secret: secrets["PAYRECON_PAYCENTER_SECRET"],
 				Institution: benchRules().Institution, Concurrency: 4,
 			},
 			Send: true, RetryWait: time.Millisecond, Limits: recon.Limits{MaxQueueAge: 72 * time.Hour},
 		},
-		EES: ees.Config{
+		Config: ingest.Config{EES: ees.Config{
 			URL: urls.EES, SubscriptionID: settings.EES.SubscriptionID,
 			Username: settings.EES.Username, Password: secrets["PAYRECON_EES_PASSWORD"],
-		},
-		Ledger:    LedgerConfig{Inbox: t.TempDir()},
-		Reporting: ReportConfig{Dir: t.TempDir()},
+		}, Ledger: ingest.LedgerConfig{Inbox: t.TempDir()}},
+		Reporting: publish.Config{Dir: t.TempDir()},
 	}}
 	b.useNewDatabase()
 	return b
@@ -124,7 +127,7 @@ func (b *bench) reopen(change func(*recon.Rules)) {
 	opened, err := pg.Open(b.t.Context(), b.databaseURL, rules)
 	check(b.t, err)
 	b.t.Cleanup(func() { opened.Close() })
-	b.Stores = StoresIn(opened)
+	b.Use(opened)
 	b.Custody.KeepMarkIn(b.markDir)
 }
 
@@ -172,22 +175,22 @@ func (b *bench) stage(requests ...simulator.Request) {
 			INSERT INTO payrecon.transfer_staging (institution, environment, staged_at, business_id, amount, fee, debtor_name,
 				debtor_account, debtor_account_type, creditor_name, creditor_account, creditor_routing, notes)
 			VALUES ($1, $2, $3, $4, $5, nullif($6::numeric, 0), $7, $8, $9, $10, $11, $12, $13)`,
-			simulator.RoutingNumber, simulator.Environment, b.Now(), r.BusinessID, r.Amount.String(), r.Fee.String(), r.DebtorName,
+			simulator.RoutingNumber, simulator.Environment, b.Clock(), r.BusinessID, r.Amount.String(), r.Fee.String(), r.DebtorName,
 			r.DebtorAccount, r.DebtorAccountType, r.CreditorName, r.CreditorAccount, r.CreditorRouting, r.Notes)
 		check(b.t, err)
 	}
 }
 
 // attempt runs one stage, however that ends.
-func (b *bench) attempt(stage Stage) ops.Run {
+func (b *bench) attempt(stage job.Stage) ops.Run {
 	b.t.Helper()
-	result, err := b.Run(b.t.Context(), RunRequest{Stages: []Stage{stage}})
+	result, err := b.Run(b.t.Context(), RunRequest{Stages: []job.Stage{stage}})
 	check(b.t, err)
 	return result.Stages[0]
 }
 
 // run runs these stages, or all, and none may fail.
-func (b *bench) run(stages ...Stage) RunResult {
+func (b *bench) run(stages ...job.Stage) RunResult {
 	b.t.Helper()
 	result, err := b.Run(b.t.Context(), RunRequest{Stages: stages})
 	check(b.t, err)
@@ -259,15 +262,15 @@ type jsonReport struct {
 func (b *bench) report(from, to recon.Date) (report jsonReport) {
 	b.t.Helper()
 	var file bytes.Buffer
-	_, err := b.Report(b.t.Context(), ReportRequest{Days: recon.Range{From: from, To: to}, Format: exporters.JSON, To: Destination{Out: &file}})
+	_, err := b.Publish().Report(b.t.Context(), publish.Request{Days: recon.Range{From: from, To: to}, Format: exporters.JSON, To: publish.Destination{Out: &file}})
 	check(b.t, err)
 	check(b.t, json.Unmarshal(file.Bytes(), &report))
 	return report
 }
 
 // input is a file with these lines.
-func (b *bench) input(name string, lines ...string) *Input {
-	in := must(ReadInput(name, strings.NewReader(strings.Join(lines, "\n")+"\n")))
+func (b *bench) input(name string, lines ...string) *ingest.Input {
+	in := must(ingest.ReadInput(name, strings.NewReader(strings.Join(lines, "\n")+"\n")))
 	b.t.Cleanup(func() { in.Close() })
 	return in
 }

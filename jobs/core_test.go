@@ -16,7 +16,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"payrecon/fixtures/simulator"
-	"payrecon/jobs/internal/jxchange"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/wire/jxchange"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -33,7 +35,7 @@ func (b *bench) useCore(operation simulator.Operation, oauth bool) {
 	check(b.t, toml.Unmarshal([]byte(b.sim.SettingsFor(simulator.Options{History: simulator.GLHistSrch, OAuth: oauth})), &settings))
 	s, secrets := settings.Ledger.JXchange, b.sim.Secrets()
 	b.Ledger.ClosedAt = 5 * time.Hour
-	b.Ledger.JXchange = CoreConfig{RetryWait: time.Microsecond, Config: jxchange.Config{
+	b.Ledger.JXchange = ingest.CoreConfig{RetryWait: time.Microsecond, Config: jxchange.Config{
 		URL: s["url"], Username: s["username"], Password: secrets["PAYRECON_JXCHANGE_PASSWORD"],
 		TokenURL: s["token_url"], ClientID: s["client_id"], Secret: secrets["PAYRECON_JXCHANGE_SECRET"],
 		Environment: s["environment"], ConsumerName: s["consumer_name"], ConsumerProduct: s["consumer_product"], PageSize: 2,
@@ -50,9 +52,9 @@ func (b *bench) morning(day recon.Date) { b.clock.set(day.Start(newYork).Add(5 *
 // pay sends n payments, and takes in their events.
 func (b *bench) pay(n int) []simulator.Request {
 	requests := b.queue(n)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.clock.advance(10 * time.Minute)
-	b.run(Pull, Poll)
+	b.run(job.Pull, job.Poll)
 	return requests
 }
 
@@ -69,10 +71,10 @@ func (b *bench) searchesOf(work func()) (searches []string) {
 	return searches
 }
 
-func (b *bench) fetch() []string { return b.searchesOf(func() { b.run(Ledger) }) }
+func (b *bench) fetch() []string { return b.searchesOf(func() { b.run(job.Ledger) }) }
 
 func (b *bench) retract(im store.LedgerImport) {
-	must(b.Store.Retract(b.t.Context(), im.ID, "preparer", "a test", b.now()))
+	must(b.Store.Retract(b.t.Context(), im.ID, "preparer", "a test", b.Now()))
 }
 
 // refuse has the core answer searches of one account with a fault, until the result is set to false.
@@ -108,7 +110,7 @@ func playWeek(t *testing.T, prepare, ledger func(*bench)) (*bench, jsonReport) {
 			b.pay(7)
 		}
 		b.morning(day + 1)
-		b.run(Pull, Poll)
+		b.run(job.Pull, job.Poll)
 		ledger(b)
 	}
 	return b, b.report(tuesday, tuesday+7)
@@ -134,7 +136,7 @@ func TestAWeekGivesTheSameReportFromFilesAndFromTheCore(t *testing.T) {
 			t.Parallel()
 			files, want := playWeek(t,
 				func(b *bench) { b.Ledger.Files.Settlement = view == simulator.Settlement; b.reopen(fromTuesday) },
-				func(b *bench) { must(b.sim.WriteExportsOf(view, b.Ledger.Inbox)); b.run(Ledger) })
+				func(b *bench) { must(b.sim.WriteExportsOf(view, b.Ledger.Inbox)); b.run(job.Ledger) })
 			if !want.Complete || len(want.Exceptions) < len(simulator.BreakTypes())-1 {
 				t.Fatalf("the files gave %v", want.findings())
 			}
@@ -154,12 +156,12 @@ func TestAWeekGivesTheSameReportFromFilesAndFromTheCore(t *testing.T) {
 				func(b *bench) {
 					if (b.Today()-tuesday)%2 == 1 {
 						b.fail(simulator.HistoryFaults()...)
-						failures += b.attempt(Ledger).Counts["failed_days"]
+						failures += b.attempt(job.Ledger).Counts["failed_days"]
 						b.sim.SetFaults(simulator.Faults{Rates: map[simulator.Fault]float64{simulator.HistoryPageFailed: 0.2, simulator.HistoryShifted: 0.2}})
-						b.attempt(Ledger)
+						b.attempt(job.Ledger)
 						b.fail()
 					}
-					b.run(Ledger)
+					b.run(job.Ledger)
 				})
 			equal(t, "the report", got.findings(), want.findings())
 			equal(t, "days failed", failures > 0, true)
@@ -179,13 +181,13 @@ func TestADayIsFetchedOnceItHasClosedAndOnlyIfAllOfItArrives(t *testing.T) {
 	b.clock.advance(time.Second)
 	for _, fault := range simulator.HistoryFaults() {
 		b.fail(fault)
-		mentions(t, b.attempt(Ledger).Message, "2026-06-02 was not fetched")
+		mentions(t, b.attempt(job.Ledger).Message, "2026-06-02 was not fetched")
 		equal(t, "covered", b.covered(), "")
 		equal(t, "postings", b.column("SELECT id FROM payrecon.posting"), nil)
 	}
 	b.fail()
 	b.deliver("bad.csv", "junk")
-	mentions(t, b.attempt(Ledger).Message, "bad.csv")
+	mentions(t, b.attempt(job.Ledger).Message, "bad.csv")
 	equal(t, "covered in spite of the inbox", b.covered(), "2026-06-02")
 
 	var raw strings.Builder
@@ -224,7 +226,7 @@ func TestAnAccountSeenLateIsFetchedOnceAndAgainIfRetracted(t *testing.T) {
 	equal(t, "searches of two debtors on two days", len(first), 4)
 	equal(t, "covered", b.covered(), "2026-06-02 to 2026-06-04")
 
-	b.run(Pull, Poll)
+	b.run(job.Pull, job.Poll)
 	equal(t, "a report before the next fetch is complete", b.report(tuesday, tuesday+2).Complete, false)
 	equal(t, "covered once the payment is known", b.covered(), "2026-06-04")
 	account := b.column("SELECT creditor_account FROM payrecon.event WHERE act_type = 'CrPmt'")[0]
@@ -275,15 +277,15 @@ func TestARefusedAccountHoldsUpItsOwnDaysUntilTheBankActs(t *testing.T) {
 			account := b.pay(3)[0].DebtorAccount
 			refusing := b.refuse(account, c.words)
 			b.morning(tuesday + 3)
-			message := b.attempt(Ledger).Message
+			message := b.attempt(job.Ledger).Message
 			mentions(t, message, "2026-06-02 was not fetched", recon.Account(account).String(), name)
 			equal(t, "the account shows in full", strings.Contains(message+b.log.String(), account), false)
 			equal(t, "covered", b.covered(), "2026-06-04")
 			equal(t, "postings", b.column("SELECT id FROM payrecon.posting"), nil)
-			equal(t, "searches of other accounts on the next run", b.searchesOf(func() { b.attempt(Ledger) }), nil)
+			equal(t, "searches of other accounts on the next run", b.searchesOf(func() { b.attempt(job.Ledger) }), nil)
 
 			c.wayOut(b, refusing)
-			b.run(Pull, Poll, Ledger)
+			b.run(job.Pull, job.Poll, job.Ledger)
 			report := b.report(tuesday, tuesday+2)
 			equal(t, "complete", report.Complete, true)
 			equal(t, "clean", report.Clean(), c.clean)
@@ -299,7 +301,7 @@ func TestAFileAndAFetchNeverDoubleADay(t *testing.T) {
 	b.morning(tuesday + 1)
 	b.fetch()
 	must(b.sim.WriteExportsOf(simulator.Settlement, b.Ledger.Inbox))
-	mentions(t, b.attempt(Ledger).Message, "ledger-2026-06-02.csv was not loaded", "would count twice")
+	mentions(t, b.attempt(job.Ledger).Message, "ledger-2026-06-02.csv was not loaded", "would count twice")
 	b.retract(must(b.Store.LedgerImports(t.Context()))[0])
 	equal(t, "searches once a file covers the day", b.fetch(), nil)
 	equal(t, "postings", b.report(tuesday, tuesday).Inputs.Postings.Count, len(b.sim.Books().Postings))
@@ -313,7 +315,7 @@ func TestAFileWithTheCoresIDsAddsNothingToAFetch(t *testing.T) {
 	b.morning(tuesday + 1)
 	b.fetch()
 	must(b.sim.WriteExportsOf(simulator.AllActivity, b.Ledger.Inbox))
-	counts := b.run(Ledger).Stages[0].Counts
+	counts := b.run(job.Ledger).Stages[0].Counts
 	equal(t, "files and new postings", []int{counts["files"], counts["postings"]}, []int{1, 0})
 }
 
@@ -327,7 +329,7 @@ func TestAFileCanBeImportedDuringAFetchAndThenStandsAlone(t *testing.T) {
 	importFile := sync.OnceValue(func() error {
 		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 		defer cancel()
-		_, err := b.ImportLedger(ctx, file, LedgerOptions{})
+		_, err := b.Ingest().ImportLedger(ctx, file, ingest.LedgerOptions{})
 		return err
 	})
 	b.intercept(&b.Ledger.JXchange.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
@@ -18,6 +20,9 @@ import (
 )
 
 const firstID = "PAY-000001"
+
+// failuresToStop is as the manual has it.
+const failuresToStop = 10
 
 func isPayment(r *http.Request) bool {
 	return r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "credit-transfers")
@@ -82,7 +87,7 @@ func TestEachAnswerToAPostGivesItsSubmission(t *testing.T) {
 	})
 	for i, a := range answers {
 		id := b.queue(1)[0].BusinessID
-		equal(t, fmt.Sprint("failed after ", a.status, a.body), b.attempt(Dispatch).Result == ops.Failed, a.want == recon.Queued)
+		equal(t, fmt.Sprint("failed after ", a.status, a.body), b.attempt(job.Dispatch).Result == ops.Failed, a.want == recon.Queued)
 		equal(t, fmt.Sprint("after ", a.status, a.body), b.item(id).Status.Submission, a.want)
 		equal(t, "POSTs", int(posts.Load()), i+1)
 	}
@@ -92,12 +97,12 @@ func TestARestoredBackupPaysNothingAgain(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	requests := b.queue(3)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 
 	b.useNewDatabase()
 	requests[2].Amount++
 	b.stage(requests...)
-	equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "admitted=3 already_sent=3")
+	equal(t, "counts", b.run(job.Dispatch).Stages[0].Counts.String(), "admitted=3 already_sent=3")
 	equal(t, "POSTs", b.traffic().Posts, 3)
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 2, "submitted/conflict": 1})
 }
@@ -113,12 +118,12 @@ func TestAFailedLookupSendsNothingAndLeavesNoDoubt(t *testing.T) {
 		next.ServeHTTP(w, r)
 	})
 	b.queue(1)
-	mentions(t, b.attempt(Dispatch).Message, "1 left in the queue")
+	mentions(t, b.attempt(job.Dispatch).Message, "1 left in the queue")
 	equal(t, "statuses", b.statuses(), map[string]int{"queued/none": 1})
 	equal(t, "attempts and POSTs", b.item(firstID).Status.Attempts+b.traffic().Posts, 0)
 
 	b.queue(2)
-	mentions(t, b.attempt(Dispatch).Message, "stopped after 10 failures")
+	mentions(t, b.attempt(job.Dispatch).Message, "stopped after 10 failures")
 	equal(t, "statuses at the stop", b.statuses(), map[string]int{"queued/none": 3})
 }
 
@@ -131,12 +136,12 @@ func TestWithoutSendRowsAreAdmittedAndHeldWhenLate(t *testing.T) {
 	b.queue(1)
 	b.clock.advance(72 * time.Hour)
 
-	equal(t, "result", b.attempt(Dispatch).Result, ops.Skipped)
+	equal(t, "result", b.attempt(job.Dispatch).Result, ops.Skipped)
 	equal(t, "statuses", b.statuses(), map[string]int{"held/none": 1, "queued/none": 1})
 	equal(t, "traffic", b.traffic(), simulator.Traffic{})
 
 	b.PayCenter.Send = true
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "once sending is on", b.statuses(), map[string]int{"held/none": 1, "submitted/pending": 1})
 }
 
@@ -149,7 +154,7 @@ func TestTheDailyLimitCountsEarlierRunsOfTheDay(t *testing.T) {
 		request := b.requests.Next()
 		request.Amount = 100_00
 		b.stage(request)
-		b.run(Dispatch)
+		b.run(job.Dispatch)
 	}
 	equal(t, "submissions", b.column("SELECT submission FROM payrecon.transfer_status ORDER BY business_id"), []string{"submitted", "held", "submitted"})
 }
@@ -170,7 +175,7 @@ func TestA401RenewsTheTokenAndTriesAtOnce(t *testing.T) {
 		next.ServeHTTP(w, r)
 	})
 	b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "tokens, POSTs and lookups", []int{int(tokens.Load()), int(posts.Load()), b.traffic().Lookups}, []int{2, 2, 2})
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1})
 }
@@ -187,12 +192,12 @@ func TestRetryAfterIsKeptAcrossRuns(t *testing.T) {
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
 	b.queue(1)
-	equal(t, "first run", b.attempt(Dispatch).Result, ops.Failed)
+	equal(t, "first run", b.attempt(job.Dispatch).Result, ops.Failed)
 	b.clock.advance(119 * time.Second)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "POSTs too early", posts.Load(), 1)
 	b.clock.advance(time.Second)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "request id", b.sim.Books().Payments[0].RequestID, string(benchRules().Institution.RequestID(firstID)))
 }
 
@@ -203,8 +208,8 @@ func TestBackoffDoublesWithJitter(t *testing.T) {
 	b.answerPayments(func(_ int, w http.ResponseWriter, _ func()) { w.WriteHeader(http.StatusTooManyRequests) })
 	b.queue(1)
 	for middle := b.PayCenter.RetryWait; middle < 20*time.Minute; middle *= 2 {
-		b.attempt(Dispatch)
-		pause := b.item(firstID).Status.SendAfter.Sub(b.Now())
+		b.attempt(job.Dispatch)
+		pause := b.item(firstID).Status.SendAfter.Sub(b.Clock())
 		if pause < middle/2 || pause > middle*3/2 || pause == middle {
 			t.Errorf("the pause is %s, and should be about %s", pause, middle)
 		}
@@ -218,16 +223,16 @@ func TestTenFailuresStopDispatchUntilALonePaymentIsAnswered(t *testing.T) {
 	b.PayCenter.Concurrency = 1
 	b.queue(15)
 	b.fail(simulator.UnpaidServerError)
-	mentions(t, b.attempt(Dispatch).Message, "stopped after 10 failures")
+	mentions(t, b.attempt(job.Dispatch).Message, "stopped after 10 failures")
 	equal(t, "at the stop", b.statuses(), map[string]int{"unknown/pending": 10, "queued/none": 5})
 
 	b.PayCenter.Concurrency = 4
 	b.reopen(func(*recon.Rules) {})
-	mentions(t, b.attempt(Dispatch).Message, "stays stopped")
+	mentions(t, b.attempt(job.Dispatch).Message, "stays stopped")
 	equal(t, "after a probe", b.statuses(), map[string]int{"unknown/pending": 11, "queued/none": 4})
 
 	b.fail()
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "in the end", b.statuses(), map[string]int{"unknown/pending": 11, "submitted/pending": 4})
 	equal(t, "the stop", must(b.DB.Setpoint(t.Context(), pg.DispatchStop)), "")
 	equal(t, "POSTs", b.traffic().Posts, 15)
@@ -245,7 +250,7 @@ func TestAPaymentThatIsTakenEndsARunOfFailures(t *testing.T) {
 		}
 	})
 	b.queue(failuresToStop + 1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "statuses", b.statuses(), map[string]int{"unknown/pending": failuresToStop, "submitted/pending": 1})
 }
 
@@ -261,7 +266,7 @@ func TestRefusalsAndDuplicatesNeverStopDispatch(t *testing.T) {
 		}
 	})
 	b.queue(22)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "statuses", b.statuses(), map[string]int{"refused/none": 11, "unknown/pending": 11})
 }
 
@@ -273,7 +278,7 @@ func TestAnAttemptOfADeadProcessBecomesUnknownAndIsNotSentAgain(t *testing.T) {
 	must(b.Store.Observe(t.Context(), store.Updates([]recon.FactID{b.item(firstID).Transfer.ID}, func(*recon.Item) []recon.Observation {
 		return []recon.Observation{{Kind: recon.Attempted, At: noon, Attempt: 1, API: recon.PIPA}}
 	})))
-	equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "abandoned=1")
+	equal(t, "counts", b.run(job.Dispatch).Stages[0].Counts.String(), "abandoned=1")
 	equal(t, "statuses", b.statuses(), map[string]int{"unknown/pending": 1})
 	equal(t, "POSTs", b.traffic().Posts, 0)
 }
@@ -292,7 +297,7 @@ func TestASignalLetsRequestsInFlightFinishAndClaimsNoMore(t *testing.T) {
 		pay()
 	})
 	b.queue(10)
-	mentions(t, must(b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})).Stages[0].Message, "stopped before it was done")
+	mentions(t, must(b.Run(ctx, RunRequest{Stages: []job.Stage{job.Dispatch}})).Stages[0].Message, "stopped before it was done")
 	equal(t, "afterwards", b.statuses(), map[string]int{"submitted/pending": 4, "queued/none": 6})
 	equal(t, "run log", results(must(b.Ops.Runs(t.Context(), 10))), "dispatch:interrupted")
 }
@@ -304,11 +309,11 @@ func TestHistoryThatArrivesBetweenLookupAndPostStopsThePayment(t *testing.T) {
 	var once sync.Once
 	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if r.Method == http.MethodGet {
-			once.Do(func() { must(b.importHistory(TransfersOptions{}, historyRow(request))) })
+			once.Do(func() { must(b.importHistory(ingest.TransfersOptions{}, historyRow(request))) })
 		}
 		next.ServeHTTP(w, r)
 	})
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "traffic", b.traffic(), simulator.Traffic{Lookups: 1})
 }
 
@@ -331,7 +336,7 @@ func TestAHeldEventStopsThePaymentThatALookupMisses(t *testing.T) {
 				})
 				next.ServeHTTP(w, r)
 			})
-			equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "admitted=2 held=1 sent=1")
+			equal(t, "counts", b.run(job.Dispatch).Stages[0].Counts.String(), "admitted=2 held=1 sent=1")
 			equal(t, "POSTs", b.traffic().Posts, 1)
 			mentions(t, b.item(firstID).Status.Reason, "an event that cannot be used names it")
 		})
@@ -342,20 +347,20 @@ func TestAnEventWhoseIDsConflictHoldsThePaymentAndADryRunSaysSo(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	named := b.queue(2)[0].BusinessID
 	b.importEvent(soundEventHeader, map[string]string{
 		"X-Request-ID": string(benchRules().Institution.RequestID(recon.BusinessID(named))), "PmtHubTrakId": string(b.item(firstID).TrackID()),
 	})
 
-	preview := must(b.PreviewDispatch(t.Context()))
+	preview := must(b.Pay().PreviewDispatch(t.Context()))
 	equal(t, "due and held in the dry run", []int{len(preview.Due), len(preview.Holds)}, []int{2, 1})
 	mentions(t, preview.Holds[preview.Due[0].Transfer].Note, "an event that cannot be used names it")
 	limited := b.Jobs
 	limited.PayCenter.Limits.MaxAmount = 1
-	preview = must(limited.PreviewDispatch(t.Context()))
+	preview = must(limited.Pay().PreviewDispatch(t.Context()))
 	mentions(t, preview.Holds[preview.Due[0].Transfer].Note, "an event that cannot be used names it")
 
-	equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "admitted=2 held=1 sent=1")
+	equal(t, "counts", b.run(job.Dispatch).Stages[0].Counts.String(), "admitted=2 held=1 sent=1")
 	equal(t, "submission", b.item(named).Status.Submission, recon.Held)
 }

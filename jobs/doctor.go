@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"payrecon/jobs/internal/webhook"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/wire/webhook"
 	"payrecon/sql/pg"
 )
 
@@ -81,7 +82,7 @@ func (j Jobs) checkEnvironments(ctx context.Context) Check {
 	case refusal != "":
 		return Check{name, CheckFailed, "dispatch refuses to send", refusal}
 	}
-	reading := j.rules().Reading
+	reading := j.Rules().Reading
 	return Check{Name: name, Result: CheckPassed,
 		Detail: fmt.Sprintf("no other in use in this database reads the events of ees.inst_id %s and ees.prod_env %s", reading.InstID, reading.ProdEnv)}
 }
@@ -140,7 +141,7 @@ func (j Jobs) checkInbox() Check {
 		return Check{name, CheckFailed, err.Error(), fix}
 	}
 	for _, entry := range entries {
-		if isWorkFile(entry.Name()) {
+		if ingest.IsWorkFile(entry.Name()) {
 			continue
 		}
 		if err := tryReading(filepath.Join(j.Ledger.Inbox, entry.Name())); err != nil {

@@ -3,10 +3,10 @@ package jobs
 import (
 	"slices"
 
-	"payrecon/jobs/internal/ees"
-	"payrecon/jobs/internal/jxchange"
-	"payrecon/jobs/internal/paycenter"
-	"payrecon/jobs/internal/soap"
+	"payrecon/jobs/internal/wire/ees"
+	"payrecon/jobs/internal/wire/jxchange"
+	"payrecon/jobs/internal/wire/paycenter"
+	"payrecon/jobs/internal/wire/soap"
 )
 
 // Assumption is something that payrecon takes on trust about a service.

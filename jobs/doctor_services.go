@@ -7,8 +7,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"payrecon/jobs/internal/jxchange"
-	"payrecon/jobs/internal/paycenter"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/wire/jxchange"
+	"payrecon/jobs/internal/wire/paycenter"
 	"payrecon/recon"
 	"payrecon/sql/pg"
 )
@@ -43,7 +44,7 @@ func (j Jobs) askHub(ctx context.Context, name string, config paycenter.Config, 
 	if config.Secret == "" {
 		return withoutSecret(name)
 	}
-	return j.withoutRevoking(ctx, name, (*pg.DB).LockShared, j.PayCenter.lockName(), func(ctx context.Context) Check {
+	return j.withoutRevoking(ctx, name, (*pg.DB).LockShared, j.PayCenter.LockName(), func(ctx context.Context) Check {
 		client := paycenter.New(config)
 		defer client.Close()
 		lookup, err := client.LookUp(ctx, paycenter.Query{RequestID: id})
@@ -93,7 +94,7 @@ func (j Jobs) seekPayment(ctx context.Context, name, id string) Check {
 	}
 	it := items[0]
 	config, table := j.PayCenter.Config, "paycenter"
-	if it.Status.API != j.rules().Reading.API {
+	if it.Status.API != j.Rules().Reading.API {
 		config, table = j.PayCenter.Legacy, "paycenter.legacy"
 	}
 	if config.URL == "" || it.Status.API != recon.Legacy && config.API == recon.Legacy {
@@ -114,7 +115,7 @@ func (j Jobs) seekPayment(ctx context.Context, name, id string) Check {
 func (j Jobs) checkCore(ctx context.Context) Check {
 	const name = "jXchange"
 	core := j.Ledger.JXchange
-	core.RoutingNumber, core.Now = j.PayCenter.Institution.RoutingNumber, j.Now
+	core.RoutingNumber, core.Now = j.PayCenter.Institution.RoutingNumber, j.Clock
 	search := func(ctx context.Context) Check {
 		client := jxchange.New(core.Config)
 		defer client.Close()
@@ -139,7 +140,7 @@ func (j Jobs) checkCore(ctx context.Context) Check {
 		return search(ctx)
 	case core.TokenURL != "" && core.Secret != "":
 		// Whether the core's tokens also revoke each other is not known.
-		return j.withoutRevoking(ctx, name, (*pg.DB).Lock, string(Ledger), search)
+		return j.withoutRevoking(ctx, name, (*pg.DB).Lock, string(job.Ledger), search)
 	default:
 		return withoutSecret(name)
 	}

@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"context"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -13,8 +12,10 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
-	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
@@ -59,16 +60,15 @@ func TestTheDoctorFetchesNoTokenThatMightRevokeAStages(t *testing.T) {
 	b := newBench(t)
 	b.sendByLegacy()()
 	pipa, legacy := b.countCalls(&b.PayCenter.URL), b.countCalls(&b.PayCenter.Legacy.URL)
-	check(t, b.withHub(t.Context(), ops.Counts{}, func(context.Context, *hubSession) error {
+	b.withCredentials(func() {
 		mentions(t, b.examine("", "PayCenter", NotChecked), "a running stage")
 		b.examine("", "legacy API", NotChecked)
-		return nil
-	}))
-	opened := b.Stores
-	b.Stores = Stores{}
+	})
+	opened := b.Jobs
+	b.DB = nil
 	mentions(t, b.examine("", "PayCenter", NotChecked), "database")
 	equal(t, "calls", pipa.Load()+legacy.Load(), 0)
-	b.Stores = opened
+	b.Jobs = opened
 	b.examine("", "legacy API", CheckPassed)
 }
 
@@ -81,7 +81,7 @@ func TestTheDoctorSeesThatALostReferenceMakesAskingFirstBlind(t *testing.T) {
 	id := requests[0].BusinessID
 	must(b.Store.AdmitStaged(t.Context(), noon))
 	mentions(t, b.examine(id, "payment", CheckFailed), "is queued")
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.examine(id, "payment", CheckPassed)
 	migrate()
 	b.examine(id, "payment", CheckPassed)
@@ -129,7 +129,7 @@ func TestTheDoctorTriesTheCoreButNotDuringItsStage(t *testing.T) {
 	core.GLAccount = simulator.ClearingAccount
 	b.examine("", "jXchange", CheckPassed)
 
-	_, release, err := b.DB.Lock(t.Context(), string(Ledger), func() {})
+	_, release, err := b.DB.Lock(t.Context(), string(job.Ledger), func() {})
 	check(t, err)
 	defer release()
 	mentions(t, b.examine("", "jXchange", NotChecked), "a running stage")
@@ -138,7 +138,7 @@ func TestTheDoctorTriesTheCoreButNotDuringItsStage(t *testing.T) {
 func TestTheDoctorTriesTheFoldersAndMakesNone(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	j := Jobs{Config: Config{Ledger: LedgerConfig{Inbox: dir}, Reporting: ReportConfig{Dir: filepath.Join(dir, "a", "b")}}}
+	j := Jobs{Config: Config{Config: ingest.Config{Ledger: ingest.LedgerConfig{Inbox: dir}}, Reporting: publish.Config{Dir: filepath.Join(dir, "a", "b")}}}
 	equal(t, "results", []Health{j.checkInbox().Result, j.checkReports().Result}, []Health{CheckPassed, CheckPassed})
 	equal(t, "made", len(must(os.ReadDir(dir))), 0)
 	check(t, os.Symlink("unmounted", filepath.Join(dir, "a")))

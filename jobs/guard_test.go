@@ -1,13 +1,12 @@
 package jobs
 
 import (
-	"context"
 	"net/http"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"payrecon/sql/ops"
+	"payrecon/jobs/internal/job"
 )
 
 func TestAPanicInAWorkerFailsOnlyItsStage(t *testing.T) {
@@ -21,13 +20,13 @@ func TestAPanicInAWorkerFailsOnlyItsStage(t *testing.T) {
 		armed.Store(broken.Load() && r.Method == http.MethodGet)
 		next.ServeHTTP(w, r)
 	})
-	b.Now = func() time.Time {
+	b.Clock = func() time.Time {
 		if armed.Swap(false) {
 			panic("a defect")
 		}
 		return b.clock.now()
 	}
-	for _, stage := range []Stage{Dispatch, Poll} {
+	for _, stage := range []job.Stage{job.Dispatch, job.Poll} {
 		broken.Store(true)
 		mentions(t, b.attempt(stage).Message, "panic: a defect")
 		broken.Store(false)
@@ -36,20 +35,14 @@ func TestAPanicInAWorkerFailsOnlyItsStage(t *testing.T) {
 	equal(t, "posts", b.traffic().Posts, 1)
 }
 
-func TestAPanicInAReaderRefusesItsFile(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
-	unreadable, err := inChunks(b.Jobs, func(func(int, error) bool) { panic("a defect") }, func([]int) error { return nil })
-	check(t, err)
-	mentions(t, unreadable, "panic: a defect")
-}
-
 func TestAPanicFailsItsStageAndFreesItsLock(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	run := b.runStage(t.Context(), "id", RunRequest{}, Ledger, func(Jobs, context.Context, *ops.Run) error { panic("a slip") })
-	mentions(t, run.Message, "panic: a slip")
-	mentions(t, b.log.String(), "guard_test.go")
-	b.run(Ledger)
-	equal(t, "run log", b.runsOf(Ledger), []string{"failed", "succeeded"})
+	facts := b.Store
+	b.Store = nil
+	mentions(t, b.attempt(job.Ledger).Message, "panic: ", "nil pointer")
+	mentions(t, b.log.String(), "catchup.go")
+	b.Store = facts
+	b.run(job.Ledger)
+	equal(t, "run log", b.runsOf(job.Ledger), []string{"failed", "succeeded"})
 }

@@ -1,13 +1,12 @@
 package jobs
 
 import (
-	"context"
 	"strings"
 	"testing"
 	"time"
 
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
-	"payrecon/sql/ops"
 )
 
 func TestDispatchAndPollWaitForAnyInstitutionThatHasTheirCredentials(t *testing.T) {
@@ -17,17 +16,24 @@ func TestDispatchAndPollWaitForAnyInstitutionThatHasTheirCredentials(t *testing.
 	calls := b.countCalls(&b.PayCenter.URL)
 	ours := b.Jobs
 	b.reopen(func(r *recon.Rules) { r.Institution.Environment, r.Reading.ProdEnv = "another", "UAT" })
-	for earlier, stage := range []Stage{Dispatch, Poll} {
+	for earlier, stage := range []job.Stage{job.Dispatch, job.Poll} {
 		ended := make(chan RunResult, 1)
-		check(t, b.withHub(t.Context(), ops.Counts{}, func(context.Context, *hubSession) error {
-			go func() { ended <- must(ours.Run(t.Context(), RunRequest{Stages: []Stage{stage}})) }()
+		b.withCredentials(func() {
+			go func() { ended <- must(ours.Run(t.Context(), RunRequest{Stages: []job.Stage{stage}})) }()
 			for len(ended) == 0 && strings.Count(b.log.String(), "to finish with PayCenter") == earlier {
 				time.Sleep(5 * time.Millisecond)
 			}
 			equal(t, string(stage)+"'s calls meanwhile", calls.Load(), 0)
-			return nil
-		}))
+		})
 		equal(t, "results", results((<-ended).Stages), string(stage)+":succeeded")
 		equal(t, "has called", calls.Swap(0) > 0, true)
 	}
+}
+
+// withCredentials does work as a stage that is using PayCenter's credentials would.
+func (b *bench) withCredentials(work func()) {
+	_, release, err := b.DB.LockShared(b.t.Context(), b.PayCenter.LockName(), func() {})
+	check(b.t, err)
+	defer release()
+	work()
 }

@@ -6,21 +6,23 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"payrecon/jobs/internal/ingest"
 )
 
 const describedHeader = "post_date,account,amount,receipt_id,description"
 
 // importZip has a member for each list of rows.
-func (b *bench) importZip(header string, members ...string) (LedgerImported, error) {
+func (b *bench) importZip(header string, members ...string) (ingest.LedgerImported, error) {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for i, rows := range members {
 		must(fmt.Fprintln(must(archive.Create(fmt.Sprintf("%c.csv", 'a'+i))), header+"\n"+rows))
 	}
 	check(b.t, archive.Close())
-	in := must(ReadInput("ledger.zip", &file))
+	in := must(ingest.ReadInput("ledger.zip", &file))
 	defer in.Close()
-	return b.ImportLedger(b.t.Context(), in, LedgerOptions{})
+	return b.Ingest().ImportLedger(b.t.Context(), in, ingest.LedgerOptions{})
 }
 
 func TestACopyInAnotherMemberIsRefused(t *testing.T) {
@@ -32,9 +34,9 @@ func TestACopyInAnotherMemberIsRefused(t *testing.T) {
 		refused(t, err, "line 2 of b.csv: may repeat line 3 of a.csv", "put them in one table")
 	}
 	equal(t, "like rows in one member, on another day or with another receipt", must(b.importZip(describedHeader,
-		fee+"\n"+fee+"\n"+rent, "2026-05-29,1111,-1.00,,fee\n2026-06-01,2222,-7.00,R2,rent")).added, 5)
+		fee+"\n"+fee+"\n"+rent, "2026-05-29,1111,-1.00,,fee\n2026-06-01,2222,-7.00,R2,rent")).Added, 5)
 	const known = "2026-05-28,1111,-1.00,77"
-	equal(t, "a copy with the core's ids", must(b.importZip("post_date,account,amount,posting_id", known, known)).added, 1)
+	equal(t, "a copy with the core's ids", must(b.importZip("post_date,account,amount,posting_id", known, known)).Added, 1)
 }
 
 func TestAnExportJoinedToItselfIsRefused(t *testing.T) {
@@ -43,7 +45,7 @@ func TestAnExportJoinedToItselfIsRefused(t *testing.T) {
 	const fee, rent = "2026-06-01,1111,-1.00,,fee", "2026-06-01,2222,-7.00,R1,rent"
 	_, err := b.importLedger(describedHeader, fee, rent, describedHeader, fee, rent)
 	refused(t, err, "line 5: repeats line 2", "the second header")
-	equal(t, "pages", must(b.importLedger(describedHeader, fee, fee, describedHeader, rent, fee)).added, 4)
+	equal(t, "pages", must(b.importLedger(describedHeader, fee, fee, describedHeader, rent, fee)).Added, 4)
 }
 
 func TestOnePostingExportedAgainWithOtherTextIsRefused(t *testing.T) {
@@ -57,9 +59,9 @@ func TestOnePostingExportedAgainWithOtherTextIsRefused(t *testing.T) {
 			_, err := b.importLedger(rows...)
 			refused(t, err, day+fmt.Sprint(" may repeat one in import ", earlier.ID), "give the whole day in one file")
 		}
-		equal(t, "another receipt", must(b.importLedger(describedHeader, day+",2222,-7.00,R2,rent")).added, 1)
+		equal(t, "another receipt", must(b.importLedger(describedHeader, day+",2222,-7.00,R2,rent")).Added, 1)
 		b.retract(earlier)
-		equal(t, "after the retraction", must(b.importLedger(describedHeader, fee+" for May", rent)).added, 2)
-		equal(t, "a further one, in the whole day", must(b.importLedger(describedHeader, fee+" for May", fee, rent)).added, 1)
+		equal(t, "after the retraction", must(b.importLedger(describedHeader, fee+" for May", rent)).Added, 2)
+		equal(t, "a further one, in the whole day", must(b.importLedger(describedHeader, fee+" for May", fee, rent)).Added, 1)
 	}
 }

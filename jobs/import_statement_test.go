@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 )
 
@@ -12,7 +14,7 @@ func TestAStatementThatComesAfterItsDaysReportIsComparedAllTheSame(t *testing.T)
 	b := newBench(t)
 	b.night(tuesday + 1)
 	const header = "date,rail,sent_count,sent_amount,received_count,received_amount"
-	must(b.ImportStatement(t.Context(), b.input("statement.csv", header, "2026-06-02,RTP,1,25.00,0,0", "2026-06-02,FedNow,0,0,0,0"), ImportOptions{}))
+	must(b.Ingest().ImportStatement(t.Context(), b.input("statement.csv", header, "2026-06-02,RTP,1,25.00,0,0", "2026-06-02,FedNow,0,0,0,0"), ingest.ImportOptions{}))
 	for _, day := range []recon.Date{tuesday + 2, tuesday + 3} {
 		problems := b.night(day).Report.Inputs.Problems
 		equal(t, "problems", len(problems), 1)
@@ -26,26 +28,26 @@ func TestAPaymentWithNoKnownRailDoesNotEscapeTheStatement(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.actOn("PAY-000001", recon.Settle, recon.Accepted)
 	b.clock.advance(24 * time.Hour)
-	must(b.ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
-		"2026-06-02,RTP,0,0,0,0", "2026-06-02,FedNow,0,0,0,0"), ImportOptions{}))
+	must(b.Ingest().ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
+		"2026-06-02,RTP,0,0,0,0", "2026-06-02,FedNow,0,0,0,0"), ingest.ImportOptions{}))
 	equal(t, "differences", b.report(tuesday, tuesday).StatementDifferences(), 1)
 }
 
 func TestAStatementOfTheFutureIsRefused(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	_, err := b.ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
-		"2062-06-01,RTP,0,0,0,0"), ImportOptions{})
+	_, err := b.Ingest().ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
+		"2062-06-01,RTP,0,0,0,0"), ingest.ImportOptions{})
 	refused(t, err, "line 2: date is 2062-06-01", "date_format")
 }
 
 func TestAStatementGivesEachDayAndRailOnce(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	_, err := b.ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
-		"2026-06-01,RTP,0,0,0,0", "2026-06-01,FedNow,0,0,0,0", "2026-06-01,TCH,1,5,0,0"), ImportOptions{})
+	_, err := b.Ingest().ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
+		"2026-06-01,RTP,0,0,0,0", "2026-06-01,FedNow,0,0,0,0", "2026-06-01,TCH,1,5,0,0"), ingest.ImportOptions{})
 	refused(t, err, "1 row has a fault", "line 4: date is given for RTP on line 2 too")
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/pg"
 )
@@ -17,20 +19,20 @@ func historyRow(r simulator.Request) string {
 	return fmt.Sprintf("%s,%s,%s,2026-06-01T10:00:00Z,trk-%[1]s", r.BusinessID, r.Amount, r.DebtorAccount)
 }
 
-func (b *bench) importHistory(options TransfersOptions, rows ...string) (TransfersImported, error) {
+func (b *bench) importHistory(options ingest.TransfersOptions, rows ...string) (ingest.TransfersImported, error) {
 	options.Sent = true
-	return b.ImportTransfers(b.t.Context(), b.input("history.csv", "business_id,amount,debtor_account,sent_at,track_id", strings.Join(rows, "\n")), options)
+	return b.Ingest().ImportTransfers(b.t.Context(), b.input("history.csv", "business_id,amount,debtor_account,sent_at,track_id", strings.Join(rows, "\n")), options)
 }
 
-func (b *bench) importRequests(options TransfersOptions, requests ...simulator.Request) (TransfersImported, error) {
+func (b *bench) importRequests(options ingest.TransfersOptions, requests ...simulator.Request) (ingest.TransfersImported, error) {
 	var file strings.Builder
 	check(b.t, simulator.WriteRequests(&file, requests))
-	return b.ImportTransfers(b.t.Context(), b.input("requests.csv", file.String()), options)
+	return b.Ingest().ImportTransfers(b.t.Context(), b.input("requests.csv", file.String()), options)
 }
 
 func refused(t *testing.T, err error, parts ...string) {
 	t.Helper()
-	if _, is := errors.AsType[*RefusedError](err); !is {
+	if _, is := errors.AsType[*ingest.RefusedError](err); !is {
 		t.Fatalf("the file was not refused: %v", err)
 	}
 	mentions(t, err, parts...)
@@ -43,12 +45,12 @@ func TestAFileWithAFaultyRowLoadsNothingUnlessToldToSkipIt(t *testing.T) {
 	requests[1].CreditorRouting = "123456789"
 	requests[3].BusinessID = requests[0].BusinessID
 
-	_, err := b.importRequests(TransfersOptions{}, requests...)
+	_, err := b.importRequests(ingest.TransfersOptions{}, requests...)
 	refused(t, err, "line 3: creditor_routing", "line 5: business_id is already in use")
-	must(b.importRequests(TransfersOptions{SkipInvalid: true, ImportOptions: ImportOptions{DryRun: true}}, requests...))
+	must(b.importRequests(ingest.TransfersOptions{SkipInvalid: true, ImportOptions: ingest.ImportOptions{DryRun: true}}, requests...))
 	equal(t, "stored", b.column("SELECT id FROM payrecon.batch UNION SELECT id FROM payrecon.transfer"), nil)
 
-	loaded := must(b.importRequests(TransfersOptions{SkipInvalid: true}, requests...))
+	loaded := must(b.importRequests(ingest.TransfersOptions{SkipInvalid: true}, requests...))
 	equal(t, "admitted and skipped", []int{loaded.Admitted.Count, loaded.Skipped.Rows}, []int{2, 2})
 }
 
@@ -58,9 +60,9 @@ func TestBytesThatTheDatabaseCannotHoldAreFaultsOfTheFile(t *testing.T) {
 	for _, bad := range []string{"A\x00B", "A\xffB"} {
 		requests := b.requests.Take(1)
 		requests[0].BusinessID = bad
-		_, err := b.importRequests(TransfersOptions{}, requests...)
+		_, err := b.importRequests(ingest.TransfersOptions{}, requests...)
 		refused(t, err)
-		_, err = b.ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, "2026-06-01,1111,-1.00,"+bad), LedgerOptions{})
+		_, err = b.Ingest().ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, "2026-06-01,1111,-1.00,"+bad), ingest.LedgerOptions{})
 		refused(t, err)
 	}
 }
@@ -69,13 +71,13 @@ func TestAnOldFileAgainAddsNothingButANewOneReusesItsIDs(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	requests := b.requests.Take(2)
-	must(b.importRequests(TransfersOptions{}, requests[0]))
-	b.run(Dispatch)
+	must(b.importRequests(ingest.TransfersOptions{}, requests[0]))
+	b.run(job.Dispatch)
 	b.clock.set(noon.AddDate(0, 0, 4))
 
-	equal(t, "duplicates", must(b.importRequests(TransfersOptions{}, requests[0])).Duplicates, 1)
-	equal(t, "reused", must(b.importRequests(TransfersOptions{}, requests...)).Reused.Rows, 1)
-	must(b.importRequests(TransfersOptions{}, requests...))
+	equal(t, "duplicates", must(b.importRequests(ingest.TransfersOptions{}, requests[0])).Duplicates, 1)
+	equal(t, "reused", must(b.importRequests(ingest.TransfersOptions{}, requests...)).Reused.Rows, 1)
+	must(b.importRequests(ingest.TransfersOptions{}, requests...))
 	equal(t, "not sent", b.column("SELECT count(*) FROM payrecon.rejection WHERE business_id = $1", firstID), []string{"1"})
 }
 
@@ -83,7 +85,7 @@ func TestHistoryIsNeverPaidAgain(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		amount, extraRow string
-		options          TransfersOptions
+		options          ingest.TransfersOptions
 		want             recon.Submission
 	}{
 		"loaded":                   {want: recon.Submitted},
@@ -91,7 +93,7 @@ func TestHistoryIsNeverPaidAgain(t *testing.T) {
 		"broken after its row":     {extraRow: `PAY-9,"1.00`, want: recon.Held},
 		"refused for its own row":  {amount: "much", want: recon.Held},
 		"refused for a ragged row": {amount: "1,234.00", want: recon.Held},
-		"in conflict and skipped":  {amount: "0.07", options: TransfersOptions{SkipInvalid: true}, want: recon.Held},
+		"in conflict and skipped":  {amount: "0.07", options: ingest.TransfersOptions{SkipInvalid: true}, want: recon.Held},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -107,7 +109,7 @@ func TestHistoryIsNeverPaidAgain(t *testing.T) {
 				check(t, err)
 			}
 			b.stage(requests[0])
-			b.run(Dispatch)
+			b.run(job.Dispatch)
 			equal(t, "submission", b.item(firstID).Status.Submission, c.want)
 			equal(t, "paid", b.sim.Books().Payments[0].BusinessID, requests[1].BusinessID)
 			equal(t, "POSTs", b.traffic().Posts, 1)
@@ -119,15 +121,15 @@ func TestHistoryIsNotQueuedWithoutSentNorByALaterRequest(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	for _, column := range []string{"sent_at", "track_id", "request_id"} {
-		_, err := b.ImportTransfers(t.Context(), b.input("old.csv",
+		_, err := b.Ingest().ImportTransfers(t.Context(), b.input("old.csv",
 			"business_id,amount,debtor_name,debtor_account,creditor_name,creditor_account,creditor_routing,"+column,
-			"PAY-1,1.00,Example Co,1111,Sample LLC,2222,011000015,"), TransfersOptions{SkipInvalid: true})
+			"PAY-1,1.00,Example Co,1111,Sample LLC,2222,011000015,"), ingest.TransfersOptions{SkipInvalid: true})
 		refused(t, err, "--sent")
 	}
 	request := b.requests.Next()
-	must(b.importHistory(TransfersOptions{}, historyRow(request)))
+	must(b.importHistory(ingest.TransfersOptions{}, historyRow(request)))
 	b.stage(request)
-	equal(t, "counts", b.run(Dispatch).Stages[0].Counts.String(), "duplicate=1")
+	equal(t, "counts", b.run(job.Dispatch).Stages[0].Counts.String(), "duplicate=1")
 }
 
 func TestALedgerFileCoversItsPastDaysOrTheStatedRange(t *testing.T) {
@@ -135,8 +137,8 @@ func TestALedgerFileCoversItsPastDaysOrTheStatedRange(t *testing.T) {
 	b := newBench(t)
 	file := b.input("ledger.csv", ledgerHeader, "2026-05-28,1111,-1.00,A", "2026-06-01,1111,-2.00,B", "2026-06-02,1111,3.00,C")
 	load := func(covers recon.Range) string {
-		loaded := must(b.ImportLedger(t.Context(), file, LedgerOptions{Covers: covers}))
-		return fmt.Sprint(loaded.added, " new, ", len(must(b.Store.Coverage(t.Context()))), " days, batches ", b.column("SELECT count(*) FROM payrecon.batch"))
+		loaded := must(b.Ingest().ImportLedger(t.Context(), file, ingest.LedgerOptions{Covers: covers}))
+		return fmt.Sprint(loaded.Added, " new, ", len(must(b.Store.Coverage(t.Context()))), " days, batches ", b.column("SELECT count(*) FROM payrecon.batch"))
 	}
 	equal(t, "at first", load(recon.Range{}), "3 new, 2 days, batches [1]")
 	equal(t, "again", load(recon.Range{}), "0 new, 2 days, batches [1]")
@@ -147,11 +149,11 @@ func TestAFaultAfterTheFirstChunkLeavesNothingOfAFile(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	rows := strings.Repeat("2026-06-01,1111,-1.00,\n", pg.ChunkSize)
-	_, err := b.ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, rows+"2026-06-01,1111,-1.005,"), LedgerOptions{})
+	_, err := b.Ingest().ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, rows+"2026-06-01,1111,-1.005,"), ingest.LedgerOptions{})
 	refused(t, err, fmt.Sprint("line ", pg.ChunkSize+2))
 
 	event := "<EESEventInfo><EventNum>800</EventNum><EventUniqueId>1</EventUniqueId></EESEventInfo>"
-	_, err = b.ImportEvents(t.Context(), b.input("events.xml", "<EESEventInfoArray>", event, "<EESEventInfo>"), ImportOptions{})
+	_, err = b.Ingest().ImportEvents(t.Context(), b.input("events.xml", "<EESEventInfoArray>", event, "<EESEventInfo>"), ingest.ImportOptions{})
 	refused(t, err, "events.xml")
 	equal(t, "stored", b.column("SELECT id FROM payrecon.batch UNION SELECT id FROM payrecon.posting UNION SELECT id FROM payrecon.event"), nil)
 }
@@ -178,12 +180,12 @@ func TestHistoryThatWasNotLoadedBarsARequestThatComesLater(t *testing.T) {
 			requests := b.requests.Take(2)
 			for _, r := range requests {
 				file := b.input("history.csv", strings.Replace(c.file, "ID,", r.BusinessID+",", 1))
-				_, err := b.ImportTransfers(t.Context(), file, TransfersOptions{Sent: true, SkipInvalid: c.skip})
+				_, err := b.Ingest().ImportTransfers(t.Context(), file, ingest.TransfersOptions{Sent: true, SkipInvalid: c.skip})
 				equal(t, "loaded", err == nil, c.skip)
 			}
 			b.stage(requests[0])
-			equal(t, "told", must(b.importRequests(TransfersOptions{}, requests[1])).Barred.Rows == 1, c.want == recon.Held)
-			b.run(Dispatch)
+			equal(t, "told", must(b.importRequests(ingest.TransfersOptions{}, requests[1])).Barred.Rows == 1, c.want == recon.Held)
+			b.run(job.Dispatch)
 			for _, r := range requests {
 				equal(t, r.BusinessID, b.item(r.BusinessID).Status.Submission, c.want)
 			}

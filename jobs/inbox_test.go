@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"payrecon/jobs/internal/job"
 	"payrecon/sql/ops"
 )
 
@@ -29,22 +30,12 @@ func TestAFileStillBeingWrittenIsLeftForLater(t *testing.T) {
 		check(t, os.Chtimes(b.deliver(name, "half"), noon, time.Now().Add(-2*time.Hour)))
 	}
 	check(t, os.Mkdir(filepath.Join(b.Ledger.Inbox, "archive"), 0o700))
-	equal(t, "while fresh", b.run(Ledger).Stages[0].Counts.String(), "left_for_later=1")
+	equal(t, "while fresh", b.run(job.Ledger).Stages[0].Counts.String(), "left_for_later=1")
 	equal(t, "covered", b.covered(), "")
 
 	check(t, os.Chtimes(path, noon, time.Now().Add(-2*time.Hour)))
-	equal(t, "once quiet", b.run(Ledger).Stages[0].Counts.String(), "files=1 postings=1")
-	equal(t, "unchanged", b.run(Ledger).Stages[0].Counts.String(), "")
-}
-
-func TestAFileThatGrowsWhileItIsAwaitedIsNotRead(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
-	path := b.deliver("core.csv", ledgerHeader)
-	before := must(os.Stat(path))
-	b.deliver("core.csv", ledgerHeader, "2026-06-01,1111,-1")
-	_, err := b.readWhenQuiet(t.Context(), path, before)
-	mentions(t, err, "still being written")
+	equal(t, "once quiet", b.run(job.Ledger).Stages[0].Counts.String(), "files=1 postings=1")
+	equal(t, "unchanged", b.run(job.Ledger).Stages[0].Counts.String(), "")
 }
 
 func TestAnEmptyFileCoversTheDayInItsNameOnceThatIsOver(t *testing.T) {
@@ -54,45 +45,45 @@ func TestAnEmptyFileCoversTheDayInItsNameOnceThatIsOver(t *testing.T) {
 	b.clock.advance(10 * time.Hour)
 	b.deliver("core-2026-06-02.csv", ledgerHeader)
 	b.deliver("core.csv", ledgerHeader)
-	b.run(Ledger)
+	b.run(job.Ledger)
 	equal(t, "covered", b.covered(), "2026-06-01")
 	b.clock.advance(2 * time.Hour)
-	b.run(Ledger)
+	b.run(job.Ledger)
 	equal(t, "covered after midnight", b.covered(), "2026-06-01 to 2026-06-02")
 }
 
 func (b *bench) leaveAlone(path string) {
-	check(b.t, os.Chtimes(path, noon, time.Now().Add(-longestStall-time.Minute)))
+	check(b.t, os.Chtimes(path, noon, time.Now().Add(-time.Hour-time.Minute)))
 }
 
 func TestAFileOfNoBytesCoversTheDayInItsNameOnceItCannotBeAStalledTransfer(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	path := b.deliver("core_20260601.csv")
-	equal(t, "while fresh", b.run(Ledger).Stages[0].Counts.String(), "left_for_later=1")
+	equal(t, "while fresh", b.run(job.Ledger).Stages[0].Counts.String(), "left_for_later=1")
 	equal(t, "covered", b.covered(), "")
 	b.leaveAlone(path)
-	b.run(Pull, Poll, Ledger)
+	b.run(job.Pull, job.Poll, job.Ledger)
 	equal(t, "clean", b.report(tuesday-1, tuesday-1).Clean(), true)
 
 	b.deliver("core_20260601.csv", ledgerHeader, "2026-06-01,1111,-1.00,A")
-	equal(t, "once it is filled", b.run(Ledger).Stages[0].Counts.String(), "files=1 postings=1")
+	equal(t, "once it is filled", b.run(job.Ledger).Stages[0].Counts.String(), "files=1 postings=1")
 	b.leaveAlone(b.deliver("core.csv"))
-	mentions(t, b.attempt(Ledger).Message, "core.csv was not loaded: the file is empty")
+	mentions(t, b.attempt(job.Ledger).Message, "core.csv was not loaded: the file is empty")
 }
 
 func TestAFileThatIsCutOffWaitsUntilItIsWhole(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	path := b.deliver("core.csv", "post_date,account,amount", "2026-06-01,1111,28")
-	equal(t, "while fresh", b.run(Ledger).Stages[0].Counts.String(), "left_for_later=1")
+	equal(t, "while fresh", b.run(job.Ledger).Stages[0].Counts.String(), "left_for_later=1")
 	mentions(t, b.report(tuesday-1, tuesday-1).Inputs.Problems, "core.csv", "may be cut short")
 	b.leaveAlone(path)
-	mentions(t, b.attempt(Ledger).Message, "core.csv was not loaded: line 2: amount may be cut short")
+	mentions(t, b.attempt(job.Ledger).Message, "core.csv was not loaded: line 2: amount may be cut short")
 	equal(t, "covered", b.covered(), "")
 
 	b.deliver("core.csv", "post_date,account,amount", "2026-06-01,1111,2802.67")
-	b.run(Ledger)
+	b.run(job.Ledger)
 	equal(t, "amounts", b.column("SELECT amount FROM payrecon.posting"), []string{"280267"})
 	equal(t, "problems", b.report(tuesday-1, tuesday-1).Inputs.Problems, nil)
 }
@@ -102,7 +93,7 @@ func TestPostingsThatAChangedFileHasLostAreAProblemUntilRetracted(t *testing.T) 
 	b := newBench(t)
 	problemsAfter := func(rows ...string) []string {
 		b.deliver("core.csv", ledgerHeader, strings.Join(rows, "\n"), "")
-		b.run(Ledger)
+		b.run(job.Ledger)
 		return b.report(tuesday-1, tuesday-1).Inputs.Problems
 	}
 	const kept, lost = "2026-06-01,1111,-1.00,A", "2026-06-01,1111,-2.00,B"
@@ -126,21 +117,11 @@ func TestARefusedFileLeavesTheDayInItsNameIncomplete(t *testing.T) {
 		b.deliver(name, ledgerHeader)
 	}
 	b.deliver("b-20260601.csv", "junk")
-	b.run(Pull, Poll)
-	b.attempt(Ledger)
+	b.run(job.Pull, job.Poll)
+	b.attempt(job.Ledger)
 	mentions(t, b.report(tuesday-1, tuesday-1).IncompleteBecause, "A ledger file for 2026-06-01 is in the inbox")
 	other := b.report(tuesday-4, tuesday-4)
 	equal(t, "another day is complete, and clean", []bool{other.Complete, other.Clean()}, []bool{true, false})
-}
-
-func TestTheDateInAFilesName(t *testing.T) {
-	t.Parallel()
-	for name, want := range map[string]string{
-		"2026-06-01.csv": "2026-06-01", "core_2026_06_01_final.csv": "2026-06-01", "GL20260601.xlsx": "2026-06-01",
-		"core.2026.06.01.csv": "2026-06-01", "core-20260601-20260602.csv": "", "core-20261301.csv": "", "batch-120260601.csv": "", "core.csv": "",
-	} {
-		equal(t, name, dateInName(name).String(), want)
-	}
 }
 
 func TestABadFileIsNamedInTheReportAndBlocksNoOther(t *testing.T) {
@@ -150,7 +131,7 @@ func TestABadFileIsNamedInTheReportAndBlocksNoOther(t *testing.T) {
 	junk := b.deliver("b.csv", "\x00\xff\x01")
 	b.deliver("c.csv", ledgerHeader, "2026-06-01,1111,-1.00,C")
 	for range 2 {
-		run := b.attempt(Ledger)
+		run := b.attempt(job.Ledger)
 		equal(t, "result", run.Result, ops.Failed)
 		mentions(t, run.Message, "a.csv was not loaded: line 3", "b.csv was not loaded")
 	}
@@ -159,20 +140,20 @@ func TestABadFileIsNamedInTheReportAndBlocksNoOther(t *testing.T) {
 
 	b.deliver("a.csv", ledgerHeader, "2026-05-29,1111,-1.00,A")
 	check(t, os.Remove(junk))
-	b.run(Ledger)
+	b.run(job.Ledger)
 	equal(t, "problems once mended", b.report(tuesday-1, tuesday-1).Inputs.Problems, nil)
 }
 
 func TestAFileOverTheSizeLimitBlocksNoOtherAndIsForgottenWithTheInbox(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	check(t, os.Truncate(b.deliver("a.csv"), maxInputSize+1))
+	check(t, os.Truncate(b.deliver("a.csv"), 16<<30+1))
 	b.deliver("b.csv", ledgerHeader, "2026-06-01,1111,-1.00,B")
-	mentions(t, b.attempt(Ledger).Message, "a.csv was not loaded: it is over the limit of 16 GiB")
+	mentions(t, b.attempt(job.Ledger).Message, "a.csv was not loaded: it is over the limit of 16 GiB")
 	equal(t, "covered", b.covered(), "2026-06-01")
 	mentions(t, b.report(tuesday-1, tuesday-1).Inputs.Problems, "a.csv")
 
 	b.Ledger.Inbox = ""
-	equal(t, "result", b.attempt(Ledger).Result, ops.Skipped)
+	equal(t, "result", b.attempt(job.Ledger).Result, ops.Skipped)
 	equal(t, "problems without an inbox", b.report(tuesday-1, tuesday-1).Inputs.Problems, nil)
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"payrecon/fixtures/simulator"
-	"payrecon/jobs/internal/paycenter"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/pay"
+	"payrecon/jobs/internal/wire/paycenter"
 	"payrecon/recon"
 )
 
@@ -42,7 +44,7 @@ func TestAMixedLegacyAndPIPAWeekReconciles(t *testing.T) {
 		b.clock.set(day.Start(newYork).Add(12 * time.Hour))
 		if day < tuesday+4 {
 			b.stage(simulator.WithoutFees(b.requests.Take(25))...)
-			b.run(Dispatch)
+			b.run(job.Dispatch)
 		}
 		// The last legacy payments are still pending when the bank moves.
 		if day == tuesday+1 {
@@ -67,16 +69,16 @@ func TestOlderTransfersAreLookedUpOnlyThroughTheirOwnAPI(t *testing.T) {
 	b := newBench(t)
 	migrate := b.sendByLegacy()
 	b.stage(simulator.WithoutFees(b.requests.Take(1))...)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	migrate()
 	b.clock.advance(time.Minute)
 
 	legacy := b.PayCenter.Legacy
 	b.PayCenter.Legacy.URL = ""
-	mentions(t, b.attempt(Poll).Message, "not looked up", "[paycenter.legacy]")
+	mentions(t, b.attempt(job.Poll).Message, "not looked up", "[paycenter.legacy]")
 	equal(t, "without the legacy URL", b.statuses(), map[string]int{"submitted/pending": 1})
 	b.PayCenter.Legacy = legacy
-	b.run(Poll)
+	b.run(job.Poll)
 	equal(t, "with it", b.statuses(), map[string]int{"submitted/" + string(b.sim.Books().Payments[0].Outcome): 1})
 }
 
@@ -86,17 +88,17 @@ func TestADoubtfulLegacyPostIsNeverRepeated(t *testing.T) {
 	migrate := b.sendByLegacy()
 	b.stage(simulator.WithoutFees(b.requests.Take(1))...)
 	b.fail(simulator.UnpaidGatewayTimeout)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.fail()
 	for range 4 {
 		b.clock.advance(10 * time.Minute)
-		b.run(Dispatch, Poll)
+		b.run(job.Dispatch, job.Poll)
 	}
 	it := b.item("PAY-000001")
 	equal(t, "absent", it.Status.Absent, true)
 	for _, then := range []func(){func() {}, migrate} {
 		then()
-		effect := must(b.Act(t.Context(), Action{Kind: recon.Resend, By: "operator", Reason: "lost"}, []recon.FactID{it.Transfer.ID}))
+		effect := must(b.Pay().Act(t.Context(), pay.Action{Kind: recon.Resend, By: "operator", Reason: "lost"}, []recon.FactID{it.Transfer.ID}))
 		mentions(t, effect.Refused, "legacy API")
 	}
 	equal(t, "posts", b.traffic().Posts, 1)
@@ -108,12 +110,12 @@ func TestARestoreInMidMigrationDoesNotPayByPIPAWhatLegacyPaid(t *testing.T) {
 	migrate := b.sendByLegacy()
 	requests := simulator.WithoutFees(b.requests.Take(3))
 	b.stage(requests[:2]...)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 
 	b.useNewDatabase()
 	migrate()
 	b.stage(requests...)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "payments", len(b.sim.Books().Payments), 3)
 	equal(t, "API", b.item("PAY-000001").Status.API, recon.Legacy)
 }
@@ -125,7 +127,7 @@ func TestAFeeIsHeldRatherThanDroppedByTheLegacyAPI(t *testing.T) {
 	request := b.requests.Next()
 	request.Fee = 1
 	b.stage(request)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	mentions(t, b.item(request.BusinessID).Status.Reason, "fee")
 	equal(t, "statuses", b.statuses(), map[string]int{"held/none": 1})
 }
@@ -142,21 +144,21 @@ func TestNothingIsSentWhileRecentLegacyPaymentsCannotBeLookedUp(t *testing.T) {
 			b := newBench(t)
 			// A trial of PIPA comes first.
 			b.stage(b.requests.Take(1)...)
-			b.run(Dispatch)
+			b.run(job.Dispatch)
 			migrate := b.sendByLegacy()
 			b.stage(simulator.WithoutFees(b.requests.Take(1))...)
-			b.run(Dispatch)
+			b.run(job.Dispatch)
 			migrate()
 			legacy := b.PayCenter.Legacy
 			b.PayCenter.Legacy = paycenter.Config{}
 			b.clock.advance(29 * 24 * time.Hour)
 			b.stage(b.requests.Take(1)...)
 
-			mentions(t, b.attempt(Dispatch).Message, "[paycenter.legacy]")
-			mentions(t, must(b.PreviewDispatch(t.Context())).WhyNot, "[paycenter.legacy]")
+			mentions(t, b.attempt(job.Dispatch).Message, "[paycenter.legacy]")
+			mentions(t, must(b.Pay().PreviewDispatch(t.Context())).WhyNot, "[paycenter.legacy]")
 			equal(t, "posts", b.traffic().Posts, 2)
 			wayOut(b, legacy)
-			b.run(Dispatch)
+			b.run(job.Dispatch)
 			equal(t, "posts afterwards", b.traffic().Posts, 3)
 		})
 	}
@@ -176,7 +178,7 @@ func TestLegacySendingStopsIfLookupsMissWhatItHasPaid(t *testing.T) {
 	sendOneAfter := func(wait time.Duration) string {
 		b.clock.advance(wait)
 		b.stage(simulator.WithoutFees(b.requests.Take(1))...)
-		return b.attempt(Dispatch).Message
+		return b.attempt(job.Dispatch).Message
 	}
 	blind.Store(true)
 	equal(t, "while lookups may lag", sendOneAfter(0)+sendOneAfter(time.Minute), "")

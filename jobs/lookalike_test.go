@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/pay"
 	"payrecon/recon"
 )
 
@@ -36,9 +39,9 @@ func (b *bench) accepted() simulator.Request {
 	b.t.Helper()
 	for range 10 {
 		r := b.queue(1)[0]
-		b.run(Dispatch)
+		b.run(job.Dispatch)
 		b.clock.advance(time.Minute)
-		if b.run(Pull, Poll); b.item(r.BusinessID).Status.Outcome == recon.Accepted {
+		if b.run(job.Pull, job.Poll); b.item(r.BusinessID).Status.Outcome == recon.Accepted {
 			return r
 		}
 	}
@@ -52,15 +55,15 @@ func TestAPayrollUnderNewIdsIsHeldUntilItIsReleased(t *testing.T) {
 	for _, r := range b.queue(3) {
 		b.stageAs(r, "AGAIN-"+r.BusinessID, "THIRD-"+r.BusinessID)
 	}
-	preview := must(b.PreviewDispatch(t.Context()))
+	preview := must(b.Pay().PreviewDispatch(t.Context()))
 	equal(t, "due and held in a dry run", []int{len(preview.Due), len(preview.Holds)}, []int{9, 6})
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "POSTs", b.traffic().Posts, 3)
 	b.isHeld("AGAIN-"+firstID, "accounts, amount and notes of "+firstID+", which is queued")
 	b.isHeld("THIRD-"+firstID, "of "+firstID+",")
 
 	must(b.act(recon.Release, "AGAIN-"+firstID, "THIRD-"+firstID))
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isSent("AGAIN-"+firstID, "THIRD-"+firstID)
 	equal(t, "POSTs after the release", b.traffic().Posts, 5)
 }
@@ -76,18 +79,18 @@ func TestALookAlikeCountsOnlyWithinTheWindow(t *testing.T) {
 	b.stageAs(disguised, "SOON")
 	b.stageAs(otherNotes, "NOTES")
 	b.stageAs(otherAmount, "AMOUNT")
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isHeld("SOON", r.BusinessID+", which was sent on 2026-06-02")
 	b.isSent("NOTES", "AMOUNT")
 
 	b.clock.advance(time.Hour)
 	b.stageAs(r, "LATER")
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isSent("LATER")
 
 	b.reopen(func(rules *recon.Rules) { rules.LookAlikeWindow = 0 })
 	b.stageAs(r, "UNCHECKED", "later")
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isSent("UNCHECKED")
 	b.isHeld("later", "its id looks the same as LATER")
 }
@@ -100,11 +103,11 @@ func TestAPaymentInDoubtHoldsItsLookAlikesAtAnyAge(t *testing.T) {
 	r := simulator.NewGenerator(1).Take(1)[0]
 	b.clock.advance(10 * 24 * time.Hour)
 	b.stageAs(r, "AGAIN")
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isHeld("AGAIN", firstID+", which is still in doubt")
 
 	must(b.act(recon.Release, "AGAIN"))
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	mentions(t, must(b.act(recon.Resend, firstID)).Refused, "AGAIN, which was sent", "may have replaced it")
 	equal(t, "payments", len(b.sim.Books().Payments), 1)
 }
@@ -114,9 +117,9 @@ func TestOnePersonsWordThatAPaymentFailedDoesNotFreeItsLookAlike(t *testing.T) {
 	b := newBench(t)
 	b.lose(1, simulator.UnpaidServerError)
 	b.fail()
-	must(b.Act(t.Context(), Action{Kind: recon.Settle, Outcome: recon.Failed, By: "operator", Reason: "a call"}, []recon.FactID{b.item(firstID).Transfer.ID}))
+	must(b.Pay().Act(t.Context(), pay.Action{Kind: recon.Settle, Outcome: recon.Failed, By: "operator", Reason: "a call"}, []recon.FactID{b.item(firstID).Transfer.ID}))
 	b.stageAs(simulator.NewGenerator(1).Take(1)[0], "AGAIN")
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isHeld("AGAIN", "still in doubt")
 }
 
@@ -131,17 +134,17 @@ func TestAPaymentThatWasSurelyNotMadeHoldsNoLookAlike(t *testing.T) {
 		pay()
 	})
 	r := b.queue(1)[0]
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.stageAs(r, "CANCELLED")
-	must(b.AdmitStaged(t.Context()))
+	must(b.Pay().AdmitStaged(t.Context()))
 	must(b.act(recon.Cancel, "CANCELLED"))
 	b.stageAs(r, "THIRD")
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isSent("THIRD")
 
 	// The first is earlier, but its twin has been paid meanwhile.
 	must(b.act(recon.Release, firstID))
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isHeld(firstID, "THIRD, which was sent")
 }
 
@@ -152,11 +155,11 @@ func TestAReleaseFromALimitDoesNotSendALookAlike(t *testing.T) {
 	b.PayCenter.Limits.MaxAmount = 1
 	b.stageAs(r, "AGAIN")
 	for _, reason := range []string{"over the limit", "notes of " + r.BusinessID} {
-		b.run(Dispatch)
+		b.run(job.Dispatch)
 		b.isHeld("AGAIN", reason)
 		must(b.act(recon.Release, "AGAIN"))
 	}
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isSent("AGAIN")
 }
 
@@ -168,11 +171,11 @@ func TestATwinThatAppearsInMidRunStopsTheSend(t *testing.T) {
 	b.answerPayments(func(_ int, _ http.ResponseWriter, pay func()) {
 		history := b.input("sent.csv", "business_id,amount,debtor_account,creditor_account,creditor_routing,notes,sent_at,track_id",
 			"OLD-7,"+r.Amount.String()+","+r.DebtorAccount+","+r.CreditorAccount+","+r.CreditorRouting+","+r.Notes+",2026-06-02T11:00:00-04:00,trk-old")
-		_, err := b.ImportTransfers(t.Context(), history, TransfersOptions{Sent: true})
+		_, err := b.Ingest().ImportTransfers(t.Context(), history, ingest.TransfersOptions{Sent: true})
 		equal(t, "importing", err, nil)
 		pay()
 	})
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isHeld(r.BusinessID, "OLD-7, which was sent")
 	equal(t, "POSTs", b.traffic().Posts, 1)
 }
@@ -180,14 +183,14 @@ func TestATwinThatAppearsInMidRunStopsTheSend(t *testing.T) {
 func TestAnIdThatOnlyLooksLikeAnotherIsNeverSentUnasked(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	_, err := b.ImportTransfers(t.Context(), b.input("sent.csv", "business_id,amount,debtor_account,sent_at,track_id",
-		"OLD-\u200b1,5.00,1111,2026-01-05T11:00:00Z,trk-1", "BARRED-1,faulty,1111,2026-01-05T11:00:00Z,trk-2"), TransfersOptions{Sent: true, SkipInvalid: true})
+	_, err := b.Ingest().ImportTransfers(t.Context(), b.input("sent.csv", "business_id,amount,debtor_account,sent_at,track_id",
+		"OLD-\u200b1,5.00,1111,2026-01-05T11:00:00Z,trk-1", "BARRED-1,faulty,1111,2026-01-05T11:00:00Z,trk-2"), ingest.TransfersOptions{Sent: true, SkipInvalid: true})
 	check(t, err)
 	ids := []string{"INV-1", "inv-1", "INV\u20131", "ＩＮＶ-1", "INV -1", "OLD-1", "barred-1", "INV1", "INV-2", "Straße-1", "STRASSE-1", "STRAẞE-1"}
 	for i, r := range b.requests.Take(len(ids)) {
 		b.stageAs(r, ids[i])
 	}
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isSent("INV-1", "INV1", "INV-2", "Straße-1")
 	b.isHeld("STRASSE-1", "its id looks the same as Straße-1")
 	b.isHeld("STRAẞE-1", "its id looks the same as Straße-1")
@@ -198,7 +201,7 @@ func TestAnIdThatOnlyLooksLikeAnotherIsNeverSentUnasked(t *testing.T) {
 	b.isHeld("barred-1", "BARRED-1, and a history file lists it as sent")
 
 	must(b.act(recon.Release, "inv-1"))
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.isSent("inv-1")
 	equal(t, "POSTs", b.traffic().Posts, 5)
 }

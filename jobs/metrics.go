@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
@@ -42,7 +43,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
 	s := scrape{c, metrics, c.localNow()}
-	err := c.guarded(func() error {
+	err := c.Guarded(func() error {
 		return errors.Join(s.clock(ctx), s.stages(ctx), s.work(ctx), s.report(ctx), s.backlogs(ctx))
 	})
 	if err != nil {
@@ -84,7 +85,7 @@ func (s scrape) clock(ctx context.Context) error {
 }
 
 func (s scrape) stages(ctx context.Context) error {
-	stages, err := s.Ops.EndedStagesBy(ctx, namesOf(Stages()), pg.Horizon(s.at))
+	stages, err := s.Ops.EndedStagesBy(ctx, job.NamesOf(job.Stages()), pg.Horizon(s.at))
 	if err != nil {
 		return err
 	}
@@ -127,7 +128,7 @@ func (s scrape) report(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	behind, err := s.isBehind(ctx, last, s.dueThrough())
+	behind, err := s.Publish().IsBehind(ctx, last, s.dueThrough())
 	if err == nil {
 		behind = behind || last.IssuedAt.After(pg.Horizon(s.at))
 		s.gauge("nightly_report_behind", "Whether a day that is due lacks a complete, balanced nightly report.", oneIf(behind), nil)

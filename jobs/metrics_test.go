@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"testing"
 	"time"
+
+	"payrecon/jobs/internal/job"
 )
 
 func (b *bench) scrape() string {
@@ -21,10 +23,10 @@ func TestMetricsComeFromTheDatabase(t *testing.T) {
 	b := newBench(t)
 	b.PayCenter.Send, b.EES.Password = false, "wrong"
 	b.queue(2)
-	must(b.Run(t.Context(), RunRequest{Stages: []Stage{Pull, Dispatch, Ledger}}))
-	_, release, err := b.DB.Lock(t.Context(), string(Pull), func() {})
+	must(b.Run(t.Context(), RunRequest{Stages: []job.Stage{job.Pull, job.Dispatch, job.Ledger}}))
+	_, release, err := b.DB.Lock(t.Context(), string(job.Pull), func() {})
 	check(t, err)
-	must(b.Ops.BeginRun(t.Context(), "elsewhere", string(Pull), noon))
+	must(b.Ops.BeginRun(t.Context(), "elsewhere", string(job.Pull), noon))
 	b.EES.Password = b.sim.Secrets()["PAYRECON_EES_PASSWORD"]
 	b.receive(1)
 	must(b.sim.Push(t.Context(), b.listen()))
@@ -45,7 +47,7 @@ func TestTheNightlyReportIsBehindFromItsSlotUntilItIsComplete(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	const onTime, behind = "payrecon_nightly_report_behind 0\n", "payrecon_nightly_report_behind 1\n"
-	b.run(Ledger)
+	b.run(job.Ledger)
 	b.clock.set(on(tuesday+1, 5, 29))
 	mentions(t, b.scrape(), onTime)
 	b.clock.set(on(tuesday+1, 5, 30))
@@ -62,7 +64,7 @@ func TestTheNightlyReportIsBehindFromItsSlotUntilItIsComplete(t *testing.T) {
 func TestTheAlertsAndTheManualNameTheMetricsThatExist(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	b.run(Ledger)
+	b.run(job.Ledger)
 	served, name := b.scrape(), regexp.MustCompile(`payrecon_[a-z_]+`)
 	alerts, manual := string(must(os.ReadFile("../docs/alerts.yml"))), string(must(os.ReadFile("../docs/operations.md")))
 	equal(t, "the alerts name any", name.MatchString(alerts), true)

@@ -8,8 +8,11 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 	"payrecon/sql/reports"
 )
 
@@ -40,7 +43,7 @@ func TestAMonthRollsForwardToTheCent(t *testing.T) {
 	}
 
 	statement := strings.Split(strings.TrimSpace(string(m.sim.Statement())), "\n")
-	must(m.ImportStatement(t.Context(), m.input("statement.csv", statement...), ImportOptions{}))
+	must(m.Ingest().ImportStatement(t.Context(), m.input("statement.csv", statement...), ingest.ImportOptions{}))
 	whole := m.report(june.From, june.To)
 	equal(t, "the month's closing", whole.Days[len(whole.Days)-1].Outstanding.Closing.Amount, m.closing)
 	var sum recon.Proof
@@ -60,28 +63,28 @@ func TestAMonthRollsForwardToTheCent(t *testing.T) {
 func (m *month) work(day recon.Date) {
 	m.clock.set(day.Start(newYork).Add(12 * time.Hour))
 	m.queue(2)
-	m.run(Dispatch)
+	m.run(job.Dispatch)
 	m.sim.Receive()
 	switch n := day - june.From; {
 	case n%6 == 3:
 		m.decideAll(reports.OpenException, "preparer", recon.Explain)
 		m.decideAll(reports.OpenException, "approver", recon.Approve)
 	case n == 13:
-		must(m.ImportLedger(m.t.Context(), m.input("late.csv", ledgerHeader, fmt.Sprintf("%s,1111,-7.77,LATE", tuesday+1)), LedgerOptions{}))
+		must(m.Ingest().ImportLedger(m.t.Context(), m.input("late.csv", ledgerHeader, fmt.Sprintf("%s,1111,-7.77,LATE", tuesday+1)), ingest.LedgerOptions{}))
 	case n == 22:
 		m.decideAll(reports.ExplainedException, "preparer", recon.Reopen)
 	}
 	m.clock.advance(8 * time.Hour)
 	m.queue(1)
-	m.run(Dispatch)
+	m.run(job.Dispatch)
 }
 
 func (m *month) decideAll(status reports.ExceptionStatus, by recon.Actor, kind recon.DecisionKind) {
 	ruling := reports.Ruling{By: recon.Person{Name: by, Role: recon.Approver}, Kind: kind, Code: "write_off", Note: "checked"}
-	must(m.Reports.Exceptions(m.t.Context(), reports.ExceptionFilter{Status: status}, m.Now(), func(e reports.Exception) {
+	must(m.Reports.Exceptions(m.t.Context(), reports.ExceptionFilter{Status: status}, m.Clock(), func(e reports.Exception) {
 		ruling.Targets = append(ruling.Targets, reports.Target{ID: e.ID, Basis: e.Basis})
 	}))
-	equal(m.t, "refused", must(m.Decide(m.t.Context(), ruling)), nil)
+	equal(m.t, "refused", must(m.Publish().Decide(m.t.Context(), ruling)), nil)
 }
 
 // playNight reports a day. On some nights the core's file is late, and on others no event is pulled.
@@ -185,20 +188,20 @@ func TestAMatchThatDisagreesWithTheLedgerFailsTheRun(t *testing.T) {
 			t.Parallel()
 			b := newBench(t)
 			b.queue(1)
-			b.run(Dispatch)
+			b.run(job.Dispatch)
 			b.clock.advance(14 * time.Hour)
 			must(b.sim.WriteExports(b.Ledger.Inbox))
-			b.run(Pull, Poll, Ledger)
-			must(b.ImportLedger(t.Context(), b.input("stray.csv", ledgerHeader, "2026-06-02,1111,-7.77,STRAY"), LedgerOptions{}))
+			b.run(job.Pull, job.Poll, job.Ledger)
+			must(b.Ingest().ImportLedger(t.Context(), b.input("stray.csv", ledgerHeader, "2026-06-02,1111,-7.77,STRAY"), ingest.LedgerOptions{}))
 			unexplained := b.column(defect)[0]
 
-			run := b.attempt(Report)
+			run := b.attempt(job.Report)
 			equal(t, "result", run.Result, ops.Failed)
 			mentions(t, run.Message, "does not balance")
 			evidence := must(b.Reports.List(t.Context(), reports.Filter{}))[0]
 			equal(t, "unexplained", fmt.Sprint(int64(evidence.Proof.Unexplained)), unexplained)
-			mentions(t, b.Reports.Sign(t.Context(), evidence.Version, recon.Person{Name: "preparer", Role: recon.Preparer}, b.Now()), "does not balance")
-			equal(t, "the next night starts on", must(b.nightlyStart(t.Context())), tuesday)
+			mentions(t, b.Reports.Sign(t.Context(), evidence.Version, recon.Person{Name: "preparer", Role: recon.Preparer}, b.Clock()), "does not balance")
+			equal(t, "the next night starts on", must(b.DB.Setpoint(t.Context(), pg.NextReportStart)), tuesday.String())
 		})
 	}
 }

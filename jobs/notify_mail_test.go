@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"payrecon/jobs/internal/mail"
-	"payrecon/recon"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/wire/mail"
 	"payrecon/sql/ops"
 )
 
@@ -73,17 +73,17 @@ func TestFinanceIsMailedEachNightlyReportApartFromTheWebhook(t *testing.T) {
 	r, box := b.receiveHooks(), b.receiveMail()
 	b.Notify.PublicURL = "https://payrecon.bank.example/"
 	request := b.queue(2)[0]
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 
 	box.refusing.Store(true)
 	b.clock.set((tuesday + 1).Start(newYork).Add(time.Hour))
-	b.run(Pull, Poll, Report)
-	equal(t, "result", b.attempt(Notify).Result, ops.Failed)
+	b.run(job.Pull, job.Poll, job.Report)
+	equal(t, "result", b.attempt(job.Notify).Result, ops.Failed)
 	equal(t, "reports by webhook", typesOf(r.take())[""], []string{"report.issued"})
 
 	box.refusing.Store(false)
 	b.clock.advance(time.Minute)
-	b.run(Notify)
+	b.run(job.Notify)
 	equal(t, "webhooks repeated", r.take(), nil)
 	subject, body := box.only(t)
 	mentions(t, subject, "2026-06-02", "INCOMPLETE")
@@ -95,17 +95,4 @@ func TestFinanceIsMailedEachNightlyReportApartFromTheWebhook(t *testing.T) {
 	subject, body = box.only(t)
 	mentions(t, subject, ": clean")
 	mentions(t, body, "Matched: 2\n")
-}
-
-func TestTheMailNeverCallsAnUnbalancedReportClean(t *testing.T) {
-	t.Parallel()
-	subject, body := morningMail(recon.ReportNews{Range: recon.Range{From: tuesday, To: tuesday + 1}, Complete: true}, "")
-	equal(t, "subject", subject, "payrecon 2026-06-02 to 2026-06-03 (): OUT OF BALANCE")
-	mentions(t, body, "do not sign it")
-}
-
-func TestTheMailOfAReportWithOnlyAnInputProblemHasAVerdict(t *testing.T) {
-	t.Parallel()
-	subject, _ := morningMail(recon.ReportNews{Complete: true, Balanced: true}, "")
-	mentions(t, subject, "check the inputs")
 }

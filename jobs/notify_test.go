@@ -16,7 +16,10 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
-	"payrecon/jobs/internal/webhook"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/notify"
+	"payrecon/jobs/internal/pay"
+	"payrecon/jobs/internal/wire/webhook"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 )
@@ -37,6 +40,9 @@ type receiver struct {
 	hooks  []hook
 	answer func(http.ResponseWriter, hook)
 }
+
+// The courier's limits.
+const messagesPerPage, outagesToStop, refusalsToStop, webhooksAtOnce = 200, 3, 100, webhook.Connections
 
 func (b *bench) receiveHooks() *receiver {
 	key, r := []byte("thirty-two bytes that are secret"), &receiver{}
@@ -86,7 +92,7 @@ func (b *bench) turnAway(n int) {
 	b.t.Helper()
 	b.column(`INSERT INTO payrecon.transfer_staging (institution, environment, business_id)
 		SELECT $1, $2, 'BAD-' || n FROM generate_series(1, $3::integer) AS n`, simulator.RoutingNumber, simulator.Environment, n)
-	must(b.Store.AdmitStaged(b.t.Context(), b.now()))
+	must(b.Store.AdmitStaged(b.t.Context(), b.Now()))
 }
 
 func (b *bench) backlog() [2]int {
@@ -102,7 +108,7 @@ func TestANightIsToldOnceAndARestoreRepeatsItsIDs(t *testing.T) {
 	r := b.receiveHooks()
 	requests := b.queue(3)
 	b.turnAway(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.night(tuesday + 1)
 	hooks := r.take()
 	equal(t, "told", typesOf(hooks), map[string][]string{
@@ -117,12 +123,12 @@ func TestANightIsToldOnceAndARestoreRepeatsItsIDs(t *testing.T) {
 		}
 	}
 	check(t, b.Store.Reread(t.Context()))
-	b.run(Pull, Poll, Notify)
+	b.run(job.Pull, job.Poll, job.Notify)
 	equal(t, "told again", r.take(), nil)
 
 	b.useNewDatabase()
 	b.stage(requests[0])
-	b.run(Dispatch, Poll, Notify)
+	b.run(job.Dispatch, job.Poll, job.Notify)
 	again := r.take()
 	equal(t, "told after the restore", typesOf(again), map[string][]string{firstID: {"transfer.accepted"}})
 	equal(t, "under the same id", slices.ContainsFunc(hooks, func(h hook) bool { return h.ID == again[0].ID }), true)
@@ -134,22 +140,22 @@ func TestAFailingMessageHoldsBackOnlyItsTransferUntilItIsRevived(t *testing.T) {
 	r := b.receiveHooks()
 	b.Notify.GiveUpAfter, b.PayCenter.Limits.MaxAmount = time.Hour, 1
 	b.queue(2)
-	b.run(Dispatch)
-	must(b.Act(t.Context(), Action{Kind: recon.Cancel, By: "operator", Reason: "too large"},
+	b.run(job.Dispatch)
+	must(b.Pay().Act(t.Context(), pay.Action{Kind: recon.Cancel, By: "operator", Reason: "too large"},
 		[]recon.FactID{b.item(firstID).Transfer.ID, b.item("PAY-000002").Transfer.ID}))
 	r.answerWith(func(w http.ResponseWriter, h hook) {
 		if h.Data.BusinessID == firstID {
 			w.WriteHeader(http.StatusInternalServerError)
 		}
 	})
-	mentions(t, b.attempt(Notify).Message, "1 message not delivered", "HTTP 500")
+	mentions(t, b.attempt(job.Notify).Message, "1 message not delivered", "HTTP 500")
 	both := []string{"transfer.held", "transfer.cancelled"}
 	equal(t, "first run", typesOf(r.take()), map[string][]string{firstID: both[:1], "PAY-000002": both})
 
 	var ids []string
 	for _, step := range []struct{ seconds, tries int }{{29, 0}, {1, 1}, {59, 0}, {1, 1}, {3600, 1}, {7200, 0}} {
 		b.clock.advance(time.Duration(step.seconds) * time.Second)
-		equal(t, fmt.Sprint("result after ", step), b.attempt(Notify).Result, ops.Failed)
+		equal(t, fmt.Sprint("result after ", step), b.attempt(job.Notify).Result, ops.Failed)
 		hooks := r.take()
 		equal(t, fmt.Sprint("tries after ", step), len(hooks), step.tries)
 		for _, h := range hooks {
@@ -158,11 +164,11 @@ func TestAFailingMessageHoldsBackOnlyItsTransferUntilItIsRevived(t *testing.T) {
 	}
 	equal(t, "different ids", len(slices.Compact(ids)), 1)
 	equal(t, "waiting and dead", b.backlog(), [2]int{1, 1})
-	mentions(t, b.attempt(Notify).Message, "gave up on 1 message", "payrecon outbox retry")
+	mentions(t, b.attempt(job.Notify).Message, "gave up on 1 message", "payrecon outbox retry")
 
 	r.answerWith(nil)
-	must(b.Ops.ReviveMessages(t.Context(), nil, "operator", "mended", b.now()))
-	b.run(Notify)
+	must(b.Ops.ReviveMessages(t.Context(), nil, "operator", "mended", b.Now()))
+	b.run(job.Notify)
 	equal(t, "once revived", typesOf(r.take()), map[string][]string{firstID: both})
 	equal(t, "waiting and dead", b.backlog(), [2]int{})
 	equal(t, "audited", b.column("SELECT subject FROM payrecon.audit WHERE action = 'retry'"), []string{"outbox: 1 dead message"})
@@ -175,7 +181,7 @@ func TestAReceiverThatIsDownCostsFewTries(t *testing.T) {
 	const messages = messagesPerPage + 50
 	b.turnAway(messages)
 	r.answerWith(func(http.ResponseWriter, hook) { panic(http.ErrAbortHandler) })
-	equal(t, "result", b.attempt(Notify).Result, ops.Failed)
+	equal(t, "result", b.attempt(job.Notify).Result, ops.Failed)
 	if tries := len(r.take()); tries < outagesToStop || tries >= outagesToStop+webhooksAtOnce {
 		t.Errorf("%d tries", tries)
 	}
@@ -184,14 +190,14 @@ func TestAReceiverThatIsDownCostsFewTries(t *testing.T) {
 		w.Header().Set("Retry-After", "600")
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
-	b.attempt(Notify)
+	b.attempt(job.Notify)
 	r.take()
 	r.answerWith(nil)
 	b.clock.advance(599 * time.Second)
-	mentions(t, b.attempt(Notify).Message, "failed, and will be tried again")
+	mentions(t, b.attempt(job.Notify).Message, "failed, and will be tried again")
 	equal(t, "tries before Retry-After", len(r.take()), 0)
 	b.clock.advance(time.Second)
-	equal(t, "counts", b.run(Notify).Stages[0].Counts.String(), fmt.Sprint("delivered=", messages))
+	equal(t, "counts", b.run(job.Notify).Stages[0].Counts.String(), fmt.Sprint("delivered=", messages))
 	equal(t, "tries after it", len(r.take()), messages)
 }
 
@@ -206,9 +212,9 @@ func TestRefusedMessagesDoNotCrowdOutNewOnes(t *testing.T) {
 			w.WriteHeader(http.StatusBadRequest)
 		}
 	})
-	equal(t, "delivered at first", b.attempt(Notify).Counts["delivered"], 0)
+	equal(t, "delivered at first", b.attempt(job.Notify).Counts["delivered"], 0)
 	b.clock.advance(time.Hour)
-	equal(t, "delivered next", b.attempt(Notify).Counts["delivered"], 1)
+	equal(t, "delivered next", b.attempt(job.Notify).Counts["delivered"], 1)
 }
 
 func TestWhatTheOutboxKeeps(t *testing.T) {
@@ -220,24 +226,24 @@ func TestWhatTheOutboxKeeps(t *testing.T) {
 	equal(t, "backlog without a channel", b.backlog(), [2]int{})
 	age()
 	b.turnAway(2)
-	b.run(Poll)
+	b.run(job.Poll)
 	equal(t, "kept without a channel", stored(), 2)
 
 	age()
 	b.turnAway(1)
 	r := b.receiveHooks()
-	b.run(Notify)
+	b.run(job.Notify)
 	equal(t, "told when the channel opens", len(r.take()), 1)
 
 	settings := b.Notify
-	b.Notify = NotifyConfig{}
+	b.Notify = notify.Config{}
 	b.turnAway(4)
 	age()
 	b.clock.advance(8 * 24 * time.Hour)
-	mentions(t, b.attempt(Notify).Message, "the outbox keeps 4 messages")
+	mentions(t, b.attempt(job.Notify).Message, "the outbox keeps 4 messages")
 	equal(t, "kept, less the delivered one", stored(), 4)
 	b.Notify = settings
-	b.run(Notify)
+	b.run(job.Notify)
 	equal(t, "told when the setting is back", len(r.take()), 4)
 }
 
@@ -248,13 +254,13 @@ func TestReportsArriveInOrderAfterAnOutage(t *testing.T) {
 	r.answerWith(func(w http.ResponseWriter, _ hook) { w.WriteHeader(http.StatusServiceUnavailable) })
 	for range 3 {
 		b.report(tuesday-1, tuesday-1)
-		b.attempt(Notify)
+		b.attempt(job.Notify)
 		b.clock.advance(time.Minute)
 	}
 	r.take()
 	r.answerWith(nil)
 	b.clock.advance(time.Hour)
-	b.run(Notify)
+	b.run(job.Notify)
 	hooks := r.take()
 	equal(t, "messages", len(hooks), 3)
 	for i, h := range hooks {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 	"payrecon/sql/store"
@@ -16,7 +17,7 @@ import (
 
 // holdWriteLock begins an import, which goes on until the returned function is called.
 func (b *bench) holdWriteLock() (end func()) {
-	im := must(b.Store.BeginImport(b.t.Context(), store.Source{Kind: store.StatementFile}, b.Now()))
+	im := must(b.Store.BeginImport(b.t.Context(), store.Source{Kind: store.StatementFile}, b.Clock()))
 	b.t.Cleanup(im.Close)
 	return im.Close
 }
@@ -42,8 +43,8 @@ func TestASignalEndsDispatchDuringAnImportAndLosesNoAnswer(t *testing.T) {
 	ctx, signal := context.WithCancel(t.Context())
 	defer signal()
 	endImport := b.importDuringTheFirstPost(signal)
-	result, _ := b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})
-	mentions(t, result.Stages[0].Message, errStopped.Error())
+	result, _ := b.Run(ctx, RunRequest{Stages: []job.Stage{job.Dispatch}})
+	mentions(t, result.Stages[0].Message, job.ErrStopped.Error())
 	equal(t, "answers on disk", b.column("SELECT track_id FROM payrecon.kept_answer"), b.sim.Books().Payments[0].TrackIDs)
 
 	(*endImport)()
@@ -57,13 +58,13 @@ func TestAPauseTakesEffectDuringAnImportAndDispatchThenGoesNoFurther(t *testing.
 	b := newBench(t)
 	b.queue(3)
 	endImport := b.importDuringTheFirstPost(func() {
-		_, err := b.Pause(t.Context(), "operator", "a wrong file")
+		_, err := b.Pay().Pause(t.Context(), "operator", "a wrong file")
 		equal(t, "pausing", err, nil)
 	})
 	ended := make(chan ops.Run)
-	go func() { ended <- b.attempt(Dispatch) }()
+	go func() { ended <- b.attempt(job.Dispatch) }()
 	for len(b.column("SELECT 1 FROM payrecon.kept_answer")) == 0 {
-		check(t, sleep(t.Context(), refusalPause))
+		check(t, job.Sleep(t.Context(), 10*time.Millisecond))
 	}
 	(*endImport)()
 	mentions(t, (<-ended).Message, "a wrong file")
@@ -81,7 +82,7 @@ func TestNothingIsSentWhileTheMarkCannotBeWritten(t *testing.T) {
 		}
 	})
 	for range 2 {
-		run := b.attempt(Dispatch)
+		run := b.attempt(job.Dispatch)
 		equal(t, "result", run.Result, ops.Failed)
 		mentions(t, run.Message, "paycenter.mark_dir")
 	}
@@ -99,7 +100,7 @@ func TestAnAttemptWhoseMarkFailsToReachTheDiskNeverLeaves(t *testing.T) {
 		}
 		next.ServeHTTP(w, r)
 	})
-	mentions(t, b.attempt(Dispatch).Message, "paycenter.mark_dir")
+	mentions(t, b.attempt(job.Dispatch).Message, "paycenter.mark_dir")
 	equal(t, "POSTs", b.traffic().Posts, 0)
 	equal(t, "submission", b.item(firstID).Status.Submission, recon.Queued)
 }
@@ -108,7 +109,7 @@ func TestAnotherHostCanResumeADatabaseThatLacksThisOnesMark(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	sender := b.markDir
 	b.useNewDatabase()
 	laptop := b.Jobs
@@ -116,14 +117,14 @@ func TestAnotherHostCanResumeADatabaseThatLacksThisOnesMark(t *testing.T) {
 	b.reopen(func(*recon.Rules) {})
 	b.queue(1)
 	for range 2 {
-		mentions(t, b.attempt(Dispatch).Message, "paused by itself", "lacks what this host last did")
+		mentions(t, b.attempt(job.Dispatch).Message, "paused by itself", "lacks what this host last did")
 	}
 	equal(t, "alerts", b.column("SELECT type FROM payrecon.outbox"), []string{"dispatch.paused"})
-	equal(t, "seen from the other host", must(laptop.Ops.Status(t.Context(), nil, b.Now())).PausedItself, true)
+	equal(t, "seen from the other host", must(laptop.Ops.Status(t.Context(), nil, b.Clock())).PausedItself, true)
 	equal(t, "POSTs", b.traffic().Posts, 1)
 
-	mentions(t, must(laptop.Resume(t.Context(), "operator", "checked")), "now the database to send from")
-	b.run(Pull, Dispatch)
+	mentions(t, must(laptop.Pay().Resume(t.Context(), "operator", "checked")), "now the database to send from")
+	b.run(job.Pull, job.Dispatch)
 	equal(t, "POSTs after resuming", b.traffic().Posts, 2)
 }
 
@@ -134,7 +135,7 @@ func TestADatabaseThatWasInDoubtHearsOfLostPaymentsBeforeItSends(t *testing.T) {
 		simulator.HiddenFromLookups: 1, simulator.ForgottenRequestID: 1,
 	}})
 	paid := b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	sender := b.markDir
 	b.useNewDatabase()
 	b.markDir = sender
@@ -142,19 +143,19 @@ func TestADatabaseThatWasInDoubtHearsOfLostPaymentsBeforeItSends(t *testing.T) {
 	b.clock.advance(time.Hour)
 	b.stage(paid...)
 	b.queue(1)
-	mentions(t, must(b.Resume(t.Context(), "operator", "restored")), "pull")
-	mentions(t, b.attempt(Dispatch).Message, "waits for `pull`")
-	mentions(t, must(b.PreviewDispatch(t.Context())).WhyNot, "waits for `pull`")
+	mentions(t, must(b.Pay().Resume(t.Context(), "operator", "restored")), "pull")
+	mentions(t, b.attempt(job.Dispatch).Message, "waits for `pull`")
+	mentions(t, must(b.Pay().PreviewDispatch(t.Context())).WhyNot, "waits for `pull`")
 	equal(t, "POSTs", b.traffic().Posts, 1)
 
-	b.run(Pull, Dispatch)
+	b.run(job.Pull, job.Dispatch)
 	equal(t, "payments", len(b.sim.Books().Payments), 2)
 
 	// A person's own pause loses nothing.
-	must(b.Pause(t.Context(), "operator", "a moment"))
-	must(b.Resume(t.Context(), "operator", "done"))
+	must(b.Pay().Pause(t.Context(), "operator", "a moment"))
+	must(b.Pay().Resume(t.Context(), "operator", "done"))
 	b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "payments after a pause", len(b.sim.Books().Payments), 3)
 }
 
@@ -171,10 +172,10 @@ func TestASignalEndsAPullDuringAnImportAndLosesNoPage(t *testing.T) {
 		}
 		search(w)
 	})
-	result, _ := b.Run(ctx, RunRequest{Stages: []Stage{Pull}})
-	mentions(t, result.Stages[0].Message, errStopped.Error())
+	result, _ := b.Run(ctx, RunRequest{Stages: []job.Stage{job.Pull}})
+	mentions(t, result.Stages[0].Message, job.ErrStopped.Error())
 
 	endImport()
-	b.run(Pull)
+	b.run(job.Pull)
 	b.hasEveryEvent()
 }

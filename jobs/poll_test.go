@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 )
@@ -17,7 +19,7 @@ func (b *bench) pollAfter(wait time.Duration) int {
 	b.t.Helper()
 	b.clock.advance(wait)
 	before := b.traffic().Lookups
-	b.run(Poll)
+	b.run(job.Poll)
 	return b.traffic().Lookups - before
 }
 
@@ -27,10 +29,10 @@ func TestPollFollowsOnlyWhatMayHaveLeftAndHasNoEnd(t *testing.T) {
 		"PAY-000002": simulator.OutcomeUnknown, "PAY-000003": simulator.NotSent,
 	}})
 	b.queue(3)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.fail(simulator.PaidDropped)
 	b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.queue(1)
 	must(b.Store.AdmitStaged(t.Context(), noon))
 
@@ -46,9 +48,9 @@ func TestPollAsksAboutAConflictAndAHeldEvent(t *testing.T) {
 	for _, planted := range []simulator.BreakType{simulator.OutcomeConflict, simulator.HeldEvent, simulator.UnknownStatus} {
 		b := newBenchOn(t, simulator.Config{Seed: 1, Breaks: map[string]simulator.BreakType{firstID: planted}})
 		b.queue(2)
-		b.run(Dispatch)
+		b.run(job.Dispatch)
 		b.clock.advance(time.Hour)
-		b.run(Pull)
+		b.run(job.Pull)
 		equal(t, "lookups for "+string(planted), b.pollAfter(0), 1)
 	}
 }
@@ -61,7 +63,7 @@ func TestThreeNotFoundsThatSpanTheSettingMakeAPaymentAbsent(t *testing.T) {
 	})
 	b.PayCenter.Concurrency = 1
 	b.queue(2)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	for _, wait := range []time.Duration{time.Hour, time.Minute, 13 * time.Minute} {
 		b.pollAfter(wait)
 		equal(t, "absent", b.item(firstID).Status.Absent, false)
@@ -69,7 +71,7 @@ func TestThreeNotFoundsThatSpanTheSettingMakeAPaymentAbsent(t *testing.T) {
 	}
 	b.pollAfter(time.Minute)
 	equal(t, "absent", b.item(firstID).Status.Absent, true)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "statuses", b.statuses(), map[string]int{"unknown/pending": 1, "refused/none": 1})
 	equal(t, "attempts", b.item(firstID).Status.Attempts, 1)
 }
@@ -79,7 +81,7 @@ func TestLookupsStopAfter30DaysAndTheExceptionSaysWhy(t *testing.T) {
 	b := newBench(t)
 	b.fail(simulator.UnpaidDropped)
 	b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "lookups on the last day", b.pollAfter(30*24*time.Hour-time.Second), 1)
 	equal(t, "lookups after it", b.pollAfter(time.Second), 0)
 	b.clock.advance(time.Second)
@@ -90,25 +92,25 @@ func TestAPollThatCouldNotAskFailsAndChangesNothing(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.fail(simulator.TryLater)
-	run := b.attempt(Poll)
+	run := b.attempt(job.Poll)
 	equal(t, "result", run.Result, ops.Failed)
 	mentions(t, run.Message, "1 could not be looked up")
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1})
 
 	b.fail()
 	b.queue(2)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.fail(simulator.TryLater)
-	mentions(t, b.attempt(Poll).Message, "stopped after 10 failures")
+	mentions(t, b.attempt(job.Poll).Message, "stopped after 10 failures")
 }
 
 func TestPollAsksByTrackIDAndByRequestIDIfThatFindsNothing(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.queue(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	trackID := string(b.item(firstID).TrackIDs[0])
 	var asked atomic.Int64
 	b.intercept(&b.PayCenter.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
@@ -127,11 +129,11 @@ func TestPollAsksByTrackIDAndByRequestIDIfThatFindsNothing(t *testing.T) {
 func TestASecondPaymentIsFoundWhenTheFirstOnesEventIsLost(t *testing.T) {
 	t.Parallel()
 	for name, send := range map[string]func(*bench){
-		"answered":        func(b *bench) { b.queue(1); b.run(Dispatch) },
-		"its answer lost": func(b *bench) { b.fail(simulator.PaidDropped); b.queue(1); b.run(Dispatch); b.fail() },
+		"answered":        func(b *bench) { b.queue(1); b.run(job.Dispatch) },
+		"its answer lost": func(b *bench) { b.fail(simulator.PaidDropped); b.queue(1); b.run(job.Dispatch); b.fail() },
 		"its attempt erased by a restore": func(b *bench) {
 			requests := b.queue(1)
-			b.run(Dispatch)
+			b.run(job.Dispatch)
 			b.useNewDatabase()
 			b.stage(requests...)
 			must(b.Store.AdmitStaged(b.t.Context(), noon))
@@ -144,7 +146,7 @@ func TestASecondPaymentIsFoundWhenTheFirstOnesEventIsLost(t *testing.T) {
 			b.clock.advance(time.Minute)
 			b.importAcceptanceOf(b.sim.Books().Payments[1])
 			equal(t, "before the poll", b.statuses(), map[string]int{"submitted/accepted": 1})
-			b.run(Poll)
+			b.run(job.Poll)
 			exceptions := b.report(tuesday, tuesday).Exceptions
 			if len(exceptions) != 1 || exceptions[0].Type != recon.DuplicatePayment {
 				t.Errorf("exceptions: %+v", exceptions)
@@ -168,7 +170,7 @@ func (b *bench) importEvent(header string, values map[string]string) {
 	for name, value := range values {
 		data += "<EventDataInfo><Name>" + name + "</Name><Val>" + value + "</Val></EventDataInfo>"
 	}
-	must(b.ImportEvents(b.t.Context(), b.input("event.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum>", header,
+	must(b.Ingest().ImportEvents(b.t.Context(), b.input("event.xml", "<EESEventInfoArray><EESEventInfo><EventNum>800</EventNum>", header,
 		"<InstId>"+simulator.RoutingNumber+"</InstId><ProdEnv>PROD</ProdEnv>",
-		"<EventDataInfoArray>"+data+"</EventDataInfoArray></EESEventInfo></EESEventInfoArray>"), ImportOptions{}))
+		"<EventDataInfoArray>"+data+"</EventDataInfoArray></EESEventInfo></EESEventInfoArray>"), ingest.ImportOptions{}))
 }

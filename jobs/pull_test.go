@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/job"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 )
@@ -60,12 +61,12 @@ func inEveryCursorMode(t *testing.T, rates map[simulator.Fault]float64, test fun
 
 func TestPullGetsEveryEventOnce(t *testing.T) {
 	inEveryCursorMode(t, map[simulator.Fault]float64{simulator.EventDoubled: 0.3}, func(t *testing.T, b *bench) {
-		equal(t, "new events", b.run(Pull).Stages[0].Counts["events"], 11)
+		equal(t, "new events", b.run(job.Pull).Stages[0].Counts["events"], 11)
 		batches := b.column("SELECT id FROM payrecon.batch ORDER BY id")
-		equal(t, "new events again", b.run(Pull).Stages[0].Counts["events"], 0)
+		equal(t, "new events again", b.run(job.Pull).Stages[0].Counts["events"], 0)
 		equal(t, "batches", b.column("SELECT id FROM payrecon.batch ORDER BY id"), batches)
 		b.receive(5)
-		b.run(Pull)
+		b.run(job.Pull)
 		b.hasEveryEvent()
 	})
 }
@@ -73,7 +74,7 @@ func TestPullGetsEveryEventOnce(t *testing.T) {
 func TestARefusedCursorRestartsThePass(t *testing.T) {
 	inEveryCursorMode(t, nil, func(t *testing.T, b *bench) {
 		check(t, b.DB.SetSetpoint(t.Context(), pg.EventCursor, "stale"))
-		b.run(Pull)
+		b.run(job.Pull)
 		mentions(t, b.log, "refused the cursor")
 		b.hasEveryEvent()
 	})
@@ -87,10 +88,10 @@ func TestAnInterruptedPullKeepsItsPagesAndGoesOn(t *testing.T) {
 			}
 			search(w)
 		})
-		run := b.attempt(Pull)
+		run := b.attempt(job.Pull)
 		equal(t, "first run", string(run.Result)+" "+run.Counts.String(), "failed events=4 pages=2")
 		equal(t, "cursor stored", must(b.DB.Setpoint(t.Context(), pg.EventCursor)) != "", true)
-		b.run(Pull)
+		b.run(job.Pull)
 		b.hasEveryEvent()
 	})
 }
@@ -99,11 +100,11 @@ func TestACursorThatNeverWorksIsAnErrorAndNotALoop(t *testing.T) {
 	t.Parallel()
 	for fault, message := range map[simulator.Fault]string{simulator.CursorStuck: "its cursor is stuck", simulator.CursorExpired: "refused the cursor"} {
 		b := newPullBench(t, simulator.Faults{Rates: map[simulator.Fault]float64{fault: 1}})
-		run := b.attempt(Pull)
+		run := b.attempt(job.Pull)
 		equal(t, "result", run.Result, ops.Failed)
 		mentions(t, run.Message, message)
 		b.fail()
-		b.run(Pull)
+		b.run(job.Pull)
 		b.hasEveryEvent()
 	}
 }
@@ -118,7 +119,7 @@ func TestPullEndsWhileNewEventsKeepComing(t *testing.T) {
 			b.receive(1)
 			search(w)
 		})
-		b.run(Pull)
+		b.run(job.Pull)
 		for _, e := range b.sim.Books().Events[:11] {
 			equal(t, "events of "+e.TrackID, len(b.item(e.TrackID).Events), 1)
 		}
@@ -141,12 +142,12 @@ func TestAnUnreadablePageIsKeptRawWithItsWholeEvents(t *testing.T) {
 		sent <- text
 		fmt.Fprint(w, text)
 	})
-	run := b.attempt(Pull)
+	run := b.attempt(job.Pull)
 	equal(t, "run", string(run.Result)+" "+run.Counts.String(), "failed events=1 pages=1")
 
 	packed := b.column("SELECT gzip FROM payrecon.raw_part JOIN payrecon.batch ON id = owner_id WHERE problem <> ''")[0]
 	equal(t, "raw page", unpack(packed), <-sent)
-	b.run(Pull)
+	b.run(job.Pull)
 	mentions(t, b.report(tuesday, tuesday).Inputs.Problems, "A page of events could not be read")
 }
 
@@ -164,10 +165,10 @@ func TestAMaintenancePageFailsThePullAndLeavesNothingToDismiss(t *testing.T) {
 		}
 	})
 	for _, kept := range []int{0, 0, 0, 1, 1, 1} {
-		equal(t, "result", b.attempt(Pull).Result, ops.Failed)
+		equal(t, "result", b.attempt(job.Pull).Result, ops.Failed)
 		equal(t, "batches to dismiss", len(must(b.Store.UnreadableBatches(t.Context()))), kept)
 	}
-	b.run(Pull)
+	b.run(job.Pull)
 	b.hasEveryEvent()
 }
 

@@ -10,6 +10,8 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 	"payrecon/sql/store"
@@ -17,7 +19,7 @@ import (
 
 // listen takes pushes, with no consumer behind it.
 func (b *bench) listen() simulator.PushTarget {
-	handler, _ := b.ReceivePushes()
+	handler, _ := b.Ingest().ReceivePushes()
 	server := httptest.NewServer(handler)
 	b.t.Cleanup(server.Close)
 	return simulator.PushTarget{URL: server.URL + "/ees", Size: 2}
@@ -36,14 +38,14 @@ func TestAPushIsAcknowledgedDuringAnImportAndAppliedOnce(t *testing.T) {
 	var consumers sync.WaitGroup
 	counts := []ops.Counts{{}, {}, {}}
 	for _, own := range counts {
-		consumers.Go(func() { equal(t, "error", b.applyDeliveries(t.Context(), own), nil) })
+		consumers.Go(func() { equal(t, "error", b.Ingest().ApplyDeliveries(t.Context(), own), nil) })
 	}
 	b.awaitALockWaiter()
 	long.Close()
 	consumers.Wait()
 	equal(t, "applied", counts[0]["deliveries"]+counts[1]["deliveries"]+counts[2]["deliveries"], 3)
 	b.hasEveryEvent()
-	equal(t, "new to a pull", b.attempt(Pull).Counts["events"], 0)
+	equal(t, "new to a pull", b.attempt(job.Pull).Counts["events"], 0)
 	b.hasEveryEvent()
 }
 
@@ -57,12 +59,12 @@ func TestNoPullOrReportMissesAnAcknowledgedEvent(t *testing.T) {
 		must(b.sim.Push(t.Context(), target))
 	}
 	push()
-	b.run(Pull)
+	b.run(job.Pull)
 	b.hasEveryEvent()
 	push()
-	equal(t, "items of the stage", must(b.Run(t.Context(), RunRequest{Stages: []Stage{Report}, Days: day})).Report.Summary.Items, 2)
+	equal(t, "items of the stage", must(b.Run(t.Context(), RunRequest{Stages: []job.Stage{job.Report}, Days: day})).Report.Summary.Items, 2)
 	push()
-	equal(t, "items of the command", must(b.Report(t.Context(), ReportRequest{Days: day, Format: exporters.JSON, To: Destination{Out: io.Discard}})).Summary.Items, 3)
+	equal(t, "items of the command", must(b.Publish().Report(t.Context(), publish.Request{Days: day, Format: exporters.JSON, To: publish.Destination{Out: io.Discard}})).Summary.Items, 3)
 }
 
 func TestAnUnreadablePushIsAcknowledgedKeptAndReported(t *testing.T) {

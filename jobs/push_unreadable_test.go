@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -18,7 +19,7 @@ func (b *bench) keepPush(ids ...string) {
 	for _, id := range ids {
 		text += "<EESEventInfo><EventUniqueId>" + id + "</EventUniqueId></EESEventInfo>"
 	}
-	check(b.t, b.Store.KeepDelivery(b.t.Context(), &store.Delivery{Name: "EES push", ReceivedAt: b.now(), Raw: []byte(text + "</EESEventInfoArray>")}))
+	check(b.t, b.Store.KeepDelivery(b.t.Context(), &store.Delivery{Name: "EES push", ReceivedAt: b.Now(), Raw: []byte(text + "</EESEventInfoArray>")}))
 }
 
 func (b *bench) eventIDs() string {
@@ -26,7 +27,7 @@ func (b *bench) eventIDs() string {
 }
 
 func (b *bench) retryEvents() (recovered, unreadable int) {
-	recovered, left, err := b.RetryEvents(b.t.Context(), "operator")
+	recovered, left, err := b.Ingest().RetryEvents(b.t.Context(), "operator")
 	check(b.t, err)
 	return recovered, len(left)
 }
@@ -43,11 +44,11 @@ func TestAnUnreadableBatchIsAProblemOfEveryReportUntilItIsDismissed(t *testing.T
 	equal(t, "unreadable after a retry", unreadable, 1)
 	mentions(t, b.scrape(), "payrecon_batches_unreadable 1\n")
 
-	id, dismissal := must(b.Store.UnreadableBatches(t.Context()))[0].ID, recon.ManualAction{At: b.now(), Actor: "operator", Action: "dismiss", Reason: "mended"}
-	ours := b.Stores
+	id, dismissal := must(b.Store.UnreadableBatches(t.Context()))[0].ID, recon.ManualAction{At: b.Now(), Actor: "operator", Action: "dismiss", Reason: "mended"}
+	ours := b.Jobs
 	b.reopen(func(r *recon.Rules) { r.Institution.Environment = "another" })
 	mentions(t, b.Store.CloseBatch(t.Context(), id, dismissal), "no unreadable batch")
-	b.Stores = ours
+	b.Jobs = ours
 	check(t, b.Store.CloseBatch(t.Context(), id, dismissal))
 	report := b.report(tuesday, tuesday+8)
 	equal(t, "problems", report.Inputs.Problems, nil)
@@ -92,8 +93,8 @@ func TestAPullGoesPastABrokenEventAndKeepsItsPageOnce(t *testing.T) {
 			broken <- id
 			fmt.Fprintf(w, "%s<!-- reply %d -->", strings.Replace(text, id, "Birch & Sons", 1), n)
 		})
-		b.run(Pull)
-		b.run(Pull)
+		b.run(job.Pull)
+		b.run(job.Pull)
 		equal(t, "events stored", len(b.column("SELECT id FROM payrecon.event")), len(b.sim.Books().Events)-1)
 		equal(t, "unreadable", len(must(b.Store.UnreadableBatches(t.Context()))), 1)
 	}

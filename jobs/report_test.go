@@ -10,11 +10,14 @@ import (
 	"time"
 
 	"payrecon/exporters"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 )
 
-func (b *bench) reportTo(path string) (*IssuedReport, error) {
-	return b.Report(b.t.Context(), ReportRequest{Days: recon.Range{From: tuesday - 1, To: tuesday - 1}, Format: exporters.JSON, To: Destination{Path: path}})
+func (b *bench) reportTo(path string) (*publish.Issued, error) {
+	return b.Publish().Report(b.t.Context(), publish.Request{Days: recon.Range{From: tuesday - 1, To: tuesday - 1}, Format: exporters.JSON, To: publish.Destination{Path: path}})
 }
 
 func TestTheNightlyReportBringsAWeekendAgainWithMondaysLedger(t *testing.T) {
@@ -29,13 +32,13 @@ func TestTheNightlyReportBringsAWeekendAgainWithMondaysLedger(t *testing.T) {
 	equal(t, "ranges", ranges, []string{
 		"2026-06-04", "2026-06-05", "2026-06-06", "2026-06-06 to 2026-06-07", "2026-06-06 to 2026-06-08", "2026-06-09",
 	})
-	equal(t, "a second run that night", results(b.run(Report).Stages), "report:skipped")
+	equal(t, "a second run that night", results(b.run(job.Report).Stages), "report:skipped")
 }
 
 func TestAnIncompleteNightIsReportedAgain(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	b.run(Pull) // the first report goes back to the day on which work began
+	b.run(job.Pull) // the first report goes back to the day on which work began
 	b.clock.advance(48 * time.Hour)
 	equal(t, "complete without a ledger", b.run().Report.Complete, false)
 	equal(t, "range", b.night(tuesday+3).Report.Range, recon.Range{From: tuesday, To: tuesday + 2})
@@ -44,7 +47,7 @@ func TestAnIncompleteNightIsReportedAgain(t *testing.T) {
 func TestAReportSaysEachReasonWhyItIsIncomplete(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	b.run(Pull, Poll)
+	b.run(job.Pull, job.Poll)
 	reasons := []string{
 		"The range reaches today, 2026-06-02, which is not over.",
 		"The ledger does not cover 2026-06-02.",
@@ -54,7 +57,7 @@ func TestAReportSaysEachReasonWhyItIsIncomplete(t *testing.T) {
 	equal(t, "that day", b.report(tuesday, tuesday).IncompleteBecause, reasons)
 	b.clock.advance(12 * time.Hour)
 	must(b.sim.WriteExports(b.Ledger.Inbox))
-	for i, stage := range []Stage{Ledger, Pull, Poll} {
+	for i, stage := range []job.Stage{job.Ledger, job.Pull, job.Poll} {
 		equal(t, "before "+string(stage), b.report(tuesday, tuesday).IncompleteBecause, reasons[i+1:])
 		b.run(stage)
 	}
@@ -66,7 +69,7 @@ func TestAnIssuedVersionAndItsFileNeverChange(t *testing.T) {
 	b := newBench(t)
 	first := must(b.reportTo(""))
 	content := string(must(os.ReadFile(first.Path)))
-	must(b.ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, "2026-06-01,1111,-1.00,A"), LedgerOptions{}))
+	must(b.Ingest().ImportLedger(t.Context(), b.input("ledger.csv", ledgerHeader, "2026-06-01,1111,-1.00,A"), ingest.LedgerOptions{}))
 	second := must(b.reportTo(""))
 	equal(t, "version and exceptions", []int{second.Version, second.Summary.Exceptions}, []int{2, 1})
 
@@ -100,7 +103,7 @@ func TestAReportThatCannotBeWrittenIsNotStored(t *testing.T) {
 	b := newBench(t)
 	b.Reporting.Dir = b.deliver(".not-a-folder")
 	b.clock.advance(24 * time.Hour)
-	mentions(t, b.attempt(Report).Message, "cannot write the report")
+	mentions(t, b.attempt(job.Report).Message, "cannot write the report")
 	equal(t, "versions", b.column("SELECT version FROM payrecon.report"), nil)
 }
 
@@ -118,12 +121,12 @@ func TestAVersionCannotBeSignedOnceItsLedgerIsRetracted(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	first, second := b.night(tuesday+1).Report, b.night(tuesday+2).Report
-	must(b.Store.Retract(t.Context(), must(b.Store.LedgerImports(t.Context()))[0].ID, "operator", "the wrong file", b.Now()))
+	must(b.Store.Retract(t.Context(), must(b.Store.LedgerImports(t.Context()))[0].ID, "operator", "the wrong file", b.Clock()))
 	preparer := recon.Person{Name: "preparer", Role: recon.Preparer}
-	mentions(t, b.Reports.Sign(t.Context(), first.Version, preparer, b.Now()), "has been retracted")
-	check(t, b.Reports.Sign(t.Context(), second.Version, preparer, b.Now()))
+	mentions(t, b.Reports.Sign(t.Context(), first.Version, preparer, b.Clock()), "has been retracted")
+	check(t, b.Reports.Sign(t.Context(), second.Version, preparer, b.Clock()))
 
-	must(b.ImportLedger(t.Context(), b.input("again.csv", "post_date,account,amount"), LedgerOptions{Covers: first.Range}))
-	b.run(Pull, Poll)
-	check(t, b.Reports.Sign(t.Context(), b.report(tuesday, tuesday).Version, preparer, b.Now()))
+	must(b.Ingest().ImportLedger(t.Context(), b.input("again.csv", "post_date,account,amount"), ingest.LedgerOptions{Covers: first.Range}))
+	b.run(job.Pull, job.Poll)
+	check(t, b.Reports.Sign(t.Context(), b.report(tuesday, tuesday).Version, preparer, b.Clock()))
 }

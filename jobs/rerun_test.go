@@ -7,6 +7,8 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 )
 
@@ -16,13 +18,13 @@ func TestARerunJudgesByTheClockAsItIsNow(t *testing.T) {
 	b.clock.set(on(tuesday, 23, 30))
 	b.queue(1)
 	b.fail(simulator.UnpaidGatewayTimeout)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.fail()
 	rerun := func(what string, open int) jsonReport {
 		t.Helper()
 		report := b.report(tuesday, tuesday)
 		equal(t, what+": lines", []int{len(report.Exceptions), len(report.Waiting)}, []int{open, 1 - open})
-		check(t, b.Verify(t.Context(), report.Version))
+		check(t, b.Publish().Verify(t.Context(), report.Version))
 		return report
 	}
 	rerun("the first", 0)
@@ -37,7 +39,7 @@ func TestAVersionThatSharesAnEarlierOnesLinesStillOpens(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.turnAway(1)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	b.clock.advance(48 * time.Hour)
 	id := string(b.report(tuesday, tuesday).Exceptions[0].ID)
 	// This is how the first release stored a rerun that found nothing changed.
@@ -45,8 +47,8 @@ func TestAVersionThatSharesAnEarlierOnesLinesStillOpens(t *testing.T) {
 		INSERT INTO payrecon.report SELECT (jsonb_populate_record(r, jsonb_build_object('id', id + 1000, 'version', 2))).* FROM payrecon.report r)
 		INSERT INTO payrecon.raw_part SELECT id + 1000, part, gzip FROM payrecon.raw_part JOIN payrecon.report ON id = owner_id`)
 	var file strings.Builder
-	must(b.Download(t.Context(), 2, exporters.CSV, Destination{Out: &file}))
+	must(b.Publish().Download(t.Context(), 2, exporters.CSV, publish.Destination{Out: &file}))
 	mentions(t, file.String(), id)
-	check(t, b.Verify(t.Context(), 2))
+	check(t, b.Publish().Verify(t.Context(), 2))
 	equal(t, "new since then", b.report(tuesday, tuesday).Revises.New, 0)
 }

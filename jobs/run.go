@@ -4,37 +4,22 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
 
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 )
 
-// Stage is one step of a run.
-type Stage string
-
-// The stages.
-const (
-	Pull     Stage = "pull"
-	Dispatch Stage = "dispatch"
-	Poll     Stage = "poll"
-	Ledger   Stage = "ledger"
-	Report   Stage = "report"
-	Notify   Stage = "notify"
-)
-
-// Stages lists every stage, in the order in which they run.
-func Stages() []Stage { return []Stage{Pull, Dispatch, Poll, Ledger, Report, Notify} }
-
 // RunRequest says what to run.
 type RunRequest struct {
 	// Stages are run in their own order, whatever it is here. None means all.
-	Stages []Stage
+	Stages []job.Stage
 	// Days, when set, makes this a rerun: it never dispatches, and the nightly position stays.
 	Days recon.Range
 	// Finished is told of each stage as it ends.
@@ -49,11 +34,11 @@ type RunRequest struct {
 }
 
 // Includes reports whether the stage will do any work.
-func (r RunRequest) Includes(stage Stage) bool {
-	return r.names(stage) && (stage != Dispatch || !r.isRerun())
+func (r RunRequest) Includes(stage job.Stage) bool {
+	return r.names(stage) && (stage != job.Dispatch || !r.isRerun())
 }
 
-func (r RunRequest) names(stage Stage) bool {
+func (r RunRequest) names(stage job.Stage) bool {
 	return len(r.Stages) == 0 || slices.Contains(r.Stages, stage)
 }
 
@@ -64,7 +49,7 @@ type RunResult struct {
 	id     string
 	Stages []ops.Run
 	// Report is nil if none was issued.
-	Report *IssuedReport
+	Report *publish.Issued
 }
 
 // Failed lists the stages that failed.
@@ -77,57 +62,23 @@ func (r RunResult) Failed() (stages []string) {
 	return stages
 }
 
-// skipped is how a stage says that it had nothing to work with.
-type skipped string
-
-func (s skipped) Error() string { return string(s) }
-
-// errStopped is the error of a stage that a signal ended early.
-var errStopped = errors.New("stopped before it was done: the next run carries on")
-
-// errTimedOut is the error of a stage that took too long.
-var errTimedOut = errors.New("it took longer than run.stage_timeout")
-
-// errBusy ends the wait for a stage that is not worth waiting for.
-const errBusy = skipped("another run is doing this stage")
-
 // Run runs stages one after another. One that fails does not stop the rest.
 func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 	result := RunResult{id: uuid.NewString()[:8]}
 	j.Log = j.Log.With("run", result.id)
 	if !request.isRerun() {
-		if _, err := j.day(ctx, pg.FirstRun, j.Today()); err != nil {
+		if _, err := j.InitDay(ctx, pg.FirstRun, j.Today()); err != nil {
 			return result, err
 		}
 	}
-	work := map[Stage]stageFunc{
-		Pull: func(j Jobs, ctx context.Context, run *ops.Run) error {
-			return cmp.Or(j.applyDeliveries(ctx, run.Counts), j.pull(ctx, run))
-		},
-		Dispatch: Jobs.dispatch, Poll: Jobs.poll, Ledger: Jobs.ledger, Notify: Jobs.notify,
-		Report: func(j Jobs, ctx context.Context, run *ops.Run) (err error) {
-			if err := j.applyDeliveries(ctx, run.Counts); err != nil {
-				return err
-			}
-			if request.again != nil {
-				result.Report, err = j.reportAgain(ctx, run, request.again)
-			} else {
-				result.Report, err = j.reportStage(ctx, run, request.Days)
-			}
-			return err
-		},
-	}
-	if request.isRerun() {
-		work[Dispatch] = func(Jobs, context.Context, *ops.Run) error { return skipped("a rerun never dispatches") }
-	}
-	for _, stage := range Stages() {
+	for _, stage := range job.Stages() {
 		if !request.names(stage) {
 			continue
 		}
 		if ctx.Err() != nil {
-			return result, errStopped
+			return result, job.ErrStopped
 		}
-		run := j.runStage(ctx, result.id, request, stage, work[stage])
+		run := j.runStage(ctx, request, stage, &result)
 		result.Stages = append(result.Stages, run)
 		if request.Finished != nil {
 			request.Finished(run)
@@ -136,45 +87,61 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 	return result, nil
 }
 
-// stageFunc does a stage's work, and puts its counts and any message in run.
-type stageFunc func(j Jobs, ctx context.Context, run *ops.Run) error
+// work does one stage, and puts its counts and any message in run.
+func (j Jobs) work(ctx context.Context, request RunRequest, stage job.Stage, run *ops.Run, result *RunResult) (err error) {
+	if err := j.Store.CatchUp(ctx); err != nil {
+		return err
+	}
+	switch stage {
+	case job.Pull:
+		return cmp.Or(j.Ingest().ApplyDeliveries(ctx, run.Counts), j.Ingest().Pull(ctx, run))
+	case job.Dispatch:
+		if request.isRerun() {
+			return job.Skipped("a rerun never dispatches")
+		}
+		return j.Pay().Dispatch(ctx, run)
+	case job.Poll:
+		return j.Pay().Poll(ctx, run)
+	case job.Ledger:
+		return j.Ingest().LoadLedger(ctx, run)
+	case job.Report:
+		result.Report, err = j.Publish().Stage(ctx, run, request.Days, request.again)
+		return err
+	default:
+		return j.Notifier().Deliver(ctx, run)
+	}
+}
 
-func (j Jobs) runStage(ctx context.Context, runID string, request RunRequest, stage Stage, work stageFunc) ops.Run {
-	ctx, cancel := withStageTimeout(ctx, request.StageTimeout)
+func (j Jobs) runStage(ctx context.Context, request RunRequest, stage job.Stage, result *RunResult) ops.Run {
+	ctx, cancel := job.WithStageTimeout(ctx, request.StageTimeout)
 	defer cancel()
 	j.Log = j.Log.With("stage", string(stage))
-	run := ops.Run{RunID: runID, Stage: string(stage), StartedAt: j.now(), Counts: ops.Counts{}}
+	run := ops.Run{RunID: result.id, Stage: string(stage), StartedAt: j.Now(), Counts: ops.Counts{}}
 	conclude := func(err error) {
-		run.EndedAt, run.Result = j.now(), ops.Succeeded
-		if reason, skip := errors.AsType[skipped](err); skip {
+		run.EndedAt, run.Result = j.Now(), ops.Succeeded
+		if reason, skip := errors.AsType[job.Skipped](err); skip {
 			run.Result, run.Message = ops.Skipped, string(reason)
 		} else if err != nil {
 			run.Result, run.Message = ops.Failed, err.Error()
 		}
 	}
-	err := j.locked(ctx, stage, request.skipBusy, func(ctx context.Context) error {
-		logged, err := j.Ops.BeginRun(ctx, runID, string(stage), j.now())
+	err := j.Locked(ctx, stage, request.skipBusy, func(ctx context.Context) error {
+		logged, err := j.Ops.BeginRun(ctx, result.id, string(stage), j.Now())
 		if err != nil {
 			return err
 		}
 		run = logged
-		err = j.guarded(func() error {
-			if err := j.Store.CatchUp(ctx); err != nil {
-				return err
-			}
-			return work(j, ctx, &run)
-		})
-		err = explainStop(ctx, err)
+		err = job.ExplainStop(ctx, j.Guarded(func() error { return j.work(ctx, request, stage, &run, result) }))
 		conclude(err)
 		// A signal is no failure of the stage's, and a deployment should alarm nobody.
-		if logged = run; errors.Is(err, errStopped) {
+		if logged = run; errors.Is(err, job.ErrStopped) {
 			logged.Result = ops.Interrupted
 		}
 		logged.Idle = isIdle(logged)
-		return j.persist(ctx, func(ctx context.Context) error { return j.Ops.EndRun(ctx, logged) })
+		return j.Persist(ctx, func(ctx context.Context) error { return j.Ops.EndRun(ctx, logged) })
 	})
 	if err != nil && run.Result != ops.Failed {
-		conclude(explainStop(ctx, err))
+		conclude(job.ExplainStop(ctx, err))
 	}
 	return run
 }
@@ -190,23 +157,4 @@ func isIdle(run ops.Run) bool {
 		}
 	}
 	return run.Result == ops.Succeeded || run.Result == ops.Skipped
-}
-
-func withStageTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	if limit == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w (%s): the next run carries on, or raise the limit", errTimedOut, limit))
-}
-
-// explainStop replaces whatever error a cancelled context caused with why it was cancelled.
-func explainStop(ctx context.Context, err error) error {
-	switch cause := context.Cause(ctx); {
-	case err == nil || cause == nil:
-		return err
-	case errors.Is(cause, pg.ErrLockLost), errors.Is(cause, errTimedOut):
-		return cause
-	default:
-		return errStopped
-	}
 }

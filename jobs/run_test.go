@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 )
@@ -63,7 +64,7 @@ func TestAStageWithoutItsServiceIsSkippedAndSaysWhy(t *testing.T) {
 	b := newBench(t)
 	b.EES.URL, b.PayCenter.URL, b.Ledger.Inbox = "", "", ""
 
-	result := b.run(Ledger, Poll, Dispatch, Pull)
+	result := b.run(job.Ledger, job.Poll, job.Dispatch, job.Pull)
 	equal(t, "results", results(result.Stages), "pull:skipped dispatch:skipped poll:skipped ledger:skipped")
 	for i, key := range []string{"ees.url", "paycenter.url", "paycenter.url", "ledger.inbox"} {
 		mentions(t, result.Stages[i].Message, key)
@@ -81,7 +82,7 @@ func TestARerunNeverDispatchesAndKeepsTheNightlyPosition(t *testing.T) {
 	rerun := must(b.Run(t.Context(), RunRequest{Days: recon.Range{From: tuesday, To: tuesday + 2}}))
 	equal(t, "results", results(rerun.Stages), "pull:succeeded dispatch:skipped poll:succeeded ledger:succeeded report:succeeded")
 	equal(t, "POSTs", b.traffic().Posts, 0)
-	equal(t, "next range", b.run(Report).Report.Range, recon.Range{From: tuesday + 1, To: tuesday + 2})
+	equal(t, "next range", b.run(job.Report).Report.Range, recon.Range{From: tuesday + 1, To: tuesday + 2})
 }
 
 func TestAStageNeverOverlapsItself(t *testing.T) {
@@ -96,7 +97,7 @@ func TestAStageNeverOverlapsItself(t *testing.T) {
 	var processes sync.WaitGroup
 	start := func(j Jobs) {
 		processes.Go(func() {
-			equal(t, "results", results(must(j.Run(t.Context(), RunRequest{Stages: []Stage{Pull}})).Stages), "pull:succeeded")
+			equal(t, "results", results(must(j.Run(t.Context(), RunRequest{Stages: []job.Stage{job.Pull}})).Stages), "pull:succeeded")
 		})
 	}
 	start(b.Jobs)
@@ -107,7 +108,7 @@ func TestAStageNeverOverlapsItself(t *testing.T) {
 		time.Sleep(5 * time.Millisecond)
 	}
 	equal(t, "searches by the second process", len(searching), 0)
-	equal(t, "another stage meanwhile", b.attempt(Ledger).Result, ops.Succeeded)
+	equal(t, "another stage meanwhile", b.attempt(job.Ledger).Result, ops.Succeeded)
 	close(answer)
 	processes.Wait()
 }
@@ -115,21 +116,21 @@ func TestAStageNeverOverlapsItself(t *testing.T) {
 func TestTheRunLogShowsAStageWhoseProcessDied(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	_, die, err := b.DB.Lock(t.Context(), string(Ledger), func() {})
+	_, die, err := b.DB.Lock(t.Context(), string(job.Ledger), func() {})
 	check(t, err)
-	must(b.Ops.BeginRun(t.Context(), "dead", string(Ledger), noon))
+	must(b.Ops.BeginRun(t.Context(), "dead", string(job.Ledger), noon))
 	shown := func() []string {
 		troubled, _, err := b.Ops.RunPage(t.Context(), ops.RunFilter{Troubled: true, Limit: 10})
 		check(t, err)
-		status := must(b.Ops.Status(t.Context(), []string{string(Ledger)}, noon))
+		status := must(b.Ops.Status(t.Context(), []string{string(job.Ledger)}, noon))
 		return []string{results(must(b.Ops.Runs(t.Context(), 10))), string(status.Stages[0].Last.Result), results(troubled)}
 	}
 	equal(t, "while it lives", shown(), []string{"ledger:running", "running", ""})
 	die()
 	equal(t, "once it is dead", shown(), []string{"ledger:interrupted", "interrupted", "ledger:interrupted"})
-	equal(t, "as readers left it", b.runsOf(Ledger), []string{"running"})
-	b.run(Ledger)
-	equal(t, "after the next run", b.runsOf(Ledger), []string{"interrupted", "succeeded"})
+	equal(t, "as readers left it", b.runsOf(job.Ledger), []string{"running"})
+	b.run(job.Ledger)
+	equal(t, "after the next run", b.runsOf(job.Ledger), []string{"interrupted", "succeeded"})
 }
 
 func TestIdleRunsAreFoldedWithoutServe(t *testing.T) {
@@ -137,14 +138,14 @@ func TestIdleRunsAreFoldedWithoutServe(t *testing.T) {
 	b := newBench(t)
 	for range 3 {
 		b.clock.advance(5 * time.Minute)
-		b.run(Pull, Dispatch, Poll, Ledger, Notify)
+		b.run(job.Pull, job.Dispatch, job.Poll, job.Ledger, job.Notify)
 	}
 	equal(t, "run log", results(must(b.Ops.Runs(t.Context(), 99))), "ledger:succeeded poll:succeeded dispatch:succeeded pull:succeeded")
-	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, b.Now())
+	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, b.Clock())
 	b.queue(1)
-	b.run(Dispatch)
-	b.run(Dispatch)
-	equal(t, "around one that sent", len(b.runsOf(Dispatch)), 3)
+	b.run(job.Dispatch)
+	b.run(job.Dispatch)
+	equal(t, "around one that sent", len(b.runsOf(job.Dispatch)), 3)
 }
 
 func TestASignalStartsNoFurtherStage(t *testing.T) {
@@ -168,7 +169,7 @@ func TestAStageThatIsToldToStopRaisesNoAlarm(t *testing.T) {
 		stop()
 		next.ServeHTTP(w, r)
 	})
-	result, _ := b.Run(ctx, RunRequest{Stages: []Stage{Dispatch}})
+	result, _ := b.Run(ctx, RunRequest{Stages: []job.Stage{job.Dispatch}})
 	equal(t, "failed", result.Failed(), []string{"dispatch"})
 	equal(t, "logged", must(b.Ops.Runs(t.Context(), 1))[0].Result, ops.Interrupted)
 	equal(t, "told", strings.Join(b.column("SELECT type FROM payrecon.outbox"), " "), "")
@@ -179,6 +180,6 @@ func TestAProcessThatOutlivesAnUpgradeRunsNoStage(t *testing.T) {
 	b := newBench(t)
 	b.queue(1)
 	b.column("INSERT INTO payrecon.schema_version (version_id, is_applied) VALUES (9999, true)")
-	mentions(t, b.attempt(Dispatch).Message, "install the newer release")
+	mentions(t, b.attempt(job.Dispatch).Message, "install the newer release")
 	equal(t, "POSTs", b.traffic().Posts, 0)
 }

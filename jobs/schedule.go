@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 )
@@ -30,7 +31,7 @@ func (j Jobs) RunSchedule(ctx context.Context, entries []Entry, stageTimeout tim
 	for _, entry := range entries {
 		keepers.Go(func() {
 			k := j.newKeeper(entry, stageTimeout)
-			for k.look(ctx); sleep(ctx, tick) == nil; {
+			for k.look(ctx); job.Sleep(ctx, tick) == nil; {
 				k.look(ctx)
 			}
 		})
@@ -55,7 +56,7 @@ func (j Jobs) newKeeper(entry Entry, stageTimeout time.Duration) *keeper {
 	return &keeper{Jobs: j, entry: entry, stageTimeout: stageTimeout, last: map[string]ops.Run{}}
 }
 
-func (j Jobs) localNow() time.Time { return j.now().In(j.rules().Zone) }
+func (j Jobs) localNow() time.Time { return j.Now().In(j.Rules().Zone) }
 
 // look does whatever is due now.
 func (k *keeper) look(ctx context.Context) {
@@ -65,7 +66,7 @@ func (k *keeper) look(ctx context.Context) {
 		return
 	}
 	k.seenMinute, k.seenSlot = minute, slot
-	if err := k.guarded(func() error { return k.runWhatIsDue(ctx) }); err != nil && ctx.Err() == nil {
+	if err := k.Guarded(func() error { return k.runWhatIsDue(ctx) }); err != nil && ctx.Err() == nil {
 		k.Log.Error("the schedule is held up, and will be tried again", "cause", err)
 	}
 }
@@ -98,7 +99,7 @@ func (k *keeper) alone(ctx context.Context, work func(context.Context, ops.Slot)
 		return err
 	}
 	defer release()
-	if err := k.trustTime(held); err != nil {
+	if err := k.TrustTime(held); err != nil {
 		return err
 	}
 	slot, err := k.Ops.Slot(held, k.entry.String())
@@ -121,7 +122,7 @@ func (k *keeper) runSlot(ctx context.Context, slot ops.Slot) (err error) {
 	var unrecorded error
 	finish := func(stage string) {
 		slot.Pending = slices.DeleteFunc(slot.Pending, func(name string) bool { return name == stage })
-		unrecorded = errors.Join(unrecorded, k.persist(ctx, func(ctx context.Context) error { return k.Ops.FinishSlotStage(ctx, slot, stage) }))
+		unrecorded = errors.Join(unrecorded, k.Persist(ctx, func(ctx context.Context) error { return k.Ops.FinishSlotStage(ctx, slot, stage) }))
 	}
 	request := k.request(slot.Pending...)
 	request.Finished = func(run ops.Run) {
@@ -133,11 +134,11 @@ func (k *keeper) runSlot(ctx context.Context, slot ops.Slot) (err error) {
 	}
 	result, err := k.Run(ctx, request)
 	if result.Report != nil && !result.Report.Balanced() {
-		finish(string(Report)) // another version would say the same
+		finish(string(job.Report)) // another version would say the same
 	}
 	if len(slot.Pending) > 0 && ctx.Err() == nil {
 		slot.Failures++
-		slot.RetryAt = k.now().Add(retryPause(slot.Failures))
+		slot.RetryAt = k.Now().Add(retryPause(slot.Failures))
 		k.Log.Warn("the run will be tried again", "run", result.id, "stages", slot.Pending, "at", slot.RetryAt.In(now.Location()))
 		err = errors.Join(err, k.Ops.PostponeSlot(ctx, slot))
 	}
@@ -150,19 +151,19 @@ func retryPause(failures int) time.Duration {
 
 // claim makes the latest slot the entry's own, with the stages that it owes.
 func (k *keeper) claim(ctx context.Context, last ops.Slot, now time.Time) (ops.Slot, error) {
-	slot := ops.Slot{Entry: last.Entry, WallClock: k.entry.latest(now), ClaimedAt: now, Pending: namesOf(k.entry.stages)}
+	slot := ops.Slot{Entry: last.Entry, WallClock: k.entry.latest(now), ClaimedAt: now, Pending: job.NamesOf(k.entry.stages)}
 	behind := false
 	if k.entry.nightly() {
 		report, err := k.Reports.LastNightlyReport(ctx)
 		if err == nil {
-			behind, err = k.isBehind(ctx, report, recon.DateOf(slot.WallClock)-1)
+			behind, err = k.Publish().IsBehind(ctx, report, recon.DateOf(slot.WallClock)-1)
 		}
 		if err != nil {
 			return slot, err
 		}
 		if report.To == k.Today()-1 {
 			// These days have their report. If it is incomplete, it waits for its input, not for a slot.
-			slot.Pending = slices.DeleteFunc(slot.Pending, func(stage string) bool { return stage == string(Report) })
+			slot.Pending = slices.DeleteFunc(slot.Pending, func(stage string) bool { return stage == string(job.Report) })
 		}
 	}
 	if last.ClaimedAt.IsZero() && !behind && wallClock(now).Sub(slot.WallClock) > freshSlot {
@@ -173,8 +174,8 @@ func (k *keeper) claim(ctx context.Context, last ops.Slot, now time.Time) (ops.S
 
 // request asks for some of the entry's stages. A report brings the entry's notify stage with it.
 func (k *keeper) request(names ...string) RunRequest {
-	stages := slices.DeleteFunc(slices.Clone(k.entry.stages), func(stage Stage) bool {
-		return !slices.Contains(names, string(stage)) && (stage != Notify || !slices.Contains(names, string(Report)))
+	stages := slices.DeleteFunc(slices.Clone(k.entry.stages), func(stage job.Stage) bool {
+		return !slices.Contains(names, string(stage)) && (stage != job.Notify || !slices.Contains(names, string(job.Report)))
 	})
 	return RunRequest{Stages: stages, StageTimeout: k.stageTimeout, skipBusy: !k.entry.nightly()}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/robfig/cron/v3"
 
+	"payrecon/jobs/internal/job"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 )
@@ -20,13 +21,13 @@ const longestGap = 4 * 366 * 24 * time.Hour
 type Entry struct {
 	cron   string
 	slots  cron.Schedule
-	stages []Stage
+	stages []job.Stage
 }
 
 // NewEntry reads five cron fields, or a form such as "@daily" or "@every 30s". No stages means all.
-func NewEntry(spec string, stages []Stage) (Entry, error) {
+func NewEntry(spec string, stages []job.Stage) (Entry, error) {
 	e := Entry{cron: strings.Join(strings.Fields(spec), " ")}
-	e.stages = slices.DeleteFunc(Stages(), func(stage Stage) bool { return !RunRequest{Stages: stages}.names(stage) })
+	e.stages = slices.DeleteFunc(job.Stages(), func(stage job.Stage) bool { return !RunRequest{Stages: stages}.names(stage) })
 	if strings.Contains(spec, "TZ=") {
 		return e, errors.New("it takes no zone, because times are in institution.time_zone")
 	}
@@ -51,19 +52,12 @@ func (m multiplesOf) Next(after time.Time) time.Time {
 }
 
 // Stages are those that it runs, in order.
-func (e Entry) Stages() []Stage { return e.stages }
+func (e Entry) Stages() []job.Stage { return e.stages }
 
 // String names the entry in the log and in the database.
-func (e Entry) String() string { return e.cron + " " + strings.Join(namesOf(e.stages), ",") }
+func (e Entry) String() string { return e.cron + " " + strings.Join(job.NamesOf(e.stages), ",") }
 
-func (e Entry) nightly() bool { return slices.Contains(e.stages, Report) }
-
-func namesOf(stages []Stage) (names []string) {
-	for _, stage := range stages {
-		names = append(names, string(stage))
-	}
-	return names
-}
+func (e Entry) nightly() bool { return slices.Contains(e.stages, job.Report) }
 
 func offsetOf(t time.Time) time.Duration {
 	_, seconds := t.Zone()

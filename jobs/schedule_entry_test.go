@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"payrecon/jobs/internal/job"
 	"payrecon/sql/ops"
 )
 
@@ -12,22 +13,22 @@ func TestSlotsAcrossDaylightSavingChanges(t *testing.T) {
 	spring, autumn := time.Date(2027, 3, 14, 0, 10, 0, 0, newYork), time.Date(2026, 11, 1, 0, 10, 0, 0, newYork)
 	for _, c := range []struct {
 		cron  string
-		stage Stage
+		stage job.Stage
 		from  time.Time
 		want  []string
 	}{
-		{"30 2 * * *", Report, spring, []string{"03:00 EDT"}},
-		{"30 1 * * *", Report, autumn, []string{"01:30 EDT"}},
-		{"30 2 * * *", Report, autumn, []string{"02:30 EST"}},
-		{"30 2 * * *", Dispatch, spring, []string{"03:00 EDT"}},
-		{"0 9 * * *", Dispatch, autumn, nil},
-		{"0 9 * * *", Dispatch, spring, nil},
-		{"@hourly", Poll, autumn, []string{"01:00 EDT", "01:00 EST", "02:00 EST", "03:00 EST"}},
-		{"*/30 0-1 * * *", Poll, autumn, []string{"00:30 EDT", "01:00 EDT", "01:30 EDT", "01:00 EST", "01:30 EST"}},
-		{"*/30 1-3 * * *", Poll, spring, []string{"01:00 EST", "01:30 EST", "03:00 EDT", "03:30 EDT"}},
-		{"@every 3h", Poll, autumn, []string{"03:00 EST"}},
+		{"30 2 * * *", job.Report, spring, []string{"03:00 EDT"}},
+		{"30 1 * * *", job.Report, autumn, []string{"01:30 EDT"}},
+		{"30 2 * * *", job.Report, autumn, []string{"02:30 EST"}},
+		{"30 2 * * *", job.Dispatch, spring, []string{"03:00 EDT"}},
+		{"0 9 * * *", job.Dispatch, autumn, nil},
+		{"0 9 * * *", job.Dispatch, spring, nil},
+		{"@hourly", job.Poll, autumn, []string{"01:00 EDT", "01:00 EST", "02:00 EST", "03:00 EST"}},
+		{"*/30 0-1 * * *", job.Poll, autumn, []string{"00:30 EDT", "01:00 EDT", "01:30 EDT", "01:00 EST", "01:30 EST"}},
+		{"*/30 1-3 * * *", job.Poll, spring, []string{"01:00 EST", "01:30 EST", "03:00 EDT", "03:30 EDT"}},
+		{"@every 3h", job.Poll, autumn, []string{"03:00 EST"}},
 	} {
-		entry := must(NewEntry(c.cron, []Stage{c.stage}))
+		entry := must(NewEntry(c.cron, []job.Stage{c.stage}))
 		claimed := ops.Slot{WallClock: entry.latest(c.from), ClaimedAt: c.from}
 		var got []string
 		for now := c.from; now.Sub(c.from) < 4*time.Hour; now = now.Add(time.Minute) {
@@ -48,7 +49,7 @@ func TestTheLatestSlotMayBeYearsBack(t *testing.T) {
 func TestAClaimUnderAWrongClockDoesNotStopTheSchedule(t *testing.T) {
 	t.Parallel()
 	entry, wrong := must(NewEntry("@daily", nil)), noon.AddDate(10, 0, 0)
-	frequent, soon := must(NewEntry("*/5 * * * *", []Stage{Dispatch})), noon.Add(time.Hour)
+	frequent, soon := must(NewEntry("*/5 * * * *", []job.Stage{job.Dispatch})), noon.Add(time.Hour)
 	equal(t, "due after an hour's error", frequent.hasNewSlot(ops.Slot{WallClock: frequent.latest(soon), ClaimedAt: soon}, noon), true)
 	equal(t, "due", entry.hasNewSlot(ops.Slot{WallClock: entry.latest(wrong), ClaimedAt: wrong}, noon), true)
 }

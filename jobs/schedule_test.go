@@ -9,13 +9,14 @@ import (
 	"testing"
 	"time"
 
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 )
 
 // keeper is one process's keeper of an entry, newly started.
-func (b *bench) keeper(cron string, stages ...Stage) *keeper {
+func (b *bench) keeper(cron string, stages ...job.Stage) *keeper {
 	return b.newKeeper(must(NewEntry(cron, stages)), 0)
 }
 
@@ -33,11 +34,11 @@ func on(day recon.Date, hour, minute time.Duration) time.Time {
 	return day.Start(newYork).Add(hour*time.Hour + minute*time.Minute)
 }
 
-func (b *bench) runsOf(stage Stage) []string {
+func (b *bench) runsOf(stage job.Stage) []string {
 	return b.column("SELECT result FROM payrecon.run WHERE stage = $1 ORDER BY id", stage)
 }
 
-func (b *bench) lastBegan(stage Stage) time.Time {
+func (b *bench) lastBegan(stage job.Stage) time.Time {
 	return must(b.Ops.EndedStages(b.t.Context(), []string{string(stage)}))[0].Last.StartedAt
 }
 
@@ -65,11 +66,11 @@ func TestANightlySlotRunsOnceAcrossClockChangesRestartsAndProcesses(t *testing.T
 		"30 1 * * *": time.Date(2026, 11, 1, 0, 0, 0, 0, newYork),
 	} {
 		b := newBench(t)
-		steady := b.keeper(cron, Ledger, Report)
+		steady := b.keeper(cron, job.Ledger, job.Report)
 		for now := midnight; now.Sub(midnight) < 4*time.Hour; now = now.Add(30 * time.Minute) {
-			b.at(now, steady, b.keeper(cron, Ledger, Report))
+			b.at(now, steady, b.keeper(cron, job.Ledger, job.Report))
 		}
-		equal(t, cron+": runs", b.runsOf(Ledger), []string{"succeeded"})
+		equal(t, cron+": runs", b.runsOf(job.Ledger), []string{"succeeded"})
 		equal(t, cron+": reports", len(b.versions()), 1)
 	}
 }
@@ -78,10 +79,10 @@ func TestMissedSlotsAreCaughtUpOnce(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.at(noon, b.keeper("30 5 * * *"))
-	equal(t, "runs of a new entry", len(b.runsOf(Ledger)), 0)
+	equal(t, "runs of a new entry", len(b.runsOf(job.Ledger)), 0)
 	b.at(on(tuesday+3, 9, 0), b.keeper("30 5 * * *"))
 	b.at(on(tuesday+3, 9, 1), b.keeper("30 5 * * *"))
-	equal(t, "runs", b.runsOf(Ledger), []string{"succeeded"})
+	equal(t, "runs", b.runsOf(job.Ledger), []string{"succeeded"})
 }
 
 func TestAChangedEntryStillReportsTheNightThatItMissed(t *testing.T) {
@@ -107,7 +108,7 @@ func TestASlotWhoseProcessDiedIsTakenOverWhereItStopped(t *testing.T) {
 	die()
 	survivor.Wait()
 	equal(t, "reports", len(b.versions()), 1)
-	equal(t, "dispatches", len(b.runsOf(Dispatch)), 0)
+	equal(t, "dispatches", len(b.runsOf(job.Dispatch)), 0)
 }
 
 func (b *bench) awaitALockWaiter() {
@@ -133,15 +134,15 @@ func TestAFailedStageIsRetriedWithBackoffAndThenTheReportIsIssuedAgain(t *testin
 	var tries []int
 	for minute := range time.Duration(7) {
 		b.at(on(tuesday+1, 5, 30+minute), k)
-		tries = append(tries, len(b.runsOf(Pull)))
+		tries = append(tries, len(b.runsOf(job.Pull)))
 	}
 	equal(t, "pulls by each minute", tries, []int{1, 2, 2, 3, 3, 3, 3})
-	equal(t, "dispatches", len(b.runsOf(Dispatch)), 1)
+	equal(t, "dispatches", len(b.runsOf(job.Dispatch)), 1)
 
 	mended.Store(true)
 	b.at(on(tuesday+1, 5, 37), b.keeper("30 5 * * *"))
 	b.at(on(tuesday+1, 9, 0), k)
-	equal(t, "pulls", b.runsOf(Pull), []string{"failed", "failed", "failed", "succeeded"})
+	equal(t, "pulls", b.runsOf(job.Pull), []string{"failed", "failed", "failed", "succeeded"})
 	equal(t, "versions", b.versions(), []string{"2026-06-02 2026-06-02 false", "2026-06-02 2026-06-02 true"})
 }
 
@@ -152,8 +153,8 @@ func TestAReportThatFailedIsTriedAgain(t *testing.T) {
 	broken.Reporting.Dir = b.deliver("a-file.tmp")
 	b.at(on(tuesday+1, 5, 30), broken)
 	b.at(on(tuesday+1, 5, 31), b.keeper("30 5 * * *"))
-	equal(t, "report stages", b.runsOf(Report), []string{"failed", "succeeded"})
-	equal(t, "last notify", b.lastBegan(Notify), on(tuesday+1, 5, 31))
+	equal(t, "report stages", b.runsOf(job.Report), []string{"failed", "succeeded"})
+	equal(t, "last notify", b.lastBegan(job.Notify), on(tuesday+1, 5, 31))
 }
 
 func TestAnIncompleteReportIsIssuedAgainOnlyForItsMissingLedger(t *testing.T) {
@@ -163,7 +164,7 @@ func TestAnIncompleteReportIsIssuedAgainOnlyForItsMissingLedger(t *testing.T) {
 	incomplete := []string{"2026-06-02 2026-06-02 false"}
 	b.at(on(tuesday+1, 5, 30), first, second)
 	b.deliver("ledger-2026-05-20.csv", "post_date,account,amount")
-	b.run(Pull, Poll, Ledger)
+	b.run(job.Pull, job.Poll, job.Ledger)
 	equal(t, "covered", b.covered(), "2026-05-20")
 	b.at(on(tuesday+1, 6, 0), first, second, b.keeper("0 6 * * *"))
 	equal(t, "after another day's ledger, and another slot", b.versions(), incomplete)
@@ -171,7 +172,7 @@ func TestAnIncompleteReportIsIssuedAgainOnlyForItsMissingLedger(t *testing.T) {
 	// It comes after midnight, when one more day has ended.
 	b.clock.set(on(tuesday+2, 1, 0))
 	b.deliver("ledger-2026-06-02.csv", "post_date,account,amount")
-	b.run(Ledger)
+	b.run(job.Ledger)
 	b.at(on(tuesday+2, 1, 1), first, second)
 	b.at(on(tuesday+2, 1, 2), first, second)
 	equal(t, "after its own", b.versions(), append(incomplete, "2026-06-02 2026-06-02 true"))
@@ -190,7 +191,7 @@ func TestACompleteRerunCountsAsTheReissue(t *testing.T) {
 	b.report(tuesday, tuesday)
 	b.deliver("ledger-2026-06-01.csv", "post_date,account,amount")
 	b.deliver("ledger-2026-06-02.csv", "post_date,account,amount")
-	b.run(Ledger)
+	b.run(job.Ledger)
 	equal(t, "other days are complete", b.report(tuesday-1, tuesday).Complete, true)
 	equal(t, "mails after an incomplete rerun, and one of other days", mails(), []string{"report 1"})
 
@@ -199,7 +200,7 @@ func TestACompleteRerunCountsAsTheReissue(t *testing.T) {
 	b.at(on(tuesday+1, 5, 41), k, b.keeper("30 5 * * *"))
 	equal(t, "versions", len(b.versions()), 4)
 	equal(t, "next start", must(b.DB.Setpoint(t.Context(), pg.NextReportStart)), "2026-06-03")
-	equal(t, "last notify", b.lastBegan(Notify), on(tuesday+1, 5, 40))
+	equal(t, "last notify", b.lastBegan(job.Notify), on(tuesday+1, 5, 40))
 	mentions(t, b.scrape(), "payrecon_nightly_report_behind 0\n")
 	b.report(tuesday, tuesday)
 	equal(t, "mails after one more rerun", mails(), []string{"report 1", "report 4"})
@@ -209,13 +210,13 @@ func TestASlowEntryHoldsUpNoOtherAndDoesNotPileUp(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	searching, answer := b.holdSearches()
-	slow := b.keeper("* * * * *", Pull)
+	slow := b.keeper("* * * * *", job.Pull)
 	var running sync.WaitGroup
 	running.Go(func() { slow.look(t.Context()) })
 	<-searching
 
 	b.queue(1)
-	b.at(noon.Add(time.Hour), b.keeper("*/5 * * * *", Pull, Dispatch))
+	b.at(noon.Add(time.Hour), b.keeper("*/5 * * * *", job.Pull, job.Dispatch))
 	equal(t, "POSTs meanwhile", b.traffic().Posts, 1)
 	answer()
 	running.Wait()
@@ -228,7 +229,7 @@ func TestIdleRunsLeaveOneRowAndOneLine(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.Ledger.Inbox = ""
-	k := b.keeper("*/5 * * * *", Pull, Ledger)
+	k := b.keeper("*/5 * * * *", job.Pull, job.Ledger)
 	for slot := range time.Duration(7) {
 		if slot == 3 {
 			b.sim.Receive()
@@ -236,7 +237,7 @@ func TestIdleRunsLeaveOneRowAndOneLine(t *testing.T) {
 		b.at(on(tuesday, 13, 5*slot), k)
 	}
 	equal(t, "pulls", b.column("SELECT counts->>'events' FROM payrecon.run WHERE stage = 'pull' ORDER BY id"), []string{"0", "1", "0"})
-	equal(t, "skips", b.runsOf(Ledger), []string{"skipped"})
+	equal(t, "skips", b.runsOf(job.Ledger), []string{"skipped"})
 	equal(t, "lines", strings.Count(b.log.String(), "\n"), 3)
 	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, on(tuesday, 13, 30))
 }
@@ -257,17 +258,17 @@ func TestASignalDrainsTheScheduleAndTheNextStartGoesOn(t *testing.T) {
 	b.hasEveryEvent()
 	equal(t, "reports", len(b.versions()), 0)
 
-	b.at(b.Now(), b.keeper("30 5 * * *"))
+	b.at(b.Clock(), b.keeper("30 5 * * *"))
 	equal(t, "reports after a restart", len(b.versions()), 1)
 }
 
 func TestAStageThatTakesTooLongFailsAlone(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	_, release, err := b.DB.Lock(t.Context(), string(Pull), func() {})
+	_, release, err := b.DB.Lock(t.Context(), string(job.Pull), func() {})
 	check(t, err)
 	defer release()
-	result := must(b.Run(t.Context(), RunRequest{Stages: []Stage{Pull, Ledger}, StageTimeout: 50 * time.Millisecond}))
+	result := must(b.Run(t.Context(), RunRequest{Stages: []job.Stage{job.Pull, job.Ledger}, StageTimeout: 50 * time.Millisecond}))
 	equal(t, "stages begun", len(result.Stages), 2)
 	mentions(t, result.Stages[0].Message, "run.stage_timeout (50ms)")
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 )
 
@@ -22,7 +23,7 @@ func TestAnAnswerWaitsForTheDatabase(t *testing.T) {
 	b.PayCenter.Concurrency = 1
 	b.queue(2)
 	b.refuseAnswers(3)
-	b.run(Dispatch)
+	b.run(job.Dispatch)
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 2})
 	equal(t, "POSTs", b.traffic().Posts, 2)
 }
@@ -33,7 +34,7 @@ func TestNoPaymentFollowsOneWhoseAnswerCouldNotBeStored(t *testing.T) {
 	b.PayCenter.Concurrency = 1
 	b.lose(2, simulator.UnpaidServerError)
 	b.fail()
-	b.persistFor = time.Nanosecond
+	b.PersistFor = time.Nanosecond
 	b.refuseAnswers(1000)
 
 	_, err := b.act(recon.Resend, firstID, "PAY-000002")
@@ -41,11 +42,11 @@ func TestNoPaymentFollowsOneWhoseAnswerCouldNotBeStored(t *testing.T) {
 	equal(t, "payments after a resend", len(b.sim.Books().Payments), 1)
 
 	b.queue(3)
-	mentions(t, b.attempt(Dispatch).Message, "record the answer for PAY-000003")
+	mentions(t, b.attempt(job.Dispatch).Message, "record the answer for PAY-000003")
 	payments := b.sim.Books().Payments
 	equal(t, "payments after a dispatch", len(payments), 2)
 	mentions(t, b.log, payments[1].TrackIDs[0])
 
-	b.run(Poll)
+	b.run(job.Poll)
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 2, "unknown/pending": 1, "queued/none": 2})
 }

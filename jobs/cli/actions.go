@@ -7,15 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/pay"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
 
 // transferAction is one of the commands by which a person changes transfers.
 type transferAction struct {
-	jobs.Action
+	pay.Action
 	short, long string
 	// verb and done say what it does, and what it did.
 	verb, done string
@@ -29,7 +30,7 @@ type transferAction struct {
 
 func (p *program) transferActions() []*cobra.Command {
 	settle := &transferAction{
-		Action: jobs.Action{Kind: recon.Settle}, verb: "Settle", done: "Settled",
+		Action: pay.Action{Kind: recon.Settle}, verb: "Settle", done: "Settled",
 		short: "Record payments' outcome as it was confirmed outside payrecon",
 		long:  "Each stays an exception until PayCenter bears it out, or one person confirms it in the pages and another approves.\nA later fact that disagrees is a conflict.",
 	}
@@ -39,17 +40,17 @@ func (p *program) transferActions() []*cobra.Command {
 	_ = settleCommand.MarkFlagRequired("outcome") // the flag exists
 	return []*cobra.Command{
 		p.transferAction(&transferAction{
-			Action: jobs.Action{Kind: recon.Cancel}, verb: "Cancel", done: "Cancelled",
+			Action: pay.Action{Kind: recon.Cancel}, verb: "Cancel", done: "Cancelled",
 			short: "Cancel payments that are surely not with PayCenter",
 			long:  "Only a queued, held or refused payment can be cancelled.",
 		}),
 		p.transferAction(&transferAction{
-			Action: jobs.Action{Kind: recon.Release}, verb: "Release", done: "Released",
+			Action: pay.Action{Kind: recon.Release}, verb: "Release", done: "Released",
 			short: "Put held or refused payments back in the queue",
 			long:  "It waives the limit that held them. A filter takes cancelled ones only with --submission cancelled.",
 		}),
 		p.transferAction(&transferAction{
-			Action: jobs.Action{Kind: recon.Resend}, verb: "Resend", done: "Resent",
+			Action: pay.Action{Kind: recon.Resend}, verb: "Resend", done: "Resent",
 			short: "Send payments again whose first request was lost",
 			long:  "Each must be unknown and absent. It goes with the same request id, and only if a fresh lookup finds nothing.",
 			risk: "Lookups have not found the first request, but that does not prove that it was not paid. If PayCenter made it,\n" +
@@ -76,9 +77,9 @@ func (p *program) transferAction(t *transferAction) *cobra.Command {
 				return app.Usagef("name the payments either by their ids, or by a filter such as --batch")
 			}
 			t.Uncancel = len(names) > 0 || t.filter.Submission == recon.Cancelled
-			var stages []jobs.Stage
+			var stages []job.Stage
 			if t.Kind == recon.Resend {
-				stages = append(stages, jobs.Dispatch)
+				stages = append(stages, job.Dispatch)
 			}
 			return p.open(cmd.Context(), settings, stages, as(t.By, func(a *app.App) error { return p.act(cmd.Context(), a, t, names) }))
 		},
@@ -104,14 +105,14 @@ func (p *program) act(ctx context.Context, a *app.App, t *transferAction, names 
 	if err := p.confirmAction(ctx, t, plan.Total, len(names) > 0); err != nil {
 		return err
 	}
-	if _, err := a.AdmitStaged(ctx); err != nil {
+	if _, err := a.Pay().AdmitStaged(ctx); err != nil {
 		return err
 	}
 	ids, err := a.Store.TransfersNamed(ctx, plan.Transfers)
 	if err != nil {
 		return err
 	}
-	effect, err := a.Act(ctx, t.Action, ids)
+	effect, err := a.Pay().Act(ctx, t.Action, ids)
 	p.printf("%s %s.\n", t.done, payments(effect.Total))
 	if effect.Refused.Rows > 0 {
 		err = errors.Join(err, fmt.Errorf("left out %s:%s", plural(effect.Refused.Rows, "payment"), effect.Refused))
@@ -120,15 +121,15 @@ func (p *program) act(ctx context.Context, a *app.App, t *transferAction, names 
 }
 
 // plan is a rehearsal, so that an action which is refused or declined has changed nothing.
-func (t *transferAction) plan(ctx context.Context, a *app.App, names []string) (plan jobs.Effect, err error) {
+func (t *transferAction) plan(ctx context.Context, a *app.App, names []string) (plan pay.Effect, err error) {
 	err = a.DB.Rehearse(ctx, func(ctx context.Context) error {
 		// A row that is only staged would escape a cancellation, and be paid.
-		if _, err := a.AdmitStaged(ctx); err != nil {
+		if _, err := a.Pay().AdmitStaged(ctx); err != nil {
 			return err
 		}
 		ids, err := t.pick(ctx, a, names)
 		if err == nil {
-			plan, err = a.Foresee(ctx, t.Action, ids)
+			plan, err = a.Pay().Foresee(ctx, t.Action, ids)
 		}
 		return err
 	})

@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/publish"
 )
 
 // Exit statuses.
@@ -94,7 +94,7 @@ func (p *program) root() *cobra.Command {
 		Short: "Send instant payments through PayCenter, and reconcile them every night",
 		Long: "payrecon sends a bank's queued RTP and FedNow payments through Jack Henry PayCenter, follows each\n" +
 			"to its end, and proves that requests, network events and the core ledger agree.\n\nStart with `payrecon demo`.",
-		Version: jobs.Version(), SilenceErrors: true, SilenceUsage: true,
+		Version: publish.Version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	root.SetArgs(append([]string{}, p.Args...))
 	root.SetIn(p.Stdin)

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 )
 
@@ -33,8 +33,8 @@ func (f *rangeFlags) days(today recon.Date) (days recon.Range, err error) {
 	switch {
 	case days.From > days.To:
 		return days, app.Usagef("--from %s is after --to %s: swap them", days.From, days.To)
-	case days.To-days.From >= jobs.MaxReportDays:
-		return days, app.Usagef("the range has %d days: the limit is %d", days.To-days.From+1, jobs.MaxReportDays)
+	case days.To-days.From >= publish.MaxReportDays:
+		return days, app.Usagef("the range has %d days: the limit is %d", days.To-days.From+1, publish.MaxReportDays)
 	}
 	return days, nil
 }

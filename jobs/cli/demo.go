@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/jobs/cli/internal/demo"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 )
 
@@ -57,7 +57,7 @@ func (p *program) printSignIns(url string, signIns []demo.SignIn) {
 	}
 }
 
-func (p *program) printWeek(week *jobs.IssuedReport) error {
+func (p *program) printWeek(week *publish.Issued) error {
 	p.printf("\n%s: %s.\n\n", week.Range, verdict(week.Report))
 	p.printf("  %-28s %7d\n  %-28s %7d\n", "Matched", week.Summary.Matched, "Waiting", week.Summary.Waiting)
 	for _, total := range week.ByType {

@@ -6,19 +6,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/pay"
 	"payrecon/recon"
 )
 
 func (p *program) dispatchSwitches() []*cobra.Command {
 	return []*cobra.Command{
-		p.dispatchSwitch("pause", "Stop sending, on every host, until it is resumed", jobs.Jobs.Pause),
-		p.dispatchSwitch("resume", "Let sending go on, after a pause or a restore", jobs.Jobs.Resume),
+		p.dispatchSwitch("pause", "Stop sending, on every host, until it is resumed", pay.Jobs.Pause),
+		p.dispatchSwitch("resume", "Let sending go on, after a pause or a restore", pay.Jobs.Resume),
 	}
 }
 
-func (p *program) dispatchSwitch(name, short string, flip func(jobs.Jobs, context.Context, recon.Actor, string) (string, error)) *cobra.Command {
+func (p *program) dispatchSwitch(name, short string, flip func(pay.Jobs, context.Context, recon.Actor, string) (string, error)) *cobra.Command {
 	var flags reasonFlags
 	cmd := &cobra.Command{
 		Use: name + " --reason TEXT", Short: short, Args: noArgument,
@@ -28,7 +28,7 @@ func (p *program) dispatchSwitch(name, short string, flip func(jobs.Jobs, contex
 				return err
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				done, err := flip(a.Jobs, cmd.Context(), by, reason)
+				done, err := flip(a.Pay(), cmd.Context(), by, reason)
 				if err == nil {
 					p.printf("%s\n", done)
 				}
@@ -41,7 +41,7 @@ func (p *program) dispatchSwitch(name, short string, flip func(jobs.Jobs, contex
 }
 
 func (p *program) previewDispatch(ctx context.Context, a *app.App) error {
-	preview, err := a.PreviewDispatch(ctx)
+	preview, err := a.Pay().PreviewDispatch(ctx)
 	if err != nil {
 		return err
 	}

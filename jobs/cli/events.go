@@ -81,7 +81,7 @@ func (p *program) eventsRetry() *cobra.Command {
 				if err := a.DB.Log(ctx, recon.ManualAction{At: p.Now(), Actor: by, Action: "retry", Subject: "events", Reason: reason}); err != nil {
 					return err
 				}
-				recovered, unreadable, err := a.RetryEvents(ctx, by)
+				recovered, unreadable, err := a.Ingest().RetryEvents(ctx, by)
 				if err != nil {
 					return err
 				}

@@ -11,21 +11,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
-	"payrecon/jobs/internal/sheet"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/wire/sheet"
 )
 
 // withInput opens a file, or standard input for "-", and shows progress while work loads it.
-func (p *program) withInput(path string, work func(in *jobs.Input, name string) error) error {
-	name, read := "standard input", func() (*jobs.Input, error) { return jobs.ReadInput("standard input", p.Stdin) }
+func (p *program) withInput(path string, work func(in *ingest.Input, name string) error) error {
+	name, read := "standard input", func() (*ingest.Input, error) { return ingest.ReadInput("standard input", p.Stdin) }
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		name, read = filepath.Base(path), func() (*jobs.Input, error) { return jobs.ReadFile(file) }
+		name, read = filepath.Base(path), func() (*ingest.Input, error) { return ingest.ReadFile(file) }
 	}
 	in, err := read()
 	if err != nil {
@@ -36,20 +36,20 @@ func (p *program) withInput(path string, work func(in *jobs.Input, name string) 
 }
 
 // eachInput gives every file its turn, whatever became of those before it.
-func (p *program) eachInput(ctx context.Context, a *app.App, options jobs.ImportOptions, paths []string,
-	work func(ctx context.Context, in *jobs.Input, name string) error,
+func (p *program) eachInput(ctx context.Context, a *app.App, options ingest.ImportOptions, paths []string,
+	work func(ctx context.Context, in *ingest.Input, name string) error,
 ) error {
-	return a.Importing(ctx, options, func(ctx context.Context) (err error) {
+	return a.Ingest().Importing(ctx, options, func(ctx context.Context) (err error) {
 		for _, path := range paths {
 			if ctx.Err() == nil {
-				err = errors.Join(err, p.withInput(path, func(in *jobs.Input, name string) error { return work(ctx, in, name) }))
+				err = errors.Join(err, p.withInput(path, func(in *ingest.Input, name string) error { return work(ctx, in, name) }))
 			}
 		}
 		return cmp.Or(err, ctx.Err())
 	})
 }
 
-func (p *program) addImportFlags(cmd *cobra.Command, options *jobs.ImportOptions) {
+func (p *program) addImportFlags(cmd *cobra.Command, options *ingest.ImportOptions) {
 	var by string
 	addBy(cmd, &by)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
@@ -60,7 +60,7 @@ func (p *program) addImportFlags(cmd *cobra.Command, options *jobs.ImportOptions
 }
 
 // showLayout starts a dry run's output, and finish ends it with the settings that the file needs.
-func (p *program) showLayout(options jobs.ImportOptions, layout sheet.Layout) (finish func()) {
+func (p *program) showLayout(options ingest.ImportOptions, layout sheet.Layout) (finish func()) {
 	if !options.DryRun || layout.Needs == nil {
 		return func() {}
 	}
@@ -70,7 +70,7 @@ func (p *program) showLayout(options jobs.ImportOptions, layout sheet.Layout) (f
 	return func() { p.printf("%s\n", app.SettingsToPaste(*layout.Needs)) }
 }
 
-func dryRunNote(options jobs.ImportOptions) string {
+func dryRunNote(options ingest.ImportOptions) string {
 	if options.DryRun {
 		return " Dry run: nothing was stored."
 	}
@@ -84,7 +84,7 @@ func (p *program) warnOfIgnored(layout sheet.Layout) {
 }
 
 func (p *program) transfersImport() *cobra.Command {
-	var options jobs.TransfersOptions
+	var options ingest.TransfersOptions
 	var yes bool
 	cmd := &cobra.Command{
 		Use:   "import FILE",
@@ -94,13 +94,13 @@ func (p *program) transfersImport() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return p.withApp(ctx, as(options.By, func(a *app.App) error {
-				return p.withInput(args[0], func(in *jobs.Input, name string) error {
+				return p.withInput(args[0], func(in *ingest.Input, name string) error {
 					// The first reading warns, which on a terminal is before the question. A dry run shows the whole layout.
 					warn := !options.Sent && !options.DryRun
-					load := func(options jobs.TransfersOptions) (jobs.TransfersImported, error) {
+					load := func(options ingest.TransfersOptions) (ingest.TransfersImported, error) {
 						var finish func()
 						options.Progress, finish = p.progress(name)
-						result, err := a.ImportTransfers(ctx, in, options)
+						result, err := a.Ingest().ImportTransfers(ctx, in, options)
 						if finish(); warn {
 							p.warnOfIgnored(result.Layout)
 						}
@@ -130,7 +130,7 @@ func (p *program) transfersImport() *cobra.Command {
 }
 
 // confirmQueueing asks after a dry run, so that no lock is held while a person thinks.
-func (p *program) confirmQueueing(ctx context.Context, options jobs.TransfersOptions, load func(jobs.TransfersOptions) (jobs.TransfersImported, error)) error {
+func (p *program) confirmQueueing(ctx context.Context, options ingest.TransfersOptions, load func(ingest.TransfersOptions) (ingest.TransfersImported, error)) error {
 	options.DryRun = true
 	preview, err := load(options)
 	if err != nil || preview.Admitted.Count == 0 {
@@ -139,13 +139,13 @@ func (p *program) confirmQueueing(ctx context.Context, options jobs.TransfersOpt
 	return p.confirm(ctx, fmt.Sprintf("Queue %s? Once sent, they cannot be recalled.", payments(preview.Admitted)))
 }
 
-func (p *program) printTransfersImported(name string, result jobs.TransfersImported, options jobs.TransfersOptions) {
+func (p *program) printTransfersImported(name string, result ingest.TransfersImported, options ingest.TransfersOptions) {
 	verb := "queued"
 	if options.Sent {
 		verb = "recorded as sent"
 	}
 	p.printf("%s: %s %s, totalling %s; %d already known.%s%s\n", name, plural(result.Admitted.Count, "payment"), verb,
-		result.Admitted.Amount.Dollars(), result.Duplicates, jobs.LeftOutNote(result.Layout), dryRunNote(options.ImportOptions))
+		result.Admitted.Amount.Dollars(), result.Duplicates, ingest.LeftOutNote(result.Layout), dryRunNote(options.ImportOptions))
 	if result.Skipped.Rows > 0 {
 		fmt.Fprintf(p.Stderr, "Skipped %s:%s\n", plural(result.Skipped.Rows, "faulty row"), result.Skipped)
 	}
@@ -158,7 +158,7 @@ func (p *program) printTransfersImported(name string, result jobs.TransfersImpor
 }
 
 func (p *program) eventsImport() *cobra.Command {
-	var options jobs.ImportOptions
+	var options ingest.ImportOptions
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Load saved EES XML: pushes, search replies or bare arrays",
@@ -166,10 +166,10 @@ func (p *program) eventsImport() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return p.withApp(ctx, as(options.By, func(a *app.App) error {
-				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *jobs.Input, name string) error {
+				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *ingest.Input, name string) error {
 					var finish func()
 					options.Progress, finish = p.progress(name)
-					result, err := a.ImportEvents(ctx, in, options)
+					result, err := a.Ingest().ImportEvents(ctx, in, options)
 					if finish(); err == nil {
 						p.printf("%s: %s, %d new, of which %d held and %d not ours.%s\n", name, plural(result.Events, "event"),
 							result.New, result.Held, result.NotOurs, dryRunNote(options))
@@ -187,7 +187,7 @@ func (p *program) eventsImport() *cobra.Command {
 }
 
 func (p *program) ledgerImport() *cobra.Command {
-	var options jobs.LedgerOptions
+	var options ingest.LedgerOptions
 	var flags rangeFlags
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
@@ -205,10 +205,10 @@ func (p *program) ledgerImport() *cobra.Command {
 				return app.Usagef("--to %s is in the future: a file cannot cover a day that has not begun", days.To)
 			}
 			return p.open(ctx, settings, nil, as(options.By, func(a *app.App) error {
-				return p.eachInput(ctx, a, options.ImportOptions, args, func(ctx context.Context, in *jobs.Input, name string) error {
+				return p.eachInput(ctx, a, options.ImportOptions, args, func(ctx context.Context, in *ingest.Input, name string) error {
 					var finish func()
 					options.Progress, finish = p.progress(name)
-					result, err := a.ImportLedger(ctx, in, options)
+					result, err := a.Ingest().ImportLedger(ctx, in, options)
 					if finish(); !options.DryRun {
 						p.warnOfIgnored(result.Layout)
 					}
@@ -227,7 +227,7 @@ func (p *program) ledgerImport() *cobra.Command {
 }
 
 func (p *program) statementImport() *cobra.Command {
-	var options jobs.ImportOptions
+	var options ingest.ImportOptions
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Load the network's own daily totals, for reports to compare with ours",
@@ -236,8 +236,8 @@ func (p *program) statementImport() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return p.withApp(ctx, as(options.By, func(a *app.App) error {
-				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *jobs.Input, name string) error {
-					result, err := a.ImportStatement(ctx, in, options)
+				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *ingest.Input, name string) error {
+					result, err := a.Ingest().ImportStatement(ctx, in, options)
 					defer p.showLayout(options, result.Layout)()
 					if err == nil {
 						p.printf("%s: %s%s\n", name, result, dryRunNote(options))

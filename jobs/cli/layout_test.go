@@ -29,12 +29,21 @@ var mayImport = map[string][]string{
 	"sql/storetest":           {"sql/pg", "sql/localpg"},
 	"exporters":               {"recon/", "exporters/internal/xlsx"},
 	"exporters/internal/xlsx": {"recon"},
-	"exporters/web/":          {"recon/", "sql/pg", "sql/reports", "sql/ops", "sql/users", "exporters"},
-	"jobs":                    {"recon/", "sql/", "exporters", "jobs/internal/"},
-	"jobs/internal/":          {"recon", "jobs/internal/"},
-	"jobs/cli/":               {"recon", "sql/", "exporters/", "jobs/", "fixtures/"},
-	"fixtures/":               nil,
-	"fixtures/drill":          {"fixtures/simulator"},
+	"jobs":                    {"recon/", "sql/", "jobs/internal/"},
+	"jobs/internal/job":       {"recon", "sql/pg", "sql/ops"},
+	"jobs/internal/pay":       {"recon", "sql/pg", "sql/ops", "sql/store", "sql/custody", "jobs/internal/job", "jobs/internal/wire/paycenter"},
+	"jobs/internal/ingest": {
+		"recon", "sql/pg", "sql/ops", "sql/store", "sql/custody", "jobs/internal/job",
+		"jobs/internal/wire/ees", "jobs/internal/wire/jxchange", "jobs/internal/wire/soap", "jobs/internal/wire/sheet",
+	},
+	"jobs/internal/publish": {"recon/", "sql/pg", "sql/ops", "sql/store", "sql/reports", "exporters", "jobs/internal/job"},
+	"jobs/internal/notify":  {"recon/", "sql/pg", "sql/ops", "jobs/internal/job", "jobs/internal/wire/mail", "jobs/internal/wire/webhook"},
+	"jobs/internal/web":     {"recon/", "sql/pg", "sql/reports", "sql/ops", "sql/users", "exporters"},
+	"jobs/internal/wire/":   {"recon", "jobs/internal/wire/"},
+	"jobs/internal/speed":   nil,
+	"jobs/cli/":             {"recon/", "sql/", "exporters/", "jobs/", "fixtures/"},
+	"fixtures/":             nil,
+	"fixtures/drill":        {"fixtures/simulator"},
 }
 
 func allowedIn(folder string) (allowed []string, listed bool) {

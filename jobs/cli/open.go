@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 )
 
@@ -20,7 +20,7 @@ func (p *program) withApp(ctx context.Context, work func(*app.App) error) error 
 }
 
 // open is withApp for a command that has read the settings itself, or that runs stages.
-func (p *program) open(ctx context.Context, settings app.Settings, stages []jobs.Stage, work func(*app.App) error) (err error) {
+func (p *program) open(ctx context.Context, settings app.Settings, stages []job.Stage, work func(*app.App) error) (err error) {
 	a, err := app.Open(ctx, settings, p.host(), stages...)
 	if err != nil {
 		return err

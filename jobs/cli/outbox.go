@@ -44,7 +44,7 @@ func (p *program) outboxList() *cobra.Command {
 				states = []ops.MessageState{state}
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				inUse, err := a.ChannelsInUse(cmd.Context())
+				inUse, err := a.Notifier().ChannelsInUse(cmd.Context())
 				if err != nil {
 					return err
 				}

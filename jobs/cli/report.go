@@ -9,14 +9,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"payrecon/exporters"
-	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 )
 
 func (p *program) report() *cobra.Command {
 	var flags rangeFlags
-	var request jobs.ReportRequest
+	var request publish.Request
 	var output outputFlags
 	var strict bool
 	cmd := &cobra.Command{
@@ -40,7 +40,7 @@ func (p *program) report() *cobra.Command {
 				verdictTo = p.Stderr
 			}
 			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
-				issued, err := a.Report(cmd.Context(), request)
+				issued, err := a.Publish().Report(cmd.Context(), request)
 				if issued != nil {
 					printVerdict(verdictTo, issued)
 				}
@@ -85,9 +85,9 @@ func (p *program) chooseFormat(f outputFlags, otherwise exporters.Format) (expor
 	return format, nil
 }
 
-func (p *program) destination(path string) jobs.Destination {
+func (p *program) destination(path string) publish.Destination {
 	if path == "-" {
-		return jobs.Destination{Out: p.Stdout}
+		return publish.Destination{Out: p.Stdout}
 	}
-	return jobs.Destination{Path: path}
+	return publish.Destination{Path: path}
 }

@@ -89,7 +89,7 @@ func (p *program) reportsDownload() *cobra.Command {
 				return err
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				path, err := a.Download(cmd.Context(), version, chosen, p.destination(cmp.Or(output.path, "./")))
+				path, err := a.Publish().Download(cmd.Context(), version, chosen, p.destination(cmp.Or(output.path, "./")))
 				if err == nil && path != "" {
 					p.printf("%s\n", path)
 				}
@@ -130,7 +130,7 @@ func (p *program) reportsVerify() *cobra.Command {
 func (p *program) verify(ctx context.Context, a *app.App, arg string) error {
 	version, notNumber := strconv.Atoi(arg)
 	if notNumber == nil {
-		err := a.Verify(ctx, version)
+		err := a.Publish().Verify(ctx, version)
 		if err == nil {
 			p.printf("Version %d is as it was issued.\n", version)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/job"
 	"payrecon/sql/ops"
 )
 
@@ -31,22 +32,22 @@ func (p *program) run() *cobra.Command {
 				if !slices.Contains(app.StageNames(), name) {
 					return app.Usagef("%q is not a stage: use %s", name, order)
 				}
-				request.Stages = append(request.Stages, jobs.Stage(name))
+				request.Stages = append(request.Stages, job.Stage(name))
 			}
 			settings, days, err := p.settingsAndDays(flags)
 			if request.Days = days; err != nil {
 				return err
 			}
-			if strict && !request.Includes(jobs.Report) {
+			if strict && !request.Includes(job.Report) {
 				return app.Usagef("--strict judges a report: add the report stage, or leave it out")
 			}
 			if dryRun {
-				if !slices.Equal(request.Stages, []jobs.Stage{jobs.Dispatch}) || !request.Includes(jobs.Dispatch) {
+				if !slices.Equal(request.Stages, []job.Stage{job.Dispatch}) || !request.Includes(job.Dispatch) {
 					return app.Usagef("--dry-run goes with the dispatch stage alone, and no range: payrecon run dispatch --dry-run")
 				}
 				return p.open(cmd.Context(), settings, nil, func(a *app.App) error { return p.previewDispatch(cmd.Context(), a) })
 			}
-			working := slices.DeleteFunc(jobs.Stages(), func(stage jobs.Stage) bool { return !request.Includes(stage) })
+			working := slices.DeleteFunc(job.Stages(), func(stage job.Stage) bool { return !request.Includes(stage) })
 			return p.open(cmd.Context(), settings, working, func(a *app.App) error {
 				result, err := a.Run(cmd.Context(), request)
 				if result.Report != nil {

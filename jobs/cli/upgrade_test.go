@@ -82,7 +82,8 @@ func runFinance(ts *testscript.TestScript, args []string) {
 	ts.Check(err)
 	db, err := pg.Open(ctx, w.databaseURL, settings.Rules())
 	ts.Check(err)
-	s := jobs.StoresIn(db)
+	var s jobs.Jobs
+	s.Use(db)
 	defer s.DB.Close()
 	preparer, approver := recon.Person{Name: "preparer", Role: recon.Preparer}, recon.Person{Name: "approver", Role: recon.Approver}
 	if args[0] == "signs-in" {

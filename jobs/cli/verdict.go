@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"payrecon/jobs"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 	"payrecon/sql/reports"
 )
@@ -19,7 +19,7 @@ func addStrict(cmd *cobra.Command, strict *bool) {
 	cmd.Flags().BoolVar(strict, "strict", false, "exit 3 unless the report is clean: complete, with nothing for a person to look at")
 }
 
-func printVerdict(w io.Writer, issued *jobs.IssuedReport) {
+func printVerdict(w io.Writer, issued *publish.Issued) {
 	s := issued.Summary
 	fmt.Fprintf(w, "Report for %s, version %d: %s.\n", issued.Range, issued.Version, verdict(issued.Report))
 	if cause := issued.LikelyCause; cause != nil {

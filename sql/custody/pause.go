@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"payrecon/recon"
@@ -134,17 +135,21 @@ func pauseInDoubt(ctx context.Context, t *pg.Tx, g gate, mark *markFile, now tim
 	)
 }
 
-// LeaveMark follows whatever stops a payment, such as a cancellation, so that its loss is noticed too.
-func (s *Store) LeaveMark(ctx context.Context) error {
-	if s.markPath == "" || pg.RehearsalOf(ctx) != nil {
-		return nil
+// LeaveMark follows whatever stops a payment, such as a cancellation, so that a restore cannot undo it
+// unseen. That work stands without it.
+func (s *Store) LeaveMark(ctx context.Context, log *slog.Logger) {
+	if ctx = context.WithoutCancel(ctx); s.markPath == "" || pg.RehearsalOf(ctx) != nil {
+		return
 	}
-	return s.withGate(ctx, s.takeMark, func(t *pg.Tx, g gate, mark *markFile) error {
+	err := s.withGate(ctx, s.takeMark, func(t *pg.Tx, g gate, mark *markFile) error {
 		if g.Doubt() != "" {
 			return nil // a new mark would hide it
 		}
 		return moveMark(ctx, t, g, mark)
 	})
+	if err != nil {
+		log.Warn("this host's mark was not moved, so it cannot show a restore that undoes this before the next dispatch", "cause", err)
+	}
 }
 
 // Paused says why dispatch is paused, or will pause at its next run on this host. It changes nothing.

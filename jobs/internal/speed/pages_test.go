@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"payrecon/exporters/web"
 	"payrecon/fixtures/simulator"
+	"payrecon/jobs/internal/web"
 	"payrecon/recon"
 	"payrecon/sql/custody"
 	"payrecon/sql/ops"

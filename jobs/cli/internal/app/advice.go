@@ -11,7 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"payrecon/jobs/internal/sheet"
+	"payrecon/jobs/internal/wire/sheet"
 )
 
 // SettingsToPaste gives the settings that a file needs, as TOML. What only a person can decide is

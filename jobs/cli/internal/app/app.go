@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"payrecon/jobs"
+	"payrecon/jobs/internal/job"
 	"payrecon/sql/localpg"
 	"payrecon/sql/pg"
 )
@@ -41,12 +42,12 @@ type App struct {
 }
 
 // Open connects to the database. stages are those that may be run, whose services need secrets.
-func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stage) (*App, error) {
+func Open(ctx context.Context, settings Settings, host Host, stages ...job.Stage) (*App, error) {
 	url, err := host.chooseDatabase(settings)
 	if err != nil {
 		return nil, err
 	}
-	a := &App{Jobs: jobs.Jobs{Now: host.Now, SystemClock: host.SystemClock, Log: host.Log, Config: settings.Config()}, settings: settings, host: host}
+	a := &App{Jobs: host.jobs(settings), settings: settings, host: host}
 	if err := host.connect(&a.Config, stages); err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 		err = UsageError{err}
 	}
 	if err == nil {
-		a.Stores = jobs.StoresIn(db)
+		a.Use(db)
 		err = a.agreeOnTime(ctx)
 	}
 	if err != nil {
@@ -71,19 +72,23 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...jobs.Stag
 	return a, nil
 }
 
+func (h Host) jobs(settings Settings) jobs.Jobs {
+	return jobs.Jobs{Env: job.Env{Clock: h.Now, SystemClock: h.SystemClock, Log: h.Log}, Config: settings.Config()}
+}
+
 func (a *App) agreeOnTime(ctx context.Context) error {
 	err := a.CheckClock(ctx)
-	if !errors.Is(err, jobs.ErrWrongClock) || !a.host.AnyClock {
+	if !errors.Is(err, job.ErrWrongClock) || !a.host.AnyClock {
 		return err
 	}
 	offset, err := a.ClockOffset(ctx)
-	a.Now = func() time.Time { return a.host.Now().Add(-offset) }
+	a.Clock = func() time.Time { return a.host.Now().Add(-offset) }
 	return err
 }
 
 // StageNames lists every stage, in the order in which they run.
 func StageNames() (names []string) {
-	for _, stage := range jobs.Stages() {
+	for _, stage := range job.Stages() {
 		names = append(names, string(stage))
 	}
 	return names

@@ -12,8 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"payrecon/jobs/internal/paycenter"
-	"payrecon/jobs/internal/sheet"
+	"payrecon/jobs/internal/wire/paycenter"
+	"payrecon/jobs/internal/wire/sheet"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )

@@ -7,9 +7,12 @@ import (
 	"time"
 
 	"payrecon/jobs"
-	"payrecon/jobs/internal/ees"
-	"payrecon/jobs/internal/paycenter"
-	"payrecon/jobs/internal/sheet"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/pay"
+	"payrecon/jobs/internal/publish"
+	"payrecon/jobs/internal/wire/ees"
+	"payrecon/jobs/internal/wire/paycenter"
+	"payrecon/jobs/internal/wire/sheet"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -55,23 +58,24 @@ func (s Settings) Config() jobs.Config {
 	statementFiles := s.Statement.options(s.zone)
 	statementFiles.Routing = s.Institution.RoutingNumber
 	return jobs.Config{
-		PayCenter: jobs.PayCenterConfig{
+		PayCenter: pay.Config{
 			Config: sending, Legacy: following, LegacyShutDown: hub.Legacy.ShutDown,
 			Send: hub.Send, RetryWait: hub.RetryWait.Duration,
 			Limits: recon.Limits{MaxQueueAge: hub.MaxQueueAge.Duration, MaxAmount: hub.MaxAmount.Cents, DailyLimit: hub.DailyLimit.Cents, NoFees: hub.API == recon.Legacy},
 		},
-		EES: ees.Config{
-			URL: events.URL, SubscriptionID: events.SubscriptionID, Username: events.Username,
-			PageSize: events.PageSize, Timeout: events.Timeout.Duration, SOAPAction: events.SOAPAction,
+		Config: ingest.Config{
+			EES: ees.Config{
+				URL: events.URL, SubscriptionID: events.SubscriptionID, Username: events.Username,
+				PageSize: events.PageSize, Timeout: events.Timeout.Duration, SOAPAction: events.SOAPAction,
+			},
+			Ledger: ingest.LedgerConfig{
+				Files: ledgerFiles, Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration,
+				ClosedAt: s.Ledger.ClosedAt.sinceMidnight, JXchange: s.Ledger.JXchange.config(sending.Institution),
+			},
+			TransferFiles: s.Transfers.options(s.zone), StatementFiles: statementFiles,
 		},
-		Ledger: jobs.LedgerConfig{
-			Files: ledgerFiles, Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration,
-			ClosedAt: s.Ledger.ClosedAt.sinceMidnight, JXchange: s.Ledger.JXchange.config(sending.Institution),
-		},
-		Notify:         s.Notify.config(s.Serve.PublicURL),
-		TransferFiles:  s.Transfers.options(s.zone),
-		StatementFiles: statementFiles,
-		Reporting:      jobs.ReportConfig{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
+		Notify:    s.Notify.config(s.Serve.PublicURL),
+		Reporting: publish.Config{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
 	}
 }
 

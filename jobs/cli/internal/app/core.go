@@ -3,8 +3,8 @@ package app
 import (
 	"time"
 
-	"payrecon/jobs"
-	"payrecon/jobs/internal/jxchange"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/wire/jxchange"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )
@@ -27,8 +27,8 @@ type coreSettings struct {
 	GLBranch        string          `toml:"gl_branch"`
 }
 
-func (c coreSettings) config(who recon.Institution) jobs.CoreConfig {
-	return jobs.CoreConfig{
+func (c coreSettings) config(who recon.Institution) ingest.CoreConfig {
+	return ingest.CoreConfig{
 		Config: jxchange.Config{
 			URL: c.URL, Username: c.Username, TokenURL: c.TokenURL, ClientID: c.ClientID, Scope: c.Scope,
 			RoutingNumber: who.RoutingNumber, Environment: c.Environment, ConsumerName: c.ConsumerName, ConsumerProduct: c.ConsumerProduct,

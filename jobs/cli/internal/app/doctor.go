@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"payrecon/jobs"
+	"payrecon/jobs/internal/job"
 )
 
 // Examine checks all that the settings call for, and goes on after a failure. See [jobs.Jobs.Examine].
 func Examine(ctx context.Context, settings Settings, host Host, payment string) (checks []jobs.Check, err error) {
-	j := jobs.Jobs{Now: host.Now, SystemClock: host.SystemClock, Log: host.Log, Config: settings.Config()}
-	services := slices.DeleteFunc(servicesOf(&j.Config, jobs.Stages()), func(s service) bool { return s.url == "" })
+	j := host.jobs(settings)
+	services := slices.DeleteFunc(servicesOf(&j.Config, job.Stages()), func(s service) bool { return s.url == "" })
 	if settings.EES.Listen != "" {
 		services = append(services, service{"ees.listen", "//" + settings.EES.Listen, eesPassword, &j.EES.Password})
 	}
@@ -27,7 +28,8 @@ func Examine(ctx context.Context, settings Settings, host Host, payment string) 
 	a, failure := Open(ctx, settings, host)
 	switch usage, _ := errors.AsType[UsageError](failure); {
 	case failure == nil:
-		j.Stores = a.Stores
+		j.Use(a.DB)
+		j.Custody = a.Custody // which knows where the mark is
 		defer func() { err = a.Close() }()
 	case errors.Is(usage.error, errNotChosen):
 		return nil, failure

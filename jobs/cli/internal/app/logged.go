@@ -13,7 +13,7 @@ import (
 
 // WorkAs names who answers for imports, and for a change of the settings.
 func (a *App) WorkAs(by recon.Actor) {
-	a.DB.Operator = pg.Operator{By: by, Settings: a.settings.loggedSettings(), Now: a.Now}
+	a.DB.Operator = pg.Operator{By: by, Settings: a.settings.loggedSettings(), Now: a.Clock}
 }
 
 // loggedSettings are those that judge stored facts, and those that decide which facts come, how

@@ -4,9 +4,9 @@ import (
 	"net"
 	"time"
 
-	"payrecon/jobs"
-	"payrecon/jobs/internal/mail"
-	"payrecon/jobs/internal/webhook"
+	"payrecon/jobs/internal/notify"
+	"payrecon/jobs/internal/wire/mail"
+	"payrecon/jobs/internal/wire/webhook"
 )
 
 // notifySettings are [notify].
@@ -24,9 +24,9 @@ type notifySettings struct {
 	} `toml:"email"`
 }
 
-func (n notifySettings) config(publicURL string) jobs.NotifyConfig {
+func (n notifySettings) config(publicURL string) notify.Config {
 	email := n.Email
-	return jobs.NotifyConfig{
+	return notify.Config{
 		Webhook:     webhook.Config{URL: n.URL, Timeout: n.Timeout.Duration},
 		GiveUpAfter: n.GiveUpAfter.Duration, PublicURL: publicURL,
 		Email: mail.Config{

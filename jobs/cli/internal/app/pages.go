@@ -7,23 +7,27 @@ import (
 	"io"
 
 	"payrecon/exporters"
-	"payrecon/exporters/web"
-	"payrecon/jobs"
-	"payrecon/jobs/internal/sheet"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/publish"
+	"payrecon/jobs/internal/web"
+	"payrecon/jobs/internal/wire/sheet"
 	"payrecon/recon"
 	"payrecon/sql/reports"
 	"payrecon/sql/store"
 )
 
 // pageWork is all of the jobs that finance's pages can reach. None of it contacts a service.
-type pageWork struct{ jobs jobs.Jobs }
+type pageWork struct {
+	ingest  ingest.Jobs
+	publish publish.Jobs
+}
 
 func (pageWork) Stages() []string { return StageNames() }
 
-func (pageWork) MaxReportDays() int { return jobs.MaxReportDays }
+func (pageWork) MaxReportDays() int { return publish.MaxReportDays }
 
 func (w pageWork) Rerun(ctx context.Context, days recon.Range, listMatched bool, progress func(float64)) (int, error) {
-	issued, err := w.jobs.Report(ctx, jobs.ReportRequest{Days: days, Format: exporters.XLSX, ListMatched: listMatched, Progress: progress})
+	issued, err := w.publish.Report(ctx, publish.Request{Days: days, Format: exporters.XLSX, ListMatched: listMatched, Progress: progress})
 	if issued == nil {
 		return 0, err
 	}
@@ -31,16 +35,16 @@ func (w pageWork) Rerun(ctx context.Context, days recon.Range, listMatched bool,
 }
 
 func (w pageWork) Download(ctx context.Context, version int, format exporters.Format, to io.Writer) error {
-	_, err := w.jobs.Download(ctx, version, format, jobs.Destination{Out: to})
+	_, err := w.publish.Download(ctx, version, format, publish.Destination{Out: to})
 	return err
 }
 
 func (w pageWork) Decide(ctx context.Context, ruling reports.Ruling) (map[recon.ExceptionID]recon.Refusal, error) {
-	return w.jobs.Decide(ctx, ruling)
+	return w.publish.Decide(ctx, ruling)
 }
 
 func (w pageWork) Import(ctx context.Context, upload web.Upload) (string, error) {
-	in, err := jobs.ReadInput(upload.Name, upload.Content)
+	in, err := ingest.ReadInput(upload.Name, upload.Content)
 	if err != nil {
 		return "", err
 	}
@@ -48,14 +52,14 @@ func (w pageWork) Import(ctx context.Context, upload web.Upload) (string, error)
 
 	var brought fmt.Stringer
 	var layout sheet.Layout
-	switch options := (jobs.ImportOptions{DryRun: upload.DryRun, Route: store.ByUpload, By: upload.By}); upload.Kind {
+	switch options := (ingest.ImportOptions{DryRun: upload.DryRun, Route: store.ByUpload, By: upload.By}); upload.Kind {
 	case web.LedgerUpload:
-		var result jobs.LedgerImported
-		result, err = w.jobs.ImportLedger(ctx, in, jobs.LedgerOptions{ImportOptions: options, Covers: upload.Covers})
+		var result ingest.LedgerImported
+		result, err = w.ingest.ImportLedger(ctx, in, ingest.LedgerOptions{ImportOptions: options, Covers: upload.Covers})
 		brought, layout = result, result.Layout
 	case web.StatementUpload:
-		var result jobs.StatementImported
-		result, err = w.jobs.ImportStatement(ctx, in, options)
+		var result ingest.StatementImported
+		result, err = w.ingest.ImportStatement(ctx, in, options)
 		brought, layout = result, result.Layout
 	default:
 		return "", fmt.Errorf("%q is not a kind of upload", upload.Kind)
@@ -71,7 +75,7 @@ func (w pageWork) Import(ctx context.Context, upload web.Upload) (string, error)
 			after = "\n" + SettingsToPaste(*layout.Needs)
 		}
 	}
-	if refused, is := errors.AsType[*jobs.RefusedError](err); is {
+	if refused, is := errors.AsType[*ingest.RefusedError](err); is {
 		return "", recon.Refusal(before + refused.Error() + after)
 	} else if err != nil {
 		return "", err

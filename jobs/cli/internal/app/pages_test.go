@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"payrecon/exporters"
-	"payrecon/exporters/web"
+	"payrecon/jobs/internal/web"
 	"payrecon/recon"
 	"payrecon/sql/storetest"
 )
@@ -29,7 +29,7 @@ func TestThePagesUploadRerunAndDownloadThroughTheJobs(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer a.Close()
-	work := pageWork{a.Jobs}
+	work := pageWork{a.Ingest(), a.Publish()}
 
 	const ledger = "post_date,account,amount,type,receipt_id\n2026-05-27,00100200,12.50,D,JSTRAY0001\n"
 	const statement = "date,rail,sent_count,sent_amount,received_count,received_amount\n2026-05-27,RTP,0,0.00,0,0.00\n"

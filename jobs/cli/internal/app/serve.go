@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"payrecon/jobs"
+	"payrecon/jobs/internal/job"
 )
 
 const (
@@ -63,7 +63,7 @@ func (a *App) Serve(ctx context.Context) error {
 	group.Go(func() error { return site.serve(working, a.routes(ctx, pages)) })
 
 	// Deliveries may be waiting even if ees.listen has been taken out since.
-	receiver, consume := a.ReceivePushes()
+	receiver, consume := a.Ingest().ReceivePushes()
 	group.Go(func() error { consume(ctx); return nil })
 	if push != nil {
 		mux := http.NewServeMux()
@@ -103,7 +103,7 @@ func (a *App) routes(running context.Context, pages http.Handler) http.Handler {
 // onSoundClock lets people read under a wrong clock, but not do anything that would be dated.
 func (a *App) onSoundClock(pages http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost && errors.Is(a.CheckClock(r.Context()), jobs.ErrWrongClock) {
+		if r.Method == http.MethodPost && errors.Is(a.CheckClock(r.Context()), job.ErrWrongClock) {
 			http.Error(w, "Nothing was done, because the server's clock and the database's disagree. Ask an operator to run `payrecon doctor`.",
 				http.StatusServiceUnavailable)
 			return

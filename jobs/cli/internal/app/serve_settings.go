@@ -8,8 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"payrecon/exporters/web"
 	"payrecon/jobs"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/web"
 )
 
 // maxEntries bounds the schedule, because each entry may need two database connections.
@@ -40,8 +41,8 @@ func defaultServe() serveSettings {
 }
 
 type entrySettings struct {
-	Cron   string       `toml:"cron"`
-	Stages []jobs.Stage `toml:"stages"`
+	Cron   string      `toml:"cron"`
+	Stages []job.Stage `toml:"stages"`
 }
 
 // schedule is the default one unless the file has entries, or says `schedule = []`.
@@ -50,8 +51,8 @@ func (s Settings) schedule() []entrySettings {
 		return s.Schedule
 	}
 	return []entrySettings{
-		{"30 5 * * *", jobs.Stages()},
-		{"*/5 * * * *", []jobs.Stage{jobs.Pull, jobs.Dispatch, jobs.Poll, jobs.Ledger, jobs.Notify}},
+		{"30 5 * * *", job.Stages()},
+		{"*/5 * * * *", []job.Stage{job.Pull, job.Dispatch, job.Poll, job.Ledger, job.Notify}},
 	}
 }
 
@@ -64,8 +65,8 @@ func (s Settings) entries() (entries []jobs.Entry) {
 }
 
 // ScheduledStages are those that serve may run.
-func (s Settings) ScheduledStages() []jobs.Stage {
-	return slices.DeleteFunc(jobs.Stages(), func(stage jobs.Stage) bool {
+func (s Settings) ScheduledStages() []job.Stage {
+	return slices.DeleteFunc(job.Stages(), func(stage job.Stage) bool {
 		return !slices.ContainsFunc(s.entries(), func(e jobs.Entry) bool { return slices.Contains(e.Stages(), stage) })
 	})
 }

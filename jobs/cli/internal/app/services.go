@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"payrecon/jobs"
+	"payrecon/jobs/internal/job"
 )
 
 // The variables that hold secrets. Each also has a twin, ending in _FILE, that names a file.
@@ -26,23 +27,23 @@ type service struct {
 }
 
 // servicesOf lists those that the stages call.
-func servicesOf(config *jobs.Config, stages []jobs.Stage) []service {
+func servicesOf(config *jobs.Config, stages []job.Stage) []service {
 	var services []service
 	core, notify := &config.Ledger.JXchange, &config.Notify
 	for _, stage := range stages {
 		switch {
-		case stage == jobs.Pull:
+		case stage == job.Pull:
 			services = append(services, service{"ees.url", config.EES.URL, eesPassword, &config.EES.Password})
-		case stage == jobs.Poll, stage == jobs.Dispatch && config.PayCenter.Send:
+		case stage == job.Poll, stage == job.Dispatch && config.PayCenter.Send:
 			hub := &config.PayCenter
 			services = append(services, service{"paycenter.url", hub.URL, payCenterSecret, &hub.Secret},
 				service{"paycenter.legacy.url", hub.Legacy.URL, legacySecret, &hub.Legacy.Secret})
-		case stage == jobs.Ledger && core.TokenURL == "":
+		case stage == job.Ledger && core.TokenURL == "":
 			services = append(services, service{"ledger.jxchange.url", core.URL, corePassword, &core.Password})
-		case stage == jobs.Ledger:
+		case stage == job.Ledger:
 			services = append(services, service{key: "ledger.jxchange.url", url: core.URL},
 				service{"ledger.jxchange.token_url", core.TokenURL, coreSecret, &core.Secret})
-		case stage == jobs.Notify:
+		case stage == job.Notify:
 			email := service{key: "notify.email.host", url: mailURL(notify.Email)}
 			if notify.Email.Username != "" {
 				email.variable, email.secret = emailPassword, &notify.Email.Password
@@ -56,7 +57,7 @@ func servicesOf(config *jobs.Config, stages []jobs.Stage) []service {
 // remoteService gives the key of a setting that reaches beyond this machine, if any does.
 func (s Settings) remoteService() (key string, found bool) {
 	config := s.Config()
-	services := append(servicesOf(&config, jobs.Stages()), service{key: "serve.oidc.issuer", url: s.Serve.OIDC.Issuer})
+	services := append(servicesOf(&config, job.Stages()), service{key: "serve.oidc.issuer", url: s.Serve.OIDC.Issuer})
 	if s.EES.Listen != "" {
 		services = append(services, service{key: "ees.listen", url: "//" + s.EES.Listen})
 	}
@@ -69,7 +70,7 @@ func (s Settings) remoteService() (key string, found bool) {
 }
 
 // connect gives config the secrets that the stages need. A command that calls no service needs none.
-func (h Host) connect(config *jobs.Config, stages []jobs.Stage) (err error) {
+func (h Host) connect(config *jobs.Config, stages []job.Stage) (err error) {
 	for _, s := range servicesOf(config, stages) {
 		if s.url == "" || s.variable == "" {
 			continue

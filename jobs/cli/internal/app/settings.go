@@ -8,7 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"payrecon/jobs/internal/sheet"
+	"payrecon/jobs/internal/wire/sheet"
 	"payrecon/recon"
 	"payrecon/sql/store"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"payrecon/exporters/web"
+	"payrecon/jobs/internal/web"
 )
 
 // oidcSettings are [serve.oidc].
@@ -40,7 +40,7 @@ func (a *App) pages(ctx context.Context) (*web.Site, error) {
 		}
 	}
 	return web.New(ctx, web.Config{
-		DB: a.DB, Reports: a.Reports, Ops: a.Ops, Users: a.Users, Work: pageWork{a.Jobs}, Now: a.Now, Log: a.Log,
+		DB: a.DB, Reports: a.Reports, Ops: a.Ops, Users: a.Users, Work: pageWork{a.Ingest(), a.Publish()}, Now: a.Clock, Log: a.Log,
 		PublicURL: s.PublicURL, BehindProxy: s.BehindProxy, SessionLifetime: s.SessionLifetime.Duration,
 		OIDC: web.OIDC{
 			Issuer: o.Issuer, ClientID: o.ClientID, Secret: secret, GroupsClaim: o.GroupsClaim,

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"payrecon/exporters/web"
+	"payrecon/jobs/internal/web"
 	"payrecon/recon"
 	"payrecon/sql/storetest"
 	"payrecon/sql/users"
@@ -45,7 +45,7 @@ func newVisitor(t *testing.T) visitor {
 
 	server := httptest.NewUnstartedServer(nil)
 	v.url = "http://" + server.Listener.Addr().String()
-	server.Config.Handler, err = web.New(t.Context(), web.Config{DB: a.DB, Reports: a.Reports, Ops: a.Ops, Users: a.Users, Work: pageWork{a.Jobs}, Now: now, Log: log, PublicURL: v.url})
+	server.Config.Handler, err = web.New(t.Context(), web.Config{DB: a.DB, Reports: a.Reports, Ops: a.Ops, Users: a.Users, Work: pageWork{a.Ingest(), a.Publish()}, Now: now, Log: log, PublicURL: v.url})
 	v.check(err)
 	server.Start()
 	t.Cleanup(server.Close)

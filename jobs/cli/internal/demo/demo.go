@@ -18,6 +18,9 @@ import (
 	"payrecon/fixtures/simulator"
 	"payrecon/jobs"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/ingest"
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 	"payrecon/sql/localpg"
 	"payrecon/sql/ops"
@@ -46,7 +49,7 @@ type Options struct {
 	// NightDone is told of each nightly report.
 	NightDone func(recon.Report)
 	// WeekDone is given the report on the whole week.
-	WeekDone func(*jobs.IssuedReport) error
+	WeekDone func(*publish.Issued) error
 	// Listen, if set, is where finance's pages are then served, and Serving is told how to reach them.
 	Listen  string
 	Serving func(url string, signIns []SignIn)
@@ -121,10 +124,10 @@ func (w *week) open(ctx context.Context, databaseURL string) (*app.App, error) {
 		DatabaseURL: databaseURL, Now: w.now, Log: slog.New(slog.DiscardHandler),
 		Listening: func(address net.Addr) { w.Serving("http://"+address.String(), w.signIns) },
 		Getenv:    func(name string) string { return secrets[name] },
-	}, jobs.Stages()...)
+	}, job.Stages()...)
 }
 
-func (w *week) play(ctx context.Context) (*jobs.IssuedReport, error) {
+func (w *week) play(ctx context.Context) (*publish.Issued, error) {
 	days := recon.Range{From: w.first, To: w.first + Nights - 1}
 	zone := w.app.DB.Rules.Zone
 	setClock := func(day recon.Date, sinceMidnight time.Duration) {
@@ -147,7 +150,7 @@ func (w *week) play(ctx context.Context) (*jobs.IssuedReport, error) {
 		}
 		w.NightDone(night.Report.Report)
 	}
-	return w.app.Report(ctx, jobs.ReportRequest{Days: days, Format: exporters.XLSX, To: jobs.Destination{Path: filepath.Join(w.OutDir, "demo-week.xlsx")}})
+	return w.app.Publish().Report(ctx, publish.Request{Days: days, Format: exporters.XLSX, To: publish.Destination{Path: filepath.Join(w.OutDir, "demo-week.xlsx")}})
 }
 
 // trade queues and sends one delivery of payments, and has other banks send some back.
@@ -165,19 +168,19 @@ func (w *week) trade(ctx context.Context) error {
 	if err := simulator.WriteRequests(&file, w.requests.Take(count)); err != nil {
 		return err
 	}
-	in, err := jobs.ReadInput(w.now().Format("payments-2006-01-02-1504.csv"), &file)
+	in, err := ingest.ReadInput(w.now().Format("payments-2006-01-02-1504.csv"), &file)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	if _, err := w.app.ImportTransfers(ctx, in, jobs.TransfersOptions{}); err != nil {
+	if _, err := w.app.Ingest().ImportTransfers(ctx, in, ingest.TransfersOptions{}); err != nil {
 		return err
 	}
-	_, err = w.run(ctx, jobs.Dispatch)
+	_, err = w.run(ctx, job.Dispatch)
 	return err
 }
 
-func (w *week) run(ctx context.Context, stages ...jobs.Stage) (jobs.RunResult, error) {
+func (w *week) run(ctx context.Context, stages ...job.Stage) (jobs.RunResult, error) {
 	result, err := w.app.Run(ctx, jobs.RunRequest{Stages: stages})
 	for _, run := range result.Stages {
 		if err == nil && run.Result == ops.Failed {

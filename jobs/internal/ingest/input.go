@@ -1,0 +1,132 @@
+package ingest
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/wire/sheet"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// maxInputSize is far above a month of a large bank's files.
+const maxInputSize = 16 << 30
+
+var errTooLarge = fmt.Errorf("it is over the limit of %d GiB: split it", maxInputSize>>30)
+
+// Input is a private copy of a file, so that what is checked, loaded and kept are the same bytes.
+type Input struct {
+	name, sha256 string
+	copy         *os.File
+	size         int64
+	// written is when the file last changed, if that is known.
+	written time.Time
+	reached atomic.Int64
+}
+
+// ReadInput copies content. name is what messages and the record call it.
+func ReadInput(name string, content io.Reader) (*Input, error) {
+	file, err := job.ScratchFile()
+	if err != nil {
+		return nil, err
+	}
+	hash := sha256.New()
+	size, err := io.Copy(io.MultiWriter(file, hash), io.LimitReader(content, maxInputSize+1))
+	if err == nil && size > maxInputSize {
+		err = &RefusedError{file: name, cause: errTooLarge}
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return &Input{name: strings.ToValidUTF8(name, "?"), sha256: hex.EncodeToString(hash.Sum(nil)), copy: file, size: size}, nil
+}
+
+// ReadFile is ReadInput for a file, whose time also says which days it can hold in full.
+func ReadFile(file *os.File) (*Input, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	in, err := ReadInput(info.Name(), file)
+	if err == nil && info.Mode().IsRegular() {
+		in.written = info.ModTime()
+	}
+	return in, err
+}
+
+// Close drops the copy.
+func (in *Input) Close() error { return in.copy.Close() }
+
+func (in *Input) reader() *io.SectionReader { return io.NewSectionReader(in, 0, in.size) }
+
+// ReadAt notes how far the reading has got.
+func (in *Input) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := in.copy.ReadAt(p, offset)
+	in.reached.Store(offset + int64(n))
+	return n, err
+}
+
+// progress goes from 0 to 1. It may be called while another goroutine reads.
+func (in *Input) progress() float64 { return float64(in.reached.Load()) / float64(max(in.size, 1)) }
+
+// withImport has load fill an import and commit it. A dry run is the same, in a rehearsal.
+func (j Jobs) withImport(ctx context.Context, kind store.BatchKind, in *Input, options ImportOptions, load func(*store.Import) error) error {
+	source := store.Source{Kind: kind, Name: in.name, SHA256: in.sha256, Route: options.Route, By: options.By, Content: in.reader()}
+	if kind == store.LedgerFile {
+		source.Side = j.Ledger.side()
+	}
+	err := j.Importing(ctx, options, func(ctx context.Context) error {
+		im, err := j.Store.BeginImport(ctx, source, j.Now())
+		if err != nil {
+			return err
+		}
+		defer im.Close()
+		return load(im)
+	})
+	if refusal, refused := errors.AsType[store.ImportRefusal](err); refused {
+		return &RefusedError{file: in.name, cause: refusal}
+	}
+	return err
+}
+
+// Importing runs work, and undoes it if it is a dry run. Each file that work imports meets those before it.
+func (j Jobs) Importing(ctx context.Context, options ImportOptions, work func(context.Context) error) error {
+	if options.DryRun {
+		return j.DB.Rehearse(ctx, work)
+	}
+	return work(ctx)
+}
+
+// ImportOptions apply to every kind of file.
+type ImportOptions struct {
+	// DryRun does all the work, and stores nothing.
+	DryRun bool
+	// Route and By are for the audit log. Without By, the store's operator answers for the import.
+	Route store.Route
+	By    recon.Actor
+	// Progress is told the share of the file that has been read, from 0 to 1.
+	Progress func(float64)
+}
+
+func (o ImportOptions) tell(progress float64) {
+	if o.Progress != nil {
+		o.Progress(progress)
+	}
+}
+
+// LeftOutNote ends an import's summary, if any rows were skipped.
+func LeftOutNote(layout sheet.Layout) string {
+	if layout.Skipped == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Left out by skip_rows, or as deleted: %s.", recon.Plural(layout.Skipped, "row"))
+}

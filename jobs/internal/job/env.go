@@ -1,0 +1,51 @@
+// Package job has what all work shares: the clock, the log, the stages and their locks, and the ways to stop and to try again.
+package job
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/ops"
+	"payrecon/sql/pg"
+)
+
+// Env is where work is done: for one institution, under one clock.
+type Env struct {
+	DB  *pg.DB
+	Ops *ops.Store
+	Log *slog.Logger
+	// Clock dates all work. The demo and the tests pretend here.
+	Clock func() time.Time
+	// SystemClock is the host's own, which has to agree with the database's. It is time.Now if nil.
+	SystemClock func() time.Time
+	// PersistFor is how long a fact waits for the database to come back. It has a default.
+	PersistFor time.Duration
+}
+
+func (e Env) Rules() recon.Rules { return e.DB.Rules }
+
+// Now is cut to what PostgreSQL keeps, so that a fact reads back as it was written.
+func (e Env) Now() time.Time { return e.Clock().Truncate(time.Microsecond) }
+
+// Today is the institution's date.
+func (e Env) Today() recon.Date { return e.Rules().DateOf(e.Now()) }
+
+// FirstRun is the day on which the stages began to work, or zero if they have not.
+func (e Env) FirstRun(ctx context.Context) (recon.Date, error) {
+	text, err := e.DB.Setpoint(ctx, pg.FirstRun)
+	if err != nil || text == "" {
+		return 0, err
+	}
+	return recon.ParseDate(text)
+}
+
+// InitDay reads a setpoint that holds a date, which it sets to initial if it was never set.
+func (e Env) InitDay(ctx context.Context, name pg.Setpoint, initial recon.Date) (recon.Date, error) {
+	text, err := e.DB.InitSetpoint(ctx, name, initial.String())
+	if err != nil {
+		return 0, err
+	}
+	return recon.ParseDate(text)
+}

@@ -1,0 +1,42 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+const (
+	// TriesPerRun is how often one run asks a service the same thing.
+	TriesPerRun = 4
+	// LongestBackoff caps the time between tries, whatever Retry-After says.
+	LongestBackoff    = time.Hour
+	defaultPersistFor = 30 * time.Second
+)
+
+// Persist stores a fact that exists only in memory, through a signal or a restart of the
+// database. write must be safe to repeat.
+func (e Env) Persist(ctx context.Context, write func(context.Context) error) error {
+	return e.Insist(context.WithoutCancel(ctx), write)
+}
+
+// Insist repeats a write through a restart of the database, until ctx ends.
+func (e Env) Insist(ctx context.Context, write func(context.Context) error) error {
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval, pauses.MaxInterval = 50*time.Millisecond, 2*time.Second
+	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, write(ctx) },
+		backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(cmp.Or(e.PersistFor, defaultPersistFor)))
+	return err
+}
+
+// Sleep returns early, with an error, if ctx ends.
+func Sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(pause):
+		return nil
+	}
+}

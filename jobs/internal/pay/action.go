@@ -1,0 +1,99 @@
+package pay
+
+import (
+	"context"
+	"fmt"
+
+	"payrecon/jobs/internal/job"
+	"payrecon/recon"
+	"payrecon/sql/store"
+)
+
+// Action is what a person wants done to some transfers.
+type Action struct {
+	// Kind is Cancel, Release, Resend or Settle. Only the last has an Outcome.
+	Kind    recon.ObservationKind
+	Outcome recon.Outcome
+	By      recon.Actor
+	Reason  string
+	// Uncancel lets a release take cancelled payments too.
+	Uncancel bool
+}
+
+func (j Jobs) forbids(action Action, it *recon.Item) string {
+	if action.Kind == recon.Release && it.Status.Submission == recon.Cancelled && !action.Uncancel {
+		return "it was cancelled: name it, or use --submission cancelled"
+	}
+	return j.Rules().Forbids(j.observation(action), it)
+}
+
+func (j Jobs) observation(action Action) recon.Observation {
+	return recon.Observation{Kind: action.Kind, At: j.Now(), Outcome: action.Outcome, Actor: action.By, Note: action.Reason}
+}
+
+// Effect is what an action would do, or did.
+type Effect struct {
+	// Transfers are those that it applies to, and Total is their sum.
+	Transfers []recon.BusinessID
+	Total     recon.Total
+	// Refused says why it does not apply to the others.
+	Refused job.Faults
+}
+
+func (e *Effect) count(it *recon.Item, forbidden string) {
+	if forbidden != "" {
+		e.Refused.Add(string(it.BusinessID()), recon.Fault{Problem: forbidden})
+		return
+	}
+	e.Transfers = append(e.Transfers, it.BusinessID())
+	e.Total.Add(it.Amount())
+}
+
+// AdmitStaged decides on the new rows of the staging table, as dispatch would.
+func (j Jobs) AdmitStaged(ctx context.Context) (store.AdmissionCounts, error) {
+	if err := j.Store.CatchUp(ctx); err != nil {
+		return nil, err
+	}
+	return j.Store.AdmitStaged(ctx, j.Now())
+}
+
+// Foresee says what an action would do, and changes nothing.
+func (j Jobs) Foresee(ctx context.Context, action Action, ids []recon.FactID) (Effect, error) {
+	var effect Effect
+	if action.Kind == recon.Resend {
+		if err := j.checkSending(ctx); err != nil {
+			return effect, err
+		}
+	}
+	err := j.Store.EachTransfer(ctx, ids, func(it *recon.Item) { effect.count(it, j.forbids(action, it)) })
+	return effect, err
+}
+
+func (j Jobs) checkSending(ctx context.Context) error {
+	reason, err := j.whyNotSend(ctx)
+	if reason != "" {
+		return fmt.Errorf("nothing can be sent: %w", reason)
+	}
+	return err
+}
+
+// Act takes an action on those of the transfers that allow it as they stand now.
+func (j Jobs) Act(ctx context.Context, action Action, ids []recon.FactID) (Effect, error) {
+	if action.Kind == recon.Resend {
+		return j.resend(ctx, action, ids)
+	}
+	var effect Effect
+	record := j.observation(action)
+	err := j.Store.ObserveAll(ctx, ids, func(it *recon.Item) []recon.Observation {
+		forbidden := j.forbids(action, it)
+		if effect.count(it, forbidden); forbidden != "" {
+			return nil
+		}
+		return []recon.Observation{record}
+	})
+	if err != nil {
+		return Effect{}, err
+	}
+	j.Custody.LeaveMark(ctx, j.Log)
+	return effect, nil
+}

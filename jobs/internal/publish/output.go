@@ -1,0 +1,137 @@
+package publish
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"payrecon/exporters"
+	"payrecon/jobs/internal/job"
+	"payrecon/recon"
+)
+
+// Destination is where a report's file goes.
+type Destination struct {
+	// Out takes the file if it is set. Else Path does: a file, or a folder in which the file gets
+	// a name of its own. With neither it goes to the report folder.
+	Out  io.Writer
+	Path string
+}
+
+// output is a report's file on its way out. Nobody sees it until it is whole and published.
+type output struct {
+	file    *os.File
+	path    string
+	publish func() error
+	discard func()
+}
+
+func (j Jobs) openOutput(to Destination, report recon.Report, format exporters.Format) (output, error) {
+	if to.Out != nil {
+		return streamOutput(func(content io.Reader) error {
+			_, err := io.Copy(to.Out, content)
+			return err
+		})
+	}
+	path := to.Path
+	switch info, err := os.Stat(path); {
+	case path == "" || strings.HasSuffix(path, "/") || err == nil && info.IsDir():
+		return fileOutput(unusedPath(cmp.Or(path, j.Reporting.Dir), report, string(format)))
+	case err == nil && !info.Mode().IsRegular():
+		// A device or a pipe must be written to, and not replaced.
+		return streamOutput(func(content io.Reader) error {
+			device, err := os.OpenFile(path, os.O_WRONLY, 0)
+			if err != nil {
+				return err
+			}
+			_, err = io.Copy(device, content)
+			return errors.Join(err, device.Close())
+		})
+	case err == nil:
+		// What a link leads to is replaced, and never the link, which may be the system's own.
+		target, err := filepath.EvalSymlinks(path)
+		if err != nil {
+			return output{}, err
+		}
+		out, err := fileOutput(target)
+		out.path = path
+		return out, err
+	default:
+		return fileOutput(path)
+	}
+}
+
+func streamOutput(deliver func(io.Reader) error) (output, error) {
+	file, err := job.ScratchFile()
+	out := output{file: file, discard: func() { _ = file.Close() }}
+	out.publish = func() error { return deliver(job.FromStart(out.file)) }
+	return out, err
+}
+
+// fileOutput writes to a file with no name, so that a killed process leaves nothing of it. It is in
+// the report's own folder, so that a report that cannot be written there fails before it is stored.
+func fileOutput(path string) (output, error) {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return output{}, err
+	}
+	removeHalfCopied(dir)
+	file, err := os.CreateTemp(dir, ".payrecon-")
+	if err != nil {
+		return output{}, err
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		return output{}, errors.Join(err, file.Close())
+	}
+	return output{file: file, path: path, publish: func() error { return replace(path, job.FromStart(file)) }, discard: func() { _ = file.Close() }}, nil
+}
+
+func replace(path string, content io.Reader) error {
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o640))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = pending.Cleanup() }()
+	if _, err := io.Copy(pending, content); err != nil {
+		return err
+	}
+	return pending.CloseAtomicallyReplace()
+}
+
+// halfCopied matches what replace calls a file of unusedPath's until it is whole.
+var halfCopied = regexp.MustCompile(`^\.payrecon-\d{9}-.*-v\d+(-\d+)?\.(xlsx|csv|json)\d+$`)
+
+// removeHalfCopied is for a process that was killed within replace, which takes far less than an hour.
+func removeHalfCopied(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !halfCopied.MatchString(entry.Name()) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // it does the report no harm by staying
+		}
+	}
+}
+
+// unusedPath names a report's file. Version numbers come again after a restore, and a file that
+// was issued must not be replaced.
+func unusedPath(dir string, report recon.Report, extension string) string {
+	name := fmt.Sprintf("payrecon-%s-%s-%s-v%d", report.Institution.RoutingNumber, report.Institution.Environment,
+		strings.ReplaceAll(report.String(), " ", "-"), report.Version)
+	path := filepath.Join(dir, name+"."+extension)
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+		path = filepath.Join(dir, fmt.Sprintf("%s-%d.%s", name, n, extension))
+	}
+}
