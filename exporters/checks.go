@@ -7,10 +7,11 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // checks says what a signer should know beside the exceptions, in a row for each.
-func checks(r recon.Report, restated recon.Cents) xlsx.Block {
+func checks(r report.Report, restated recon.Cents) xlsx.Block {
 	var rows xlsx.Block
 	add := func(topic string, finding xlsx.Cell) {
 		rows = append(rows, append(xlsx.Row{xlsx.Text(topic).As(xlsx.Strong)}, xlsx.Wide(finding, summaryColumns-1)...).As(xlsx.Body))
@@ -32,11 +33,11 @@ func checks(r recon.Report, restated recon.Cents) xlsx.Block {
 	return rows
 }
 
-func statementCheck(r recon.Report) xlsx.Cell {
+func statementCheck(r report.Report) xlsx.Cell {
 	var differing, lacking []string
 	loaded := false
 	for _, day := range r.Days {
-		if !slices.ContainsFunc(day.Rails, func(rail recon.RailDay) bool { return rail.Statement != nil }) {
+		if !slices.ContainsFunc(day.Rails, func(rail report.RailDay) bool { return rail.Statement != nil }) {
 			lacking = append(lacking, day.Date.String())
 			continue
 		}
@@ -74,12 +75,12 @@ func firstFew(things []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(things[:few], ", "), len(things)-few)
 }
 
-func priorPeriodCheck(r recon.Report, restated recon.Cents) xlsx.Cell {
+func priorPeriodCheck(r report.Report, restated recon.Cents) xlsx.Cell {
 	if r.Prior == nil {
 		return xlsx.Text("None: no report gives the day before this range.")
 	}
 	var found []string
-	if n := r.Lines[recon.SectionPriorPeriod]; n > 0 {
+	if n := r.Lines[report.SectionPriorPeriod]; n > 0 {
 		found = append(found, fmt.Sprintf("Late facts change %s of days already reported, and move version %d's closing by %s: see the %s sheet.",
 			recon.Quantity(n, "item"), r.Prior.Version, restated.Dollars(), priorPeriodList.Name))
 	}
@@ -93,7 +94,7 @@ func priorPeriodCheck(r recon.Report, restated recon.Cents) xlsx.Cell {
 	return xlsx.Text(strings.Join(found, " ")).As(xlsx.Caution)
 }
 
-func revisionCheck(was recon.Revision, now recon.Proof) xlsx.Cell {
+func revisionCheck(was report.Revision, now report.Proof) xlsx.Cell {
 	exceptions := "The open exceptions are the same."
 	if was.New+was.Cleared+was.Changed+was.Removed > 0 {
 		exceptions = fmt.Sprintf("Exceptions: %s (see the sheet %s).", was.Counts(), changeList.Name)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // csvRows gives each row's values by header.
@@ -63,11 +64,11 @@ var formulaLike = []string{"=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", " =1"
 // withText is a report of one exception that has s wherever an input's text can reach.
 func withText(s string) issued {
 	r := troubledWeek().issue()
-	line := r.sections[recon.SectionExceptions][0]
+	line := r.sections[report.SectionExceptions][0]
 	line.BusinessID, line.RequestID = recon.BusinessID(s), recon.RequestID(s)
 	line.TrackID, line.ReceiptID = recon.TrackID(s), recon.ReceiptID(s)
 	line.Account, line.Ledger.Account, line.Request.Payee, line.Reason, line.Suggestion = s, s, s, s, s
-	r.sections[recon.SectionExceptions], r.report.Lines[recon.SectionExceptions] = []recon.Line{line}, 1
+	r.sections[report.SectionExceptions], r.report.Lines[report.SectionExceptions] = []recon.Line{line}, 1
 	return r
 }
 

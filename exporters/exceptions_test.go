@@ -11,13 +11,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 func (r issued) exceptionsAs(t *testing.T, format Format, title string) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	if err := WriteExceptions(&out, format, title, r.lines(recon.SectionExceptions)); err != nil {
+	if err := WriteExceptions(&out, format, title, r.lines(report.SectionExceptions)); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()
@@ -58,7 +58,7 @@ func TestPlainListTakesAnyTitle(t *testing.T) {
 func TestPlainListSpills(t *testing.T) {
 	for lines, sheets := range map[int][]string{3: {"Exceptions"}, 4: {"Exceptions", "Exceptions 2"}} {
 		var out bytes.Buffer
-		if err := writeExceptionSheets(&out, "", visitLines(manyBreaks(lines).lines(recon.SectionExceptions)), 4); err != nil {
+		if err := writeExceptionSheets(&out, "", visitLines(manyBreaks(lines).lines(report.SectionExceptions)), 4); err != nil {
 			t.Fatal(err)
 		}
 		book, listed := openWorkbook(t, out.Bytes()), 0
@@ -74,10 +74,10 @@ func TestPlainListSpills(t *testing.T) {
 func TestPlainListReturnsFailures(t *testing.T) {
 	r := troubledWeek().issue()
 	for _, format := range []Format{XLSX, CSV} {
-		if err := WriteExceptions(io.Discard, format, "", failingAfter(r.lines)(recon.SectionExceptions)); !errors.Is(err, errBroken) {
+		if err := WriteExceptions(io.Discard, format, "", failingAfter(r.lines)(report.SectionExceptions)); !errors.Is(err, errBroken) {
 			t.Errorf("%s with failing lines gave %v", format, err)
 		}
-		if err := WriteExceptions(brokenWriter{}, format, "", r.lines(recon.SectionExceptions)); !errors.Is(err, errBroken) {
+		if err := WriteExceptions(brokenWriter{}, format, "", r.lines(report.SectionExceptions)); !errors.Is(err, errBroken) {
 			t.Errorf("%s with a failing writer gave %v", format, err)
 		}
 	}

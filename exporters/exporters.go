@@ -11,6 +11,7 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // Format is a kind of report file. It is also the file's extension.
@@ -39,16 +40,16 @@ func unknownFormat(name string) error {
 
 // Lines streams one section of a report, in the order in which it is to be shown. [Write] has
 // only one section open at a time, and may ask for the same one again.
-type Lines func(recon.Section) iter.Seq2[recon.Line, error]
+type Lines func(report.Section) iter.Seq2[recon.Line, error]
 
 // Write writes the report to w. After an error, whatever w received is to be thrown away.
-func Write(w io.Writer, format Format, report recon.Report, lines Lines) error {
+func Write(w io.Writer, format Format, issued report.Report, lines Lines) error {
 	var err error
-	switch src := (source{report, lines}); format {
+	switch src := (source{issued, lines}); format {
 	case XLSX:
 		err = writeWorkbook(w, src, xlsx.MaxSheetRows)
 	case CSV:
-		err = writeCSV(w, csvColumns, src.section(recon.SectionExceptions))
+		err = writeCSV(w, csvColumns, src.section(report.SectionExceptions))
 	case JSON:
 		err = writeJSON(w, src)
 	default:
@@ -62,18 +63,18 @@ func Write(w io.Writer, format Format, report recon.Report, lines Lines) error {
 
 // source is a report with the way to its lines.
 type source struct {
-	recon.Report
+	report.Report
 	stream Lines
 }
 
-func (s source) has(section recon.Section) bool {
+func (s source) has(section report.Section) bool {
 	_, asked := s.Lines[section]
-	return asked || section != recon.SectionMatched && section != recon.SectionChanges && section != recon.SectionRemoved
+	return asked || section != report.SectionMatched && section != report.SectionChanges && section != report.SectionRemoved
 }
 
 // section visits a section's lines. It fails unless they are as many as the report counts, because
 // a list that was cut short would read as good news.
-func (s source) section(section recon.Section) xlsx.Visitor[recon.Line] {
+func (s source) section(section report.Section) xlsx.Visitor[recon.Line] {
 	return func(visit func(*recon.Line) error) error {
 		read := 0
 		err := visitLines(s.stream(section))(func(line *recon.Line) error {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 var formats = []Format{XLSX, CSV, JSON}
@@ -22,7 +23,7 @@ func TestParseFormat(t *testing.T) {
 	if _, err := ParseFormat("pdf"); err == nil || !strings.Contains(err.Error(), "use xlsx, csv or json") {
 		t.Errorf("pdf gave %v, want the formats to choose from", err)
 	}
-	if err := Write(io.Discard, "pdf", recon.Report{}, nil); err == nil {
+	if err := Write(io.Discard, "pdf", report.Report{}, nil); err == nil {
 		t.Error("Write took an unknown format")
 	}
 }
@@ -42,9 +43,9 @@ func TestSameReportGivesSameBytes(t *testing.T) {
 func TestOneSectionIsOpenAtATime(t *testing.T) {
 	r := fullWeek("")
 	open := false
-	lines := func(section recon.Section) iter.Seq2[recon.Line, error] {
+	lines := func(section report.Section) iter.Seq2[recon.Line, error] {
 		return func(yield func(recon.Line, error) bool) {
-			if open || section == recon.SectionMatched {
+			if open || section == report.SectionMatched {
 				t.Errorf("%s was opened when it should not be", section)
 			}
 			open = true
@@ -63,7 +64,7 @@ var errBroken = errors.New("broken")
 
 // failingAfter gives all of a section's lines, and then an error.
 func failingAfter(lines Lines) Lines {
-	return func(section recon.Section) iter.Seq2[recon.Line, error] {
+	return func(section report.Section) iter.Seq2[recon.Line, error] {
 		return func(yield func(recon.Line, error) bool) {
 			for line, err := range lines(section) {
 				if !yield(line, err) {
@@ -94,7 +95,7 @@ func TestFailuresAreReturned(t *testing.T) {
 func TestLinesMustBeAsManyAsCounted(t *testing.T) {
 	r := troubledWeek().issue()
 	for _, counted := range []int{0, 8, 10} {
-		r.report.Lines[recon.SectionExceptions] = counted
+		r.report.Lines[report.SectionExceptions] = counted
 		for _, format := range formats {
 			if err := Write(io.Discard, format, r.report, r.lines); err == nil || !strings.Contains(err.Error(), "but 9 were read") {
 				t.Errorf("%s with %d counted gave %v", format, counted, err)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // The range runs from a Friday, over Memorial Day, to a Wednesday.
@@ -33,7 +34,7 @@ const customerAccount = "4400123456"
 // bank gathers facts, from which recon makes a real report.
 type bank struct {
 	facts     recon.Facts
-	inputs    recon.Inputs
+	inputs    report.Inputs
 	options   recon.ReportOptions
 	statement []recon.StatementLine
 	// lacks is a day that the ledger does not cover.
@@ -101,13 +102,13 @@ func (p payment) posted(day recon.Date, amount recon.Cents) payment {
 
 // cleanWeek has matched payments only. One has a fee, and one was posted on the next business day.
 func cleanWeek() *bank {
-	b := &bank{inputs: recon.Inputs{
-		Sources: []recon.Source{
+	b := &bank{inputs: report.Inputs{
+		Sources: []report.Source{
 			{Kind: "ledger", Name: "core-2026-05-27.csv", Rows: 3, LoadedAt: issuedAt.Add(-30 * time.Minute).UTC(),
 				SHA256: "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08", Dates: recon.Range{From: friday, To: wednesday}},
 			{Kind: "events", Name: "EES", Rows: 3, LoadedAt: issuedAt},
 		},
-		Stages:   []recon.StageInput{{Stage: "pull", LastSuccess: issuedAt}},
+		Stages:   []report.StageInput{{Stage: "pull", LastSuccess: issuedAt}},
 		Events:   3,
 		Settings: []recon.Setting{{Name: "match.posting_lag_days", Value: "1"}, {Name: "match.start_date"}},
 	}}
@@ -140,7 +141,7 @@ func troubledWeek() *bank {
 func incompleteWeek() *bank {
 	b := cleanWeek()
 	b.lacks = wednesday
-	b.inputs.Stages = append(b.inputs.Stages, recon.StageInput{Stage: "poll"})
+	b.inputs.Stages = append(b.inputs.Stages, report.StageInput{Stage: "poll"})
 	for i := range 5 {
 		b.inputs.Problems = append(b.inputs.Problems, fmt.Sprintf("core-%d.csv was refused: line 12 has a fraction of a cent.", i))
 	}
@@ -149,8 +150,8 @@ func incompleteWeek() *bank {
 
 // issued is a report with its lines.
 type issued struct {
-	report   recon.Report
-	sections map[recon.Section][]recon.Line
+	report   report.Report
+	sections map[report.Section][]recon.Line
 }
 
 func (b *bank) judge() recon.Judge {
@@ -163,8 +164,8 @@ func (b *bank) judge() recon.Judge {
 
 func (b *bank) issue() issued {
 	judge := b.judge()
-	sections := map[recon.Section][]recon.Line{}
-	tally := judge.NewTally(recon.Range{From: friday, To: wednesday}, b.options, func(section recon.Section, line recon.Line) {
+	sections := map[report.Section][]recon.Line{}
+	tally := report.NewTally(judge, recon.Range{From: friday, To: wednesday}, b.options, func(section report.Section, line recon.Line) {
 		sections[section] = append(sections[section], line)
 	})
 	for _, item := range testRules.Group(b.facts) {
@@ -182,7 +183,7 @@ func (b *bank) issue() issued {
 	return issued{report, sections}
 }
 
-func (r issued) lines(section recon.Section) iter.Seq2[recon.Line, error] {
+func (r issued) lines(section report.Section) iter.Seq2[recon.Line, error] {
 	return func(yield func(recon.Line, error) bool) {
 		for _, line := range r.sections[section] {
 			if !yield(line, nil) {
@@ -220,23 +221,23 @@ func fullWeek(s string) issued {
 	b.decide("PAY-4", recon.Decision{Kind: recon.Explain, Actor: recon.Actor(s + "preparer"), Code: "corrected_in_core", Note: s + "Posted on the 28th."})
 
 	r := b.issue()
-	report, open := &r.report, r.sections[recon.SectionExceptions]
-	report.Program = "v1.4.0"
-	report.LikelyCause = &recon.LikelyCause{Text: "6 of 11 items are missing_posting.", Setting: "match.posting_lag_days"}
+	issued, open := &r.report, r.sections[report.SectionExceptions]
+	issued.Program = "v1.4.0"
+	issued.LikelyCause = &report.LikelyCause{Text: "6 of 11 items are missing_posting.", Setting: "match.posting_lag_days"}
 	open[0].New = true
-	report.Summary.Since, report.Summary.NewExceptions, report.Summary.OlderExceptions, report.Summary.Cleared = 5, 1, len(open)-1, 2
-	report.Prior = &recon.PriorPeriod{Version: 5, Closing: openingOf(*report).Minus(recon.Total{Count: 1, Amount: -12_50 + 30_00})}
-	report.Revises = &recon.Revision{Version: 6, New: 1, Cleared: 1, Proof: report.Proof}
-	report.Revises.Proof.LedgerNet += 100_00
+	issued.Summary.Since, issued.Summary.NewExceptions, issued.Summary.OlderExceptions, issued.Summary.Cleared = 5, 1, len(open)-1, 2
+	issued.Prior = &report.PriorPeriod{Version: 5, Closing: openingOf(*issued).Minus(recon.Total{Count: 1, Amount: -12_50 + 30_00})}
+	issued.Revises = &report.Revision{Version: 6, New: 1, Cleared: 1, Proof: issued.Proof}
+	issued.Revises.Proof.LedgerNet += 100_00
 	for _, d := range b.facts.Decisions {
-		report.Actions = append(report.Actions, recon.ManualAction{At: d.At.UTC(), Actor: d.Actor, Action: string(d.Kind), Subject: s + "X1", Reason: d.Note})
+		issued.Actions = append(issued.Actions, recon.ManualAction{At: d.At.UTC(), Actor: d.Actor, Action: string(d.Kind), Subject: s + "X1", Reason: d.Note})
 	}
 	late, changed := slices.Clone(open[1:3]), slices.Clone(open[:2])
 	late[0].Restated = &recon.Restatement{Opening: -12_50, Days: []recon.RestatedDay{{Date: friday - 2, Network: -12_50}}}
 	late[1].Restated = &recon.Restatement{Opening: 30_00, Days: []recon.RestatedDay{{Date: friday - 2, Ledger: -50_00}, {Date: friday - 1, Ledger: 20_00}}}
 	changed[0].Change, changed[1].Change = recon.NewException, recon.ClearedException
-	for section, lines := range map[recon.Section][]recon.Line{recon.SectionPriorPeriod: late, recon.SectionChanges: changed} {
-		r.sections[section], report.Lines[section] = lines, len(lines)
+	for section, lines := range map[report.Section][]recon.Line{report.SectionPriorPeriod: late, report.SectionChanges: changed} {
+		r.sections[section], issued.Lines[section] = lines, len(lines)
 	}
 	return r
 }

@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"payrecon/exporters/internal/xlsx"
-	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // inputsPage says what the report was made from, as one table, with its problems first.
-func inputsPage(r recon.Report) xlsx.Page {
+func inputsPage(r report.Report) xlsx.Page {
 	in, zone := r.Inputs, reportZone(r)
 	rows := xlsx.Block{xlsx.Row{
 		xlsx.Text("Kind"), xlsx.Text("Input"), xlsx.OverNumbers("Count"), xlsx.OverNumbers("Amount"), xlsx.Text("First day"), xlsx.Text("Last day"),
@@ -58,14 +58,14 @@ func (in input) row() xlsx.Row {
 
 // reportZone is the offset at which a report was issued. A stored one keeps that but not its zone,
 // so the offset alone gives the same times again.
-func reportZone(r recon.Report) *time.Location {
+func reportZone(r report.Report) *time.Location {
 	_, offset := r.IssuedAt.Zone()
 	return time.FixedZone("", offset)
 }
 
-func timeHeader(r recon.Report) xlsx.Cell { return xlsx.Text(r.IssuedAt.Format("Time (UTC-07:00)")) }
+func timeHeader(r report.Report) xlsx.Cell { return xlsx.Text(r.IssuedAt.Format("Time (UTC-07:00)")) }
 
-func sourceInput(s recon.Source, zone *time.Location) input {
+func sourceInput(s report.Source, zone *time.Location) input {
 	in := input{
 		kind: capitalized(s.Kind), name: xlsx.Text(s.Name), count: xlsx.Count(s.Rows),
 		from: xlsx.Date(s.Dates.From), to: xlsx.Date(s.Dates.To), at: xlsx.Clock(s.LoadedAt.In(zone)),
@@ -76,7 +76,7 @@ func sourceInput(s recon.Source, zone *time.Location) input {
 	return in
 }
 
-func totalInputs(in recon.Inputs) []input {
+func totalInputs(in report.Inputs) []input {
 	counted := func(name string, n int, amount xlsx.Cell, detail string) input {
 		return input{kind: xlsx.Text("Total"), name: xlsx.Text(name), count: xlsx.Count(n), amount: amount, detail: xlsx.Text(detail)}
 	}

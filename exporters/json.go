@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // jsonLine is a line with what to do about it.
@@ -29,9 +30,9 @@ func writeJSON(w io.Writer, src source) error {
 	// The writer keeps its first error, and gives it again at each later write and at Flush.
 	out := bufio.NewWriter(w)
 	_, _ = out.Write(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n")))
-	for _, section := range []recon.Section{
-		recon.SectionExceptions, recon.SectionWaiting, recon.SectionExplained, recon.SectionBridge,
-		recon.SectionPriorPeriod, recon.SectionChanges, recon.SectionRemoved, recon.SectionMatched,
+	for _, section := range []report.Section{
+		report.SectionExceptions, report.SectionWaiting, report.SectionExplained, report.SectionBridge,
+		report.SectionPriorPeriod, report.SectionChanges, report.SectionRemoved, report.SectionMatched,
 	} {
 		if !src.has(section) {
 			continue
@@ -44,7 +45,7 @@ func writeJSON(w io.Writer, src source) error {
 	return out.Flush()
 }
 
-func writeJSONSection(out *bufio.Writer, src source, section recon.Section) error {
+func writeJSONSection(out *bufio.Writer, src source, section report.Section) error {
 	_, _ = fmt.Fprintf(out, ",\n  %q: [", section)
 	var row bytes.Buffer
 	encoder := newJSONEncoder(&row)
@@ -85,7 +86,7 @@ func newJSONLine(line *recon.Line) jsonLine {
 	return jsonLine{line, line.Type.Action()}
 }
 
-func withoutNulls(r recon.Report) recon.Report {
+func withoutNulls(r report.Report) report.Report {
 	r.IncompleteBecause, r.ByType, r.Days = orEmpty(r.IncompleteBecause), orEmpty(r.ByType), orEmpty(slices.Clone(r.Days))
 	for i := range r.Days {
 		r.Days[i].Rails = orEmpty(r.Days[i].Rails)
@@ -95,7 +96,7 @@ func withoutNulls(r recon.Report) recon.Report {
 	in.Sources, in.Stages = orEmpty(in.Sources), orEmpty(in.Stages)
 	in.Problems, in.Settings = orEmpty(in.Problems), orEmpty(in.Settings)
 	if r.Lines == nil {
-		r.Lines = map[recon.Section]int{}
+		r.Lines = map[report.Section]int{}
 	}
 	return r
 }

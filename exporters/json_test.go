@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 func TestJSONHoldsTheWholeReport(t *testing.T) {
@@ -17,7 +18,7 @@ func TestJSONHoldsTheWholeReport(t *testing.T) {
 	b.options.ListMatched = true
 	r := b.issue()
 	var got struct {
-		recon.Report
+		report.Report
 		Exceptions, Waiting, Bridge, Matched []recon.Line
 	}
 	if err := json.Unmarshal(r.as(t, JSON), &got); err != nil {
@@ -26,9 +27,9 @@ func TestJSONHoldsTheWholeReport(t *testing.T) {
 	if diff := cmp.Diff(r.report, got.Report, cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("report (-want +got):\n%s", diff)
 	}
-	sections := map[recon.Section][]recon.Line{
-		recon.SectionExceptions: got.Exceptions, recon.SectionWaiting: got.Waiting,
-		recon.SectionBridge: got.Bridge, recon.SectionMatched: got.Matched,
+	sections := map[report.Section][]recon.Line{
+		report.SectionExceptions: got.Exceptions, report.SectionWaiting: got.Waiting,
+		report.SectionBridge: got.Bridge, report.SectionMatched: got.Matched,
 	}
 	if diff := cmp.Diff(r.sections, sections); diff != "" {
 		t.Errorf("lines (-want +got):\n%s", diff)
@@ -57,8 +58,8 @@ func TestJSONHasEachRowOnALineOfItsOwn(t *testing.T) {
 
 func TestJSONListsAreNeverNull(t *testing.T) {
 	bare := issued{
-		report:   recon.Report{Days: []recon.Day{{}}, Lines: map[recon.Section]int{recon.SectionBridge: 1}},
-		sections: map[recon.Section][]recon.Line{recon.SectionBridge: {{Ledger: &recon.LedgerSide{}, Restated: &recon.Restatement{}}}},
+		report:   report.Report{Days: []report.Day{{}}, Lines: map[report.Section]int{report.SectionBridge: 1}},
+		sections: map[report.Section][]recon.Line{report.SectionBridge: {{Ledger: &recon.LedgerSide{}, Restated: &recon.Restatement{}}}},
 	}
 	out := bare.as(t, JSON)
 	if !json.Valid(out) || bytes.Contains(out, []byte("null")) || !bytes.Contains(out, []byte(`"waiting": []`)) {

@@ -5,9 +5,10 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
-var exceptionList = sectionList{recon.SectionExceptions, xlsx.List[recon.Line]{
+var exceptionList = sectionList{report.SectionExceptions, xlsx.List[recon.Line]{
 	Name: "Exceptions", WhenEmpty: "There are no open exceptions.",
 	Printed: []column{
 		typeColumn, itemColumn, ageColumn, newColumn, atRiskColumn,
@@ -25,7 +26,7 @@ var exceptionList = sectionList{recon.SectionExceptions, xlsx.List[recon.Line]{
 		sideDetails, paymentDetails),
 }}
 
-var waitingList = sectionList{recon.SectionWaiting, xlsx.List[recon.Line]{
+var waitingList = sectionList{report.SectionWaiting, xlsx.List[recon.Line]{
 	Name: "Waiting", WhenEmpty: "Nothing is waiting.",
 	Printed: []column{
 		itemColumn, dateColumn, ageColumn, accountColumn, amountColumn,
@@ -40,7 +41,7 @@ var waitingList = sectionList{recon.SectionWaiting, xlsx.List[recon.Line]{
 		paymentDetails),
 }}
 
-var bridgeList = sectionList{recon.SectionBridge, xlsx.List[recon.Line]{
+var bridgeList = sectionList{report.SectionBridge, xlsx.List[recon.Line]{
 	Name: "Reconciling items", WhenEmpty: "No item differs between the network and the ledger in this range.",
 	Printed: slices.Concat(
 		[]column{itemColumn, dateColumn, standingColumn, amountColumn},
@@ -52,7 +53,7 @@ var bridgeList = sectionList{recon.SectionBridge, xlsx.List[recon.Line]{
 	Details: slices.Concat([]column{exceptionIDColumn, accountColumn, postDateColumn, tiedByColumn}, paymentDetails),
 }}
 
-var explainedList = sectionList{recon.SectionExplained, xlsx.List[recon.Line]{
+var explainedList = sectionList{report.SectionExplained, xlsx.List[recon.Line]{
 	Name: "Explained",
 	Printed: []column{
 		typeColumn, itemColumn, dateColumn, amountColumn, differenceColumn,
@@ -70,7 +71,7 @@ var explainedList = sectionList{recon.SectionExplained, xlsx.List[recon.Line]{
 		paymentDetails),
 }}
 
-var removedList = sectionList{recon.SectionRemoved, xlsx.List[recon.Line]{
+var removedList = sectionList{report.SectionRemoved, xlsx.List[recon.Line]{
 	Name: "Removed by settings",
 	Printed: []column{
 		sentenceColumn("Setting", 28, func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.RemovedBy).As(xlsx.Strong) }),
@@ -82,7 +83,7 @@ var removedList = sectionList{recon.SectionRemoved, xlsx.List[recon.Line]{
 
 const changeInOpening = "Change in opening"
 
-var priorPeriodList = sectionList{recon.SectionPriorPeriod, xlsx.List[recon.Line]{
+var priorPeriodList = sectionList{report.SectionPriorPeriod, xlsx.List[recon.Line]{
 	Name: "Prior-period changes",
 	Printed: []column{
 		itemColumn, dateColumn, standingColumn, amountColumn,
@@ -94,7 +95,7 @@ var priorPeriodList = sectionList{recon.SectionPriorPeriod, xlsx.List[recon.Line
 	Details: slices.Concat([]column{exceptionIDColumn, accountColumn, postDateColumn}, paymentDetails),
 }}
 
-var changeList = sectionList{recon.SectionChanges, xlsx.List[recon.Line]{
+var changeList = sectionList{report.SectionChanges, xlsx.List[recon.Line]{
 	Name: "Changes since the last version",
 	Printed: []column{
 		wordsColumn("Change", func(l *recon.Line) xlsx.Cell { return capitalized(l.Change).As(xlsx.Strong) }),
@@ -104,7 +105,7 @@ var changeList = sectionList{recon.SectionChanges, xlsx.List[recon.Line]{
 	Details: slices.Concat([]column{exceptionIDColumn, accountColumn}, paymentDetails),
 }}
 
-var matchedList = sectionList{recon.SectionMatched, xlsx.List[recon.Line]{
+var matchedList = sectionList{report.SectionMatched, xlsx.List[recon.Line]{
 	Name: "Matched", WhenEmpty: "No item dated in this range is matched.",
 	Printed: []column{
 		businessIDColumn, trackIDColumn, dateColumn, directionColumn, railColumn, accountColumn, amountColumn,

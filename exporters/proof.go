@@ -3,6 +3,7 @@ package exporters
 import (
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // cause is one reason why the network and the ledger may differ.
@@ -23,7 +24,7 @@ var causes = []cause{
 }
 
 // dailyProof bridges the network's net to the ledger's.
-func dailyProof(r recon.Report, sheetRows int) xlsx.Block {
+func dailyProof(r report.Report, sheetRows int) xlsx.Block {
 	headers := xlsx.Row{xlsx.Text("Date"), xlsx.Text("Ledger")}
 	for _, name := range proofNames() {
 		headers = append(headers, xlsx.OverNumbers(name))
@@ -55,7 +56,7 @@ func proofNames() []string {
 
 // proofCells are the figures under proofNames, where back steps to an earlier one. Those that are
 // given come from the formula, if there is one.
-func proofCells(p recon.Proof, given func(xlsx.Address) string, back func(xlsx.Address, int) xlsx.Address) xlsx.Row {
+func proofCells(p report.Proof, given func(xlsx.Address) string, back func(xlsx.Address, int) xlsx.Address) xlsx.Row {
 	difference := func(at xlsx.Address) string { return xlsx.ToCents("%s-%s", back(at, 2), back(at, 1)) }
 	cells := xlsx.Row{xlsx.Money(p.NetworkNet).From(given), xlsx.Money(p.LedgerNet).From(given), xlsx.Money(p.NetworkNet - p.LedgerNet).From(difference)}
 	for _, cause := range causes {
@@ -70,7 +71,7 @@ func proofCells(p recon.Proof, given func(xlsx.Address) string, back func(xlsx.A
 	return append(cells, unexplained)
 }
 
-func coverage(day recon.Day) xlsx.Cell {
+func coverage(day report.Day) xlsx.Cell {
 	switch {
 	case day.LedgerCovered:
 		return xlsx.Text("Loaded")
@@ -82,7 +83,7 @@ func coverage(day recon.Day) xlsx.Cell {
 }
 
 // tieOut adds the listed items up again, so that the range's figures can be traced to them.
-func tieOut(r recon.Report, sheetRows int) xlsx.Row {
+func tieOut(r report.Report, sheetRows int) xlsx.Row {
 	cells := xlsx.Wide(xlsx.Textf("Sum of the lines on the %s sheet", bridgeList.Name), labelColumns+proofNets)
 	for _, cause := range causes {
 		cells = append(cells, xlsx.Money(cause.of(r.Proof.Bridge)).From(bridgeList.sum(cause.name, r.Lines[bridgeList.section], sheetRows)))

@@ -4,13 +4,14 @@ import (
 	"testing"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 func TestTheWorkbookListsWhatASettingRemovedUnderItsName(t *testing.T) {
-	line := troubledWeek().issue().sections[recon.SectionExceptions][0]
+	line := troubledWeek().issue().sections[report.SectionExceptions][0]
 	line.RemovedBy = "match.start_date"
 	r := cleanWeek().issue()
-	r.sections[recon.SectionRemoved], r.report.Lines[recon.SectionRemoved] = []recon.Line{line}, 1
+	r.sections[report.SectionRemoved], r.report.Lines[report.SectionRemoved] = []recon.Line{line}, 1
 	r.report.Removed = []recon.Removal{{Setting: line.RemovedBy, Total: recon.Total{Count: 1, Amount: 5_00}}}
 
 	book := r.workbook(t)

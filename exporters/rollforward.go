@@ -6,22 +6,23 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // restatedOpening adds up what the listed late facts do to the range's opening.
 func restatedOpening(src source) (sum recon.Cents, err error) {
-	if src.Lines[recon.SectionPriorPeriod] == 0 {
+	if src.Lines[report.SectionPriorPeriod] == 0 {
 		return 0, nil
 	}
 	opening := ofRestatement(func(r *recon.Restatement) recon.Cents { return r.Opening })
-	err = src.section(recon.SectionPriorPeriod)(func(line *recon.Line) error {
+	err = src.section(report.SectionPriorPeriod)(func(line *recon.Line) error {
 		sum += opening(line)
 		return nil
 	})
 	return sum, err
 }
 
-func openingOf(r recon.Report) recon.Total {
+func openingOf(r report.Report) recon.Total {
 	if len(r.Days) == 0 {
 		return recon.Total{}
 	}
@@ -30,12 +31,12 @@ func openingOf(r recon.Report) recon.Total {
 
 // otherChange is what separates the prior report's closing from this one's opening, beyond late
 // facts. A changed setting can do that.
-func otherChange(r recon.Report, restated recon.Cents) recon.Cents {
+func otherChange(r report.Report, restated recon.Cents) recon.Cents {
 	return openingOf(r).Amount - r.Prior.Closing.Amount - restated
 }
 
 // rollForward follows the outstanding items from the prior report's closing to this one's.
-func rollForward(r recon.Report, restated recon.Cents, sheetRows int) xlsx.Block {
+func rollForward(r report.Report, restated recon.Cents, sheetRows int) xlsx.Block {
 	rows := titled("Outstanding items: opening + new - cleared = closing", slices.Concat(
 		xlsx.Row{xlsx.Text("Date"), xlsx.Text("Day")}, pairHeaders("Opening", "New", "Cleared", "Closing"), xlsx.Row{xlsx.OverNumbers("Closed without money")}))
 	var opening func(xlsx.Address) string
@@ -43,7 +44,7 @@ func rollForward(r recon.Report, restated recon.Cents, sheetRows int) xlsx.Block
 		brought := broughtForward(r, restated, sheetRows)
 		rows, opening = append(rows, brought...), xlsx.SumAbove(len(brought))
 	}
-	whole := recon.RollForward{Opening: openingOf(r)}
+	whole := report.RollForward{Opening: openingOf(r)}
 	for _, day := range r.Days {
 		roll := day.Outstanding
 		labels := xlsx.Row{xlsx.Date(day.Date), xlsx.Text(day.Date.Start(time.UTC).Weekday().String())}
@@ -60,7 +61,7 @@ func rollForward(r recon.Report, restated recon.Cents, sheetRows int) xlsx.Block
 const openingToClosing = 6
 
 // rollCells takes the opening, and the other given figures, from these formulas if there are any.
-func rollCells(roll recon.RollForward, opening, given func(xlsx.Address) string) xlsx.Row {
+func rollCells(roll report.RollForward, opening, given func(xlsx.Address) string) xlsx.Row {
 	closing := func(at xlsx.Address) string {
 		return xlsx.ToCents("%s+%s-%s", at.Left(openingToClosing), at.Left(4), at.Left(2))
 	}
@@ -70,9 +71,9 @@ func rollCells(roll recon.RollForward, opening, given func(xlsx.Address) string)
 }
 
 // broughtForward are the rows that add up to the first day's opening.
-func broughtForward(r recon.Report, restated recon.Cents, sheetRows int) xlsx.Block {
+func broughtForward(r report.Report, restated recon.Cents, sheetRows int) xlsx.Block {
 	late := pair(recon.Total{Count: openingOf(r).Count - r.Prior.Closing.Count, Amount: restated}, nil)
-	if lines := r.Lines[recon.SectionPriorPeriod]; lines > 0 {
+	if lines := r.Lines[report.SectionPriorPeriod]; lines > 0 {
 		late[1] = late[1].From(priorPeriodList.sum(changeInOpening, lines, sheetRows))
 	}
 	rows := xlsx.Block{

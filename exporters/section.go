@@ -7,11 +7,12 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // sectionList shows one section of a report. One with nothing to say when empty is then left out.
 type sectionList struct {
-	section recon.Section
+	section report.Section
 	xlsx.List[recon.Line]
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // Each of the Settlement sheet's tables has two columns of labels, and then its figures.
@@ -23,7 +24,7 @@ var flows = [...]string{"Sent", "Received", "Rejected", "Refunded", "Fees"}
 
 type flowTotals [len(flows)]recon.Total
 
-func flowsOf(r recon.RailDay) flowTotals {
+func flowsOf(r report.RailDay) flowTotals {
 	return flowTotals{r.Sent, r.Received, r.Rejected, r.Refunded, r.Fees}
 }
 
@@ -46,7 +47,7 @@ func (f *flowTotals) cells(given func(xlsx.Address) string) xlsx.Row {
 }
 
 // settlementPage proves each day's money. restated is what late facts add to the opening.
-func settlementPage(r recon.Report, restated recon.Cents, sheetRows int) xlsx.Page {
+func settlementPage(r report.Report, restated recon.Cents, sheetRows int) xlsx.Page {
 	return xlsx.Page{
 		Layout: xlsx.Layout{Name: "Settlement", Widths: append([]float64{12, 13}, slices.Repeat([]float64{9}, settlementColumns-labelColumns)...)},
 		Content: xlsx.Stack(
@@ -55,7 +56,7 @@ func settlementPage(r recon.Report, restated recon.Cents, sheetRows int) xlsx.Pa
 	}
 }
 
-func byRail(days []recon.Day) xlsx.Block {
+func byRail(days []report.Day) xlsx.Block {
 	rows := titled("Payments by day and rail", slices.Concat(
 		xlsx.Row{xlsx.Text("Date"), xlsx.Text("Rail")}, pairHeaders(flows[:]...), xlsx.Row{xlsx.OverNumbers("Net position"), xlsx.Text("Statement")}))
 	var rails []recon.Rail
@@ -86,7 +87,7 @@ func byRail(days []recon.Day) xlsx.Block {
 
 func railName(rail recon.Rail) string { return cmp.Or(string(rail), "Rail not known") }
 
-func agreement(rail recon.RailDay) xlsx.Cell {
+func agreement(rail report.RailDay) xlsx.Cell {
 	switch {
 	case rail.Statement == nil:
 		return xlsx.Text("No statement").As(xlsx.Faint)
@@ -98,7 +99,7 @@ func agreement(rail recon.RailDay) xlsx.Cell {
 }
 
 // againstStatement has the statement's figures in the same columns as ours above. It is empty if there are none.
-func againstStatement(days []recon.Day) xlsx.Block {
+func againstStatement(days []report.Day) xlsx.Block {
 	var rows xlsx.Block
 	next := firstRailRow
 	for _, day := range days {
@@ -116,7 +117,7 @@ func againstStatement(days []recon.Day) xlsx.Block {
 	return append(titled("The network's statement, and the difference: ours less the statement's", headers), rows...)
 }
 
-func statementCells(rail recon.RailDay, ourRow int) xlsx.Row {
+func statementCells(rail report.RailDay, ourRow int) xlsx.Row {
 	stated := slices.Concat(pair(rail.Statement.Sent, nil), pair(rail.Statement.Received, nil))
 	oursLessStated := func(at xlsx.Address) string {
 		theirs := at.Left(len(stated))

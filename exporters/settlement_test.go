@@ -7,6 +7,7 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // formulaOf is the formula in a column of the first row that begins with these labels, with that row's number.
@@ -44,7 +45,7 @@ func TestRollForward(t *testing.T) {
 
 func TestOpeningThatLateFactsDoNotExplainIsShown(t *testing.T) {
 	r := troubledWeek().issue()
-	r.report.Prior = &recon.PriorPeriod{Version: 5, Closing: recon.Total{Count: 1, Amount: -20_00}}
+	r.report.Prior = &report.PriorPeriod{Version: 5, Closing: recon.Total{Count: 1, Amount: -20_00}}
 	book := r.workbook(t)
 	book.wantRun("Settlement", "Not from late facts", "", "", "7.50")
 	book.wantRun("Summary", "No late fact accounts for $7.50 of the change from version 5's closing: compare the two reports' settings.")

@@ -5,6 +5,7 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 const reportTitle = "Instant payments reconciliation"
@@ -19,7 +20,7 @@ const (
 const chartRows = 8
 
 // summaryPage answers "can I sign this?" on one screen.
-func summaryPage(r recon.Report, restated recon.Cents) xlsx.Page {
+func summaryPage(r report.Report, restated recon.Cents) xlsx.Page {
 	top := xlsx.Stack(heading(r, reportTitle, summaryColumns), likelyCause(r.LikelyCause), verdict(r), inputProblems(r.Inputs.Problems), checks(r, restated))
 	p := xlsx.Page{Layout: xlsx.Layout{Name: "Summary", Widths: []float64{27, 8, 15, 2, 24, 8, 15, 2, 26, 15}, OnePage: true}}
 	middle := xlsx.Stack(movement(r.Summary), ageing(r))
@@ -39,7 +40,7 @@ func summaryPage(r recon.Report, restated recon.Cents) xlsx.Page {
 	return p
 }
 
-func heading(r recon.Report, name string, columns int) xlsx.Block {
+func heading(r report.Report, name string, columns int) xlsx.Block {
 	return xlsx.Block{
 		xlsx.Wide(xlsx.Textf("%s, %s", name, r.Range).As(xlsx.Title), columns),
 		xlsx.Wide(xlsx.Textf("Routing number %s (%s)  ·  Version %d  ·  Issued %s  ·  US dollars, with money out negative",
@@ -48,7 +49,7 @@ func heading(r recon.Report, name string, columns int) xlsx.Block {
 	}
 }
 
-func exceptionsByType(r recon.Report) xlsx.Block {
+func exceptionsByType(r report.Report) xlsx.Block {
 	rows := xlsx.Block{xlsx.Row{xlsx.Text("Open exceptions"), xlsx.OverNumbers("Count"), xlsx.OverNumbers("Amount")}.As(xlsx.Header)}
 	if len(r.ByType) == 0 {
 		return append(rows, xlsx.Row{xlsx.Text("None"), xlsx.Count(0), xlsx.Money(0)}.As(xlsx.Faint))
@@ -64,7 +65,7 @@ func exceptionsByType(r recon.Report) xlsx.Block {
 	return rows
 }
 
-func movement(s recon.Summary) xlsx.Block {
+func movement(s report.Summary) xlsx.Block {
 	since := fmt.Sprint("Since version ", s.Since)
 	if s.Since == 0 {
 		since = "No earlier report"
@@ -76,7 +77,7 @@ func movement(s recon.Summary) xlsx.Block {
 	}
 }
 
-func ageing(r recon.Report) xlsx.Block {
+func ageing(r report.Report) xlsx.Block {
 	rows := xlsx.Block{xlsx.Row{xlsx.Text("Age in business days"), xlsx.OverNumbers("Count"), xlsx.OverNumbers("At risk")}.As(xlsx.Header)}
 	for _, band := range r.Ages {
 		rows = append(rows, xlsx.Row{capitalized(band.Label), xlsx.Count(band.Count), xlsx.Money(band.AtRisk)}.As(xlsx.Body))
@@ -85,7 +86,7 @@ func ageing(r recon.Report) xlsx.Block {
 	return append(rows, xlsx.Row{xlsx.Text("Money at risk"), xlsx.Count(r.Summary.OpenExceptions).From(sum), xlsx.Money(r.Summary.AtRisk).From(sum)}.As(xlsx.Total))
 }
 
-func itemCounts(c recon.Counts) xlsx.Block {
+func itemCounts(c report.Counts) xlsx.Block {
 	return xlsx.Block{
 		xlsx.Row{xlsx.Text("Items dated in this range"), xlsx.OverNumbers("Count")}.As(xlsx.Header),
 		xlsx.Row{xlsx.Text("Matched"), xlsx.Count(c.Matched)}.As(xlsx.Body),
@@ -96,7 +97,7 @@ func itemCounts(c recon.Counts) xlsx.Block {
 	}
 }
 
-func proofSummary(p recon.Proof) xlsx.Block {
+func proofSummary(p report.Proof) xlsx.Block {
 	rows, amounts := xlsx.Block{xlsx.Row{xlsx.Text("Proof"), xlsx.OverNumbers("Amount")}.As(xlsx.Header)}, proofCells(p, nil, xlsx.Address.Up)
 	for i, name := range proofNames() {
 		look := xlsx.Body

@@ -10,6 +10,7 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 func TestSummaryOpensWithTheLikelyCause(t *testing.T) {
@@ -20,10 +21,10 @@ func TestSummaryOpensWithTheLikelyCause(t *testing.T) {
 }
 
 func TestNothingHidesBehindAGreenVerdict(t *testing.T) {
-	for want, spoil := range map[string]func(*recon.Report){
-		"1 input problem":             func(r *recon.Report) { r.Inputs.Problems = []string{"A file was refused."} },
-		"1 statement difference":      func(r *recon.Report) { r.Days[0].Rails[0].Statement = &recon.StatementLine{} },
-		"a setting that may be wrong": func(r *recon.Report) { r.LikelyCause = &recon.LikelyCause{Text: "Why.", Setting: "ees.inst_id"} },
+	for want, spoil := range map[string]func(*report.Report){
+		"1 input problem":             func(r *report.Report) { r.Inputs.Problems = []string{"A file was refused."} },
+		"1 statement difference":      func(r *report.Report) { r.Days[0].Rails[0].Statement = &recon.StatementLine{} },
+		"a setting that may be wrong": func(r *report.Report) { r.LikelyCause = &report.LikelyCause{Text: "Why.", Setting: "ees.inst_id"} },
 	} {
 		r := cleanWeek().issue()
 		spoil(&r.report)
@@ -47,8 +48,8 @@ func TestSummaryOfAFullReport(t *testing.T) {
 }
 
 func TestDaysWithoutAStatementAreNamed(t *testing.T) {
-	stated := func(rail recon.Rail, days ...int) func(recon.Report) {
-		return func(r recon.Report) {
+	stated := func(rail recon.Rail, days ...int) func(report.Report) {
+		return func(r report.Report) {
 			for _, day := range days {
 				for i, ours := range r.Days[day].Rails {
 					if ours.Rail == rail {
@@ -58,7 +59,7 @@ func TestDaysWithoutAStatementAreNamed(t *testing.T) {
 			}
 		}
 	}
-	for want, load := range map[string]func(recon.Report){
+	for want, load := range map[string]func(report.Report){
 		"No statement is loaded for any day":                                     stated(recon.RTP),
 		"Agrees with our totals on every day.":                                   stated(recon.RTP, 0, 1, 2, 3, 4, 5),
 		"for 2026-05-23, 2026-05-24, 2026-05-25, 2026-05-26 and 1 more.":         stated(recon.RTP, 0),

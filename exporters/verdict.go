@@ -3,12 +3,13 @@ package exporters
 import (
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // maxSummaryProblems keeps a night of bad files from pushing the figures off the screen.
 const maxSummaryProblems = 3
 
-func likelyCause(cause *recon.LikelyCause) xlsx.Block {
+func likelyCause(cause *report.LikelyCause) xlsx.Block {
 	if cause == nil {
 		return nil
 	}
@@ -16,9 +17,9 @@ func likelyCause(cause *recon.LikelyCause) xlsx.Block {
 }
 
 // verdict leads with the worst that is true of the report, and goes on to the rest.
-func verdict(r recon.Report) xlsx.Block {
+func verdict(r report.Report) xlsx.Block {
 	const proven = "The report is complete, and the proof accounts for every cent."
-	standing := r.Standing(recon.SignOff{})
+	standing := r.Standing(report.SignOff{})
 	var reasons []string
 	for _, reason := range r.IncompleteBecause {
 		reasons = append(reasons, "•  "+reason)
@@ -41,7 +42,7 @@ func verdict(r recon.Report) xlsx.Block {
 	}
 }
 
-func imbalance(r recon.Report) string {
+func imbalance(r report.Report) string {
 	if r.Proof.Unexplained == 0 {
 		return "Some days have unexplained amounts, which cancel out over the range: see Settlement."
 	}

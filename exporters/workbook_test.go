@@ -16,6 +16,7 @@ import (
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 func TestWorkbookSheets(t *testing.T) {
@@ -75,7 +76,7 @@ func TestSummaryFigures(t *testing.T) {
 
 func TestExceptionRow(t *testing.T) {
 	r := troubledWeek().issue()
-	line := &r.sections[recon.SectionExceptions][0]
+	line := &r.sections[report.SectionExceptions][0]
 	line.Also, line.Suggestion = []recon.ExceptionType{recon.AccountMismatch, recon.MissingEvent}, "Same account and amount as PAY-5."
 	book := r.workbook(t)
 	book.wantRun("Exceptions", "Requested", "Network net", "Ledger net", "Difference", "What is wrong", "What to do next")

@@ -32,6 +32,7 @@ import (
 	"payrecon/jobs/internal/wire/ees"
 	"payrecon/jobs/internal/wire/paycenter"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 	"payrecon/sql/storetest"
@@ -255,7 +256,7 @@ func (b *bench) traffic() (total simulator.Traffic) {
 
 // jsonReport is a report as its JSON file has it.
 type jsonReport struct {
-	recon.Report
+	report.Report
 	Exceptions, Waiting []recon.Line
 }
 

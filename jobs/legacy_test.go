@@ -13,6 +13,7 @@ import (
 	"payrecon/jobs/internal/pay"
 	"payrecon/jobs/internal/wire/paycenter"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // sendByLegacy sets the bench up as a bank that has not moved yet, and returns the way to move it.
@@ -52,9 +53,9 @@ func TestAMixedLegacyAndPIPAWeekReconciles(t *testing.T) {
 		}
 		b.night(day + 1)
 	}
-	report := b.report(tuesday, tuesday+7)
-	equal(t, "summary", report.Summary.Counts, recon.Counts{Items: 100, Matched: 100})
-	equal(t, "clean", report.Clean(), true)
+	issued := b.report(tuesday, tuesday+7)
+	equal(t, "summary", issued.Summary.Counts, report.Counts{Items: 100, Matched: 100})
+	equal(t, "clean", issued.Clean(), true)
 	byAPI := map[simulator.API]int{}
 	for _, paid := range b.sim.Books().Payments {
 		status := b.item(paid.BusinessID).Status

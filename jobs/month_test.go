@@ -11,6 +11,7 @@ import (
 	"payrecon/jobs/internal/ingest"
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 	"payrecon/sql/reports"
@@ -46,11 +47,11 @@ func TestAMonthRollsForwardToTheCent(t *testing.T) {
 	must(m.Ingest().ImportStatement(t.Context(), m.input("statement.csv", statement...), ingest.ImportOptions{}))
 	whole := m.report(june.From, june.To)
 	equal(t, "the month's closing", whole.Days[len(whole.Days)-1].Outstanding.Closing.Amount, m.closing)
-	var sum recon.Proof
+	var sum report.Proof
 	for _, day := range whole.Days {
 		equal(t, "the nightly figures", m.nets[day.Date], recon.RestatedDay{Date: day.Date, Network: day.Proof.NetworkNet, Ledger: day.Proof.LedgerNet})
 		alone := m.report(day.Date, day.Date)
-		equal(t, "a day alone", alone.Days, []recon.Day{day})
+		equal(t, "a day alone", alone.Days, []report.Day{day})
 		p := alone.Proof
 		sum.NetworkNet, sum.LedgerNet, sum.Fees = sum.NetworkNet+p.NetworkNet, sum.LedgerNet+p.LedgerNet, sum.Fees+p.Fees
 		sum.Timing, sum.Exceptions, sum.Explained = sum.Timing+p.Timing, sum.Exceptions+p.Exceptions, sum.Explained+p.Explained
@@ -88,7 +89,7 @@ func (m *month) decideAll(status reports.ExceptionStatus, by recon.Actor, kind r
 }
 
 // playNight reports a day. On some nights the core's file is late, and on others no event is pulled.
-func (m *month) playNight(day recon.Date) recon.Report {
+func (m *month) playNight(day recon.Date) report.Report {
 	switch day - june.From {
 	case 7, 8, 20:
 		m.clock.set((day + 1).Start(newYork).Add(2 * time.Hour))
@@ -101,28 +102,28 @@ func (m *month) playNight(day recon.Date) recon.Report {
 }
 
 // closeBooks checks a night's report against the last whose days will not come again.
-func (m *month) closeBooks(report recon.Report) {
+func (m *month) closeBooks(issued report.Report) {
 	opening := m.closing
 	var restated []recon.RestatedDay
-	check(m.t, m.Reports.ReadReport(m.t.Context(), report.Version, func(stored reports.OpenReport) error {
-		for line, err := range stored.Section(m.t.Context(), recon.SectionPriorPeriod) {
+	check(m.t, m.Reports.ReadReport(m.t.Context(), issued.Version, func(stored reports.OpenReport) error {
+		for line, err := range stored.Section(m.t.Context(), report.SectionPriorPeriod) {
 			check(m.t, err)
 			opening, restated = opening+line.Restated.Opening, append(restated, line.Restated.Days...)
 		}
 		return nil
 	}))
-	if report.From > june.From {
-		equal(m.t, "prior closing", report.Prior.Closing.Amount, m.closing)
+	if issued.From > june.From {
+		equal(m.t, "prior closing", issued.Prior.Closing.Amount, m.closing)
 	}
-	closing := m.rollThrough(report.Days, opening)
-	if !report.Complete {
+	closing := m.rollThrough(issued.Days, opening)
+	if !issued.Complete {
 		m.met["incomplete"]++
 	}
-	if !report.Complete || !report.Days[len(report.Days)-1].BusinessDay {
+	if !issued.Complete || !issued.Days[len(issued.Days)-1].BusinessDay {
 		return
 	}
 	m.closing = closing
-	for _, day := range report.Days {
+	for _, day := range issued.Days {
 		m.nets[day.Date] = recon.RestatedDay{Date: day.Date, Network: day.Proof.NetworkNet, Ledger: day.Proof.LedgerNet}
 	}
 	for _, change := range restated {
@@ -133,7 +134,7 @@ func (m *month) closeBooks(report recon.Report) {
 	}
 }
 
-func (m *month) rollThrough(days []recon.Day, outstanding recon.Cents) recon.Cents {
+func (m *month) rollThrough(days []report.Day, outstanding recon.Cents) recon.Cents {
 	for _, day := range days {
 		roll := day.Outstanding
 		equal(m.t, "opening of "+day.Date.String(), roll.Opening.Amount, outstanding)
@@ -153,7 +154,7 @@ func (m *month) rollThrough(days []recon.Day, outstanding recon.Cents) recon.Cen
 }
 
 // compareWithStatement allows for the two breaks that keep a payment out of a rail's figures.
-func (m *month) compareWithStatement(days []recon.Day) {
+func (m *month) compareWithStatement(days []report.Day) {
 	books := m.sim.Books()
 	var want, got recon.Total
 	for _, payment := range books.Payments {

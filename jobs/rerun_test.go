@@ -9,7 +9,7 @@ import (
 	"payrecon/fixtures/simulator"
 	"payrecon/jobs/internal/job"
 	"payrecon/jobs/internal/publish"
-	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 func TestARerunJudgesByTheClockAsItIsNow(t *testing.T) {
@@ -29,10 +29,10 @@ func TestARerunJudgesByTheClockAsItIsNow(t *testing.T) {
 	}
 	rerun("the first", 0)
 	b.clock.advance(time.Minute)
-	equal(t, "revises", *rerun("a minute later", 0).Revises, recon.Revision{Version: 1})
+	equal(t, "revises", *rerun("a minute later", 0).Revises, report.Revision{Version: 1})
 	b.clock.set(on(tuesday+1, 0, 31))
 	equal(t, "new", rerun("after the grace period", 1).Revises.New, 1)
-	equal(t, "changes", rerun("again", 1).Lines[recon.SectionChanges], 0)
+	equal(t, "changes", rerun("again", 1).Lines[report.SectionChanges], 0)
 }
 
 func TestAVersionThatSharesAnEarlierOnesLinesStillOpens(t *testing.T) {

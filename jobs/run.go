@@ -12,6 +12,7 @@ import (
 	"payrecon/jobs/internal/job"
 	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 )
@@ -30,7 +31,7 @@ type RunRequest struct {
 	// skipBusy passes over a stage that is running elsewhere, so that the later ones are not held up.
 	skipBusy bool
 	// again is an incomplete nightly report, whose days the report stage then covers.
-	again *recon.Report
+	again *report.Report
 }
 
 // Includes reports whether the stage will do any work.

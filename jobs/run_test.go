@@ -10,6 +10,7 @@ import (
 
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/ops"
 )
 
@@ -31,9 +32,9 @@ func TestPaymentsGoFromTheStagingTableToACleanReport(t *testing.T) {
 	b.night(tuesday + 1)
 	b.night(tuesday + 2)
 
-	report := b.report(tuesday, tuesday+1)
-	equal(t, "summary", report.Summary, recon.Summary{Counts: recon.Counts{Items: 12, Matched: 12}, Since: 2})
-	equal(t, "clean", report.Clean(), true)
+	issued := b.report(tuesday, tuesday+1)
+	equal(t, "summary", issued.Summary, report.Summary{Counts: report.Counts{Items: 12, Matched: 12}, Since: 2})
+	equal(t, "clean", issued.Clean(), true)
 	equal(t, "POSTs", b.traffic().Posts, 12)
 	for _, r := range requests {
 		for _, private := range []string{r.DebtorAccount, r.CreditorAccount, b.PayCenter.Secret, b.EES.Password} {

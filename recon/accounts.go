@@ -29,7 +29,7 @@ func (r Rules) Need(it *Item) (AccountNeed, bool) {
 		need.Types = []AccountType{t.DebtorAccountType}
 	}
 	postsFrom := func(first Date) {
-		for _, day := range r.Match.Calendar.uncovered(Range{first, r.Match.Calendar.due(first, r.Match.PostingLagDays)}, need.Days) {
+		for _, day := range r.Match.Calendar.Uncovered(Range{first, r.Match.Calendar.due(first, r.Match.PostingLagDays)}, need.Days) {
 			need.Days[day], need.Due = true, need.Due.Including(day)
 		}
 	}

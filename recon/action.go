@@ -97,7 +97,7 @@ func forbidsSettle(it *Item, outcome Outcome) string {
 	// A mistyped outcome can be put right until PayCenter or a second person has had their say.
 	correctable := len(it.network.byHand) > 0 && !it.network.confirmed() && !it.reviewed().settlementApproved && it.Status.Outcome != Conflict
 	switch s := it.Status; {
-	case outcome != Accepted && !outcome.unpaid():
+	case outcome != Accepted && !outcome.Unpaid():
 		return fmt.Sprintf("%s is not a final outcome", outcome)
 	case !s.Submission.mayHaveLeft() && it.NamedByUnusableEvent():
 		return namedByEvent + ": run poll and, if that does not find it, explain its exception"

@@ -30,7 +30,7 @@ func CheckNote(name, note string) error {
 }
 
 // Action gives a person's observation as the audit log names it.
-func (o Observation) Action() string { return phraseWith(" as ", string(o.Kind), string(o.Outcome)) }
+func (o Observation) Action() string { return PhraseWith(" as ", string(o.Kind), string(o.Outcome)) }
 
 // RoutineImport is the action of an import that reports leave out of their manual actions: the
 // schedule's own, or one that changed nothing.

@@ -94,7 +94,7 @@ func (q *inquiry) unexpectedPosting() string {
 	switch outcome := q.Status.Outcome; {
 	case outcome == Accepted && (len(q.ledger.reversals) > 0 || q.feeReturned()):
 		return fmt.Sprintf("The payment was accepted, yet the ledger has a %s against it.", sideOf(-q.sign()))
-	case outcome.unpaid() && len(q.ledger.own) == 0 && (len(q.ledger.reversals) > 0 || q.ledger.net > 0) && q.overdue():
+	case outcome.Unpaid() && len(q.ledger.own) == 0 && (len(q.ledger.reversals) > 0 || q.ledger.net > 0) && q.overdue():
 		return "The customer was refunded, but was never debited."
 	case outcome == NoOutcome && q.ledger.net != 0:
 		return fmt.Sprintf("The payment was never sent, yet the ledger has a net %s of %s.", sideOf(q.ledger.net), q.ledger.net.Abs().Dollars())
@@ -104,7 +104,7 @@ func (q *inquiry) unexpectedPosting() string {
 }
 
 func (q *inquiry) feeReturned() bool {
-	return slices.ContainsFunc(q.ledger.fees, func(fee movement) bool { return fee.amount > 0 })
+	return slices.ContainsFunc(q.ledger.fees, func(fee Movement) bool { return fee.Amount > 0 })
 }
 
 func (q *inquiry) amountMismatch() string {
@@ -117,7 +117,7 @@ func (q *inquiry) amountMismatch() string {
 		return fmt.Sprintf("The payment is for %s, but the network also shows %s.", amount.Dollars(), shown.Dollars())
 	case v.misfit != nil:
 		return fmt.Sprintf("The payment is for %s, but the ledger has a %s of %s.", amount.Dollars(), sideOf(v.misfit.Amount), v.misfit.Amount.Abs().Dollars())
-	case q.Status.Outcome.unpaid() && len(v.own) == 1 && len(v.reversals) == 1 && v.net > 0:
+	case q.Status.Outcome.Unpaid() && len(v.own) == 1 && len(v.reversals) == 1 && v.net > 0:
 		return fmt.Sprintf("The refund is %s more than the debit.", v.net.Dollars())
 	case q.Transfer == nil && len(q.network.amounts) == 0 && q.Status.Outcome == Accepted:
 		return "No event states the payment's amount."
@@ -146,7 +146,7 @@ func (q *inquiry) accountMismatch() string {
 func (q *inquiry) missingReversal() string {
 	v := q.ledger
 	switch {
-	case !q.Status.Outcome.unpaid() || v.net >= 0 || !q.overdue():
+	case !q.Status.Outcome.Unpaid() || v.net >= 0 || !q.overdue():
 		return ""
 	case len(v.reversals) == 0:
 		return fmt.Sprintf("The payment was not made (%s), and %s had not been refunded by %s.", q.Status.Outcome, v.net.Abs().Dollars(), q.due)
@@ -191,7 +191,7 @@ func (q *inquiry) notSent() string {
 	case q.Status.Submission == Refused:
 		return q.Status.Reason + "."
 	case q.Status.Submission == Held:
-		return fmt.Sprintf("It is held: %s.", cmp.Or(q.Status.Reason, string(q.Status.hold)))
+		return fmt.Sprintf("It is held: %s.", cmp.Or(q.Status.Reason, string(q.Status.Hold)))
 	default:
 		return ""
 	}

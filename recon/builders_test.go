@@ -1,4 +1,4 @@
-package recon
+package recon_test
 
 import (
 	"fmt"
@@ -10,6 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // Unless a test says otherwise, its payment is PAY-1: $100.00 from account 1111 to account 2222,
@@ -17,7 +20,7 @@ import (
 var (
 	newYork = must(time.LoadLocation("America/New_York"))
 	noon    = eastern("2026-06-02 12:00")
-	tuesday = DateOf(noon)
+	tuesday = recon.DateOf(noon)
 )
 
 func must[T any](value T, err error) T {
@@ -31,7 +34,7 @@ func eastern(text string) time.Time {
 	return must(time.ParseInLocation("2006-01-02 15:04", text, newYork))
 }
 
-func on(text string) Date { return must(ParseDate(text)) }
+func on(text string) recon.Date { return must(recon.ParseDate(text)) }
 
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
@@ -40,40 +43,42 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func testRules() Rules {
-	return Rules{
-		Institution: Institution{"123456780", "sandbox"}, Zone: newYork, MaxAmount: 10_000_000_00,
-		Reading: ReadingRules{InstID: "123456780", ProdEnv: "PROD", API: PIPA, NotFoundAfter: 15 * time.Minute},
-		Match:   MatchRules{OutcomeGrace: time.Hour, EventGrace: 24 * time.Hour, PostingLagDays: 1},
-		Cutoffs: Cutoffs{Zone: newYork, RTP: 24 * time.Hour, FedNow: 19*time.Hour + time.Minute},
+func testRules() recon.Rules {
+	return recon.Rules{
+		Institution: recon.Institution{"123456780", "sandbox"}, Zone: newYork, MaxAmount: 10_000_000_00,
+		Reading: recon.ReadingRules{InstID: "123456780", ProdEnv: "PROD", API: recon.PIPA, NotFoundAfter: 15 * time.Minute},
+		Match:   recon.MatchRules{OutcomeGrace: time.Hour, EventGrace: 24 * time.Hour, PostingLagDays: 1},
+		Cutoffs: recon.Cutoffs{Zone: newYork, RTP: 24 * time.Hour, FedNow: 19*time.Hour + time.Minute},
 	}
 }
 
-func testPayment() Payment {
-	return Payment{
-		Amount: 100_00, DebtorName: "Example Co", DebtorAccount: "1111", DebtorAccountType: Checking,
-		CreditorName: "Sample LLC", CreditorAccount: "2222", CreditorRouting: "011000015", OriginatorType: Business,
+func testPayment() recon.Payment {
+	return recon.Payment{
+		Amount: 100_00, DebtorName: "Example Co", DebtorAccount: "1111", DebtorAccountType: recon.Checking,
+		CreditorName: "Sample LLC", CreditorAccount: "2222", CreditorRouting: "011000015", OriginatorType: recon.Business,
 	}
 }
 
 // history is a transfer's observations in their order.
-type history = []Observation
+type history = []recon.Observation
 
-func transfer(observations ...Observation) Transfer { return transferNo(1, observations...) }
+func transfer(observations ...recon.Observation) recon.Transfer {
+	return transferNo(1, observations...)
+}
 
 // transferNo makes PAY-n under req-n. Each answer belongs to the attempt before it.
-func transferNo(n int, observations ...Observation) Transfer {
-	t := Transfer{
-		BusinessID: BusinessID(fmt.Sprint("PAY-", n)), RequestID: RequestID(fmt.Sprint("req-", n)),
-		Payment: testPayment(), Digest: testPayment().digest(), StagedAt: noon.Add(-time.Minute),
+func transferNo(n int, observations ...recon.Observation) recon.Transfer {
+	t := recon.Transfer{
+		BusinessID: recon.BusinessID(fmt.Sprint("PAY-", n)), RequestID: recon.RequestID(fmt.Sprint("req-", n)),
+		Payment: testPayment(), Digest: testPayment().ContentDigest(), StagedAt: noon.Add(-time.Minute),
 	}.WithObservations(observations...)
 	attempts := 0
 	for i := range t.Observations {
 		switch o := &t.Observations[i]; o.Kind {
-		case Attempted:
+		case recon.Attempted:
 			attempts++
 			fallthrough
-		case Answered, Abandoned:
+		case recon.Answered, recon.Abandoned:
 			o.Attempt = attempts
 		}
 	}
@@ -81,74 +86,78 @@ func transferNo(n int, observations ...Observation) Transfer {
 }
 
 // sentTransfer is PAY-1 after PayCenter has taken it.
-func sentTransfer(then ...Observation) Transfer {
+func sentTransfer(then ...recon.Observation) recon.Transfer {
 	return transfer(append(history{posted, takenAs("trk-1")}, then...)...)
 }
 
-func withFee(t Transfer, fee Cents) Transfer {
+func withFee(t recon.Transfer, fee recon.Cents) recon.Transfer {
 	t.Fee = fee
 	return t
 }
 
 var (
-	posted       = Observation{Kind: Attempted, At: noon, API: PIPA}
-	postedLegacy = Observation{Kind: Attempted, At: noon, API: Legacy}
-	timedOut     = Observation{Kind: Answered, At: noon}
-	processDied  = Observation{Kind: Abandoned, At: noon}
-	heldLate     = Observation{Kind: PutOnHold, At: noon, Hold: holdLate}
-	barredByFile = Observation{Kind: Barred, At: noon}
-	cancelOrder  = Observation{Kind: Cancel, At: noon}
-	releaseOrder = Observation{Kind: Release, At: noon.Add(time.Hour)}
+	posted       = recon.Observation{Kind: recon.Attempted, At: noon, API: recon.PIPA}
+	postedLegacy = recon.Observation{Kind: recon.Attempted, At: noon, API: recon.Legacy}
+	timedOut     = recon.Observation{Kind: recon.Answered, At: noon}
+	processDied  = recon.Observation{Kind: recon.Abandoned, At: noon}
+	heldLate     = recon.Observation{Kind: recon.PutOnHold, At: noon, Hold: recon.HoldLate}
+	barredByFile = recon.Observation{Kind: recon.Barred, At: noon}
+	cancelOrder  = recon.Observation{Kind: recon.Cancel, At: noon}
+	releaseOrder = recon.Observation{Kind: recon.Release, At: noon.Add(time.Hour)}
 )
 
-func postedAt(at time.Time) Observation { return Observation{Kind: Attempted, At: at, API: PIPA} }
-
-func answered(status int, codes ...ErrorCode) Observation {
-	return Observation{Kind: Answered, At: noon, Reply: Reply{HTTPStatus: status, Codes: codes}}
+func postedAt(at time.Time) recon.Observation {
+	return recon.Observation{Kind: recon.Attempted, At: at, API: recon.PIPA}
 }
 
-func takenAs(id TrackID) Observation {
-	return answered(201).stating(Details{TrackID: id, Status: "Pending"})
+func answered(status int, codes ...recon.ErrorCode) recon.Observation {
+	return recon.Observation{Kind: recon.Answered, At: noon, Reply: recon.Reply{HTTPStatus: status, Codes: codes}}
 }
 
-func foundAs(status string) Observation { return foundWith(Details{TrackID: "trk-1", Status: status}) }
+func takenAs(id recon.TrackID) recon.Observation {
+	return stating(answered(201), recon.Details{TrackID: id, Status: "Pending"})
+}
 
-func foundWith(details Details) Observation {
-	return Observation{Kind: Found, At: noon}.stating(details)
+func foundAs(status string) recon.Observation {
+	return foundWith(recon.Details{TrackID: "trk-1", Status: status})
+}
+
+func foundWith(details recon.Details) recon.Observation {
+	return stating(recon.Observation{Kind: recon.Found, At: noon}, details)
 }
 
 // renamed is a lookup of one track id that PayCenter answered as accepted under another.
-func renamed(from, to TrackID) Observation {
-	o := foundWith(Details{TrackID: to, Status: "Accepted"})
+func renamed(from, to recon.TrackID) recon.Observation {
+	o := foundWith(recon.Details{TrackID: to, Status: "Accepted"})
 	o.Asked = from
 	return o
 }
 
-func missedAfter(minutes time.Duration) Observation {
-	return Observation{Kind: NotFound, At: noon.Add(minutes * time.Minute)}
+func missedAfter(minutes time.Duration) recon.Observation {
+	return recon.Observation{Kind: recon.NotFound, At: noon.Add(minutes * time.Minute)}
 }
 
 // thenAbsent adds just enough lookups to make a doubtful payment absent.
-func thenAbsent(observations ...Observation) history {
+func thenAbsent(observations ...recon.Observation) history {
 	return append(observations, missedAfter(1), missedAfter(2), missedAfter(16))
 }
 
-func sentElsewhereAs(id TrackID) Observation {
-	return Observation{Kind: SentElsewhere, At: noon, API: PIPA}.stating(Details{TrackID: id})
+func sentElsewhereAs(id recon.TrackID) recon.Observation {
+	return stating(recon.Observation{Kind: recon.SentElsewhere, At: noon, API: recon.PIPA}, recon.Details{TrackID: id})
 }
 
-func settledAs(outcome Outcome) Observation {
-	return Observation{Kind: Settle, At: noon, Outcome: outcome}
+func settledAs(outcome recon.Outcome) recon.Observation {
+	return recon.Observation{Kind: recon.Settle, At: noon, Outcome: outcome}
 }
 
-func (o Observation) stating(details Details) Observation {
+func stating(o recon.Observation, details recon.Details) recon.Observation {
 	o.Details = details
 	return o
 }
 
 // event makes an event about PAY-1. Each change is "Name=value", for a datum or a header field.
 // Different events get different unique ids, unless a change says otherwise.
-func event(code string, changes ...string) Event {
+func event(code string, changes ...string) recon.Event {
 	actType, status, _ := strings.Cut(code, "/")
 	values := map[string]string{
 		"EventNum": "800", "InstId": "123456780", "ProdEnv": "PROD", "EventProd": "PayCenter",
@@ -164,15 +173,15 @@ func event(code string, changes ...string) Event {
 		defer delete(values, name)
 		return values[name]
 	}
-	header := EventHeader{
+	header := recon.EventHeader{
 		Number: take("EventNum"), Product: take("EventProd"), InstID: take("InstId"),
 		ProdEnv: take("ProdEnv"), UniqueID: take("EventUniqueId"), Time: take("EventTimeDt"),
 	}
-	var data []EventDatum
+	var data []recon.EventDatum
 	for name, value := range values {
-		data = append(data, EventDatum{name, value})
+		data = append(data, recon.EventDatum{name, value})
 	}
-	return NewEvent(header, data, noon.Add(time.Hour))
+	return recon.NewEvent(header, data, noon.Add(time.Hour))
 }
 
 var (
@@ -181,28 +190,28 @@ var (
 	inboundEvent  = event("CrPmt/Acpt", "OriginalTxnDirection=Inbound")
 )
 
-func debit(amount Cents) Posting { return credit(-amount) }
+func debit(amount recon.Cents) recon.Posting { return credit(-amount) }
 
-func credit(amount Cents) Posting {
-	return Posting{Date: tuesday, Account: "1111", Amount: amount, ReceiptID: "rcpt-1"}
+func credit(amount recon.Cents) recon.Posting {
+	return recon.Posting{Date: tuesday, Account: "1111", Amount: amount, ReceiptID: "rcpt-1"}
 }
 
-func (p Posting) dated(day Date) Posting {
+func dated(p recon.Posting, day recon.Date) recon.Posting {
 	p.Date = day
 	return p
 }
 
-func (p Posting) onAccount(account Account) Posting {
+func onAccount(p recon.Posting, account recon.Account) recon.Posting {
 	p.Account = account
 	return p
 }
 
-func (p Posting) naming(receipt ReceiptID, description string) Posting {
+func naming(p recon.Posting, receipt recon.ReceiptID, description string) recon.Posting {
 	p.ReceiptID, p.Description = receipt, description
 	return p
 }
 
-func (p Posting) coded(code string) Posting {
+func coded(p recon.Posting, code string) recon.Posting {
 	p.Code = code
 	return p
 }
@@ -211,11 +220,11 @@ func (p Posting) coded(code string) Posting {
 type given []any
 
 // facts identifies the postings as an import does: identical ones are separate postings.
-func (g given) facts() Facts {
-	var facts Facts
-	seen := map[Digest]int{}
+func (g given) facts() recon.Facts {
+	var facts recon.Facts
+	seen := map[recon.Digest]int{}
 	for _, fact := range g {
-		if p, ok := fact.(Posting); ok {
+		if p, ok := fact.(recon.Posting); ok {
 			p.Digest = p.Identity()
 			seen[p.Digest]++
 			p.Occurrence = seen[p.Digest]
@@ -226,51 +235,51 @@ func (g given) facts() Facts {
 	return facts
 }
 
-func addFact(facts *Facts, fact any) {
+func addFact(facts *recon.Facts, fact any) {
 	switch fact := fact.(type) {
-	case Transfer:
+	case recon.Transfer:
 		facts.Transfers = append(facts.Transfers, fact)
-	case Event:
+	case recon.Event:
 		facts.Events = append(facts.Events, fact)
-	case Posting:
+	case recon.Posting:
 		facts.Postings = append(facts.Postings, fact)
-	case Rejection:
+	case recon.Rejection:
 		facts.Rejections = append(facts.Rejections, fact)
-	case Tie:
+	case recon.Tie:
 		facts.Ties = append(facts.Ties, fact)
 	default:
 		panic(fmt.Sprintf("%T is not a fact", fact))
 	}
 }
 
-func (g given) items() []*Item { return testRules().Group(g.facts()) }
+func (g given) items() []*recon.Item { return testRules().Group(g.facts()) }
 
 // item is the first item, which is the first transfer's if there is one.
-func (g given) item() *Item { return g.items()[0] }
+func (g given) item() *recon.Item { return g.items()[0] }
 
-func coveredDays(from, to Date) Days {
-	days := Days{}
-	for day := range (Range{from, to}).Days() {
+func coveredDays(from, to recon.Date) recon.Days {
+	days := recon.Days{}
+	for day := range (recon.Range{from, to}).Days() {
 		days[day] = true
 	}
 	return days
 }
 
 // weekLater judges when every grace period is over and the ledger is whole.
-func weekLater() Judge {
-	return Judge{Rules: testRules(), Now: noon.AddDate(0, 0, 7), Covered: coveredDays(tuesday-30, tuesday+6)}
+func weekLater() recon.Judge {
+	return recon.Judge{Rules: testRules(), Now: noon.AddDate(0, 0, 7), Covered: coveredDays(tuesday-30, tuesday+6)}
 }
 
 // verdicts gives each item's state, or for an exception all its types, as "type+also".
-func (g given) verdicts(j Judge) []string {
+func (g given) verdicts(j recon.Judge) []string {
 	var verdicts []string
 	for _, it := range j.Rules.Group(g.facts()) {
 		v := j.Verdict(it)
 		text := string(v.State)
-		if v.State == Exception {
+		if v.State == recon.Exception {
 			text = string(v.Type)
 		}
-		for _, also := range v.also {
+		for _, also := range v.Also() {
 			text += "+" + string(also)
 		}
 		verdicts = append(verdicts, text)
@@ -285,7 +294,7 @@ type verdictCase struct {
 	want string
 }
 
-func checkVerdicts(t *testing.T, j Judge, cases []verdictCase) {
+func checkVerdicts(t *testing.T, j recon.Judge, cases []verdictCase) {
 	t.Helper()
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
@@ -296,21 +305,21 @@ func checkVerdicts(t *testing.T, j Judge, cases []verdictCase) {
 
 // tallied is a report with its lines.
 type tallied struct {
-	Report
-	Listed map[Section][]Line
+	report.Report
+	Listed map[report.Section][]recon.Line
 }
 
 // reportOn sums the ledger from the postings themselves, as a store does, and sorts the lines by id.
-func reportOn(j Judge, days Range, facts Facts, stages ...StageInput) tallied {
-	ledger, seen := map[Date]Total{}, map[ItemKey]bool{}
+func reportOn(j recon.Judge, days recon.Range, facts recon.Facts, stages ...report.StageInput) tallied {
+	ledger, seen := map[recon.Date]recon.Total{}, map[recon.ItemKey]bool{}
 	for _, p := range facts.Postings {
 		if total := ledger[p.Date]; !seen[p.Key()] {
 			total.Add(p.Amount)
 			ledger[p.Date], seen[p.Key()] = total, true
 		}
 	}
-	listed := map[Section][]Line{}
-	tally := j.NewTally(days, ReportOptions{ListMatched: true}, func(section Section, line Line) {
+	listed := map[report.Section][]recon.Line{}
+	tally := report.NewTally(j, days, recon.ReportOptions{ListMatched: true}, func(section report.Section, line recon.Line) {
 		listed[section] = append(listed[section], line)
 	})
 	for _, it := range j.Rules.Group(facts) {
@@ -318,7 +327,7 @@ func reportOn(j Judge, days Range, facts Facts, stages ...StageInput) tallied {
 		tally.Add(&verdict)
 	}
 	for _, lines := range listed {
-		slices.SortFunc(lines, func(a, b Line) int { return strings.Compare(string(a.ID), string(b.ID)) })
+		slices.SortFunc(lines, func(a, b recon.Line) int { return strings.Compare(string(a.ID), string(b.ID)) })
 	}
-	return tallied{tally.Finish(ledger, Inputs{Stages: stages}), listed}
+	return tallied{tally.Finish(ledger, report.Inputs{Stages: stages}), listed}
 }

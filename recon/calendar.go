@@ -108,15 +108,15 @@ func (d Days) String() string {
 func (c Calendar) Gaps(covered Days, last Date) Days {
 	gaps := Days{}
 	if len(covered) > 0 {
-		for _, day := range c.uncovered(Range{covered.Sorted()[0], last}, covered) {
+		for _, day := range c.Uncovered(Range{covered.Sorted()[0], last}, covered) {
 			gaps[day] = true
 		}
 	}
 	return gaps
 }
 
-// uncovered lists the business days of span that the ledger lacks.
-func (c Calendar) uncovered(span Range, covered Days) []Date {
+// Uncovered lists the business days of span that the ledger lacks.
+func (c Calendar) Uncovered(span Range, covered Days) []Date {
 	var lacking []Date
 	for day := range span.Days() {
 		if !covered[day] && c.IsBusinessDay(day) {
@@ -124,4 +124,12 @@ func (c Calendar) uncovered(span Range, covered Days) []Date {
 		}
 	}
 	return lacking
+}
+
+func (c Calendar) BusinessDayBefore(day Date) Date {
+	day--
+	for !c.IsBusinessDay(day) {
+		day--
+	}
+	return day
 }

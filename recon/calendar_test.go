@@ -1,8 +1,10 @@
-package recon
+package recon_test
 
 import (
 	"testing"
 	"time"
+
+	"payrecon/recon"
 )
 
 func TestFederalReserveHolidays(t *testing.T) {
@@ -13,9 +15,9 @@ func TestFederalReserveHolidays(t *testing.T) {
 		"2027": "01-01 01-18 02-15 05-31 07-05 09-06 10-11 11-11 11-25 ",
 	} {
 		closed := ""
-		for day := range (Range{on(year + "-01-01"), on(year + "-12-31")}).Days() {
+		for day := range (recon.Range{on(year + "-01-01"), on(year + "-12-31")}).Days() {
 			weekday := day.Start(time.UTC).Weekday()
-			if weekday != time.Saturday && weekday != time.Sunday && !(Calendar{}).IsBusinessDay(day) {
+			if weekday != time.Saturday && weekday != time.Sunday && !(recon.Calendar{}).IsBusinessDay(day) {
 				closed += day.Start(time.UTC).Format("01-02 ")
 			}
 		}
@@ -24,7 +26,7 @@ func TestFederalReserveHolidays(t *testing.T) {
 }
 
 func TestDueDates(t *testing.T) {
-	calendar := Calendar{Holidays: []Date{on("2026-08-04")}}
+	calendar := recon.Calendar{Holidays: []recon.Date{on("2026-08-04")}}
 	for _, c := range []struct {
 		name, day string
 		lag       int
@@ -38,7 +40,7 @@ func TestDueDates(t *testing.T) {
 		{"Friday before a Saturday holiday", "2026-07-02", 1, "2026-07-03"},
 		{"the bank's own holiday", "2026-08-03", 1, "2026-08-05"},
 	} {
-		equal(t, c.name, calendar.due(on(c.day), c.lag).String(), c.want)
+		equal(t, c.name, calendar.Due(on(c.day), c.lag).String(), c.want)
 	}
 }
 
@@ -50,13 +52,13 @@ func TestNextReportStart(t *testing.T) {
 		{"a report with no business day", "2026-06-07", "2026-06-07", "2026-06-07"},
 		{"until Monday is in", "2026-06-06", "2026-06-08", "2026-06-09"},
 	} {
-		equal(t, c.name, Calendar{}.NextReportStart(Range{on(c.from), on(c.to)}).String(), c.want)
+		equal(t, c.name, recon.Calendar{}.NextReportStart(recon.Range{on(c.from), on(c.to)}).String(), c.want)
 	}
 }
 
 func TestParseDateRefuses(t *testing.T) {
 	for _, text := range []string{"", "2026-02-30", "2026-6-2", "06/02/2026", "1999-12-31", "2100-01-01"} {
-		if day, err := ParseDate(text); err == nil {
+		if day, err := recon.ParseDate(text); err == nil {
 			t.Errorf("ParseDate(%q) = %s, want an error", text, day)
 		}
 	}

@@ -59,11 +59,11 @@ type Decision struct {
 func (d Decision) Story() string {
 	switch d.Kind {
 	case Assign:
-		return phraseWith(": ", "assigned to "+cmp.Or(d.Owner, "nobody"), d.Note)
+		return PhraseWith(": ", "assigned to "+cmp.Or(d.Owner, "nobody"), d.Note)
 	case Explain:
-		return phraseWith(": ", string(d.Code), d.Note)
+		return PhraseWith(": ", string(d.Code), d.Note)
 	case ProposeTie:
-		return phraseWith(": ", "to "+d.Payment.InWords(), d.Note)
+		return PhraseWith(": ", "to "+d.Payment.InWords(), d.Note)
 	default:
 		return d.Note
 	}
@@ -93,7 +93,7 @@ func (p Proposal) String() string {
 	if p.ApprovedBy != "" {
 		approval = "approved by " + string(p.ApprovedBy)
 	}
-	return fmt.Sprintf("%s (%s by %s; %s)", phraseWith(": ", string(p.Code), p.Text), p.Kind, p.By, approval)
+	return fmt.Sprintf("%s (%s by %s; %s)", PhraseWith(": ", string(p.Code), p.Text), p.Kind, p.By, approval)
 }
 
 // review is the fold of an item's decisions.
@@ -196,7 +196,7 @@ func (v *Verdict) Fingerprint() Digest {
 	parts := []string{
 		fmt.Sprint(v.Type, v.also, v.Amount(), v.network.amounts, s.Submission, s.Outcome, s.Attempts, len(v.network.acceptances)),
 		// A payment that was released, and is held once more, is a new finding.
-		fmt.Sprint(s.hold, s.DueSince.Unix()),
+		fmt.Sprint(s.Hold, s.DueSince.Unix()),
 	}
 	for _, p := range v.Postings {
 		parts = append(parts, string(p.Key()), p.Amount.String())
@@ -205,7 +205,7 @@ func (v *Verdict) Fingerprint() Digest {
 	if count := v.discrepancies(); count > 1 {
 		parts = append(parts, strconv.Itoa(count))
 	}
-	return digestOf(parts...)
+	return DigestOf(parts...)
 }
 
 // discrepancies counts what can be wrong more than once under one type, and with the same amounts:
@@ -217,7 +217,7 @@ func (it *Item) discrepancies() int {
 	for i, p := range it.Postings {
 		postedTo[i] = p.Account
 	}
-	count += countOthers(postedTo, cmp.Or(it.customerAccount(), firstOf(postedTo)))
+	count += countOthers(postedTo, cmp.Or(it.customerAccount(), FirstOf(postedTo)))
 	if it.network.unexplainedCode() {
 		count += len(it.network.unknownCodes)
 	}
@@ -228,7 +228,7 @@ func (it *Item) discrepancies() int {
 // person saw, so that nobody approves what was put in its place a moment ago.
 func (v *Verdict) Basis() string {
 	r := v.reviewed()
-	return digestOf(v.Fingerprint().String(), fmt.Sprint(v.State, r.proposals)).String()
+	return DigestOf(v.Fingerprint().String(), fmt.Sprint(v.State, r.proposals)).String()
 }
 
 // proposal is what awaits a second person, or else what explains the item. It is nil for neither.

@@ -1,15 +1,19 @@
-package recon
+package recon_test
 
-import "testing"
+import (
+	"testing"
+
+	"payrecon/recon"
+)
 
 // explainedThen has two people explain the first item, and gives its state once more facts have come.
-func explainedThen(before given, later ...any) State {
+func explainedThen(before given, later ...any) recon.State {
 	j := weekLater()
 	open := j.Verdict(before.item())
 	facts := append(before, later...).facts()
-	for i, kind := range []DecisionKind{Explain, Approve} {
-		facts.Decisions = append(facts.Decisions, Decision{
-			ID: FactID(i + 1), Item: open.Key, Kind: kind, At: noon, Actor: Actor(kind), Fingerprint: open.Fingerprint(),
+	for i, kind := range []recon.DecisionKind{recon.Explain, recon.Approve} {
+		facts.Decisions = append(facts.Decisions, recon.Decision{
+			ID: recon.FactID(i + 1), Item: open.Key, Kind: kind, At: noon, Actor: recon.Actor(kind), Fingerprint: open.Fingerprint(),
 		})
 	}
 	return j.Verdict(j.Rules.Group(facts)[0]).State
@@ -25,19 +29,19 @@ func TestAnExplanationCoversOnlyWhatWasWrongWhenItWasApproved(t *testing.T) {
 		name   string
 		before given
 		later  any
-		want   State
+		want   recon.State
 	}{
-		{"the same unknown code", oddCode, event("DrPmt/Hold", later), Explained},
-		{"another unknown code", oddCode, event("DrPmt/Rvsl", later), Exception},
-		{"the same other account", otherCreditor, event("DrPmt/Acpt", "CrAcctId=009", later), Explained},
-		{"a third creditor", otherCreditor, event("DrPmt/Acpt", "CrAcctId=8", later), Exception},
-		{"another debtor too", otherCreditor, event("DrPmt/Acpt", "DrAcctId=8", later), Exception},
-		{"another creditor beside a misplaced posting", given{sent, acceptedEvent, paid.onAccount("7")}, event("DrPmt/Acpt", "CrAcctId=8", later), Exception},
-		{"the same conflict", twoRails, event("DrPmt/Acpt", later), Explained},
-		{"a rejection beside a conflict of rails", twoRails, rejectedEvent, Exception},
-		{"another amount", given{sent, event("DrPmt/Acpt", "XferAmt=90"), paid}, event("DrPmt/Acpt", "XferAmt=80", later), Exception},
-		{"a third debit", given{sent, acceptedEvent, paid, paid}, paid, Exception},
-		{"the posting that was missing", given{sent, acceptedEvent}, paid, Matched},
+		{"the same unknown code", oddCode, event("DrPmt/Hold", later), recon.Explained},
+		{"another unknown code", oddCode, event("DrPmt/Rvsl", later), recon.Exception},
+		{"the same other account", otherCreditor, event("DrPmt/Acpt", "CrAcctId=009", later), recon.Explained},
+		{"a third creditor", otherCreditor, event("DrPmt/Acpt", "CrAcctId=8", later), recon.Exception},
+		{"another debtor too", otherCreditor, event("DrPmt/Acpt", "DrAcctId=8", later), recon.Exception},
+		{"another creditor beside a misplaced posting", given{sent, acceptedEvent, onAccount(paid, "7")}, event("DrPmt/Acpt", "CrAcctId=8", later), recon.Exception},
+		{"the same conflict", twoRails, event("DrPmt/Acpt", later), recon.Explained},
+		{"a rejection beside a conflict of rails", twoRails, rejectedEvent, recon.Exception},
+		{"another amount", given{sent, event("DrPmt/Acpt", "XferAmt=90"), paid}, event("DrPmt/Acpt", "XferAmt=80", later), recon.Exception},
+		{"a third debit", given{sent, acceptedEvent, paid, paid}, paid, recon.Exception},
+		{"the posting that was missing", given{sent, acceptedEvent}, paid, recon.Matched},
 	} {
 		equal(t, c.name, explainedThen(c.before, c.later), c.want)
 	}
@@ -45,14 +49,14 @@ func TestAnExplanationCoversOnlyWhatWasWrongWhenItWasApproved(t *testing.T) {
 
 func TestNoStoredRowStandsInForTheSecondPerson(t *testing.T) {
 	j, facts := weekLater(), given{sentTransfer(), acceptedEvent}.facts()
-	verdict := func() Verdict { return j.Verdict(j.Rules.Group(facts)[0]) }
+	verdict := func() recon.Verdict { return j.Verdict(j.Rules.Group(facts)[0]) }
 	open := verdict()
-	decide := func(kind DecisionKind, by Actor) State {
-		facts.Decisions = append(facts.Decisions, Decision{
-			ID: FactID(len(facts.Decisions) + 1), Item: open.Key, Kind: kind, At: noon, Actor: by, Fingerprint: open.Fingerprint(),
+	decide := func(kind recon.DecisionKind, by recon.Actor) recon.State {
+		facts.Decisions = append(facts.Decisions, recon.Decision{
+			ID: recon.FactID(len(facts.Decisions) + 1), Item: open.Key, Kind: kind, At: noon, Actor: by, Fingerprint: open.Fingerprint(),
 		})
 		return verdict().State
 	}
-	equal(t, "states", []State{decide(Approve, "approver"), decide(Explain, "preparer"), decide(Approve, "preparer"), decide(Approve, "approver")},
-		[]State{Exception, Exception, Exception, Explained})
+	equal(t, "states", []recon.State{decide(recon.Approve, "approver"), decide(recon.Explain, "preparer"), decide(recon.Approve, "preparer"), decide(recon.Approve, "approver")},
+		[]recon.State{recon.Exception, recon.Exception, recon.Exception, recon.Explained})
 }

@@ -83,7 +83,7 @@ func NewEvent(header EventHeader, data []EventDatum, receivedAt time.Time) Event
 			*field = datum.Value
 		}
 	}
-	e.Digest = digestOf(content...)
+	e.Digest = DigestOf(content...)
 	return e
 }
 

@@ -1,33 +1,35 @@
-package recon
+package recon_test
 
 import (
 	"testing"
 	"time"
+
+	"payrecon/recon"
 )
 
 func TestEventCodes(t *testing.T) {
-	const unknown Outcome = ""
-	outcome := func(rules Rules, facts ...any) Outcome {
+	const unknown recon.Outcome = ""
+	outcome := func(rules recon.Rules, facts ...any) recon.Outcome {
 		it := rules.Group(given(facts).facts())[0]
-		if it.network.unexplainedCode() {
+		if it.HasUnexplainedCode() {
 			return unknown
 		}
 		return it.Status.Outcome
 	}
 	pipa, legacy := testRules(), testRules()
-	legacy.Reading.API = Legacy
+	legacy.Reading.API = recon.Legacy
 	for _, c := range []struct {
 		code                                         string
-		pipa, legacy, unclaimedPIPA, unclaimedLegacy Outcome
+		pipa, legacy, unclaimedPIPA, unclaimedLegacy recon.Outcome
 	}{
-		{"DrPmt/Acpt", Accepted, Pending, Accepted, Pending},
-		{"DrPmt/Rej", Rejected, unknown, Rejected, Rejected},
-		{"DrPmt/Fail", unknown, Failed, Failed, Failed},
-		{"CrPmt/Retry", unknown, Pending, Pending, Pending},
-		{"CrPmt/Dlvr", unknown, Accepted, Accepted, Accepted},
-		{"CrPmt/Rej", unknown, Rejected, Rejected, Rejected},
-		{"CrPmt/Fail", unknown, Failed, Failed, Failed},
-		{"CrPmt/Acpt", unknown, unknown, Accepted, Accepted},
+		{"DrPmt/Acpt", recon.Accepted, recon.Pending, recon.Accepted, recon.Pending},
+		{"DrPmt/Rej", recon.Rejected, unknown, recon.Rejected, recon.Rejected},
+		{"DrPmt/Fail", unknown, recon.Failed, recon.Failed, recon.Failed},
+		{"CrPmt/Retry", unknown, recon.Pending, recon.Pending, recon.Pending},
+		{"CrPmt/Dlvr", unknown, recon.Accepted, recon.Accepted, recon.Accepted},
+		{"CrPmt/Rej", unknown, recon.Rejected, recon.Rejected, recon.Rejected},
+		{"CrPmt/Fail", unknown, recon.Failed, recon.Failed, recon.Failed},
+		{"CrPmt/Acpt", unknown, unknown, recon.Accepted, recon.Accepted},
 		{"DrPmt/Hold", unknown, unknown, unknown, unknown},
 	} {
 		t.Run(c.code, func(t *testing.T) {
@@ -41,15 +43,15 @@ func TestEventCodes(t *testing.T) {
 }
 
 func TestLegacyFailureBesideAnotherOutcome(t *testing.T) {
-	for other, want := range map[string]Outcome{"CrPmt/Rej": Rejected, "CrPmt/Dlvr": Conflict, "DrPmt/Acpt": Failed} {
+	for other, want := range map[string]recon.Outcome{"CrPmt/Rej": recon.Rejected, "CrPmt/Dlvr": recon.Conflict, "DrPmt/Acpt": recon.Failed} {
 		facts := given{transfer(postedLegacy, takenAs("trk-1")), event("CrPmt/Fail"), event(other)}
 		equal(t, other, facts.item().Status.Outcome, want)
 	}
 }
 
 func TestLookupThroughAnotherAPIDoesNotTurnAHandoverIntoSuccess(t *testing.T) {
-	facts := given{transfer(postedLegacy, takenAs("trk-1"), Observation{Kind: NotFound, API: PIPA}), acceptedEvent}
-	equal(t, "outcome", facts.item().Status.Outcome, Pending)
+	facts := given{transfer(postedLegacy, takenAs("trk-1"), recon.Observation{Kind: recon.NotFound, API: recon.PIPA}), acceptedEvent}
+	equal(t, "outcome", facts.item().Status.Outcome, recon.Pending)
 }
 
 func TestEventsThatAreNotOursTouchNothing(t *testing.T) {
@@ -101,7 +103,7 @@ func TestHeldEvents(t *testing.T) {
 }
 
 func TestEventWithTwoValuesForOneNameIsHeld(t *testing.T) {
-	e := NewEvent(acceptedEvent.EventHeader, []EventDatum{{"PmtHubTrakId", "trk-1"}, {"XferAmt", "1"}, {"XferAmt", "2"}}, noon)
+	e := recon.NewEvent(acceptedEvent.EventHeader, []recon.EventDatum{{"PmtHubTrakId", "trk-1"}, {"XferAmt", "1"}, {"XferAmt", "2"}}, noon)
 	equal(t, "held because", given{e}.item().Events[0].Held, "it gives two values for XferAmt")
 }
 
@@ -117,7 +119,7 @@ func TestEventDatedWeeksAheadIsHeldOnTheDayItArrived(t *testing.T) {
 
 func TestEventDatedWeeksAheadIsTheSameEventWhenItComesAgain(t *testing.T) {
 	header := acceptedEvent.EventHeader
-	equal(t, "digest", NewEvent(header, nil, noon.AddDate(-1, 0, 0)).Digest, NewEvent(header, nil, noon).Digest)
+	equal(t, "digest", recon.NewEvent(header, nil, noon.AddDate(-1, 0, 0)).Digest, recon.NewEvent(header, nil, noon).Digest)
 }
 
 func TestEventWithUnreadableTimeCountsOnceHoweverOftenItComes(t *testing.T) {

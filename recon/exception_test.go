@@ -1,17 +1,21 @@
-package recon
+package recon_test
 
-import "testing"
+import (
+	"testing"
+
+	"payrecon/recon"
+)
 
 func TestMatched(t *testing.T) {
 	sent := sentTransfer()
 	checkVerdicts(t, weekLater(), []verdictCase{
 		{"accepted and debited", given{sent, acceptedEvent, debit(100_00)}, "matched"},
-		{"leading zeros aside", given{sent, event("DrPmt/Acpt", "CrAcctId=02222"), debit(100_00).onAccount("001111")}, "matched"},
+		{"leading zeros aside", given{sent, event("DrPmt/Acpt", "CrAcctId=02222"), onAccount(debit(100_00), "001111")}, "matched"},
 		{"rejected and refunded", given{sent, rejectedEvent, debit(100_00), credit(100_00)}, "matched"},
 		{"rejected and never posted", given{sent, rejectedEvent}, "matched"},
 		{"cancelled", given{transfer(cancelOrder)}, "matched"},
-		{"cancelled, with a debit that was undone", given{transfer(cancelOrder), debit(100_00).naming("", "req-1"), credit(100_00).naming("", "req-1")}, "matched"},
-		{"inbound and credited", given{inboundEvent, credit(100_00).onAccount("2222")}, "matched"},
+		{"cancelled, with a debit that was undone", given{transfer(cancelOrder), naming(debit(100_00), "", "req-1"), naming(credit(100_00), "", "req-1")}, "matched"},
+		{"inbound and credited", given{inboundEvent, onAccount(credit(100_00), "2222")}, "matched"},
 	})
 }
 
@@ -31,9 +35,9 @@ func TestExceptionTypes(t *testing.T) {
 		{"a changed track id", given{sentTransfer(renamed("trk-1", "trk-2")), acceptedEvent, secondPayment, paid}, "matched"},
 		{"a track id that changed twice", given{sentTransfer(renamed("trk-1", "trk-2"), renamed("trk-1", "trk-3")), acceptedEvent, paid}, "matched"},
 
-		{"settled by hand", given{sentTransfer(settledAs(Accepted)), paid.naming("", "trk-1")}, "settled_by_hand"},
-		{"settled, then confirmed", given{sentTransfer(settledAs(Accepted)), acceptedEvent, paid}, "matched"},
-		{"settled as failed, then rejected", given{sentTransfer(settledAs(Failed)), rejectedEvent}, "matched"},
+		{"settled by hand", given{sentTransfer(settledAs(recon.Accepted)), naming(paid, "", "trk-1")}, "settled_by_hand"},
+		{"settled, then confirmed", given{sentTransfer(settledAs(recon.Accepted)), acceptedEvent, paid}, "matched"},
+		{"settled as failed, then rejected", given{sentTransfer(settledAs(recon.Failed)), rejectedEvent}, "matched"},
 
 		{"unknown code beside a known one", given{sent, acceptedEvent, event("DrPmt/Hold"), paid}, "unknown_status"},
 		{"unknown code, then a lookup", given{sentTransfer(foundAs("Accepted")), acceptedEvent, event("DrPmt/Hold"), paid}, "matched"},
@@ -45,31 +49,31 @@ func TestExceptionTypes(t *testing.T) {
 		{"two refunds", given{sent, rejectedEvent, paid, credit(100_00), credit(100_00)}, "duplicate_posting"},
 		{"accepted, yet reversed", given{sent, acceptedEvent, paid, credit(100_00)}, "unexpected_posting"},
 		{"refund without a debit", given{sent, rejectedEvent, credit(100_00)}, "unexpected_posting"},
-		{"cancelled, yet debited", given{transfer(cancelOrder), paid.naming("", "req-1")}, "unexpected_posting"},
-		{"queued, yet debited", given{transfer(), paid.naming("", "req-1")}, "unexpected_posting"},
+		{"cancelled, yet debited", given{transfer(cancelOrder), naming(paid, "", "req-1")}, "unexpected_posting"},
+		{"queued, yet debited", given{transfer(), naming(paid, "", "req-1")}, "unexpected_posting"},
 
 		{"posting of another amount", given{sent, acceptedEvent, debit(100_01)}, "amount_mismatch"},
 		{"event of another amount", given{sent, event("DrPmt/Acpt", "XferAmt=99.99"), paid}, "amount_mismatch"},
 		{"event of zero", given{sent, event("DrPmt/Acpt", "XferAmt=0.00"), paid}, "amount_mismatch"},
-		{"lookup of another amount", given{sentTransfer(foundWith(Details{Amount: 1})), acceptedEvent, paid}, "amount_mismatch"},
+		{"lookup of another amount", given{sentTransfer(foundWith(recon.Details{Amount: 1})), acceptedEvent, paid}, "amount_mismatch"},
 		{"short refund", given{sent, rejectedEvent, paid, credit(99_00)}, "amount_mismatch"},
-		{"inbound of no stated amount", given{event("CrPmt/Acpt", "XferAmt="), credit(5).onAccount("2222")}, "amount_mismatch"},
+		{"inbound of no stated amount", given{event("CrPmt/Acpt", "XferAmt="), onAccount(credit(5), "2222")}, "amount_mismatch"},
 
-		{"posted to another account", given{sent, acceptedEvent, paid.onAccount("9")}, "account_mismatch"},
-		{"refunded to another account", given{sent, rejectedEvent, paid, credit(100_00).onAccount("9")}, "account_mismatch"},
+		{"posted to another account", given{sent, acceptedEvent, onAccount(paid, "9")}, "account_mismatch"},
+		{"refunded to another account", given{sent, rejectedEvent, paid, onAccount(credit(100_00), "9")}, "account_mismatch"},
 		{"event with another debtor", given{sent, event("DrPmt/Acpt", "DrAcctId=9"), paid}, "account_mismatch"},
-		{"lookup with another creditor", given{sentTransfer(foundWith(Details{CreditorAccount: "9"})), acceptedEvent, paid}, "account_mismatch"},
+		{"lookup with another creditor", given{sentTransfer(foundWith(recon.Details{CreditorAccount: "9"})), acceptedEvent, paid}, "account_mismatch"},
 		{"inbound credited to the debtor", given{inboundEvent, credit(100_00)}, "account_mismatch"},
 
 		{"not refunded", given{sent, rejectedEvent, paid}, "missing_reversal"},
 		{"not debited", given{sent, acceptedEvent}, "missing_posting"},
 		{"inbound not credited", given{inboundEvent}, "missing_posting"},
-		{"only a lookup knows", given{sentTransfer(foundAs("Accepted")), paid.naming("", "trk-1")}, "missing_event"},
+		{"only a lookup knows", given{sentTransfer(foundAs("Accepted")), naming(paid, "", "trk-1")}, "missing_event"},
 		{"stray posting", given{paid}, "posting_without_payment"},
 
 		{"refused", given{transfer(posted, answered(422, "70008"))}, "not_sent"},
 		{"held", given{transfer(heldLate)}, "not_sent"},
-		{"not admitted", given{Rejection{Origin: "7", StagedAt: noon}}, "not_sent"},
+		{"not admitted", given{recon.Rejection{Origin: "7", StagedAt: noon}}, "not_sent"},
 	})
 }
 
@@ -79,7 +83,7 @@ func TestFirstExceptionGivesTheTypeAndOthersAreListed(t *testing.T) {
 	checkVerdicts(t, weekLater(), []verdictCase{
 		{
 			"everything at once",
-			given{sentTransfer(settledAs(Failed)), acceptedEvent, secondPayment, event("DrPmt/Hold"), paid, debit(1).onAccount("9")},
+			given{sentTransfer(settledAs(recon.Failed)), acceptedEvent, secondPayment, event("DrPmt/Hold"), paid, onAccount(debit(1), "9")},
 			"outcome_conflict+duplicate_payment+settled_by_hand+unknown_status+duplicate_posting+amount_mismatch+account_mismatch",
 		},
 		{"unknown code and no outcome", given{sent, event("DrPmt/Hold")}, "unknown_status+outcome_unknown"},
@@ -88,8 +92,8 @@ func TestFirstExceptionGivesTheTypeAndOthersAreListed(t *testing.T) {
 		{"unclaimed and not posted", given{acceptedEvent}, "event_without_request+missing_posting"},
 		{"debited twice and reversed", given{sent, acceptedEvent, paid, paid, credit(1)}, "duplicate_posting+unexpected_posting+amount_mismatch"},
 		{"neither posting nor event", given{sentTransfer(foundAs("Accepted"))}, "missing_posting+missing_event"},
-		{"neither refund nor event", given{sentTransfer(foundAs("Failed")), paid.naming("", "trk-1")}, "missing_reversal+missing_event"},
-		{"held, yet debited", given{transfer(heldLate), paid.naming("", "req-1")}, "unexpected_posting+not_sent"},
+		{"neither refund nor event", given{sentTransfer(foundAs("Failed")), naming(paid, "", "trk-1")}, "missing_reversal+missing_event"},
+		{"held, yet debited", given{transfer(heldLate), naming(paid, "", "req-1")}, "unexpected_posting+not_sent"},
 	})
 }
 
@@ -100,7 +104,7 @@ func TestFees(t *testing.T) {
 		{"added to the debit", given{sent, acceptedEvent, debit(100_50)}, "matched"},
 		{"not charged", given{sent, acceptedEvent, paid}, "matched"},
 		{"stated by an event", given{sentTransfer(), event("DrPmt/Acpt", "TransferFee=0.50"), debit(100_50)}, "matched"},
-		{"stated by a lookup", given{sentTransfer(foundWith(Details{Fee: 50})), acceptedEvent, debit(100_50)}, "matched"},
+		{"stated by a lookup", given{sentTransfer(foundWith(recon.Details{Fee: 50})), acceptedEvent, debit(100_50)}, "matched"},
 		{"stated by nobody", given{sentTransfer(), acceptedEvent, debit(100_50)}, "amount_mismatch"},
 		{"as large as the payment", given{sentTransfer(), event("DrPmt/Acpt", "TransferFee=100"), paid}, "matched"},
 		{"a cent off", given{sent, acceptedEvent, debit(100_51)}, "amount_mismatch"},
@@ -113,6 +117,6 @@ func TestFees(t *testing.T) {
 		{"refunded as a smaller fee", given{sent, event("DrPmt/Rej", "TransferFee=0.70"), debit(100_70), credit(100_50)}, "missing_reversal"},
 		{"refunded alone", given{sent, rejectedEvent, credit(50)}, "unexpected_posting"},
 		{"refunded but never charged", given{sent, rejectedEvent, paid, credit(100_50)}, "amount_mismatch"},
-		{"on an inbound payment", given{event("CrPmt/Acpt", "TransferFee=0.50"), credit(100_50).onAccount("2222")}, "amount_mismatch"},
+		{"on an inbound payment", given{event("CrPmt/Acpt", "TransferFee=0.50"), onAccount(credit(100_50), "2222")}, "amount_mismatch"},
 	})
 }

@@ -29,7 +29,7 @@ type Transfer struct {
 }
 
 // firstDue is when the transfer could first have been sent.
-func (t Transfer) firstDue() time.Time { return latest(t.StagedAt, t.NotBefore) }
+func (t Transfer) firstDue() time.Time { return Latest(t.StagedAt, t.NotBefore) }
 
 // isHistory reports whether the transfer is known only from another system's record.
 func (t Transfer) isHistory() bool { return t.RequestID == "" }
@@ -66,9 +66,17 @@ type Tie struct {
 	Rule    TieRule
 }
 
-func latest(a, b time.Time) time.Time {
+func Latest(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b
 	}
 	return a
+}
+
+// StatementLine is the network's own total of the payments that it settled on one day.
+type StatementLine struct {
+	Date     Date  `json:"date"`
+	Rail     Rail  `json:"rail"`
+	Sent     Total `json:"sent"`
+	Received Total `json:"received"`
 }

@@ -1,10 +1,12 @@
-package recon
+package recon_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 	"time"
+
+	"payrecon/recon"
 )
 
 func TestCorrelation(t *testing.T) {
@@ -71,10 +73,10 @@ func TestItemDate(t *testing.T) {
 		{"not a try that was turned away", given{transfer(posted, answered(429), postedAt(thursday), timedOut)}, "2026-06-04"},
 		{"a refused send", given{transfer(postedAt(thursday), answered(422, "70008"))}, "2026-06-04"},
 		{"else the earliest event, in the bank's zone", given{transfer(), wednesdayEvent, event("DrPmt/Acpt", "EventTimeDt=2026-06-05T12:00:00")}, "2026-06-03"},
-		{"else the post date", given{debit(1).dated(tuesday + 3)}, "2026-06-05"},
-		{"the first of several", given{transfer(), credit(1).naming("", "req-1").dated(tuesday + 3), debit(1).naming("", "req-1").dated(tuesday + 2)}, "2026-06-04"},
+		{"else the post date", given{dated(debit(1), tuesday+3)}, "2026-06-05"},
+		{"the first of several", given{transfer(), dated(naming(credit(1), "", "req-1"), tuesday+3), dated(naming(debit(1), "", "req-1"), tuesday+2)}, "2026-06-04"},
 		{"else the day it was staged", given{transfer()}, "2026-06-02"},
-		{"a row that was not admitted", given{Rejection{StagedAt: thursday}}, "2026-06-04"},
+		{"a row that was not admitted", given{recon.Rejection{StagedAt: thursday}}, "2026-06-04"},
 	} {
 		equal(t, c.name, c.facts.item().Date.String(), c.want)
 	}
@@ -92,8 +94,8 @@ func BenchmarkGroup(b *testing.B) {
 					if sharedReceipt {
 						receipt = "0"
 					}
-					all = append(all, transferNo(n, posted, takenAs(TrackID(track))),
-						event("DrPmt/Acpt", "PmtHubTrakId="+track, "TrnRcptId="+receipt), debit(100_00).naming(ReceiptID(receipt), ""))
+					all = append(all, transferNo(n, posted, takenAs(recon.TrackID(track))),
+						event("DrPmt/Acpt", "PmtHubTrakId="+track, "TrnRcptId="+receipt), naming(debit(100_00), recon.ReceiptID(receipt), ""))
 				}
 				rules, facts := testRules(), all.facts()
 				for b.Loop() {

@@ -85,8 +85,8 @@ func (a Account) differsFrom(other Account) bool {
 // Digest identifies some content by the first half of its SHA-256.
 type Digest [16]byte
 
-// digestOf hashes each part with its length, so that no two lists of parts collide.
-func digestOf(parts ...string) Digest {
+// DigestOf hashes each part with its length, so that no two lists of parts collide.
+func DigestOf(parts ...string) Digest {
 	text := make([]byte, 0, 512)
 	for _, part := range parts {
 		text = append(binary.AppendUvarint(text, uint64(len(part))), part...)

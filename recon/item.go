@@ -75,8 +75,8 @@ func (k ItemKey) InWords() string {
 	return kind + " " + name
 }
 
-// compareAsSubject orders linked items by how well each stands for them all: a payment best.
-func (it *Item) compareAsSubject(other *Item) int {
+// CompareAsSubject orders linked items by how well each stands for them all: a payment best.
+func (it *Item) CompareAsSubject(other *Item) int {
 	return cmp.Or(cmp.Compare(it.Kind, other.Kind), cmp.Compare(it.Key, other.Key))
 }
 
@@ -94,10 +94,10 @@ func (it *Item) NamedByUnusableEvent() bool { return len(it.unusableEvents) > 0 
 func (it *Item) IsPayment() bool { return it.Kind == TransferItem || it.Kind == UnclaimedEventsItem }
 
 // RequestID is the id that the payment was sent under, or will be.
-func (it *Item) RequestID() RequestID { return firstOf(it.RequestIDs) }
+func (it *Item) RequestID() RequestID { return FirstOf(it.RequestIDs) }
 
 // TrackID is the first known track id.
-func (it *Item) TrackID() TrackID { return firstOf(it.TrackIDs) }
+func (it *Item) TrackID() TrackID { return FirstOf(it.TrackIDs) }
 
 // BusinessID is empty for an item that has no request.
 func (it *Item) BusinessID() BusinessID {
@@ -183,8 +183,8 @@ func (it *Item) setDate(r Rules) {
 	it.Date = r.DateOf(it.since)
 }
 
-// rail is empty until an event names it.
-func (it *Item) rail() Rail {
+// Rail is empty until an event names it.
+func (it *Item) Rail() Rail {
 	for _, e := range it.Events {
 		if e.onRail != "" {
 			return e.onRail
@@ -195,7 +195,7 @@ func (it *Item) rail() Rail {
 
 // ReceiptID is the first known: from PayCenter, else from a posting.
 func (it *Item) ReceiptID() ReceiptID {
-	id := firstOf(it.ReceiptIDs)
+	id := FirstOf(it.ReceiptIDs)
 	for _, p := range it.Postings {
 		id = cmp.Or(id, p.ReceiptID)
 	}

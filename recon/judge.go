@@ -37,16 +37,19 @@ type Verdict struct {
 	Reason string
 
 	ledger ledgerView
-	// lacks lists the days that the ledger must cover before a posting's absence counts.
-	lacks []Date
+	// Lacks lists the days that the ledger must cover before a posting's absence counts.
+	Lacks []Date
 	// ripening is set while a grace period may yet add to what is wrong.
 	ripening bool
 }
 
 // Watched reports whether the next report must judge the item again, even if no fact comes.
 func (v *Verdict) Watched() bool {
-	return v.State.Open() || v.State == Explained && (v.ripening || len(v.lacks) > 0)
+	return v.State.Open() || v.State == Explained && (v.ripening || len(v.Lacks) > 0)
 }
+
+// Posted is the net of the item's postings.
+func (v *Verdict) Posted() Cents { return v.ledger.net }
 
 // Judge matches items as of one moment.
 type Judge struct {
@@ -83,10 +86,10 @@ func (j Judge) Verdict(it *Item) Verdict {
 	}
 	if q.restsOnAbsence() {
 		q.due = match.Calendar.due(it.Date, match.PostingLagDays)
-		q.lacks = match.Calendar.uncovered(Range{it.Date, q.due}, j.Covered)
+		q.lacks = match.Calendar.Uncovered(Range{it.Date, q.due}, j.Covered)
 	}
 	q.overlookUnseen()
-	verdict.lacks = q.lacks
+	verdict.Lacks = q.lacks
 	for i := range exceptionRules {
 		rule := &exceptionRules[i]
 		switch reason := rule.applies(&q); {
@@ -123,7 +126,7 @@ func (q *inquiry) restsOnAbsence() bool {
 	switch outcome := q.Status.Outcome; {
 	case outcome == Accepted:
 		return len(q.ledger.own) == 0
-	case outcome.unpaid():
+	case outcome.Unpaid():
 		return len(q.ledger.own) == 0 || len(q.ledger.reversals) == 0 || q.ledger.net != 0
 	default:
 		return q.Status.Submission == Cancelled

@@ -1,13 +1,15 @@
-package recon
+package recon_test
 
 import (
 	"strings"
 	"testing"
 	"time"
+
+	"payrecon/recon"
 )
 
 func TestGracePeriods(t *testing.T) {
-	lookedUp := given{sentTransfer(foundAs("Accepted")), debit(100_00).naming("", "trk-1")}
+	lookedUp := given{sentTransfer(foundAs("Accepted")), naming(debit(100_00), "", "trk-1")}
 	for _, c := range []struct {
 		facts given
 		grace time.Duration
@@ -28,7 +30,7 @@ func TestGracePeriods(t *testing.T) {
 
 func TestAbsenceOfAPostingCountsOnlyOnceTheLedgerIsIn(t *testing.T) {
 	sent := sentTransfer()
-	for name, lacking := range map[string]Date{"without the item's own day": tuesday, "without the due day": tuesday + 1} {
+	for name, lacking := range map[string]recon.Date{"without the item's own day": tuesday, "without the due day": tuesday + 1} {
 		t.Run(name, func(t *testing.T) {
 			j := weekLater()
 			delete(j.Covered, lacking)
@@ -49,7 +51,7 @@ func TestAbsenceOfAPostingCountsOnlyOnceTheLedgerIsIn(t *testing.T) {
 func TestClosedDaysNeedNoLedger(t *testing.T) {
 	saturday := given{transfer(postedAt(eastern("2026-05-23 12:00")), takenAs("trk-1")), acceptedEvent}
 	j := weekLater()
-	j.Covered = Days{on("2026-05-26"): true}
+	j.Covered = recon.Days{on("2026-05-26"): true}
 	equal(t, "with the day after Memorial Day", saturday.verdicts(j), []string{"waiting"})
 	j.Covered[on("2026-05-27")] = true
 	equal(t, "with the day after that", saturday.verdicts(j), []string{"missing_posting"})
@@ -73,14 +75,14 @@ func TestStartDate(t *testing.T) {
 	j := weekLater()
 	j.Rules.Match.StartDate = tuesday
 	checkVerdicts(t, j, []verdictCase{
-		{"the day before", given{debit(1).dated(tuesday - 1)}, "before_start"},
+		{"the day before", given{dated(debit(1), tuesday-1)}, "before_start"},
 		{"the day itself", given{debit(1)}, "posting_without_payment"},
 	})
 }
 
 func TestEventsSince(t *testing.T) {
-	lookedUp := given{sentTransfer(foundAs("Accepted")), debit(100_00).naming("", "trk-1")}
-	for since, want := range map[Date]string{tuesday: "missing_event", tuesday + 1: "matched"} {
+	lookedUp := given{sentTransfer(foundAs("Accepted")), naming(debit(100_00), "", "trk-1")}
+	for since, want := range map[recon.Date]string{tuesday: "missing_event", tuesday + 1: "matched"} {
 		j := weekLater()
 		j.Rules.Match.EventsSince = since
 		equal(t, "with events since "+since.String(), lookedUp.verdicts(j), []string{want})
@@ -93,7 +95,7 @@ func TestOtherChannels(t *testing.T) {
 	checkVerdicts(t, j, []verdictCase{
 		{"posted", given{acceptedEvent, debit(100_00)}, "matched"},
 		{"not posted", given{acceptedEvent}, "missing_posting"},
-		{"refunded to another account than was debited", given{event("DrPmt/Rej", "DrAcctId="), debit(100_00), credit(100_00).onAccount("9")}, "account_mismatch"},
+		{"refunded to another account than was debited", given{event("DrPmt/Rej", "DrAcctId="), debit(100_00), onAccount(credit(100_00), "9")}, "account_mismatch"},
 	})
 }
 
@@ -101,27 +103,27 @@ func TestTransactionCodes(t *testing.T) {
 	j := weekLater()
 	j.Rules.Match.TransactionCodes = []string{"RTP", "183", "0163"}
 	checkVerdicts(t, j, []verdictCase{
-		{"untied, in another case", given{debit(1).coded("rtp")}, "posting_without_payment"},
-		{"untied, with a leading zero", given{debit(1).coded("0183")}, "posting_without_payment"},
-		{"untied, without the leading zero", given{debit(1).coded("163")}, "posting_without_payment"},
-		{"untied, with a trailing zero", given{debit(1).coded("1830")}, "other_code"},
-		{"untied, with another code", given{debit(1).coded("ATM")}, "other_code"},
-		{"untied, with a listed code", given{debit(1).coded("RTP")}, "posting_without_payment"},
+		{"untied, in another case", given{coded(debit(1), "rtp")}, "posting_without_payment"},
+		{"untied, with a leading zero", given{coded(debit(1), "0183")}, "posting_without_payment"},
+		{"untied, without the leading zero", given{coded(debit(1), "163")}, "posting_without_payment"},
+		{"untied, with a trailing zero", given{coded(debit(1), "1830")}, "other_code"},
+		{"untied, with another code", given{coded(debit(1), "ATM")}, "other_code"},
+		{"untied, with a listed code", given{coded(debit(1), "RTP")}, "posting_without_payment"},
 		{"untied, with no code", given{debit(1)}, "posting_without_payment"},
-		{"tied, with another code", given{sentTransfer(), acceptedEvent, debit(100_00).coded("ATM")}, "matched"},
+		{"tied, with another code", given{sentTransfer(), acceptedEvent, coded(debit(100_00), "ATM")}, "matched"},
 	})
 }
 
 func TestVersionsFollowTheSettings(t *testing.T) {
 	for _, c := range []struct {
 		name    string
-		change  func(*Rules)
+		change  func(*recon.Rules)
 		refolds bool
 	}{
-		{"whose events", func(r *Rules) { r.Reading.ProdEnv = "TEST" }, true},
-		{"time zone", func(r *Rules) { r.Zone = time.UTC }, true},
-		{"posting lag", func(r *Rules) { r.Match.PostingLagDays = 2 }, false},
-		{"holidays", func(r *Rules) { r.Match.Calendar.Holidays = []Date{tuesday} }, false},
+		{"whose events", func(r *recon.Rules) { r.Reading.ProdEnv = "TEST" }, true},
+		{"time zone", func(r *recon.Rules) { r.Zone = time.UTC }, true},
+		{"posting lag", func(r *recon.Rules) { r.Match.PostingLagDays = 2 }, false},
+		{"holidays", func(r *recon.Rules) { r.Match.Calendar.Holidays = []recon.Date{tuesday} }, false},
 	} {
 		before, after := testRules(), testRules()
 		c.change(&after)

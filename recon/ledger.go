@@ -7,7 +7,7 @@ type ledgerView struct {
 	// own run in the payment's direction, and reversals against it. Neither holds a separate fee.
 	own, reversals []*Posting
 	// fees are signed as posted: a separate fee, or the part of a posting that is an added one.
-	fees []movement
+	fees []Movement
 	// misfit is a posting whose amount is not the payment's, with or without the fee.
 	misfit *Posting
 	net    Cents
@@ -36,7 +36,7 @@ func (v *ledgerView) side(it *Item, sign Cents) (postings []*Posting) {
 		if feeTaken || !it.isFee(fee) {
 			return false
 		}
-		feeTaken, v.fees = true, append(v.fees, movement{onLedger, asFee, p.Date, sign * fee})
+		feeTaken, v.fees = true, append(v.fees, Movement{OnLedger, AsFee, p.Date, sign * fee})
 		return true
 	}
 	for _, p := range it.Postings {

@@ -5,32 +5,12 @@ import (
 	"strings"
 )
 
-// Section is one of a report's lists.
-type Section string
-
-// The sections.
-const (
-	SectionExceptions Section = "exceptions"
-	SectionWaiting    Section = "waiting"
-	// SectionBridge lists each item that differs between network and ledger within the range.
-	SectionBridge  Section = "bridge"
-	SectionMatched Section = "matched"
-	// SectionExplained lists the explained items that are dated in the range, or were open in it.
-	SectionExplained Section = "explained"
-	// SectionPriorPeriod lists the items whose late facts change a day before the range.
-	SectionPriorPeriod Section = "prior_period_changes"
-	// SectionChanges lists the exceptions in which a rerun differs from the last version of its range.
-	SectionChanges Section = "changes"
-	// SectionRemoved lists the exceptions that a change of settings ended, as they last were.
-	SectionRemoved Section = "removed_by_settings"
-)
-
 // ExceptionID names an item for life, whatever becomes of it.
 type ExceptionID string
 
 // ExceptionID derives the id of an item.
 func (i Institution) ExceptionID(key ItemKey) ExceptionID {
-	return ExceptionID("X" + strings.ToUpper(digestOf(string(i.RoutingNumber), i.Environment, string(key)).String()[:16]))
+	return ExceptionID("X" + strings.ToUpper(DigestOf(string(i.RoutingNumber), i.Environment, string(key)).String()[:16]))
 }
 
 // Change is how an exception differs from the last version of a report.
@@ -104,7 +84,7 @@ type Line struct {
 
 // Line shows one item apart from any report: without its age, and with its account masked.
 func (j Judge) Line(v *Verdict) Line {
-	return j.line(v, j.Rules.movements(v, nil), ReportOptions{})
+	return j.LineWith(v, j.Rules.Movements(v, nil), ReportOptions{})
 }
 
 // RequestSide is what was asked for.
@@ -138,21 +118,15 @@ type LedgerSide struct {
 // Net is credits less debits.
 func (l LedgerSide) Net() Cents { return l.Credits - l.Debits }
 
-func (t *Tally) line(v *Verdict, moved movements, bridge Bridge) Line {
-	line := t.judge.line(v, moved, t.options)
-	line.CarriedForward, line.Age, line.Bridge = v.Date < t.report.From, t.age(v.Date), bridge
-	return line
-}
-
-func (j Judge) line(v *Verdict, moved movements, options ReportOptions) Line {
+func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line {
 	line := Line{
 		ID: j.Rules.Institution.ExceptionID(v.Key), State: v.State, Type: v.Type,
 		Also: append([]ExceptionType{}, v.also...), Reason: v.Reason, Date: v.Date,
 		Amount: v.Amount(), BusinessID: v.BusinessID(), RequestID: v.RequestID(), TrackID: v.TrackID(),
-		ReceiptID: v.ReceiptID(), Direction: v.direction(), Rail: v.rail(),
+		ReceiptID: v.ReceiptID(), Direction: v.Direction(), Rail: v.Rail(),
 		Request: v.requestSide(), Network: v.networkSide(moved), Ledger: options.ledgerSide(v.Item),
 		Account: options.show(v.customerAccount()), Difference: -v.ledger.net,
-		AtRisk: v.atRisk(moved), Owner: v.reviewed().owner,
+		AtRisk: v.AtRisk(moved), Owner: v.reviewed().owner,
 	}
 	if line.Network != nil {
 		line.Difference += line.Network.Net
@@ -174,7 +148,8 @@ func (j Judge) line(v *Verdict, moved movements, options ReportOptions) Line {
 	return line
 }
 
-func (it *Item) direction() Direction {
+// Direction is that of the payment, or of an untied posting.
+func (it *Item) Direction() Direction {
 	if it.network.inbound || it.Kind == PostingItem && it.Postings[0].Amount > 0 ||
 		it.Kind == HeldEventItem && it.Events[0].markedInbound() {
 		return Inbound
@@ -193,15 +168,15 @@ func (it *Item) requestSide() *RequestSide {
 	}
 }
 
-func (it *Item) networkSide(moved movements) *NetworkSide {
+func (it *Item) networkSide(moved Movements) *NetworkSide {
 	if len(it.Events) == 0 && !it.Status.Submission.mayHaveLeft() {
 		return nil
 	}
-	side := NetworkSide{Outcome: it.Status.Outcome, Amount: cmp.Or(it.network.otherAmount(it.Amount()), firstOf(it.network.amounts))}
+	side := NetworkSide{Outcome: it.Status.Outcome, Amount: cmp.Or(it.network.otherAmount(it.Amount()), FirstOf(it.network.amounts))}
 	if !it.IsPayment() {
 		side.Amount = it.Amount()
 	}
-	side.Net = moved.sum(func(m movement) Cents { return m.on(onNetwork) })
+	side.Net = moved.Sum(func(m Movement) Cents { return m.On(OnNetwork) })
 	return &side
 }
 
@@ -226,4 +201,43 @@ func (o ReportOptions) show(account Account) string {
 		return string(account)
 	}
 	return account.String()
+}
+
+// Bridge says where a difference between network and ledger comes from.
+type Bridge struct {
+	Fees       Cents `json:"fees"`
+	Timing     Cents `json:"timing"`
+	Exceptions Cents `json:"exceptions"`
+	Explained  Cents `json:"explained"`
+}
+
+// Total is the whole difference.
+func (b Bridge) Total() Cents { return b.Fees + b.Timing + b.Exceptions + b.Explained }
+
+func (b *Bridge) Add(other Bridge) {
+	b.Fees += other.Fees
+	b.Timing += other.Timing
+	b.Exceptions += other.Exceptions
+	b.Explained += other.Explained
+}
+
+// Restatement is how late facts changed an item's money on days before the range.
+type Restatement struct {
+	// Days are those that had been reported.
+	Days []RestatedDay `json:"days"`
+	// Opening is the change in what it has outstanding as the range begins.
+	Opening Cents `json:"opening"`
+}
+
+// RestatedDay is the change in one day's network net and ledger net.
+type RestatedDay struct {
+	Date    Date  `json:"date"`
+	Network Cents `json:"network"`
+	Ledger  Cents `json:"ledger"`
+}
+
+// ReportOptions choose what a report shows.
+type ReportOptions struct {
+	ListMatched  bool
+	FullAccounts bool
 }

@@ -11,8 +11,8 @@ func appendNew[T comparable](list []T, value T) []T {
 	return append(list, value)
 }
 
-// firstOf returns the first element, or zero.
-func firstOf[T any](list []T) (first T) {
+// FirstOf returns the first element, or zero.
+func FirstOf[T any](list []T) (first T) {
 	if len(list) > 0 {
 		return list[0]
 	}

@@ -15,13 +15,13 @@ func (t *Transfer) likeness() Likeness {
 	number := func(a Account) string {
 		return Account(strings.ToUpper(strings.ReplaceAll(string(a), "-", ""))).significant()
 	}
-	return Likeness(digestOf(number(t.DebtorAccount), string(t.CreditorRouting), number(t.CreditorAccount), t.Amount.String(), appearance(t.Notes)))
+	return Likeness(DigestOf(number(t.DebtorAccount), string(t.CreditorRouting), number(t.CreditorAccount), t.Amount.String(), appearance(t.Notes)))
 }
 
 // Likeness is false for a transfer that no other can repeat: it was surely not paid and is not about
 // to be, or it is history that does not say whom it paid.
 func (it *Item) Likeness() (Likeness, bool) {
-	unpaid := !it.Status.Submission.mayHaveLeft() || it.Status.Outcome.unpaid()
+	unpaid := !it.Status.Submission.mayHaveLeft() || it.Status.Outcome.Unpaid()
 	if it.Transfer.CreditorAccount == "" || unpaid && it.Status.Submission != Queued && !it.inDoubt() {
 		return Likeness{}, false
 	}
@@ -39,7 +39,7 @@ func (it *Item) inDoubt() bool {
 	case Conflict:
 		return it.reviewed().explanation == nil
 	default:
-		return s.Outcome.unpaid() && !it.network.confirmed() && !it.reviewed().settlementApproved
+		return s.Outcome.Unpaid() && !it.network.confirmed() && !it.reviewed().settlementApproved
 	}
 }
 
@@ -48,7 +48,7 @@ func (it *Item) lastSent() time.Time {
 	at := it.since
 	for i := range it.Transfer.Observations {
 		if o := &it.Transfer.Observations[i]; o.Kind == Attempted {
-			at = latest(at, o.At)
+			at = Latest(at, o.At)
 		}
 	}
 	return at
@@ -88,7 +88,7 @@ func (t Twins) Hold(it *Item) []Observation {
 	if it.Status.Submission != Queued || !it.MayRepeat() {
 		return nil
 	}
-	note := phraseWith("; ", t.sameID(it), t.samePayment(it))
+	note := PhraseWith("; ", t.sameID(it), t.samePayment(it))
 	if note == "" {
 		return nil
 	}

@@ -1,8 +1,10 @@
-package recon
+package recon_test
 
 import (
 	"testing"
 	"time"
+
+	"payrecon/recon"
 )
 
 var acceptedByRequestID = event("DrPmt/Acpt", "X-Request-ID=req-1", "EventTimeDt=2026-06-02T16:00:00")
@@ -19,7 +21,7 @@ func TestWhichTransfersNeedALookup(t *testing.T) {
 		"pending":                      {given{sentTransfer()}, true},
 		"accepted with a receipt":      {given{sentTransfer(), acceptedEvent}, false},
 		"accepted without one":         {given{sentTransfer(), noReceipt}, true},
-		"matched without one":          {given{sentTransfer(), noReceipt, debit(100_00).naming("", "trk-1")}, false},
+		"matched without one":          {given{sentTransfer(), noReceipt, naming(debit(100_00), "", "trk-1")}, false},
 		"rejected and not refunded":    {given{sentTransfer(), rejectedEvent, debit(100_00)}, true},
 		"rejected and never posted":    {given{sentTransfer(), rejectedEvent}, false},
 		"in conflict":                  {given{sentTransfer(), acceptedEvent, rejectedEvent}, true},
@@ -31,21 +33,21 @@ func TestWhichTransfersNeedALookup(t *testing.T) {
 	} {
 		j := weekLater()
 		equal(t, name, j.NeedsLookup(c.facts.item()), c.want)
-		j.Now = noon.Add(LookupWindow)
+		j.Now = noon.Add(recon.LookupWindow)
 		equal(t, name+", after 30 days", j.NeedsLookup(c.facts.item()), false)
 	}
 }
 
 func TestLookupsWanted(t *testing.T) {
 	noReceipt := event("DrPmt/Acpt", "TrnRcptId=")
-	byText := debit(100_00).naming("", "trk-1")
-	asked := func(id TrackID, status string, receipt ReceiptID) Observation {
-		o := foundWith(Details{TrackID: id, Status: status, ReceiptID: receipt})
+	byText := naming(debit(100_00), "", "trk-1")
+	asked := func(id recon.TrackID, status string, receipt recon.ReceiptID) recon.Observation {
+		o := foundWith(recon.Details{TrackID: id, Status: status, ReceiptID: receipt})
 		o.Asked = id
 		return o
 	}
 	firstPending, secondAccepted := asked("trk-1", "Pending", "rcpt-1"), asked("trk-2", "Accepted", "rcpt-2")
-	legacy := func(then ...Observation) Transfer {
+	legacy := func(then ...recon.Observation) recon.Transfer {
 		return transfer(append(history{postedLegacy, takenAs("trk-1")}, then...)...)
 	}
 	for _, c := range []struct {
@@ -58,13 +60,13 @@ func TestLookupsWanted(t *testing.T) {
 		{"in doubt", given{transfer(posted, timedOut)}, true},
 		{"absent", given{transfer(thenAbsent(posted, timedOut)...)}, true},
 		{"pending", given{sentTransfer()}, true},
-		{"settled only by hand", given{sentTransfer(settledAs(Accepted)), byText}, true},
+		{"settled only by hand", given{sentTransfer(settledAs(recon.Accepted)), byText}, true},
 		{"accepted with a receipt", given{sentTransfer(), acceptedEvent}, false},
 		{"accepted without a receipt", given{sentTransfer(), noReceipt}, true},
 		{"without a receipt, but posted", given{sentTransfer(), noReceipt, byText}, false},
 		{"rejected and not refunded", given{sentTransfer(), rejectedEvent, debit(100_00)}, true},
 		{"rejected and refunded", given{sentTransfer(), rejectedEvent, debit(100_00), credit(100_00)}, false},
-		{"only the refund's receipt", given{sentTransfer(foundWith(Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"}))}, true},
+		{"only the refund's receipt", given{sentTransfer(foundWith(recon.Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"}))}, true},
 		{"conflict", given{sentTransfer(), acceptedEvent, rejectedEvent}, true},
 		{"two track ids", given{sentTransfer(), event("DrPmt/Acpt", "X-Request-ID=req-1", "PmtHubTrakId=trk-2")}, true},
 		{"its answer lost, then an event", given{transfer(posted, timedOut), acceptedByRequestID}, true},
@@ -72,7 +74,7 @@ func TestLookupsWanted(t *testing.T) {
 		{"found only by an event's track id", given{transfer(asked("trk-1", "Accepted", "rcpt-1")), acceptedByRequestID}, true},
 		{"found by its request id too", given{transfer(foundAs("Accepted")), acceptedByRequestID}, false},
 		{"one of two still pending", given{sentTransfer(firstPending, secondAccepted)}, true},
-		{"one of two hidden since its answer", given{transfer(posted, takenAs("trk-1").stating(firstPending.Details), secondAccepted)}, true},
+		{"one of two hidden since its answer", given{transfer(posted, stating(takenAs("trk-1"), firstPending.Details), secondAccepted)}, true},
 		{"both of two ended", given{sentTransfer(firstPending, secondAccepted, foundAs("Accepted"))}, false},
 		{"pending under an id that then changed", given{sentTransfer(firstPending, asked("trk-2", "Accepted", "rcpt-1"))}, false},
 		{"answered under an id that then changed", given{sentTransfer(secondAccepted)}, false},
@@ -95,8 +97,8 @@ func TestLookupsWanted(t *testing.T) {
 func TestOnlyNewsIsStored(t *testing.T) {
 	for _, c := range []struct {
 		name     string
-		transfer Transfer
-		lookup   Observation
+		transfer recon.Transfer
+		lookup   recon.Observation
 		want     bool
 	}{
 		{"the same answer", sentTransfer(foundAs("Pending")), foundAs("Pending"), false},

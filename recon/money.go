@@ -88,3 +88,21 @@ func (c *Cents) UnmarshalText(text []byte) error {
 	*c = amount
 	return nil
 }
+
+// Total is a count with its sum.
+type Total struct {
+	Count  int   `json:"count"`
+	Amount Cents `json:"amount"`
+}
+
+// Add counts one more.
+func (t *Total) Add(amount Cents) { t.Merge(Total{1, amount}) }
+
+// Merge counts some more.
+func (t *Total) Merge(more Total) { *t = t.Plus(more) }
+
+// Plus adds in count and in amount.
+func (t Total) Plus(other Total) Total { return Total{t.Count + other.Count, t.Amount + other.Amount} }
+
+// Minus subtracts in count and in amount.
+func (t Total) Minus(other Total) Total { return Total{t.Count - other.Count, t.Amount - other.Amount} }

@@ -1,16 +1,18 @@
-package recon
+package recon_test
 
 import (
 	"errors"
 	"testing"
+
+	"payrecon/recon"
 )
 
 func TestParseCents(t *testing.T) {
-	for text, want := range map[string]Cents{
+	for text, want := range map[string]recon.Cents{
 		"0.01": 1, "12": 12_00, "12.5": 12_50, ".5": 50, "007.10": 7_10, "1.1500": 1_15, "-0.29": -29,
 		"99999999999.99": 99_999_999_999_99,
 	} {
-		if got, err := ParseCents(text); got != want || err != nil {
+		if got, err := recon.ParseCents(text); got != want || err != nil {
 			t.Errorf("ParseCents(%q) = %s, %v, want %s", text, got, err, want)
 		}
 	}
@@ -18,12 +20,12 @@ func TestParseCents(t *testing.T) {
 
 func TestParseCentsNeverRoundsOrGuesses(t *testing.T) {
 	for want, texts := range map[error][]string{
-		errNotAnAmount:    {"", ".", "-", "--1", "1e3", "1,000", "$1", " 1", "1.2.3", "NaN", "１"},
-		errFractionOfCent: {"0.001", "1.005", "0.30000000000000004"},
-		errAmountTooLarge: {"100000000000", "18446744073709551617"},
+		recon.ErrNotAnAmount:    {"", ".", "-", "--1", "1e3", "1,000", "$1", " 1", "1.2.3", "NaN", "１"},
+		recon.ErrFractionOfCent: {"0.001", "1.005", "0.30000000000000004"},
+		recon.ErrAmountTooLarge: {"100000000000", "18446744073709551617"},
 	} {
 		for _, text := range texts {
-			if got, err := ParseCents(text); !errors.Is(err, want) {
+			if got, err := recon.ParseCents(text); !errors.Is(err, want) {
 				t.Errorf("ParseCents(%q) = %s, %v, want that it %v", text, got, err, want)
 			}
 		}
@@ -32,7 +34,7 @@ func TestParseCentsNeverRoundsOrGuesses(t *testing.T) {
 
 func TestCentsAsText(t *testing.T) {
 	for _, c := range []struct {
-		amount         Cents
+		amount         recon.Cents
 		plain, dollars string
 	}{
 		{0, "0.00", "$0.00"},
@@ -43,12 +45,12 @@ func TestCentsAsText(t *testing.T) {
 	} {
 		equal(t, "for programs", string(must(c.amount.MarshalText())), c.plain)
 		equal(t, "for people", c.amount.Dollars(), c.dollars)
-		var read Cents
+		var read recon.Cents
 		if err := read.UnmarshalText([]byte(c.plain)); err != nil || read != c.amount {
 			t.Errorf("%s was read back as %s, %v", c.plain, read, err)
 		}
 	}
-	if err := new(Cents).UnmarshalText([]byte(".-5")); err == nil {
+	if err := new(recon.Cents).UnmarshalText([]byte(".-5")); err == nil {
 		t.Error("a sign among the cents was accepted")
 	}
 }

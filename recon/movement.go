@@ -5,117 +5,117 @@ import (
 	"slices"
 )
 
-// movement is money moved on one day. Money out of a customer's account is negative.
-type movement struct {
-	side   side
-	role   movementRole
-	date   Date
-	amount Cents
+// Movement is money moved on one day. Money out of a customer's account is negative.
+type Movement struct {
+	Side   Side
+	Role   movementRole
+	Date   Date
+	Amount Cents
 }
 
-// side says whose record shows a movement.
-type side uint8
+// Side says whose record shows a movement.
+type Side uint8
 
 const (
-	onNetwork side = iota
-	onLedger
-	// onNeither ends a difference although no money moved: two people explained it, or it is from
+	OnNetwork Side = iota
+	OnLedger
+	// OnNeither ends a difference although no money moved: two people explained it, or it is from
 	// before the start date.
-	onNeither
+	OnNeither
 )
 
 // movementRole is the part that a movement plays in its payment.
 type movementRole uint8
 
 const (
-	asPayment movementRole = iota
-	// asRefund gives back a payment that was not made.
-	asRefund
-	asFee
+	AsPayment movementRole = iota
+	// AsRefund gives back a payment that was not made.
+	AsRefund
+	AsFee
 )
 
-// on is the amount if that side shows it, and otherwise nothing.
-func (m movement) on(s side) Cents {
-	if m.side != s {
+// On is the amount if that side shows it, and otherwise nothing.
+func (m Movement) On(s Side) Cents {
+	if m.Side != s {
 		return 0
 	}
-	return m.amount
+	return m.Amount
 }
 
-// difference is what the movement adds to the network's net less the ledger's.
-func (m movement) difference() Cents { return m.on(onNetwork) - m.on(onLedger) }
+// Difference is what the movement adds to the network's net less the ledger's.
+func (m Movement) Difference() Cents { return m.On(OnNetwork) - m.On(OnLedger) }
 
-// outstanding is what it adds to the difference that is still open, fees aside.
-func (m movement) outstanding() Cents {
-	if m.role == asFee {
+// Outstanding is what it adds to the difference that is still open, fees aside.
+func (m Movement) Outstanding() Cents {
+	if m.Role == AsFee {
 		return 0
 	}
-	return m.difference() + m.on(onNeither)
+	return m.Difference() + m.On(OnNeither)
 }
 
-// movements are all that an item moved, in order of date. Each of a report's sums is taken from them.
-type movements []movement
+// Movements are all that an item moved, in order of date. Each of a report's sums is taken from them.
+type Movements []Movement
 
-func (list movements) sum(of func(movement) Cents) (sum Cents) {
+func (list Movements) Sum(of func(Movement) Cents) (sum Cents) {
 	for _, m := range list {
 		sum += of(m)
 	}
 	return sum
 }
 
-func (list movements) before(day Date) movements {
-	if end := slices.IndexFunc(list, func(m movement) bool { return m.date >= day }); end >= 0 {
+func (list Movements) Before(day Date) Movements {
+	if end := slices.IndexFunc(list, func(m Movement) bool { return m.Date >= day }); end >= 0 {
 		return list[:end]
 	}
 	return list
 }
 
-func (list movements) sort() {
-	slices.SortFunc(list, func(a, b movement) int { return int(a.date - b.date) })
+func (list Movements) Sort() {
+	slices.SortFunc(list, func(a, b Movement) int { return int(a.Date - b.Date) })
 }
 
-// movements lists what the item moved. It writes over reuse, which may be nil.
-func (r Rules) movements(v *Verdict, reuse movements) movements {
+// Movements lists what the item moved. It writes over reuse, which may be nil.
+func (r Rules) Movements(v *Verdict, reuse Movements) Movements {
 	list := reuse[:0]
 	if v.State == OtherCode {
 		return list
 	}
 	list = append(list, r.settlements(v.Item)...)
 	var refunds []*Posting // in the order of the postings
-	if v.Status.Outcome.unpaid() {
+	if v.Status.Outcome.Unpaid() {
 		refunds = v.ledger.reversals
 	}
 	for _, p := range v.Postings {
-		role := asPayment
+		role := AsPayment
 		if len(refunds) > 0 && refunds[0] == p.Posting {
-			role, refunds = asRefund, refunds[1:]
+			role, refunds = AsRefund, refunds[1:]
 		}
-		list = append(list, movement{onLedger, role, p.Date, p.Amount})
+		list = append(list, Movement{OnLedger, role, p.Date, p.Amount})
 	}
 	// A fee is taken out of the posting that holds it, so the ledger's side still adds up to the postings.
 	for _, fee := range v.ledger.fees {
-		list = append(list, fee, movement{onLedger, asPayment, fee.date, -fee.amount})
+		list = append(list, fee, Movement{OnLedger, AsPayment, fee.Date, -fee.Amount})
 	}
-	list.sort()
+	list.Sort()
 	if len(list) > 0 && (v.State == Explained || v.State == BeforeStart) {
-		closed := max(list[len(list)-1].date, r.explainedOn(v.Item))
-		list = append(list, movement{onNeither, asPayment, closed, -list.sum(movement.outstanding)})
+		closed := max(list[len(list)-1].Date, r.ExplainedOn(v.Item))
+		list = append(list, Movement{OnNeither, AsPayment, closed, -list.Sum(Movement.Outstanding)})
 	}
 	return list
 }
 
 // settlements lists what the network moved for the item, by the rail's own dates.
-func (r Rules) settlements(it *Item) []movement {
+func (r Rules) settlements(it *Item) []Movement {
 	if it.Status.Outcome != Accepted {
 		return nil
 	}
-	moved := make([]movement, len(it.network.acceptances))
+	moved := make([]Movement, len(it.network.acceptances))
 	for i, accepted := range it.network.acceptances {
 		if accepted.at.IsZero() {
 			accepted.at = it.since
 		}
-		amount := cmp.Or(accepted.amount, firstOf(it.network.amounts), it.Amount())
-		moved[i] = movement{onNetwork, asPayment, r.railDate(it.rail(), accepted.at), it.sign() * amount}
+		amount := cmp.Or(accepted.amount, FirstOf(it.network.amounts), it.Amount())
+		moved[i] = Movement{OnNetwork, AsPayment, r.railDate(it.Rail(), accepted.at), it.sign() * amount}
 	}
 	return moved
 }

@@ -153,7 +153,7 @@ func (v *networkView) confirmed() bool { return len(v.fromEvents)+len(v.fromLook
 
 // bearsOut reports whether PayCenter itself agrees with an outcome on whether money was paid.
 func (v *networkView) bearsOut(outcome Outcome) bool {
-	agrees := func(given Outcome) bool { return given.unpaid() == outcome.unpaid() }
+	agrees := func(given Outcome) bool { return given.Unpaid() == outcome.Unpaid() }
 	return slices.ContainsFunc(v.fromEvents, agrees) || slices.ContainsFunc(v.fromLookups, agrees)
 }
 

@@ -107,7 +107,7 @@ func (r Rules) addTransferNews(news News, it *Item, arrived Arrivals) {
 	if r.learnsFrom(it, func(o Observation) bool { return o.Seq >= first && o.Kind != SentElsewhere }) {
 		news.Add(PaymentNews, it.Date)
 		for _, settled := range r.settlements(it) {
-			news.Add(PaymentNews, settled.date)
+			news.Add(PaymentNews, settled.Date)
 		}
 	}
 }

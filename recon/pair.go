@@ -12,7 +12,7 @@ type PairKey Digest
 // Pairing gives the account, amount and direction of the posting that the item is, or lacks.
 func (it *Item) Pairing() (key PairKey, ok bool) {
 	pair := func(account Account, amount Cents) (PairKey, bool) {
-		return PairKey(digestOf(account.significant(), amount.String())), account != ""
+		return PairKey(DigestOf(account.significant(), amount.String())), account != ""
 	}
 	switch {
 	case it.Kind == PostingItem:
@@ -21,7 +21,7 @@ func (it *Item) Pairing() (key PairKey, ok bool) {
 		return key, false
 	case !it.hasPosting(it.sign()):
 		return pair(it.customerAccount(), it.sign()*it.Amount())
-	case it.Status.Outcome.unpaid() && !it.hasPosting(-it.sign()):
+	case it.Status.Outcome.Unpaid() && !it.hasPosting(-it.sign()):
 		return pair(it.customerAccount(), -it.sign()*it.Amount())
 	default:
 		return key, false
@@ -73,5 +73,5 @@ func OnlyPair(some, others []*Item) (Tie, bool) {
 			}
 		}
 	}
-	return firstOf(ties), len(ties) == 1
+	return FirstOf(ties), len(ties) == 1
 }

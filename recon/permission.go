@@ -8,7 +8,7 @@ import (
 
 // Forbids says why a person may not take a decision on the item, or nothing if they may.
 func (v *Verdict) Forbids(d Decision, by Person) Refusal {
-	if refusal := cmp.Or(by.needs(Preparer), d.fault()); refusal != "" {
+	if refusal := cmp.Or(by.Needs(Preparer), d.fault()); refusal != "" {
 		return refusal
 	}
 	proposal := v.proposal()
@@ -50,7 +50,7 @@ func forbidsAnswer(kind DecisionKind, proposal *Proposal, by Person) Refusal {
 	case proposal.NeedsConfirming():
 		return "a command cannot tell who recorded this outcome: one person must confirm it here, and someone else must approve it"
 	case !proposal.By.Is(by.Name):
-		return by.needs(Approver)
+		return by.Needs(Approver)
 	case kind == Approve:
 		return "you proposed it, so someone else must approve it"
 	default:
@@ -102,5 +102,5 @@ func ForbidsOnTied(items map[ItemKey]*Item, d Decision, by Person) (payment *Ite
 	if payment == nil || d.Kind != Reopen && d.Kind != AddNote {
 		return payment, "it is not open any more"
 	}
-	return payment, cmp.Or(by.needs(Preparer), d.fault())
+	return payment, cmp.Or(by.Needs(Preparer), d.fault())
 }

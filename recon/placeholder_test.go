@@ -1,42 +1,44 @@
-package recon
+package recon_test
 
 import (
 	"testing"
 	"time"
+
+	"payrecon/recon"
 )
 
 func TestPlaceholdersAreNoIDs(t *testing.T) {
 	for _, id := range []string{"0", " 0000 ", "{00000000-0000-0000-0000-000000000000}", "N/A", "n/a", "None", "{null}", "NOTPROVIDED", "not-provided", "Not Provided", "--"} {
-		equal(t, id, RealID(id), "")
+		equal(t, id, recon.RealID(id), "")
 	}
 	for _, id := range []string{"10", "0001", "0a", "NONE1", "NULLA", "00000000-0000-0000-0000-00000000000f"} {
-		equal(t, id, RealID(id), id)
+		equal(t, id, recon.RealID(id), id)
 	}
 }
 
 func TestAnAnswerWithAPlaceholderMayHavePaidAndNamesNothing(t *testing.T) {
-	for _, answer := range []Observation{takenAs("0"), answered(409, "70080").stating(Details{TrackID: "N/A"})} {
-		history := append([]Observation{posted, answer}, thenAbsent()...)
+	for _, answer := range []recon.Observation{takenAs("0"), stating(answered(409, "70080"), recon.Details{TrackID: "N/A"})} {
+		history := append([]recon.Observation{posted, answer}, thenAbsent()...)
 		for _, it := range (given{transferNo(1, history...), transferNo(2, history...)}).items() {
-			equal(t, "submission", it.Status.Submission, Submitted)
-			equal(t, "outcome", it.Status.Outcome, Pending)
+			equal(t, "submission", it.Status.Submission, recon.Submitted)
+			equal(t, "outcome", it.Status.Outcome, recon.Pending)
 			equal(t, "track ids to look up", len(it.TrackIDs), 0)
-			equal(t, "may be resent", testRules().Forbids(Observation{Kind: Resend, At: noon.Add(time.Hour)}, it) == "", false)
+			equal(t, "may be resent", testRules().Forbids(recon.Observation{Kind: recon.Resend, At: noon.Add(time.Hour)}, it) == "", false)
 		}
 	}
 }
 
 func TestWhatALookupByAPlaceholderFoundIsNotThisPayments(t *testing.T) {
-	lookup := foundWith(Details{TrackID: "trk-9", Status: "Rejected"})
+	lookup := foundWith(recon.Details{TrackID: "trk-9", Status: "Rejected"})
 	lookup.Asked = "0"
 	it := given{transfer(posted, takenAs("0"), lookup)}.item()
-	equal(t, "outcome", it.Status.Outcome, Pending)
+	equal(t, "outcome", it.Status.Outcome, recon.Pending)
 	equal(t, "track id", it.TrackID(), "")
 }
 
 func TestAPlaceholderIsNoRefundsReceipt(t *testing.T) {
-	it := given{sentTransfer(foundWith(Details{TrackID: "trk-1", Status: "Rejected", ReversalReceiptID: "0"}))}.item()
-	equal(t, "funds", it.Status.Funds, AwaitingReturn)
+	it := given{sentTransfer(foundWith(recon.Details{TrackID: "trk-1", Status: "Rejected", ReversalReceiptID: "0"}))}.item()
+	equal(t, "funds", it.Status.Funds, recon.AwaitingReturn)
 }
 
 func TestAnEventsPlaceholdersAreMissingIDs(t *testing.T) {
@@ -47,7 +49,7 @@ func TestAnEventsPlaceholdersAreMissingIDs(t *testing.T) {
 }
 
 func TestAPostingsPlaceholdersLinkNothing(t *testing.T) {
-	p := debit(100_00).naming("0", "0000 00000000-0000-0000-0000-000000000000")
+	p := naming(debit(100_00), "0", "0000 00000000-0000-0000-0000-000000000000")
 	p.Reference = "NOTPROVIDED"
 	equal(t, "links", len(p.Links()), 0)
 }

@@ -34,13 +34,13 @@ func (p *Posting) Identity() Digest {
 	if tag != "" {
 		description = strings.TrimSpace(description + tag)
 	}
-	return digestOf(p.Date.String(), p.Account.significant(), strconv.FormatInt(int64(p.Amount), 10),
+	return DigestOf(p.Date.String(), p.Account.significant(), strconv.FormatInt(int64(p.Amount), 10),
 		string(p.ReceiptID), p.Reference, description, p.Code)
 }
 
 // IdentityByID takes PostingID at its word. Some stored postings have this identity though their id is a placeholder.
 func (p *Posting) IdentityByID() Digest {
-	return digestOf(p.Date.String(), p.Account.significant(), p.PostingID)
+	return DigestOf(p.Date.String(), p.Account.significant(), p.PostingID)
 }
 
 // HasCoreID reports whether the core gave the posting an id of its own.

@@ -1,33 +1,37 @@
-package recon
+package recon_test
 
-import "testing"
+import (
+	"testing"
+
+	"payrecon/recon"
+)
 
 func TestPostingIdentity(t *testing.T) {
-	numbered := func(id string, p Posting) Posting {
+	numbered := func(id string, p recon.Posting) recon.Posting {
 		p.PostingID = id
 		return p
 	}
 	paid := debit(100_00)
 	for _, c := range []struct {
 		name string
-		a, b Posting
+		a, b recon.Posting
 		same bool
 	}{
-		{"leading zeros aside", paid, paid.onAccount("001111"), true},
+		{"leading zeros aside", paid, onAccount(paid, "001111"), true},
 		{"another direction", paid, credit(100_00), false},
-		{"another day", paid, paid.dated(tuesday + 1), false},
-		{"another receipt", paid, paid.naming("rcpt-2", ""), false},
-		{"one id, described differently", numbered("7", paid), numbered("7", paid.naming("", "RTP")), true},
+		{"another day", paid, dated(paid, tuesday+1), false},
+		{"another receipt", paid, naming(paid, "rcpt-2", ""), false},
+		{"one id, described differently", numbered("7", paid), numbered("7", naming(paid, "", "RTP")), true},
 		{"two ids, alike otherwise", numbered("7", paid), numbered("8", paid), false},
-		{"one id on two days", numbered("7", paid), numbered("7", paid.dated(tuesday+1)), false},
-		{"one id on two accounts", numbered("7", paid), numbered("7", paid.onAccount("9")), false},
+		{"one id on two days", numbered("7", paid), numbered("7", dated(paid, tuesday+1)), false},
+		{"one id on two accounts", numbered("7", paid), numbered("7", onAccount(paid, "9")), false},
 	} {
 		equal(t, c.name, c.a.Identity() == c.b.Identity(), c.same)
 	}
 }
 
 func TestWordThatPostingsShareDoesNotLinkThem(t *testing.T) {
-	a, b := debit(1).naming("batch-7", "trk-1"), debit(2).naming("batch-7", "trk-1")
+	a, b := naming(debit(1), "batch-7", "trk-1"), naming(debit(2), "batch-7", "trk-1")
 	equal(t, "to each other", areLinked(a, b), false)
 	equal(t, "to the transfer that owns it", areLinked(a, sentTransfer()), true)
 }

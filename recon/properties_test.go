@@ -1,4 +1,4 @@
-package recon
+package recon_test
 
 import (
 	"reflect"
@@ -7,6 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 func sameInWorld[T any](t *rapid.T, what string, got, want T) {
@@ -16,8 +19,8 @@ func sameInWorld[T any](t *rapid.T, what string, got, want T) {
 	}
 }
 
-func itemsByKey(items []*Item) map[ItemKey]*Item {
-	byKey := map[ItemKey]*Item{}
+func itemsByKey(items []*recon.Item) map[recon.ItemKey]*recon.Item {
+	byKey := map[recon.ItemKey]*recon.Item{}
 	for _, it := range items {
 		byKey[it.Key] = it
 	}
@@ -38,7 +41,7 @@ func TestOrderAndRepeatsChangeNothing(t *testing.T) {
 		w := drawWorld(t)
 		again := shuffled(t, w.all)
 		for i, fact := range again {
-			if transfer, ok := fact.(Transfer); ok {
+			if transfer, ok := fact.(recon.Transfer); ok {
 				transfer.Observations = shuffled(t, transfer.Observations)
 				again[i] = transfer
 			}
@@ -51,10 +54,10 @@ func TestOrderAndRepeatsChangeNothing(t *testing.T) {
 func TestEveryFactOfOursIsInExactlyOneItem(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := drawWorld(t)
-		var ours, placed []FactID
+		var ours, placed []recon.FactID
 		for i, fact := range w.all {
-			if e, isEvent := fact.(Event); !isEvent || e.InstID == w.Rules.Reading.InstID {
-				ours = append(ours, FactID(i+1))
+			if e, isEvent := fact.(recon.Event); !isEvent || e.InstID == w.Rules.Reading.InstID {
+				ours = append(ours, recon.FactID(i+1))
 			}
 		}
 		for _, it := range w.group(w.all) {
@@ -79,15 +82,15 @@ func TestEveryFactOfOursIsInExactlyOneItem(t *testing.T) {
 func TestEveryCentIsExplainedAndListed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := drawWorld(t)
-		report := w.report(w.all)
-		for _, day := range report.Days {
+		rep := w.report(w.all)
+		for _, day := range rep.Days {
 			sameInWorld(t, "unexplained on "+day.Date.String(), day.Proof.Unexplained, 0)
 		}
-		var listed Cents
-		for _, line := range report.Listed[SectionBridge] {
+		var listed recon.Cents
+		for _, line := range rep.Listed[report.SectionBridge] {
 			listed += line.Bridge.Total()
 		}
-		sameInWorld(t, "differences listed", listed, report.Proof.NetworkNet-report.Proof.LedgerNet)
+		sameInWorld(t, "differences listed", listed, rep.Proof.NetworkNet-rep.Proof.LedgerNet)
 	})
 }
 
@@ -96,22 +99,22 @@ func TestMatchedItemDiffersByItsFeeAtMost(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := drawWorld(t)
 		// A whole world seldom matches, so this takes one payment and draws only its postings.
-		facts := given{withFee(sentTransfer(), oneOf[Cents](t, fee, 0)), oneOf(t, acceptedEvent, rejectedEvent)}
+		facts := given{withFee(sentTransfer(), oneOf[recon.Cents](t, fee, 0)), oneOf(t, acceptedEvent, rejectedEvent)}
 		for range upTo(t, 4) {
-			facts = append(facts, drawPosting(t).naming("rcpt-1", "").onAccount("1111"))
+			facts = append(facts, onAccount(naming(drawPosting(t), "rcpt-1", ""), "1111"))
 		}
 		for _, it := range slices.Concat(w.Rules.Group(facts.facts()), w.group(w.all)) {
-			if w.Verdict(it).State != Matched {
+			if w.Verdict(it).State != recon.Matched {
 				continue
 			}
-			var difference Cents
-			for _, settled := range w.Rules.settlements(it) {
-				difference += settled.amount
+			var difference recon.Cents
+			for _, settled := range w.Rules.Settlements(it) {
+				difference += settled.Amount
 			}
 			for _, p := range it.Postings {
 				difference -= p.Amount
 			}
-			feeAllowed := it.Status.Outcome == Accepted && slices.Contains(it.network.fees, fee)
+			feeAllowed := it.Status.Outcome == recon.Accepted && slices.Contains(it.StatedFees(), fee)
 			if difference != 0 && (difference != fee || !feeAllowed) {
 				t.Fatalf("%s is %s and matched, with a difference of %s", it.Key, it.Status.Outcome, difference)
 			}
@@ -123,7 +126,7 @@ func TestMatchedItemDiffersByItsFeeAtMost(t *testing.T) {
 func TestLinkedFactsCanBeGroupedApart(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := drawWorld(t)
-		var apart []*Item
+		var apart []*recon.Item
 		for _, set := range linkedSets(w.all) {
 			apart = append(apart, w.group(set)...)
 		}
@@ -150,20 +153,20 @@ func linkedSets(facts []any) (sets [][]any) {
 
 func areLinked(a, b any) bool {
 	theirs := linksOfFact(b)
-	return slices.ContainsFunc(linksOfFact(a), func(x Link) bool {
-		return slices.ContainsFunc(theirs, func(y Link) bool {
+	return slices.ContainsFunc(linksOfFact(a), func(x recon.Link) bool {
+		return slices.ContainsFunc(theirs, func(y recon.Link) bool {
 			return x.Kind == y.Kind && x.Value == y.Value && (!x.Mention || !y.Mention)
 		})
 	})
 }
 
-func linksOfFact(fact any) []Link {
+func linksOfFact(fact any) []recon.Link {
 	switch fact := fact.(type) {
-	case Transfer:
+	case recon.Transfer:
 		return fact.Links()
-	case Event:
+	case recon.Event:
 		return fact.Links()
-	case Posting:
+	case recon.Posting:
 		return fact.Links()
 	default:
 		return nil
@@ -179,7 +182,7 @@ func TestDoubtNeverReturnsToTheQueue(t *testing.T) {
 		doubt := oneOf(t, timedOut, processDied, answered(200), answered(504), answered(400, "70714"), answered(409, "70080"))
 		all = append(all, oneOf(t, posted, postedLegacy), doubt)
 		for range 8 {
-			if status := (given{transfer(all...)}).item().Status; !status.Submission.mayHaveLeft() {
+			if status := (given{transfer(all...)}).item().Status; !status.Submission.MayHaveLeft() {
 				t.Fatalf("after %d observations it is %s", len(all), status.Submission)
 			}
 			all = append(all, drawAftermath(t)...)

@@ -188,7 +188,7 @@ func (p Payment) digest() Digest {
 	for _, field := range p.content() {
 		values = append(values, field.value)
 	}
-	return digestOf(values...)
+	return DigestOf(values...)
 }
 
 // differences names the columns in which two payments disagree. Another system's record is

@@ -35,7 +35,7 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-func (p Person) needs(role Role) Refusal {
+func (p Person) Needs(role Role) Refusal {
 	switch {
 	case !p.Role.Includes(role):
 		return Refusal("this needs the " + role + " role")

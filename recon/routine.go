@@ -23,10 +23,10 @@ func (r Rules) Routine(it *Item) Routine {
 	}
 	settled, posted := r.settlements(it)[0], it.Postings[0]
 	// A judge with no clock and no ledger matches only what waits for neither.
-	if posted.Amount != it.sign()*it.Amount() || settled.amount != posted.Amount || (Judge{Rules: r}).Verdict(it).State != Matched {
+	if posted.Amount != it.sign()*it.Amount() || settled.Amount != posted.Amount || (Judge{Rules: r}).Verdict(it).State != Matched {
 		return Routine{}
 	}
-	shape := Routine{Date: it.Date, Settled: settled.date, Posted: posted.Date, Rail: it.rail(), Inbound: it.network.inbound, Events: len(it.Events)}
+	shape := Routine{Date: it.Date, Settled: settled.Date, Posted: posted.Date, Rail: it.Rail(), Inbound: it.network.inbound, Events: len(it.Events)}
 	for i, e := range it.Events {
 		day := r.DateOf(e.At)
 		if i > 0 && day != shape.EventsOn {
@@ -40,20 +40,4 @@ func (r Rules) Routine(it *Item) Routine {
 // Ordered reports whether an operator has acted on the payment, which a report must then list.
 func (it *Item) Ordered() bool {
 	return it.Transfer != nil && slices.ContainsFunc(it.Transfer.Observations, func(o Observation) bool { return o.Actor != "" })
-}
-
-// AddRoutine does what [Tally.Add] would for each of some payments of one shape, whose span lies
-// within the range. It lists none, so it is no use when the matched are to be listed.
-func (t *Tally) AddRoutine(shape Routine, payments Total) {
-	for _, counts := range [...]*Counts{&t.day(shape.Date).Counts, &t.report.Summary.Counts} {
-		counts.count(Matched, payments.Count)
-	}
-	t.report.Inputs.Events += shape.Events * payments.Count
-	net := -payments.Amount
-	if shape.Inbound {
-		net = payments.Amount
-	}
-	moved := movements{{onNetwork, asPayment, shape.Settled, net}, {onLedger, asPayment, shape.Posted, net}}
-	moved.sort()
-	t.enter(entry{moved, payments.Count, Matched, shape.Rail, shape.Inbound})
 }

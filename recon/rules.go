@@ -74,12 +74,12 @@ type Cutoffs struct {
 
 // ReadingVersion changes whenever a stored status or date may no longer hold.
 func (r Rules) ReadingVersion() string {
-	return digestOf(rulesRevision, fmt.Sprint(r.Reading), r.Zone.String(), r.Cutoffs.RTP.String(), r.Cutoffs.FedNow.String()).String()
+	return DigestOf(rulesRevision, fmt.Sprint(r.Reading), r.Zone.String(), r.Cutoffs.RTP.String(), r.Cutoffs.FedNow.String()).String()
 }
 
 // MatchVersion changes whenever a stored verdict may no longer hold.
 func (r Rules) MatchVersion() string {
-	return digestOf(r.ReadingVersion(), fmt.Sprint(r.Match)).String()
+	return DigestOf(r.ReadingVersion(), fmt.Sprint(r.Match)).String()
 }
 
 // DateOf returns the institution's calendar date at t.

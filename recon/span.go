@@ -11,9 +11,9 @@ func (r Rules) Span(it *Item) Range {
 		span = span.Including(p.Date)
 	}
 	for _, settled := range r.settlements(it) {
-		span = span.Including(settled.date)
+		span = span.Including(settled.Date)
 	}
-	if explained := r.explainedOn(it); explained != 0 {
+	if explained := r.ExplainedOn(it); explained != 0 {
 		span = span.Including(explained)
 	}
 	return span
@@ -25,8 +25,8 @@ func (r Rules) BearsOn(v *Verdict, days Range) bool {
 	return span.From <= days.To && (days.From <= span.To || v.State.Open())
 }
 
-// explainedOn is the day on which an explanation of the item was approved, or zero.
-func (r Rules) explainedOn(it *Item) Date {
+// ExplainedOn is the day on which an explanation of the item was approved, or zero.
+func (r Rules) ExplainedOn(it *Item) Date {
 	if why := it.reviewed().explanation; why != nil {
 		return r.DateOf(why.ApprovedAt)
 	}

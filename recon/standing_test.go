@@ -1,10 +1,14 @@
-package recon
+package recon_test
 
-import "testing"
+import (
+	"testing"
+
+	"payrecon/recon/report"
+)
 
 func TestAStandingInEachOfItsWordings(t *testing.T) {
 	type words struct{ Worst, Subject, Command, Advice string }
-	for standing, want := range map[Standing]words{
+	for standing, want := range map[report.Standing]words{
 		{}: {"clean", "clean", "complete, with no open exceptions", "Ready to sign: no open exceptions."},
 		{OpenExceptions: 1200, AtRisk: 5_00, InputProblems: 1, DoubtfulSetting: true}: {
 			"1,200 open exceptions", "1200 open exceptions, 1 input problem", "complete, 1200 open exceptions, 1 input problem",
@@ -24,17 +28,17 @@ func TestAStandingInEachOfItsWordings(t *testing.T) {
 		},
 	} {
 		equal(t, "words", words{standing.Worst(), standing.Subject(), standing.String(), standing.Advice()}, want)
-		equal(t, "clean", standing.Clean(), standing == Standing{})
+		equal(t, "clean", standing.Clean(), standing == report.Standing{})
 	}
 }
 
 func TestAnInputProblemIsNotCalledAStatementDifference(t *testing.T) {
-	report := Report{Complete: true, Inputs: Inputs{Problems: []string{"A file was not loaded."}}}
-	equal(t, "worst", report.Standing(SignOff{}).Worst(), "1 input problem")
+	rep := report.Report{Complete: true, Inputs: report.Inputs{Problems: []string{"A file was not loaded."}}}
+	equal(t, "worst", rep.Standing(report.SignOff{}).Worst(), "1 input problem")
 }
 
 func TestACleanReportThatIsOutOfDateIsNotClean(t *testing.T) {
-	standing := Report{Complete: true}.Standing(SignOff{OutOfDateBecause: []string{"Events have come."}})
+	standing := report.Report{Complete: true}.Standing(report.SignOff{OutOfDateBecause: []string{"Events have come."}})
 	equal(t, "clean, unsound", []bool{standing.Clean(), standing.Unsound()}, []bool{false, false})
 	equal(t, "command", standing.String(), "OUT OF DATE, was complete, with no open exceptions")
 }

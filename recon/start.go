@@ -51,5 +51,5 @@ func (j Judge) Version() string {
 	if len(early) == 0 {
 		return j.Rules.MatchVersion()
 	}
-	return digestOf(j.Rules.MatchVersion(), fmt.Sprint(early)).String()
+	return DigestOf(j.Rules.MatchVersion(), fmt.Sprint(early)).String()
 }

@@ -1,23 +1,27 @@
-package recon
+package recon_test
 
-import "testing"
+import (
+	"testing"
+
+	"payrecon/recon"
+)
 
 // The start is on the day after PAY-1 was sent.
 const onTheStart = "EventTimeDt=2026-06-03T16:00:00"
 
-func startingWednesday(firstCovered Date) Judge {
+func startingWednesday(firstCovered recon.Date) recon.Judge {
 	j := weekLater()
 	j.Rules.Match.StartDate, j.Covered = tuesday+1, coveredDays(firstCovered, tuesday+6)
 	return j
 }
 
-func nextDay(o Observation) Observation {
+func nextDay(o recon.Observation) recon.Observation {
 	o.At = o.At.AddDate(0, 0, 1)
 	return o
 }
 
 func TestAFactOnOrAfterTheStartHasAnOlderItemJudged(t *testing.T) {
-	sent, paid, late := sentTransfer(), debit(100_00), debit(100_00).dated(tuesday+1)
+	sent, paid, late := sentTransfer(), debit(100_00), dated(debit(100_00), tuesday+1)
 	again := event("DrPmt/Acpt", "X-Request-ID=req-1", "PmtHubTrakId=trk-2", onTheStart)
 	checkVerdicts(t, startingWednesday(tuesday), []verdictCase{
 		{"wrong, with nothing since", given{sent, acceptedEvent, paid, paid}, "before_start"},
@@ -26,42 +30,42 @@ func TestAFactOnOrAfterTheStartHasAnOlderItemJudged(t *testing.T) {
 		{"a rejection", given{sent, acceptedEvent, paid, event("DrPmt/Rej", onTheStart)}, "outcome_conflict"},
 		{"accepted since, and never debited", given{sent, event("DrPmt/Acpt", onTheStart)}, "missing_posting"},
 		{"sent again", given{transfer(posted, timedOut, nextDay(posted), nextDay(timedOut))}, "outcome_unknown"},
-		{"a lookup of a second payment", given{sentTransfer(nextDay(foundWith(Details{TrackID: "trk-2", Status: "Accepted"}))), acceptedEvent, paid}, "duplicate_payment"},
+		{"a lookup of a second payment", given{sentTransfer(nextDay(foundWith(recon.Details{TrackID: "trk-2", Status: "Accepted"}))), acceptedEvent, paid}, "duplicate_payment"},
 		{"a lookup that says nothing new", given{sentTransfer(nextDay(foundAs("Accepted"))), acceptedEvent, paid, paid}, "before_start"},
 		{"a lookup that finds nothing", given{transfer(posted, timedOut, nextDay(missedAfter(1)))}, "before_start"},
-		{"settled by hand", given{sentTransfer(nextDay(settledAs(Failed)))}, "settled_by_hand"},
+		{"settled by hand", given{sentTransfer(nextDay(settledAs(recon.Failed)))}, "settled_by_hand"},
 	})
 }
 
 func TestWhatWasNeverLoadedFromBeforeTheStartIsNoException(t *testing.T) {
-	j, late := startingWednesday(tuesday+1), debit(100_00).dated(tuesday+1)
+	j, late := startingWednesday(tuesday+1), dated(debit(100_00), tuesday+1)
 	sent, old := sentTransfer(), transfer(sentElsewhereAs("trk-1"))
 	cases := []verdictCase{
 		{"its one posting", given{sent, acceptedEvent, late}, "matched"},
-		{"its one posting, with no event loaded", given{old, late.naming("", "trk-1")}, "before_start"},
+		{"its one posting, with no event loaded", given{old, naming(late, "", "trk-1")}, "before_start"},
 		{"its one posting, with no request loaded", given{acceptedEvent, late}, "before_start"},
 		{"its one event", given{sent, event("DrPmt/Acpt", onTheStart)}, "before_start"},
-		{"its one refund", given{sent, rejectedEvent, credit(100_00).dated(tuesday + 1)}, "before_start"},
+		{"its one refund", given{sent, rejectedEvent, dated(credit(100_00), tuesday+1)}, "before_start"},
 		{"its first lookup", given{transfer(sentElsewhereAs("trk-1"), nextDay(foundAs("Accepted")))}, "before_start"},
 	}
 	checkVerdicts(t, j, cases)
 	for _, c := range cases {
-		report := reportOn(j, Range{tuesday + 1, tuesday + 2}, c.facts.facts())
+		report := reportOn(j, recon.Range{tuesday + 1, tuesday + 2}, c.facts.facts())
 		equal(t, c.name+" leaves the report clean", report.Clean(), true)
 	}
 	checkVerdicts(t, j, []verdictCase{
 		{"two acceptances need no ledger", given{sent, acceptedEvent, event("DrPmt/Acpt", "X-Request-ID=req-1", "PmtHubTrakId=trk-2", onTheStart), late}, "duplicate_payment"},
-		{"nor do two debits", given{old, late.naming("", "trk-1"), late.naming("", "trk-1")}, "duplicate_posting"},
+		{"nor do two debits", given{old, naming(late, "", "trk-1"), naming(late, "", "trk-1")}, "duplicate_posting"},
 		{"a refund cannot hide before its debit", given{sent, rejectedEvent, late}, "missing_reversal"},
 	})
 }
 
 func TestDaysWithNoInputAtAllAreIncomplete(t *testing.T) {
 	friday := tuesday + 3
-	weekend := Range{friday + 1, friday + 2}
+	weekend := recon.Range{friday + 1, friday + 2}
 	nothing := []string{"Nothing has been loaded for 2026-06-06 to 2026-06-07: no payment, event, posting or statement, and no ledger for the business day before, 2026-06-05."}
 	for name, c := range map[string]struct {
-		covered Days
+		covered recon.Days
 		facts   given
 		want    []string
 	}{

@@ -1,33 +1,38 @@
-package recon
+package recon_test
 
-import "testing"
+import (
+	"testing"
+
+	"payrecon/recon"
+	"payrecon/recon/report"
+)
 
 func TestAStatementDiffersAlikeWhetherItComesBeforeOrAfterTheReport(t *testing.T) {
 	byEvent, byLookup := given{sentTransfer(), acceptedEvent}, given{sentTransfer(foundAs("Accepted"))}
-	sent := func(rail Rail, count int, amount Cents) StatementLine {
-		return StatementLine{Date: tuesday, Rail: rail, Sent: Total{count, amount}}
+	sent := func(rail recon.Rail, count int, amount recon.Cents) recon.StatementLine {
+		return recon.StatementLine{Date: tuesday, Rail: rail, Sent: recon.Total{count, amount}}
 	}
 	for _, c := range []struct {
 		name      string
 		facts     given
-		statement []StatementLine
+		statement []recon.StatementLine
 		want      int
 	}{
-		{"it agrees", byEvent, []StatementLine{sent(RTP, 1, 100_00), sent(FedNow, 0, 0)}, 0},
-		{"another sum", byEvent, []StatementLine{sent(RTP, 1, 100_01)}, 1},
-		{"another count", byEvent, []StatementLine{sent(RTP, 2, 100_00)}, 1},
-		{"the other rail", byEvent, []StatementLine{sent(RTP, 0, 0), sent(FedNow, 1, 100_00)}, 2},
-		{"one more received", byEvent, []StatementLine{{tuesday, RTP, Total{1, 100_00}, Total{1, 5}}}, 1},
-		{"no known rail, and one rail unstated", byLookup, []StatementLine{sent(RTP, 0, 0)}, 0},
-		{"no known rail, and neither rail has it", byLookup, []StatementLine{sent(RTP, 0, 0), sent(FedNow, 0, 0)}, 1},
+		{"it agrees", byEvent, []recon.StatementLine{sent(recon.RTP, 1, 100_00), sent(recon.FedNow, 0, 0)}, 0},
+		{"another sum", byEvent, []recon.StatementLine{sent(recon.RTP, 1, 100_01)}, 1},
+		{"another count", byEvent, []recon.StatementLine{sent(recon.RTP, 2, 100_00)}, 1},
+		{"the other rail", byEvent, []recon.StatementLine{sent(recon.RTP, 0, 0), sent(recon.FedNow, 1, 100_00)}, 2},
+		{"one more received", byEvent, []recon.StatementLine{{tuesday, recon.RTP, recon.Total{1, 100_00}, recon.Total{1, 5}}}, 1},
+		{"no known rail, and one rail unstated", byLookup, []recon.StatementLine{sent(recon.RTP, 0, 0)}, 0},
+		{"no known rail, and neither rail has it", byLookup, []recon.StatementLine{sent(recon.RTP, 0, 0), sent(recon.FedNow, 0, 0)}, 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			reportWith := func(statement []StatementLine) Report {
+			reportWith := func(statement []recon.StatementLine) report.Report {
 				j := weekLater()
-				tally := j.NewTally(Range{tuesday, tuesday}, ReportOptions{}, func(Section, Line) {})
+				tally := report.NewTally(j, recon.Range{tuesday, tuesday}, recon.ReportOptions{}, func(report.Section, recon.Line) {})
 				tally.Add(new(j.Verdict(c.facts.item())))
 				tally.Compare(statement)
-				return tally.Finish(nil, Inputs{})
+				return tally.Finish(nil, report.Inputs{})
 			}
 			shown := reportWith(c.statement)
 			equal(t, "before", shown.StatementDifferences(), c.want)

@@ -35,8 +35,8 @@ const (
 	Conflict  Outcome = "conflict"
 )
 
-// unpaid reports whether the payment ended without reaching the creditor.
-func (o Outcome) unpaid() bool { return o == Rejected || o == Failed }
+// Unpaid reports whether the payment ended without reaching the creditor.
+func (o Outcome) Unpaid() bool { return o == Rejected || o == Failed }
 
 // Funds says where the debtor's money is.
 type Funds string
@@ -62,8 +62,8 @@ type Status struct {
 	SentAt   time.Time
 	// DueSince starts the time that a queued transfer may wait, and SendAfter ends its backoff.
 	DueSince, SendAfter time.Time
-	// hold is the limit that holds the transfer, and Waived those that a person has lifted.
-	hold   HoldReason
+	// Hold is the limit that holds the transfer, and Waived those that a person has lifted.
+	Hold   HoldReason
 	Waived []HoldReason
 	// Historical is set once a history file has named the transfer. It is never sent after that.
 	Historical bool
@@ -93,13 +93,13 @@ func (r Rules) fold(it *Item) {
 	}
 	switch {
 	case it.network.reached:
-		s.Submission, s.Reason, s.hold, s.Absent, s.unchecked = Submitted, "", "", false, false
+		s.Submission, s.Reason, s.Hold, s.Absent, s.unchecked = Submitted, "", "", false, false
 	case it.sharesID != "" && !s.Submission.mayHaveLeft():
 		// The other transfer's send may have been this very payment.
-		s.Submission, s.Reason, s.hold = Unknown, "", ""
+		s.Submission, s.Reason, s.Hold = Unknown, "", ""
 	case it.NamedByUnusableEvent() && !s.Submission.mayHaveLeft() && s.Reason != namedByEvent:
 		// The reason is all that warns an upstream system against requesting it again.
-		s.Reason = phraseWith("; ", s.Reason, namedByEvent)
+		s.Reason = PhraseWith("; ", s.Reason, namedByEvent)
 	}
 	s.Outcome = outcomeOf(s.Submission, &it.network)
 	if s.conflicts = it.conflicts(madeByUs); len(s.conflicts) > 0 {
@@ -171,7 +171,7 @@ func (it *Item) funds() Funds {
 	switch {
 	case unpaid && (v.reversed || it.hasPosting(-it.sign())):
 		return Returned
-	case it.Status.Outcome.unpaid():
+	case it.Status.Outcome.Unpaid():
 		return AwaitingReturn
 	case v.reached || it.Status.Outcome == Accepted:
 		return Debited

@@ -1,18 +1,20 @@
-package recon
+package recon_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"payrecon/recon"
 )
 
 func TestStatus(t *testing.T) {
-	lookup := func(d Details) Observation {
+	lookup := func(d recon.Details) recon.Observation {
 		d.TrackID, d.Status = "trk-1", "Accepted"
 		return foundWith(d)
 	}
-	duplicate := answered(409, "70080").stating(Details{TrackID: "trk-1", Status: "Accepted"})
-	refunded := foundWith(Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"})
+	duplicate := stating(answered(409, "70080"), recon.Details{TrackID: "trk-1", Status: "Accepted"})
+	refunded := foundWith(recon.Details{Status: "Rejected", ReversalReceiptID: "rcpt-2"})
 	for _, c := range []struct {
 		name  string
 		facts given
@@ -40,16 +42,16 @@ func TestStatus(t *testing.T) {
 
 		{"accepted and rejected", given{sentTransfer(), acceptedEvent, rejectedEvent}, "submitted conflict debited"},
 		{"accepted and failed", given{sentTransfer(foundAs("Failed")), acceptedEvent}, "submitted conflict debited"},
-		{"a person contradicted", given{sentTransfer(settledAs(Rejected)), acceptedEvent}, "submitted conflict debited"},
+		{"a person contradicted", given{sentTransfer(settledAs(recon.Rejected)), acceptedEvent}, "submitted conflict debited"},
 		{"two rails", given{sentTransfer(), acceptedEvent, event("DrPmt/Acpt", "PmtRailType=FedNow")}, "submitted conflict debited"},
 		{"TCH is RTP", given{sentTransfer(), acceptedEvent, event("DrPmt/Acpt", "PmtRailType=TCH")}, "submitted accepted debited"},
 
-		{"asked first, and found the same", given{transfer(lookup(Details{Amount: 100_00, DebtorAccount: "001111"}))}, "submitted accepted debited"},
-		{"asked first, and found another amount", given{transfer(lookup(Details{Amount: 99_00}))}, "submitted conflict debited"},
-		{"asked first, and found another debtor", given{transfer(lookup(Details{DebtorAccount: "9"}))}, "submitted conflict debited"},
-		{"asked first, and found another creditor", given{transfer(lookup(Details{CreditorAccount: "9"}))}, "submitted conflict debited"},
-		{"a duplicate of another amount", given{transfer(posted, duplicate, lookup(Details{Amount: 99_00}))}, "submitted conflict debited"},
-		{"our own send with another amount", given{sentTransfer(lookup(Details{Amount: 99_00}))}, "submitted accepted debited"},
+		{"asked first, and found the same", given{transfer(lookup(recon.Details{Amount: 100_00, DebtorAccount: "001111"}))}, "submitted accepted debited"},
+		{"asked first, and found another amount", given{transfer(lookup(recon.Details{Amount: 99_00}))}, "submitted conflict debited"},
+		{"asked first, and found another debtor", given{transfer(lookup(recon.Details{DebtorAccount: "9"}))}, "submitted conflict debited"},
+		{"asked first, and found another creditor", given{transfer(lookup(recon.Details{CreditorAccount: "9"}))}, "submitted conflict debited"},
+		{"a duplicate of another amount", given{transfer(posted, duplicate, lookup(recon.Details{Amount: 99_00}))}, "submitted conflict debited"},
+		{"our own send with another amount", given{sentTransfer(lookup(recon.Details{Amount: 99_00}))}, "submitted accepted debited"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := c.facts.item().Status
@@ -59,13 +61,13 @@ func TestStatus(t *testing.T) {
 }
 
 func TestTransfersThatShareAnIDAreBothInConflict(t *testing.T) {
-	sentUnderFirstID := Observation{Kind: SentElsewhere, At: noon, RequestID: "req-1"}
+	sentUnderFirstID := recon.Observation{Kind: recon.SentElsewhere, At: noon, RequestID: "req-1"}
 	for name, facts := range map[string]given{
 		"track id":                       {sentTransfer(), transferNo(2, posted, takenAs("trk-1"))},
 		"request id of one not yet sent": {transfer(), transferNo(2, sentUnderFirstID)},
 	} {
 		for _, it := range facts.items() {
-			if it.Status.Outcome != Conflict || !it.Status.Submission.mayHaveLeft() {
+			if it.Status.Outcome != recon.Conflict || !it.Status.Submission.MayHaveLeft() {
 				t.Errorf("sharing a %s, %s is %s and %s", name, it.BusinessID(), it.Status.Submission, it.Status.Outcome)
 			}
 		}
@@ -74,7 +76,7 @@ func TestTransfersThatShareAnIDAreBothInConflict(t *testing.T) {
 
 func TestAnUnsentPaymentsReasonWarnsOfAnUnusableEvent(t *testing.T) {
 	held := event("DrPmt/Acpt", "EventUniqueId=", "X-Request-ID=req-1")
-	for name, unsent := range map[string]Transfer{
+	for name, unsent := range map[string]recon.Transfer{
 		"queued":            transfer(),
 		"held by a limit":   transfer(heldLate),
 		"held by the event": transfer(given{transfer(), held}.item().HoldForEvent(noon)...),
@@ -82,8 +84,8 @@ func TestAnUnsentPaymentsReasonWarnsOfAnUnusableEvent(t *testing.T) {
 		"cancelled":         transfer(cancelOrder),
 	} {
 		it := given{unsent, held}.item()
-		equal(t, name+": warnings", strings.Count(it.Status.Reason, namedByEvent), 1)
+		equal(t, name+": warnings", strings.Count(it.Status.Reason, recon.NamedByEvent), 1)
 		equal(t, name+": keeps its own reason", strings.HasPrefix(it.Status.Reason, given{unsent}.item().Status.Reason), true)
-		equal(t, name+": settle warns too", strings.HasPrefix(testRules().Forbids(settledAs(Accepted), it), namedByEvent), true)
+		equal(t, name+": settle warns too", strings.HasPrefix(testRules().Forbids(settledAs(recon.Accepted), it), recon.NamedByEvent), true)
 	}
 }

@@ -1,4 +1,4 @@
-package recon
+package recon_test
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"payrecon/recon"
 )
 
 // Databases hold these values, and PayCenter holds the request ids. One that changes voids an
@@ -35,7 +37,7 @@ func (s storedForms) addFindings() {
 		"held event":            {event("DrPmt/Rej", "EventUniqueId=")},
 		"accepted and rejected": {sent, acceptedEvent, rejectedEvent, paid},
 		"paid twice":            {sent, acceptedEvent, secondPayment, paid, paid},
-		"settled by hand":       {sentTransfer(settledAs(Accepted)), paid.naming("", "trk-1")},
+		"settled by hand":       {sentTransfer(settledAs(recon.Accepted)), naming(paid, "", "trk-1")},
 		"two unknown codes":     {sent, acceptedEvent, event("DrPmt/Hold"), event("DrPmt/Rvsl"), paid},
 		"pending":               {sent},
 		"in doubt":              {transfer(posted, timedOut)},
@@ -43,26 +45,26 @@ func (s storedForms) addFindings() {
 		"nobody asked for it":   {acceptedEvent},
 		"reversed":              {sent, acceptedEvent, paid, credit(100_00)},
 		"three amounts":         {sent, event("DrPmt/Acpt", "XferAmt=99.99"), event("DrPmt/Acpt", "XferAmt=1234.50"), paid},
-		"two other accounts":    {sent, event("DrPmt/Acpt", "CrAcctId=9"), paid.onAccount("7")},
+		"two other accounts":    {sent, event("DrPmt/Acpt", "CrAcctId=9"), onAccount(paid, "7")},
 		"not refunded":          {sent, rejectedEvent, paid},
 		"not debited":           {sent, acceptedEvent},
 		"inbound not credited":  {inboundEvent},
-		"only a lookup knows":   {sentTransfer(foundAs("Accepted")), paid.naming("", "trk-1")},
+		"only a lookup knows":   {sentTransfer(foundAs("Accepted")), naming(paid, "", "trk-1")},
 		"stray posting":         {debit(1_234_567_89)},
 		"refused":               {transfer(posted, answered(422, "70008"))},
 		"held":                  {transfer(heldLate)},
-		"held again":            {transfer(heldLate, releaseOrder, Observation{Kind: PutOnHold, At: noon.Add(2 * time.Hour), Hold: holdLate})},
-		"not admitted":          {Rejection{Origin: "7", StagedAt: noon, Amount: 5_00}},
-		"everything at once":    {sentTransfer(settledAs(Failed)), acceptedEvent, secondPayment, event("DrPmt/Hold"), paid, debit(1).onAccount("9")},
+		"held again":            {transfer(heldLate, releaseOrder, recon.Observation{Kind: recon.PutOnHold, At: noon.Add(2 * time.Hour), Hold: recon.HoldLate})},
+		"not admitted":          {recon.Rejection{Origin: "7", StagedAt: noon, Amount: 5_00}},
+		"everything at once":    {sentTransfer(settledAs(recon.Failed)), acceptedEvent, secondPayment, event("DrPmt/Hold"), paid, onAccount(debit(1), "9")},
 	} {
 		s.addFinding(name, facts.facts())
 	}
 }
 
 // addFinding follows the first exception among the facts from open, through proposed, to explained.
-func (s storedForms) addFinding(name string, facts Facts) {
+func (s storedForms) addFinding(name string, facts recon.Facts) {
 	j := weekLater()
-	finding := func() Verdict {
+	finding := func() recon.Verdict {
 		for _, it := range j.Rules.Group(facts) {
 			if v := j.Verdict(it); v.Type != "" {
 				return v
@@ -73,9 +75,9 @@ func (s storedForms) addFinding(name string, facts Facts) {
 	open := finding()
 	s["finding, "+name] = fmt.Sprint(open.Key, " ", open.Type, " ", open.Fingerprint())
 	bases := []string{open.Basis()}
-	for i, kind := range []DecisionKind{Explain, Approve} {
-		facts.Decisions = append(facts.Decisions, Decision{
-			ID: FactID(i + 1), Item: open.Key, Kind: kind, At: noon, Actor: Actor(kind), Fingerprint: open.Fingerprint(),
+	for i, kind := range []recon.DecisionKind{recon.Explain, recon.Approve} {
+		facts.Decisions = append(facts.Decisions, recon.Decision{
+			ID: recon.FactID(i + 1), Item: open.Key, Kind: kind, At: noon, Actor: recon.Actor(kind), Fingerprint: open.Fingerprint(),
 		})
 		decided := finding()
 		bases = append(bases, decided.Basis())
@@ -84,18 +86,18 @@ func (s storedForms) addFinding(name string, facts Facts) {
 }
 
 func (s storedForms) addRequests() {
-	for _, bank := range []Institution{{"123456780", "sandbox"}, {"123456780", "Sandbox"}, {"011000015", "production"}} {
-		for _, id := range []BusinessID{"INV-1", "inv-1", "INV\u200b-1", "INV\u00a01", "6.93217E+12", "Zahlung-ü"} {
+	for _, bank := range []recon.Institution{{"123456780", "sandbox"}, {"123456780", "Sandbox"}, {"011000015", "production"}} {
+		for _, id := range []recon.BusinessID{"INV-1", "inv-1", "INV\u200b-1", "INV\u00a01", "6.93217E+12", "Zahlung-ü"} {
 			s[fmt.Sprintf("request id, %s %s %+q", bank.RoutingNumber, bank.Environment, id)] = string(bank.RequestID(id))
 		}
 	}
 	full := testPayment()
 	full.Amount, full.Fee, full.Notes, full.DebtorAccount = 1_234_567_89, 50, "Invoice 7, ü", "001111"
-	s["request, plain"], s["request, with a fee and notes"] = testPayment().digest().String(), full.digest().String()
+	s["request, plain"], s["request, with a fee and notes"] = testPayment().ContentDigest().String(), full.ContentDigest().String()
 }
 
 func (s storedForms) addEvents() {
-	for name, e := range map[string]Event{
+	for name, e := range map[string]recon.Event{
 		"accepted":             acceptedEvent,
 		"inbound":              inboundEvent,
 		"with GUIDs":           event("DrPmt/Acpt", "EventUniqueId={6F1D5C0E-8A4B-4E57-9C63-2B7F0D9A41E8}", "X-Request-ID={0F1D5C0E-8A4B-4E57-9C63-2B7F0D9A41E8}"),
@@ -112,11 +114,11 @@ func (s storedForms) addEvents() {
 func (s storedForms) addPostings() {
 	numbered := debit(100_00)
 	numbered.PostingID = "77"
-	for name, p := range map[string]Posting{
+	for name, p := range map[string]recon.Posting{
 		"plain":                      debit(100_00),
 		"with every field":           {Date: tuesday, Account: "001111", Amount: 1_234_567_89, ReceiptID: "R-1", Reference: "ref 1", Description: "RTP ü", Code: "0183"},
 		"with the core's id":         numbered,
-		"with a placeholder receipt": debit(100_00).naming("0", "trk-1"),
+		"with a placeholder receipt": naming(debit(100_00), "0", "trk-1"),
 	} {
 		s["posting, "+name] = string(given{p}.facts().Postings[0].Key())
 	}

@@ -1,4 +1,4 @@
-package recon
+package recon_test
 
 import (
 	"encoding/json"
@@ -9,6 +9,10 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"payrecon/recon"
+	"payrecon/recon/notice"
+	"payrecon/recon/report"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden JSON in testdata")
@@ -16,8 +20,8 @@ var update = flag.Bool("update", false, "rewrite the golden JSON in testdata")
 // A version's lines and body are stored as JSON, and its digest covers their bytes. A key that is
 // renamed or retyped would be lost from every issued report, so the golden files only ever gain keys.
 func TestStoredJSONNeverChanges(t *testing.T) {
-	pinJSON[Line](t, "testdata/stored_line.json")
-	pinJSON[Report](t, "testdata/stored_report.json")
+	pinJSON[recon.Line](t, "testdata/stored_line.json")
+	pinJSON[report.Report](t, "testdata/stored_report.json")
 }
 
 // pinJSON pins a T with every field set, and one with none, and reads both back.
@@ -78,12 +82,12 @@ func fill(v reflect.Value, key string) {
 // The outbox holds these, and a receiver drops a repeat by its id.
 func TestNoticesNeverChange(t *testing.T) {
 	bank := testRules().Institution
-	notices, _ := bank.TransferNotices(given{sentTransfer(), rejectedEvent, debit(100_00), credit(100_00)}.item(), nil)
-	held, _ := bank.TransferNotices(given{transfer(heldLate)}.item(), nil)
+	notices, _ := notice.OfTransfer(bank, given{sentTransfer(), rejectedEvent, debit(100_00), credit(100_00)}.item(), nil)
+	held, _ := notice.OfTransfer(bank, given{transfer(heldLate)}.item(), nil)
 	notices = append(append(notices, held...),
-		bank.RejectionNotice(&Rejection{Origin: "7", BusinessID: "PAY-7", StagedAt: noon, Amount: 5_00, Reason: "why"}),
-		bank.StageNotice(StageFailed, "pull", "run-1", noon), bank.PauseNotice("why", noon),
-		reportOn(weekLater(), Range{tuesday, tuesday}, given{debit(1)}.facts()).Notice(true))
+		notice.OfRejection(bank, &recon.Rejection{Origin: "7", BusinessID: "PAY-7", StagedAt: noon, Amount: 5_00, Reason: "why"}),
+		notice.OfStage(bank, notice.StageFailed, "pull", "run-1", noon), notice.OfPause(bank, "why", noon),
+		notice.OfReport(reportOn(weekLater(), recon.Range{tuesday, tuesday}, given{debit(1)}.facts()).Report, true))
 	var got strings.Builder
 	for _, n := range notices {
 		fmt.Fprintf(&got, "%s %s %q %s %s\n", n.ID, n.Type, n.Subject, n.At.UTC().Format(time.RFC3339), n.Data)

@@ -44,7 +44,7 @@ func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 	for i := range t.Observations {
 		f.apply(&t.Observations[i])
 	}
-	f.Attempts, f.SendAfter = len(f.attempts), latest(f.SendAfter, f.DueSince)
+	f.Attempts, f.SendAfter = len(f.attempts), Latest(f.SendAfter, f.DueSince)
 	f.SentAt, f.refusedForGood = f.firstSend(), slices.ContainsFunc(f.attempts, attempt.refusedForGood)
 
 	madeByUs = !f.sentElsewhere.IsZero() || slices.ContainsFunc(f.attempts, func(a attempt) bool {
@@ -53,9 +53,9 @@ func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 	// One doubtful attempt outweighs whatever came after it.
 	switch {
 	case slices.ContainsFunc(f.attempts, func(a attempt) bool { return a.inFlight }):
-		f.Submission, f.Reason, f.hold = Sending, "", ""
+		f.Submission, f.Reason, f.Hold = Sending, "", ""
 	case f.settled || !f.sentElsewhere.IsZero() || slices.ContainsFunc(f.attempts, attempt.mayHavePaid):
-		f.Submission, f.Reason, f.hold = Unknown, "", ""
+		f.Submission, f.Reason, f.Hold = Unknown, "", ""
 	}
 	f.unchecked = f.unchecked && (f.Submission == Held || f.Submission == Cancelled)
 	f.Absent = f.Absent && f.Submission == Unknown
@@ -90,9 +90,9 @@ func (f *submissionFold) apply(o *Observation) {
 	case Release:
 		f.confirmRefusals()
 		if !f.Historical && !slices.ContainsFunc(f.attempts, attempt.refusedForGood) {
-			f.Waived, f.released, f.toldApart = appendNew(f.Waived, f.hold), true, f.hold == holdAsLookAlike
-			f.Submission, f.Reason, f.hold = Queued, "", ""
-			f.DueSince, f.SendAfter = latest(f.DueSince, o.At), time.Time{}
+			f.Waived, f.released, f.toldApart = appendNew(f.Waived, f.Hold), true, f.Hold == holdAsLookAlike
+			f.Submission, f.Reason, f.Hold = Queued, "", ""
+			f.DueSince, f.SendAfter = Latest(f.DueSince, o.At), time.Time{}
 		}
 	case Settle:
 		f.settled = true
@@ -123,7 +123,7 @@ func (f *submissionFold) answer(a *attempt, o Observation) {
 // stop takes the transfer out of the queue, unless a person has already cancelled it.
 func (f *submissionFold) stop(submission Submission, hold HoldReason, reason string) {
 	if f.Submission != Cancelled {
-		f.Submission, f.hold, f.Reason = submission, hold, reason
+		f.Submission, f.Hold, f.Reason = submission, hold, reason
 		f.unchecked = submission != Refused
 	}
 }

@@ -1,8 +1,10 @@
-package recon
+package recon_test
 
 import (
 	"testing"
 	"time"
+
+	"payrecon/recon"
 )
 
 func TestSubmission(t *testing.T) {
@@ -10,39 +12,39 @@ func TestSubmission(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		history history
-		want    Submission
+		want    recon.Submission
 	}{
-		{"new", nil, Queued},
-		{"not found when asked first", history{missedAfter(0)}, Queued},
-		{"found when asked first", history{foundAs("Pending")}, Submitted},
-		{"in flight", history{posted}, Sending},
-		{"left by a dead process", history{posted, processDied}, Unknown},
-		{"held", history{heldLate}, Held},
-		{"cancelled", history{cancelOrder}, Cancelled},
-		{"a hold does not undo a cancellation", history{cancelOrder, heldLate}, Cancelled},
-		{"found after it was cancelled", history{cancelOrder, foundAs("Pending")}, Submitted},
-		{"released from a hold", history{heldLate, releaseOrder}, Queued},
-		{"released from a refusal", history{posted, refusal, releaseOrder}, Queued},
-		{"released from a confirmed refusal", append(thenAbsent(posted, unlisted), releaseOrder), Queued},
+		{"new", nil, recon.Queued},
+		{"not found when asked first", history{missedAfter(0)}, recon.Queued},
+		{"found when asked first", history{foundAs("Pending")}, recon.Submitted},
+		{"in flight", history{posted}, recon.Sending},
+		{"left by a dead process", history{posted, processDied}, recon.Unknown},
+		{"held", history{heldLate}, recon.Held},
+		{"cancelled", history{cancelOrder}, recon.Cancelled},
+		{"a hold does not undo a cancellation", history{cancelOrder, heldLate}, recon.Cancelled},
+		{"found after it was cancelled", history{cancelOrder, foundAs("Pending")}, recon.Submitted},
+		{"released from a hold", history{heldLate, releaseOrder}, recon.Queued},
+		{"released from a refusal", history{posted, refusal, releaseOrder}, recon.Queued},
+		{"released from a confirmed refusal", append(thenAbsent(posted, unlisted), releaseOrder), recon.Queued},
 
-		{"absence alone does not queue it", thenAbsent(posted, timedOut), Unknown},
-		{"a later refusal leaves the doubt", history{posted, timedOut, posted, refusal}, Unknown},
-		{"a later 429 leaves the doubt", history{posted, timedOut, posted, answered(429)}, Unknown},
-		{"a later confirmed refusal leaves the doubt", thenAbsent(posted, timedOut, posted, unlisted), Unknown},
-		{"a late answer leaves the doubt", history{posted, processDied, answered(429)}, Unknown},
-		{"a late track id ends the doubt", history{posted, processDied, takenAs("trk-1")}, Submitted},
-		{"doubt cannot be released", history{posted, timedOut, releaseOrder}, Unknown},
-		{"doubt cannot be cancelled", history{posted, timedOut, cancelOrder}, Unknown},
-		{"an unconfirmed refusal cannot be released", history{posted, unlisted, releaseOrder}, Unknown},
-		{"a legacy refusal cannot be released", history{postedLegacy, answered(422, "12"), releaseOrder}, Refused},
-		{"settled as accepted", append(thenAbsent(posted, unlisted, settledAs(Accepted)), releaseOrder), Submitted},
-		{"settled as failed", append(thenAbsent(posted, unlisted, settledAs(Failed)), releaseOrder), Unknown},
+		{"absence alone does not queue it", thenAbsent(posted, timedOut), recon.Unknown},
+		{"a later refusal leaves the doubt", history{posted, timedOut, posted, refusal}, recon.Unknown},
+		{"a later 429 leaves the doubt", history{posted, timedOut, posted, answered(429)}, recon.Unknown},
+		{"a later confirmed refusal leaves the doubt", thenAbsent(posted, timedOut, posted, unlisted), recon.Unknown},
+		{"a late answer leaves the doubt", history{posted, processDied, answered(429)}, recon.Unknown},
+		{"a late track id ends the doubt", history{posted, processDied, takenAs("trk-1")}, recon.Submitted},
+		{"doubt cannot be released", history{posted, timedOut, releaseOrder}, recon.Unknown},
+		{"doubt cannot be cancelled", history{posted, timedOut, cancelOrder}, recon.Unknown},
+		{"an unconfirmed refusal cannot be released", history{posted, unlisted, releaseOrder}, recon.Unknown},
+		{"a legacy refusal cannot be released", history{postedLegacy, answered(422, "12"), releaseOrder}, recon.Refused},
+		{"settled as accepted", append(thenAbsent(posted, unlisted, settledAs(recon.Accepted)), releaseOrder), recon.Submitted},
+		{"settled as failed", append(thenAbsent(posted, unlisted, settledAs(recon.Failed)), releaseOrder), recon.Unknown},
 
-		{"history with a track id", history{sentElsewhereAs("trk-1")}, Submitted},
-		{"history with only a request id", history{sentElsewhereAs("")}, Unknown},
-		{"named by a refused history file", history{barredByFile}, Held},
-		{"that bar cannot be released", history{barredByFile, releaseOrder}, Held},
-		{"nor can it by way of a cancellation", history{barredByFile, cancelOrder, releaseOrder}, Cancelled},
+		{"history with a track id", history{sentElsewhereAs("trk-1")}, recon.Submitted},
+		{"history with only a request id", history{sentElsewhereAs("")}, recon.Unknown},
+		{"named by a refused history file", history{barredByFile}, recon.Held},
+		{"that bar cannot be released", history{barredByFile, releaseOrder}, recon.Held},
+		{"nor can it by way of a cancellation", history{barredByFile, cancelOrder, releaseOrder}, recon.Cancelled},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			equal(t, "submission", given{transfer(c.history...)}.item().Status.Submission, c.want)
@@ -62,7 +64,7 @@ func TestAbsence(t *testing.T) {
 		{"two, however far apart", history{missedAfter(1), missedAfter(day)}, false},
 		{"the third after 30 days", history{missedAfter(1), missedAfter(2), missedAfter(30*day + 1)}, false},
 		{"then found", append(thenAbsent(), foundAs("Pending")), false},
-		{"then settled as accepted", append(thenAbsent(), settledAs(Accepted)), false},
+		{"then settled as accepted", append(thenAbsent(), settledAs(recon.Accepted)), false},
 		{"then sent again", append(thenAbsent(), posted, timedOut, missedAfter(60)), false},
 		{"then claimed by another system", append(thenAbsent(), sentElsewhereAs("")), false},
 	} {
@@ -80,7 +82,7 @@ func TestLongerNotFoundAfterDoesNotUndoARelease(t *testing.T) {
 	rules := testRules()
 	rules.Reading.NotFoundAfter = time.Hour
 	released := transfer(append(thenAbsent(posted, answered(422, "79999")), releaseOrder)...)
-	equal(t, "submission", rules.Group(given{released}.facts())[0].Status.Submission, Queued)
+	equal(t, "submission", rules.Group(given{released}.facts())[0].Status.Submission, recon.Queued)
 }
 
 func TestWhenATransferMayGo(t *testing.T) {
@@ -94,7 +96,7 @@ func TestWhenATransferMayGo(t *testing.T) {
 	equal(t, "backoff", status.SendAfter, throttled.RetryAt)
 	equal(t, "due since, during backoff", status.DueSince, transfer().StagedAt)
 
-	status = given{transfer(Observation{Kind: PutOnHold, Hold: holdOverAmount}, releaseOrder)}.item().Status
+	status = given{transfer(recon.Observation{Kind: recon.PutOnHold, Hold: recon.HoldOverAmount}, releaseOrder)}.item().Status
 	equal(t, "due since, after a release", status.DueSince, releaseOrder.At)
-	equal(t, "waived", status.Waived, []HoldReason{holdOverAmount})
+	equal(t, "waived", status.Waived, []recon.HoldReason{recon.HoldOverAmount})
 }

@@ -37,11 +37,11 @@ func (r Rules) Timeline(it *Item) []Moment {
 	}
 	// Why one is held stays out: that quotes its values, which could be an account number.
 	for _, e := range it.unusableEvents {
-		add(e.At, "event", "", phrase(e.story(), "which cannot be used"))
+		add(e.At, "event", "", Phrase(e.story(), "which cannot be used"))
 	}
 	for _, p := range it.Postings {
 		add((p.Date + 1).Start(r.Zone).Add(-time.Second), "posting", "",
-			phrase(fmt.Sprintf("%s of %s on %s", sideOf(p.Amount), p.Amount.Abs().Dollars(), p.Account), labelled("tied by", p.Rule)))
+			Phrase(fmt.Sprintf("%s of %s on %s", sideOf(p.Amount), p.Amount.Abs().Dollars(), p.Account), labelled("tied by", p.Rule)))
 	}
 	slices.SortStableFunc(moments, func(a, b Moment) int { return a.At.Compare(b.At) })
 	return moments
@@ -56,7 +56,7 @@ func (r Rules) History(key ItemKey, decisions []Decision) []Moment {
 		}
 		text := d.Story()
 		if d.Item != key {
-			text = phraseWith(": ", "posting "+string(r.Institution.ExceptionID(d.Item)), d.Note)
+			text = PhraseWith(": ", "posting "+string(r.Institution.ExceptionID(d.Item)), d.Note)
 		}
 		if d.Item == key || tiedHere[d.Item] {
 			moments = append(moments, Moment{At: d.At.In(r.Zone), Kind: string(d.Kind), Text: text, Actor: d.Actor})
@@ -66,27 +66,27 @@ func (r Rules) History(key ItemKey, decisions []Decision) []Moment {
 }
 
 func (e ReadEvent) story() string {
-	return phrase(e.Code(), string(e.onRail), dollarsIfStated(e.amount), labelled("track id", e.TrackID), labelled("receipt", e.ReceiptID))
+	return Phrase(e.Code(), string(e.onRail), dollarsIfStated(e.amount), labelled("track id", e.TrackID), labelled("receipt", e.ReceiptID))
 }
 
 func (o Observation) story() string {
-	details := phrase(o.Status, labelled("track id", o.TrackID), labelled("receipt", o.ReceiptID), labelled("reversal receipt", o.ReversalReceiptID))
+	details := Phrase(o.Status, labelled("track id", o.TrackID), labelled("receipt", o.ReceiptID), labelled("reversal receipt", o.ReversalReceiptID))
 	switch o.Kind {
 	case Attempted:
 		return fmt.Sprintf("POST number %d", o.Attempt)
 	case Answered:
 		if strings.Contains(o.Note, o.InWords()) {
-			return phrase(o.Note, details)
+			return Phrase(o.Note, details)
 		}
-		return phrase(o.InWords(), details, o.Note)
+		return Phrase(o.InWords(), details, o.Note)
 	case Abandoned:
 		return fmt.Sprintf("the process ended before POST number %d was answered", o.Attempt)
 	case Found:
-		return phrase("PayCenter has it", details)
+		return Phrase("PayCenter has it", details)
 	case NotFound:
 		return "PayCenter does not find it by " + cmp.Or(labelled("track id", o.Asked), "its request id")
 	case SentElsewhere:
-		return phrase("sent by another system", labelled("request id", o.RequestID), details)
+		return Phrase("sent by another system", labelled("request id", o.RequestID), details)
 	case Settle:
 		return fmt.Sprintf("recorded as %s: %s", o.Outcome, o.Note)
 	default:

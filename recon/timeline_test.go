@@ -1,9 +1,11 @@
-package recon
+package recon_test
 
 import (
 	"strings"
 	"testing"
 	"time"
+
+	"payrecon/recon"
 )
 
 func told(facts given) (lines []string) {
@@ -14,8 +16,8 @@ func told(facts given) (lines []string) {
 }
 
 func TestATimelineTellsTheStoryInOrderWithAccountsMasked(t *testing.T) {
-	settled := Observation{Kind: Settle, At: noon.Add(24 * time.Hour), Outcome: Accepted, Actor: "preparer", Note: "confirmed by phone"}
-	lookup := foundWith(Details{TrackID: "trk-1", Status: "Accepted", ReceiptID: "rcpt-1", DebtorAccount: "1111"})
+	settled := recon.Observation{Kind: recon.Settle, At: noon.Add(24 * time.Hour), Outcome: recon.Accepted, Actor: "preparer", Note: "confirmed by phone"}
+	lookup := foundWith(recon.Details{TrackID: "trk-1", Status: "Accepted", ReceiptID: "rcpt-1", DebtorAccount: "1111"})
 	lookup.At = noon.Add(time.Hour).UTC()
 	equal(t, "timeline", told(given{debit(100_00), acceptedEvent, transfer(posted, answered(429), posted, processDied, missedAfter(1), lookup, settled)}), []string{
 		"06-02 11:59:00 staged: $100.00 from ****111 to Sample LLC, ****222",

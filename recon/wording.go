@@ -30,9 +30,9 @@ func pluralOf(n int, noun string) string {
 	return noun + "s"
 }
 
-func phrase(parts ...string) string { return phraseWith(", ", parts...) }
+func Phrase(parts ...string) string { return PhraseWith(", ", parts...) }
 
-func phraseWith(separator string, parts ...string) string {
+func PhraseWith(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 

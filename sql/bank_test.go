@@ -18,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/custody"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
@@ -229,8 +230,8 @@ func (b *bank) post(postings ...recon.Posting) (results []store.PostingResult) {
 
 // listed is a report with its lines, in order of id.
 type listed struct {
-	recon.Report
-	Listed map[recon.Section][]recon.Line
+	report.Report
+	Listed map[report.Section][]recon.Line
 }
 
 func byID(a, b recon.Line) int { return strings.Compare(string(a.ID), string(b.ID)) }
@@ -245,7 +246,7 @@ func (b *bank) draft(days recon.Range) *reports.Draft {
 
 func (b *bank) issue(draft *reports.Draft) listed {
 	b.t.Helper()
-	report := listed{draft.Report, map[recon.Section][]recon.Line{}}
+	report := listed{draft.Report, map[report.Section][]recon.Line{}}
 	for section := range draft.Lines {
 		for line, err := range draft.Section(b.t.Context(), section) {
 			check(b.t, err)
@@ -264,7 +265,7 @@ func (b *bank) report(days recon.Range) listed {
 
 // items has every line but those of the bridge, which repeat others.
 func (r listed) items() []recon.Line {
-	return slices.Concat(r.Listed[recon.SectionExceptions], r.Listed[recon.SectionWaiting], r.Listed[recon.SectionMatched])
+	return slices.Concat(r.Listed[report.SectionExceptions], r.Listed[report.SectionWaiting], r.Listed[report.SectionMatched])
 }
 
 // verdicts gives each item's state or exception type, after its business id if it has one.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/pg"
 	"payrecon/sql/reports"
 )
@@ -23,10 +24,10 @@ func TestAnExplanationTakesTwoPeopleAndStaysInTheProof(t *testing.T) {
 
 	b.decide(approver, recon.Approve, b.open())
 	equal(t, "open at once", b.open(), nil)
-	report := b.report(week)
-	equal(t, "proof", report.Proof, recon.Proof{NetworkNet: -200_00, Bridge: recon.Bridge{Explained: -200_00}})
-	equal(t, "counts", []int{report.Summary.OpenExceptions, report.Summary.Explained}, []int{0, 2})
-	equal(t, "why", report.Listed[recon.SectionExplained][0].Proposal.String(), "write_off: checked (explain by reviewer; approved by approver)")
+	rep := b.report(week)
+	equal(t, "proof", rep.Proof, report.Proof{NetworkNet: -200_00, Bridge: recon.Bridge{Explained: -200_00}})
+	equal(t, "counts", []int{rep.Summary.OpenExceptions, rep.Summary.Explained}, []int{0, 2})
+	equal(t, "why", rep.Listed[report.SectionExplained][0].Proposal.String(), "write_off: checked (explain by reviewer; approved by approver)")
 
 	b.decide(preparer, recon.Reopen, b.seen("PAY-1"))
 	equal(t, "after reopening one", b.report(lastDay).Summary.OpenExceptions, 1)

@@ -4,19 +4,20 @@ import (
 	"testing"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/store"
 )
 
 func only(day recon.Date) recon.Range { return recon.Range{From: day, To: day} }
 
 // restated checks that a report's prior-period changes lead from the prior closing to its opening, and gives them.
-func (b *bank) restated(report listed) (changes []recon.Restatement) {
+func (b *bank) restated(rep listed) (changes []recon.Restatement) {
 	b.t.Helper()
-	opening := report.Prior.Closing.Amount
-	for _, line := range report.Listed[recon.SectionPriorPeriod] {
+	opening := rep.Prior.Closing.Amount
+	for _, line := range rep.Listed[report.SectionPriorPeriod] {
 		changes, opening = append(changes, *line.Restated), opening+line.Restated.Opening
 	}
-	equal(b.t, "opening", report.Days[0].Outstanding.Opening.Amount, opening)
+	equal(b.t, "opening", rep.Days[0].Outstanding.Opening.Amount, opening)
 	return changes
 }
 
@@ -32,9 +33,9 @@ func TestARerunSaysWhatIsNewClearedAndChanged(t *testing.T) {
 	b.unposted(4)
 
 	rerun := b.report(week)
-	equal(t, "revision", *rerun.Revises, recon.Revision{Version: 2, New: 1, Cleared: 1, Changed: 1, Proof: first.Proof})
+	equal(t, "revision", *rerun.Revises, report.Revision{Version: 2, New: 1, Cleared: 1, Changed: 1, Proof: first.Proof})
 	changes := map[recon.BusinessID]recon.Change{}
-	for _, line := range rerun.Listed[recon.SectionChanges] {
+	for _, line := range rerun.Listed[report.SectionChanges] {
 		changes[line.BusinessID] = line.Change
 	}
 	equal(t, "changes", changes, map[recon.BusinessID]recon.Change{"PAY-1": "cleared", "PAY-2": "changed", "PAY-4": "new"})
@@ -48,10 +49,10 @@ func TestAReportSplitsItsExceptionsByTheDayBefore(t *testing.T) {
 	b.post(debit(1))
 	b.unposted(3)
 	for range 2 { // a rerun does not make them older
-		report := b.report(only(tuesday + 1))
-		s := report.Summary
+		rep := b.report(only(tuesday + 1))
+		s := rep.Summary
 		equal(t, "since, new, older, cleared", []int{s.Since, s.NewExceptions, s.OlderExceptions, s.Cleared}, []int{1, 1, 1, 1})
-		for _, line := range report.Listed[recon.SectionExceptions] {
+		for _, line := range rep.Listed[report.SectionExceptions] {
 			equal(t, "new", line.New, line.BusinessID == "PAY-3")
 		}
 	}

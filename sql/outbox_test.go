@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/recon/notice"
 	"payrecon/sql/ops"
 )
 
@@ -94,17 +95,17 @@ func TestAStageIsToldOfWhenItBeginsAndStopsFailing(t *testing.T) {
 func TestAReturnToAnEarlierStateHasAnIDOfItsOwn(t *testing.T) {
 	t.Parallel()
 	it := &recon.Item{Transfer: &recon.Transfer{BusinessID: "PAY-1"}}
-	var told recon.Told
+	var told notice.Told
 	var ids []string
 	for _, outcome := range []recon.Outcome{recon.Accepted, recon.Pending, recon.Accepted, recon.Conflict, recon.Accepted} {
-		var notices []recon.Notice
+		var notices []notice.Notice
 		it.Status = recon.Status{Submission: recon.Submitted, Outcome: outcome}
-		notices, told = testRules().Institution.TransferNotices(it, told)
+		notices, told = notice.OfTransfer(testRules().Institution, it, told)
 		for _, notice := range notices {
 			ids = append(ids, notice.ID.String())
 		}
 	}
 	slices.Sort(ids)
-	equal(t, "told", told, recon.Told{"accepted", "conflict", "accepted"})
+	equal(t, "told", told, notice.Told{"accepted", "conflict", "accepted"})
 	equal(t, "different ids", len(slices.Compact(ids)), 3)
 }

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/store"
 	"payrecon/sql/storetest"
 )
@@ -341,8 +342,8 @@ func (w *world) checkAReport() {
 	judge := recon.Judge{Rules: w.DB.Rules, Now: weekLater, Covered: w.covered}
 	w.onlyCountsMatched = oneOf(w, true, true, false)
 	defer func() { w.onlyCountsMatched = false }()
-	want := listed{Listed: map[recon.Section][]recon.Line{}}
-	tally := judge.NewTally(days, recon.ReportOptions{ListMatched: !w.onlyCountsMatched}, func(section recon.Section, line recon.Line) {
+	want := listed{Listed: map[report.Section][]recon.Line{}}
+	tally := report.NewTally(judge, days, recon.ReportOptions{ListMatched: !w.onlyCountsMatched}, func(section report.Section, line recon.Line) {
 		want.Listed[section] = append(want.Listed[section], line)
 		slices.SortFunc(want.Listed[section], byID)
 	})
@@ -353,7 +354,7 @@ func (w *world) checkAReport() {
 	for _, p := range w.postings {
 		posted[p.Date] = recon.Total{Count: posted[p.Date].Count + 1, Amount: posted[p.Date].Amount + p.Amount}
 	}
-	want.Report = tally.Finish(posted, recon.Inputs{})
+	want.Report = tally.Finish(posted, report.Inputs{})
 
 	got := w.report(days)
 	if oneOf(w, false, true) {
@@ -361,27 +362,27 @@ func (w *world) checkAReport() {
 	}
 	w.checkRestatement(got)
 	// What compares it with earlier reports is no part of judging afresh.
-	delete(got.Listed, recon.SectionPriorPeriod)
-	delete(got.Listed, recon.SectionChanges)
-	delete(got.Lines, recon.SectionChanges)
-	got.Lines[recon.SectionPriorPeriod] = 0
+	delete(got.Listed, report.SectionPriorPeriod)
+	delete(got.Listed, report.SectionChanges)
+	delete(got.Lines, report.SectionChanges)
+	got.Lines[report.SectionPriorPeriod] = 0
 	equal(w.t, "report on "+days.String(), got, want, cmpopts.IgnoreFields(recon.Line{}, "Suggestion", "New"),
-		cmpopts.IgnoreFields(recon.Summary{}, "NewExceptions", "OlderExceptions", "Cleared", "Since"),
-		cmpopts.IgnoreFields(recon.Report{}, "Version", "Inputs.Sources", "Inputs.ForeignEvents", "Inputs.OtherOwner", "LikelyCause", "Actions", "Prior", "Revises"))
+		cmpopts.IgnoreFields(report.Summary{}, "NewExceptions", "OlderExceptions", "Cleared", "Since"),
+		cmpopts.IgnoreFields(report.Report{}, "Version", "Inputs.Sources", "Inputs.ForeignEvents", "Inputs.OtherOwner", "LikelyCause", "Actions", "Prior", "Revises"))
 }
 
 // checkRestatement rolls the prior report's closing forward, unless a setting has changed since.
-func (w *world) checkRestatement(report listed) {
+func (w *world) checkRestatement(rep listed) {
 	if w.settingsOf == nil {
 		w.settingsOf = map[int]string{}
 	}
-	w.settingsOf[report.Version] = w.DB.Rules.MatchVersion()
-	if report.Prior == nil || w.settingsOf[report.Prior.Version] != w.DB.Rules.MatchVersion() {
+	w.settingsOf[rep.Version] = w.DB.Rules.MatchVersion()
+	if rep.Prior == nil || w.settingsOf[rep.Prior.Version] != w.DB.Rules.MatchVersion() {
 		return
 	}
-	opening := report.Prior.Closing.Amount
-	for _, line := range report.Listed[recon.SectionPriorPeriod] {
+	opening := rep.Prior.Closing.Amount
+	for _, line := range rep.Listed[report.SectionPriorPeriod] {
 		opening += line.Restated.Opening
 	}
-	equal(w.t, "the prior closing with its changes", opening, report.Days[0].Outstanding.Opening.Amount)
+	equal(w.t, "the prior closing with its changes", opening, rep.Days[0].Outstanding.Opening.Amount)
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/reports"
 )
 
@@ -18,9 +19,9 @@ func (b *bank) under(otherChannels, start, lag string) (*bank, func(recon.Range)
 	}
 }
 
-func removedBy(report listed) map[recon.TrackID]string {
+func removedBy(rep listed) map[recon.TrackID]string {
 	settings := map[recon.TrackID]string{}
-	for _, line := range report.Listed[recon.SectionRemoved] {
+	for _, line := range rep.Listed[report.SectionRemoved] {
 		settings[line.TrackID] = line.RemovedBy
 	}
 	return settings

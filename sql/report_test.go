@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/storetest"
 )
 
@@ -39,9 +40,9 @@ func TestAReportIsOneSnapshotAndLosesNoMark(t *testing.T) {
 	b.post(debit(1), debit(1))
 	check(t, obstacle.Rollback())
 
-	report := <-issued
-	equal(t, "proof", report.Proof, recon.Proof{NetworkNet: -100_00, LedgerNet: -100_00})
-	equal(t, "matched", report.Summary.Matched, 1)
+	rep := <-issued
+	equal(t, "proof", rep.Proof, report.Proof{NetworkNet: -100_00, LedgerNet: -100_00})
+	equal(t, "matched", rep.Summary.Matched, 1)
 	equal(t, "carried forward", b.verdicts(lastDay), "PAY-1:duplicate_posting")
 }
 
@@ -91,12 +92,12 @@ func TestTheSessionsTimeZoneAndDateStyleCannotMatter(t *testing.T) {
 		must(b.AdmitStaged(t.Context(), weekLater))
 		equal(t, "coverage in "+zone, must(b.Coverage(t.Context())), weekDays())
 		reports = append(reports, b.report(recon.Range{From: tuesday, To: tuesday}))
-		equal(t, "report in "+zone, reports[len(reports)-1], reports[0], cmpopts.IgnoreFields(recon.Source{}, "Name", "SHA256"),
+		equal(t, "report in "+zone, reports[len(reports)-1], reports[0], cmpopts.IgnoreFields(report.Source{}, "Name", "SHA256"),
 			cmpopts.AcyclicTransformer("unnumbered", func(a recon.ManualAction) recon.ManualAction {
 				a.Subject, a.Reason = "", strings.TrimSuffix(a.Reason, a.Subject) // a test's file has its name for a hash
 				return a
 			}),
-			cmpopts.SortSlices(func(a, b recon.Source) bool { return a.Kind < b.Kind || a.Kind == b.Kind && a.Rows < b.Rows }))
+			cmpopts.SortSlices(func(a, b report.Source) bool { return a.Kind < b.Kind || a.Kind == b.Kind && a.Rows < b.Rows }))
 	}
 	equal(t, "items", reports[0].Summary.Items, 6)
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/store"
 )
 
@@ -39,9 +40,9 @@ func TestASecondPaymentAfterTheStartIsAnExceptionOfItsDay(t *testing.T) {
 	second := debitOn(tuesday+2, 9)
 	b.hear(accepted(9, "X-Request-ID="+string(b.requestID(1)), "EventTimeDt=2026-06-04T16:00:00"))
 	b.post(second, debitOn(tuesday+2, 2))
-	report := b.report(only(tuesday + 2))
-	equal(t, "proof", report.Proof, recon.Proof{NetworkNet: -100_00, LedgerNet: -200_00, Bridge: recon.Bridge{Exceptions: 100_00}})
-	b.restated(report)
+	rep := b.report(only(tuesday + 2))
+	equal(t, "proof", rep.Proof, report.Proof{NetworkNet: -100_00, LedgerNet: -200_00, Bridge: recon.Bridge{Exceptions: 100_00}})
+	b.restated(rep)
 	equal(t, "carried forward", b.verdicts(lastDay), "PAY-1:duplicate_payment PAY-2:duplicate_posting")
 }
 

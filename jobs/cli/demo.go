@@ -8,7 +8,7 @@ import (
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/jobs/cli/internal/demo"
 	"payrecon/jobs/internal/publish"
-	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 const maxDemoTransfers = 1_000_000
@@ -32,7 +32,7 @@ func (p *program) demo() *cobra.Command {
 			}
 			fmt.Fprintf(p.Stderr, "Playing a week of %s against the simulator. No real money moves.\n", plural(options.Transfers, "payment"))
 			night := 0
-			options.NightDone = func(report recon.Report) {
+			options.NightDone = func(report report.Report) {
 				night++
 				fmt.Fprintf(p.Stderr, "  night %d of %d  %-24s  %s\n", night, demo.Nights, report.Range, verdict(report))
 			}

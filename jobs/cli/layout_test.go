@@ -17,6 +17,8 @@ import (
 var mayImport = map[string][]string{
 	".":                       {"jobs/cli"},
 	"recon":                   nil,
+	"recon/report":            {"recon"},
+	"recon/notice":            {"recon", "recon/report"},
 	"sql/migrations":          nil,
 	"sql/localpg":             nil,
 	"sql/pg":                  {"recon/", "sql/migrations"},

@@ -10,6 +10,7 @@ import (
 
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
+	"payrecon/recon/notice"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 )
@@ -24,7 +25,7 @@ type messageView struct {
 	Channel   pg.Channel       `json:"channel"`
 	InUse     bool             `json:"channel_in_use"`
 	State     ops.MessageState `json:"state"`
-	Type      recon.NoticeType `json:"type"`
+	Type      notice.Type      `json:"type"`
 	Subject   string           `json:"subject"`
 	Timestamp time.Time        `json:"timestamp"`
 	Tries     int              `json:"tries"`

@@ -17,6 +17,7 @@ import (
 
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/reports"
 )
 
@@ -24,17 +25,17 @@ import (
 type reportView struct {
 	Version int `json:"version"`
 	recon.Range
-	IssuedAt       time.Time     `json:"issued_at"`
-	Nightly        bool          `json:"nightly"`
-	Clean          bool          `json:"clean"`
-	OutOfDate      bool          `json:"out_of_date"`
-	Complete       bool          `json:"complete"`
-	Balanced       bool          `json:"balanced"`
-	OpenExceptions int           `json:"open_exceptions"`
-	FileFormat     string        `json:"file_format"`
-	SHA256         string        `json:"sha256"`
-	Program        string        `json:"program"`
-	SignOff        recon.SignOff `json:"sign_off"`
+	IssuedAt       time.Time      `json:"issued_at"`
+	Nightly        bool           `json:"nightly"`
+	Clean          bool           `json:"clean"`
+	OutOfDate      bool           `json:"out_of_date"`
+	Complete       bool           `json:"complete"`
+	Balanced       bool           `json:"balanced"`
+	OpenExceptions int            `json:"open_exceptions"`
+	FileFormat     string         `json:"file_format"`
+	SHA256         string         `json:"sha256"`
+	Program        string         `json:"program"`
+	SignOff        report.SignOff `json:"sign_off"`
 }
 
 func (p *program) reportsList() *cobra.Command {
@@ -65,7 +66,7 @@ func (p *program) reportsList() *cobra.Command {
 }
 
 // signOff says how far a version is signed, and what has put it out of date.
-func signOff(s recon.SignOff) string {
+func signOff(s report.SignOff) string {
 	if s.OutOfDate() {
 		return fmt.Sprintf("%s. %s", s, strings.Join(s.OutOfDateBecause, " "))
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"payrecon/jobs/internal/publish"
-	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/reports"
 )
 
@@ -38,7 +38,7 @@ func printVerdict(w io.Writer, issued *publish.Issued) {
 	for _, removed := range issued.Removed {
 		fmt.Fprintf(w, "  A change of %s removed %s, for %s.\n", removed.Setting, plural(removed.Count, "exception"), removed.Amount.Dollars())
 	}
-	if late := issued.Lines[recon.SectionPriorPeriod]; late > 0 {
+	if late := issued.Lines[report.SectionPriorPeriod]; late > 0 {
 		fmt.Fprintf(w, "  Late facts have made %s.\n", plural(late, "prior-period change"))
 	}
 	if issued.Path != "" {
@@ -47,5 +47,5 @@ func printVerdict(w io.Writer, issued *publish.Issued) {
 }
 
 // verdict is that on a report as it was issued, and standing that on a version as things are now.
-func verdict(report recon.Report) recon.Standing    { return report.Standing(recon.SignOff{}) }
-func standing(record reports.Record) recon.Standing { return record.Standing(record.SignOff) }
+func verdict(issued report.Report) report.Standing      { return issued.Standing(report.SignOff{}) }
+func standing(record reports.Record) report.Standing { return record.Standing(record.SignOff) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/recon/notice"
 	"payrecon/sql/pg"
 )
 
@@ -130,7 +131,7 @@ func pauseInDoubt(ctx context.Context, t *pg.Tx, g gate, mark *markFile, now tim
 			return t.Audit(ctx, recon.ManualAction{At: now, Actor: "payrecon", Action: "pause", Subject: "dispatch", Reason: g.Doubt()})
 		},
 		func() error {
-			return t.Tell(ctx, pg.Webhook, pg.News{Notices: []recon.Notice{t.Rules.Institution.PauseNotice(g.Doubt(), now)}})
+			return t.Tell(ctx, pg.Webhook, pg.News{Notices: []notice.Notice{notice.OfPause(t.Rules.Institution, g.Doubt(), now)}})
 		},
 	)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/recon/notice"
 	"payrecon/sql/pg"
 )
 
@@ -28,7 +29,7 @@ const (
 
 // Message is a notice on its way through one channel.
 type Message struct {
-	recon.Notice
+	notice.Notice
 	seq     int64
 	Channel pg.Channel
 	State   MessageState

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"payrecon/recon"
+	"payrecon/recon/notice"
 	"payrecon/sql/pg"
 )
 
@@ -187,9 +187,9 @@ func tellRun(ctx context.Context, t *pg.Tx, run Run) error {
 	if err := t.Get(ctx, &failedBefore, "failed_before", t.Scope, run.Stage, run.id); err != nil || failedBefore == (run.Result == Failed) {
 		return err
 	}
-	kind := recon.StageFailed
+	kind := notice.StageFailed
 	if failedBefore {
-		kind = recon.StageRecovered
+		kind = notice.StageRecovered
 	}
-	return t.Tell(ctx, pg.Webhook, pg.News{Notices: []recon.Notice{t.Rules.Institution.StageNotice(kind, run.Stage, run.RunID, run.EndedAt)}})
+	return t.Tell(ctx, pg.Webhook, pg.News{Notices: []notice.Notice{notice.OfStage(t.Rules.Institution, kind, run.Stage, run.RunID, run.EndedAt)}})
 }

@@ -6,18 +6,19 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/recon/notice"
 )
 
 // News is what one transaction has to tell.
 type News struct {
-	Notices []recon.Notice
+	Notices []notice.Notice
 	// told has, for each of transfers, all that will then have been told of it.
 	transfers []recon.FactID
 	told      []string
 }
 
-func (n *News) Consider(who recon.Institution, it *recon.Item, told recon.Told) {
-	if notices, told := who.TransferNotices(it, told); len(notices) > 0 {
+func (n *News) Consider(who recon.Institution, it *recon.Item, told notice.Told) {
+	if notices, told := notice.OfTransfer(who, it, told); len(notices) > 0 {
 		n.Notices = append(n.Notices, notices...)
 		n.transfers, n.told = append(n.transfers, it.Transfer.ID), append(n.told, strings.Join(told, ","))
 	}
@@ -29,13 +30,13 @@ func (t *Tx) Tell(ctx context.Context, channel Channel, n News) error {
 	if len(n.Notices) == 0 {
 		return nil
 	}
-	column := func(of func(*recon.Notice) string) any { return Texts(ArrayOf(n.Notices, of)) }
+	column := func(of func(*notice.Notice) string) any { return Texts(ArrayOf(n.Notices, of)) }
 	return t.Exec(ctx, "add_messages", t.Scope, channel,
-		column(func(m *recon.Notice) string { return m.ID.String() }),
-		column(func(m *recon.Notice) string { return m.At.UTC().Format(time.RFC3339Nano) }),
-		column(func(m *recon.Notice) string { return m.Subject }),
-		column(func(m *recon.Notice) string { return string(m.Type) }),
-		column(func(m *recon.Notice) string { return string(m.Data) }),
+		column(func(m *notice.Notice) string { return m.ID.String() }),
+		column(func(m *notice.Notice) string { return m.At.UTC().Format(time.RFC3339Nano) }),
+		column(func(m *notice.Notice) string { return m.Subject }),
+		column(func(m *notice.Notice) string { return string(m.Type) }),
+		column(func(m *notice.Notice) string { return string(m.Data) }),
 		Numbers(n.transfers), Texts(n.told))
 }
 

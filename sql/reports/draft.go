@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/recon/notice"
+	"payrecon/recon/report"
 	"payrecon/sql/internal/dossier"
 	"payrecon/sql/pg"
 )
@@ -31,7 +33,7 @@ type Request struct {
 
 // Draft is a report that is not yet issued. It is made from one snapshot of the facts.
 type Draft struct {
-	recon.Report
+	report.Report
 	lineSource
 	t       *pg.Tx
 	nightly bool
@@ -42,7 +44,7 @@ type Draft struct {
 }
 
 type draftLine struct {
-	section recon.Section
+	section report.Section
 	recon.Line
 }
 
@@ -87,10 +89,10 @@ func (d *Draft) match(ctx context.Context, request Request, now time.Time) error
 
 // count gives the draft its figures.
 func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, prior earlierReport) error {
-	var tally *recon.Tally
+	var tally *report.Tally
 	var statement []recon.StatementLine
 	var posted map[recon.Date]recon.Total
-	var inputs recon.Inputs
+	var inputs report.Inputs
 	err := pg.InTurn(
 		func() (err error) { statement, err = dossier.Statement(ctx, d.t, request.Days); return err },
 		func() (err error) { posted, err = postedByDay(ctx, d.t, request.Days); return err },
@@ -107,7 +109,7 @@ func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, p
 }
 
 // tally judges all that bears on the report, and stores its lines and the exceptions' records.
-func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, prior earlierReport) (*recon.Tally, error) {
+func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, prior earlierReport) (*report.Tally, error) {
 	t := d.t
 	restater, err := newRestater(ctx, t, judge, prior, request.Days.From)
 	if err != nil {
@@ -118,7 +120,7 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 		return nil, err
 	}
 	var lines []draftLine
-	tally := judge.NewTally(request.Days, request.Options, func(section recon.Section, line recon.Line) {
+	tally := report.NewTally(judge, request.Days, request.Options, func(section report.Section, line recon.Line) {
 		lines = append(lines, draftLine{section, line})
 	})
 	todo, err := dossier.NewDocket(ctx, t, request.Days, !request.Options.ListMatched)
@@ -155,14 +157,14 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 func (d *Draft) lineColumns(line *draftLine) pg.Columns {
 	body, _ := json.Marshal(&line.Line) // a line holds nothing that can fail to encode
 	var rank recon.Cents
-	if line.section == recon.SectionExceptions {
+	if line.section == report.SectionExceptions {
 		rank = -line.AtRisk
 	}
 	return pg.Columns{int64(d.id), string(line.section), int64(rank), pg.Date(line.Date), int64(line.Amount), string(line.ID), line.Fingerprint, string(body)}
 }
 
 // Section streams one of the report's lists, in order. Only one can be open at a time.
-func (d *Draft) Section(ctx context.Context, section recon.Section) iter.Seq2[recon.Line, error] {
+func (d *Draft) Section(ctx context.Context, section report.Section) iter.Seq2[recon.Line, error] {
 	return readSection(ctx, d.t, d.lineSource, section)
 }
 
@@ -197,8 +199,8 @@ func (d *Draft) Issue(ctx context.Context, file File) error {
 // Close drops a draft that was not issued.
 func (d *Draft) Close() { d.t.Rollback() }
 
-func tellReport(ctx context.Context, t *pg.Tx, report recon.Report, nightly bool) error {
-	n := pg.News{Notices: []recon.Notice{report.Notice(nightly)}}
+func tellReport(ctx context.Context, t *pg.Tx, report report.Report, nightly bool) error {
+	n := pg.News{Notices: []notice.Notice{notice.OfReport(report, nightly)}}
 	if err := t.Tell(ctx, pg.Webhook, n); err != nil || !nightly {
 		return err
 	}

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/internal/dossier"
 	"payrecon/sql/pg"
 )
 
 // earlierReport is one that a draft is compared with. Its id is 0 if there is none.
 type earlierReport struct {
-	recon.Report
+	report.Report
 	id recon.FactID
 	// knownThrough is the number of the last write that it saw.
 	knownThrough recon.FactID
@@ -69,7 +70,7 @@ func newRestater(ctx context.Context, t *pg.Tx, judge recon.Judge, prior earlier
 }
 
 // restate judges a chunk's late dossiers once more, from the facts that the prior report had.
-func (r restater) restate(ctx context.Context, tally *recon.Tally, now *dossier.Set, verdicts []recon.Verdict) error {
+func (r restater) restate(ctx context.Context, tally *report.Tally, now *dossier.Set, verdicts []recon.Verdict) error {
 	var late []dossier.ID
 	for id := range now.Opened {
 		if _, found := slices.BinarySearch(r.late, id); found {
@@ -109,13 +110,13 @@ func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
 	}
 	summary.OlderExceptions = summary.OpenExceptions - summary.NewExceptions
 	if prior := earlier.prior; prior.id != 0 {
-		d.Prior = &recon.PriorPeriod{Version: prior.Version, Closing: prior.Days[d.From-1-prior.From].Outstanding.Closing}
+		d.Prior = &report.PriorPeriod{Version: prior.Version, Closing: prior.Days[d.From-1-prior.From].Outstanding.Closing}
 	}
 	if earlier.revised.id == 0 {
 		return nil
 	}
-	r := &recon.Revision{Version: earlier.revised.Version, Proof: earlier.revised.Proof}
+	r := &report.Revision{Version: earlier.revised.Version, Proof: earlier.revised.Proof}
 	err := d.t.Each(ctx, "add_changes", pg.Columns{d.id, earlier.revised.lines}, pg.Columns{&r.New, &r.Cleared, &r.Changed, &r.Removed}, func() {})
-	d.Revises, d.Lines[recon.SectionChanges] = r, r.New+r.Cleared+r.Changed+r.Removed
+	d.Revises, d.Lines[report.SectionChanges] = r, r.New+r.Cleared+r.Changed+r.Removed
 	return err
 }

@@ -7,16 +7,17 @@ import (
 	"time"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/custody"
 	"payrecon/sql/internal/dossier"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 )
 
-func readInputs(ctx context.Context, t *pg.Tx, request Request) (recon.Inputs, error) {
-	inputs := recon.Inputs{Sources: []recon.Source{}, Stages: []recon.StageInput{}, Settings: request.Settings}
+func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, error) {
+	inputs := report.Inputs{Sources: []report.Source{}, Stages: []report.StageInput{}, Settings: request.Settings}
 	from, to := pg.Date(request.Days.From), pg.Date(request.Days.To)
-	var source recon.Source
+	var source report.Source
 	var notOurs int
 	var otherOwner string
 	into := pg.Columns{&source.Kind, &source.Name, &source.SHA256, &source.LoadedAt, &source.Rows, &notOurs, &otherOwner,
@@ -34,7 +35,7 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (recon.Inputs, e
 		if err != nil {
 			return inputs, err
 		}
-		inputs.Stages = append(inputs.Stages, recon.StageInput{Stage: stage, LastSuccess: at})
+		inputs.Stages = append(inputs.Stages, report.StageInput{Stage: stage, LastSuccess: at})
 	}
 	if inputs.Unloaded, err = unloadedDays(ctx, t, request.Days); err != nil {
 		return inputs, err
@@ -80,7 +81,7 @@ func lateStatements(ctx context.Context, t *pg.Tx, before recon.Date) (problems 
 	var body []byte
 	stated := pg.Dates(slices.Compact(pg.ArrayOf(statement, func(line *recon.StatementLine) recon.Date { return line.Date })))
 	for err := range t.Scan(ctx, "days_as_reported", pg.Columns{t.Scope, stated}, pg.Columns{&version, &body}) {
-		var day recon.Day
+		var day report.Day
 		if err == nil {
 			err = json.Unmarshal(body, &day)
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/pg"
 )
 
@@ -54,9 +55,9 @@ func (b *lineBatch) yield(yield func(recon.Line, error) bool) bool {
 	return true
 }
 
-func readSection(ctx context.Context, t *pg.Tx, from lineSource, section recon.Section) iter.Seq2[recon.Line, error] {
+func readSection(ctx context.Context, t *pg.Tx, from lineSource, section report.Section) iter.Seq2[recon.Line, error] {
 	owner := from.lines
-	if section == recon.SectionChanges {
+	if section == report.SectionChanges {
 		owner = from.id
 	}
 	return func(yield func(recon.Line, error) bool) {

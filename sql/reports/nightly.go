@@ -5,15 +5,16 @@ import (
 	"encoding/json"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/pg"
 )
 
 // LastNightlyReport gives the newest nightly report, whose version is 0 if there has been none.
-func (s *Store) LastNightlyReport(ctx context.Context) (recon.Report, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (recon.Report, error) { return lastNightly(ctx, t) })
+func (s *Store) LastNightlyReport(ctx context.Context) (report.Report, error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) (report.Report, error) { return lastNightly(ctx, t) })
 }
 
-func lastNightly(ctx context.Context, t *pg.Tx) (report recon.Report, err error) {
+func lastNightly(ctx context.Context, t *pg.Tx) (report report.Report, err error) {
 	bodies, err := pg.List[[]byte](ctx, t, "last_nightly_report", t.Scope)
 	if err == nil && len(bodies) > 0 {
 		err = json.Unmarshal(bodies[0], &report)

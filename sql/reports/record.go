@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/pg"
 )
 
@@ -20,12 +21,12 @@ var ErrNoSuchReport = errors.New("there is no such report")
 
 // Record is an issued version, without its lines.
 type Record struct {
-	recon.Report
+	report.Report
 	Nightly bool `json:"nightly"`
 	// FileFormat and SHA256 are those of the file that it was issued as.
-	FileFormat string        `json:"file_format"`
-	SHA256     string        `json:"sha256"`
-	SignOff    recon.SignOff `json:"sign_off"`
+	FileFormat string         `json:"file_format"`
+	SHA256     string         `json:"sha256"`
+	SignOff    report.SignOff `json:"sign_off"`
 
 	lineSource
 	knownThrough recon.FactID
@@ -66,8 +67,8 @@ func (s *Store) LastNight(ctx context.Context) (*Record, error) {
 func listReports(ctx context.Context, t *pg.Tx, f Filter) ([]Record, error) {
 	records := []Record{}
 	var r Record
-	var first, second recon.Signature
-	given := func(s recon.Signature) *recon.Signature {
+	var first, second report.Signature
+	given := func(s report.Signature) *report.Signature {
 		if s.At = s.At.In(t.Rules.Zone); s.Actor == "" {
 			return nil
 		}
@@ -78,7 +79,7 @@ func listReports(ctx context.Context, t *pg.Tx, f Filter) ([]Record, error) {
 		&first.Actor, (*pg.OptionalTime)(&first.At), &second.Actor, (*pg.OptionalTime)(&second.At), &r.SignOff.SupersededBy, &r.knownThrough,
 	}
 	for err := range t.Scan(ctx, "stored_reports", pg.Columns{t.Scope, f.Version, f.Before, pg.Storable(f.SHA256), f.Nightly, max(f.Limit, 0)}, into) {
-		if r.Report = (recon.Report{}); err == nil {
+		if r.Report = (report.Report{}); err == nil {
 			err = json.Unmarshal(r.body, &r.Report)
 		}
 		if err != nil {
@@ -126,7 +127,7 @@ func (s *Store) ReadReport(ctx context.Context, version int, read func(OpenRepor
 }
 
 // Section streams one of the report's lists, in order. Only one can be open at a time.
-func (r OpenReport) Section(ctx context.Context, section recon.Section) iter.Seq2[recon.Line, error] {
+func (r OpenReport) Section(ctx context.Context, section report.Section) iter.Seq2[recon.Line, error] {
 	return readSection(ctx, r.t, r.lineSource, section)
 }
 

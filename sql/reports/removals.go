@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/internal/dossier"
 	"payrecon/sql/pg"
 )
@@ -47,7 +48,7 @@ func (l *exceptionLog) removed(ctx context.Context, change recon.SettingsChange,
 // listRemoved adds the exceptions that settings have removed to the draft.
 func (d *Draft) listRemoved(ctx context.Context, earlier earlierReports) error {
 	reports := []recon.FactID{earlier.since.lines, earlier.revised.lines, earlier.revised.lines}
-	sections := []recon.Section{recon.SectionExceptions, recon.SectionExceptions, recon.SectionRemoved}
+	sections := []report.Section{report.SectionExceptions, report.SectionExceptions, report.SectionRemoved}
 	newest := d.Version - 1
 	oldest := min(cmp.Or(earlier.since.Version, newest), cmp.Or(earlier.revised.Version, newest))
 	if earlier.revised.Summary.Removed > 0 {
@@ -57,6 +58,6 @@ func (d *Draft) listRemoved(ctx context.Context, earlier earlierReports) error {
 	return d.t.Each(ctx, "add_removed_lines", pg.Columns{d.t.Scope, d.id, newest, pg.Numbers(reports), pg.Texts(sections), oldest}, pg.Columns{&r.Setting, &r.Count, &r.Amount}, func() {
 		d.Removed = append(d.Removed, r)
 		d.Summary.Removed += r.Count
-		d.Lines[recon.SectionRemoved] += r.Count
+		d.Lines[report.SectionRemoved] += r.Count
 	})
 }

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"payrecon/recon"
+	"payrecon/recon/notice"
 )
 
 // morningMail words a nightly report for finance. It gives counts, and nothing of any one payment.
-func morningMail(r recon.ReportNews, publicURL string) (subject, body string) {
+func morningMail(r notice.ReportNews, publicURL string) (subject, body string) {
 	s, standing := r.Summary, r.Standing()
 	var text strings.Builder
 	fmt.Fprintf(&text, "Report %d covers %s, for %s in %s.\n\n%s\n\n", r.Version, r.Range, r.Institution, r.Environment, standing.Meaning())

@@ -12,6 +12,7 @@ import (
 	"payrecon/jobs/internal/wire/mail"
 	"payrecon/jobs/internal/wire/webhook"
 	"payrecon/recon"
+	"payrecon/recon/notice"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 )
@@ -83,9 +84,9 @@ func (j Jobs) sendWebhooks(ctx context.Context, counts ops.Counts) error {
 	defer client.Close()
 	counts["delivered"], err = c.deliverAll(ctx, webhooksAtOnce, func(ctx context.Context, m ops.Message) webhook.Result {
 		body, err := json.Marshal(struct {
-			Type      recon.NoticeType `json:"type"`
-			Timestamp time.Time        `json:"timestamp"`
-			Data      json.RawMessage  `json:"data"`
+			Type      notice.Type     `json:"type"`
+			Timestamp time.Time       `json:"timestamp"`
+			Data      json.RawMessage `json:"data"`
 		}{m.Type, m.At.UTC(), m.Data})
 		if err != nil {
 			return webhook.Result{Problem: err}
@@ -105,7 +106,7 @@ func (j Jobs) sendMail(ctx context.Context, counts ops.Counts) error {
 		return err
 	}
 	counts["mailed"], err = c.deliverAll(ctx, 1, func(ctx context.Context, m ops.Message) webhook.Result {
-		var news recon.ReportNews
+		var news notice.ReportNews
 		err := json.Unmarshal(m.Data, &news)
 		if err == nil {
 			subject, body := morningMail(news, j.Notify.PublicURL)

@@ -7,6 +7,7 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/reports"
 )
 
@@ -14,19 +15,19 @@ import (
 // in, which is the default, that is the very same file. Any other is made from its stored lines.
 func (j Jobs) Download(ctx context.Context, version int, format exporters.Format, to Destination) (path string, err error) {
 	var out output
-	err = j.Reports.ReadReport(ctx, version, func(report reports.OpenReport) (err error) {
-		format = cmp.Or(format, exporters.Format(report.FileFormat))
-		if out, err = j.openOutput(to, report.Report, format); err != nil {
+	err = j.Reports.ReadReport(ctx, version, func(issued reports.OpenReport) (err error) {
+		format = cmp.Or(format, exporters.Format(issued.FileFormat))
+		if out, err = j.openOutput(to, issued.Report, format); err != nil {
 			return err
 		}
-		if string(format) == report.FileFormat {
-			return report.CopyFile(ctx, out.file)
+		if string(format) == issued.FileFormat {
+			return issued.CopyFile(ctx, out.file)
 		}
-		if err := report.VerifyRecord(ctx); err != nil {
+		if err := issued.VerifyRecord(ctx); err != nil {
 			return err
 		}
-		return exporters.Write(out.file, format, report.Report, func(section recon.Section) iter.Seq2[recon.Line, error] {
-			return report.Section(ctx, section)
+		return exporters.Write(out.file, format, issued.Report, func(section report.Section) iter.Seq2[recon.Line, error] {
+			return issued.Section(ctx, section)
 		})
 	})
 	if out.file != nil {

@@ -8,13 +8,14 @@ import (
 	"payrecon/exporters"
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
 	"payrecon/sql/reports"
 )
 
 // Stage reports the days of a rerun or else, if they are zero, those of the nightly report.
-func (j Jobs) Stage(ctx context.Context, run *ops.Run, days recon.Range, again *recon.Report) (*Issued, error) {
+func (j Jobs) Stage(ctx context.Context, run *ops.Run, days recon.Range, again *report.Report) (*Issued, error) {
 	err, nightly := j.Intake.ApplyDeliveries(ctx, run.Counts), days == recon.Range{}
 	if err == nil && nightly {
 		days, err = j.nightlyDays(ctx, again)
@@ -34,7 +35,7 @@ func (j Jobs) Stage(ctx context.Context, run *ops.Run, days recon.Range, again *
 
 // nightlyDays run from the nightly position through yesterday. An incomplete report that is issued
 // again gains no day that has ended since, whose own inputs are not due before the next slot.
-func (j Jobs) nightlyDays(ctx context.Context, again *recon.Report) (recon.Range, error) {
+func (j Jobs) nightlyDays(ctx context.Context, again *report.Report) (recon.Range, error) {
 	if again != nil {
 		latest, err := j.Reports.LastNightlyReport(ctx)
 		if err == nil && latest.Version != again.Version {
@@ -63,7 +64,7 @@ func (j Jobs) nightlyStart(ctx context.Context) (recon.Date, error) {
 }
 
 // DescribeInputs changes whenever something arrives that the report may lack.
-func (j Jobs) DescribeInputs(ctx context.Context, report recon.Report) (string, error) {
+func (j Jobs) DescribeInputs(ctx context.Context, report report.Report) (string, error) {
 	covered, err := j.Store.Coverage(ctx)
 	if err != nil {
 		return "", err
@@ -79,7 +80,7 @@ func (j Jobs) DescribeInputs(ctx context.Context, report recon.Report) (string, 
 }
 
 // HasFewerGaps reports whether a new version of an incomplete nightly report would lack less.
-func (j Jobs) HasFewerGaps(ctx context.Context, report recon.Report, timeout time.Duration) (fewer bool, err error) {
+func (j Jobs) HasFewerGaps(ctx context.Context, report report.Report, timeout time.Duration) (fewer bool, err error) {
 	ctx, cancel := job.WithStageTimeout(ctx, timeout)
 	defer cancel()
 	err = j.asReport(ctx, func(ctx context.Context) error {
@@ -98,7 +99,7 @@ func (j Jobs) HasFewerGaps(ctx context.Context, report recon.Report, timeout tim
 }
 
 // IsBehind reports whether the last nightly report leaves a day unproved that payrecon worked on.
-func (j Jobs) IsBehind(ctx context.Context, last recon.Report, due recon.Date) (bool, error) {
+func (j Jobs) IsBehind(ctx context.Context, last report.Report, due recon.Date) (bool, error) {
 	if last.Version != 0 {
 		return last.To < due || !last.Complete || !last.Balanced(), nil
 	}

@@ -15,7 +15,7 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/jobs/internal/job"
-	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 // Destination is where a report's file goes.
@@ -34,7 +34,7 @@ type output struct {
 	discard func()
 }
 
-func (j Jobs) openOutput(to Destination, report recon.Report, format exporters.Format) (output, error) {
+func (j Jobs) openOutput(to Destination, report report.Report, format exporters.Format) (output, error) {
 	if to.Out != nil {
 		return streamOutput(func(content io.Reader) error {
 			_, err := io.Copy(to.Out, content)
@@ -124,7 +124,7 @@ func removeHalfCopied(dir string) {
 
 // unusedPath names a report's file. Version numbers come again after a restore, and a file that
 // was issued must not be replaced.
-func unusedPath(dir string, report recon.Report, extension string) string {
+func unusedPath(dir string, report report.Report, extension string) string {
 	name := fmt.Sprintf("payrecon-%s-%s-%s-v%d", report.Institution.RoutingNumber, report.Institution.Environment,
 		strings.ReplaceAll(report.String(), " ", "-"), report.Version)
 	path := filepath.Join(dir, name+"."+extension)

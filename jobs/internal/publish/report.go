@@ -11,6 +11,7 @@ import (
 	"payrecon/exporters"
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/pg"
 	"payrecon/sql/reports"
 )
@@ -33,7 +34,7 @@ type Request struct {
 
 // Issued is a report that has been stored.
 type Issued struct {
-	recon.Report
+	report.Report
 	// Path is empty if the file went to a writer.
 	Path string
 }
@@ -72,7 +73,7 @@ func (j Jobs) issue(ctx context.Context, request Request) (*Issued, error) {
 	}
 	defer out.discard()
 	hash := sha256.New()
-	err = exporters.Write(io.MultiWriter(out.file, hash), request.Format, draft.Report, func(section recon.Section) iter.Seq2[recon.Line, error] {
+	err = exporters.Write(io.MultiWriter(out.file, hash), request.Format, draft.Report, func(section report.Section) iter.Seq2[recon.Line, error] {
 		return draft.Section(ctx, section)
 	})
 	if err != nil {

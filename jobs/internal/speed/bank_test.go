@@ -19,6 +19,7 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 const baseSettings = "[institution]\nrouting_number = \"" + simulator.RoutingNumber + "\"\n"
@@ -132,7 +133,7 @@ func (k *bank) night(t traffic, day recon.Date) (ingestion, report cost) {
 // expect checks the newest report.
 func (k *bank) expect(want findings) {
 	k.tb.Helper()
-	var report recon.Report
+	var report report.Report
 	body := column[[]byte](k.tb, k.db, "SELECT body FROM payrecon.report ORDER BY version DESC LIMIT 1")[0]
 	check(k.tb, json.Unmarshal(body, &report))
 	if !report.Complete || !report.Balanced() {

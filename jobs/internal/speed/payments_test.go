@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 const (
@@ -174,7 +175,7 @@ func (p payment) postings() []posting {
 
 // findings are the figures of a report that the data decides.
 type findings struct {
-	Counts recon.Counts
+	Counts report.Counts
 	// Open are the open exceptions, with those carried forward.
 	Open     map[recon.ExceptionType]recon.Total
 	Postings recon.Total

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/reports"
 )
 
@@ -59,7 +60,7 @@ type reportPage struct {
 	Cut bool
 }
 
-func nextSignature(s recon.SignOff) string {
+func nextSignature(s report.SignOff) string {
 	if s.Preparer == nil {
 		return "preparer"
 	}
@@ -78,7 +79,7 @@ func (v *visit) report() error {
 }
 
 // ShownDays are the last of the days. The verdict reads them all.
-func (p reportPage) ShownDays() []recon.Day { return lastOf(p.Days) }
+func (p reportPage) ShownDays() []report.Day { return lastOf(p.Days) }
 
 func lastOf[T any](list []T) []T { return list[max(len(list)-listedOnReport, 0):] }
 

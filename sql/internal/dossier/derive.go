@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 
 	"payrecon/recon"
+	"payrecon/recon/notice"
 	"payrecon/sql/pg"
 )
 
@@ -18,14 +19,14 @@ func (w *Writer) Derive(ctx context.Context, d *Set, items []*recon.Item, newTra
 	var added, updated []*recon.Item
 	var held []recon.FactID
 	var whyHeld []string
-	var turnedAway []recon.Notice
+	var turnedAway []notice.Notice
 	for _, it := range items {
 		switch {
 		case it.Kind == recon.HeldEventItem:
 			held, whyHeld = append(held, it.Anchor), append(whyHeld, it.Events[0].Held)
 		case it.Kind == recon.RejectionItem && !d.Opened[d.Home[it.Anchor]]:
 			// Its dossier was not loaded, so it is new.
-			turnedAway = append(turnedAway, w.Rules.Institution.RejectionNotice(it.Rejection))
+			turnedAway = append(turnedAway, notice.OfRejection(w.Rules.Institution, it.Rejection))
 		case it.Transfer == nil, onlyPostings && it.StatusIgnoresPostings():
 		case isNew[it.Transfer.ID]:
 			added = append(added, it)
@@ -72,8 +73,8 @@ func (w *Writer) writeStates(ctx context.Context, added, updated []*recon.Item) 
 }
 
 // updateStates returns what has been told so far of each transfer whose state has changed.
-func (w *Writer) updateStates(ctx context.Context, items []*recon.Item) (map[recon.FactID]recon.Told, error) {
-	changed := map[recon.FactID]recon.Told{}
+func (w *Writer) updateStates(ctx context.Context, items []*recon.Item) (map[recon.FactID]notice.Told, error) {
+	changed := map[recon.FactID]notice.Told{}
 	if len(items) == 0 {
 		return changed, nil
 	}

@@ -22,6 +22,7 @@ import (
 	"payrecon/jobs/internal/job"
 	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/localpg"
 	"payrecon/sql/ops"
 )
@@ -47,7 +48,7 @@ type Options struct {
 	// OutDir gets the week's workbook.
 	OutDir string
 	// NightDone is told of each nightly report.
-	NightDone func(recon.Report)
+	NightDone func(report.Report)
 	// WeekDone is given the report on the whole week.
 	WeekDone func(*publish.Issued) error
 	// Listen, if set, is where finance's pages are then served, and Serving is told how to reach them.

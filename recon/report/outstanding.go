@@ -1,31 +1,33 @@
-package recon
+package report
+
+import "payrecon/recon"
 
 // RollForward follows the outstanding items through a day: Opening + New - Cleared = Closing, in
 // count and in amount. An item is outstanding by the network's net less the ledger's, fees aside.
 // One whose difference changes is cleared at the old figure, and is new at the other.
 type RollForward struct {
-	Opening Total `json:"opening"`
-	New     Total `json:"new"`
-	Cleared Total `json:"cleared"`
-	Closing Total `json:"closing"`
+	Opening recon.Total `json:"opening"`
+	New     recon.Total `json:"new"`
+	Cleared recon.Total `json:"cleared"`
+	Closing recon.Total `json:"closing"`
 	// Closed is the part of the difference that ended that day although no money moved: two people
 	// explained it, or it is from before the start date.
-	Closed Cents `json:"closed"`
+	Closed recon.Cents `json:"closed"`
 }
 
 func (t *Tally) rollForward(e entry) {
-	addUnlessZero := func(total *Total, amount Cents) {
+	addUnlessZero := func(total *recon.Total, amount recon.Cents) {
 		if amount != 0 {
-			total.Merge(Total{e.count, amount})
+			total.Merge(recon.Total{Count: e.count, Amount: amount})
 		}
 	}
-	addUnlessZero(&t.report.Days[0].Outstanding.Opening, e.moved.before(t.report.From).sum(movement.outstanding))
-	var before, after Cents
+	addUnlessZero(&t.report.Days[0].Outstanding.Opening, e.moved.Before(t.report.From).Sum(recon.Movement.Outstanding))
+	var before, after recon.Cents
 	for i, m := range e.moved {
-		if after += m.outstanding(); i+1 < len(e.moved) && e.moved[i+1].date == m.date {
+		if after += m.Outstanding(); i+1 < len(e.moved) && e.moved[i+1].Date == m.Date {
 			continue
 		}
-		if day := t.day(m.date); day != nil && after != before {
+		if day := t.day(m.Date); day != nil && after != before {
 			addUnlessZero(&day.Outstanding.Cleared, before)
 			addUnlessZero(&day.Outstanding.New, after)
 		}

@@ -1,9 +1,11 @@
-package recon
+package report
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"payrecon/recon"
 )
 
 // Standing is the verdict on a report. The workbook, the pages, the commands and the mail all take
@@ -11,7 +13,7 @@ import (
 type Standing struct {
 	OutOfBalance, Incomplete, OutOfDate                 bool
 	OpenExceptions, StatementDifferences, InputProblems int
-	AtRisk                                              Cents
+	AtRisk                                              recon.Cents
 	// DoubtfulSetting is a likely cause. DoubtfulInputs is that or an input problem, which a notice does not tell apart.
 	DoubtfulSetting, DoubtfulInputs bool
 }
@@ -46,7 +48,7 @@ func (s Standing) concerns(count func(int, string) string) []concern {
 }
 
 // Clean reports whether the report can be signed with nothing left to do.
-func (s Standing) Clean() bool { return len(s.concerns(Plural)) == 0 }
+func (s Standing) Clean() bool { return len(s.concerns(recon.Plural)) == 0 }
 
 // Unsound reports whether its figures cannot be relied on, so that nobody may sign it.
 func (s Standing) Unsound() bool { return s.OutOfBalance || s.Incomplete }
@@ -60,16 +62,18 @@ func (s Standing) labels(count func(int, string) string) (labels []string) {
 
 // Worst is the verdict in a few words, in lower case.
 func (s Standing) Worst() string {
-	return strings.ToLower(cmp.Or(firstOf(s.labels(Quantity)), "clean"))
+	return strings.ToLower(cmp.Or(recon.FirstOf(s.labels(recon.Quantity)), "clean"))
 }
 
 // Subject names every concern.
-func (s Standing) Subject() string { return cmp.Or(strings.Join(s.labels(Plural), ", "), "clean") }
+func (s Standing) Subject() string {
+	return cmp.Or(strings.Join(s.labels(recon.Plural), ", "), "clean")
+}
 
 // Meaning has a line for each concern.
 func (s Standing) Meaning() string {
 	var lines []string
-	for _, c := range s.concerns(Plural) {
+	for _, c := range s.concerns(recon.Plural) {
 		lines = append(lines, c.meaning)
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "It is complete and balanced, with no open exception.")
@@ -83,7 +87,7 @@ func (s Standing) found() Standing {
 
 // String is the verdict of a command. It always says whether the report is complete, and how much is open.
 func (s Standing) String() string {
-	state, found := "complete", s.found().labels(Plural)
+	state, found := "complete", s.found().labels(recon.Plural)
 	switch {
 	case s.OutOfDate:
 		s.OutOfDate = false
@@ -91,12 +95,12 @@ func (s Standing) String() string {
 	case s.Clean():
 		return "complete, with no open exceptions"
 	case s.Unsound():
-		state = s.labels(Plural)[0]
+		state = s.labels(recon.Plural)[0]
 	}
 	if s.OpenExceptions == 0 {
 		state += ", 0 open exceptions"
 	}
-	return phrase(state, strings.Join(found, ", "))
+	return recon.Phrase(state, strings.Join(found, ", "))
 }
 
 // Advice tells a signer what to do.
@@ -115,7 +119,7 @@ func (s Standing) Advice() string {
 
 // Findings ends a sentence with what a signer must look at.
 func (s Standing) Findings() string {
-	found := s.found().labels(Quantity)
+	found := s.found().labels(recon.Quantity)
 	switch {
 	case len(found) == 0:
 		return "no open exceptions."

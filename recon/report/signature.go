@@ -1,15 +1,17 @@
-package recon
+package report
 
 import (
 	"fmt"
 	"strings"
 	"time"
+
+	"payrecon/recon"
 )
 
 // Signature is a person's sign-off on one version of a report.
 type Signature struct {
-	Actor Actor     `json:"actor"`
-	At    time.Time `json:"at"`
+	Actor recon.Actor `json:"actor"`
+	At    time.Time   `json:"at"`
 }
 
 // SignOff is how far a version has been signed. A signature that is not given yet is nil.
@@ -25,8 +27,8 @@ type SignOff struct {
 }
 
 // Since gives the sign-off of a version that some news has followed.
-func (s SignOff) Since(news News) SignOff {
-	s.OutOfDateBecause, s.LedgerRetracted = append([]string{}, news.Sentences()...), len(news[RetractionNews]) > 0
+func (s SignOff) Since(news recon.News) SignOff {
+	s.OutOfDateBecause, s.LedgerRetracted = append([]string{}, news.Sentences()...), len(news[recon.RetractionNews]) > 0
 	return s
 }
 
@@ -47,11 +49,11 @@ func (s SignOff) String() string {
 	if s.SupersededBy != 0 {
 		superseded = fmt.Sprintf("superseded by version %d", s.SupersededBy)
 	}
-	return phraseWith("; ", state, superseded)
+	return recon.PhraseWith("; ", state, superseded)
 }
 
 // Forbids says why a person may not give the report its next signature, or nothing if they may.
-func (s SignOff) Forbids(report Report, by Person) Refusal {
+func (s SignOff) Forbids(report Report, by recon.Person) recon.Refusal {
 	switch {
 	case s.Signed():
 		return "it is signed already"
@@ -60,14 +62,14 @@ func (s SignOff) Forbids(report Report, by Person) Refusal {
 	case !report.Balanced():
 		return "its proof does not balance"
 	case s.SupersededBy != 0:
-		return Refusal(fmt.Sprintf("version %d supersedes it: sign that one", s.SupersededBy))
+		return recon.Refusal(fmt.Sprintf("version %d supersedes it: sign that one", s.SupersededBy))
 	case s.OutOfDate():
-		return Refusal("it is out of date: rerun it, and sign the new version. " + strings.Join(s.OutOfDateBecause, " "))
+		return recon.Refusal("it is out of date: rerun it, and sign the new version. " + strings.Join(s.OutOfDateBecause, " "))
 	case s.Preparer == nil:
-		return by.needs(Preparer)
+		return by.Needs(recon.Preparer)
 	case s.Preparer.Actor.Is(by.Name):
 		return "you prepared it, so someone else must review it"
 	default:
-		return by.needs(Approver)
+		return by.Needs(recon.Approver)
 	}
 }

@@ -1,40 +1,36 @@
-package recon
+package report
 
 import (
 	"fmt"
 	"slices"
 	"time"
-)
 
-// ReportOptions choose what a report shows.
-type ReportOptions struct {
-	ListMatched  bool
-	FullAccounts bool
-}
+	"payrecon/recon"
+)
 
 // Tally adds verdicts up to a report. It keeps totals only, and hands each line on at once.
 type Tally struct {
-	judge   Judge
-	options ReportOptions
-	emit    func(Section, Line)
+	judge   recon.Judge
+	options recon.ReportOptions
+	emit    func(Section, recon.Line)
 	report  Report
-	byType  map[ExceptionType]Total
+	byType  map[recon.ExceptionType]recon.Total
 	// lacking are the days that the range and its carried items need, and the ledger lacks.
-	lacking Days
-	ages    map[Date]int
+	lacking recon.Days
+	ages    map[recon.Date]int
 	// moved are the movements of the item in hand. Each item reuses their room.
-	moved movements
+	moved recon.Movements
 }
 
 // NewTally starts a report. It must be given every item that has a date, a posting or a
 // settlement in the range, and every open one. Any others change nothing.
-func (j Judge) NewTally(days Range, options ReportOptions, emit func(Section, Line)) *Tally {
+func NewTally(j recon.Judge, days recon.Range, options recon.ReportOptions, emit func(Section, recon.Line)) *Tally {
 	t := &Tally{
 		judge: j, options: options, emit: emit,
-		byType: map[ExceptionType]Total{}, lacking: Days{}, ages: map[Date]int{},
+		byType: map[recon.ExceptionType]recon.Total{}, lacking: recon.Days{}, ages: map[recon.Date]int{},
 		report: Report{
 			Format: reportFormat, Institution: j.Rules.Institution, Range: days,
-			IssuedAt: j.IssuedAt(),
+			IssuedAt: issuedAt(j),
 			Lines:    map[Section]int{SectionExceptions: 0, SectionWaiting: 0, SectionBridge: 0, SectionExplained: 0, SectionPriorPeriod: 0},
 			Ages:     newAgeBands(),
 		},
@@ -44,21 +40,21 @@ func (j Judge) NewTally(days Range, options ReportOptions, emit func(Section, Li
 	}
 	calendar := j.Rules.Match.Calendar
 	for day := range days.Days() {
-		t.report.Days = append(t.report.Days, Day{Date: day, BusinessDay: calendar.IsBusinessDay(day), LedgerCovered: j.Covered[day], Rails: []RailDay{{Rail: RTP}, {Rail: FedNow}}})
+		t.report.Days = append(t.report.Days, Day{Date: day, BusinessDay: calendar.IsBusinessDay(day), LedgerCovered: j.Covered[day], Rails: []RailDay{{Rail: recon.RTP}, {Rail: recon.FedNow}}})
 	}
-	t.need(calendar.uncovered(days, j.Covered))
+	t.need(calendar.Uncovered(days, j.Covered))
 	return t
 }
 
-// IssuedAt is the time that a report by this judge bears.
-func (j Judge) IssuedAt() time.Time { return j.Now.In(j.Rules.Zone).Truncate(time.Second) }
+// issuedAt is the time that a report by this judge bears.
+func issuedAt(j recon.Judge) time.Time { return j.Now.In(j.Rules.Zone).Truncate(time.Second) }
 
 // Add counts one item.
-func (t *Tally) Add(v *Verdict) {
-	if v.State == OtherCode {
+func (t *Tally) Add(v *recon.Verdict) {
+	if v.State == recon.OtherCode {
 		if day := t.day(v.Date); day != nil {
-			t.report.Inputs.OtherCodes.Add(v.ledger.net)
-			day.Proof.LedgerNet -= v.ledger.net
+			t.report.Inputs.OtherCodes.Add(v.Posted())
+			day.Proof.LedgerNet -= v.Posted()
 		}
 		return
 	}
@@ -67,50 +63,50 @@ func (t *Tally) Add(v *Verdict) {
 			t.report.Inputs.Events++
 		}
 	}
-	t.moved = t.judge.Rules.movements(v, t.moved)
-	bridge, moved := t.enter(entry{t.moved, 1, v.State, v.rail(), v.network.inbound})
+	t.moved = t.judge.Rules.Movements(v, t.moved)
+	bridge, moved := t.enter(entry{t.moved, 1, v.State, v.Rail(), v.Direction() == recon.Inbound})
 	list := func(section Section) { t.list(section, t.line(v, t.moved, bridge)) }
-	if bridge != (Bridge{}) {
+	if bridge != (recon.Bridge{}) {
 		list(SectionBridge)
 	}
 	day := t.day(v.Date)
-	if day != nil && v.Status.Outcome.unpaid() {
-		day.rail(v.rail()).Rejected.Add(v.Amount())
+	if day != nil && v.Status.Outcome.Unpaid() {
+		day.rail(v.Rail()).Rejected.Add(v.Amount())
 	}
 	switch {
-	case v.State == BeforeStart:
+	case v.State == recon.BeforeStart:
 		if day != nil || moved {
 			t.report.Inputs.BeforeStart.Add(v.Amount())
 		}
 		return
 	case v.Date > t.report.To:
 		return
-	case v.State == Exception:
+	case v.State == recon.Exception:
 		t.countOpen(v)
 		list(SectionExceptions)
-	case v.State == Explained:
-		if day != nil || t.judge.Rules.explainedOn(v.Item) >= t.report.From {
+	case v.State == recon.Explained:
+		if day != nil || t.judge.Rules.ExplainedOn(v.Item) >= t.report.From {
 			list(SectionExplained)
 		}
-	case v.State == Waiting:
+	case v.State == recon.Waiting:
 		list(SectionWaiting)
 	case day != nil && t.options.ListMatched:
 		list(SectionMatched)
 	}
-	t.need(v.lacks)
+	t.need(v.Lacks)
 	if day != nil {
 		day.count(v.State, 1)
 		t.report.Summary.count(v.State, 1)
 	}
 }
 
-func (t *Tally) list(section Section, line Line) {
+func (t *Tally) list(section Section, line recon.Line) {
 	t.report.Lines[section]++
 	t.emit(section, line)
 }
 
-func (t *Tally) countOpen(v *Verdict) {
-	total, band, atRisk := t.byType[v.Type], &t.report.Ages[ageBandOf(t.age(v.Date))], v.atRisk(t.moved)
+func (t *Tally) countOpen(v *recon.Verdict) {
+	total, band, atRisk := t.byType[v.Type], &t.report.Ages[ageBandOf(t.age(v.Date))], v.AtRisk(t.moved)
 	total.Add(v.Amount())
 	t.byType[v.Type] = total
 	band.Count, band.AtRisk = band.Count+1, band.AtRisk+atRisk
@@ -119,23 +115,23 @@ func (t *Tally) countOpen(v *Verdict) {
 
 // entry is some items that moved alike. Each movement has the sum for them all.
 type entry struct {
-	moved   movements
+	moved   recon.Movements
 	count   int
-	state   State
-	rail    Rail
+	state   recon.State
+	rail    recon.Rail
 	inbound bool
 }
 
 // enter adds movements to each day's proof, settlement and roll-forward. It returns their difference
 // within the range, and whether any money moved in it.
-func (t *Tally) enter(e entry) (inRange Bridge, moved bool) {
+func (t *Tally) enter(e entry) (inRange recon.Bridge, moved bool) {
 	for _, m := range e.moved {
-		switch day := t.day(m.date); {
+		switch day := t.day(m.Date); {
 		case day == nil:
-		case m.side == onNeither:
-			day.Outstanding.Closed -= m.amount
+		case m.Side == recon.OnNeither:
+			day.Outstanding.Closed -= m.Amount
 		default:
-			inRange.add(day.Proof.prove(m, e.state))
+			inRange.Add(day.Proof.prove(m, e.state))
 			day.settle(m, e)
 			moved = true
 		}
@@ -144,14 +140,14 @@ func (t *Tally) enter(e entry) (inRange Bridge, moved bool) {
 	return inRange, moved
 }
 
-func (c *Counts) count(state State, items int) {
+func (c *Counts) count(state recon.State, items int) {
 	c.Items += items
 	switch state {
-	case Matched:
+	case recon.Matched:
 		c.Matched += items
-	case Waiting:
+	case recon.Waiting:
 		c.Waiting += items
-	case Explained:
+	case recon.Explained:
 		c.Explained += items
 	default:
 		c.Exceptions += items
@@ -159,14 +155,14 @@ func (c *Counts) count(state State, items int) {
 }
 
 // day is nil outside the range.
-func (t *Tally) day(date Date) *Day {
+func (t *Tally) day(date recon.Date) *Day {
 	if !t.report.Has(date) {
 		return nil
 	}
 	return &t.report.Days[date-t.report.From]
 }
 
-func (t *Tally) need(days []Date) {
+func (t *Tally) need(days []recon.Date) {
 	for _, day := range days {
 		if day <= t.report.To {
 			t.lacking[day] = true
@@ -174,7 +170,7 @@ func (t *Tally) need(days []Date) {
 	}
 }
 
-func (t *Tally) age(date Date) int {
+func (t *Tally) age(date recon.Date) int {
 	age, known := t.ages[date]
 	if !known {
 		age = t.judge.Rules.Match.Calendar.Age(date, t.report.To)
@@ -184,7 +180,7 @@ func (t *Tally) age(date Date) int {
 }
 
 // Finish closes the proof against posted, the ledger's own total for each day.
-func (t *Tally) Finish(posted map[Date]Total, inputs Inputs) Report {
+func (t *Tally) Finish(posted map[recon.Date]recon.Total, inputs Inputs) Report {
 	r := t.report
 	inputs.Events, inputs.OtherCodes, inputs.BeforeStart = r.Inputs.Events, r.Inputs.OtherCodes, r.Inputs.BeforeStart
 	for i := range r.Days {
@@ -194,11 +190,11 @@ func (t *Tally) Finish(posted map[Date]Total, inputs Inputs) Report {
 		day.Proof.close()
 		r.Proof.NetworkNet += day.Proof.NetworkNet
 		r.Proof.LedgerNet += day.Proof.LedgerNet
-		r.Proof.add(day.Proof.Bridge)
+		r.Proof.Add(day.Proof.Bridge)
 	}
 	r.Proof.close()
 	r.ByType = []TypeTotal{}
-	for _, kind := range ExceptionTypes() {
+	for _, kind := range recon.ExceptionTypes() {
 		if total, found := t.byType[kind]; found {
 			r.ByType = append(r.ByType, TypeTotal{kind, total})
 			r.Summary.OpenExceptions += total.Count
@@ -220,14 +216,6 @@ func (r Report) hasInput() bool {
 		slices.ContainsFunc(r.Days, func(day Day) bool { return day.LedgerCovered || slices.ContainsFunc(day.Rails, stated) })
 }
 
-func (c Calendar) businessDayBefore(day Date) Date {
-	day--
-	for !c.IsBusinessDay(day) {
-		day--
-	}
-	return day
-}
-
 // gaps lists the reasons why the report may not show everything.
 func (t *Tally) gaps(r Report) []string {
 	rules, days, inputs, gaps := t.judge.Rules, r.Range, r.Inputs, []string{}
@@ -236,7 +224,7 @@ func (t *Tally) gaps(r Report) []string {
 	}
 	if len(t.lacking) > 0 {
 		gaps = append(gaps, fmt.Sprintf("The ledger does not cover %s.", t.lacking))
-	} else if before := rules.Match.Calendar.businessDayBefore(days.From); !r.hasInput() && !t.judge.Covered[before] {
+	} else if before := rules.Match.Calendar.BusinessDayBefore(days.From); !r.hasInput() && !t.judge.Covered[before] {
 		// Days that need no ledger are known to be quiet only if the ledger reaches up to them.
 		gaps = append(gaps, fmt.Sprintf("Nothing has been loaded for %s: no payment, event, posting or statement, and no ledger for the business day before, %s.", days, before))
 	}
@@ -250,4 +238,26 @@ func (t *Tally) gaps(r Report) []string {
 		}
 	}
 	return gaps
+}
+
+func (t *Tally) line(v *recon.Verdict, moved recon.Movements, bridge recon.Bridge) recon.Line {
+	line := t.judge.LineWith(v, moved, t.options)
+	line.CarriedForward, line.Age, line.Bridge = v.Date < t.report.From, t.age(v.Date), bridge
+	return line
+}
+
+// AddRoutine does what [Tally.Add] would for each of some payments of one shape, whose span lies
+// within the range. It lists none, so it is no use when the matched are to be listed.
+func (t *Tally) AddRoutine(shape recon.Routine, payments recon.Total) {
+	for _, counts := range [...]*Counts{&t.day(shape.Date).Counts, &t.report.Summary.Counts} {
+		counts.count(recon.Matched, payments.Count)
+	}
+	t.report.Inputs.Events += shape.Events * payments.Count
+	net := -payments.Amount
+	if shape.Inbound {
+		net = payments.Amount
+	}
+	moved := recon.Movements{{Side: recon.OnNetwork, Role: recon.AsPayment, Date: shape.Settled, Amount: net}, {Side: recon.OnLedger, Role: recon.AsPayment, Date: shape.Posted, Amount: net}}
+	moved.Sort()
+	t.enter(entry{moved, payments.Count, recon.Matched, shape.Rail, shape.Inbound})
 }

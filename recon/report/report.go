@@ -1,8 +1,11 @@
-package recon
+// Package report adds verdicts up to a [Report] with its [Proof], and says how that report stands.
+package report
 
 import (
 	"fmt"
 	"time"
+
+	"payrecon/recon"
 )
 
 // reportFormat is the version of a report's JSON.
@@ -12,9 +15,9 @@ const reportFormat = 1
 type Report struct {
 	Format int `json:"format"`
 	// Version numbers the institution's reports, from 1.
-	Version     int         `json:"version"`
-	Institution Institution `json:"institution"`
-	Range
+	Version     int               `json:"version"`
+	Institution recon.Institution `json:"institution"`
+	recon.Range
 	// IssuedAt is in the institution's time zone.
 	IssuedAt time.Time `json:"issued_at"`
 	// Program is the version of payrecon that issued it.
@@ -32,12 +35,12 @@ type Report struct {
 	// Revises is nil for the first version of a range.
 	Revises *Revision `json:"revises,omitempty"`
 	// Removed has the lines of SectionRemoved, by setting.
-	Removed []Removal `json:"removed_totals,omitempty"`
-	Proof   Proof     `json:"proof"`
-	Days    []Day     `json:"days"`
-	Inputs  Inputs    `json:"inputs"`
+	Removed []recon.Removal `json:"removed_totals,omitempty"`
+	Proof   Proof           `json:"proof"`
+	Days    []Day           `json:"days"`
+	Inputs  Inputs          `json:"inputs"`
 	// Actions are what people have done that bears on the range, or that no report has listed.
-	Actions []ManualAction `json:"manual_actions"`
+	Actions []recon.ManualAction `json:"manual_actions"`
 	// Lines counts the lines of each section. It has SectionMatched only when that was asked for,
 	// SectionChanges only when it revises a version, and SectionRemoved only when that has lines.
 	Lines map[Section]int `json:"lines"`
@@ -104,9 +107,9 @@ type Summary struct {
 	// OpenExceptions counts all that are listed, with those carried forward.
 	OpenExceptions int `json:"open_exceptions"`
 	// OpenAmount is the sum of their amounts.
-	OpenAmount Cents `json:"open_amount"`
+	OpenAmount recon.Cents `json:"open_amount"`
 	// AtRisk is the money that they may cost someone.
-	AtRisk Cents `json:"at_risk"`
+	AtRisk recon.Cents `json:"at_risk"`
 	// NewExceptions and OlderExceptions split them by whether version Since listed them, and Cleared
 	// counts those that it listed and that have ended, other than by a setting. That is the last report
 	// to end on an earlier day, or 0 if there is none.
@@ -118,35 +121,17 @@ type Summary struct {
 	Removed int `json:"removed,omitempty"`
 }
 
-// Total is a count with its sum.
-type Total struct {
-	Count  int   `json:"count"`
-	Amount Cents `json:"amount"`
-}
-
-// Add counts one more.
-func (t *Total) Add(amount Cents) { t.Merge(Total{1, amount}) }
-
-// Merge counts some more.
-func (t *Total) Merge(more Total) { *t = t.Plus(more) }
-
-// Plus adds in count and in amount.
-func (t Total) Plus(other Total) Total { return Total{t.Count + other.Count, t.Amount + other.Amount} }
-
-// Minus subtracts in count and in amount.
-func (t Total) Minus(other Total) Total { return Total{t.Count - other.Count, t.Amount - other.Amount} }
-
 // TypeTotal is the open exceptions of one type.
 type TypeTotal struct {
-	Type ExceptionType `json:"type"`
-	Total
+	Type recon.ExceptionType `json:"type"`
+	recon.Total
 }
 
 // Day is one day of a report's range.
 type Day struct {
-	Date          Date `json:"date"`
-	BusinessDay   bool `json:"business_day"`
-	LedgerCovered bool `json:"ledger_covered"`
+	Date          recon.Date `json:"date"`
+	BusinessDay   bool       `json:"business_day"`
+	LedgerCovered bool       `json:"ledger_covered"`
 	Counts
 	Proof Proof `json:"proof"`
 	// Rails has RTP, FedNow and, if any payment's rail is not known, a third entry.
@@ -163,7 +148,7 @@ type Inputs struct {
 	// Problems are inputs that could not be used, each in a sentence.
 	Problems []string `json:"problems"`
 	// Unloaded are the days of the range whose date is in the name of an inbox file that was not loaded.
-	Unloaded Days `json:"-"`
+	Unloaded recon.Days `json:"-"`
 	// Events counts the range's events that are ours, and ForeignEvents those that are not.
 	Events        int `json:"events"`
 	ForeignEvents int `json:"foreign_events"`
@@ -171,23 +156,23 @@ type Inputs struct {
 	OtherOwner string `json:"other_owner,omitempty"`
 	// Postings is the count and net of the range's postings, and OtherCodes of those among
 	// them that their transaction code leaves out.
-	Postings   Total `json:"postings"`
-	OtherCodes Total `json:"other_codes"`
+	Postings   recon.Total `json:"postings"`
+	OtherCodes recon.Total `json:"other_codes"`
 	// BeforeStart are the items that touch the range but are left unjudged, as from before the start date.
-	BeforeStart Total `json:"before_start"`
+	BeforeStart recon.Total `json:"before_start"`
 	// Settings are those that the match depends on.
-	Settings []Setting `json:"settings"`
+	Settings []recon.Setting `json:"settings"`
 }
 
 // Source is one import, or all the pages pulled from one service.
 type Source struct {
 	// Kind is transfers, history, events, ledger or statement.
-	Kind     string    `json:"kind"`
-	Name     string    `json:"name"`
-	SHA256   string    `json:"sha256"`
-	LoadedAt time.Time `json:"loaded_at"`
-	Rows     int       `json:"rows"`
-	Dates    Range     `json:"dates"`
+	Kind     string      `json:"kind"`
+	Name     string      `json:"name"`
+	SHA256   string      `json:"sha256"`
+	LoadedAt time.Time   `json:"loaded_at"`
+	Rows     int         `json:"rows"`
+	Dates    recon.Range `json:"dates"`
 }
 
 // StageInput is when a stage that succeeded last began. It is zero if none has.
@@ -195,3 +180,23 @@ type StageInput struct {
 	Stage       string    `json:"stage"`
 	LastSuccess time.Time `json:"last_success,omitzero"`
 }
+
+// Section is one of a report's lists.
+type Section string
+
+// The sections.
+const (
+	SectionExceptions Section = "exceptions"
+	SectionWaiting    Section = "waiting"
+	// SectionBridge lists each item that differs between network and ledger within the range.
+	SectionBridge  Section = "bridge"
+	SectionMatched Section = "matched"
+	// SectionExplained lists the explained items that are dated in the range, or were open in it.
+	SectionExplained Section = "explained"
+	// SectionPriorPeriod lists the items whose late facts change a day before the range.
+	SectionPriorPeriod Section = "prior_period_changes"
+	// SectionChanges lists the exceptions in which a rerun differs from the last version of its range.
+	SectionChanges Section = "changes"
+	// SectionRemoved lists the exceptions that a change of settings ended, as they last were.
+	SectionRemoved Section = "removed_by_settings"
+)
