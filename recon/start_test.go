@@ -83,3 +83,10 @@ func TestDaysWithNoInputAtAllAreIncomplete(t *testing.T) {
 		equal(t, name+" is clean", report.Clean(), c.want == nil)
 	}
 }
+
+func TestDaysBeforeTheStartAreNeverClean(t *testing.T) {
+	j := weekLater()
+	j.Rules.Match.StartDate = tuesday + 2
+	issued := reportOn(j, recon.Range{tuesday, tuesday + 1}, given{sentTransfer(), acceptedEvent}.facts())
+	equal(t, "gaps", issued.IncompleteBecause, []string{"Nothing before match.start_date, " + (tuesday + 2).String() + ", is judged."})
+}

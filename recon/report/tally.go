@@ -222,6 +222,9 @@ func (t *Tally) gaps(r Report) []string {
 	if today := rules.DateOf(t.judge.Now); days.To >= today {
 		gaps = append(gaps, fmt.Sprintf("The range reaches today, %s, which is not over.", today))
 	}
+	if start := rules.Match.StartDate; days.To < start {
+		gaps = append(gaps, fmt.Sprintf("Nothing before match.start_date, %s, is judged.", start))
+	}
 	if len(t.lacking) > 0 {
 		gaps = append(gaps, fmt.Sprintf("The ledger does not cover %s.", t.lacking))
 	} else if before := rules.Match.Calendar.BusinessDayBefore(days.From); !r.hasInput() && !t.judge.Covered[before] {
