@@ -126,6 +126,7 @@ func (c Calendar) Uncovered(span Range, covered Days) []Date {
 	return lacking
 }
 
+// BusinessDayBefore is the last business day before day.
 func (c Calendar) BusinessDayBefore(day Date) Date {
 	day--
 	for !c.IsBusinessDay(day) {

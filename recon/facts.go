@@ -66,6 +66,7 @@ type Tie struct {
 	Rule    TieRule
 }
 
+// Latest is the later of two times.
 func Latest(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b

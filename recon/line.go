@@ -118,6 +118,7 @@ type LedgerSide struct {
 // Net is credits less debits.
 func (l LedgerSide) Net() Cents { return l.Credits - l.Debits }
 
+// LineWith is [Judge.Line] for a report, which has the movements already.
 func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line {
 	line := Line{
 		ID: j.Rules.Institution.ExceptionID(v.Key), State: v.State, Type: v.Type,
@@ -214,6 +215,7 @@ type Bridge struct {
 // Total is the whole difference.
 func (b Bridge) Total() Cents { return b.Fees + b.Timing + b.Exceptions + b.Explained }
 
+// Add adds each part.
 func (b *Bridge) Add(other Bridge) {
 	b.Fees += other.Fees
 	b.Timing += other.Timing

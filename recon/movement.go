@@ -16,6 +16,7 @@ type Movement struct {
 // Side says whose record shows a movement.
 type Side uint8
 
+// The sides.
 const (
 	OnNetwork Side = iota
 	OnLedger
@@ -27,6 +28,7 @@ const (
 // movementRole is the part that a movement plays in its payment.
 type movementRole uint8
 
+// The roles.
 const (
 	AsPayment movementRole = iota
 	// AsRefund gives back a payment that was not made.
@@ -56,6 +58,7 @@ func (m Movement) Outstanding() Cents {
 // Movements are all that an item moved, in order of date. Each of a report's sums is taken from them.
 type Movements []Movement
 
+// Sum adds up one measure.
 func (list Movements) Sum(of func(Movement) Cents) (sum Cents) {
 	for _, m := range list {
 		sum += of(m)
@@ -63,6 +66,7 @@ func (list Movements) Sum(of func(Movement) Cents) (sum Cents) {
 	return sum
 }
 
+// Before gives those of earlier days.
 func (list Movements) Before(day Date) Movements {
 	if end := slices.IndexFunc(list, func(m Movement) bool { return m.Date >= day }); end >= 0 {
 		return list[:end]
@@ -70,6 +74,7 @@ func (list Movements) Before(day Date) Movements {
 	return list
 }
 
+// Sort puts them in order of date.
 func (list Movements) Sort() {
 	slices.SortFunc(list, func(a, b Movement) int { return int(a.Date - b.Date) })
 }

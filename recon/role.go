@@ -35,6 +35,7 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
+// Needs refuses a person who lacks the role, or a name.
 func (p Person) Needs(role Role) Refusal {
 	switch {
 	case !p.Role.Includes(role):

@@ -30,8 +30,10 @@ func pluralOf(n int, noun string) string {
 	return noun + "s"
 }
 
+// Phrase joins the parts that are not empty, with commas.
 func Phrase(parts ...string) string { return PhraseWith(", ", parts...) }
 
+// PhraseWith is [Phrase] with another separator.
 func PhraseWith(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
