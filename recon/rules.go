@@ -63,6 +63,8 @@ type MatchRules struct {
 	Calendar                 Calendar
 	// TransactionCodes, when set, are the only ones under which an untied posting is ours.
 	TransactionCodes []string
+	// LedgerCutoff is the time of day, in Zone, at which the core's day ends. Zero is unset.
+	LedgerCutoff time.Duration
 }
 
 // Cutoffs are the times of day, in Zone, at which each rail's date rolls over. Both zero
@@ -96,10 +98,5 @@ func (r Rules) railDate(rail Rail, t time.Time) Date {
 	default:
 		return r.DateOf(t)
 	}
-	local := t.In(r.Cutoffs.Zone)
-	hour, minute, _ := local.Clock()
-	if cutoff > 0 && time.Duration(hour)*time.Hour+time.Duration(minute)*time.Minute >= cutoff {
-		return DateOf(local) + 1
-	}
-	return DateOf(local)
+	return dayEndingAt(t.In(r.Cutoffs.Zone), cutoff)
 }

@@ -1,6 +1,7 @@
 package recon
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -41,6 +42,8 @@ func (r *Rules) set(s Setting) (err error) {
 		if s.Value != strings.Join(r.Match.TransactionCodes, " ") {
 			r.Match.TransactionCodes = codesIn(s.Value)
 		}
+	case "ledger.cutoff":
+		r.Match.LedgerCutoff, err = sinceMidnight(cmp.Or(s.Value, "00:00"))
 	case "match.outcome_grace":
 		r.Match.OutcomeGrace, err = time.ParseDuration(s.Value)
 	case "match.event_grace":

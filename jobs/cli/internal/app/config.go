@@ -38,6 +38,7 @@ func (s Settings) Rules() recon.Rules {
 			PostingLagDays: s.Match.PostingLagDays, OtherChannels: s.Match.OtherChannels,
 			StartDate: dateOf(s.Match.StartDate), EventsSince: dateOf(s.Match.EventsSince),
 			Calendar: recon.Calendar{Holidays: datesOf(s.Match.Holidays)}, TransactionCodes: s.Ledger.TransactionCodes,
+			LedgerCutoff: s.Ledger.Cutoff.sinceMidnight,
 		},
 		Cutoffs: recon.Cutoffs{Zone: eastern, RTP: s.Network.RTPCutoff.sinceMidnight, FedNow: s.Network.FedNowCutoff.sinceMidnight},
 	}
@@ -101,6 +102,7 @@ func (s Settings) matchSettings() []recon.Setting {
 	add("ees.missing_id", s.EES.MissingID)
 	add("ledger.side", s.Ledger.Side)
 	add("ledger.transaction_codes", s.Ledger.TransactionCodes)
+	add("ledger.cutoff", s.Ledger.Cutoff)
 	add("match.outcome_grace", s.Match.OutcomeGrace)
 	add("match.event_grace", s.Match.EventGrace)
 	add("match.posting_lag_days", s.Match.PostingLagDays)

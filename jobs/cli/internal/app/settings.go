@@ -72,6 +72,7 @@ type Settings struct {
 		Inbox            string           `toml:"inbox"`
 		QuietTime        duration         `toml:"quiet_time"`
 		TransactionCodes []string         `toml:"transaction_codes"`
+		Cutoff           cutoff           `toml:"cutoff"`
 		ClosedAt         timeOfDay        `toml:"closed_at"`
 		JXchange         coreSettings     `toml:"jxchange"`
 	} `toml:"ledger"`

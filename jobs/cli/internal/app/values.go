@@ -78,6 +78,23 @@ func (t *timeOfDay) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// cutoff is a time at which a day ends. It is zero when unset, so midnight is written as 24:00.
+type cutoff struct{ timeOfDay }
+
+func (c *cutoff) UnmarshalText(text []byte) error {
+	if err := c.timeOfDay.UnmarshalText(text); err != nil || c.sinceMidnight > 0 {
+		return err
+	}
+	return badValue(text, `would end the day as it begins: write midnight as "24:00"`)
+}
+
+func (c cutoff) String() string {
+	if c.sinceMidnight == 0 {
+		return ""
+	}
+	return c.timeOfDay.String()
+}
+
 func (t timeOfDay) String() string {
 	return fmt.Sprintf("%02d:%02d", t.sinceMidnight/time.Hour, t.sinceMidnight%time.Hour/time.Minute)
 }
