@@ -48,6 +48,7 @@ type Event struct {
 	CreditorAccount    Account
 	// Ambiguous names a value that the event gives twice, differently.
 	Ambiguous string
+	EventDetails
 }
 
 // NewEvent takes what payrecon needs from an event's data, which may come in any order.
@@ -73,7 +74,8 @@ func NewEvent(header EventHeader, data []EventDatum, receivedAt time.Time) Event
 	if at, ok := e.statedTime(); ok {
 		content[2] = at.UTC().Format(time.RFC3339Nano)
 	}
-	for _, datum := range slices.Compact(stated) {
+	stated = slices.Compact(stated)
+	for _, datum := range stated {
 		content = append(content, datum.Name, datum.Value)
 		switch field := e.field(datum.Name); {
 		case field == nil:
@@ -84,6 +86,7 @@ func NewEvent(header EventHeader, data []EventDatum, receivedAt time.Time) Event
 		}
 	}
 	e.Digest = DigestOf(content...)
+	e.readDetails(stated)
 	return e
 }
 

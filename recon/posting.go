@@ -90,36 +90,41 @@ const minMentionLength = 4
 var guidPattern = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
 // mentions lists, in lower case, the words of the reference and description that could be a
-// track id or a request id. Track ids are opaque, so any word with a digit in it could.
+// track id or a request id.
 func (p *Posting) mentions() []string {
 	var words []string
+	if p.Reference != "" {
+		words = append(words, strings.ToLower(p.Reference))
+	}
+	words = appendIDWords(appendIDWords(words, p.Reference), p.Description)
+	return slices.DeleteFunc(words, func(word string) bool { return RealID(word) == "" })
+}
+
+// appendIDWords adds, in lower case, the words of a text that could be an id. Track ids are opaque,
+// so any word with a digit in it could.
+func appendIDWords(words []string, text string) []string {
+	if !strings.ContainsFunc(text, isDigit) {
+		return words
+	}
 	add := func(word string) {
 		if len(word) >= minMentionLength && strings.ContainsFunc(word, isDigit) {
 			words = appendNew(words, word)
 		}
 	}
-	if p.Reference != "" {
-		words = append(words, strings.ToLower(p.Reference))
+	text = strings.ToLower(text)
+	if strings.Count(text, "-") >= 4 {
+		text = guidPattern.ReplaceAllStringFunc(text, func(guid string) string {
+			words = appendNew(words, guid)
+			return " "
+		})
 	}
-	for _, text := range [...]string{p.Reference, p.Description} {
-		if !strings.ContainsFunc(text, isDigit) {
-			continue
-		}
-		text = strings.ToLower(text)
-		if strings.Count(text, "-") >= 4 {
-			text = guidPattern.ReplaceAllStringFunc(text, func(guid string) string {
-				words = appendNew(words, guid)
-				return " "
-			})
-		}
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isIDCharacter(r) }) {
-			add(word)
-			for part := range strings.SplitSeq(word, "-") {
-				add(part)
-			}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isIDCharacter(r) }) {
+		add(word)
+		for part := range strings.SplitSeq(word, "-") {
+			add(part)
 		}
 	}
-	return slices.DeleteFunc(words, func(word string) bool { return RealID(word) == "" })
+	return words
 }
 
 func isIDCharacter(r rune) bool {
