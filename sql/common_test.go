@@ -148,8 +148,8 @@ func TestASearchLoadsLittleHoweverManyPostingsHoldTheWord(t *testing.T) {
 func (b *bank) loadedByFind(id string) int {
 	return must(pg.View(b.t.Context(), b.DB, func(t *pg.Tx) (int, error) {
 		d := dossier.NewSet()
-		_, err := dossier.Find(b.t.Context(), t, d, id)
-		return len(d.Home), err
+		_, err := d.Find(b.t.Context(), t, id)
+		return len(d.FactIDs()), err
 	}))
 }
 

@@ -4,57 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"embed"
-	"fmt"
-	"io/fs"
 	"iter"
-	"strings"
 
 	"github.com/jmoiron/sqlx"
 
 	"payrecon/recon"
 )
-
-//go:embed queries
-var ownQueries embed.FS
-
-func init() { AddQueries(ownQueries) }
-
-// QueryName is the name after "-- name:" in one of the query files.
-type QueryName string
-
-var queries = map[QueryName]string{}
-
-// AddQueries makes the statements in a package's queries folder known by their names.
-func AddQueries(files fs.FS) {
-	paths, _ := fs.Glob(files, "queries/*.sql")
-	for _, path := range paths {
-		text, _ := fs.ReadFile(files, path)
-		for _, block := range strings.Split(string(text), "-- name: ")[1:] {
-			name, statement, _ := strings.Cut(block, "\n")
-			if queries[QueryName(name)] != "" {
-				panic("pg: two queries are named " + name)
-			}
-			queries[QueryName(name)] = strings.TrimSpace(statement)
-		}
-	}
-}
-
-// SQL is the statement's text.
-func (n QueryName) SQL() string {
-	statement, found := queries[n]
-	if !found {
-		panic("pg: no query is named " + n)
-	}
-	return statement
-}
-
-func (n QueryName) Failed(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("database: %s: %w", strings.ReplaceAll(string(n), "_", " "), err)
-}
 
 // Columns are a statement's arguments, or the places that one row is scanned into.
 type Columns []any

@@ -18,13 +18,13 @@ func (d *Draft) noteSubjects(days recon.Range, chunk *dossier.Set, verdicts []re
 	bearing := dossier.Bitmap{}
 	for i := range verdicts {
 		if v := &verdicts[i]; d.t.Rules.BearsOn(v, days) {
-			if bearing.Add(chunk.Home[v.Anchor]); v.Ordered() {
+			if bearing.Add(chunk.Home(v.Anchor)); v.Ordered() {
 				d.subjects = append(d.subjects, string(v.BusinessID()))
 			}
 		}
 	}
 	for _, decision := range chunk.Decisions {
-		if bearing.Has(chunk.Home[decision.ID]) {
+		if bearing.Has(chunk.Home(decision.ID)) {
 			d.subjects = append(d.subjects, string(d.t.Rules.Institution.ExceptionID(decision.Item)))
 		}
 	}

@@ -115,7 +115,7 @@ func (h *hearing) conclude(ctx context.Context) error {
 			continue
 		}
 		decided[decision.Item] = decision
-		added.Decisions, added.DecidedIn = append(added.Decisions, decision), append(added.DecidedIn, beside)
+		added.Decisions, added.Joins = append(added.Decisions, decision), append(added.Joins, beside)
 		actions = append(actions, recon.ManualAction{
 			At: decision.At, Actor: decision.Actor, Action: string(decision.Kind),
 			Subject: string(h.Rules.Institution.ExceptionID(decision.Item)), Reason: decision.Story(),
@@ -145,11 +145,11 @@ func (h *hearing) outdateReopened(ctx context.Context, added dossier.Addition, i
 		return nil
 	}
 	reopened, first := dossier.Bitmap{}, h.Rules.DateOf(h.judge.Now)
-	for _, beside := range added.DecidedIn {
+	for _, beside := range added.Joins {
 		reopened.Add(beside[0])
 	}
 	for _, it := range items {
-		if reopened.Has(h.into.Home[it.Anchor]) {
+		if reopened.Has(h.into.Home(it.Anchor)) {
 			first = min(first, h.Rules.Span(it).From)
 		}
 	}
@@ -206,5 +206,5 @@ func (h *hearing) homes(one, other *recon.Item) [2]dossier.ID {
 	if one == nil {
 		return [2]dossier.ID{}
 	}
-	return [2]dossier.ID{h.into.Home[one.Anchor], h.into.Home[other.Anchor]}
+	return [2]dossier.ID{h.into.Home(one.Anchor), h.into.Home(other.Anchor)}
 }

@@ -137,7 +137,7 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 		lines = lines[:0]
 		d.noteSubjects(request.Days, chunk, verdicts)
 		for i := range verdicts {
-			if !todo.Counted.Has(chunk.Home[verdicts[i].Anchor]) {
+			if !todo.Counted.Has(chunk.Home(verdicts[i].Anchor)) {
 				tally.Add(&verdicts[i])
 			}
 		}

@@ -72,7 +72,7 @@ func newRestater(ctx context.Context, t *pg.Tx, judge recon.Judge, prior earlier
 // restate judges a chunk's late dossiers once more, from the facts that the prior report had.
 func (r restater) restate(ctx context.Context, tally *report.Tally, now *dossier.Set, verdicts []recon.Verdict) error {
 	var late []dossier.ID
-	for id := range now.Opened {
+	for _, id := range now.Sought() {
 		if _, found := slices.BinarySearch(r.late, id); found {
 			late = append(late, id)
 		}
@@ -80,9 +80,8 @@ func (r restater) restate(ctx context.Context, tally *report.Tally, now *dossier
 	if len(late) == 0 {
 		return nil
 	}
-	then := dossier.NewSet()
-	then.AsOf = r.knownThrough
-	if err := dossier.Open(ctx, r.Tx, then, late); err != nil {
+	then := dossier.NewSetAsOf(r.knownThrough)
+	if err := then.Open(ctx, r.Tx, late); err != nil {
 		return err
 	}
 	before, after := byDossier(then, verdictsOn(r.judge, r.Rules.Group(then.Facts))), byDossier(now, verdicts)
@@ -95,7 +94,7 @@ func (r restater) restate(ctx context.Context, tally *report.Tally, now *dossier
 func byDossier(d *dossier.Set, verdicts []recon.Verdict) map[dossier.ID][]*recon.Verdict {
 	grouped := make(map[dossier.ID][]*recon.Verdict, len(verdicts))
 	for i := range verdicts {
-		home := d.Home[verdicts[i].Anchor]
+		home := d.Home(verdicts[i].Anchor)
 		grouped[home] = append(grouped[home], &verdicts[i])
 	}
 	return grouped

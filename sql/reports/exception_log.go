@@ -46,7 +46,7 @@ func (l *exceptionLog) row(d *dossier.Set, v *recon.Verdict) pg.Columns {
 		proposer = line.Proposal.By
 	}
 	return pg.Columns{
-		int64(l.Scope), string(line.ID), string(v.Key), int64(v.Anchor), int64(d.Home[v.Anchor]), string(status), string(v.Type),
+		int64(l.Scope), string(line.ID), string(v.Key), int64(v.Anchor), int64(d.Home(v.Anchor)), string(status), string(v.Type),
 		pg.Date(v.Date), int64(line.Amount), int64(line.AtRisk), line.Owner, string(proposer),
 		line.Fingerprint, v.Basis(), v.Reason, string(body), l.judge.Now, pg.OptionalTime(ended),
 	}

@@ -31,8 +31,8 @@ func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, ids []dossier.ID
 	done := 0
 	for chunk := range slices.Chunk(ids, judgedAtOnce) {
 		done += len(chunk)
-		d := dossier.NewSet()
-		if err := dossier.Open(ctx, t, d, chunk); err != nil {
+		d, err := dossier.Load(ctx, t, chunk)
+		if err != nil {
 			return err
 		}
 		verdicts := verdictsOn(judge, t.Rules.Group(d.Facts))
@@ -55,7 +55,7 @@ func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, ids []dossier.ID
 func findingColumns(t *pg.Tx, d *dossier.Set, v *recon.Verdict) pg.Columns {
 	key, pairs := v.Pairing()
 	return pg.Columns{
-		int64(t.Scope), string(t.Rules.Institution.ExceptionID(v.Key)), int64(d.Home[v.Anchor]), int64(v.Anchor), string(v.State), string(v.Type),
+		int64(t.Scope), string(t.Rules.Institution.ExceptionID(v.Key)), int64(d.Home(v.Anchor)), int64(v.Anchor), string(v.State), string(v.Type),
 		pg.Date(v.Date), int64(v.Amount()), sql.NullString{String: recon.Digest(key).String(), Valid: pairs && v.State.Open()},
 		v.Kind == recon.PostingItem, v.Label(),
 	}

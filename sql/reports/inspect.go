@@ -72,7 +72,7 @@ func openNamed(ctx context.Context, t *pg.Tx, d *dossier.Set, name string) ([]re
 	if key, found := keys[id]; err != nil || found {
 		return []recon.ItemKey{key}, err
 	}
-	payments, err := dossier.Find(ctx, t, d, name)
+	payments, err := d.Find(ctx, t, name)
 	return pg.ArrayOf(payments, func(it **recon.Item) recon.ItemKey { return (*it).Key }), err
 }
 
@@ -96,12 +96,12 @@ func openItems(ctx context.Context, t *pg.Tx, d *dossier.Set, ids []recon.Except
 				}
 			})
 		},
-		func() error { return dossier.Open(ctx, t, d, homes) },
-		func() error { return dossier.OpenFound(ctx, t, d, "dossiers_of_anchors", pg.Numbers(anchors)) },
+		func() error { return d.Open(ctx, t, homes) },
+		func() error { return d.OpenFound(ctx, t, "dossiers_of_anchors", pg.Numbers(anchors)) },
 		func() error {
 			return t.Each(ctx, "events_by_id", pg.Columns{pg.Numbers(anchors)}, dossier.EventColumns(&e), func() { links = append(links, dossier.HashLinks(t.DB, e.Links())...) })
 		},
-		func() error { _, err := dossier.OpenLinked(ctx, t, d, links); return err },
+		func() error { _, err := d.OpenLinked(ctx, t, links); return err },
 	)
 	for _, it := range t.Rules.Group(d.Facts) {
 		keys[t.Rules.Institution.ExceptionID(it.Key)] = it.Key
@@ -185,7 +185,7 @@ func (s *Store) InspectAny(ctx context.Context, name string, now time.Time) ([]I
 func (s *Store) straysNamed(ctx context.Context, name string) ([]recon.ExceptionID, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) (ids []recon.ExceptionID, err error) {
 		d := dossier.NewSet()
-		if _, err := dossier.Find(ctx, t, d, name); err != nil {
+		if _, err := d.Find(ctx, t, name); err != nil {
 			return nil, err
 		}
 		isKnownAs := t.Rules.KnownAs(d.Facts, name)

@@ -43,24 +43,24 @@ func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
 }
 
 func tiePairs(ctx context.Context, w *dossier.Writer, pairs [][2]dossier.ID) error {
-	d := dossier.NewSet()
 	var ids []dossier.ID
 	for _, pair := range pairs {
 		ids = append(ids, pair[:]...)
 	}
-	if err := dossier.Open(ctx, w.Tx, d, ids); err != nil {
+	d, err := dossier.Load(ctx, w.Tx, ids)
+	if err != nil {
 		return err
 	}
 	items := map[dossier.ID][]*recon.Item{}
 	for _, it := range w.Rules.Group(d.Facts) {
-		items[d.Home[it.Anchor]] = append(items[d.Home[it.Anchor]], it)
+		items[d.Home(it.Anchor)] = append(items[d.Home(it.Anchor)], it)
 	}
 	var added dossier.Addition
 	for _, pair := range pairs {
 		if tie, found := recon.OnlyPair(items[pair[0]], items[pair[1]]); found {
-			added.Ties, added.Tied = append(added.Ties, tie), append(added.Tied, pair)
+			added.Ties, added.Joins = append(added.Ties, tie), append(added.Joins, pair)
 		}
 	}
-	_, err := w.File(ctx, d, added)
+	_, err = w.File(ctx, d, added)
 	return err
 }

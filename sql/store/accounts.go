@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,8 +49,8 @@ func (s *Store) NoteAccounts(ctx context.Context, first recon.Date) error {
 }
 
 func noteAccounts(ctx context.Context, w *dossier.Writer, ids []dossier.ID, first recon.Date) error {
-	d := dossier.NewSet()
-	if err := dossier.Open(ctx, w.Tx, d, ids); err != nil {
+	d, err := dossier.Load(ctx, w.Tx, ids)
+	if err != nil {
 		return err
 	}
 	var days, accounts, types pq.StringArray
@@ -81,7 +80,7 @@ func noteAccounts(ctx context.Context, w *dossier.Writer, ids []dossier.ID, firs
 	return pg.InTurn(
 		func() error { return w.Exec(ctx, "need_account_days", w.Scope, days, accounts, types) },
 		func() error {
-			return w.Exec(ctx, "forget_unsettled", w.Scope, pg.Numbers(slices.Collect(maps.Keys(d.Home))))
+			return w.Exec(ctx, "forget_unsettled", w.Scope, pg.Numbers(d.FactIDs()))
 		},
 		func() error {
 			return pg.CopyIn(ctx, w.Tx, "copy_unsettled", unsettled, func(row *pg.Columns) pg.Columns { return *row })

@@ -127,8 +127,8 @@ func refold(ctx context.Context, w *dossier.Writer, ids []dossier.ID) error {
 		return err
 	}
 	for chunk := range slices.Chunk(ids, pg.ChunkSize) {
-		d := dossier.NewSet()
-		if err := dossier.Open(ctx, w.Tx, d, chunk); err != nil {
+		d, err := dossier.Load(ctx, w.Tx, chunk)
+		if err != nil {
 			return err
 		}
 		if err := w.Derive(ctx, d, w.Rules.Group(d.Facts), nil, false); err != nil {

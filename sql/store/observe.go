@@ -86,7 +86,7 @@ func observeAll(ctx context.Context, w *dossier.Writer, ids []recon.FactID, deci
 func observe(ctx context.Context, w *dossier.Writer, updates []Update, passage *custody.Passage) ([]Observed, error) {
 	ids := pg.ArrayOf(updates, func(u *Update) recon.FactID { return u.Transfer })
 	d := dossier.NewSet()
-	if err := dossier.OpenTransfers(ctx, w.Tx, d, ids); err != nil {
+	if err := d.OpenTransfers(ctx, w.Tx, ids); err != nil {
 		return nil, err
 	}
 	results, before := make([]Observed, len(updates)), dossier.TransferItems(w.Rules.Group(d.Facts), ids)

@@ -68,10 +68,10 @@ func openRequested(ctx context.Context, w *dossier.Writer, d *dossier.Set, rows 
 		rows[i].Request = rows[i].Canonical()
 		ids, links = append(ids, rows[i].BusinessID), append(links, dossier.HashLinks(w.DB, rows[i].Links())...)
 	}
-	if err := dossier.OpenBusinessIDs(ctx, w.Tx, d, ids...); err != nil {
+	if err := d.OpenBusinessIDs(ctx, w.Tx, ids...); err != nil {
 		return nil, err
 	}
-	_, err := dossier.OpenLinked(ctx, w.Tx, d, links)
+	_, err := d.OpenLinked(ctx, w.Tx, links)
 	return w.Rules.Group(d.Facts), err
 }
 

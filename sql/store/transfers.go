@@ -18,7 +18,7 @@ func (s *Store) Transfers(ctx context.Context, ids []recon.FactID) ([]*recon.Ite
 // Find returns the payments that have id as a business id, request id, track id or receipt id.
 // A business id wins over the others.
 func (s *Store) Find(ctx context.Context, id string) ([]*recon.Item, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]*recon.Item, error) { return dossier.Find(ctx, t, dossier.NewSet(), id) })
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]*recon.Item, error) { return dossier.NewSet().Find(ctx, t, id) })
 }
 
 // TransferFilter picks transfers. A field that is zero picks all.

@@ -27,7 +27,7 @@ func loadCommon(ctx context.Context, t *pg.Tx, d *Set, links func() []LinkHash) 
 	hashes := pg.ArrayOf(links(), func(hash *LinkHash) LinkHash { return hash.owned() })
 	slices.Sort(hashes)
 	var id recon.Link
-	return t.Each(ctx, "common_identifiers", pg.Columns{t.Scope, pg.Numbers(slices.Compact(hashes)), d.AsOf}, pg.Columns{&id.Kind, &id.Value}, func() {
+	return t.Each(ctx, "common_identifiers", pg.Columns{t.Scope, pg.Numbers(slices.Compact(hashes)), d.asOf}, pg.Columns{&id.Kind, &id.Value}, func() {
 		d.Common[id] = true
 	})
 }
@@ -103,11 +103,11 @@ func (f *filing) fallen() (ids []recon.Link) {
 		if before, replaced := f.replaced[t.ID]; replaced {
 			t = before
 		}
-		if d.Opened[d.Home[t.ID]] {
+		if d.opened[d.home[t.ID]] {
 			stored.Transfers = append(stored.Transfers, t)
 		}
 	}
-	stored.Events = slices.DeleteFunc(slices.Clone(d.Events), func(e recon.Event) bool { return !d.Opened[d.Home[e.ID]] })
+	stored.Events = slices.DeleteFunc(slices.Clone(d.Events), func(e recon.Event) bool { return !d.opened[d.home[e.ID]] })
 	before, now := f.Rules.Census(stored), f.Rules.Census(recon.Facts{Transfers: d.Transfers, Events: d.Events})
 	for id := range d.Common {
 		if now.Fell(id, before) {

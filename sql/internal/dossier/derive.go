@@ -24,7 +24,7 @@ func (w *Writer) Derive(ctx context.Context, d *Set, items []*recon.Item, newTra
 		switch {
 		case it.Kind == recon.HeldEventItem:
 			held, whyHeld = append(held, it.Anchor), append(whyHeld, it.Events[0].Held)
-		case it.Kind == recon.RejectionItem && !d.Opened[d.Home[it.Anchor]]:
+		case it.Kind == recon.RejectionItem && !d.opened[d.home[it.Anchor]]:
 			// Its dossier was not loaded, so it is new.
 			turnedAway = append(turnedAway, notice.OfRejection(w.Rules.Institution, it.Rejection))
 		case it.Transfer == nil, onlyPostings && it.StatusIgnoresPostings():

@@ -14,4 +14,7 @@ import (
 //go:embed queries
 var queries embed.FS
 
-func init() { pg.AddQueries(queries) }
+func init() {
+	pg.AddQueries(queries)
+	addKindQueries()
+}

@@ -23,20 +23,20 @@ func Transfers(ctx context.Context, t *pg.Tx, ids []recon.FactID) ([]*recon.Item
 	d := NewSet()
 	err := pg.InTurn(
 		func() error { return t.PlanByIndex(ctx) },
-		func() error { return OpenTransfers(ctx, t, d, ids) },
+		func() error { return d.OpenTransfers(ctx, t, ids) },
 	)
 	return TransferItems(t.Rules.Group(d.Facts), ids), err
 }
 
-func Find(ctx context.Context, t *pg.Tx, d *Set, id string) ([]*recon.Item, error) {
+func (d *Set) Find(ctx context.Context, t *pg.Tx, id string) ([]*recon.Item, error) {
 	businessID := recon.Request{BusinessID: recon.BusinessID(pg.Storable(id))}.Canonical().BusinessID
 	if businessID == "" {
 		return nil, nil
 	}
-	if err := OpenBusinessIDs(ctx, t, d, businessID); err != nil {
+	if err := d.OpenBusinessIDs(ctx, t, businessID); err != nil {
 		return nil, err
 	}
-	if _, err := OpenLinked(ctx, t, d, HashLinks(t.DB, recon.LinksTo(string(businessID)))); err != nil {
+	if _, err := d.OpenLinked(ctx, t, HashLinks(t.DB, recon.LinksTo(string(businessID)))); err != nil {
 		return nil, err
 	}
 	items := slices.DeleteFunc(t.Rules.Group(d.Facts), func(it *recon.Item) bool { return !it.IsPayment() })
@@ -48,11 +48,11 @@ func Find(ctx context.Context, t *pg.Tx, d *Set, id string) ([]*recon.Item, erro
 }
 
 // OpenTransfers loads the dossiers of the given transfers.
-func OpenTransfers(ctx context.Context, t *pg.Tx, d *Set, ids []recon.FactID) error {
-	return OpenFound(ctx, t, d, "dossiers_of_transfers", pg.Numbers(ids))
+func (d *Set) OpenTransfers(ctx context.Context, t *pg.Tx, ids []recon.FactID) error {
+	return d.OpenFound(ctx, t, "dossiers_of_transfers", pg.Numbers(ids))
 }
 
 // OpenBusinessIDs loads the dossiers of the transfers that have these ids.
-func OpenBusinessIDs(ctx context.Context, t *pg.Tx, d *Set, ids ...recon.BusinessID) error {
-	return OpenFound(ctx, t, d, "dossiers_of_business_ids", t.Scope, pg.Texts(ids))
+func (d *Set) OpenBusinessIDs(ctx context.Context, t *pg.Tx, ids ...recon.BusinessID) error {
+	return d.OpenFound(ctx, t, "dossiers_of_business_ids", t.Scope, pg.Texts(ids))
 }

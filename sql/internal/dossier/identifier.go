@@ -50,7 +50,7 @@ func bothSides(links []LinkHash) []LinkHash {
 
 // OpenLinked loads the dossiers that are indexed under these very links, unless they are common, and
 // returns the rows of the index that led to them.
-func OpenLinked(ctx context.Context, t *pg.Tx, d *Set, links []LinkHash) ([]identifier, error) {
+func (d *Set) OpenLinked(ctx context.Context, t *pg.Tx, links []LinkHash) ([]identifier, error) {
 	if len(links) == 0 {
 		return nil, nil
 	}
@@ -87,7 +87,7 @@ func openSharers(ctx context.Context, t *pg.Tx, d *Set, wanted []LinkHash, maySt
 		if err != nil {
 			return nil, err
 		}
-		if err := Open(ctx, t, d, pg.ArrayOf(found, func(row *identifier) ID { return row.dossier })); err != nil {
+		if err := d.Open(ctx, t, pg.ArrayOf(found, func(row *identifier) ID { return row.dossier })); err != nil {
 			return nil, err
 		}
 		if wanted = cutShort; len(wanted) > 0 {
@@ -98,7 +98,7 @@ func openSharers(ctx context.Context, t *pg.Tx, d *Set, wanted []LinkHash, maySt
 			})
 		}
 	}
-	return slices.DeleteFunc(found, func(row identifier) bool { return !d.Opened[row.dossier] }), nil
+	return slices.DeleteFunc(found, func(row identifier) bool { return !d.opened[row.dossier] }), nil
 }
 
 // merges is a union-find over dossiers: it maps one that has merged to the one it merged into.
@@ -140,8 +140,8 @@ func joinLinked(rows []identifier) merges {
 
 // largest counts the facts in the fullest of d's dossiers, once they have merged.
 func (m merges) largest(d *Set) (most int) {
-	sizes := make(map[ID]int, len(d.Home))
-	for _, dossier := range d.Home {
+	sizes := make(map[ID]int, len(d.home))
+	for _, dossier := range d.home {
 		dossier = m.survivor(dossier)
 		sizes[dossier]++
 		most = max(most, sizes[dossier])

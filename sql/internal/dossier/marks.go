@@ -30,7 +30,7 @@ type markRow struct {
 func (w *Writer) mark(ctx context.Context, d *Set, items []*recon.Item) error {
 	keys := make(map[ID]markKey, len(items))
 	for _, it := range items {
-		dossier, span := d.Home[it.Anchor], w.Rules.Span(it)
+		dossier, span := d.home[it.Anchor], w.Rules.Span(it)
 		if known, shared := keys[dossier]; shared {
 			keys[dossier] = markKey{span: known.span.Including(span.From).Including(span.To)}
 		} else {
@@ -40,7 +40,7 @@ func (w *Writer) mark(ctx context.Context, d *Set, items []*recon.Item) error {
 	rows := map[markKey]*markRow{}
 	listed := Bitmap{}
 	for _, it := range items {
-		dossier := d.Home[it.Anchor]
+		dossier := d.home[it.Anchor]
 		key := keys[dossier]
 		if !listed.Add(dossier) {
 			continue

@@ -41,25 +41,3 @@ func (w *Writer) OutdateSince(ctx context.Context, kind recon.NewsKind, first re
 	today := w.Rules.DateOf(now)
 	return w.OutdateDays(ctx, kind, recon.Range{From: max(first, today-maxOutdatedDays), To: today}.Days())
 }
-
-func (f *filing) news(items []*recon.Item) recon.News {
-	arrived := recon.Arrivals{Facts: make(map[recon.FactID]bool, len(f.touched)), ObservedFrom: map[recon.FactID]int{}}
-	for i := range f.newTransfers {
-		arrived.Facts[f.newTransfers[i].ID] = true
-	}
-	for i := range f.Events {
-		arrived.Facts[f.Events[i].ID] = true
-	}
-	for i := range f.Postings {
-		arrived.Facts[f.Postings[i].ID] = true
-	}
-	for i := range f.Rejections {
-		arrived.Facts[f.Rejections[i].ID] = true
-	}
-	for i := range f.observations {
-		if o := &f.observations[i]; arrived.ObservedFrom[o.transfer] == 0 {
-			arrived.ObservedFrom[o.transfer] = o.Seq
-		}
-	}
-	return f.Rules.News(items, arrived)
-}

@@ -2,6 +2,7 @@ package dossier
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -18,33 +19,52 @@ type ID int64
 // Set holds whole dossiers in memory.
 type Set struct {
 	recon.Facts
-	// Home has the dossier of each fact.
-	Home map[recon.FactID]ID
-	// Opened is false for a dossier that turned out to have merged into another.
-	Opened map[ID]bool
+	// home has the dossier of each fact.
+	home map[recon.FactID]ID
+	// opened is false for a dossier that turned out to have merged into another.
+	opened map[ID]bool
 	// transferAt has each transfer's place in Transfers.
 	transferAt map[recon.FactID]int
 	// merged has the survivor of each stored dossier that a write has just merged into another.
 	merged map[ID]ID
-	// AsOf leaves out the facts that were written after it.
-	AsOf recon.FactID
+	// asOf leaves out the facts that were written after it.
+	asOf recon.FactID
 	// anyCommon is whether the institution has ever had a common identifier, once that has been asked.
 	anyCommon *bool
 }
 
-func NewSet() *Set {
+// NewSet holds nothing yet.
+func NewSet() *Set { return NewSetAsOf(math.MaxInt64) }
+
+// NewSetAsOf will hold dossiers as they were after the write with that number.
+func NewSetAsOf(write recon.FactID) *Set {
 	return &Set{
 		Facts: recon.Facts{Common: map[recon.Link]bool{}},
-		Home:  map[recon.FactID]ID{}, Opened: map[ID]bool{}, transferAt: map[recon.FactID]int{}, AsOf: math.MaxInt64,
+		home:  map[recon.FactID]ID{}, opened: map[ID]bool{}, transferAt: map[recon.FactID]int{}, asOf: write,
 	}
 }
 
+// Home is the dossier of a fact that d holds.
+func (d *Set) Home(fact recon.FactID) ID { return d.home[fact] }
+
+// FactIDs lists the facts that d holds.
+func (d *Set) FactIDs() []recon.FactID { return slices.Collect(maps.Keys(d.home)) }
+
+// Sought lists the dossiers that d was asked to open, whether or not they have merged away.
+func (d *Set) Sought() []ID { return slices.Collect(maps.Keys(d.opened)) }
+
+// Load makes a set of the given dossiers.
+func Load(ctx context.Context, t *pg.Tx, ids []ID) (*Set, error) {
+	d := NewSet()
+	return d, d.Open(ctx, t, ids)
+}
+
 // Open loads those of the dossiers that d does not hold yet.
-func Open(ctx context.Context, t *pg.Tx, d *Set, ids []ID) error {
-	var wanted pq.Int64Array
+func (d *Set) Open(ctx context.Context, t *pg.Tx, ids []ID) error {
+	var wanted []ID
 	for _, id := range ids {
-		if _, tried := d.Opened[id]; !tried {
-			d.Opened[id], wanted = false, append(wanted, int64(id))
+		if _, tried := d.opened[id]; !tried {
+			d.opened[id], wanted = false, append(wanted, id)
 		}
 	}
 	if len(wanted) == 0 {
@@ -52,34 +72,15 @@ func Open(ctx context.Context, t *pg.Tx, d *Set, ids []ID) error {
 	}
 	slices.Sort(wanted)
 	known, knownEvents := len(d.Transfers), len(d.Events)
-	return pg.InTurn(
-		func() error { return loadFacts(ctx, t, d, "load_transfers", wanted, &d.Transfers, transferColumns) },
-		func() error { return loadObservations(ctx, t, d, known) },
-		func() error { return loadFacts(ctx, t, d, "load_events", wanted, &d.Events, EventColumns) },
-		func() error { return loadFacts(ctx, t, d, "load_postings", wanted, &d.Postings, PostingColumns) },
-		func() error { return loadFacts(ctx, t, d, "load_rejections", wanted, &d.Rejections, rejectionColumns) },
-		func() error { return loadFacts(ctx, t, d, "load_ties", wanted, &d.Ties, tieColumns) },
-		func() error { return loadFacts(ctx, t, d, "load_decisions", wanted, &d.Decisions, decisionColumns) },
-		func() error {
-			return loadCommon(ctx, t, d, func() []LinkHash { return ownedBy(t.DB, d.Transfers[known:], d.Events[knownEvents:]) })
-		},
-	)
-}
-
-// loadFacts appends facts of one kind. The first of any fact's columns is its id.
-func loadFacts[Fact any](ctx context.Context, t *pg.Tx, d *Set, name pg.QueryName, ids pq.Int64Array, facts *[]Fact, columnsOf func(*Fact) pg.Columns) error {
-	var dossier int64
-	var fact Fact
-	into := append(pg.Columns{&dossier}, columnsOf(&fact)...)
-	id := into[1].(*int64)
-	return t.Each(ctx, name, pg.Columns{ids, d.AsOf}, into, func() {
-		if len(*facts) == cap(*facts) {
-			// Most dossiers have one fact of a kind, if any has.
-			*facts = slices.Grow(*facts, len(ids))
+	for _, k := range kinds {
+		if err := k.open(ctx, t, d, wanted); err != nil {
+			return err
 		}
-		*facts = append(*facts, fact)
-		d.Home[recon.FactID(*id)], d.Opened[ID(dossier)] = ID(dossier), true
-	})
+	}
+	if err := loadObservations(ctx, t, d, known); err != nil {
+		return err
+	}
+	return loadCommon(ctx, t, d, func() []LinkHash { return ownedBy(t.DB, d.Transfers[known:], d.Events[knownEvents:]) })
 }
 
 // loadObservations completes the transfers from the given place on.
@@ -93,19 +94,19 @@ func loadObservations(ctx context.Context, t *pg.Tx, d *Set, from int) error {
 	}
 	var id int64
 	var o recon.Observation
-	return t.Each(ctx, "load_observations", pg.Columns{ids, d.AsOf}, append(pg.Columns{&id}, ObservationColumns(&o)...), func() {
+	return t.Each(ctx, "load_observations", pg.Columns{ids, d.asOf}, append(pg.Columns{&id}, ObservationColumns(&o)...), func() {
 		transfer := &d.Transfers[d.transferAt[recon.FactID(id)]]
 		transfer.Observations = append(transfer.Observations, o)
 	})
 }
 
 // OpenFound loads the dossiers that a query lists.
-func OpenFound(ctx context.Context, t *pg.Tx, d *Set, name pg.QueryName, args ...any) error {
+func (d *Set) OpenFound(ctx context.Context, t *pg.Tx, name pg.QueryName, args ...any) error {
 	ids, err := pg.List[ID](ctx, t, name, args...)
 	if err != nil {
 		return err
 	}
-	return Open(ctx, t, d, ids)
+	return d.Open(ctx, t, ids)
 }
 
 // List gathers, in order and once each, the dossiers in the arrays that a query returns.

@@ -1,6 +1,7 @@
 package dossier
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -72,8 +73,8 @@ func Write(ctx context.Context, db *pg.DB, work func(*Writer) error) error {
 // dossier is open. Events are stored already, and are new to this institution.
 type Addition struct {
 	recon.Facts
-	// Tied and decidedIn have, for each tie and each decision, the dossiers that it joins.
-	Tied, DecidedIn [][2]ID
+	// Joins has the dossiers that each tie or decision joins, in the order of [kinds].
+	Joins [][2]ID
 	// recount has common identifiers that may have lost bearers.
 	recount []recon.Link
 }
@@ -89,10 +90,13 @@ type filing struct {
 	into *Set
 	// links are those of the new facts, each under the dossier that its fact starts in.
 	links []identifier
-	// touched are the dossiers that new facts start in.
-	touched      []ID
-	newTransfers []recon.Transfer
-	observations []newObservation
+	// fresh is the addition without its stored transfers, and ids are the numbers left for it.
+	fresh recon.Facts
+	ids   []recon.FactID
+	// touched are the dossiers that new facts start in, and joiners those of the facts in Joins.
+	touched, joiners []ID
+	arrived          recon.Arrivals
+	observations     []newObservation
 	// actions are those of the observations that a person made.
 	actions []recon.ManualAction
 	// replaced has the stored transfers as they were before their new observations.
@@ -116,13 +120,9 @@ func (w *Writer) File(ctx context.Context, d *Set, added Addition) ([]*recon.Ite
 	if err != nil {
 		return nil, err
 	}
-	for i, pair := range added.Tied {
+	for i, pair := range added.Joins {
 		m.join(pair[0], pair[1])
-		m.join(pair[0], d.Home[added.Ties[i].ID])
-	}
-	for i, pair := range added.DecidedIn {
-		m.join(pair[0], pair[1])
-		m.join(pair[0], d.Home[added.Decisions[i].ID])
+		m.join(pair[0], f.joiners[i])
 	}
 	if err := f.merge(ctx, m); err != nil {
 		return nil, err
@@ -139,18 +139,18 @@ func (w *Writer) File(ctx context.Context, d *Set, added Addition) ([]*recon.Ite
 	for _, id := range f.touched {
 		touched[m.survivor(id)] = true
 	}
-	changed := slices.DeleteFunc(slices.Clone(items), func(it *recon.Item) bool { return !touched[d.Home[it.Anchor]] })
-	if err := w.outdate(ctx, f.news(changed)); err != nil {
+	changed := slices.DeleteFunc(slices.Clone(items), func(it *recon.Item) bool { return !touched[d.home[it.Anchor]] })
+	if err := w.outdate(ctx, w.Rules.News(changed, f.arrived)); err != nil {
 		return nil, err
 	}
-	return items, w.Derive(ctx, d, changed, f.newTransfers, added.onlyPostings() && !f.commonChanged)
+	return items, w.Derive(ctx, d, changed, f.fresh.Transfers, added.onlyPostings() && !f.commonChanged)
 }
 
 // follow loads what the new facts are linked to. It returns the rows of the index that it found, and
 // the merges that the links call for.
 func (f *filing) follow(ctx context.Context) ([]identifier, merges, error) {
 	d := f.into
-	stored, err := OpenLinked(ctx, f.Tx, d, bothSides(pg.ArrayOf(f.links, func(row *identifier) LinkHash { return row.hash })))
+	stored, err := d.OpenLinked(ctx, f.Tx, bothSides(pg.ArrayOf(f.links, func(row *identifier) LinkHash { return row.hash })))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -169,69 +169,59 @@ func (f *filing) follow(ctx context.Context) ([]identifier, merges, error) {
 }
 
 // place numbers the new facts, and starts each in a dossier of its own.
-func (f *filing) place(ctx context.Context) error {
-	d := f.into
-	count := len(f.Events) + len(f.Postings) + len(f.Rejections) + len(f.Ties) + len(f.Decisions)
-	for i := range f.Transfers {
-		if f.Transfers[i].ID == 0 {
-			count++
-		}
+func (f *filing) place(ctx context.Context) (err error) {
+	f.fresh = f.Facts
+	f.fresh.Transfers = slices.DeleteFunc(slices.Clone(f.Transfers), func(t recon.Transfer) bool { return t.ID != 0 })
+	count, firstNew := 0, len(f.into.Transfers)
+	for _, k := range kinds {
+		count += k.count(&f.fresh)
 	}
-	ids, err := f.ReserveIDs(ctx, count)
-	if err != nil {
+	if f.ids, err = f.ReserveIDs(ctx, count); err != nil {
 		return err
 	}
-	start := func(id *recon.FactID, links []recon.Link) {
-		if *id == 0 {
-			*id = ids[0]
-		}
-		d.Home[*id], ids = ID(ids[0]), ids[1:]
-		f.touch(d.Home[*id], links)
+	f.arrived = recon.Arrivals{Facts: make(map[recon.FactID]bool, count), ObservedFrom: map[recon.FactID]int{}}
+	for _, k := range kinds {
+		k.place(f)
 	}
+	f.placeObservations(firstNew)
+	return nil
+}
+
+// start gives a new fact a dossier of its own, and that dossier's number unless it has one.
+func (f *filing) start(id *recon.FactID) ID {
+	*id = cmp.Or(*id, f.ids[0])
+	f.into.home[*id], f.ids = ID(f.ids[0]), f.ids[1:]
+	return f.into.home[*id]
+}
+
+// placeObservations finds what the added transfers have that is not stored. The new ones are in the set from next on.
+func (f *filing) placeObservations(next int) {
+	d := f.into
 	for _, t := range f.Transfers {
 		known := 0
 		if t.ID == 0 {
-			start(&t.ID, t.Links())
-			d.transferAt[t.ID], d.Transfers = len(d.Transfers), append(d.Transfers, t)
-			f.newTransfers = append(f.newTransfers, t)
+			t = d.Transfers[next]
+			d.transferAt[t.ID] = next
+			next++
 		} else {
 			before := &d.Transfers[d.transferAt[t.ID]]
 			old := before.Links()
-			f.touch(d.Home[t.ID], slices.DeleteFunc(t.Links(), func(link recon.Link) bool { return slices.Contains(old, link) }))
-			f.replaced[t.ID] = *before
+			f.index(d.home[t.ID], slices.DeleteFunc(t.Links(), func(link recon.Link) bool { return slices.Contains(old, link) }))
+			f.touched, f.replaced[t.ID] = append(f.touched, d.home[t.ID]), *before
 			known, *before = len(before.Observations), t
 		}
 		for _, o := range t.Observations[known:] {
+			f.arrived.ObservedFrom[t.ID] = cmp.Or(f.arrived.ObservedFrom[t.ID], o.Seq)
 			if f.observations = append(f.observations, newObservation{t.ID, o}); o.Actor != "" {
 				f.actions = append(f.actions, recon.ManualAction{At: o.At, Actor: o.Actor, Action: o.Action(), Subject: string(t.BusinessID), Reason: o.Note})
 			}
 		}
 	}
-	for i := range f.Events {
-		start(&f.Events[i].ID, f.Events[i].Links())
-	}
-	for i := range f.Postings {
-		start(&f.Postings[i].ID, f.Postings[i].Links())
-	}
-	for i := range f.Rejections {
-		start(&f.Rejections[i].ID, nil)
-	}
-	for i := range f.Ties {
-		start(&f.Ties[i].ID, nil)
-	}
-	for i := range f.Decisions {
-		start(&f.Decisions[i].ID, nil)
-	}
-	d.Decisions = append(d.Decisions, f.Decisions...)
-	d.Events, d.Postings = append(d.Events, f.Events...), append(d.Postings, f.Postings...)
-	d.Rejections, d.Ties = append(d.Rejections, f.Rejections...), append(d.Ties, f.Ties...)
-	return nil
 }
 
-func (f *filing) touch(dossier ID, links []recon.Link) {
-	f.touched = append(f.touched, dossier)
-	for _, hash := range HashLinks(f.DB, links) {
-		f.links = append(f.links, identifier{hash, dossier})
+func (f *filing) index(dossier ID, links []recon.Link) {
+	for _, link := range links {
+		f.links = append(f.links, identifier{hashLink(f.DB, link), dossier})
 	}
 }
 
@@ -241,77 +231,37 @@ func (f *filing) merge(ctx context.Context, m merges) error {
 	var merged, survivors []ID
 	d.merged = map[ID]ID{}
 	for id := range m {
-		if d.Opened[id] {
+		if d.opened[id] {
 			merged, survivors = append(merged, id), append(survivors, m.survivor(id))
 			d.merged[id] = m.survivor(id)
 		}
 	}
 	if len(merged) > 0 {
-		relink := func(id recon.FactID, links func() []recon.Link) {
-			if from := d.Home[id]; d.Opened[from] && m.survivor(from) != from {
-				f.touch(from, links())
-			}
-		}
-		for i := range d.Transfers {
-			relink(d.Transfers[i].ID, d.Transfers[i].Links)
-		}
-		for i := range d.Events {
-			relink(d.Events[i].ID, d.Events[i].Links)
-		}
-		for i := range d.Postings {
-			relink(d.Postings[i].ID, d.Postings[i].Links)
+		for _, k := range kinds {
+			k.relink(f, m)
 		}
 		if err := f.Exec(ctx, "merge_dossiers", pg.Numbers(merged), pg.Numbers(survivors)); err != nil {
 			return err
 		}
 	}
-	for fact, dossier := range d.Home {
-		d.Home[fact] = m.survivor(dossier)
+	for fact, dossier := range d.home {
+		d.home[fact] = m.survivor(dossier)
 	}
 	return nil
 }
 
 func (f *filing) copyFacts(ctx context.Context) error {
-	scope := int64(f.Scope)
-	home := func(id recon.FactID) int64 { return int64(f.into.Home[id]) }
-	return pg.InTurn(
-		func() error { return f.Audit(ctx, f.actions...) },
-		func() error {
-			return pg.CopyIn(ctx, f.Tx, "copy_transfers", f.newTransfers, func(t *recon.Transfer) pg.Columns {
-				return append(pg.Columns{scope, home(t.ID)}, transferColumns(t)...)
-			})
-		},
-		func() error {
-			return pg.CopyIn(ctx, f.Tx, "copy_observations", f.observations, func(o *newObservation) pg.Columns {
-				return append(pg.Columns{o.Raw, int64(o.transfer)}, ObservationColumns(&o.Observation)...)
-			})
-		},
-		func() error {
-			return pg.CopyIn(ctx, f.Tx, "copy_event_links", f.Events, func(e *recon.Event) pg.Columns {
-				return pg.Columns{scope, home(e.ID), int64(e.ID)}
-			})
-		},
-		func() error {
-			return pg.CopyIn(ctx, f.Tx, "copy_postings", f.Postings, func(p *recon.Posting) pg.Columns {
-				return append(pg.Columns{scope, int64(f.Batch), home(p.ID)}, PostingColumns(p)...)
-			})
-		},
-		func() error {
-			return pg.CopyIn(ctx, f.Tx, "copy_rejections", f.Rejections, func(r *recon.Rejection) pg.Columns {
-				return append(pg.Columns{scope, home(r.ID)}, rejectionColumns(r)...)
-			})
-		},
-		func() error {
-			return pg.CopyIn(ctx, f.Tx, "copy_ties", f.Ties, func(t *recon.Tie) pg.Columns {
-				return append(pg.Columns{scope, home(t.ID)}, tieColumns(t)...)
-			})
-		},
-		func() error {
-			return pg.CopyIn(ctx, f.Tx, "copy_decisions", f.Decisions, func(d *recon.Decision) pg.Columns {
-				return append(pg.Columns{scope, home(d.ID)}, decisionColumns(d)...)
-			})
-		},
-	)
+	if err := f.Audit(ctx, f.actions...); err != nil {
+		return err
+	}
+	for _, k := range kinds {
+		if err := k.store(ctx, f); err != nil {
+			return err
+		}
+	}
+	return pg.CopyIn(ctx, f.Tx, "copy_observations", f.observations, func(o *newObservation) pg.Columns {
+		return append(pg.Columns{o.Raw, int64(o.transfer)}, ObservationColumns(&o.Observation)...)
+	})
 }
 
 // alongside computes on another core while work runs. A panic there is raised here, where the

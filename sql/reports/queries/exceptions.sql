@@ -67,15 +67,8 @@ SELECT id, item, anchor, dossier FROM exception WHERE scope_id = $1 AND id = ANY
 UNION ALL
 SELECT id, '', anchor, dossier FROM finding WHERE scope_id = $1 AND id = ANY ($2::text[]) AND state = 'waiting';
 
--- name: dossiers_of_anchors
-SELECT dossier FROM transfer WHERE id = ANY ($1::bigint[])
-UNION ALL SELECT dossier FROM posting WHERE id = ANY ($1::bigint[])
-UNION ALL SELECT dossier FROM rejection WHERE id = ANY ($1::bigint[]);
-
 -- name: events_by_id
-SELECT id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
-       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
-FROM event WHERE id = ANY ($1::bigint[]);
+SELECT {event_columns} FROM event WHERE id = ANY ($1::bigint[]);
 
 -- name: candidates
 SELECT one.id, other.id, other.label

@@ -19,9 +19,7 @@ DELETE FROM held_event WHERE scope_id = $1;
 
 -- name: latest_events
 -- Those that name this institution, and those that came by its own subscription or files.
-SELECT coalesce((SELECT reason FROM held_event WHERE scope_id = $1 AND event_id = e.id), ''),
-       id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
-       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
+SELECT coalesce((SELECT reason FROM held_event WHERE scope_id = $1 AND event_id = e.id), ''), {event_columns}
 FROM event e
 WHERE (inst_id, prod_env) = (SELECT inst_id, prod_env FROM scope WHERE id = $1)
    OR $1 = (SELECT scope_id FROM batch WHERE id = e.batch_id)
@@ -43,24 +41,17 @@ WITH taken AS (
     DELETE FROM unread_event WHERE scope_id = $1
     AND event_id IN (SELECT event_id FROM unread_event WHERE scope_id = $1 AND event_id > $2 ORDER BY event_id LIMIT $3)
     RETURNING event_id)
-SELECT id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
-       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
-FROM taken JOIN event ON event.id = event_id ORDER BY id;
+SELECT {event_columns} FROM taken JOIN event ON event.id = event_id ORDER BY id;
 
 -- name: copy_events
-COPY event (batch_id,
-       id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
-       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous)
-FROM STDIN;
+COPY event (batch_id, {event_columns}) FROM STDIN;
 
 -- name: postings_by_digest
-SELECT id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code
+SELECT {posting_columns}
 FROM posting WHERE digest = ANY ($2::uuid[]) AND scope_id = $1 AND withdrawn_by IS NULL;
 
 -- name: held_events
-SELECT reason,
-       id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
-       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
+SELECT reason, {event_columns}
 FROM held_event JOIN event ON id = event_id WHERE scope_id = $1 ORDER BY id DESC LIMIT nullif($2, 0);
 
 -- name: unreadable_batches

@@ -1,17 +1,12 @@
 -- name: copy_kept_answers
-COPY kept_answer (scope_id, raw,
-       transfer_id, seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
-       amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note)
-FROM STDIN;
+COPY kept_answer (scope_id, raw, transfer_id, {observation_columns}) FROM STDIN;
 
 -- name: has_kept_answers
 SELECT EXISTS (SELECT FROM kept_answer WHERE scope_id = $1);
 
 -- name: take_kept_answers
 WITH taken AS (DELETE FROM kept_answer WHERE scope_id = $1 RETURNING *)
-SELECT raw, transfer_id, seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
-       amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note
-FROM taken ORDER BY id;
+SELECT raw, transfer_id, {observation_columns} FROM taken ORDER BY id;
 
 -- name: possible_twins
 -- The transfers $2 that may repeat another, each with those others, or with an id that history has barred.

@@ -15,14 +15,9 @@ SELECT t.dossier
 FROM unnest($2::text[]) AS wanted (id),
      LATERAL (SELECT dossier FROM transfer WHERE business_id = wanted.id COLLATE "C" AND scope_id = $1 LIMIT 1) AS t;
 
--- name: merge_dossiers
-WITH merge AS (SELECT * FROM unnest($1::bigint[], $2::bigint[]) AS m (merged, survivor)),
-     transfers AS (UPDATE transfer SET dossier = survivor FROM merge WHERE dossier = merged),
-     events AS (UPDATE event_link SET dossier = survivor FROM merge WHERE dossier = merged),
-     postings AS (UPDATE posting SET dossier = survivor FROM merge WHERE dossier = merged),
-     decisions AS (UPDATE decision SET dossier = survivor FROM merge WHERE dossier = merged),
-     rejections AS (UPDATE rejection SET dossier = survivor FROM merge WHERE dossier = merged)
-UPDATE tie SET dossier = survivor FROM merge WHERE dossier = merged;
+-- name: hold_events
+INSERT INTO held_event (scope_id, event_id, reason) SELECT $1, * FROM unnest($2::bigint[], $3::text[])
+ON CONFLICT (scope_id, event_id) DO UPDATE SET reason = excluded.reason;
 
 -- name: copy_marks
 COPY mark (scope_id, first_day, last_day, dossiers, merged, routine, match_version, amounts) FROM STDIN;

@@ -1,49 +1,47 @@
--- name: hold_events
-INSERT INTO held_event (scope_id, event_id, reason) SELECT $1, * FROM unnest($2::bigint[], $3::text[])
-ON CONFLICT (scope_id, event_id) DO UPDATE SET reason = excluded.reason;
-
--- The columns of each SELECT and COPY here are in the order that columns.go lists.
+-- Each list of columns is in the order that columns.go gives.
 -- Each load takes, as $2, the number of the last write that it is to see. Adding 0 to an id keeps the
 -- planner from reading the whole primary key for that.
 
+-- name: transfer_columns
+id, business_id, request_id, amount, fee, debtor_name, debtor_account, debtor_account_type,
+creditor_name, creditor_account, creditor_routing, originator_type, notes, digest, batch_id, staged_at, not_before
+
 -- name: load_transfers
-SELECT dossier, id, business_id, request_id, amount, fee, debtor_name, debtor_account, debtor_account_type,
-       creditor_name, creditor_account, creditor_routing, originator_type, notes, digest, batch_id, staged_at, not_before
-FROM transfer WHERE dossier = ANY ($1::bigint[]) AND id + 0 <= $2;
+SELECT dossier, {transfer_columns} FROM transfer WHERE dossier = ANY ($1::bigint[]) AND id + 0 <= $2;
 
 -- name: copy_transfers
-COPY transfer (scope_id,
-       dossier, id, business_id, request_id, amount, fee, debtor_name, debtor_account, debtor_account_type,
-       creditor_name, creditor_account, creditor_routing, originator_type, notes, digest, batch_id, staged_at, not_before)
-FROM STDIN;
+COPY transfer (scope_id, dossier, {transfer_columns}) FROM STDIN;
+
+-- name: observation_columns
+seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
+amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note
 
 -- name: load_observations
-SELECT transfer_id, seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
-       amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note
-FROM observation WHERE transfer_id = ANY ($1::bigint[]) AND id <= $2 ORDER BY transfer_id, seq;
+SELECT transfer_id, {observation_columns} FROM observation WHERE transfer_id = ANY ($1::bigint[]) AND id <= $2 ORDER BY transfer_id, seq;
 
 -- name: copy_observations
-COPY observation (raw,
-       transfer_id, seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
-       amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note)
-FROM STDIN;
+COPY observation (raw, transfer_id, {observation_columns}) FROM STDIN;
+
+-- name: event_columns
+id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
+track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
 
 -- name: load_events
-SELECT dossier, event.id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
-       track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
-FROM event_link JOIN event ON event.id = event_id WHERE dossier = ANY ($1::bigint[]) AND event_link.id <= $2;
+SELECT dossier, {event_columns}
+FROM (SELECT dossier, event_id FROM event_link WHERE dossier = ANY ($1::bigint[]) AND id <= $2) AS link JOIN event ON id = event_id;
 
 -- name: copy_event_links
 COPY event_link (scope_id, dossier, event_id) FROM STDIN;
 
+-- name: posting_columns
+id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code
+
 -- name: load_postings
-SELECT dossier, id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code
+SELECT dossier, {posting_columns}
 FROM posting WHERE dossier = ANY ($1::bigint[]) AND id + 0 <= $2 AND (withdrawn_by IS NULL OR withdrawn_by > $2);
 
 -- name: copy_postings
-COPY posting (scope_id, batch_id,
-       dossier, id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code)
-FROM STDIN;
+COPY posting (scope_id, dossier, {posting_columns}, batch_id) FROM STDIN;
 
 -- name: load_rejections
 SELECT dossier, id, origin, business_id, amount, staged_at, reason FROM rejection WHERE dossier = ANY ($1::bigint[]) AND id + 0 <= $2;

@@ -1,0 +1,155 @@
+package dossier
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"payrecon/recon"
+	"payrecon/sql/pg"
+)
+
+// kinds has a row for each kind of fact that a dossier holds. A new kind needs its slice in
+// [recon.Facts], a table with an indexed dossier column, its columns and two queries, and a row here.
+var kinds = []kind{
+	&kindOf[recon.Transfer]{
+		table: "transfer", load: "load_transfers", copy: "copy_transfers", columns: transferColumns,
+		in: func(f *recon.Facts) *[]recon.Transfer { return &f.Transfers },
+		id: func(t *recon.Transfer) *recon.FactID { return &t.ID }, links: (*recon.Transfer).Links,
+	},
+	&kindOf[recon.Event]{
+		table: "event_link", load: "load_events", copy: "copy_event_links", columns: EventColumns, shared: true,
+		in: func(f *recon.Facts) *[]recon.Event { return &f.Events },
+		id: func(e *recon.Event) *recon.FactID { return &e.ID }, links: (*recon.Event).Links,
+	},
+	&kindOf[recon.Posting]{
+		table: "posting", load: "load_postings", copy: "copy_postings", columns: PostingColumns, batched: true,
+		in: func(f *recon.Facts) *[]recon.Posting { return &f.Postings },
+		id: func(p *recon.Posting) *recon.FactID { return &p.ID }, links: (*recon.Posting).Links,
+	},
+	&kindOf[recon.Rejection]{
+		table: "rejection", load: "load_rejections", copy: "copy_rejections", columns: rejectionColumns,
+		in: func(f *recon.Facts) *[]recon.Rejection { return &f.Rejections },
+		id: func(r *recon.Rejection) *recon.FactID { return &r.ID },
+	},
+	&kindOf[recon.Tie]{
+		table: "tie", load: "load_ties", copy: "copy_ties", columns: tieColumns, joins: true,
+		in: func(f *recon.Facts) *[]recon.Tie { return &f.Ties },
+		id: func(t *recon.Tie) *recon.FactID { return &t.ID },
+	},
+	&kindOf[recon.Decision]{
+		table: "decision", load: "load_decisions", copy: "copy_decisions", columns: decisionColumns, joins: true,
+		in: func(f *recon.Facts) *[]recon.Decision { return &f.Decisions },
+		id: func(d *recon.Decision) *recon.FactID { return &d.ID },
+	},
+}
+
+// kindOf describes one kind of fact.
+type kindOf[Fact any] struct {
+	// table has each fact's dossier.
+	table string
+	// load gives the dossier and the columns. copy takes the scope, the dossier and the columns.
+	load, copy pg.QueryName
+	columns    func(*Fact) pg.Columns
+	in         func(*recon.Facts) *[]Fact
+	id         func(*Fact) *recon.FactID
+	// links is nil for a kind that has no identifiers.
+	links func(*Fact) []recon.Link
+	// A shared fact is stored already, for all institutions, so copy takes only its id.
+	// For a batched one, copy takes its import after its columns.
+	shared, batched bool
+	// joins is set for a word about other facts. It goes where [Addition.Joins] says, anchors no item and is no news.
+	joins bool
+}
+
+// kind is a [kindOf] any type. Each method takes all the facts of its kind, so none is boxed.
+type kind interface {
+	statements() (merge, find string)
+	count(*recon.Facts) int
+	open(context.Context, *pg.Tx, *Set, []ID) error
+	place(*filing)
+	relink(*filing, merges)
+	store(context.Context, *filing) error
+}
+
+// addKindQueries builds the statements that span the tables of all kinds.
+func addKindQueries() {
+	var updates, finds []string
+	for _, k := range kinds {
+		update, find := k.statements()
+		if updates = append(updates, update); find != "" {
+			finds = append(finds, find)
+		}
+	}
+	pg.AddQuery("merge_dossiers", "WITH merge (merged, survivor) AS (SELECT * FROM unnest($1::bigint[], $2::bigint[])), "+strings.Join(updates, ", ")+" SELECT")
+	pg.AddQuery("dossiers_of_anchors", strings.Join(finds, " UNION ALL "))
+}
+
+func (k *kindOf[Fact]) statements() (merge, find string) {
+	if !k.shared && !k.joins {
+		find = fmt.Sprintf("SELECT dossier FROM %s WHERE id = ANY ($1::bigint[])", k.table)
+	}
+	return fmt.Sprintf("moved_%s AS (UPDATE %[1]s SET dossier = survivor FROM merge WHERE dossier = merged)", k.table), find
+}
+
+func (k *kindOf[Fact]) count(facts *recon.Facts) int { return len(*k.in(facts)) }
+
+// open adds the facts of some dossiers to d.
+func (k *kindOf[Fact]) open(ctx context.Context, t *pg.Tx, d *Set, ids []ID) error {
+	var dossier ID
+	var fact Fact
+	facts, id := k.in(&d.Facts), k.id(&fact)
+	return t.Each(ctx, k.load, pg.Columns{pg.Numbers(ids), d.asOf}, append(pg.Columns{(*int64)(&dossier)}, k.columns(&fact)...), func() {
+		if len(*facts) == cap(*facts) {
+			// Most dossiers have one fact of a kind, if any has.
+			*facts = slices.Grow(*facts, len(ids))
+		}
+		*facts = append(*facts, fact)
+		d.home[*id], d.opened[dossier] = dossier, true
+	})
+}
+
+// place starts each new fact in a dossier of its own.
+func (k *kindOf[Fact]) place(f *filing) {
+	fresh := *k.in(&f.fresh)
+	for i := range fresh {
+		id := k.id(&fresh[i])
+		dossier := f.start(id)
+		if f.touched = append(f.touched, dossier); k.links != nil {
+			f.index(dossier, k.links(&fresh[i]))
+		}
+		if k.joins {
+			f.joiners = append(f.joiners, dossier)
+		} else {
+			f.arrived.Facts[*id] = true
+		}
+	}
+	held := k.in(&f.into.Facts)
+	*held = append(*held, fresh...)
+}
+
+// relink has the stored facts of dossiers that merge take their links along.
+func (k *kindOf[Fact]) relink(f *filing, m merges) {
+	facts := *k.in(&f.into.Facts)
+	for i := 0; i < len(facts) && k.links != nil; i++ {
+		if from := f.into.home[*k.id(&facts[i])]; f.into.opened[from] && m.survivor(from) != from {
+			f.touched = append(f.touched, from)
+			f.index(from, k.links(&facts[i]))
+		}
+	}
+}
+
+func (k *kindOf[Fact]) store(ctx context.Context, f *filing) error {
+	return pg.CopyIn(ctx, f.Tx, k.copy, *k.in(&f.fresh), func(fact *Fact) pg.Columns {
+		id := *k.id(fact)
+		row := pg.Columns{int64(f.Scope), int64(f.into.home[id])}
+		if k.shared {
+			return append(row, int64(id))
+		}
+		if row = append(row, k.columns(fact)...); k.batched {
+			row = append(row, int64(f.Batch))
+		}
+		return row
+	})
+}
