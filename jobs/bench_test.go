@@ -246,6 +246,35 @@ func (b *bench) column(query string, args ...any) (values []string) {
 	return values
 }
 
+// patience is how long a test waits for something that must happen.
+const patience = 30 * time.Second
+
+// await takes the next value from a channel.
+func await[T any](t *testing.T, what string, channel <-chan T) (value T) {
+	t.Helper()
+	select {
+	case value = <-channel:
+	case <-time.After(patience):
+		t.Fatalf("%s never came", what)
+	}
+	return value
+}
+
+// awaitRow returns once a query gives a row.
+func (b *bench) awaitRow(query string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(patience); len(b.column(query)) == 0; time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("no row came of: %s", query)
+		}
+	}
+}
+
+func (b *bench) awaitALockWaiter() {
+	b.t.Helper()
+	b.awaitRow("SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'")
+}
+
 // traffic sums the calls that reached the simulator's PayCenter.
 func (b *bench) traffic() (total simulator.Traffic) {
 	for _, calls := range b.sim.Books().ByRequestID {

@@ -43,7 +43,7 @@ func withoutSecret(name string) Check {
 }
 
 // Examine tries each thing that the stages rely on. It sends no payment, takes no event and stores
-// no fact. Store is nil if the database could not be opened, and a missing secret is empty.
+// no fact. DB is nil if the database could not be opened, and a missing secret is empty.
 // payment, if given, names one that was sent, and that its request id must find.
 func (j Jobs) Examine(ctx context.Context, payment string) []Check {
 	var checks []Check

@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 
 	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/wire/ees"
 	"payrecon/jobs/internal/wire/jxchange"
 	"payrecon/jobs/internal/wire/paycenter"
+	"payrecon/jobs/internal/wire/soap"
 	"payrecon/recon"
 	"payrecon/sql/pg"
 )
@@ -39,7 +42,7 @@ func (j Jobs) withoutRevoking(ctx context.Context, name string, lock locker, loc
 	return check(held)
 }
 
-// askHub looks one request id up. It takes the lock of [Jobs.withHub], but abandons no attempt.
+// askHub looks one request id up. It takes the lock that dispatch and poll take, but abandons no attempt.
 func (j Jobs) askHub(ctx context.Context, name string, config paycenter.Config, id recon.RequestID, judge func(found bool) Check) Check {
 	if config.Secret == "" {
 		return withoutSecret(name)
@@ -144,4 +147,35 @@ func (j Jobs) checkCore(ctx context.Context) Check {
 	default:
 		return withoutSecret(name)
 	}
+}
+
+// Assumption is something that payrecon takes on trust about a service.
+type Assumption struct {
+	Service string `json:"service"`
+	What    string `json:"what"`
+	Value   string `json:"value"`
+	// Setting is empty where only a new build can change the value.
+	Setting    string `json:"setting,omitempty"`
+	Overridden bool   `json:"overridden"`
+}
+
+// Assumptions lists those of the configured services. EES always counts, as its events can also be pushed or imported.
+func (c Config) Assumptions() (list []Assumption) {
+	add := func(service string, inForce, builtIn []soap.Assumption) {
+		for _, a := range inForce {
+			list = append(list, Assumption{service, a.What, a.Value, a.Setting, !slices.Contains(builtIn, a)})
+		}
+	}
+	addHub := func(service string, config paycenter.Config) {
+		if config.URL != "" {
+			add(service, paycenter.Assumptions(config), paycenter.Assumptions(paycenter.Config{API: config.API, Table: config.Table}))
+		}
+	}
+	addHub("PayCenter", c.PayCenter.Config)
+	addHub("legacy API", c.PayCenter.Legacy)
+	add("EES", ees.Assumptions(c.EES), ees.Assumptions(ees.Config{}))
+	if core := c.Ledger.JXchange; core.URL != "" {
+		add("jXchange", jxchange.Assumptions(core.Config), jxchange.Assumptions(jxchange.Config{TokenURL: core.TokenURL}))
+	}
+	return list
 }

@@ -1,9 +1,7 @@
 package jobs
 
 import (
-	"strings"
 	"testing"
-	"time"
 
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
@@ -16,16 +14,14 @@ func TestDispatchAndPollWaitForAnyInstitutionThatHasTheirCredentials(t *testing.
 	calls := b.countCalls(&b.PayCenter.URL)
 	ours := b.Jobs
 	b.reopen(func(r *recon.Rules) { r.Institution.Environment, r.Reading.ProdEnv = "another", "UAT" })
-	for earlier, stage := range []job.Stage{job.Dispatch, job.Poll} {
+	for _, stage := range []job.Stage{job.Dispatch, job.Poll} {
 		ended := make(chan RunResult, 1)
 		b.withCredentials(func() {
 			go func() { ended <- must(ours.Run(t.Context(), RunRequest{Stages: []job.Stage{stage}})) }()
-			for len(ended) == 0 && strings.Count(b.log.String(), "to finish with PayCenter") == earlier {
-				time.Sleep(5 * time.Millisecond)
-			}
+			b.awaitALockWaiter()
 			equal(t, string(stage)+"'s calls meanwhile", calls.Load(), 0)
 		})
-		equal(t, "results", results((<-ended).Stages), string(stage)+":succeeded")
+		equal(t, "results", results(await(t, "its end", ended).Stages), string(stage)+":succeeded")
 		equal(t, "has called", calls.Swap(0) > 0, true)
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"payrecon/sql/users"
 )
 
-// Jobs works for one institution.
+// Jobs holds everything for one institution, and hands each package its share.
 type Jobs struct {
 	job.Env
 	Config
@@ -34,7 +34,7 @@ type Config struct {
 	Reporting publish.Config
 }
 
-// Use has the jobs work in db.
+// Use has the jobs work in db. They send nothing until Custody is told where this host keeps its mark.
 func (j *Jobs) Use(db *pg.DB) {
 	j.DB, j.Custody = db, custody.New(db)
 	j.Store, j.Reports, j.Ops, j.Users = store.New(db, j.Custody), reports.New(db), ops.New(db, j.Custody), users.New(db)
@@ -42,7 +42,7 @@ func (j *Jobs) Use(db *pg.DB) {
 
 // Pay gives the jobs that can move money.
 func (j Jobs) Pay() pay.Jobs {
-	return pay.Jobs{Env: j.Env, Store: j.Store, Custody: j.Custody, PayCenter: j.PayCenter, Pulls: j.EES.URL != ""}
+	return pay.Jobs{Env: j.Env, Store: j.Store, Custody: j.Custody, PayCenter: j.PayCenter, PullsEvents: j.EES.URL != ""}
 }
 
 // Ingest gives the jobs that bring facts in.
@@ -54,10 +54,10 @@ func (j Jobs) Ingest() ingest.Jobs {
 func (j Jobs) Publish() publish.Jobs {
 	p := publish.Jobs{Env: j.Env, Store: j.Store, Reports: j.Reports, Intake: j.Ingest(), Reporting: j.Reporting}
 	if j.EES.URL != "" {
-		p.Fetching = append(p.Fetching, string(job.Pull))
+		p.FetchStages = append(p.FetchStages, string(job.Pull))
 	}
 	if j.PayCenter.URL != "" {
-		p.Fetching = append(p.Fetching, string(job.Poll))
+		p.FetchStages = append(p.FetchStages, string(job.Poll))
 	}
 	return p
 }

@@ -12,8 +12,11 @@ import (
 
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
+	"payrecon/recon/report"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
+	"payrecon/sql/reports"
+	"payrecon/sql/store"
 )
 
 const (
@@ -27,13 +30,18 @@ const (
 // they hold for every process. The entries say when a nightly report is due.
 func (j Jobs) Metrics(entries []Entry) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collector{j, entries}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	own := collector{Env: j.Env, store: j.Store, reports: j.Reports, isBehind: j.Publish().IsBehind, entries: entries}
+	registry.MustRegister(own, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: scrapesAtOnce})
 }
 
+// collector only reads.
 type collector struct {
-	Jobs
-	entries []Entry
+	job.Env
+	store    *store.Store
+	reports  *reports.Store
+	isBehind func(context.Context, report.Report, recon.Date) (bool, error)
+	entries  []Entry
 }
 
 // Describe names nothing, so that registering does not need the database.
@@ -42,7 +50,7 @@ func (collector) Describe(chan<- *prometheus.Desc) {}
 func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
-	s := scrape{c, metrics, c.localNow()}
+	s := scrape{c, metrics, c.LocalNow()}
 	err := c.Guarded(func() error {
 		return errors.Join(s.clock(ctx), s.stages(ctx), s.work(ctx), s.report(ctx), s.backlogs(ctx))
 	})
@@ -85,7 +93,7 @@ func (s scrape) clock(ctx context.Context) error {
 }
 
 func (s scrape) stages(ctx context.Context) error {
-	stages, err := s.Ops.EndedStagesBy(ctx, job.NamesOf(job.Stages()), pg.Horizon(s.at))
+	stages, err := s.Ops.EndedStagesBy(ctx, job.Names(job.Stages()), pg.Horizon(s.at))
 	if err != nil {
 		return err
 	}
@@ -124,11 +132,11 @@ func (s scrape) work(ctx context.Context) error {
 }
 
 func (s scrape) report(ctx context.Context) error {
-	last, err := s.Reports.LastNightlyReport(ctx)
+	last, err := s.reports.LastNightlyReport(ctx)
 	if err != nil {
 		return err
 	}
-	behind, err := s.Publish().IsBehind(ctx, last, s.dueThrough())
+	behind, err := s.isBehind(ctx, last, s.dueThrough())
 	if err == nil {
 		behind = behind || last.IssuedAt.After(pg.Horizon(s.at))
 		s.gauge("nightly_report_behind", "Whether a day that is due lacks a complete, balanced nightly report.", oneIf(behind), nil)
@@ -150,7 +158,7 @@ func (s scrape) dueThrough() (due recon.Date) {
 }
 
 func (s scrape) backlogs(ctx context.Context) error {
-	waiting, oldest, err := s.Store.DeliveryBacklog(ctx)
+	waiting, oldest, err := s.store.DeliveryBacklog(ctx)
 	if err != nil {
 		return err
 	}

@@ -63,11 +63,9 @@ func TestAPauseTakesEffectDuringAnImportAndDispatchThenGoesNoFurther(t *testing.
 	})
 	ended := make(chan ops.Run)
 	go func() { ended <- b.attempt(job.Dispatch) }()
-	for len(b.column("SELECT 1 FROM payrecon.kept_answer")) == 0 {
-		check(t, job.Sleep(t.Context(), 10*time.Millisecond))
-	}
+	b.awaitRow("SELECT 1 FROM payrecon.kept_answer")
 	(*endImport)()
-	mentions(t, (<-ended).Message, "a wrong file")
+	mentions(t, await(t, "its end", ended).Message, "a wrong file")
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1, "queued/none": 2})
 }
 

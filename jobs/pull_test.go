@@ -146,7 +146,7 @@ func TestAnUnreadablePageIsKeptRawWithItsWholeEvents(t *testing.T) {
 	equal(t, "run", string(run.Result)+" "+run.Counts.String(), "failed events=1 pages=1")
 
 	packed := b.column("SELECT gzip FROM payrecon.raw_part JOIN payrecon.batch ON id = owner_id WHERE problem <> ''")[0]
-	equal(t, "raw page", unpack(packed), <-sent)
+	equal(t, "raw page", unpack(packed), await(t, "the page", sent))
 	b.run(job.Pull)
 	mentions(t, b.report(tuesday, tuesday).Inputs.Problems, "A page of events could not be read")
 }

@@ -106,7 +106,7 @@ func (j Jobs) work(ctx context.Context, request RunRequest, stage job.Stage, run
 	case job.Ledger:
 		return j.Ingest().LoadLedger(ctx, run)
 	case job.Report:
-		result.Report, err = j.Publish().Stage(ctx, run, request.Days, request.again)
+		result.Report, err = j.Publish().RunStage(ctx, run, request.Days, request.again)
 		return err
 	default:
 		return j.Notifier().Deliver(ctx, run)
@@ -126,7 +126,7 @@ func (j Jobs) runStage(ctx context.Context, request RunRequest, stage job.Stage,
 			run.Result, run.Message = ops.Failed, err.Error()
 		}
 	}
-	err := j.Locked(ctx, stage, request.skipBusy, func(ctx context.Context) error {
+	err := j.WithStageLock(ctx, stage, request.skipBusy, func(ctx context.Context) error {
 		logged, err := j.Ops.BeginRun(ctx, result.id, string(stage), j.Now())
 		if err != nil {
 			return err

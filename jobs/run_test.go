@@ -89,12 +89,7 @@ func TestARerunNeverDispatchesAndKeepsTheNightlyPosition(t *testing.T) {
 func TestAStageNeverOverlapsItself(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	searching, answer := make(chan struct{}, 8), make(chan struct{})
-	b.intercept(&b.EES.URL, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		searching <- struct{}{}
-		<-answer
-		next.ServeHTTP(w, r)
-	})
+	searching, answer := b.holdSearches()
 	var processes sync.WaitGroup
 	start := func(j Jobs) {
 		processes.Go(func() {
@@ -102,15 +97,13 @@ func TestAStageNeverOverlapsItself(t *testing.T) {
 		})
 	}
 	start(b.Jobs)
-	<-searching
+	await(t, "a search", searching)
 	b.reopen(func(*recon.Rules) {})
 	start(b.Jobs)
-	for len(searching) == 0 && !strings.Contains(b.log.String(), "waiting for another process to finish its pull stage") {
-		time.Sleep(5 * time.Millisecond)
-	}
+	b.awaitALockWaiter()
 	equal(t, "searches by the second process", len(searching), 0)
 	equal(t, "another stage meanwhile", b.attempt(job.Ledger).Result, ops.Succeeded)
-	close(answer)
+	answer()
 	processes.Wait()
 }
 

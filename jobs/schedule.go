@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 )
@@ -41,7 +42,9 @@ func (j Jobs) RunSchedule(ctx context.Context, entries []Entry, stageTimeout tim
 
 // keeper runs one entry, one slot at a time.
 type keeper struct {
-	Jobs
+	job.Env
+	publisher    publish.Jobs
+	run          func(context.Context, RunRequest) (RunResult, error)
 	entry        Entry
 	stageTimeout time.Duration
 	// seenMinute and seenSlot are those of the last look at the database.
@@ -53,14 +56,12 @@ type keeper struct {
 
 func (j Jobs) newKeeper(entry Entry, stageTimeout time.Duration) *keeper {
 	j.Log = j.Log.With("schedule", entry.cron)
-	return &keeper{Jobs: j, entry: entry, stageTimeout: stageTimeout, last: map[string]ops.Run{}}
+	return &keeper{Env: j.Env, publisher: j.Publish(), run: j.Run, entry: entry, stageTimeout: stageTimeout, last: map[string]ops.Run{}}
 }
-
-func (j Jobs) localNow() time.Time { return j.Now().In(j.Rules().Zone) }
 
 // look does whatever is due now.
 func (k *keeper) look(ctx context.Context) {
-	now := k.localNow()
+	now := k.LocalNow()
 	minute, slot := now.Truncate(time.Minute), k.entry.latest(now)
 	if minute.Equal(k.seenMinute) && slot.Equal(k.seenSlot) {
 		return
@@ -76,7 +77,7 @@ func (k *keeper) runWhatIsDue(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if now := k.localNow(); k.entry.hasNewSlot(slot, now) || owesWork(slot, now) {
+	if now := k.LocalNow(); k.entry.hasNewSlot(slot, now) || owesWork(slot, now) {
 		if err := k.alone(ctx, k.runSlot); err != nil {
 			return err
 		}
@@ -110,7 +111,7 @@ func (k *keeper) alone(ctx context.Context, work func(context.Context, ops.Slot)
 }
 
 func (k *keeper) runSlot(ctx context.Context, slot ops.Slot) (err error) {
-	now := k.localNow()
+	now := k.LocalNow()
 	if k.entry.hasNewSlot(slot, now) {
 		if slot, err = k.claim(ctx, slot, now); err != nil {
 			return err
@@ -132,7 +133,7 @@ func (k *keeper) runSlot(ctx context.Context, slot ops.Slot) (err error) {
 		}
 		k.note(ctx, run)
 	}
-	result, err := k.Run(ctx, request)
+	result, err := k.run(ctx, request)
 	if result.Report != nil && !result.Report.Balanced() {
 		finish(string(job.Report)) // another version would say the same
 	}
@@ -151,12 +152,12 @@ func retryPause(failures int) time.Duration {
 
 // claim makes the latest slot the entry's own, with the stages that it owes.
 func (k *keeper) claim(ctx context.Context, last ops.Slot, now time.Time) (ops.Slot, error) {
-	slot := ops.Slot{Entry: last.Entry, WallClock: k.entry.latest(now), ClaimedAt: now, Pending: job.NamesOf(k.entry.stages)}
+	slot := ops.Slot{Entry: last.Entry, WallClock: k.entry.latest(now), ClaimedAt: now, Pending: job.Names(k.entry.stages)}
 	behind := false
 	if k.entry.nightly() {
-		report, err := k.Reports.LastNightlyReport(ctx)
+		report, err := k.publisher.Reports.LastNightlyReport(ctx)
 		if err == nil {
-			behind, err = k.Publish().IsBehind(ctx, report, recon.DateOf(slot.WallClock)-1)
+			behind, err = k.publisher.IsBehind(ctx, report, recon.DateOf(slot.WallClock)-1)
 		}
 		if err != nil {
 			return slot, err
@@ -192,4 +193,64 @@ func (k *keeper) note(ctx context.Context, run ops.Run) {
 		log.InfoContext(ctx, "the stage ended", "result", run.Result, "took", run.EndedAt.Sub(run.StartedAt).Round(time.Millisecond).String(),
 			"counts", run.Counts.String(), "message", run.Message)
 	}
+}
+
+// watch is what a keeper remembers about an incomplete report.
+type watch struct {
+	// inputs are those that were last found to close none of its gaps.
+	inputs string
+	// days are the report's, unless this keeper has issued it again.
+	days     recon.Range
+	failures int
+	retryAt  time.Time
+}
+
+// followUp issues an incomplete nightly report again once one of its reasons is gone. Only a
+// draft can tell which days it needs, so one is made whenever the inputs have changed.
+func (k *keeper) followUp(ctx context.Context) error {
+	report, err := k.publisher.Reports.LastNightlyReport(ctx)
+	if err == nil && report.Complete && report.Range == k.watch.days {
+		return k.announce(ctx)
+	}
+	if err != nil || report.Version == 0 || report.Complete || k.Now().Before(k.watch.retryAt) {
+		return err
+	}
+	inputs, err := k.publisher.DescribeInputs(ctx, report)
+	if err != nil || inputs == k.watch.inputs {
+		return err
+	}
+	return k.alone(ctx, func(ctx context.Context, slot ops.Slot) error {
+		if slices.Contains(slot.Pending, string(job.Report)) {
+			return nil // the slot's own report will cover these days
+		}
+		k.watch.failures++
+		k.watch.retryAt = k.Now().Add(retryPause(k.watch.failures))
+		arrived, err := k.publisher.HasFewerGaps(ctx, report, k.stageTimeout)
+		if err != nil {
+			return err
+		}
+		if arrived {
+			request := k.request(string(job.Report))
+			request.again, request.Finished = &report, func(run ops.Run) { k.note(ctx, run) }
+			if result, err := k.run(ctx, request); err != nil || slices.Contains(result.Failed(), string(job.Report)) {
+				return err
+			}
+		}
+		if k.watch = (watch{inputs: inputs}); !arrived {
+			k.watch.days = report.Range
+		}
+		return nil
+	})
+}
+
+// announce sends the morning mail of a rerun that took the incomplete report's place.
+func (k *keeper) announce(ctx context.Context) error {
+	k.watch = watch{}
+	request := k.request(string(job.Notify))
+	if len(request.Stages) == 0 {
+		return nil
+	}
+	request.Finished = func(run ops.Run) { k.note(ctx, run) }
+	_, err := k.run(ctx, request)
+	return err
 }

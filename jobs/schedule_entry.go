@@ -55,7 +55,7 @@ func (m multiplesOf) Next(after time.Time) time.Time {
 func (e Entry) Stages() []job.Stage { return e.stages }
 
 // String names the entry in the log and in the database.
-func (e Entry) String() string { return e.cron + " " + strings.Join(job.NamesOf(e.stages), ",") }
+func (e Entry) String() string { return e.cron + " " + strings.Join(job.Names(e.stages), ",") }
 
 func (e Entry) nightly() bool { return slices.Contains(e.stages, job.Report) }
 

@@ -111,12 +111,6 @@ func TestASlotWhoseProcessDiedIsTakenOverWhereItStopped(t *testing.T) {
 	equal(t, "dispatches", len(b.runsOf(job.Dispatch)), 0)
 }
 
-func (b *bench) awaitALockWaiter() {
-	for len(b.column("SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'")) == 0 {
-		time.Sleep(5 * time.Millisecond)
-	}
-}
-
 func TestAFailedStageIsRetriedWithBackoffAndThenTheReportIsIssuedAgain(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
@@ -149,8 +143,10 @@ func TestAFailedStageIsRetriedWithBackoffAndThenTheReportIsIssuedAgain(t *testin
 func TestAReportThatFailedIsTriedAgain(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
+	sound := b.Reporting.Dir
+	b.Reporting.Dir = b.deliver("a-file.tmp")
 	broken := b.keeper("30 5 * * *")
-	broken.Reporting.Dir = b.deliver("a-file.tmp")
+	b.Reporting.Dir = sound
 	b.at(on(tuesday+1, 5, 30), broken)
 	b.at(on(tuesday+1, 5, 31), b.keeper("30 5 * * *"))
 	equal(t, "report stages", b.runsOf(job.Report), []string{"failed", "succeeded"})
@@ -213,7 +209,7 @@ func TestASlowEntryHoldsUpNoOtherAndDoesNotPileUp(t *testing.T) {
 	slow := b.keeper("* * * * *", job.Pull)
 	var running sync.WaitGroup
 	running.Go(func() { slow.look(t.Context()) })
-	<-searching
+	await(t, "a search", searching)
 
 	b.queue(1)
 	b.at(noon.Add(time.Hour), b.keeper("*/5 * * * *", job.Pull, job.Dispatch))
@@ -251,7 +247,7 @@ func TestASignalDrainsTheScheduleAndTheNextStartGoesOn(t *testing.T) {
 	ctx, signal := context.WithCancel(t.Context())
 	var process sync.WaitGroup
 	process.Go(func() { b.RunSchedule(ctx, []Entry{must(NewEntry("30 5 * * *", nil))}, time.Hour) })
-	<-searching
+	await(t, "a search", searching)
 	signal()
 	answer()
 	process.Wait()
@@ -268,7 +264,15 @@ func TestAStageThatTakesTooLongFailsAlone(t *testing.T) {
 	_, release, err := b.DB.Lock(t.Context(), string(job.Pull), func() {})
 	check(t, err)
 	defer release()
-	result := must(b.Run(t.Context(), RunRequest{Stages: []job.Stage{job.Pull, job.Ledger}, StageTimeout: 50 * time.Millisecond}))
-	equal(t, "stages begun", len(result.Stages), 2)
-	mentions(t, result.Stages[0].Message, "run.stage_timeout (50ms)")
+	// The limit grows until this machine can do the ledger stage within it. None would do if the stages shared one.
+	for _, limit := range []time.Duration{100 * time.Millisecond, 500 * time.Millisecond, 3 * time.Second, 20 * time.Second} {
+		result := must(b.Run(t.Context(), RunRequest{Stages: []job.Stage{job.Pull, job.Ledger}, StageTimeout: limit}))
+		mentions(t, result.Stages[0].Message, "run.stage_timeout ("+limit.String()+")")
+		if results(result.Stages) == "pull:failed ledger:succeeded" {
+			return
+		}
+		equal(t, "results", results(result.Stages), "pull:failed ledger:failed")
+		mentions(t, result.Stages[1].Message, "run.stage_timeout")
+	}
+	t.Error("the stage after the one that took too long never succeeded")
 }

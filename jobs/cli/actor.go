@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"os/user"
@@ -36,6 +37,33 @@ func (p *program) whoAndWhy(f reasonFlags) (recon.Actor, string, error) {
 	}
 	actor, err := p.who(f.by)
 	return actor, recon.OneLine(f.reason), err
+}
+
+// decision is a person's order: what it is about, who gave it, and why.
+type decision[Subject any] struct {
+	subject Subject
+	by      recon.Actor
+	reason  string
+}
+
+// decisionCommand completes a command that takes --reason and --by. parse reads its arguments before
+// the database is touched, and carryOut says what it did.
+func decisionCommand[Subject any](p *program, cmd *cobra.Command, parse func(args []string) (Subject, error),
+	carryOut func(context.Context, *app.App, decision[Subject]) (string, error),
+) *cobra.Command {
+	var flags reasonFlags
+	flags.addTo(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		var d decision[Subject]
+		if d.by, d.reason, err = p.whoAndWhy(flags); err != nil {
+			return err
+		}
+		if d.subject, err = parse(args); err != nil {
+			return err
+		}
+		return p.withApp(cmd.Context(), func(a *app.App) error { return p.say(carryOut(cmd.Context(), a, d)) })
+	}
+	return cmd
 }
 
 // who checks the name from --by.

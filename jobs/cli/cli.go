@@ -16,7 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/job"
 	"payrecon/jobs/internal/publish"
+	"payrecon/recon"
 )
 
 // Exit statuses.
@@ -152,5 +154,41 @@ func (p *program) host() app.Host {
 	return app.Host{
 		DatabaseURL: p.databaseURL, DataDir: cmp.Or(p.dataDir, p.Getenv("PAYRECON_DATA_DIR")),
 		Getenv: p.Getenv, Now: p.Now, SystemClock: p.SystemClock, AnyClock: p.stopsPayments, Log: p.log,
+	}
+}
+
+// withApp loads the settings, opens the database and does work. Opening changes no fact and no
+// status: whatever stores or judges catches up by itself.
+func (p *program) withApp(ctx context.Context, work func(*app.App) error) error {
+	settings, err := p.settings()
+	if err != nil {
+		return err
+	}
+	return p.open(ctx, settings, nil, work)
+}
+
+// inApp is withApp as the whole of a command.
+func (p *program) inApp(work func(ctx context.Context, a *app.App, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		return p.withApp(cmd.Context(), func(a *app.App) error { return work(cmd.Context(), a, args) })
+	}
+}
+
+// open is withApp for a command that has read the settings itself, or that runs stages.
+func (p *program) open(ctx context.Context, settings app.Settings, stages []job.Stage, work func(*app.App) error) (err error) {
+	a, err := app.Open(ctx, settings, p.host(), stages...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, a.Close()) }()
+	a.WorkAs(p.actor(""))
+	return work(a)
+}
+
+// as has work done under a person's name.
+func as(by recon.Actor, work func(*app.App) error) func(*app.App) error {
+	return func(a *app.App) error {
+		a.WorkAs(by)
+		return work(a)
 	}
 }

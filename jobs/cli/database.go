@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -38,16 +39,11 @@ func (p *program) databaseGrant() *cobra.Command {
 			return p.withApp(cmd.Context(), func(a *app.App) error {
 				if !apply {
 					grants, err := a.Users.UpstreamGrants(cmd.Context(), role)
-					if err == nil {
-						p.printf("BEGIN;\n%s\nCOMMIT;\n", grants)
-					}
-					return err
+					return p.say("BEGIN;\n"+grants+"\nCOMMIT;", err)
 				}
+				who := a.DB.Rules.Institution
 				err := a.Users.GrantUpstream(cmd.Context(), role, actor, p.Now())
-				if who := a.DB.Rules.Institution; err == nil {
-					p.printf("The role %q can stage and follow the payments of %s in %s, and no others.\n", role, who.RoutingNumber, who.Environment)
-				}
-				return err
+				return p.say(fmt.Sprintf("The role %q can stage and follow the payments of %s in %s, and no others.", role, who.RoutingNumber, who.Environment), err)
 			})
 		},
 	}
@@ -59,27 +55,17 @@ func (p *program) databaseGrant() *cobra.Command {
 type environmentChange func(*custody.Store, context.Context, recon.Institution, recon.Actor, string, time.Time) error
 
 func (p *program) environmentSwitch(name, short string, change environmentChange, done string) *cobra.Command {
-	var flags reasonFlags
-	cmd := &cobra.Command{
-		Use: name + " ROUTING_NUMBER ENVIRONMENT --reason TEXT", Short: short,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 2 {
-				return app.Usagef("%s takes a routing number and an environment, as in: payrecon database %[1]s 123456780 sandbox --reason TEXT", name)
-			}
-			by, reason, err := p.whoAndWhy(flags)
-			if err != nil {
-				return err
-			}
-			who := recon.Institution{RoutingNumber: recon.RoutingNumber(args[0]), Environment: args[1]}
-			return p.withApp(cmd.Context(), func(a *app.App) error {
-				err := change(a.Custody, cmd.Context(), who, by, reason, p.Now())
-				if err == nil {
-					p.printf("The environment %s of %s %s\n", who.Environment, who.RoutingNumber, done)
-				}
-				return err
-			})
-		},
+	cmd := &cobra.Command{Use: name + " ROUTING_NUMBER ENVIRONMENT --reason TEXT", Short: short, PreRunE: func(_ *cobra.Command, args []string) error {
+		if len(args) != 2 {
+			return app.Usagef("%s takes a routing number and an environment, as in: payrecon database %[1]s 123456780 sandbox --reason TEXT", name)
+		}
+		return nil
+	}}
+	named := func(args []string) (recon.Institution, error) {
+		return recon.Institution{RoutingNumber: recon.RoutingNumber(args[0]), Environment: args[1]}, nil
 	}
-	flags.addTo(cmd)
-	return cmd
+	return decisionCommand(p, cmd, named, func(ctx context.Context, a *app.App, d decision[recon.Institution]) (string, error) {
+		err := change(a.Custody, ctx, d.subject, d.by, d.reason, p.Now())
+		return fmt.Sprintf("The environment %s of %s %s", d.subject.Environment, d.subject.RoutingNumber, done), err
+	})
 }

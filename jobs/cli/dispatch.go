@@ -19,25 +19,11 @@ func (p *program) dispatchSwitches() []*cobra.Command {
 }
 
 func (p *program) dispatchSwitch(name, short string, flip func(pay.Jobs, context.Context, recon.Actor, string) (string, error)) *cobra.Command {
-	var flags reasonFlags
-	cmd := &cobra.Command{
-		Use: name + " --reason TEXT", Short: short, Args: noArgument,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			by, reason, err := p.whoAndWhy(flags)
-			if err != nil {
-				return err
-			}
-			return p.withApp(cmd.Context(), func(a *app.App) error {
-				done, err := flip(a.Pay(), cmd.Context(), by, reason)
-				if err == nil {
-					p.printf("%s\n", done)
-				}
-				return err
-			})
-		},
-	}
-	flags.addTo(cmd)
-	return cmd
+	cmd := &cobra.Command{Use: name + " --reason TEXT", Short: short, Args: noArgument}
+	noSubject := func([]string) (struct{}, error) { return struct{}{}, nil }
+	return decisionCommand(p, cmd, noSubject, func(ctx context.Context, a *app.App, d decision[struct{}]) (string, error) {
+		return flip(a.Pay(), ctx, d.by, d.reason)
+	})
 }
 
 func (p *program) previewDispatch(ctx context.Context, a *app.App) error {

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"bytes"
+	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -28,27 +31,20 @@ type eventView struct {
 }
 
 func (p *program) eventsList() *cobra.Command {
-	var held, asJSON bool
+	var held bool
 	var limit limit
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "List stored events, newest first",
-		Args:  noArgument,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return p.withApp(cmd.Context(), func(a *app.App) error {
-				rules := a.DB.Rules
-				out := p.listing(asJSON, "TIME (UTC)", "CODE", "TRACK ID", "AMOUNT", "UNIQUE ID", "NOTE")
-				return out.end(a.Store.Events(cmd.Context(), held, limit.rows(), func(e store.ListedEvent) {
-					v := eventView{e.UniqueID, e.Time, e.ReceivedAt.In(rules.Zone), e.Number, e.InstID, e.ProdEnv,
-						e.Code(), e.TrackID, e.RequestID, e.Amount, rules.Owns(&e.Event), e.Held}
-					out.add(v, v.Time, v.Code, v.TrackID, v.Amount, v.UniqueID, v.note())
-				}))
+	cmd := p.listCommand("list", "List stored events, newest first",
+		[]any{"TIME (UTC)", "CODE", "TRACK ID", "AMOUNT", "UNIQUE ID", "NOTE"},
+		func(ctx context.Context, a *app.App, out *listing) error {
+			rules := a.DB.Rules
+			return a.Store.Events(ctx, held, limit.rows(), func(e store.ListedEvent) {
+				v := eventView{e.UniqueID, e.Time, e.ReceivedAt.In(rules.Zone), e.Number, e.InstID, e.ProdEnv,
+					e.Code(), e.TrackID, e.RequestID, e.Amount, rules.Owns(&e.Event), e.Held}
+				out.add(v, v.Time, v.Code, v.TrackID, v.Amount, v.UniqueID, v.note())
 			})
-		},
-	}
+		})
 	cmd.Flags().BoolVar(&held, "held", false, "only those that count toward no status, with the reason")
 	limit.addTo(cmd, 0, "latest")
-	addJSON(cmd, &asJSON)
 	return cmd
 }
 
@@ -95,4 +91,64 @@ func (p *program) eventsRetry() *cobra.Command {
 	}
 	flags.addTo(cmd)
 	return cmd
+}
+
+// batchView is an unreadable batch as the commands print it.
+type batchView struct {
+	ID         recon.FactID `json:"id"`
+	ReceivedAt time.Time    `json:"received_at"`
+	Name       string       `json:"name"`
+	Problem    string       `json:"problem"`
+}
+
+func (p *program) eventsUnreadable() *cobra.Command {
+	return p.listCommand("unreadable", "List the pushes and pages that could not be read in full, and are still open",
+		[]any{"BATCH", "RECEIVED", "NAME", "PROBLEM"},
+		func(ctx context.Context, a *app.App, out *listing) error {
+			zone := a.DB.Rules.Zone
+			batches, err := a.Store.UnreadableBatches(ctx)
+			for _, b := range batches {
+				out.add(batchView{b.ID, b.ReceivedAt.In(zone), b.Name, b.Problem}, b.ID, clock(b.ReceivedAt, zone), b.Name, b.Problem)
+			}
+			return err
+		})
+}
+
+func (p *program) eventsExport() *cobra.Command {
+	return &cobra.Command{
+		Use: "export BATCH", Short: "Write an unreadable batch to standard output, as it came", Args: oneArgument,
+		Long: "Write an unreadable batch to standard output, as it came, so that it can be mended and imported.\nIt may hold full account numbers.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			id, err := batchNumber(args)
+			if err != nil {
+				return err
+			}
+			return p.withApp(cmd.Context(), func(a *app.App) error {
+				batch, err := a.Store.FindUnreadableBatch(cmd.Context(), id)
+				if err != nil {
+					return err
+				}
+				var raw bytes.Buffer // a slow reader must not hold a transaction open
+				if err := a.Store.CopyBatch(cmd.Context(), &raw, batch); err != nil {
+					return err
+				}
+				_, err = raw.WriteTo(p.Stdout)
+				return err
+			})
+		},
+	}
+}
+
+func (p *program) eventsDismiss() *cobra.Command {
+	return decisionCommand(p, &cobra.Command{
+		Use: "dismiss BATCH --reason TEXT", Short: "Close an unreadable batch, so that later reports do not name it", Args: oneArgument,
+		Long: "Close an unreadable batch, so that later reports do not name it. Its bytes stay.\nFirst import a mended copy, or make sure that it holds no event of yours.",
+	}, batchNumber, func(ctx context.Context, a *app.App, d decision[recon.FactID]) (string, error) {
+		err := a.Store.CloseBatch(ctx, d.subject, recon.ManualAction{At: p.Now(), Actor: d.by, Action: "dismiss", Reason: d.reason})
+		return fmt.Sprintf("Dismissed batch %d.", d.subject), err
+	})
+}
+
+func batchNumber(args []string) (recon.FactID, error) {
+	return numberOf[recon.FactID]("a batch", args[0], "events unreadable")
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -58,23 +59,21 @@ func (p *program) exceptionsShow() *cobra.Command {
 		Use:   "show ID",
 		Short: "Show one exception with its history, by its own id or any of its payment's or posting's",
 		Args:  oneArgument,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return p.withApp(cmd.Context(), func(a *app.App) error {
-				found, err := a.Reports.InspectAny(cmd.Context(), args[0], p.Now())
-				switch {
-				case err != nil:
-					return err
-				case len(found) > 1:
-					return fmt.Errorf("%q names more than one item: use the exception's own id, from `payrecon exceptions list`", args[0])
-				case len(found) == 0 || found[0].Record == nil:
-					return fmt.Errorf("no report has had an exception for %q", args[0])
-				case asJSON:
-					return p.printJSON(found[0])
-				default:
-					return p.printException(found[0])
-				}
-			})
-		},
+		RunE: p.inApp(func(ctx context.Context, a *app.App, args []string) error {
+			found, err := a.Reports.InspectAny(ctx, args[0], p.Now())
+			switch {
+			case err != nil:
+				return err
+			case len(found) > 1:
+				return fmt.Errorf("%q names more than one item: use the exception's own id, from `payrecon exceptions list`", args[0])
+			case len(found) == 0 || found[0].Record == nil:
+				return fmt.Errorf("no report has had an exception for %q", args[0])
+			case asJSON:
+				return p.printJSON(found[0])
+			default:
+				return p.printException(found[0])
+			}
+		}),
 	}
 	addJSON(cmd, &asJSON)
 	return cmd

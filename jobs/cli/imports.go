@@ -91,36 +91,34 @@ func (p *program) transfersImport() *cobra.Command {
 		Short: "Queue the payments in a file, or record ones that were already sent",
 		Long:  "Queue the payments in a file, or record ones that were already sent.\nAt a terminal it shows their count and total, and asks before it queues them. A script is not asked.",
 		Args:  oneArgument,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx := cmd.Context()
-			return p.withApp(ctx, as(options.By, func(a *app.App) error {
-				return p.withInput(args[0], func(in *ingest.Input, name string) error {
-					// The first reading warns, which on a terminal is before the question. A dry run shows the whole layout.
-					warn := !options.Sent && !options.DryRun
-					load := func(options ingest.TransfersOptions) (ingest.TransfersImported, error) {
-						var finish func()
-						options.Progress, finish = p.progress(name)
-						result, err := a.Ingest().ImportTransfers(ctx, in, options)
-						if finish(); warn {
-							p.warnOfIgnored(result.Layout)
-						}
-						warn = false
-						return result, err
+		RunE: p.inApp(func(ctx context.Context, a *app.App, args []string) error {
+			a.WorkAs(options.By)
+			return p.withInput(args[0], func(in *ingest.Input, name string) error {
+				// The first reading warns, which on a terminal is before the question. A dry run shows the whole layout.
+				warn := !options.Sent && !options.DryRun
+				load := func(options ingest.TransfersOptions) (ingest.TransfersImported, error) {
+					var finish func()
+					options.Progress, finish = p.progress(name)
+					result, err := a.Ingest().ImportTransfers(ctx, in, options)
+					if finish(); warn {
+						p.warnOfIgnored(result.Layout)
 					}
-					if !options.Sent && !options.DryRun && !yes && isTerminal(p.Stdin) {
-						if err := p.confirmQueueing(ctx, options, load); err != nil {
-							return err
-						}
+					warn = false
+					return result, err
+				}
+				if !options.Sent && !options.DryRun && !yes && isTerminal(p.Stdin) {
+					if err := p.confirmQueueing(ctx, options, load); err != nil {
+						return err
 					}
-					result, err := load(options)
-					defer p.showLayout(options.ImportOptions, result.Layout)()
-					if err == nil {
-						p.printTransfersImported(name, result, options)
-					}
-					return err
-				})
-			}))
-		},
+				}
+				result, err := load(options)
+				defer p.showLayout(options.ImportOptions, result.Layout)()
+				if err == nil {
+					p.printTransfersImported(name, result, options)
+				}
+				return err
+			})
+		}),
 	}
 	cmd.Flags().BoolVar(&options.Sent, "sent", false, "the file is history: reconcile its payments, and never send them")
 	cmd.Flags().BoolVar(&options.SkipInvalid, "skip-invalid", false, "load the sound rows of a file that has faulty ones")
@@ -163,24 +161,22 @@ func (p *program) eventsImport() *cobra.Command {
 		Use:   "import FILE...",
 		Short: "Load saved EES XML: pushes, search replies or bare arrays",
 		Args:  someArguments,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx := cmd.Context()
-			return p.withApp(ctx, as(options.By, func(a *app.App) error {
-				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *ingest.Input, name string) error {
-					var finish func()
-					options.Progress, finish = p.progress(name)
-					result, err := a.Ingest().ImportEvents(ctx, in, options)
-					if finish(); err == nil {
-						p.printf("%s: %s, %d new, of which %d held and %d not ours.%s\n", name, plural(result.Events, "event"),
-							result.New, result.Held, result.NotOurs, dryRunNote(options))
-						if result.NotOurs > 0 && result.NotOurs == result.New {
-							fmt.Fprintln(p.Stderr, "If they should be ours, set ees.inst_id and ees.prod_env to their InstId and ProdEnv. They need no second import.")
-						}
+		RunE: p.inApp(func(ctx context.Context, a *app.App, args []string) error {
+			a.WorkAs(options.By)
+			return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *ingest.Input, name string) error {
+				var finish func()
+				options.Progress, finish = p.progress(name)
+				result, err := a.Ingest().ImportEvents(ctx, in, options)
+				if finish(); err == nil {
+					p.printf("%s: %s, %d new, of which %d held and %d not ours.%s\n", name, plural(result.Events, "event"),
+						result.New, result.Held, result.NotOurs, dryRunNote(options))
+					if result.NotOurs > 0 && result.NotOurs == result.New {
+						fmt.Fprintln(p.Stderr, "If they should be ours, set ees.inst_id and ees.prod_env to their InstId and ProdEnv. They need no second import.")
 					}
-					return err
-				})
-			}))
-		},
+				}
+				return err
+			})
+		}),
 	}
 	p.addImportFlags(cmd, &options)
 	return cmd
@@ -213,10 +209,7 @@ func (p *program) ledgerImport() *cobra.Command {
 						p.warnOfIgnored(result.Layout)
 					}
 					defer p.showLayout(options.ImportOptions, result.Layout)()
-					if err == nil {
-						p.printf("%s: %s%s\n", name, result, dryRunNote(options.ImportOptions))
-					}
-					return err
+					return p.say(fmt.Sprintf("%s: %s%s", name, result, dryRunNote(options.ImportOptions)), err)
 				})
 			}))
 		},
@@ -233,19 +226,14 @@ func (p *program) statementImport() *cobra.Command {
 		Short: "Load the network's own daily totals, for reports to compare with ours",
 		Long:  "Load the network's own daily totals, for reports to compare with ours. A later row for a day and rail replaces the earlier.",
 		Args:  someArguments,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx := cmd.Context()
-			return p.withApp(ctx, as(options.By, func(a *app.App) error {
-				return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *ingest.Input, name string) error {
-					result, err := a.Ingest().ImportStatement(ctx, in, options)
-					defer p.showLayout(options, result.Layout)()
-					if err == nil {
-						p.printf("%s: %s%s\n", name, result, dryRunNote(options))
-					}
-					return err
-				})
-			}))
-		},
+		RunE: p.inApp(func(ctx context.Context, a *app.App, args []string) error {
+			a.WorkAs(options.By)
+			return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *ingest.Input, name string) error {
+				result, err := a.Ingest().ImportStatement(ctx, in, options)
+				defer p.showLayout(options, result.Layout)()
+				return p.say(fmt.Sprintf("%s: %s%s", name, result, dryRunNote(options)), err)
+			})
+		}),
 	}
 	p.addImportFlags(cmd, &options)
 	return cmd

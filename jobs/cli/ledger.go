@@ -19,39 +19,34 @@ func (p *program) ledgerList() *cobra.Command {
 		Use:   "list",
 		Short: "List the ledger's imports, and the days that they cover",
 		Args:  noArgument,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return p.withApp(cmd.Context(), func(a *app.App) error {
-				imports, err := a.Store.LedgerImports(cmd.Context())
-				if err != nil {
-					return err
+		RunE: p.inApp(func(ctx context.Context, a *app.App, _ []string) error {
+			imports, err := a.Store.LedgerImports(ctx)
+			if err != nil {
+				return err
+			}
+			rules := a.DB.Rules
+			out := p.listing(asJSON, "IMPORT", "LOADED", "NAME", "ROWS", "NEW", "COVERS", "NOTE")
+			for _, im := range imports {
+				im.LoadedAt, im.RetractedAt = im.LoadedAt.In(rules.Zone), im.RetractedAt.In(rules.Zone)
+				note := ""
+				if !im.RetractedAt.IsZero() {
+					note = fmt.Sprintf("retracted by %s: %s", im.RetractedBy, im.RetractedBecause)
 				}
-				rules := a.DB.Rules
-				out := p.listing(asJSON, "IMPORT", "LOADED", "NAME", "ROWS", "NEW", "COVERS", "NOTE")
-				for _, im := range imports {
-					im.LoadedAt, im.RetractedAt = im.LoadedAt.In(rules.Zone), im.RetractedAt.In(rules.Zone)
-					note := ""
-					if !im.RetractedAt.IsZero() {
-						note = fmt.Sprintf("retracted by %s: %s", im.RetractedBy, im.RetractedBecause)
-					}
-					out.add(im, im.ID, clock(im.LoadedAt, rules.Zone), im.Name, im.Rows, im.New, im.Covers, note)
-				}
-				if err := out.end(nil); err != nil || asJSON {
-					return err
-				}
-				return p.printCoverage(cmd, a)
-			})
-		},
+				out.add(im, im.ID, clock(im.LoadedAt, rules.Zone), im.Name, im.Rows, im.New, im.Covers, note)
+			}
+			if err := out.end(nil); err != nil || asJSON {
+				return err
+			}
+			return p.printCoverage(ctx, a)
+		}),
 	}
 	addJSON(cmd, &asJSON)
 	return cmd
 }
 
-func (p *program) printCoverage(cmd *cobra.Command, a *app.App) error {
-	covered, err := a.Store.Coverage(cmd.Context())
-	if err == nil {
-		p.printf("The ledger %s.\n", coverageInWords(covered, a.DB.Rules.Match.Calendar.Gaps(covered, a.Today()-1)))
-	}
-	return err
+func (p *program) printCoverage(ctx context.Context, a *app.App) error {
+	covered, err := a.Store.Coverage(ctx)
+	return p.say("The ledger "+coverageInWords(covered, a.DB.Rules.Match.Calendar.Gaps(covered, a.Today()-1))+".", err)
 }
 
 func (p *program) ledgerRetract() *cobra.Command {
@@ -79,7 +74,7 @@ func (p *program) ledgerRetract() *cobra.Command {
 				if err := p.printHowToReload(cmd.Context(), a, number); err != nil {
 					return err
 				}
-				return p.printCoverage(cmd, a)
+				return p.printCoverage(cmd.Context(), a)
 			}))
 		},
 	}

@@ -40,28 +40,20 @@ type reportView struct {
 
 func (p *program) reportsList() *cobra.Command {
 	var limit limit
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "List the issued versions, newest first",
-		Args:  noArgument,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return p.withApp(cmd.Context(), func(a *app.App) error {
-				records, err := a.Reports.List(cmd.Context(), reports.Filter{Limit: limit.rows()})
-				out := p.listing(asJSON, "VERSION", "DAYS", "ISSUED", "VERDICT", "FORMAT", "SHA-256", "SIGN-OFF")
-				for _, r := range records {
-					view := reportView{
-						r.Version, r.Range, r.IssuedAt, r.Nightly, r.Clean(), r.SignOff.OutOfDate(), r.Complete, r.Balanced(), r.Summary.OpenExceptions,
-						r.FileFormat, r.SHA256, r.Program, r.SignOff,
-					}
-					out.add(view, r.Version, r.Range, clock(r.IssuedAt, r.IssuedAt.Location()), standing(r), r.FileFormat, r.SHA256[:12], signOff(r.SignOff))
+	cmd := p.listCommand("list", "List the issued versions, newest first",
+		[]any{"VERSION", "DAYS", "ISSUED", "VERDICT", "FORMAT", "SHA-256", "SIGN-OFF"},
+		func(ctx context.Context, a *app.App, out *listing) error {
+			records, err := a.Reports.List(ctx, reports.Filter{Limit: limit.rows()})
+			for _, r := range records {
+				view := reportView{
+					r.Version, r.Range, r.IssuedAt, r.Nightly, r.Clean(), r.SignOff.OutOfDate(), r.Complete, r.Balanced(), r.Summary.OpenExceptions,
+					r.FileFormat, r.SHA256, r.Program, r.SignOff,
 				}
-				return out.end(err)
-			})
-		},
-	}
+				out.add(view, r.Version, r.Range, clock(r.IssuedAt, r.IssuedAt.Location()), standing(r), r.FileFormat, r.SHA256[:12], signOff(r.SignOff))
+			}
+			return err
+		})
 	limit.addTo(cmd, 30, "latest")
-	addJSON(cmd, &asJSON)
 	return cmd
 }
 
@@ -107,35 +99,28 @@ func (p *program) reportsVerify() *cobra.Command {
 		Use:   "verify [VERSION|FILE]...",
 		Short: "Check that stored versions are unchanged, or that a file is one that was issued",
 		Long:  "Check stored versions against the hashes that they were issued with: those named, or all.\nGiven a file, say which version it is.",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx := cmd.Context()
-			return p.withApp(ctx, func(a *app.App) (err error) {
-				if len(args) == 0 {
-					latest, err := a.Reports.List(ctx, reports.Filter{Limit: 1})
-					if err != nil || len(latest) == 0 {
-						return errors.Join(err, errors.New("there is no report to verify"))
-					}
-					for version := range latest[0].Version {
-						args = append(args, strconv.Itoa(version+1))
-					}
+		RunE: p.inApp(func(ctx context.Context, a *app.App, args []string) (err error) {
+			if len(args) == 0 {
+				latest, err := a.Reports.List(ctx, reports.Filter{Limit: 1})
+				if err != nil || len(latest) == 0 {
+					return errors.Join(err, errors.New("there is no report to verify"))
 				}
-				for _, arg := range args {
-					err = errors.Join(err, p.verify(ctx, a, arg))
+				for version := range latest[0].Version {
+					args = append(args, strconv.Itoa(version+1))
 				}
-				return err
-			})
-		},
+			}
+			for _, arg := range args {
+				err = errors.Join(err, p.verify(ctx, a, arg))
+			}
+			return err
+		}),
 	}
 }
 
 func (p *program) verify(ctx context.Context, a *app.App, arg string) error {
 	version, notNumber := strconv.Atoi(arg)
 	if notNumber == nil {
-		err := a.Publish().Verify(ctx, version)
-		if err == nil {
-			p.printf("Version %d is as it was issued.\n", version)
-		}
-		return err
+		return p.say(fmt.Sprintf("Version %d is as it was issued.", version), a.Publish().Verify(ctx, version))
 	}
 	file, err := os.Open(arg)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -99,5 +100,53 @@ func (p *program) printStage(run ops.Run) {
 	p.printf("%s\n", strings.TrimRight(line, " "))
 	if run.Result == ops.Failed {
 		p.log.Error(run.Message, "run", run.RunID, "stage", run.Stage)
+	}
+}
+
+func (p *program) runs() *cobra.Command {
+	var limit limit
+	cmd := p.listCommand("runs", "List the run log, newest first: each stage's start, end, counts and error",
+		[]any{"RUN", "STAGE", "STARTED", "TOOK", "RESULT", "COUNTS", "MESSAGE"},
+		func(ctx context.Context, a *app.App, out *listing) error {
+			zone := a.DB.Rules.Zone
+			runs, err := a.Ops.Runs(ctx, limit.rows())
+			for _, run := range runs {
+				took := ""
+				if !run.EndedAt.IsZero() {
+					took = run.EndedAt.Sub(run.StartedAt).Round(time.Millisecond).String()
+				}
+				out.add(runIn(zone, run), run.RunID, run.Stage, clock(run.StartedAt, zone), took, run.Result, run.Counts, run.Message)
+			}
+			return err
+		})
+	limit.addTo(cmd, 30, "latest")
+	return cmd
+}
+
+func runIn(zone *time.Location, run ops.Run) ops.Run {
+	run.StartedAt, run.EndedAt = run.StartedAt.In(zone), run.EndedAt.In(zone)
+	return run
+}
+
+func (p *program) serve() *cobra.Command {
+	return &cobra.Command{
+		Use:   "serve",
+		Short: "Run the schedule, finance's pages and the EES listener until stopped",
+		Long: "Run the stages on their schedule, take pushed events on ees.listen, and serve finance's pages,\n" +
+			"/healthz, /readyz and /metrics on serve.listen. SIGTERM lets work in flight finish.",
+		Args: noArgument,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			settings, err := p.settings()
+			if err != nil {
+				return err
+			}
+			return p.open(cmd.Context(), settings, settings.ScheduledStages(), func(a *app.App) error {
+				// Pushed events and the pages do not wait for the first stage.
+				if err := a.Store.CatchUp(cmd.Context()); err != nil {
+					return err
+				}
+				return a.Serve(cmd.Context())
+			})
+		},
 	}
 }

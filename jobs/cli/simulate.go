@@ -12,6 +12,7 @@ import (
 
 	"payrecon/fixtures/simulator"
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/job"
 )
 
 // exportInterval is how often the simulated core looks for a day that has ended.
@@ -50,18 +51,14 @@ func (p *program) simulate() *cobra.Command {
 			}
 			p.printf("# The core's exports are at %s/exports/YYYY-MM-DD once a day has ended.\n\n%s", bank.URLs().Core, bank.Settings(inbox))
 			fmt.Fprintln(p.Stderr, "The simulator is running. Interrupt it to stop.")
-			for {
-				select {
-				case <-cmd.Context().Done():
-					return nil
-				case <-time.After(exportInterval):
-				}
+			for job.Sleep(cmd.Context(), exportInterval) == nil {
 				if inbox != "" {
 					if _, err := bank.WriteExports(inbox); err != nil {
 						return err
 					}
 				}
 			}
+			return nil
 		},
 	}
 	cmd.Flags().Uint64Var(&config.Seed, "seed", 1, "`number` that picks the outcomes and the breaks")

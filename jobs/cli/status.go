@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"time"
 
@@ -26,30 +27,27 @@ func (p *program) status() *cobra.Command {
 		Use:   "status",
 		Short: "Show the queue, counts by state, held events, each stage's last success and the ledger's coverage",
 		Args:  noArgument,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx := cmd.Context()
-			return p.withApp(ctx, func(a *app.App) (err error) {
-				var view statusView
-				if view.Status, err = a.Ops.Status(ctx, app.StageNames(), p.Now()); err != nil {
-					return err
-				}
-				zone := a.DB.Rules.Zone
-				view.OldestDue = view.OldestDue.In(zone)
-				for i, stage := range view.Stages {
-					view.Stages[i].Last = runIn(zone, stage.Last)
-				}
-				if view.States, err = a.Ops.StateTotals(ctx); err != nil {
-					return err
-				}
-				if view.LedgerCovers, err = a.Store.Coverage(ctx); err != nil {
-					return err
-				}
-				if view.LedgerLacks = a.DB.Rules.Match.Calendar.Gaps(view.LedgerCovers, a.Today()-1); asJSON {
-					return p.printJSON(view)
-				}
-				return p.printStatus(a, view)
-			})
-		},
+		RunE: p.inApp(func(ctx context.Context, a *app.App, _ []string) (err error) {
+			var view statusView
+			if view.Status, err = a.Ops.Status(ctx, app.StageNames(), p.Now()); err != nil {
+				return err
+			}
+			zone := a.DB.Rules.Zone
+			view.OldestDue = view.OldestDue.In(zone)
+			for i, stage := range view.Stages {
+				view.Stages[i].Last = runIn(zone, stage.Last)
+			}
+			if view.States, err = a.Ops.StateTotals(ctx); err != nil {
+				return err
+			}
+			if view.LedgerCovers, err = a.Store.Coverage(ctx); err != nil {
+				return err
+			}
+			if view.LedgerLacks = a.DB.Rules.Match.Calendar.Gaps(view.LedgerCovers, a.Today()-1); asJSON {
+				return p.printJSON(view)
+			}
+			return p.printStatus(a, view)
+		}),
 	}
 	addJSON(cmd, &asJSON)
 	return cmd

@@ -31,10 +31,7 @@ func (p *program) userCommand(cmd *cobra.Command, change func(context.Context, *
 		}
 		return p.withApp(cmd.Context(), func(a *app.App) error {
 			done, err := change(cmd.Context(), a.Users, users.UserChange{Name: args[0], By: actor, At: p.Now()})
-			if err == nil {
-				p.printf("%s %s.\n", args[0], done)
-			}
-			return err
+			return p.say(args[0]+" "+done+".", err)
 		})
 	}
 	return cmd
@@ -87,23 +84,14 @@ func (p *program) usersSwitch(verb, short string, disabled bool) *cobra.Command 
 }
 
 func (p *program) usersList() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "List the users, with those who have come by single sign-on",
-		Args:  noArgument,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return p.withApp(cmd.Context(), func(a *app.App) error {
-				users, err := a.Users.Users(cmd.Context())
-				out := p.listing(asJSON, "NAME", "ROLE", "SINGLE SIGN-ON", "DISABLED")
-				yes := map[bool]string{true: "yes", false: "no"}
-				for _, u := range users {
-					out.add(u, u.Name, u.Role, yes[u.SingleSignOn], yes[u.Disabled])
-				}
-				return out.end(err)
-			})
-		},
-	}
-	addJSON(cmd, &asJSON)
-	return cmd
+	return p.listCommand("list", "List the users, with those who have come by single sign-on",
+		[]any{"NAME", "ROLE", "SINGLE SIGN-ON", "DISABLED"},
+		func(ctx context.Context, a *app.App, out *listing) error {
+			users, err := a.Users.Users(ctx)
+			yes := map[bool]string{true: "yes", false: "no"}
+			for _, u := range users {
+				out.add(u, u.Name, u.Role, yes[u.SingleSignOn], yes[u.Disabled])
+			}
+			return err
+		})
 }

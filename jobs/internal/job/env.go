@@ -3,6 +3,8 @@ package job
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -24,10 +26,14 @@ type Env struct {
 	PersistFor time.Duration
 }
 
+// Rules are the settings as recon takes them.
 func (e Env) Rules() recon.Rules { return e.DB.Rules }
 
 // Now is cut to what PostgreSQL keeps, so that a fact reads back as it was written.
 func (e Env) Now() time.Time { return e.Clock().Truncate(time.Microsecond) }
+
+// LocalNow is Now in the institution's zone.
+func (e Env) LocalNow() time.Time { return e.Now().In(e.Rules().Zone) }
 
 // Today is the institution's date.
 func (e Env) Today() recon.Date { return e.Rules().DateOf(e.Now()) }
@@ -48,4 +54,36 @@ func (e Env) InitDay(ctx context.Context, name pg.Setpoint, initial recon.Date) 
 		return 0, err
 	}
 	return recon.ParseDate(text)
+}
+
+// ErrWrongClock refuses work whose times nobody could trust.
+var ErrWrongClock = errors.New("payments could leave early, and reports could pass for complete: set the wrong clock right, and keep both on NTP")
+
+// ClockOffset is how far this host's clock is ahead of the database's.
+func (e Env) ClockOffset(ctx context.Context) (time.Duration, error) {
+	if e.SystemClock == nil {
+		e.SystemClock = time.Now
+	}
+	return e.DB.ClockOffset(ctx, e.SystemClock)
+}
+
+// CheckClock returns ErrWrongClock if this host and the database disagree about the time.
+func (e Env) CheckClock(ctx context.Context) error {
+	offset, err := e.ClockOffset(ctx)
+	if err != nil || offset.Abs() <= pg.MaxClockOffset {
+		return err
+	}
+	way := "ahead of"
+	if offset < 0 {
+		way = "behind"
+	}
+	return fmt.Errorf("this host's clock is %s %s the database's, so %w", offset.Abs().Round(time.Second), way, ErrWrongClock)
+}
+
+// TrustTime comes before any work that dates something, or goes by a stored date.
+func (e Env) TrustTime(ctx context.Context) error {
+	if err := e.CheckClock(ctx); err != nil {
+		return err
+	}
+	return e.Ops.DisbelieveFuture(ctx, Names(Stages()), e.Now())
 }

@@ -12,12 +12,13 @@ const MaxFaultsListed = 200
 
 // Faults are what is wrong with a file's rows.
 type Faults struct {
-	// Rows counts the faulty rows, and listed describes the first faults.
+	// Rows counts the faulty rows, and Listed describes the first faults.
 	Rows     int
 	Listed   []string
 	unlisted int
 }
 
+// Add counts one row, which place names.
 func (f *Faults) Add(place string, faults ...recon.Fault) {
 	f.Rows++
 	for _, fault := range faults {

@@ -19,4 +19,5 @@ func ScratchFile() (*os.File, error) {
 	return file, nil
 }
 
+// FromStart reads all of a file, and leaves its position alone.
 func FromStart(file *os.File) io.Reader { return io.NewSectionReader(file, 0, math.MaxInt64) }

@@ -25,6 +25,11 @@ const (
 // Stages lists every stage, in the order in which they run.
 func Stages() []Stage { return []Stage{Pull, Dispatch, Poll, Ledger, Report, Notify} }
 
+// Names gives stages as the database and the commands name them.
+func Names(stages []Stage) []string {
+	return pg.ArrayOf(stages, func(stage *Stage) string { return string(*stage) })
+}
+
 // Skipped is how a stage says that it had nothing to work with.
 type Skipped string
 
@@ -39,6 +44,7 @@ var errTimedOut = errors.New("it took longer than run.stage_timeout")
 // errBusy ends the wait for a stage that is not worth waiting for.
 const errBusy = Skipped("another run is doing this stage")
 
+// WithStageTimeout ends ctx after limit, if that is set, with a cause that names the setting.
 func WithStageTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	if limit == 0 {
 		return context.WithCancel(ctx)
@@ -58,15 +64,9 @@ func ExplainStop(ctx context.Context, err error) error {
 	}
 }
 
-func NamesOf(stages []Stage) (names []string) {
-	for _, stage := range stages {
-		names = append(names, string(stage))
-	}
-	return names
-}
-
-// Locked does work while no other process, on any host, runs this stage for this institution.
-func (e Env) Locked(ctx context.Context, stage Stage, skipBusy bool, work func(context.Context) error) error {
+// WithStageLock does work while no other process, on any host, runs this stage for this institution.
+// With skipBusy it does not wait for one that does, and returns a [Skipped].
+func (e Env) WithStageLock(ctx context.Context, stage Stage, skipBusy bool, work func(context.Context) error) error {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	held, release, err := e.DB.Lock(ctx, string(stage), func() {

@@ -148,6 +148,6 @@ func (c *courier) afterTry(m ops.Message, result webhook.Result) ops.Message {
 
 // messagePause is the wait after a message's nth failure, from 1.
 func messagePause(failures int) time.Duration {
-	const enoughDoublings = 16 // to pass longestBackoff, and too few to overflow
+	const enoughDoublings = 16 // to pass job.LongestBackoff, and too few to overflow
 	return min(firstMessagePause<<min(failures-1, enoughDoublings), job.LongestBackoff)
 }

@@ -13,6 +13,7 @@ import (
 	"payrecon/sql/custody"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
+	"payrecon/sql/store"
 )
 
 // Dispatch admits the staged rows, holds what the limits stop, and sends the rest of the queue.
@@ -56,7 +57,7 @@ func (c Config) whyNotSend() job.Skipped {
 	}
 }
 
-// vouch returns an error unless payments may leave. It is [skipped] if that is by choice, or by a pause.
+// vouch returns an error unless payments may leave. It is a [job.Skipped] if that is by choice, or by a pause.
 func (j Jobs) vouch(ctx context.Context) error {
 	if reason := j.PayCenter.whyNotSend(); reason != "" {
 		return reason
@@ -183,4 +184,47 @@ func (s *sender) probe(ctx context.Context, due []recon.Due) ([]recon.Due, error
 		}
 	}
 	return nil, nil
+}
+
+// DispatchPreview is what dispatch would do now.
+type DispatchPreview struct {
+	// Staged counts the new rows of the staging table, by what would become of them.
+	Staged store.AdmissionCounts
+	Due    []recon.Due
+	// Holds has the hold for each of those due that a limit or an event would stop.
+	Holds map[recon.FactID]recon.Observation
+	// WhyNot is set when dispatch would send none of them.
+	WhyNot string
+}
+
+// PreviewDispatch changes nothing, and contacts no service.
+func (j Jobs) PreviewDispatch(ctx context.Context) (preview DispatchPreview, err error) {
+	err = j.DB.Rehearse(ctx, func(ctx context.Context) (err error) {
+		preview, err = j.rehearseDispatch(ctx)
+		return err
+	})
+	if err != nil {
+		return preview, err
+	}
+	whyNot, err := j.whyNotSend(ctx)
+	preview.WhyNot = string(whyNot)
+	return preview, err
+}
+
+func (j Jobs) rehearseDispatch(ctx context.Context) (preview DispatchPreview, err error) {
+	if preview.Staged, err = j.AdmitStaged(ctx); err != nil {
+		return preview, err
+	}
+	now := j.Now()
+	queue, err := j.Store.Queue(ctx, now, true)
+	if err != nil {
+		return preview, err
+	}
+	preview.Due, preview.Holds = queue.Due, map[recon.FactID]recon.Observation{}
+	maps.Copy(preview.Holds, j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now))
+	return preview, j.Store.EachTransfer(ctx, transfersOf(queue.Due), func(it *recon.Item) {
+		for _, hold := range it.HoldForEvent(now) {
+			preview.Holds[it.Transfer.ID] = hold
+		}
+	})
 }

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
+	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sync/errgroup"
 
 	"payrecon/jobs/internal/job"
@@ -36,8 +39,6 @@ type hubSession struct {
 	mutex  sync.Mutex
 	counts ops.Counts
 }
-
-func (c Config) LockName() string { return "paycenter/" + c.ClientID }
 
 // withHub does work as the only user of these credentials, since each new token revokes the last.
 // No request of ours can be in flight then, so any transfer still sending was left by a dead process.
@@ -185,4 +186,60 @@ func (s *hubSession) askFirst(ctx context.Context, it *recon.Item) (recon.Observ
 		}
 	}
 	return s.lookUp(ctx, s.hub, query)
+}
+
+const (
+	// failuresToStop is how many failures of PayCenter in a row stop a stage.
+	failuresToStop = 10
+	// longestPause bounds what one run spends on one payment. Later runs go on.
+	longestPause = 30 * time.Second
+)
+
+// pause is the wait after the nth failure, from 1: what PayCenter asked for, or else one that
+// doubles each time, with jitter.
+func (c Config) pause(failures int, retryAfter time.Duration) time.Duration {
+	if retryAfter > 0 {
+		return min(retryAfter, job.LongestBackoff)
+	}
+	pauses := backoff.ExponentialBackOff{InitialInterval: c.RetryWait, RandomizationFactor: 0.5, Multiplier: 2, MaxInterval: job.LongestBackoff}
+	var pause time.Duration
+	for range failures {
+		pause = pauses.NextBackOff()
+	}
+	return pause
+}
+
+func retryAfterOf(err error) time.Duration {
+	if failure, ok := errors.AsType[*paycenter.ServiceError](err); ok {
+		return failure.RetryAfter
+	}
+	return 0
+}
+
+// errServiceDown wraps the failure that stopped a stage.
+var errServiceDown = fmt.Errorf("stopped after %d failures of PayCenter in a row", failuresToStop)
+
+// streak counts PayCenter's failures in a row, across all workers.
+type streak struct {
+	mutex    sync.Mutex
+	failures int
+	// last is the latest failure, even if the streak has ended since.
+	last error
+}
+
+func (s *streak) succeeded() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.failures = 0
+}
+
+// failed returns an error when the stage must stop.
+func (s *streak) failed(cause error) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.last = cause
+	if s.failures++; s.failures >= failuresToStop {
+		return fmt.Errorf("%w: %w", errServiceDown, cause)
+	}
+	return nil
 }

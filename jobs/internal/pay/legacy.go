@@ -14,7 +14,7 @@ import (
 // The legacy API detects no duplicate, so only the lookup before each send keeps a restored backup
 // from paying again. These checks make sure that the lookup would find what that API has paid.
 
-// The setpoint [store.LegacyCheck] is noLegacyPayments, or else the time from which the fields have
+// The setpoint [pg.LegacyCheck] is noLegacyPayments, or else the time from which the fields have
 // been in use, or lookupProved, followed by those fields.
 const (
 	noLegacyPayments = "none"

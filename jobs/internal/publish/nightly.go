@@ -14,8 +14,9 @@ import (
 	"payrecon/sql/reports"
 )
 
-// Stage reports the days of a rerun or else, if they are zero, those of the nightly report.
-func (j Jobs) Stage(ctx context.Context, run *ops.Run, days recon.Range, again *report.Report) (*Issued, error) {
+// RunStage reports the days of a rerun or else, if they are zero, those of the nightly report.
+// again, if set, is the incomplete nightly report that is to be replaced.
+func (j Jobs) RunStage(ctx context.Context, run *ops.Run, days recon.Range, again *report.Report) (*Issued, error) {
 	err, nightly := j.Intake.ApplyDeliveries(ctx, run.Counts), days == recon.Range{}
 	if err == nil && nightly {
 		days, err = j.nightlyDays(ctx, again)
@@ -69,7 +70,7 @@ func (j Jobs) DescribeInputs(ctx context.Context, report report.Report) (string,
 	if err != nil {
 		return "", err
 	}
-	stages, err := j.Ops.EndedStages(ctx, j.Fetching)
+	stages, err := j.Ops.EndedStages(ctx, j.FetchStages)
 	var fresh []string
 	for _, stage := range stages {
 		if j.Rules().DateOf(stage.LastSuccess) > report.To {
@@ -87,7 +88,7 @@ func (j Jobs) HasFewerGaps(ctx context.Context, report report.Report, timeout ti
 		if latest, err := j.Reports.LastNightlyReport(ctx); err != nil || latest.Version != report.Version {
 			return err
 		}
-		draft, err := j.Reports.DraftReport(ctx, reports.Request{Days: report.Range, Nightly: true, Stages: j.Fetching}, j.Now())
+		draft, err := j.Reports.DraftReport(ctx, reports.Request{Days: report.Range, Nightly: true, Stages: j.FetchStages}, j.Now())
 		if err != nil {
 			return err
 		}

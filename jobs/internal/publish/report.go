@@ -1,12 +1,14 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io"
 	"iter"
+	"runtime/debug"
 
 	"payrecon/exporters"
 	"payrecon/jobs/internal/job"
@@ -59,7 +61,7 @@ func (j Jobs) issue(ctx context.Context, request Request) (*Issued, error) {
 		}
 	}
 	draft, err := j.Reports.DraftReport(ctx, reports.Request{
-		Days: request.Days, Nightly: request.nightly, Program: Version(), Progress: request.Progress, Stages: j.Fetching, Settings: j.Reporting.Settings,
+		Days: request.Days, Nightly: request.nightly, Program: Version(), Progress: request.Progress, Stages: j.FetchStages, Settings: j.Reporting.Settings,
 		Options: recon.ReportOptions{ListMatched: request.ListMatched, FullAccounts: j.Reporting.FullAccounts},
 	}, j.Now())
 	if err != nil {
@@ -96,4 +98,45 @@ func (j Jobs) issue(ctx context.Context, request Request) (*Issued, error) {
 		err = j.DB.SetSetpoint(ctx, pg.NextReportStart, j.Rules().Match.Calendar.NextReportStart(request.Days).String())
 	}
 	return issued, err
+}
+
+// Download delivers an issued version, once it has checked it. In the format that it was issued
+// in, which is the default, that is the very same file. Any other is made from its stored lines.
+func (j Jobs) Download(ctx context.Context, version int, format exporters.Format, to Destination) (path string, err error) {
+	var out output
+	err = j.Reports.ReadReport(ctx, version, func(issued reports.OpenReport) (err error) {
+		format = cmp.Or(format, exporters.Format(issued.FileFormat))
+		if out, err = j.openOutput(to, issued.Report, format); err != nil {
+			return err
+		}
+		if string(format) == issued.FileFormat {
+			return issued.CopyFile(ctx, out.file)
+		}
+		if err := issued.VerifyRecord(ctx); err != nil {
+			return err
+		}
+		return exporters.Write(out.file, format, issued.Report, func(section report.Section) iter.Seq2[recon.Line, error] {
+			return issued.Section(ctx, section)
+		})
+	})
+	if out.file != nil {
+		defer out.discard()
+	}
+	if err != nil {
+		return "", err
+	}
+	return out.path, out.publish()
+}
+
+// Verify fails if anything stored for a version is not as it was issued.
+func (j Jobs) Verify(ctx context.Context, version int) error {
+	return j.Reports.ReadReport(ctx, version, func(report reports.OpenReport) error { return report.Verify(ctx) })
+}
+
+// Version is this build's: its tag or commit, as the Go tool recorded it.
+func Version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
 }

@@ -1,10 +1,12 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net"
+	"path/filepath"
 	"time"
 
 	"payrecon/jobs"
@@ -24,7 +26,7 @@ type Host struct {
 	DatabaseURL, DataDir string
 	Getenv               func(string) string
 	Now                  func() time.Time
-	// SystemClock is that of [jobs.Jobs].
+	// SystemClock is that of [job.Env].
 	SystemClock func() time.Time
 	// AnyClock is for work that a wrong clock must not stop. It then goes by the database's.
 	AnyClock bool
@@ -87,12 +89,7 @@ func (a *App) agreeOnTime(ctx context.Context) error {
 }
 
 // StageNames lists every stage, in the order in which they run.
-func StageNames() (names []string) {
-	for _, stage := range job.Stages() {
-		names = append(names, string(stage))
-	}
-	return names
-}
+func StageNames() []string { return job.Names(job.Stages()) }
 
 // Run is [jobs.Jobs.Run] within run.stage_timeout.
 func (a *App) Run(ctx context.Context, request jobs.RunRequest) (jobs.RunResult, error) {
@@ -142,4 +139,29 @@ func (a *App) Close() error {
 		return a.server.Close()
 	}
 	return nil
+}
+
+// placeMark gives a host that may send its mark. One inside the private database's folder would be
+// restored with it, and so is none.
+func (a *App) placeMark() {
+	if !a.PayCenter.Send {
+		return
+	}
+	dir := cmp.Or(a.settings.PayCenter.MarkDir, a.settings.Report.Dir)
+	if a.server != nil {
+		usual, _ := localpg.DefaultDataDir() // if it was needed, the server has started from it
+		if within, err := filepath.Rel(realPath(cmp.Or(a.host.DataDir, usual)), realPath(dir)); err == nil && filepath.IsLocal(within) {
+			return
+		}
+	}
+	a.Custody.KeepMarkIn(dir)
+}
+
+// realPath follows the links in as much of path as exists.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path) // without a working folder, nothing relative opens anyway
+	if resolved, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+		return resolved
+	}
+	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
 }

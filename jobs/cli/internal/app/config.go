@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -84,32 +83,4 @@ func (f fileSettings) options(zone *time.Location) sheet.Options {
 		Columns: f.Columns, Encoding: f.Encoding, DateOrder: f.DateOrder, DateFormat: f.DateFormat, DecimalMark: f.DecimalMark,
 		ImpliedDecimals: f.ImpliedDecimals, SkipRows: f.SkipRows, IgnoreColumns: f.IgnoreColumns, Zone: zone,
 	}
-}
-
-// matchSettings lists, for a report's record, every setting that can change a verdict.
-func (s Settings) matchSettings() []recon.Setting {
-	var listed []recon.Setting
-	add := func(name string, value any) {
-		listed = append(listed, recon.Setting{Name: name, Value: strings.Trim(fmt.Sprint(value), "[]")})
-	}
-	reading := s.Rules().Reading
-	add("institution.time_zone", s.Institution.TimeZone)
-	add("paycenter.api", s.PayCenter.API)
-	add("paycenter.not_found_after", s.PayCenter.NotFoundAfter)
-	add("ees.inst_id", reading.InstID)
-	add("ees.prod_env", reading.ProdEnv)
-	add("ees.missing_id", s.EES.MissingID)
-	add("ledger.side", s.Ledger.Side)
-	add("ledger.transaction_codes", s.Ledger.TransactionCodes)
-	add("match.outcome_grace", s.Match.OutcomeGrace)
-	add("match.event_grace", s.Match.EventGrace)
-	add("match.posting_lag_days", s.Match.PostingLagDays)
-	add("match.other_channels", s.Match.OtherChannels)
-	add("match.start_date", dateOf(s.Match.StartDate))
-	add("match.events_since", dateOf(s.Match.EventsSince))
-	add("match.holidays", datesOf(s.Match.Holidays))
-	add("match.accept_unique_pairs", s.Match.AcceptUniquePairs)
-	add("network.rtp_cutoff", s.Network.RTPCutoff)
-	add("network.fednow_cutoff", s.Network.FedNowCutoff)
-	return listed
 }

@@ -28,8 +28,8 @@ func Examine(ctx context.Context, settings Settings, host Host, payment string) 
 	a, failure := Open(ctx, settings, host)
 	switch usage, _ := errors.AsType[UsageError](failure); {
 	case failure == nil:
-		j.Use(a.DB)
-		j.Custody = a.Custody // which knows where the mark is
+		a.Config, a.Clock = j.Config, j.Clock // the secrets that were found, and the clock that is being checked
+		j = a.Jobs
 		defer func() { err = a.Close() }()
 	case errors.Is(usage.error, errNotChosen):
 		return nil, failure

@@ -16,13 +16,44 @@ func (a *App) WorkAs(by recon.Actor) {
 	a.DB.Operator = pg.Operator{By: by, Settings: a.settings.loggedSettings(), Now: a.Clock}
 }
 
+// settingList is settings as a record shows them.
+type settingList []recon.Setting
+
+func (l *settingList) add(name string, value any) {
+	*l = append(*l, recon.Setting{Name: name, Value: strings.Trim(fmt.Sprint(value), "[]")})
+}
+
+// matchSettings lists, for a report's record, every setting that can change a verdict.
+func (s Settings) matchSettings() []recon.Setting {
+	var listed settingList
+	add := listed.add
+	reading := s.Rules().Reading
+	add("institution.time_zone", s.Institution.TimeZone)
+	add("paycenter.api", s.PayCenter.API)
+	add("paycenter.not_found_after", s.PayCenter.NotFoundAfter)
+	add("ees.inst_id", reading.InstID)
+	add("ees.prod_env", reading.ProdEnv)
+	add("ees.missing_id", s.EES.MissingID)
+	add("ledger.side", s.Ledger.Side)
+	add("ledger.transaction_codes", s.Ledger.TransactionCodes)
+	add("match.outcome_grace", s.Match.OutcomeGrace)
+	add("match.event_grace", s.Match.EventGrace)
+	add("match.posting_lag_days", s.Match.PostingLagDays)
+	add("match.other_channels", s.Match.OtherChannels)
+	add("match.start_date", dateOf(s.Match.StartDate))
+	add("match.events_since", dateOf(s.Match.EventsSince))
+	add("match.holidays", datesOf(s.Match.Holidays))
+	add("match.accept_unique_pairs", s.Match.AcceptUniquePairs)
+	add("network.rtp_cutoff", s.Network.RTPCutoff)
+	add("network.fednow_cutoff", s.Network.FedNowCutoff)
+	return listed
+}
+
 // loggedSettings are those that judge stored facts, and those that decide which facts come, how
 // they are read, and what a report needs to be complete.
 func (s Settings) loggedSettings() []recon.Setting {
-	logged := s.matchSettings()
-	add := func(name string, value any) {
-		logged = append(logged, recon.Setting{Name: name, Value: strings.Trim(fmt.Sprint(value), "[]")})
-	}
+	logged := settingList(s.matchSettings())
+	add := logged.add
 	// An address may hold a secret, and may differ from host to host.
 	addPlace := func(name, place string) {
 		if place != "" {

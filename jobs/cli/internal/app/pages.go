@@ -16,6 +16,26 @@ import (
 	"payrecon/sql/store"
 )
 
+// pages are finance's, with the ways to sign in that the settings give.
+func (a *App) pages(ctx context.Context) (*web.Site, error) {
+	s, o := a.settings.Serve, a.settings.Serve.OIDC
+	var secret string
+	if o.Issuer != "" {
+		var err error
+		if secret, err = a.host.requiredSecret("serve.oidc.issuer", oidcSecret); err != nil {
+			return nil, err
+		}
+	}
+	return web.New(ctx, web.Config{
+		DB: a.DB, Reports: a.Reports, Ops: a.Ops, Users: a.Users, Work: pageWork{a.Ingest(), a.Publish()}, Now: a.Clock, Log: a.Log,
+		PublicURL: s.PublicURL, BehindProxy: s.BehindProxy, SessionLifetime: s.SessionLifetime.Duration,
+		OIDC: web.OIDC{
+			Issuer: o.Issuer, ClientID: o.ClientID, Secret: secret, GroupsClaim: o.GroupsClaim,
+			ViewerGroups: o.ViewerGroups, PreparerGroups: o.PreparerGroups, ApproverGroups: o.ApproverGroups,
+		},
+	})
+}
+
 // pageWork is all of the jobs that finance's pages can reach. None of it contacts a service.
 type pageWork struct {
 	ingest  ingest.Jobs

@@ -128,12 +128,7 @@ func (a *App) admitPushes() (err error) {
 
 // keepPrivateAlive starts the private database again if it dies, since nothing else would.
 func (a *App) keepPrivateAlive(ctx context.Context) error {
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(privateCheckInterval):
-		}
+	for job.Sleep(ctx, privateCheckInterval) == nil {
 		if a.ping(ctx) == nil || ctx.Err() != nil {
 			continue
 		}
@@ -147,4 +142,5 @@ func (a *App) keepPrivateAlive(ctx context.Context) error {
 			return fmt.Errorf("the database died, and cannot be started again: %w", err)
 		}
 	}
+	return nil
 }

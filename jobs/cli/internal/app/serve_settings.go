@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"payrecon/jobs"
 	"payrecon/jobs/internal/job"
@@ -108,4 +109,26 @@ func (p *problems) endpoint(table string, e endpoint, behindProxy bool) {
 		"%s.listen is %q, and plain http is allowed on loopback only: set %[1]s.tls_cert and %[1]s.tls_key, or serve.behind_proxy = true", table, e.Listen)
 	p.folder(table+".tls_cert", e.TLSCert)
 	p.folder(table+".tls_key", e.TLSKey)
+}
+
+// oidcSettings are [serve.oidc].
+type oidcSettings struct {
+	Issuer         string   `toml:"issuer"`
+	ClientID       string   `toml:"client_id"`
+	GroupsClaim    string   `toml:"groups_claim"`
+	ViewerGroups   []string `toml:"viewer_groups"`
+	PreparerGroups []string `toml:"preparer_groups"`
+	ApproverGroups []string `toml:"approver_groups"`
+}
+
+func (s serveSettings) checkSignIn(p *problems) {
+	o := s.OIDC
+	p.lasting("serve.session_lifetime", s.SessionLifetime, time.Minute, 7*day)
+	p.address("serve.oidc.issuer", o.Issuer)
+	if o.Issuer != "" {
+		p.unless(o.ClientID != "", "serve.oidc.client_id is not set: serve.oidc.issuer needs it")
+		p.unless(s.PublicURL != "", "serve.public_url is not set: serve.oidc.issuer needs it, to send people back")
+		p.unless(len(o.ViewerGroups)+len(o.PreparerGroups)+len(o.ApproverGroups) > 0,
+			"serve.oidc gives no group a role, so nobody could sign in: set viewer_groups, preparer_groups or approver_groups")
+	}
 }

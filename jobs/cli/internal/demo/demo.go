@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -25,6 +26,7 @@ import (
 	"payrecon/recon/report"
 	"payrecon/sql/localpg"
 	"payrecon/sql/ops"
+	"payrecon/sql/users"
 )
 
 const (
@@ -189,4 +191,24 @@ func (w *week) run(ctx context.Context, stages ...job.Stage) (jobs.RunResult, er
 		}
 	}
 	return result, err
+}
+
+// DefaultListen is where the demo's pages are served, unless another place is asked for.
+const DefaultListen = "127.0.0.1:8080"
+
+// SignIn is an account that lasts as long as the demo.
+type SignIn struct{ Name, Password string }
+
+// serve opens the pages to two people, since one cannot approve their own work.
+func (w *week) serve(ctx context.Context) error {
+	for _, role := range []recon.Role{recon.Preparer, recon.Approver} {
+		account := SignIn{string(role), rand.Text()}
+		change := users.UserChange{Name: account.Name, By: "demo", At: w.now()}
+		if err := w.app.Users.AddUser(ctx, change, role, account.Password); err != nil {
+			return err
+		}
+		w.signIns = append(w.signIns, account)
+	}
+	w.servedSince.Store(new(time.Now()))
+	return w.app.Serve(ctx)
 }

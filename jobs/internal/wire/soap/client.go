@@ -131,3 +131,12 @@ func (c *Client) refusal(httpStatus int, body []byte) error {
 func (c *Client) NetworkCause(err error) error {
 	return httpclient.Cause(err, c.config.Timeout.String())
 }
+
+// Assumption is something that a client believes about a Jack Henry service, and that no vendor
+// text confirmed.
+type Assumption struct {
+	// What is assumed, and Value is the form of it that is in force.
+	What, Value string
+	// Setting overrides it. It is empty where only a new build can.
+	Setting string
+}
