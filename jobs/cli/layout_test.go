@@ -56,8 +56,11 @@ func allowedIn(folder string) (allowed []string, listed bool) {
 	return allowed, listed
 }
 
-func TestImportsKeepToTheTable(t *testing.T) {
-	err := fs.WalkDir(os.DirFS(repository), ".", func(name string, entry fs.DirEntry, err error) error {
+// importsByFolder lists those of our packages that each folder's non-test files import.
+func importsByFolder(t *testing.T) map[string][]string {
+	t.Helper()
+	imports := map[string][]string{}
+	succeed(t, fs.WalkDir(os.DirFS(repository), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), ".") {
 			return fs.SkipDir
 		}
@@ -68,22 +71,50 @@ func TestImportsKeepToTheTable(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		allowed, listed := allowedIn(path.Dir(name))
-		if !listed {
-			t.Errorf("%s is in a folder that the table lacks", name)
-		}
+		known := imports[path.Dir(name)]
 		for _, spec := range file.Imports {
-			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "payrecon/")
+			if imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "payrecon/"); ours && !slices.Contains(known, imported) {
+				known = append(known, imported)
+			}
+		}
+		imports[path.Dir(name)] = known
+		return nil
+	}))
+	return imports
+}
+
+func TestImportsKeepToTheTable(t *testing.T) {
+	for folder, imports := range importsByFolder(t) {
+		allowed, listed := allowedIn(folder)
+		if !listed {
+			t.Errorf("the table lacks %s", folder)
+		}
+		for _, imported := range imports {
 			covers := func(rule string) bool {
 				return rule == imported || strings.HasSuffix(rule, "/") && strings.HasPrefix(imported+"/", rule)
 			}
-			if ours && !slices.ContainsFunc(allowed, covers) {
-				t.Errorf("%s imports %s, but may import only %v", name, imported, allowed)
+			if !slices.ContainsFunc(allowed, covers) {
+				t.Errorf("%s imports %s, but may import only %v", folder, imported, allowed)
 			}
 		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
+	}
+}
+
+func TestOnlyTheRunnerAndTheCommandsCanReachWhatPays(t *testing.T) {
+	imports := importsByFolder(t)
+	var reaches func(from, to string) bool
+	reaches = func(from, to string) bool {
+		return from == to || slices.ContainsFunc(imports[from], func(next string) bool { return reaches(next, to) })
+	}
+	for folder := range imports {
+		mayPay := slices.Contains([]string{".", "jobs", "jobs/internal/pay"}, folder) || strings.HasPrefix(folder, "jobs/cli")
+		for _, payer := range []string{"jobs/internal/pay", "jobs/internal/wire/paycenter"} {
+			if !mayPay && folder != payer && reaches(folder, payer) {
+				t.Errorf("%s can reach %s", folder, payer)
+			}
+		}
+	}
+	if !reaches(".", "jobs/internal/wire/paycenter") {
+		t.Error("not even the program reaches PayCenter's client, so the search is broken")
 	}
 }

@@ -67,7 +67,7 @@ func (s *served) await(pattern string, read func() string) string {
 		if found := regexp.MustCompile(pattern).FindStringSubmatch(read()); found != nil {
 			return found[len(found)-1]
 		}
-		if time.Since(began) > 2*time.Minute || strings.Contains(s.log(), "payrecon: ") {
+		if time.Since(began) > time.Minute || strings.Contains(s.log(), "payrecon: ") {
 			s.t.Fatalf("%s never came in:\n%s\nThe log:\n%s", pattern, read(), s.log())
 		}
 	}
@@ -141,7 +141,10 @@ func TestServeStartsAPrivateDatabaseThatDiedAgain(t *testing.T) {
 	succeed(t, err)
 	succeed(t, syscall.Kill(pid, syscall.SIGQUIT))
 
-	s.await("starting it again", s.log)
+	s.await(`^\d+`, func() string {
+		file, _ := os.ReadFile(pidFile) // it is gone for a moment
+		return strings.TrimPrefix(string(file), strconv.Itoa(pid)+"\n")
+	})
 	s.await("^200 OK", s.get("/readyz"))
 	if status := s.stop(); status != 0 || exists(pidFile) {
 		t.Errorf("exit status %d, and the server still runs: %t\n%s", status, exists(pidFile), s.log())

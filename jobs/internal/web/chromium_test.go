@@ -18,10 +18,15 @@ import (
 	"payrecon/recon"
 )
 
+// stepPatience is how long the browser has to start, or to do one step.
+const stepPatience = 30 * time.Second
+
 // tab is a headless Chromium on a bank's pages.
 type tab struct {
 	*bank
 	ctx context.Context
+	// watchdog ends ctx, and with it the browser, unless another step begins in time.
+	watchdog *time.Timer
 }
 
 func findChromium(t *testing.T) string {
@@ -41,7 +46,7 @@ func findChromium(t *testing.T) string {
 
 func openTab(b *bank, chromium string) tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
-		chromedp.StartTimeout(2*time.Minute), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.StartTimeout(stepPatience), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	// Chromium keeps crash reports and caches outside its profile.
 	home := b.TempDir()
@@ -50,29 +55,36 @@ func openTab(b *bank, chromium string) tab {
 		options = append(options, chromedp.NoSandbox)
 	}
 	// The test's own context ends before its cleanup, which lets the browser close in order.
-	ctx, giveUp := context.WithTimeout(context.WithoutCancel(b.Context()), 5*time.Minute)
+	ctx, giveUp := context.WithCancel(context.WithoutCancel(b.Context()))
+	watchdog := time.AfterFunc(stepPatience, giveUp)
 	ctx, removeProfile := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
-	b.Cleanup(func() { _ = chromedp.Cancel(ctx); closeTab(); removeProfile(); giveUp() })
-	return tab{b, ctx}
+	b.Cleanup(func() { _ = chromedp.Cancel(ctx); closeTab(); removeProfile(); watchdog.Stop(); giveUp() })
+	return tab{b, ctx, watchdog}
+}
+
+// step gives the context for the next step.
+func (t tab) step() context.Context {
+	t.watchdog.Reset(stepPatience)
+	return t.ctx
 }
 
 func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	t.Helper()
-	t.check(chromedp.Do(t.ctx, steps...))
+	t.check(chromedp.Do(t.step(), steps...))
 }
 
 // load does steps that lead to another page, and checks that it shows a text.
 func (t tab) load(want string, steps ...chromedp.Action[chromedp.Void]) {
 	t.Helper()
-	_, err := chromedp.RunResponse(t.ctx, steps...)
+	_, err := chromedp.RunResponse(t.step(), steps...)
 	t.check(err)
 	t.shows(want)
 }
 
 func (t tab) shows(want string) {
 	t.Helper()
-	text, err := chromedp.Run(t.ctx, chromedp.Text(chromedp.CSS("main")))
+	text, err := chromedp.Run(t.step(), chromedp.Text(chromedp.CSS("main")))
 	if t.check(err); !strings.Contains(oneLine(text), want) {
 		t.Fatalf("the page lacks %q: %s", want, text)
 	}
@@ -120,6 +132,7 @@ func TestFinancesMorningInABrowser(t *testing.T) {
 		b.check(b.Users.AddUser(t.Context(), b.change(name), recon.Approver, password))
 	}
 	u := openTab(b, chromium)
+	u.do() // it starts the browser
 	u.load("Sign in", chromedp.Navigate(b.url))
 	u.signIn("first")
 

@@ -168,7 +168,7 @@ func TestRerunsRunInTheBackgroundOneAtATime(t *testing.T) {
 		u.rerun(days[0], days[1]).is(http.StatusUnprocessableEntity, want)
 	}
 	u.rerun("2026-05-22", "2026-05-27").is(http.StatusOK)
-	<-slow.halfway
+	awaitSignal(t, slow.halfway)
 	if p := u.get("/reports/rerun").is(http.StatusOK, "50% done"); p.header.Get("Refresh") == "" {
 		t.Error("the page does not reload itself")
 	}
@@ -188,7 +188,7 @@ func TestADrainThatRunsOutOfTimeStopsTheRerun(t *testing.T) {
 	t.Parallel()
 	u, slow := newSlowBank(t)
 	u.rerun("2026-05-22", "2026-05-27")
-	<-slow.halfway
+	awaitSignal(t, slow.halfway)
 	over, end := context.WithCancel(t.Context())
 	end()
 	u.site.Drain(over)
@@ -231,4 +231,13 @@ func TestEachCountOfClearedExceptionsSaysSinceWhat(t *testing.T) {
 	u := b.report().report().user("viewer", recon.Viewer)
 	u.get("/reports/1").is(http.StatusOK, "No report of earlier days").lacks("0 cleared")
 	u.get("/reports/3").is(http.StatusOK, "version 2 of these same days: 0 new, 0 cleared", "cleared since the earlier days", "report, version 1")
+}
+
+func awaitSignal[T any](t *testing.T, signal <-chan T) {
+	t.Helper()
+	select {
+	case <-signal:
+	case <-time.After(30 * time.Second):
+		t.Fatal("the signal never came")
+	}
 }

@@ -43,7 +43,7 @@ func TestARenewedCertificateIsUsedAndABrokenOneIsNot(t *testing.T) {
 		newKey := filepath.Join(dir, "new-key.pem")
 		roots.AddCert(issue(t, "second", e.TLSCert, newKey))
 		expect("before the new key is in place", "first")
-		if !strings.Contains(log.String(), "the last one stays in use") {
+		if !strings.Contains(log.String(), "level=WARN") || !strings.Contains(log.String(), e.TLSCert) {
 			t.Errorf("the log does not warn of it: %s", &log)
 		}
 		if err := os.Rename(newKey, e.TLSKey); err != nil {

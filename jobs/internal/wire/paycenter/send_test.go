@@ -106,15 +106,22 @@ func TestSendCancelledInFlightIsDoubtful(t *testing.T) {
 }
 
 func TestSendThatTimesOutIsDoubtful(t *testing.T) {
-	hub, _ := newHub(t, func(_ http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body)
-		<-r.Context().Done()
-	})
-	answer := withToken(newClient(t, Config{URL: hub.URL, Timeout: 100 * time.Millisecond})).Send(t.Context(), transfer)
-	wantError(t, answer.Problem, "paycenter.timeout")
-	if hub.calls.Load() > 0 && disposition(answer) != recon.Doubtful {
-		t.Errorf("got %+v", answer)
+	// The timeout grows until this machine gets the request to the hub within it.
+	for timeout := 50 * time.Millisecond; timeout < 20*time.Second; timeout *= 4 {
+		hub, _ := newHub(t, func(_ http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			<-r.Context().Done()
+		})
+		answer := withToken(newClient(t, Config{URL: hub.URL, Timeout: timeout})).Send(t.Context(), transfer)
+		if hub.calls.Load() == 0 {
+			continue
+		}
+		if wantError(t, answer.Problem, "paycenter.timeout"); disposition(answer) != recon.Doubtful {
+			t.Errorf("got %+v", answer)
+		}
+		return
 	}
+	t.Error("no request reached the hub")
 }
 
 func withToken(c *Client) *Client {
