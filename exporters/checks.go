@@ -18,6 +18,9 @@ func checks(r report.Report, restated recon.Cents) xlsx.Block {
 	}
 	add("Network statement", statementCheck(r))
 	add("Prior-period changes", priorPeriodCheck(r, restated))
+	for _, code := range r.UnmappedCodes.Sentences() {
+		add("Inbound code", xlsx.Text(code).As(xlsx.Caution))
+	}
 	for _, removed := range r.Removed {
 		add("Removed by a setting", xlsx.Textf("A change of %s removed %s, for %s: see the sheet %s.",
 			removed.Setting, recon.Quantity(removed.Count, "exception"), removed.Amount.Dollars(), removedList.Name).As(xlsx.Caution))

@@ -82,7 +82,7 @@ func totalInputs(in report.Inputs) []input {
 	}
 	return []input{
 		counted("Events", in.Events, xlsx.Cell{}, "This institution's payment events in the range."),
-		counted("Events that are not ours", in.ForeignEvents, xlsx.Cell{}, "Of another institution, environment, number or rail. They touch nothing."),
+		counted("Events that are not ours", in.ForeignEvents, xlsx.Cell{}, "Of another institution, environment, number or rail, or with a code that ees.inbound_codes ignores. They touch nothing."),
 		counted("Postings", in.Postings.Count, xlsx.Money(in.Postings.Amount), "Credits less debits, posted in the range."),
 		counted("Postings with other codes", in.OtherCodes.Count, xlsx.Money(in.OtherCodes.Amount), "Left out of the match and the proof by their transaction code."),
 		counted("Items before the start date", in.BeforeStart.Count, xlsx.Money(in.BeforeStart.Amount), "Not matched. They enter the proof as timing."),

@@ -165,11 +165,11 @@ func (e *Event) rail() (rail Rail, reconciled bool) {
 	}
 }
 
-// Owns reports whether the event is about one of this institution's instant payments.
+// Owns reports whether the event is about one of this institution's instant payments, and counts.
 func (r Rules) Owns(e *Event) bool {
 	_, reconciled := e.rail()
 	return e.InstID == r.Reading.InstID && strings.EqualFold(e.ProdEnv, r.Reading.ProdEnv) &&
-		e.Number == paymentEvent && reconciled && e.ActType != "PmtRq"
+		e.Number == paymentEvent && reconciled && e.ActType != "PmtRq" && !r.Ignores(e)
 }
 
 // OtherOwner names whose a payment event is, unless it is this institution's.
@@ -225,14 +225,8 @@ func (e ReadEvent) about() string {
 	return cmp.Or(string(e.TrackID), string(e.RequestID), e.Digest.String())
 }
 
-func (e ReadEvent) markedInbound() bool { return strings.EqualFold(e.Direction, "Inbound") }
-
-var (
-	// inboundAccepted is assumed to announce a payment to one of our customers.
-	inboundAccepted = eventCode{"CrPmt", "Acpt"}
-	// lateFailure marks a late answer or a reversal alike, so only a lookup can say which.
-	lateFailure = eventCode{"CrPmt", "Fail"}
-)
+// lateFailure marks a late answer or a reversal alike, so only a lookup can say which.
+var lateFailure = eventCode{"CrPmt", "Fail"}
 
 type eventCode struct{ actType, status string }
 
@@ -256,11 +250,8 @@ var eventOutcomes = map[API]map[eventCode]Outcome{
 
 // unclaimedOutcome reads an event that no transfer claims. It is empty for unknown codes.
 func (r Rules) unclaimedOutcome(e ReadEvent) Outcome {
-	switch {
-	case e.code() == inboundAccepted:
-		return Accepted
-	case e.markedInbound():
-		return ""
+	if e.inbound() {
+		return r.Reading.InboundCodes.of(e.Event)
 	}
 	return cmp.Or(eventOutcomes[r.Reading.API][e.code()], eventOutcomes[PIPA][e.code()], eventOutcomes[Legacy][e.code()])
 }

@@ -57,6 +57,12 @@ type Line struct {
 	// Suggestion names an open item with the same account, amount and direction.
 	Suggestion string `json:"suggestion,omitempty"`
 
+	// Customer is the bank's own, and Counterparty the other side, where a request or an event names them.
+	Customer     string `json:"customer,omitempty"`
+	Counterparty string `json:"counterparty,omitempty"`
+	// RejectReason is the network's, for a payment that was not made.
+	RejectReason string `json:"reject_reason,omitempty"`
+
 	// The three sides. One that knows nothing of the item is nil.
 	Request *RequestSide `json:"request,omitempty"`
 	Network *NetworkSide `json:"network,omitempty"`
@@ -129,6 +135,8 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 		Account: options.show(v.customerAccount()), Difference: -v.ledger.net,
 		AtRisk: v.AtRisk(moved), Owner: v.reviewed().owner,
 	}
+	line.Customer, line.Counterparty = v.Parties()
+	line.RejectReason = v.RejectReason()
 	if line.Network != nil {
 		line.Difference += line.Network.Net
 	}

@@ -18,6 +18,8 @@ type networkView struct {
 	bothDirections bool
 	// receipted and reversed are set when the debit's receipt, and the refund's, are known.
 	receipted, reversed bool
+	// rejectedBy is the first event that says why the payment was not made.
+	rejectedBy *Event
 	// failedLate is set by an event that may mark a late answer or a reversal alike.
 	failedLate bool
 	// showsZero is set when an event gives the amount as zero, which is not the same as giving none.
@@ -51,9 +53,12 @@ func (r Rules) viewNetwork(it *Item) networkView {
 	for i, e := range it.Events {
 		outcome := eventOutcomes[api][e.code()]
 		if it.Transfer == nil {
-			inbound := e.markedInbound() || e.code() == inboundAccepted
+			inbound := e.inbound()
 			v.bothDirections = v.bothDirections || i > 0 && inbound != v.inbound
 			outcome, v.inbound = r.unclaimedOutcome(e), inbound
+		}
+		if outcome.Unpaid() && e.StatusText != "" && v.rejectedBy == nil {
+			v.rejectedBy = e.Event
 		}
 		v.rails = appendNew(v.rails, e.onRail)
 		v.failedLate = v.failedLate || e.code() == lateFailure
@@ -124,7 +129,7 @@ func (v *networkView) conclude(source *[]Outcome, outcome Outcome, code string, 
 	switch outcome {
 	case "":
 		v.unknownCodes = appendNew(v.unknownCodes, code)
-	case Pending:
+	case Pending, Ignored:
 	case Accepted:
 		v.accept(accepted)
 		fallthrough

@@ -47,6 +47,8 @@ type ReadingRules struct {
 	InstID, ProdEnv string
 	// KeyByContent accepts events that have no unique id, instead of holding them.
 	KeyByContent bool
+	// InboundCodes has only what the settings add to the assumed ones.
+	InboundCodes InboundCodes
 	// API reads the events that no transfer claims.
 	API           API
 	NotFoundAfter time.Duration

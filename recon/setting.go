@@ -38,6 +38,8 @@ func (r *Rules) set(s Setting) (err error) {
 		r.Reading.ProdEnv = s.Value
 	case "ees.missing_id":
 		r.Reading.KeyByContent = s.Value == "content"
+	case InboundCodesSetting:
+		r.Reading.InboundCodes, err = parseInboundCodes(s.Value)
 	case "ledger.transaction_codes":
 		if s.Value != strings.Join(r.Match.TransactionCodes, " ") {
 			r.Match.TransactionCodes = codesIn(s.Value)

@@ -47,6 +47,8 @@ const (
 	Debited        Funds = "debited"
 	AwaitingReturn Funds = "awaiting_return"
 	Returned       Funds = "returned"
+	// Received is for an accepted inbound payment.
+	Received Funds = "received"
 )
 
 // Status is the fold of a payment's facts.
@@ -169,6 +171,8 @@ func (it *Item) funds() Funds {
 	v := &it.network
 	unpaid := v.says(Rejected) || v.says(Failed)
 	switch {
+	case v.inbound:
+		return it.inboundFunds()
 	case unpaid && (v.reversed || it.hasPosting(-it.sign())):
 		return Returned
 	case it.Status.Outcome.Unpaid():

@@ -113,7 +113,7 @@ func printVerdict(w io.Writer, issued *publish.Issued) {
 	for _, reason := range issued.IncompleteBecause {
 		fmt.Fprintf(w, "  %s\n", reason)
 	}
-	for _, problem := range issued.Inputs.Problems {
+	for _, problem := range append(issued.UnmappedCodes.Sentences(), issued.Inputs.Problems...) {
 		fmt.Fprintf(w, "  %s\n", problem)
 	}
 	fmt.Fprintf(w, "  Of %s dated in it: %d matched, %d waiting, %s.\n", plural(s.Items, "item"), s.Matched, s.Waiting, plural(s.Exceptions, "exception"))

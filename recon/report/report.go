@@ -30,6 +30,8 @@ type Report struct {
 	Ages   []AgeBand   `json:"ages"`
 	// LikelyCause is set when one mistake in the settings would account for most of it.
 	LikelyCause *LikelyCause `json:"likely_cause,omitempty"`
+	// UnmappedCodes are the inbound codes behind open exceptions.
+	UnmappedCodes UnmappedCodes `json:"unmapped_codes,omitempty"`
 	// Prior is nil when no report has given the day before the range.
 	Prior *PriorPeriod `json:"prior_period,omitempty"`
 	// Revises is nil for the first version of a range.

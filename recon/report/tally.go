@@ -109,6 +109,7 @@ func (t *Tally) countOpen(v *recon.Verdict) {
 	total, band, atRisk := t.byType[v.Type], &t.report.Ages[ageBandOf(t.age(v.Date))], v.AtRisk(t.moved)
 	total.Add(v.Amount())
 	t.byType[v.Type] = total
+	t.report.UnmappedCodes.count(v)
 	band.Count, band.AtRisk = band.Count+1, band.AtRisk+atRisk
 	t.report.Summary.AtRisk += atRisk
 }
@@ -205,6 +206,7 @@ func (t *Tally) Finish(posted map[recon.Date]recon.Total, inputs Inputs) Report 
 	r.Inputs = inputs
 	r.LikelyCause = diagnose(inputs, t.byType, r.Summary.Items+r.Summary.OpenExceptions-r.Summary.Exceptions)
 	r.IncompleteBecause = t.gaps(r)
+	r.LikelyCause = r.UnmappedCodes.refine(r.LikelyCause, t.byType[recon.UnknownStatus])
 	r.Complete = len(r.IncompleteBecause) == 0
 	return r
 }

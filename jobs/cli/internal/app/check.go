@@ -161,4 +161,6 @@ func (s *Settings) checkEES(p *problems) {
 	p.lasting("ees.timeout", events.Timeout, time.Millisecond, 10*time.Minute)
 	p.unless(!strings.ContainsAny(events.SOAPAction, "\"\r\n"), "ees.soap_action holds a quote or a line break: give the bare URI")
 	p.oneOf("ees.missing_id", events.MissingID, "hold", "content")
+	err := events.InboundCodes.Check()
+	p.unless(err == nil, "%v", err)
 }

@@ -29,7 +29,7 @@ func (s Settings) Rules() recon.Rules {
 		LookAlikeWindow: s.PayCenter.LookAlikeWindow.Duration,
 		Reading: recon.ReadingRules{
 			InstID: cmp.Or(s.EES.InstID, string(s.Institution.RoutingNumber)), ProdEnv: strings.ToUpper(s.EES.ProdEnv),
-			KeyByContent: s.EES.MissingID == "content", API: s.PayCenter.API,
+			KeyByContent: s.EES.MissingID == "content", InboundCodes: s.EES.InboundCodes, API: s.PayCenter.API,
 			NotFoundAfter: s.PayCenter.NotFoundAfter.Duration, AcceptUniquePairs: s.Match.AcceptUniquePairs,
 		},
 		Match: recon.MatchRules{

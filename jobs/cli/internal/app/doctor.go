@@ -10,6 +10,7 @@ import (
 
 	"payrecon/jobs"
 	"payrecon/jobs/internal/job"
+	"payrecon/recon"
 )
 
 // Examine checks all that the settings call for, and goes on after a failure. See [jobs.Jobs.Examine].
@@ -91,6 +92,7 @@ func (s Settings) Assumptions() (list []jobs.Assumption) {
 	add("PayCenter", "how soon a new payment can be looked up", "paycenter.not_found_after", s.PayCenter.NotFoundAfter, builtIn.PayCenter.NotFoundAfter)
 	list = append(list, s.Config().Assumptions()...)
 	add("EES", "an event with no EventUniqueId", "ees.missing_id", s.EES.MissingID, builtIn.EES.MissingID)
+	add("EES", "the codes of inbound payments", recon.InboundCodesSetting, s.EES.InboundCodes.InForce(), builtIn.EES.InboundCodes.InForce())
 	add("networks", "the end of RTP's day, Eastern", "network.rtp_cutoff", s.Network.RTPCutoff, builtIn.Network.RTPCutoff)
 	add("networks", "the end of FedNow's day, Eastern", "network.fednow_cutoff", s.Network.FedNowCutoff, builtIn.Network.FedNowCutoff)
 	add("networks", "the cap on one payment", "network.max_amount", s.Network.MaxAmount.Dollars(), builtIn.Network.MaxAmount.Dollars())

@@ -34,6 +34,7 @@ func (s Settings) matchSettings() []recon.Setting {
 	add("ees.inst_id", reading.InstID)
 	add("ees.prod_env", reading.ProdEnv)
 	add("ees.missing_id", s.EES.MissingID)
+	add(recon.InboundCodesSetting, s.EES.InboundCodes)
 	add("ledger.side", s.Ledger.Side)
 	add("ledger.transaction_codes", s.Ledger.TransactionCodes)
 	add("ledger.cutoff", s.Ledger.Cutoff)

@@ -12,6 +12,7 @@ not_found_after = "90m"
 inst_id = "another"
 prod_env = "test"
 missing_id = "content"
+inbound_codes = { "CrPmt/On Hold" = "pending", "CrPmt/Note" = "ignored" }
 [ledger]
 transaction_codes = ["RTP"]
 [match]

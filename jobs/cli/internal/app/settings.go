@@ -61,6 +61,8 @@ type Settings struct {
 		Timeout        duration `toml:"timeout"`
 		MissingID      string   `toml:"missing_id"`
 		SOAPAction     string   `toml:"soap_action"`
+
+		InboundCodes recon.InboundCodes `toml:"inbound_codes"`
 	} `toml:"ees"`
 
 	Transfers fileSettings `toml:"transfers"`

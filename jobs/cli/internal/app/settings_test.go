@@ -62,6 +62,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		`ees.prod_env = ""`:                     `ees.prod_env is empty`,
 		`ees.page_size = 4001`:                  `ees.page_size is 4001: use 1 to 4000`,
 		`ees.timeout = "11m"`:                   `ees.timeout is 11m: use 1ms to 10m`,
+		`ees.inbound_codes.Hold = "pending"`:    `ees.inbound_codes has the code "Hold": write PmtHubActType/PmtHubActStat`,
+		`ees.inbound_codes."A/B" = "failed"`:    `ees.inbound_codes maps "A/B" to "failed": use "accepted", "pending"`,
 		`ees.missing_id = "drop"`:               `ees.missing_id is "drop": use "hold" or "content"`,
 		`transfers.encoding = "ebcdic"`:         `transfers.encoding is "ebcdic"`,
 		`transfers.columns = { Ref = "amount"}`: `transfers.columns has the unknown column "Ref"`,

@@ -82,6 +82,8 @@ func Assumptions(config Config) []soap.Assumption {
 		{What: "a fault in reply to a cursor", Value: "means that the cursor is stale"},
 		{What: "what follows " + callerName + " in the acknowledgement of a push", Value: "nothing"},
 		{What: "the time zone of EventTimeDt", Value: "UTC"},
-		{What: "an accepted inbound payment", Value: "CrPmt/Acpt, naming no transfer of ours"},
+		{What: "an inbound payment's event", Value: "is marked Inbound, or is CrPmt/Acpt and names no transfer of ours"},
+		{What: "a reject's reason", Value: "PmtHubActStatDesc"},
+		{What: "TranslatedCrAcctId and TranslatedDrAcctId", Value: "the account that the core posts to"},
 	}
 }

@@ -1,0 +1,54 @@
+package recon
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Parties names the bank's customer and the other side: by the request, else by the first event that does.
+func (it *Item) Parties() (customer, counterparty string) {
+	var debtor, creditor string
+	if t := it.Transfer; t != nil {
+		debtor, creditor = t.DebtorName, t.CreditorName
+	}
+	for _, e := range it.Events {
+		debtor, creditor = cmp.Or(debtor, e.DebtorName), cmp.Or(creditor, e.CreditorName)
+	}
+	if it.Direction() == Inbound {
+		return creditor, debtor
+	}
+	return debtor, creditor
+}
+
+// translatedAccount is the customer's account as the core is assumed to know it, if an event gives one.
+func (it *Item) translatedAccount() Account {
+	for _, e := range it.Events {
+		translated := e.TranslatedDebtor
+		if it.network.inbound {
+			translated = e.TranslatedCreditor
+		}
+		if RealID(translated) != "" {
+			return translated
+		}
+	}
+	return ""
+}
+
+// RejectReason is what the first event that ended the payment unpaid said, with its accounts masked.
+func (it *Item) RejectReason() string {
+	e := it.network.rejectedBy
+	if e == nil || !it.Status.Outcome.Unpaid() {
+		return ""
+	}
+	accounts := []Account{e.DebtorAccount, e.CreditorAccount, e.TranslatedDebtor, e.TranslatedCreditor}
+	slices.SortFunc(accounts, func(a, b Account) int { return len(b.significant()) - len(a.significant()) })
+	reason := e.StatusText
+	for _, account := range accounts {
+		// A mask shows four characters anyway.
+		if number := account.significant(); len(number) > 4 {
+			reason = strings.ReplaceAll(reason, number, account.String())
+		}
+	}
+	return reason
+}
