@@ -17,6 +17,9 @@ func checks(r report.Report, restated recon.Cents) xlsx.Block {
 		rows = append(rows, append(xlsx.Row{xlsx.Text(topic).As(xlsx.Strong)}, xlsx.Wide(finding, summaryColumns-1)...).As(xlsx.Body))
 	}
 	add("Network statement", statementCheck(r))
+	if r.UncheckedFunding != (report.Funding{}) {
+		add("Funding", fundingCheck(r.UncheckedFunding))
+	}
 	add("Prior-period changes", priorPeriodCheck(r, restated))
 	for _, code := range r.UnmappedCodes.Sentences() {
 		add("Inbound code", xlsx.Text(code).As(xlsx.Caution))

@@ -53,7 +53,7 @@ func settlementPage(r report.Report, restated recon.Cents, sheetRows int) xlsx.P
 		Layout: xlsx.Layout{Name: "Settlement", Widths: append([]float64{12, 13}, slices.Repeat([]float64{9}, settlementColumns-labelColumns)...)},
 		Content: xlsx.Stack(
 			heading(r, "Settlement", settlementColumns), byRail(r.Days), againstStatement(r.Days),
-			rollForward(r, restated, sheetRows), dailyProof(r, sheetRows), legend()),
+			rollForward(r, restated, sheetRows), dailyProof(r, sheetRows), monthlyFees(r.Fees), legend()),
 	}
 }
 

@@ -135,6 +135,7 @@ func TestEmptyListsSaySo(t *testing.T) {
 
 // settlementFormulas are those of six days with two rails, and no statement or prior report.
 const settlementFormulas = 6*2 + 3*11 + // each rail's net, and three rows of totals
+	1 + // the month's fees
 	6*4 - 2 + 9 + // each day's opening and closing but the first opening, and the range's roll-forward
 	6*3 + 8 + 4 // each day's proof, the range's, and the sums of the reconciling items
 

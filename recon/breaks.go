@@ -181,7 +181,7 @@ func (q *inquiry) postingWithoutPayment() string {
 	if q.namesSeveral {
 		names = "names more than one payment"
 	}
-	return fmt.Sprintf("A %s of %s %s.", sideOf(q.ledger.net), q.ledger.net.Abs().Dollars(), names)
+	return PhraseWith(" ", fmt.Sprintf("A %s of %s %s.", sideOf(q.ledger.net), q.ledger.net.Abs().Dollars(), names), q.feeTooLarge())
 }
 
 func (q *inquiry) notSent() string {

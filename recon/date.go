@@ -41,6 +41,9 @@ func (d Date) Start(zone *time.Location) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, zone)
 }
 
+// Month is the first day of the date's calendar month.
+func (d Date) Month() Date { return d - Date(d.utc().Day()-1) }
+
 func (d Date) utc() time.Time { return time.Unix(int64(d)*secondsPerDay, 0).UTC() }
 
 // String gives YYYY-MM-DD, or nothing for the zero value.

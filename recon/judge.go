@@ -2,15 +2,13 @@ package recon
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 )
 
 // State is an item's standing in the match.
 type State string
 
-// The states. The last two are outside the match.
+// The states. The last three are outside the match.
 const (
 	Matched   State = "matched"
 	Waiting   State = "waiting"
@@ -21,10 +19,15 @@ const (
 	BeforeStart State = "before_start"
 	// OtherCode is an untied posting that is not an instant payment. It stays out of the proof.
 	OtherCode State = "other_code"
+	// Funding is an untied posting that funds a network's account, or draws on it. It stays out of the proof too.
+	Funding State = "funding"
 )
 
 // Open reports whether the item is carried forward.
 func (s State) Open() bool { return s == Waiting || s == Exception }
+
+// LeftOut reports whether the item's postings stay out of the proof.
+func (s State) LeftOut() bool { return s == OtherCode || s == Funding }
 
 // Verdict is the result of matching one item.
 type Verdict struct {
@@ -77,11 +80,16 @@ func (j Judge) Verdict(it *Item) Verdict {
 	q := inquiry{Judge: j, Item: it, ledger: viewLedger(it)}
 	verdict := Verdict{Item: it, State: Matched, ledger: q.ledger}
 	switch {
-	case it.Kind == PostingItem && !match.reconciles(it.Postings[0].Code):
+	case it.untiedWith(match.FundingCodes):
+		verdict.State = Funding
+		return verdict
+	case match.leavesOut(it):
 		verdict.State = OtherCode
 		return verdict
 	case j.Rules.endedBeforeStart(it):
 		verdict.State = BeforeStart
+		return verdict
+	case match.isFee(it):
 		return verdict
 	}
 	if q.restsOnAbsence() {
@@ -111,14 +119,6 @@ func (j Judge) Verdict(it *Item) Verdict {
 		verdict.State, verdict.ripening = Explained, !q.past(max(match.OutcomeGrace, match.EventGrace))
 	}
 	return verdict
-}
-
-// reconciles reports whether an untied posting with this transaction code is in the match.
-// One with no code is: nothing shows that it is not an instant payment. Leading zeros and case do not count.
-func (m MatchRules) reconciles(code string) bool {
-	return len(m.TransactionCodes) == 0 || code == "" || slices.ContainsFunc(m.TransactionCodes, func(ours string) bool {
-		return strings.EqualFold(strings.TrimLeft(ours, "0"), strings.TrimLeft(code, "0"))
-	})
 }
 
 // restsOnAbsence reports whether the verdict depends on a posting not being there.

@@ -82,7 +82,7 @@ func (list Movements) Sort() {
 // Movements lists what the item moved. It writes over reuse, which may be nil.
 func (r Rules) Movements(v *Verdict, reuse Movements) Movements {
 	list := reuse[:0]
-	if v.State == OtherCode {
+	if v.State.LeftOut() {
 		return list
 	}
 	list = append(list, r.settlements(v.Item)...)
@@ -92,6 +92,9 @@ func (r Rules) Movements(v *Verdict, reuse Movements) Movements {
 	}
 	for _, p := range v.Postings {
 		role := AsPayment
+		if r.Match.isFee(v.Item) {
+			role = AsFee
+		}
 		if len(refunds) > 0 && refunds[0] == p.Posting {
 			role, refunds = AsRefund, refunds[1:]
 		}

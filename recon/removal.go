@@ -26,6 +26,7 @@ type settingChange struct {
 
 // ChangeSince compares the rules with the settings that a report recorded.
 func (r Rules) ChangeSince(recorded []Setting) (c SettingsChange, err error) {
+	recorded = withUnrecorded(recorded)
 	if c.before, err = r.With(recorded...); err != nil {
 		return c, err
 	}

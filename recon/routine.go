@@ -14,6 +14,8 @@ type Routine struct {
 	// Events counts its events, which are all dated EventsOn.
 	Events   int  `json:"events"`
 	EventsOn Date `json:"events_on"`
+	// Fee is what its events state, although its posting does not hold it.
+	Fee Cents `json:"fee,omitempty"`
 }
 
 // Routine gives the item's shape, or zero if it must be judged on its own.
@@ -27,6 +29,7 @@ func (r Rules) Routine(it *Item) Routine {
 		return Routine{}
 	}
 	shape := Routine{Date: it.Date, Settled: settled.Date, Posted: posted.Date, Rail: it.Rail(), Inbound: it.network.inbound, Events: len(it.Events)}
+	shape.Fee, _ = r.StatedFee(it)
 	for i, e := range it.Events {
 		day := r.DateOf(e.At)
 		if i > 0 && day != shape.EventsOn {

@@ -65,6 +65,9 @@ type MatchRules struct {
 	Calendar                 Calendar
 	// TransactionCodes, when set, are the only ones under which an untied posting is ours.
 	TransactionCodes []string
+	// An untied posting with one of FeeCodes is a fee, up to MaxFee. One with one of FundingCodes is funding.
+	FeeCodes, FundingCodes []string
+	MaxFee                 Cents
 	// LedgerCutoff is the time of day, in Zone, at which the core's day ends. Zero is unset.
 	LedgerCutoff time.Duration
 }

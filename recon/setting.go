@@ -3,6 +3,7 @@ package recon
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +13,19 @@ import (
 type Setting struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
+}
+
+// laterSettings are those that a report of an earlier release did not record, with the values that judge as it did.
+var laterSettings = []Setting{{"ledger.fee_codes", ""}, {"ledger.funding_codes", ""}}
+
+// withUnrecorded completes the settings that a report recorded, if it recorded any.
+func withUnrecorded(recorded []Setting) []Setting {
+	for _, later := range laterSettings {
+		if len(recorded) > 0 && !slices.ContainsFunc(recorded, func(s Setting) bool { return s.Name == later.Name }) {
+			recorded = append(slices.Clip(recorded), later)
+		}
+	}
+	return recorded
 }
 
 // With gives the rules under settings as a report recorded them. One that no rule reads changes nothing.
@@ -41,9 +55,13 @@ func (r *Rules) set(s Setting) (err error) {
 	case InboundCodesSetting:
 		r.Reading.InboundCodes, err = parseInboundCodes(s.Value)
 	case "ledger.transaction_codes":
-		if s.Value != strings.Join(r.Match.TransactionCodes, " ") {
-			r.Match.TransactionCodes = codesIn(s.Value)
-		}
+		r.Match.TransactionCodes = codesIn(s.Value, r.Match.TransactionCodes)
+	case "ledger.fee_codes":
+		r.Match.FeeCodes = codesIn(s.Value, r.Match.FeeCodes)
+	case "ledger.funding_codes":
+		r.Match.FundingCodes = codesIn(s.Value, r.Match.FundingCodes)
+	case "ledger.max_fee":
+		r.Match.MaxFee, err = ParseCents(s.Value)
 	case "ledger.cutoff":
 		r.Match.LedgerCutoff, err = sinceMidnight(cmp.Or(s.Value, "00:00"))
 	case "match.outcome_grace":
@@ -70,8 +88,12 @@ func (r *Rules) set(s Setting) (err error) {
 	return err
 }
 
-// codesIn reads a list of codes with spaces between. A code may hold a space itself, so each run of words counts as one.
-func codesIn(text string) (codes []string) {
+// codesIn reads a list of codes with spaces between. A code may hold a space itself, so each run of words counts as
+// one, unless the text is that of the current list.
+func codesIn(text string, current []string) (codes []string) {
+	if text == strings.Join(current, " ") {
+		return current
+	}
 	words := strings.Fields(text)
 	for first := range words {
 		for end := first + 1; end <= len(words); end++ {

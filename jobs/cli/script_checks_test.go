@@ -106,12 +106,25 @@ func checkJSONHas(ts *testscript.TestScript, args []string) {
 	}
 }
 
+// withoutNewSettings keeps the settings that an earlier report names too, since a release may add some.
+func withoutNewSettings(got, earlier any) any {
+	list, _ := got.([]any)
+	known, _ := earlier.([]any)
+	return slices.DeleteFunc(list, func(setting any) bool {
+		name, _ := descend(setting, "name")
+		return !slices.ContainsFunc(known, func(old any) bool { return lacks(old, map[string]any{"name": name}) == "" })
+	})
+}
+
 // lacks describes the first part of want that got does not have, or else is empty.
 func lacks(got, want any) string {
 	switch want := want.(type) {
 	case map[string]any:
 		object, _ := got.(map[string]any)
 		for key, value := range want {
+			if key == "settings" {
+				object[key] = withoutNewSettings(object[key], value)
+			}
 			if difference := lacks(object[key], value); difference != "" {
 				return key + ": " + difference
 			}

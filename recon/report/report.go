@@ -41,6 +41,10 @@ type Report struct {
 	Proof   Proof           `json:"proof"`
 	Days    []Day           `json:"days"`
 	Inputs  Inputs          `json:"inputs"`
+	// Fees has each month of the range in which any was stated or collected.
+	Fees []MonthFees `json:"fees_by_month,omitempty"`
+	// UncheckedFunding is the range's funding that no record of the network's bears out.
+	UncheckedFunding Funding `json:"unchecked_funding,omitzero"`
 	// Actions are what people have done that bears on the range, or that no report has listed.
 	Actions []recon.ManualAction `json:"manual_actions"`
 	// Lines counts the lines of each section. It has SectionMatched only when that was asked for,
@@ -139,6 +143,8 @@ type Day struct {
 	// Rails has RTP, FedNow and, if any payment's rail is not known, a third entry.
 	Rails       []RailDay   `json:"rails"`
 	Outstanding RollForward `json:"outstanding"`
+	// StatedFees are those that the events of the day's accepted payments give.
+	StatedFees recon.Total `json:"stated_fees,omitzero"`
 }
 
 // Inputs say what a report was made from.

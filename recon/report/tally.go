@@ -51,13 +51,12 @@ func issuedAt(j recon.Judge) time.Time { return j.Now.In(j.Rules.Zone).Truncate(
 
 // Add counts one item.
 func (t *Tally) Add(v *recon.Verdict) {
-	if v.State == recon.OtherCode {
-		if day := t.day(v.Date); day != nil {
-			t.report.Inputs.OtherCodes.Add(v.Posted())
-			day.Proof.LedgerNet -= v.Posted()
-		}
+	if v.State.LeftOut() {
+		t.leaveOut(v)
 		return
 	}
+	fee, settled := t.judge.Rules.StatedFee(v.Item)
+	t.stateFees(fee, settled, 1)
 	for _, e := range v.Events {
 		if t.report.Has(t.judge.Rules.DateOf(e.At)) {
 			t.report.Inputs.Events++
@@ -203,6 +202,7 @@ func (t *Tally) Finish(posted map[recon.Date]recon.Total, inputs Inputs) Report 
 		}
 	}
 	closeDays(r.Days)
+	r.Fees = feesByMonth(r.Days)
 	r.Inputs = inputs
 	r.LikelyCause = diagnose(inputs, t.byType, r.Summary.Items+r.Summary.OpenExceptions-r.Summary.Exceptions)
 	r.IncompleteBecause = t.gaps(r)
@@ -258,6 +258,7 @@ func (t *Tally) AddRoutine(shape recon.Routine, payments recon.Total) {
 		counts.count(recon.Matched, payments.Count)
 	}
 	t.report.Inputs.Events += shape.Events * payments.Count
+	t.stateFees(shape.Fee, shape.Settled, payments.Count)
 	net := -payments.Amount
 	if shape.Inbound {
 		net = payments.Amount

@@ -89,6 +89,7 @@ func (s *Settings) check() error {
 	s.checkEES(&p)
 	s.checkServe(&p)
 	s.checkCore(&p)
+	s.checkCodes(&p)
 	s.Notify.check(&p)
 
 	p.files("transfers", s.Transfers.options(s.zone), sheet.TransferColumns)

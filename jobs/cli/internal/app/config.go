@@ -37,6 +37,7 @@ func (s Settings) Rules() recon.Rules {
 			PostingLagDays: s.Match.PostingLagDays, OtherChannels: s.Match.OtherChannels,
 			StartDate: dateOf(s.Match.StartDate), EventsSince: dateOf(s.Match.EventsSince),
 			Calendar: recon.Calendar{Holidays: datesOf(s.Match.Holidays)}, TransactionCodes: s.Ledger.TransactionCodes,
+			FeeCodes: s.Ledger.FeeCodes, FundingCodes: s.Ledger.FundingCodes, MaxFee: s.Ledger.MaxFee.Cents,
 			LedgerCutoff: s.Ledger.Cutoff.sinceMidnight,
 		},
 		Cutoffs: recon.Cutoffs{Zone: eastern, RTP: s.Network.RTPCutoff.sinceMidnight, FedNow: s.Network.FedNowCutoff.sinceMidnight},

@@ -74,6 +74,9 @@ type Settings struct {
 		Inbox            string           `toml:"inbox"`
 		QuietTime        duration         `toml:"quiet_time"`
 		TransactionCodes []string         `toml:"transaction_codes"`
+		FeeCodes         []string         `toml:"fee_codes"`
+		FundingCodes     []string         `toml:"funding_codes"`
+		MaxFee           amount           `toml:"max_fee"`
 		Cutoff           cutoff           `toml:"cutoff"`
 		ClosedAt         timeOfDay        `toml:"closed_at"`
 		JXchange         coreSettings     `toml:"jxchange"`
@@ -139,6 +142,7 @@ func defaults() Settings {
 	s.Match.OutcomeGrace, s.Match.EventGrace, s.Match.PostingLagDays = duration{time.Hour}, duration{24 * time.Hour}, 1
 	s.Network.MaxAmount = amount{10_000_000_00}
 	s.Network.RTPCutoff, s.Network.FedNowCutoff = timeOfDay{24 * time.Hour}, timeOfDay{19*time.Hour + time.Minute}
+	s.Ledger.MaxFee = amount{500_00}
 	s.Ledger.ClosedAt = timeOfDay{5 * time.Hour}
 	s.Ledger.JXchange.PageSize, s.Ledger.JXchange.Timeout = 1000, duration{time.Minute}
 	s.Report.Dir = "reports"

@@ -67,6 +67,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		`ees.missing_id = "drop"`:               `ees.missing_id is "drop": use "hold" or "content"`,
 		`transfers.encoding = "ebcdic"`:         `transfers.encoding is "ebcdic"`,
 		`transfers.columns = { Ref = "amount"}`: `transfers.columns has the unknown column "Ref"`,
+		`ledger.max_fee = 0`:                    `ledger.max_fee is 0.00: use an amount above zero`,
+		`ledger.fee_codes = [""]`:               `ledger.fee_codes has a code that is empty`,
 		`ledger.date_order = "ymd"`:             `ledger.date_order is "ymd": use "mdy" or "dmy"`,
 		`ledger.decimal_mark = ";"`:             `ledger.decimal_mark is ";"`,
 		`ledger.inbox = "~/inbox"`:              `ledger.inbox starts with ~`,
@@ -146,7 +148,7 @@ holidays = [2026-05-03]`).Rules()
 		},
 		Match: recon.MatchRules{
 			OutcomeGrace: 2 * time.Hour, EventGrace: 3 * time.Hour, PostingLagDays: 4, OtherChannels: true, StartDate: may, EventsSince: may + 1,
-			Calendar: recon.Calendar{Holidays: []recon.Date{may + 2}}, TransactionCodes: []string{"183"},
+			Calendar: recon.Calendar{Holidays: []recon.Date{may + 2}}, TransactionCodes: []string{"183"}, MaxFee: 500_00,
 		},
 		Cutoffs: recon.Cutoffs{RTP: 23 * time.Hour, FedNow: 19 * time.Hour},
 	}

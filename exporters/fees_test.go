@@ -1,0 +1,17 @@
+package exporters
+
+import (
+	"testing"
+
+	"payrecon/recon"
+	"payrecon/recon/report"
+)
+
+func TestTheWorkbookShowsFeesByMonthAndUncheckedFunding(t *testing.T) {
+	r := cleanWeek().issue()
+	r.report.Fees = []report.MonthFees{{Range: r.report.Range, Stated: recon.Total{Count: 40, Amount: 10_00}, Collected: recon.Total{Count: 1, Amount: 10_14}}}
+	r.report.UncheckedFunding.Debits.Add(250_000_00)
+	book := r.workbook(t)
+	book.wantRun("Settlement", r.report.From.String(), r.report.To.String(), "40", "10.00", "1", "10.14", "-0.14")
+	book.wantRun("Summary", "Funding", "Not checked against any record of the network's, and not in the proof: 1 debit for $250,000.00.")
+}
