@@ -16,6 +16,10 @@ func checks(r report.Report, restated recon.Cents) xlsx.Block {
 	add := func(topic string, finding xlsx.Cell) {
 		rows = append(rows, append(xlsx.Row{xlsx.Text(topic).As(xlsx.Strong)}, xlsx.Wide(finding, summaryColumns-1)...).As(xlsx.Body))
 	}
+	if late := r.Summary.Late; late.Count > 0 {
+		add("Late payments", xlsx.Textf("%s for %s, which the ledger should hold by now: see the top of the %s sheet.",
+			recon.Quantity(late.Count, "payment"), late.Amount.Dollars(), waitingList.Name).As(xlsx.Caution))
+	}
 	add("Network statement", statementCheck(r))
 	if r.UncheckedFunding != (report.Funding{}) {
 		add("Funding", fundingCheck(r.UncheckedFunding))

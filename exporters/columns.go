@@ -84,6 +84,13 @@ func bridgeColumns() []column {
 
 func reason(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Reason) }
 
+func awaited(l *recon.Line) xlsx.Cell {
+	if l.Late {
+		return reason(l).As(xlsx.Caution)
+	}
+	return reason(l)
+}
+
 // whyItDiffers falls back on the causes' meanings, since a matched item has no reason of its own.
 func whyItDiffers(l *recon.Line) xlsx.Cell {
 	if l.Reason != "" {

@@ -33,7 +33,7 @@ var waitingList = sectionList{report.SectionWaiting, xlsx.List[recon.Line]{
 	Printed: []column{
 		itemColumn, dateColumn, ageColumn, accountColumn, amountColumn,
 		requestedColumn, networkNetColumn, ledgerNetColumn,
-		sentenceColumn("Waiting for", 60, reason),
+		sentenceColumn("Waiting for", 60, awaited),
 	},
 	Details: slices.Concat(
 		[]column{

@@ -38,6 +38,8 @@ type Verdict struct {
 	also []ExceptionType
 	// Reason says in a sentence what is wrong, or what is awaited.
 	Reason string
+	// Late marks a waiting payment whose posting should be in the ledger already.
+	Late bool
 
 	ledger ledgerView
 	// Lacks lists the days that the ledger must cover before a posting's absence counts.
@@ -111,6 +113,7 @@ func (j Judge) Verdict(it *Item) Verdict {
 	if verdict.State == Matched {
 		if verdict.Reason = q.awaited(); verdict.Reason != "" {
 			verdict.State = Waiting
+			q.noteLate(&verdict)
 		} else if q.unseen != (unseen{}) {
 			verdict.State = BeforeStart
 		}

@@ -72,6 +72,8 @@ type Line struct {
 	// Bridge is the part of the difference that arises within the range.
 	Bridge Bridge `json:"bridge"`
 
+	// Late marks a waiting payment whose posting should be in the ledger already.
+	Late bool `json:"late,omitempty"`
 	// AtRisk is the money that an open exception may cost someone.
 	AtRisk Cents `json:"at_risk"`
 	// New marks an open exception that the last report of an earlier day did not list.
@@ -133,7 +135,7 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 		ReceiptID: v.ReceiptID(), Direction: v.Direction(), Rail: v.Rail(),
 		Request: v.requestSide(), Network: v.networkSide(moved), Ledger: options.ledgerSide(v.Item),
 		Account: options.show(v.customerAccount()), Difference: -v.ledger.net,
-		AtRisk: v.AtRisk(moved), Owner: v.reviewed().owner,
+		Late: v.Late, AtRisk: v.AtRisk(moved), Owner: v.reviewed().owner,
 	}
 	line.Customer, line.Counterparty = v.Parties()
 	line.RejectReason = v.RejectReason()

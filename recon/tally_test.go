@@ -70,10 +70,11 @@ func TestCompleteness(t *testing.T) {
 		lacking []recon.Date
 		stages  []report.StageInput
 		want    []string
+		late    bool
 	}{
 		{name: "a weekend needs no ledger", days: recon.Range{thursday, sunday}, lacking: []recon.Date{sunday - 1, sunday}},
 		{name: "an earlier gap that nothing needs", days: recon.Range{thursday, sunday}, lacking: []recon.Date{tuesday}},
-		{name: "a due day after the range", days: recon.Range{tuesday, tuesday}, facts: unposted, lacking: []recon.Date{tuesday + 1}},
+		{name: "a due day after the range", late: true, days: recon.Range{tuesday, tuesday}, facts: unposted, lacking: []recon.Date{tuesday + 1}},
 		{name: "a stage that ran as the range ended", days: recon.Range{thursday, sunday}, stages: []report.StageInput{{Stage: "pull", LastSuccess: ended}}},
 		{
 			name: "gaps in the range", days: recon.Range{tuesday, sunday}, lacking: []recon.Date{tuesday, thursday, thursday + 1},
@@ -103,7 +104,7 @@ func TestCompleteness(t *testing.T) {
 			}
 			report := reportOn(j, c.days, c.facts.facts(), c.stages...)
 			equal(t, "reasons", report.IncompleteBecause, c.want)
-			equal(t, "clean", report.Clean(), c.want == nil)
+			equal(t, "clean", report.Clean(), c.want == nil && !c.late)
 		})
 	}
 }

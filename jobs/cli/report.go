@@ -117,6 +117,9 @@ func printVerdict(w io.Writer, issued *publish.Issued) {
 		fmt.Fprintf(w, "  %s\n", problem)
 	}
 	fmt.Fprintf(w, "  Of %s dated in it: %d matched, %d waiting, %s.\n", plural(s.Items, "item"), s.Matched, s.Waiting, plural(s.Exceptions, "exception"))
+	if s.Late.Count > 0 {
+		fmt.Fprintf(w, "  The ledger should by now hold %s, for %s.\n", plural(s.Late.Count, "late payment"), s.Late.Amount.Dollars())
+	}
 	if r := issued.Revises; r != nil {
 		fmt.Fprintf(w, "  Exceptions since version %d: %s.\n", r.Version, r.Counts())
 	}

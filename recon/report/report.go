@@ -123,6 +123,8 @@ type Summary struct {
 	OlderExceptions int `json:"older_exceptions"`
 	Cleared         int `json:"cleared"`
 	Since           int `json:"since_version"`
+	// Late are the waiting payments whose postings should be in the ledger already, with those carried forward.
+	Late recon.Total `json:"late,omitzero"`
 	// Removed counts the exceptions that a change of settings ended.
 	Removed int `json:"removed,omitempty"`
 }

@@ -14,6 +14,7 @@ type Standing struct {
 	OutOfBalance, Incomplete, OutOfDate                 bool
 	OpenExceptions, StatementDifferences, InputProblems int
 	AtRisk                                              recon.Cents
+	Late                                                recon.Total
 	// DoubtfulSetting is a likely cause. DoubtfulInputs is that or an input problem, which a notice does not tell apart.
 	DoubtfulSetting, DoubtfulInputs bool
 }
@@ -23,7 +24,7 @@ func (r Report) Standing(now SignOff) Standing {
 	return Standing{
 		OutOfBalance: !r.Balanced(), Incomplete: !r.Complete, OutOfDate: now.OutOfDate(),
 		OpenExceptions: r.Summary.OpenExceptions, AtRisk: r.Summary.AtRisk, StatementDifferences: r.StatementDifferences(),
-		InputProblems: len(r.Inputs.Problems), DoubtfulSetting: r.LikelyCause != nil,
+		InputProblems: len(r.Inputs.Problems), DoubtfulSetting: r.LikelyCause != nil, Late: r.Summary.Late,
 	}
 }
 
@@ -40,6 +41,7 @@ func (s Standing) concerns(count func(int, string) string) []concern {
 		{s.Incomplete, "INCOMPLETE", "This report is INCOMPLETE: an input is missing, so these counts are not final. The report says which."},
 		{s.OutOfDate, "OUT OF DATE", "Facts of its days have come since it was issued."},
 		{s.OpenExceptions > 0, count(s.OpenExceptions, "open exception"), "It has open exceptions."},
+		{s.Late.Count > 0, count(s.Late.Count, "late payment"), "A payment is late: the ledger of its day is in, and has no posting for it."},
 		{s.StatementDifferences > 0, count(s.StatementDifferences, "statement difference"), "The network's statement differs from our figures."},
 		{s.InputProblems > 0, count(s.InputProblems, "input problem"), "An input could not be used."},
 		{s.DoubtfulSetting && s.OpenExceptions == 0, "a setting that may be wrong", "A setting looks wrong."},

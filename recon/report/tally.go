@@ -88,6 +88,9 @@ func (t *Tally) Add(v *recon.Verdict) {
 			list(SectionExplained)
 		}
 	case v.State == recon.Waiting:
+		if v.Late {
+			t.report.Summary.Late.Add(v.Amount())
+		}
 		list(SectionWaiting)
 	case day != nil && t.options.ListMatched:
 		list(SectionMatched)

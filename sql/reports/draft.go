@@ -153,12 +153,14 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 	return tally, log.finish(ctx, true)
 }
 
-// lineColumns ranks exceptions by the money at risk, so that the worst comes first.
+// lineColumns ranks exceptions by the money at risk, so that the worst comes first, and late payments by their amount.
 func (d *Draft) lineColumns(line *draftLine) pg.Columns {
 	body, _ := json.Marshal(&line.Line) // a line holds nothing that can fail to encode
 	var rank recon.Cents
 	if line.section == report.SectionExceptions {
 		rank = -line.AtRisk
+	} else if line.section == report.SectionWaiting && line.Late {
+		rank = -1 - line.Amount
 	}
 	return pg.Columns{int64(d.id), string(line.section), int64(rank), pg.Date(line.Date), int64(line.Amount), string(line.ID), line.Fingerprint, string(body)}
 }
