@@ -8,6 +8,7 @@ import (
 	"payrecon/jobs/internal/notify"
 	"payrecon/jobs/internal/pay"
 	"payrecon/jobs/internal/publish"
+	"payrecon/jobs/internal/wire/ees"
 	"payrecon/sql/custody"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
@@ -37,7 +38,7 @@ type Config struct {
 // Use has the jobs work in db. They send nothing until Custody is told where this host keeps its mark.
 func (j *Jobs) Use(db *pg.DB) {
 	j.DB, j.Custody = db, custody.New(db)
-	j.Store, j.Reports, j.Ops, j.Users = store.New(db, j.Custody), reports.New(db), ops.New(db, j.Custody), users.New(db)
+	j.Store, j.Reports, j.Ops, j.Users = store.New(db, j.Custody, ees.Stored), reports.New(db), ops.New(db, j.Custody), users.New(db)
 }
 
 // Pay gives the jobs that can move money.

@@ -250,7 +250,7 @@ var eventOutcomes = map[API]map[eventCode]Outcome{
 
 // unclaimedOutcome reads an event that no transfer claims. It is empty for unknown codes.
 func (r Rules) unclaimedOutcome(e ReadEvent) Outcome {
-	if e.inbound() {
+	if e.MayBeInbound() {
 		return r.Reading.InboundCodes.of(e.Event)
 	}
 	return cmp.Or(eventOutcomes[r.Reading.API][e.code()], eventOutcomes[PIPA][e.code()], eventOutcomes[Legacy][e.code()])

@@ -68,8 +68,9 @@ func (c InboundCodes) of(e *Event) Outcome {
 
 func (e *Event) markedInbound() bool { return strings.EqualFold(e.Direction, "Inbound") }
 
-// inbound is for an event that no transfer claims. No outbound payment is known to have CrPmt/Acpt, so that needs no mark.
-func (e *Event) inbound() bool {
+// MayBeInbound reports an event that is inbound unless a transfer claims it. No outbound payment is known
+// to have CrPmt/Acpt, so that needs no mark.
+func (e *Event) MayBeInbound() bool {
 	return e.markedInbound() || e.ActType == "CrPmt" && e.ActStatus == "Acpt"
 }
 
@@ -80,6 +81,16 @@ func (r Rules) Ignores(e *Event) bool {
 
 // IsInboundPayment reports a payment to one of the bank's customers.
 func (it *Item) IsInboundPayment() bool { return it.network.inbound }
+
+// InboundEvent is the first inbound event of an inbound payment, and zero for any other item.
+func (it *Item) InboundEvent() FactID {
+	for _, e := range it.Events {
+		if it.network.inbound && e.MayBeInbound() {
+			return e.ID
+		}
+	}
+	return 0
+}
 
 // StatedAmount is the first amount that the network gave. Unlike [Item.Amount], no posting changes it.
 func (it *Item) StatedAmount() Cents { return FirstOf(it.network.amounts) }

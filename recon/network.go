@@ -53,7 +53,7 @@ func (r Rules) viewNetwork(it *Item) networkView {
 	for i, e := range it.Events {
 		outcome := eventOutcomes[api][e.code()]
 		if it.Transfer == nil {
-			inbound := e.inbound()
+			inbound := e.MayBeInbound()
 			v.bothDirections = v.bothDirections || i > 0 && inbound != v.inbound
 			outcome, v.inbound = r.unclaimedOutcome(e), inbound
 		}

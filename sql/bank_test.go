@@ -88,7 +88,7 @@ func openBank(t tester, url string, rules recon.Rules) *bank {
 	db, err := pg.Open(t.Context(), url, rules)
 	check(t, err)
 	guard := custody.New(db)
-	b := &bank{store.New(db, guard), db, guard, reports.New(db), ops.New(db, guard), users.New(db), t, url, must(sql.Open("postgres", url)), false}
+	b := &bank{store.New(db, guard, nil), db, guard, reports.New(db), ops.New(db, guard), users.New(db), t, url, must(sql.Open("postgres", url)), false}
 	t.Cleanup(func() { db.Close(); b.db.Close() })
 	marks := must(os.MkdirTemp("", "payrecon-marks-"))
 	t.Cleanup(func() { check(t, os.RemoveAll(marks)) })

@@ -77,6 +77,7 @@ func (w *world) checkAfresh() {
 	}
 	slices.Sort(want)
 	equal(w.t, "statuses", w.statuses(), want)
+	w.checkInbound()
 	w.checkAReport()
 	w.checkAReport()
 }
@@ -319,6 +320,9 @@ func (w *world) changeASetting() {
 		func(r *recon.Rules) { r.Zone = must(time.LoadLocation("Pacific/Honolulu")) },
 		func(r *recon.Rules) { r.Reading.KeyByContent = !r.Reading.KeyByContent },
 		func(r *recon.Rules) { r.Reading.API = recon.Legacy },
+		func(r *recon.Rules) {
+			r.Reading.InboundCodes = recon.InboundCodes{"DrPmt/Acpt": oneOf(w, recon.Ignored, recon.Accepted, recon.Rejected)}
+		},
 		func(r *recon.Rules) { r.Match.OtherChannels = !r.Match.OtherChannels },
 		func(r *recon.Rules) { r.Match.StartDate = oneOf(w, tuesday+1, 0) },
 		func(r *recon.Rules) { r.Match.TransactionCodes = oneOf(w, []string{"RTP"}, nil) },

@@ -11,14 +11,16 @@ import (
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/recon"
 	"payrecon/sql/ops"
+	"payrecon/sql/store"
 )
 
 // statusView is the status as the command prints it.
 type statusView struct {
 	ops.Status
-	States       []ops.StateTotal `json:"states"`
-	LedgerCovers recon.Days       `json:"ledger_covers"`
-	LedgerLacks  recon.Days       `json:"ledger_lacks"`
+	States       []ops.StateTotal     `json:"states"`
+	Inbound      []store.InboundTotal `json:"inbound"`
+	LedgerCovers recon.Days           `json:"ledger_covers"`
+	LedgerLacks  recon.Days           `json:"ledger_lacks"`
 }
 
 func (p *program) status() *cobra.Command {
@@ -38,6 +40,12 @@ func (p *program) status() *cobra.Command {
 				view.Stages[i].Last = runIn(zone, stage.Last)
 			}
 			if view.States, err = a.Ops.StateTotals(ctx); err != nil {
+				return err
+			}
+			if view.Inbound, err = a.Store.InboundTotals(ctx); err != nil {
+				return err
+			}
+			if err := p.noteIfBehind(ctx, a); err != nil {
 				return err
 			}
 			if view.LedgerCovers, err = a.Store.Coverage(ctx); err != nil {
@@ -78,6 +86,13 @@ func (p *program) printStatus(a *app.App, view statusView) error {
 	}
 	for _, state := range view.States {
 		out.row(state.Submission, state.Outcome, state.Count, state.Amount.Dollars())
+	}
+	if len(view.Inbound) > 0 {
+		out.row()
+		out.row("DIRECTION", "OUTCOME", "COUNT", "AMOUNT")
+	}
+	for _, total := range view.Inbound {
+		out.row(recon.Inbound, total.Outcome, total.Count, total.Amount.Dollars())
 	}
 	if len(view.Stages) > 0 {
 		out.row()

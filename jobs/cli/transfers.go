@@ -16,20 +16,24 @@ import (
 
 // paymentView is a payment as the commands print it.
 type paymentView struct {
-	BusinessID recon.BusinessID `json:"business_id"`
-	RequestID  recon.RequestID  `json:"request_id"`
-	TrackID    recon.TrackID    `json:"track_id"`
-	ReceiptID  recon.ReceiptID  `json:"receipt_id"`
-	BatchID    string           `json:"batch_id"`
-	Date       recon.Date       `json:"date"`
-	Amount     recon.Cents      `json:"amount"`
-	Submission recon.Submission `json:"submission"`
-	Outcome    recon.Outcome    `json:"outcome"`
-	Funds      recon.Funds      `json:"funds"`
-	Reason     string           `json:"reason"`
-	Attempts   int              `json:"attempts"`
-	Absent     bool             `json:"absent"`
-	Timeline   []recon.Moment   `json:"timeline,omitempty"`
+	BusinessID   recon.BusinessID `json:"business_id"`
+	RequestID    recon.RequestID  `json:"request_id"`
+	TrackID      recon.TrackID    `json:"track_id"`
+	ReceiptID    recon.ReceiptID  `json:"receipt_id"`
+	BatchID      string           `json:"batch_id"`
+	Date         recon.Date       `json:"date"`
+	Amount       recon.Cents      `json:"amount"`
+	Submission   recon.Submission `json:"submission"`
+	Outcome      recon.Outcome    `json:"outcome"`
+	Funds        recon.Funds      `json:"funds"`
+	Reason       string           `json:"reason"`
+	Attempts     int              `json:"attempts"`
+	Absent       bool             `json:"absent"`
+	Direction    recon.Direction  `json:"direction"`
+	Rail         recon.Rail       `json:"rail,omitempty"`
+	Customer     string           `json:"customer,omitempty"`
+	Counterparty string           `json:"counterparty,omitempty"`
+	Timeline     []recon.Moment   `json:"timeline,omitempty"`
 }
 
 func viewOf(it *recon.Item) paymentView {
@@ -37,8 +41,9 @@ func viewOf(it *recon.Item) paymentView {
 	view := paymentView{
 		BusinessID: it.BusinessID(), RequestID: it.RequestID(), TrackID: it.TrackID(), ReceiptID: it.ReceiptID(),
 		Date: it.Date, Amount: it.Amount(), Submission: s.Submission, Outcome: s.Outcome, Funds: s.Funds,
-		Reason: s.Reason, Attempts: s.Attempts, Absent: s.Absent,
+		Reason: cmp.Or(s.Reason, it.RejectReason()), Attempts: s.Attempts, Absent: s.Absent, Direction: it.Direction(), Rail: it.Rail(),
 	}
+	view.Customer, view.Counterparty = it.Parties()
 	if it.Transfer != nil {
 		view.BatchID = it.Transfer.BatchID
 	}
@@ -48,10 +53,11 @@ func viewOf(it *recon.Item) paymentView {
 func (p *program) transfersList() *cobra.Command {
 	var filter filterFlags
 	var limit limit
+	direction := recon.Outbound
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "list",
-		Short: "List payments, oldest first",
+		Short: "List the payments that were requested here, or the inbound ones, oldest first",
 		Args:  noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
@@ -59,21 +65,25 @@ func (p *program) transfersList() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if direction == recon.Inbound {
+				return p.listInbound(ctx, settings, filter.TransferFilter, limit, asJSON)
+			}
 			return p.open(ctx, settings, nil, func(a *app.App) error {
 				ids, err := a.Store.Select(ctx, filter.TransferFilter)
 				if err != nil {
 					return err
 				}
 				ids = ids[max(len(ids)-limit.rows(), 0):]
-				out := p.listing(asJSON, "BUSINESS ID", "DATE", "AMOUNT", "SUBMISSION", "OUTCOME", "FUNDS", "BATCH", "REASON")
+				out := p.listing(asJSON, "BUSINESS ID", "DATE", "AMOUNT", "SUBMISSION", "OUTCOME", "FUNDS", "BATCH", "COUNTERPARTY", "REASON")
 				return out.end(a.Store.EachTransfer(ctx, ids, func(it *recon.Item) {
 					v := viewOf(it)
-					out.add(v, v.BusinessID, v.Date, v.Amount.Dollars(), v.Submission, v.Outcome, v.Funds, v.BatchID, v.Reason)
+					out.add(v, v.BusinessID, v.Date, v.Amount.Dollars(), v.Submission, v.Outcome, v.Funds, v.BatchID, v.Counterparty, v.Reason)
 				}))
 			})
 		},
 	}
 	filter.addTo(cmd)
+	addChoice(cmd, &direction, "direction", "which payments to list: ", recon.Outbound, recon.Inbound)
 	addChoice(cmd, &filter.Outcome, "outcome", "only those whose outcome is: ",
 		recon.NoOutcome, recon.Pending, recon.Accepted, recon.Rejected, recon.Failed, recon.Conflict)
 	addChoice(cmd, &filter.Funds, "funds", "only those whose funds are: ", recon.Untouched, recon.Debited, recon.AwaitingReturn, recon.Returned)
@@ -112,11 +122,17 @@ func (p *program) transfersShow() *cobra.Command {
 }
 
 func (p *program) printPayment(view paymentView) error {
+	if view.Direction == recon.Inbound {
+		view.Submission = "" // the bank submitted nothing
+	} else {
+		view.BusinessID = cmp.Or(view.BusinessID, "(no request)")
+	}
 	out := newTable(p.Stdout)
 	out.fields([][2]string{
-		{"Business id", cmp.Or(string(view.BusinessID), "(no request)")}, {"Batch", view.BatchID},
+		{"Business id", string(view.BusinessID)}, {"Batch", view.BatchID},
 		{"Request id", string(view.RequestID)}, {"Track id", string(view.TrackID)}, {"Receipt id", string(view.ReceiptID)},
 		{"Date", view.Date.String()}, {"Amount", view.Amount.Dollars()},
+		{"Direction", string(view.Direction)}, {"Rail", string(view.Rail)}, {"Customer", view.Customer}, {"Counterparty", view.Counterparty},
 		{"Submission", string(view.Submission)}, {"Outcome", string(view.Outcome)}, {"Funds", string(view.Funds)}, {"Reason", view.Reason},
 	})
 	if view.Absent {

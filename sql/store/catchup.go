@@ -32,7 +32,7 @@ func (s *Store) Reread(ctx context.Context) error {
 	if behind.reading = true; err != nil {
 		return err
 	}
-	return pg.InTurn(func() error { return catchUp(ctx, w, behind) }, w.Commit)
+	return pg.InTurn(func() error { return s.catchUp(ctx, w, behind) }, w.Commit)
 }
 
 // lag is what the record and the stored statuses have yet to take in.
@@ -65,7 +65,7 @@ func (s *Store) beginCaughtUp(ctx context.Context, rawEvents bool) (*dossier.Wri
 		return s.beginCaughtUp(ctx, true)
 	}
 	if err == nil {
-		err = catchUp(ctx, w, behind)
+		err = s.catchUp(ctx, w, behind)
 	}
 	if err != nil {
 		w.Rollback()
@@ -84,7 +84,13 @@ func (s *Store) writeCaughtUp(ctx context.Context, work func(*dossier.Writer) er
 	return pg.InTurn(func() error { return work(w) }, w.Commit)
 }
 
-func catchUp(ctx context.Context, w *dossier.Writer, behind lag) error {
+func (s *Store) catchUp(ctx context.Context, w *dossier.Writer, behind lag) error {
+	// An upgrade changes the reading. Whatever follows may need the events whole.
+	if behind.reading {
+		if err := detailEvents(ctx, w, s.readEvents); err != nil {
+			return err
+		}
+	}
 	if behind.settings {
 		if err := logSettings(ctx, w); err != nil {
 			return err
@@ -111,6 +117,7 @@ func reread(ctx context.Context, w *dossier.Writer) error {
 	}
 	return pg.InTurn(
 		func() error { return w.Exec(ctx, "forget_held_events", w.Scope) },
+		func() error { return w.Exec(ctx, "forget_inbound", w.Scope) },
 		func() error { return refold(ctx, w, all) },
 		func() error { return w.PlanFreely(ctx) },
 		func() error {

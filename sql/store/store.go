@@ -17,7 +17,11 @@ func init() { pg.AddQueries(queries) }
 type Store struct {
 	db      *pg.DB
 	custody *custody.Store
+	// readEvents is needed only by the first write after an upgrade.
+	readEvents EventReader
 }
 
 // New keeps them in db.
-func New(db *pg.DB, custody *custody.Store) *Store { return &Store{db, custody} }
+func New(db *pg.DB, custody *custody.Store, readEvents EventReader) *Store {
+	return &Store{db, custody, readEvents}
+}

@@ -28,10 +28,18 @@ func ObservationColumns(o *recon.Observation) pg.Columns {
 }
 
 func EventColumns(e *recon.Event) pg.Columns {
-	return pg.Columns{
+	return append(pg.Columns{
 		(*int64)(&e.ID), (*pg.Digest)(&e.Digest), &e.ReceivedAt, &e.Number, &e.Product, &e.InstID, &e.ProdEnv, &e.UniqueID, &e.Time,
 		&e.ActType, &e.ActStatus, (*string)(&e.TrackID), (*string)(&e.RequestID), (*string)(&e.ReceiptID),
 		&e.Rail, &e.Direction, &e.Amount, &e.Fee, (*string)(&e.DebtorAccount), (*string)(&e.CreditorAccount), &e.Ambiguous,
+	}, DetailColumns(&e.EventDetails)...)
+}
+
+// DetailColumns are the last of [EventColumns].
+func DetailColumns(d *recon.EventDetails) pg.Columns {
+	return pg.Columns{
+		&d.NetworkID, &d.DebtorName, &d.CreditorName, &d.StatusText,
+		(*string)(&d.TranslatedDebtor), (*string)(&d.TranslatedCreditor), pg.Words(&d.Mentions),
 	}
 }
 

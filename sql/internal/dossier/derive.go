@@ -45,6 +45,11 @@ func (w *Writer) Derive(ctx context.Context, d *Set, items []*recon.Item, newTra
 			return err
 		}
 	}
+	if !onlyPostings {
+		if err := w.listInbound(ctx, items); err != nil {
+			return err
+		}
+	}
 	return w.mark(ctx, d, items)
 }
 

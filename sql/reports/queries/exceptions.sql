@@ -67,9 +67,6 @@ SELECT id, item, anchor, dossier FROM exception WHERE scope_id = $1 AND id = ANY
 UNION ALL
 SELECT id, '', anchor, dossier FROM finding WHERE scope_id = $1 AND id = ANY ($2::text[]) AND state = 'waiting';
 
--- name: events_by_id
-SELECT {event_columns} FROM event WHERE id = ANY ($1::bigint[]);
-
 -- name: candidates
 SELECT one.id, other.id, other.label
 FROM finding one,

@@ -24,11 +24,15 @@ COPY observation (raw, transfer_id, {observation_columns}) FROM STDIN;
 
 -- name: event_columns
 id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
-track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous
+track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous,
+network_id, debtor_name, creditor_name, status_text, translated_debtor, translated_creditor, mentions
 
 -- name: load_events
 SELECT dossier, {event_columns}
 FROM (SELECT dossier, event_id FROM event_link WHERE dossier = ANY ($1::bigint[]) AND id <= $2) AS link JOIN event ON id = event_id;
+
+-- name: events_by_id
+SELECT {event_columns} FROM event WHERE id = ANY ($1::bigint[]);
 
 -- name: copy_event_links
 COPY event_link (scope_id, dossier, event_id) FROM STDIN;
