@@ -106,7 +106,7 @@ func whyItDiffers(l *recon.Line) xlsx.Cell {
 }
 
 func nextStep(l *recon.Line) xlsx.Cell {
-	step := l.Type.Action()
+	step := l.NextStep()
 	switch {
 	case l.Proposal != nil:
 		step = proposal(l.Proposal)

@@ -46,7 +46,7 @@ var csvColumns = []csvColumn{
 	{"ledger_tied_by", ofLedger(func(l *recon.LedgerSide) string { return inert(recon.Join(l.TiedBy, "|")) })},
 	{"difference", func(l *recon.Line) string { return l.Difference.String() }},
 	{"reason", func(l *recon.Line) string { return inert(l.Reason) }},
-	{"action", func(l *recon.Line) string { return l.Type.Action() }},
+	{"action", func(l *recon.Line) string { return l.NextStep() }},
 	{"suggestion", func(l *recon.Line) string { return inert(l.Suggestion) }},
 	{"at_risk", func(l *recon.Line) string { return l.AtRisk.String() }},
 	{"new", func(l *recon.Line) string { return strconv.FormatBool(l.New) }},

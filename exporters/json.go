@@ -32,7 +32,7 @@ func writeJSON(w io.Writer, src source) error {
 	_, _ = out.Write(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n")))
 	for _, section := range []report.Section{
 		report.SectionExceptions, report.SectionWaiting, report.SectionExplained, report.SectionBridge,
-		report.SectionPriorPeriod, report.SectionChanges, report.SectionRemoved, report.SectionMatched,
+		report.SectionCorrected, report.SectionPriorPeriod, report.SectionChanges, report.SectionRemoved, report.SectionMatched,
 	} {
 		if !src.has(section) {
 			continue
@@ -83,7 +83,7 @@ func newJSONLine(line *recon.Line) jsonLine {
 	if line.Restated != nil && line.Restated.Days == nil {
 		line.Restated = &recon.Restatement{Days: []recon.RestatedDay{}, Opening: line.Restated.Opening}
 	}
-	return jsonLine{line, line.Type.Action()}
+	return jsonLine{line, line.NextStep()}
 }
 
 func withoutNulls(r report.Report) report.Report {

@@ -73,6 +73,12 @@ var explainedList = sectionList{report.SectionExplained, xlsx.List[recon.Line]{
 		paymentDetails),
 }}
 
+var correctedList = sectionList{report.SectionCorrected, xlsx.List[recon.Line]{
+	Name:    "Corrected",
+	Printed: []column{itemColumn, dateColumn, amountColumn, accountColumn, networkNetColumn, ledgerNetColumn},
+	Details: slices.Concat([]column{exceptionIDColumn, postDateColumn, tiedByColumn}, paymentDetails),
+}}
+
 var removedList = sectionList{report.SectionRemoved, xlsx.List[recon.Line]{
 	Name: "Removed by settings",
 	Printed: []column{

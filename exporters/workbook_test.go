@@ -80,7 +80,7 @@ func TestExceptionRow(t *testing.T) {
 	line.Also, line.Suggestion = []recon.ExceptionType{recon.AccountMismatch, recon.MissingEvent}, "Same account and amount as PAY-5."
 	book := r.workbook(t)
 	book.wantRun("Exceptions", "Requested", "Network net", "Ledger net", "Difference", "What is wrong", "What to do next")
-	book.wantRun("Exceptions", "1,000.00", "-1,000.00", "-100.00", "-900.00", line.Reason, line.Type.Action()+"\n"+line.Suggestion)
+	book.wantRun("Exceptions", "1,000.00", "-1,000.00", "-100.00", "-900.00", line.Reason, line.NextStep()+"\n"+line.Suggestion)
 	rows := byHeader(book.shown("Exceptions"))
 	wantValues(t, rows[0], map[string]string{
 		"Exception": "Amounts differ", "Exception ID": string(line.ID), "Date": "2026-05-22", "Age": "2",

@@ -20,9 +20,10 @@ func (r Rules) Need(it *Item) (AccountNeed, bool) {
 	if !it.IsPayment() || it.customerAccount() == "" || it.Status.Submission == Queued || it.Status.Submission == Held {
 		return AccountNeed{}, false
 	}
+	why := it.reviewed().explanation
 	need := AccountNeed{
 		Account: it.customerAccount(), Types: AccountTypes(), Days: Days{},
-		Unsettled: !it.settledInLedger() && it.reviewed().explanation == nil,
+		Unsettled: !it.settledInLedger() && (why == nil || why.Code == CorrectedInCore),
 	}
 	// The legacy API is not told the type, so a wrong one would not have stopped the payment.
 	if t := it.Transfer; t != nil && t.DebtorAccountType != "" && r.apiOf(t.Observations) != Legacy {
@@ -43,10 +44,10 @@ func (r Rules) Need(it *Item) (AccountNeed, bool) {
 func (it *Item) settledInLedger() bool {
 	switch ledger := viewLedger(it); it.Status.Outcome {
 	case Accepted:
-		return len(ledger.own) == 1 && len(ledger.reversals) == 0 && ledger.misfit == nil
+		return it.isWhole(ledger.paid) && len(ledger.strays) == 0
 	case Pending, Conflict:
 		return false
 	default:
-		return ledger.net == 0
+		return ledger.net == 0 && len(ledger.strays) == 0
 	}
 }

@@ -26,7 +26,7 @@ func (r Rules) Forbids(action Observation, it *Item) string {
 
 // closedByFinance stops a payment whose requester may have been told, and have paid another way.
 func (r Rules) closedByFinance(it *Item, now time.Time) string {
-	if (Judge{Rules: r, Now: now}).Verdict(it).State == Explained {
+	if verdict := (Judge{Rules: r, Now: now}).Verdict(it); verdict.Closed() {
 		return "two people have explained and closed it: reopen its exception first"
 	}
 	return ""

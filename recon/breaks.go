@@ -3,7 +3,6 @@ package recon
 import (
 	"cmp"
 	"fmt"
-	"slices"
 )
 
 // Each method here is one exception's rule. It returns what is wrong, or nothing.
@@ -81,45 +80,18 @@ func (q *inquiry) eventWithoutRequest() string {
 	return fmt.Sprintf("The network shows an outbound payment of %s that nobody requested here.", q.Amount().Dollars())
 }
 
-func (q *inquiry) duplicatePosting() string {
-	for _, postings := range [...][]*Posting{q.ledger.own, q.ledger.reversals} {
-		if len(postings) > 1 {
-			return fmt.Sprintf("The ledger has %d %ss for one payment.", len(postings), sideOf(postings[0].Amount))
-		}
-	}
-	return ""
-}
+func (q *inquiry) duplicatePosting() string  { return q.net.as(DuplicatePosting) }
+func (q *inquiry) unexpectedPosting() string { return q.net.as(UnexpectedPosting) }
+func (q *inquiry) amountMismatch() string    { return cmp.Or(q.amountInDoubt(), q.net.as(AmountMismatch)) }
 
-func (q *inquiry) unexpectedPosting() string {
-	switch outcome := q.Status.Outcome; {
-	case outcome == Accepted && (len(q.ledger.reversals) > 0 || q.feeReturned()):
-		return fmt.Sprintf("The payment was accepted, yet the ledger has a %s against it.", sideOf(-q.sign()))
-	case outcome.Unpaid() && len(q.ledger.own) == 0 && (len(q.ledger.reversals) > 0 || q.ledger.net > 0) && q.overdue():
-		return "The customer was refunded, but was never debited."
-	case outcome == NoOutcome && q.ledger.net != 0:
-		return fmt.Sprintf("The payment was never sent, yet the ledger has a net %s of %s.", sideOf(q.ledger.net), q.ledger.net.Abs().Dollars())
-	default:
+// amountInDoubt says how request and network fail to agree on one amount.
+func (it *Item) amountInDoubt() string {
+	switch amount := it.Amount(); {
+	case !it.IsPayment():
 		return ""
-	}
-}
-
-func (q *inquiry) feeReturned() bool {
-	return slices.ContainsFunc(q.ledger.fees, func(fee Movement) bool { return fee.Amount > 0 })
-}
-
-func (q *inquiry) amountMismatch() string {
-	if !q.IsPayment() {
-		return ""
-	}
-	amount, v := q.Amount(), q.ledger
-	switch shown := q.network.otherAmount(amount); {
-	case shown != 0, q.network.showsZero && amount != 0:
-		return fmt.Sprintf("The payment is for %s, but the network also shows %s.", amount.Dollars(), shown.Dollars())
-	case v.misfit != nil:
-		return fmt.Sprintf("The payment is for %s, but the ledger has a %s of %s.", amount.Dollars(), sideOf(v.misfit.Amount), v.misfit.Amount.Abs().Dollars())
-	case q.Status.Outcome.Unpaid() && len(v.own) == 1 && len(v.reversals) == 1 && v.net > 0:
-		return fmt.Sprintf("The refund is %s more than the debit.", v.net.Dollars())
-	case q.Transfer == nil && len(q.network.amounts) == 0 && q.Status.Outcome == Accepted:
+	case it.network.otherAmount(amount) != 0, it.network.showsZero && amount != 0:
+		return fmt.Sprintf("The payment is for %s, but the network also shows %s.", amount.Dollars(), it.network.otherAmount(amount).Dollars())
+	case it.Transfer == nil && len(it.network.amounts) == 0 && it.Status.Outcome == Accepted:
 		return "No event states the payment's amount."
 	default:
 		return ""
@@ -127,15 +99,8 @@ func (q *inquiry) amountMismatch() string {
 }
 
 func (q *inquiry) accountMismatch() string {
-	if !q.IsPayment() {
-		return ""
-	}
-	customer := q.customerAccount()
-	for _, p := range q.Postings {
-		customer = cmp.Or(customer, p.Account)
-		if p.Account.differsFrom(customer) {
-			return fmt.Sprintf("The payment is on account %s, but was posted to %s.", customer, p.Account)
-		}
+	if v := &q.ledger; len(v.strays) > 0 {
+		return fmt.Sprintf("The payment is on account %s, but %s is left with %s.", v.home.account, v.strays[0].account, netOf(v.strays[0].net))
 	}
 	if shown, expected := q.network.otherAccount(q.accounts()); shown != "" {
 		return fmt.Sprintf("The payment names account %s, but the network shows %s.", expected, shown)
@@ -143,24 +108,17 @@ func (q *inquiry) accountMismatch() string {
 	return ""
 }
 
+// missingReversal also stands beside a wrong debit of which nothing was refunded.
 func (q *inquiry) missingReversal() string {
-	v := q.ledger
-	switch {
-	case !q.Status.Outcome.Unpaid() || v.net >= 0 || !q.overdue():
-		return ""
-	case len(v.reversals) == 0:
-		return fmt.Sprintf("The payment was not made (%s), and %s had not been refunded by %s.", q.Status.Outcome, v.net.Abs().Dollars(), q.due)
-	case q.isFee(-v.net):
-		return fmt.Sprintf("The payment was refunded, but its fee of %s was not.", v.net.Abs().Dollars())
-	case v.misfit == nil && len(v.own) == 1 && len(v.reversals) == 1:
-		return fmt.Sprintf("The refund is %s less than was debited.", v.net.Abs().Dollars())
-	default:
-		return ""
+	v := &q.ledger
+	if q.net.kind != MissingReversal && q.Status.Outcome.Unpaid() && !q.network.inbound && v.paid > 0 && len(v.reversals) == 0 && q.overdue() {
+		return q.notRefunded()
 	}
+	return q.net.as(MissingReversal)
 }
 
 func (q *inquiry) missingPosting() string {
-	if q.Status.Outcome != Accepted || !q.overdue() {
+	if q.Status.Outcome != Accepted || len(q.Postings) > 0 || !q.overdue() {
 		return ""
 	}
 	return fmt.Sprintf("The network accepted %s, but the ledger had no %s for it by %s.", q.Amount().Dollars(), sideOf(q.sign()), q.due)
@@ -174,7 +132,7 @@ func (q *inquiry) missingEvent() string {
 }
 
 func (q *inquiry) postingWithoutPayment() string {
-	if q.Kind != PostingItem {
+	if !q.isLonePosting() {
 		return ""
 	}
 	names := "belongs to no known payment"

@@ -26,7 +26,7 @@ func (r Rules) Census(facts Facts) Census { return r.groupPayments(facts).census
 // IsCommon reports whether so many share the identifier that it names nothing.
 func (c Census) IsCommon(id Link) bool {
 	count := c[id]
-	if id.Kind == receiptLink {
+	if !id.OwnersLink() {
 		return max(count.payments, count.postings, count.unusable) > maxBearers
 	}
 	return count.postings > maxMentions
@@ -43,7 +43,7 @@ func MayHaveCommon(facts int) bool { return facts > maxBearers }
 
 // OwnersLink reports whether the facts that own a common identifier are still linked by it. A track
 // id or request id is lost only to postings' text.
-func (l Link) OwnersLink() bool { return l.Kind != receiptLink }
+func (l Link) OwnersLink() bool { return l.Kind != receiptLink && l.Kind != quoteLink }
 
 func receiptNamed(id ReceiptID) Link { return Link{Kind: receiptLink, Value: lower(id)} }
 func wordNamed(word string) Link     { return Link{Kind: paymentLink, Value: word} }
@@ -87,7 +87,31 @@ func (g *grouping) census() Census {
 			}
 		}
 	}
+	g.countQuotes(c)
 	return c
+}
+
+// countQuotes counts, for each name that can be quoted, its bearers and the postings that quote it.
+func (g *grouping) countQuotes(c Census) {
+	quoters := map[string]int{}
+	for _, p := range g.postings {
+		for _, word := range p.mentions() {
+			quoters[word]++
+		}
+	}
+	count := func(handle string) {
+		bearing := c[receiptNamed(ReceiptID(handle))]
+		bearing.postings = max(bearing.postings, quoters[lower(handle)])
+		c[quoteOf(handle)] = bearing
+	}
+	for _, it := range g.items {
+		for _, id := range it.ReceiptIDs {
+			count(string(id))
+		}
+	}
+	for _, p := range g.postings {
+		count(p.handle())
+	}
 }
 
 // dropCommon takes the common receipts from the payments, and returns the test that it used.

@@ -20,6 +20,8 @@ const (
 	// Confirm vouches for an outcome that an operator recorded, since a command cannot tell who typed it.
 	Confirm DecisionKind = "confirm"
 	Approve DecisionKind = "approve"
+	// Check records that a person has made sure that a correction cannot pay twice.
+	Check DecisionKind = "check"
 	// Decline turns a proposal down, or withdraws one's own.
 	Decline DecisionKind = "decline"
 	// Reopen undoes what was approved.
@@ -34,7 +36,7 @@ type ReasonCode string
 
 // ReasonCodes lists the codes that an explanation can have.
 func ReasonCodes() []ReasonCode {
-	return []ReasonCode{"corrected_in_core", "confirmed_by_vendor", "other_channel", "not_an_instant_payment", "requester_told", "write_off", "other"}
+	return []ReasonCode{CorrectedInCore, "confirmed_by_vendor", "other_channel", "not_an_instant_payment", "requester_told", "write_off", "other"}
 }
 
 // Decision is one thing that a person did about an item.
@@ -83,6 +85,8 @@ type Proposal struct {
 	ApprovedAt time.Time `json:"approved_at,omitzero"`
 
 	made Decision
+	// inherited is set if an earlier release stored it, and factsUnchanged if it has been in force ever since.
+	inherited, factsUnchanged bool
 }
 
 // NeedsConfirming is true of a settlement that no signed-in person stands behind yet.
@@ -103,6 +107,8 @@ type review struct {
 	pending, explanation, tie *Proposal
 	// settlementApproved is set once a second person has approved an outcome recorded by hand.
 	settlementApproved bool
+	// checked is the fingerprint of the finding that a person last checked.
+	checked Digest
 	// proposals counts them, so that an approval can say which it is for.
 	proposals int
 }
@@ -131,6 +137,8 @@ func (r *review) apply(d Decision, settler Actor) {
 	case ProposeTie, Confirm:
 		r.proposals++
 		r.pending = &Proposal{Kind: d.Kind, Text: d.Story(), By: d.Actor, At: d.At, made: d}
+	case Check:
+		r.checked = d.Fingerprint
 	case Approve:
 		r.approve(d, settler)
 	case Decline:
@@ -234,7 +242,7 @@ func (v *Verdict) Basis() string {
 // proposal is what awaits a second person, or else what explains the item. It is nil for neither.
 func (v *Verdict) proposal() *Proposal {
 	switch r := v.reviewed(); {
-	case v.State == Explained:
+	case v.Closed():
 		return r.explanation
 	case v.State != Exception:
 		return nil

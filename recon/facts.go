@@ -12,6 +12,8 @@ type Facts struct {
 	Decisions  []Decision
 	// Common has identifiers that are common among all facts, where these are too few to show it.
 	Common map[Link]bool
+	// Inherited has the explanations that an earlier release stored: true for one that was in force then, if no fact has come or gone since.
+	Inherited map[FactID]bool
 }
 
 // Transfer is an admitted request, with all that was observed about it directly.

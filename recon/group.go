@@ -22,6 +22,7 @@ func (r Rules) Group(facts Facts) []*Item {
 		}
 		return ""
 	})
+	inherit(g.reviews, facts.Inherited)
 	g.addPostings(facts.Ties, isCommon)
 	for i := range facts.Rejections {
 		rejection := &facts.Rejections[i]

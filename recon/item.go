@@ -93,6 +93,9 @@ func (it *Item) NamedByUnusableEvent() bool { return len(it.unusableEvents) > 0 
 // IsPayment reports whether the item is a payment, to which postings can tie.
 func (it *Item) IsPayment() bool { return it.Kind == TransferItem || it.Kind == UnclaimedEventsItem }
 
+// isLonePosting is false for untied postings that have cancelled each other out.
+func (it *Item) isLonePosting() bool { return it.Kind == PostingItem && len(it.Postings) == 1 }
+
 // RequestID is the id that the payment was sent under, or will be.
 func (it *Item) RequestID() RequestID { return FirstOf(it.RequestIDs) }
 

@@ -46,6 +46,8 @@ type Verdict struct {
 	Lacks []Date
 	// ripening is set while a grace period may yet add to what is wrong.
 	ripening bool
+	// promised is set while it waits for a correction that two people have promised.
+	promised bool
 }
 
 // Watched reports whether the next report must judge the item again, even if no fact comes.
@@ -69,6 +71,7 @@ type inquiry struct {
 	Judge
 	*Item
 	ledger ledgerView
+	net    netBreak
 	// due is the day by which the postings should exist, and lacks what the ledger misses up to it.
 	due   Date
 	lacks []Date
@@ -99,7 +102,7 @@ func (j Judge) Verdict(it *Item) Verdict {
 		q.lacks = match.Calendar.Uncovered(Range{it.Date, q.due}, j.Covered)
 	}
 	q.overlookUnseen()
-	verdict.Lacks = q.lacks
+	q.net, verdict.Lacks = q.judgeNet(), q.lacks
 	for i := range exceptionRules {
 		rule := &exceptionRules[i]
 		switch reason := rule.applies(&q); {
@@ -118,9 +121,7 @@ func (j Judge) Verdict(it *Item) Verdict {
 			verdict.State = BeforeStart
 		}
 	}
-	if why := it.reviewed().explanation; why != nil && verdict.State == Exception && why.made.Fingerprint == verdict.Fingerprint() {
-		verdict.State, verdict.ripening = Explained, !q.past(max(match.OutcomeGrace, match.EventGrace))
-	}
+	q.applyExplanation(&verdict)
 	return verdict
 }
 

@@ -54,6 +54,9 @@ type Line struct {
 	Account string `json:"account"`
 	// Reason says what is wrong or awaited.
 	Reason string `json:"reason"`
+	// Advice is the entry that remains, where that is known. NeedsCheck is set while a person must first record a check.
+	Advice     string `json:"advice,omitempty"`
+	NeedsCheck bool   `json:"needs_check,omitempty"`
 	// Suggestion names an open item with the same account, amount and direction.
 	Suggestion string `json:"suggestion,omitempty"`
 
@@ -89,6 +92,9 @@ type Line struct {
 	// Fingerprint is that of an exception's finding.
 	Fingerprint string `json:"fingerprint,omitempty"`
 }
+
+// NextStep says what a person should do about the line.
+func (l Line) NextStep() string { return cmp.Or(l.Advice, l.Type.Action()) }
 
 // Line shows one item apart from any report: without its age, and with its account masked.
 func (j Judge) Line(v *Verdict) Line {
@@ -146,11 +152,11 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 		line.Account = cmp.Or(line.Account, line.Ledger.Account)
 	}
 	if v.Type != "" {
-		line.Fingerprint = v.Fingerprint().String()
+		line.Fingerprint, line.Advice, line.NeedsCheck = v.Fingerprint().String(), v.advice(options), v.NeedsCheck()
 	}
 	if proposal := v.proposal(); proposal != nil {
 		shown := *proposal
-		shown.At, shown.made = shown.At.In(j.Rules.Zone), Decision{}
+		shown.At, shown.made, shown.inherited, shown.factsUnchanged = shown.At.In(j.Rules.Zone), Decision{}, false, false
 		if shown.ApprovedBy != "" {
 			shown.ApprovedAt = shown.ApprovedAt.In(j.Rules.Zone)
 		}

@@ -25,6 +25,8 @@ const (
 	paymentLink LinkKind = 'p'
 	receiptLink LinkKind = 'r'
 	eventLink   LinkKind = 'e'
+	// quoteLink is a receipt as the text of a posting may give it.
+	quoteLink LinkKind = 'q'
 )
 
 // LinksTo lists the links under which a fact would own the identifier that a person typed, or a
@@ -57,6 +59,10 @@ func appendLink[T ~string](links []Link, kind LinkKind, id T) []Link {
 	return appendNew(links, Link{Kind: kind, Value: strings.ToLower(string(id))})
 }
 
+func appendReceipt(links []Link, id ReceiptID) []Link {
+	return appendLink(appendLink(links, receiptLink, id), quoteLink, id)
+}
+
 // Links lists the transfer's identifiers, with those of its observations.
 func (t *Transfer) Links() []Link {
 	links := appendLink(nil, paymentLink, t.RequestID)
@@ -64,25 +70,25 @@ func (t *Transfer) Links() []Link {
 		o := &t.Observations[i]
 		d := o.realDetails()
 		links = appendLink(appendLink(links, paymentLink, o.RequestID), paymentLink, d.TrackID)
-		links = appendLink(appendLink(links, receiptLink, d.ReceiptID), receiptLink, d.ReversalReceiptID)
+		links = appendReceipt(appendReceipt(links, d.ReceiptID), d.ReversalReceiptID)
 	}
 	return links
 }
 
 // Links lists the event's identifiers.
 func (e *Event) Links() []Link {
-	links := appendLink(appendLink(make([]Link, 0, 4), paymentLink, e.RequestID), paymentLink, e.TrackID)
-	return appendLink(appendLink(links, receiptLink, e.ReceiptID), eventLink, e.UniqueID)
+	links := appendLink(appendLink(make([]Link, 0, 5), paymentLink, e.RequestID), paymentLink, e.TrackID)
+	return appendLink(appendReceipt(links, e.ReceiptID), eventLink, e.UniqueID)
 }
 
-// Links lists what the posting mentions.
+// Links lists what the posting mentions, and the name by which it can be quoted.
 func (p *Posting) Links() []Link {
 	links := appendLink(nil, receiptLink, p.ReceiptID)
 	for _, word := range p.mentions() {
-		links = append(links, Link{Kind: paymentLink, Value: word})
+		links = append(links, wordNamed(word), quoteOf(word))
 	}
 	for i := range links {
 		links[i].Mention = true
 	}
-	return links
+	return append(links, quoteOf(p.handle()))
 }

@@ -15,7 +15,7 @@ func (it *Item) Pairing() (key PairKey, ok bool) {
 		return PairKey(DigestOf(account.significant(), amount.String())), account != ""
 	}
 	switch {
-	case it.Kind == PostingItem:
+	case it.isLonePosting():
 		return pair(it.Postings[0].Account, it.Postings[0].Amount)
 	case !it.IsPayment() || it.Status.Outcome == NoOutcome:
 		return key, false

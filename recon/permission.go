@@ -19,6 +19,10 @@ func (v *Verdict) Forbids(d Decision, by Person) Refusal {
 		return v.forbidsReopen()
 	case v.State != Exception:
 		return "it is not open any more"
+	case d.Kind == Check && !v.NeedsCheck():
+		return "it has no correction that waits for a check"
+	case d.Kind == Check:
+		return ""
 	case d.Kind == Approve, d.Kind == Decline:
 		return forbidsAnswer(d.Kind, proposal, by)
 	case d.Kind == Confirm && !v.awaitsSettlement():
@@ -35,7 +39,7 @@ func (v *Verdict) Forbids(d Decision, by Person) Refusal {
 }
 
 func (v *Verdict) forbidsReopen() Refusal {
-	if v.State == Explained || v.reviewed().settlementApproved {
+	if v.Closed() || v.reviewed().settlementApproved {
 		return ""
 	}
 	return "nothing about it was approved, so there is nothing to undo"
@@ -60,9 +64,9 @@ func forbidsAnswer(kind DecisionKind, proposal *Proposal, by Person) Refusal {
 
 // fault says what the decision lacks in itself.
 func (d Decision) fault() Refusal {
-	needsNote := d.Kind == AddNote || d.Kind == Explain || d.Kind == Confirm || d.Kind == Reopen
+	needsNote := d.Kind == AddNote || d.Kind == Explain || d.Kind == Confirm || d.Kind == Check || d.Kind == Reopen
 	switch err := CheckNote("the note", d.Note); {
-	case !slices.Contains([]DecisionKind{Assign, AddNote, Explain, ProposeTie, Confirm, Approve, Decline, Reopen}, d.Kind):
+	case !slices.Contains([]DecisionKind{Assign, AddNote, Explain, ProposeTie, Confirm, Check, Approve, Decline, Reopen}, d.Kind):
 		return Refusal(fmt.Sprintf("%.40q is not a decision", d.Kind))
 	case err != nil && (needsNote || d.Note != ""):
 		return Refusal(err.Error())

@@ -51,5 +51,8 @@ func TestAnEventsPlaceholdersAreMissingIDs(t *testing.T) {
 func TestAPostingsPlaceholdersLinkNothing(t *testing.T) {
 	p := naming(debit(100_00), "0", "0000 00000000-0000-0000-0000-000000000000")
 	p.Reference = "NOTPROVIDED"
-	equal(t, "links", len(p.Links()), 0)
+	other := p
+	other.Occurrence++
+	equal(t, "linked to its like", areLinked(p, other), false)
+	equal(t, "links beside its own name", len(p.Links())-1, 0)
 }

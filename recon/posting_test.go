@@ -31,7 +31,7 @@ func TestPostingIdentity(t *testing.T) {
 }
 
 func TestWordThatPostingsShareDoesNotLinkThem(t *testing.T) {
-	a, b := naming(debit(1), "batch-7", "trk-1"), naming(debit(2), "batch-7", "trk-1")
+	a, b := naming(debit(1), "rcpt-7", "trk-1"), naming(debit(2), "rcpt-8", "trk-1")
 	equal(t, "to each other", areLinked(a, b), false)
 	equal(t, "to the transfer that owns it", areLinked(a, sentTransfer()), true)
 }

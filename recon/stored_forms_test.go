@@ -11,7 +11,8 @@ import (
 )
 
 // Databases hold these values, and PayCenter holds the request ids. One that changes voids an
-// explanation, stores a fact twice or pays again. So testdata/stored_forms.txt only ever gains lines.
+// explanation, stores a fact twice or pays again. So testdata/stored_forms.txt only ever gains lines,
+// but for a finding to which a new rule gives other types: Facts.Inherited keeps its explanations in force.
 func TestStoredFormsNeverChange(t *testing.T) {
 	got := storedForms{}
 	got.addFindings()

@@ -35,7 +35,7 @@ func TestExceptionLine(t *testing.T) {
 		ID: earlier.ID, State: recon.Exception, Type: recon.AmountMismatch, Date: tuesday, Age: 4, Amount: 100_00,
 		BusinessID: "PAY-1", RequestID: "req-1", TrackID: "trk-1", ReceiptID: "rcpt-1",
 		Direction: recon.Outbound, Rail: recon.RTP, Account: "****111",
-		Reason:   "The payment is for $100.00, but the ledger has a debit of $90.00.",
+		Reason: "The payment is for $100.00, but the ledger has a net debit of $90.00.", Advice: "Debit ****111 $10.00, quoting trk-1.",
 		Customer: "Example Co", Counterparty: "Sample LLC",
 		Request:    &recon.RequestSide{Amount: 100_00, Submission: recon.Submitted, Payee: "Sample LLC"},
 		Network:    &recon.NetworkSide{Amount: 100_00, Net: -100_00, Outcome: recon.Accepted},

@@ -49,8 +49,11 @@ func (x paymentIndex) named(p *Posting, isCommon func(Link) bool) (naming, TieRu
 	if named.payment != nil {
 		return named, ByReceipt
 	}
-	rule := ByRequestID
+	rule, quoted := ByRequestID, naming{}
 	for _, word := range p.mentions() {
+		if !isCommon(quoteOf(word)) {
+			quoted = quoted.and(x.byReceipt[word])
+		}
 		if isCommon(wordNamed(word)) {
 			continue
 		}
@@ -59,6 +62,10 @@ func (x paymentIndex) named(p *Posting, isCommon func(Link) bool) (naming, TieRu
 			rule = ByTrackID
 		}
 		named = named.and(byTrack).and(x.byRequest[word])
+	}
+	// A receipt may be as plain as an invoice number, so it is the weakest name in a text.
+	if named.payment == nil {
+		return quoted, ByReceipt
 	}
 	return named, rule
 }
@@ -102,10 +109,9 @@ func (g *grouping) addPostings(ties []Tie, isCommon func(Link) bool) {
 	for _, tie := range slices.SortedFunc(slices.Values(ties), func(a, b Tie) int { return cmp.Compare(a.Payment, b.Payment) }) {
 		recorded[tie.Posting] = append(recorded[tie.Posting], tie)
 	}
-	for _, p := range nameless {
-		if len(recorded) == 0 || !g.followTie(p, recorded[p.Key()]) {
-			g.leaveUntied(p)
-		}
+	nameless = slices.DeleteFunc(nameless, func(p *Posting) bool { return len(recorded) > 0 && g.followTie(p, recorded[p.Key()]) })
+	for _, p := range g.cancelOut(g.followQuotes(nameless, isCommon), isCommon) {
+		g.leaveUntied(p)
 	}
 }
 

@@ -90,7 +90,7 @@ func (p *program) printException(in reports.Inspection) error {
 	}
 	next := ""
 	if e.Status == reports.OpenException {
-		next = e.Type.Action()
+		next = e.NextStep()
 	}
 	zone, out := e.FirstSeen.Location(), newTable(p.Stdout)
 	out.fields([][2]string{

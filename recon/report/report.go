@@ -48,7 +48,7 @@ type Report struct {
 	// Actions are what people have done that bears on the range, or that no report has listed.
 	Actions []recon.ManualAction `json:"manual_actions"`
 	// Lines counts the lines of each section. It has SectionMatched only when that was asked for,
-	// SectionChanges only when it revises a version, and SectionRemoved only when that has lines.
+	// SectionChanges only when it revises a version, and SectionRemoved and SectionCorrected only when they have lines.
 	Lines map[Section]int `json:"lines"`
 }
 
@@ -203,6 +203,8 @@ const (
 	SectionMatched Section = "matched"
 	// SectionExplained lists the explained items that are dated in the range, or were open in it.
 	SectionExplained Section = "explained"
+	// SectionCorrected lists the items that a correction of the range has put right.
+	SectionCorrected Section = "corrected"
 	// SectionPriorPeriod lists the items whose late facts change a day before the range.
 	SectionPriorPeriod Section = "prior_period_changes"
 	// SectionChanges lists the exceptions in which a rerun differs from the last version of its range.

@@ -68,6 +68,10 @@ func (t *Tally) Add(v *recon.Verdict) {
 	if bridge != (recon.Bridge{}) {
 		list(SectionBridge)
 	}
+	if v.Corrected() && t.report.Has(v.Postings[len(v.Postings)-1].Date) {
+		list(SectionCorrected)
+	}
+
 	day := t.day(v.Date)
 	if day != nil && v.Status.Outcome.Unpaid() {
 		day.rail(v.Rail()).Rejected.Add(v.Amount())

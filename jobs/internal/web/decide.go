@@ -49,6 +49,7 @@ var outcomes = map[recon.DecisionKind]string{
 	recon.Explain:    "Proposed the explanation for %s. It takes effect when a second person approves it.",
 	recon.ProposeTie: "Proposed a tie for %s. It takes effect when a second person approves it on the posting.",
 	recon.Confirm:    "Confirmed the outcome of %s. It is settled when a second person approves it.",
+	recon.Check:      "Recorded your check of %s. Its correction can now be exported.",
 	recon.Approve:    "Approved the proposal for %s.",
 	recon.Decline:    "Turned down the proposal for %s.",
 	recon.Reopen:     "Reopened %s.",
