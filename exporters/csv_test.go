@@ -48,7 +48,7 @@ func TestCSVListsExceptionsWithTheirThreeSides(t *testing.T) {
 	wantValues(t, rows[0], map[string]string{
 		"business_id": "PAY-4", "type": "amount_mismatch", "date": "2026-05-22", "age": "2", "account": "****3456",
 		"request_amount": "1000.00", "network_net": "-1000.00", "ledger_debits": "100.00", "difference": "-900.00",
-		"ledger_tied_by": "receipt id", "action": recon.AmountMismatch.Action(),
+		"ledger_tied_by": "receipt id", "action": "Debit ****3456 $900.00, quoting 006932100000009.",
 	})
 	wantValues(t, rows[1], map[string]string{"business_id": "PAY-5", "carried_forward": "true", "ledger_debits": ""})
 }

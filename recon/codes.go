@@ -55,3 +55,9 @@ func (r Rules) StatedFee(it *Item) (Cents, Date) {
 	}
 	return 0, 0
 }
+
+// needsPayment reports a posting that would be an exception if it stood alone.
+func (m MatchRules) needsPayment(p *Posting) bool {
+	it := &Item{Kind: PostingItem, Postings: []TiedPosting{{Posting: p}}}
+	return !it.untiedWith(m.FundingCodes) && !m.leavesOut(it) && !m.isFee(it)
+}

@@ -17,6 +17,9 @@ type Link struct {
 	Mention bool
 }
 
+// LinksRevision must change whenever a stored fact comes to have more links.
+const LinksRevision = "2"
+
 // LinkKind keeps equal texts of different meaning apart.
 type LinkKind byte
 

@@ -70,7 +70,7 @@ func (g *grouping) cancelOut(untied []*Posting, isCommon func(Link) bool) []*Pos
 	cancelled := map[*Posting]bool{}
 	for _, kin := range kinAmong(untied, isCommon) {
 		for _, set := range cancelling(kin) {
-			if !slices.ContainsFunc(set, func(p *Posting) bool { return g.rules.Match.reconciles(p.Code) }) {
+			if !slices.ContainsFunc(set, g.rules.Match.needsPayment) {
 				continue
 			}
 			it := g.item(set[0].Key(), PostingItem, set[0].ID)

@@ -97,11 +97,7 @@ func descend(value any, step string) (child any, found bool) {
 }
 
 func checkJSONHas(ts *testscript.TestScript, args []string) {
-	want := readJSON(ts, args[1])
-	if object, ok := want.(map[string]any); ok && len(args) > 2 {
-		delete(object, args[2])
-	}
-	if difference := lacks(readJSON(ts, args[0]), want); difference != "" {
+	if difference := lacks(readJSON(ts, args[0]), readJSON(ts, args[1]), args[2:]); difference != "" {
 		ts.Fatalf("%s", difference)
 	}
 }
@@ -112,12 +108,12 @@ func withoutNewSettings(got, earlier any) any {
 	known, _ := earlier.([]any)
 	return slices.DeleteFunc(list, func(setting any) bool {
 		name, _ := descend(setting, "name")
-		return !slices.ContainsFunc(known, func(old any) bool { return lacks(old, map[string]any{"name": name}) == "" })
+		return !slices.ContainsFunc(known, func(old any) bool { return lacks(old, map[string]any{"name": name}, nil) == "" })
 	})
 }
 
 // lacks describes the first part of want that got does not have, or else is empty.
-func lacks(got, want any) string {
+func lacks(got, want any, ignored []string) string {
 	switch want := want.(type) {
 	case map[string]any:
 		object, _ := got.(map[string]any)
@@ -125,7 +121,7 @@ func lacks(got, want any) string {
 			if key == "settings" {
 				object[key] = withoutNewSettings(object[key], value)
 			}
-			if difference := lacks(object[key], value); difference != "" {
+			if difference := lacks(object[key], value, ignored); difference != "" && !slices.Contains(ignored, key) {
 				return key + ": " + difference
 			}
 		}
@@ -136,7 +132,7 @@ func lacks(got, want any) string {
 		}
 		list = slices.Clone(list)
 		for _, entry := range want {
-			i := slices.IndexFunc(list, func(candidate any) bool { return lacks(candidate, entry) == "" })
+			i := slices.IndexFunc(list, func(candidate any) bool { return lacks(candidate, entry, ignored) == "" })
 			if i < 0 {
 				return fmt.Sprintf("no entry has %v", entry)
 			}

@@ -34,7 +34,7 @@ import (
 //	sql STATEMENT               prints each row as a|b|c; the schema payrecon is on the path
 //	json FILE PATH VALUE        checks one value, as in: json stdout exceptions.0.type not_sent
 //	                            (len is a list's length; with ! the value must differ)
-//	jsonhas FILE WANT [KEY]     FILE has every key of the file WANT but KEY, and its lists in any order
+//	jsonhas FILE WANT [KEY...]  FILE has every key of the file WANT but those, and its lists in any order
 //	bank start [ID=BREAK...]    starts the simulator, and sets payrecon.toml and the secrets for it
 //	bank set TABLE.KEY VALUE    changes one setting there, as in: bank set paycenter.send false
 //	bank faults [FAULT=RATE...] replaces its faults

@@ -40,7 +40,7 @@ func (l *exceptionLog) row(d *dossier.Set, v *recon.Verdict) pg.Columns {
 	line := l.judge.Line(v)
 	body, _ := json.Marshal(&line) // a line holds nothing that can fail to encode
 	status, proposer, ended := OpenException, recon.Actor(""), time.Time{}
-	if v.State == recon.Explained {
+	if v.Closed() {
 		status, ended = ExplainedException, line.Proposal.ApprovedAt
 	} else if line.Proposal != nil {
 		proposer = line.Proposal.By

@@ -116,6 +116,7 @@ func reread(ctx context.Context, w *dossier.Writer) error {
 		return err
 	}
 	return pg.InTurn(
+		func() error { return w.Relink(ctx, all) },
 		func() error { return w.Exec(ctx, "forget_held_events", w.Scope) },
 		func() error { return w.Exec(ctx, "forget_inbound", w.Scope) },
 		func() error { return refold(ctx, w, all) },

@@ -32,17 +32,6 @@ func loadCommon(ctx context.Context, t *pg.Tx, d *Set, links func() []LinkHash) 
 	})
 }
 
-// ownedBy lists the links of transfers and events.
-func ownedBy(db *pg.DB, transfers []recon.Transfer, events []recon.Event) (hashes []LinkHash) {
-	for i := range transfers {
-		hashes = append(hashes, HashLinks(db, transfers[i].Links())...)
-	}
-	for i := range events {
-		hashes = append(hashes, HashLinks(db, events[i].Links())...)
-	}
-	return hashes
-}
-
 // severedBy are the hashes through which d's common identifiers would have linked facts.
 func severedBy(db *pg.DB, d *Set) map[LinkHash]bool {
 	hashes := map[LinkHash]bool{}

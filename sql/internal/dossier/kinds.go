@@ -69,7 +69,8 @@ type kind interface {
 	count(*recon.Facts) int
 	open(context.Context, *pg.Tx, *Set, []ID) error
 	place(*filing)
-	relink(*filing, merges)
+	relink(*filing, func(ID) bool)
+	linksAfter(*recon.Facts, int) []recon.Link
 	store(context.Context, *filing) error
 }
 
@@ -129,15 +130,23 @@ func (k *kindOf[Fact]) place(f *filing) {
 	*held = append(*held, fresh...)
 }
 
-// relink has the stored facts of dossiers that merge take their links along.
-func (k *kindOf[Fact]) relink(f *filing, m merges) {
+// relink indexes the stored facts of some dossiers again.
+func (k *kindOf[Fact]) relink(f *filing, wanted func(ID) bool) {
 	facts := *k.in(&f.into.Facts)
 	for i := 0; i < len(facts) && k.links != nil; i++ {
-		if from := f.into.home[*k.id(&facts[i])]; f.into.opened[from] && m.survivor(from) != from {
+		if from := f.into.home[*k.id(&facts[i])]; f.into.opened[from] && wanted(from) {
 			f.touched = append(f.touched, from)
 			f.index(from, k.links(&facts[i]))
 		}
 	}
+}
+
+// linksAfter lists the links of all but the first so many facts.
+func (k *kindOf[Fact]) linksAfter(facts *recon.Facts, skipped int) (links []recon.Link) {
+	for i := skipped; i < k.count(facts) && k.links != nil; i++ {
+		links = append(links, k.links(&(*k.in(facts))[i])...)
+	}
+	return links
 }
 
 func (k *kindOf[Fact]) store(ctx context.Context, f *filing) error {

@@ -71,7 +71,7 @@ func (d *Set) Open(ctx context.Context, t *pg.Tx, ids []ID) error {
 		return nil
 	}
 	slices.Sort(wanted)
-	known, knownEvents := len(d.Transfers), len(d.Events)
+	known, held := len(d.Transfers), d.Facts
 	for _, k := range kinds {
 		if err := k.open(ctx, t, d, wanted); err != nil {
 			return err
@@ -80,7 +80,15 @@ func (d *Set) Open(ctx context.Context, t *pg.Tx, ids []ID) error {
 	if err := loadObservations(ctx, t, d, known); err != nil {
 		return err
 	}
-	return loadCommon(ctx, t, d, func() []LinkHash { return ownedBy(t.DB, d.Transfers[known:], d.Events[knownEvents:]) })
+	if err := loadInherited(ctx, t, d, d.Decisions[len(held.Decisions):]); err != nil {
+		return err
+	}
+	return loadCommon(ctx, t, d, func() (hashes []LinkHash) {
+		for _, k := range kinds {
+			hashes = append(hashes, HashLinks(t.DB, k.linksAfter(&d.Facts, k.count(&held)))...)
+		}
+		return hashes
+	})
 }
 
 // loadObservations completes the transfers from the given place on.

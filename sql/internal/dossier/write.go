@@ -77,6 +77,8 @@ type Addition struct {
 	Joins [][2]ID
 	// recount has common identifiers that may have lost bearers.
 	recount []recon.Link
+	// relink has the facts that are open follow their links again.
+	relink bool
 }
 
 func (a Addition) onlyPostings() bool {
@@ -181,7 +183,9 @@ func (f *filing) place(ctx context.Context) (err error) {
 	}
 	f.arrived = recon.Arrivals{Facts: make(map[recon.FactID]bool, count), ObservedFrom: map[recon.FactID]int{}}
 	for _, k := range kinds {
-		k.place(f)
+		if k.place(f); f.relink {
+			k.relink(f, func(ID) bool { return true })
+		}
 	}
 	f.placeObservations(firstNew)
 	return nil
@@ -238,7 +242,7 @@ func (f *filing) merge(ctx context.Context, m merges) error {
 	}
 	if len(merged) > 0 {
 		for _, k := range kinds {
-			k.relink(f, m)
+			k.relink(f, func(id ID) bool { return m.survivor(id) != id })
 		}
 		if err := f.Exec(ctx, "merge_dossiers", pg.Numbers(merged), pg.Numbers(survivors)); err != nil {
 			return err

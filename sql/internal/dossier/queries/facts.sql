@@ -65,3 +65,12 @@ FROM decision WHERE dossier = ANY ($1::bigint[]) AND id + 0 <= $2;
 
 -- name: copy_decisions
 COPY decision (scope_id, dossier, id, item, kind, at, actor, note, owner, code, fingerprint, payment) FROM STDIN;
+
+-- name: inherited_explanations
+-- Each with whether it was in force, and its dossier has neither gained nor lost a fact from then to the write $2.
+SELECT d.id, in_force_through IS NOT NULL AND NOT EXISTS (
+    SELECT FROM (SELECT unnest(ARRAY[id, withdrawn_by]) FROM posting WHERE dossier = d.dossier
+                 UNION ALL SELECT id FROM event_link WHERE dossier = d.dossier
+                 UNION ALL SELECT o.id FROM transfer t JOIN observation o ON o.transfer_id = t.id WHERE t.dossier = d.dossier) AS write (id)
+    WHERE write.id > in_force_through AND write.id <= $2)
+FROM inherited_explanation JOIN decision d ON d.id = decision_id WHERE decision_id = ANY ($1::bigint[]);

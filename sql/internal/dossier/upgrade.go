@@ -1,0 +1,43 @@
+package dossier
+
+import (
+	"context"
+	"slices"
+
+	"payrecon/recon"
+	"payrecon/sql/pg"
+)
+
+// linkedUnder is the revision of the links under which the stored facts are indexed.
+const linkedUnder pg.Setpoint = "links_revision"
+
+// Relink follows the links of all that is stored again, if the rules have gained any since it was.
+func (w *Writer) Relink(ctx context.Context, all []ID) error {
+	if revision, err := w.Setpoint(ctx, linkedUnder); err != nil || revision == recon.LinksRevision {
+		return err
+	}
+	for chunk := range slices.Chunk(all, pg.ChunkSize) {
+		d, err := Load(ctx, w.Tx, chunk)
+		if err == nil {
+			_, err = w.File(ctx, d, Addition{relink: true})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return w.SetSetpoint(ctx, linkedUnder, recon.LinksRevision)
+}
+
+// loadInherited tells d which of some decisions are an earlier release's explanations.
+func loadInherited(ctx context.Context, t *pg.Tx, d *Set, decisions []recon.Decision) error {
+	if len(decisions) == 0 {
+		return nil
+	}
+	if d.Inherited == nil {
+		d.Inherited = map[recon.FactID]bool{}
+	}
+	var id recon.FactID
+	var untouched bool
+	ids := pg.Numbers(pg.ArrayOf(decisions, func(d *recon.Decision) recon.FactID { return d.ID }))
+	return t.Each(ctx, "inherited_explanations", pg.Columns{ids, d.asOf}, pg.Columns{&id, &untouched}, func() { d.Inherited[id] = untouched })
+}
