@@ -68,19 +68,19 @@ func (m *month) work(day recon.Date) {
 	m.sim.Receive()
 	switch n := day - june.From; {
 	case n%6 == 3:
-		m.decideAll(reports.OpenException, "preparer", recon.Explain)
-		m.decideAll(reports.OpenException, "approver", recon.Approve)
+		m.decideAll(recon.StatusOpen, "preparer", recon.Explain)
+		m.decideAll(recon.StatusOpen, "approver", recon.Approve)
 	case n == 13:
 		must(m.Ingest().ImportLedger(m.t.Context(), m.input("late.csv", ledgerHeader, fmt.Sprintf("%s,1111,-7.77,LATE", tuesday+1)), ingest.LedgerOptions{}))
 	case n == 22:
-		m.decideAll(reports.ExplainedException, "preparer", recon.Reopen)
+		m.decideAll(recon.StatusExplained, "preparer", recon.Reopen)
 	}
 	m.clock.advance(8 * time.Hour)
 	m.queue(1)
 	m.run(job.Dispatch)
 }
 
-func (m *month) decideAll(status reports.ExceptionStatus, by recon.Actor, kind recon.DecisionKind) {
+func (m *month) decideAll(status recon.ExceptionStatus, by recon.Actor, kind recon.DecisionKind) {
 	ruling := reports.Ruling{By: recon.Person{Name: by, Role: recon.Approver}, Kind: kind, Code: "write_off", Note: "checked"}
 	must(m.Reports.Exceptions(m.t.Context(), reports.ExceptionFilter{Status: status}, m.Clock(), func(e reports.Exception) {
 		ruling.Targets = append(ruling.Targets, reports.Target{ID: e.ID, Basis: e.Basis})

@@ -67,7 +67,7 @@ func TestANewFactReopensAnExplanationOrClearsIt(t *testing.T) {
 	b.post(short, debit(2))
 	b.hear(accepted(3, "EventTimeDt=2026-06-02T16:00:09"))
 	equal(t, "verdicts", b.verdicts(lastDay), "PAY-1:amount_mismatch")
-	for id, want := range map[string]reports.ExceptionStatus{"PAY-1": reports.OpenException, "PAY-2": reports.ClearedException, "PAY-3": reports.ExplainedException} {
+	for id, want := range map[string]recon.ExceptionStatus{"PAY-1": recon.StatusOpen, "PAY-2": recon.StatusCleared, "PAY-3": recon.StatusExplained} {
 		equal(t, id, b.inspect(id).Record.Status, want)
 	}
 }
@@ -215,7 +215,7 @@ func TestAnExceptionIsFoundAfterItsDossierHasMerged(t *testing.T) {
 	for _, gone := range [][]reports.Target{posting, unclaimed} {
 		equal(t, "its line", b.inspect(string(gone[0].ID)).Line, nil)
 		mentions(t, b.refusals(ruling(preparer, recon.Explain, gone)), "not open any more")
-		equal(t, "its record", b.inspect(string(gone[0].ID)).Record.Status, reports.ClearedException)
+		equal(t, "its record", b.inspect(string(gone[0].ID)).Record.Status, recon.StatusCleared)
 	}
 	b.explain(string(held[0].ID))
 	equal(t, "verdicts", b.verdicts(week), "PAY-1:matched PAY-2:missing_posting")

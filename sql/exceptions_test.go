@@ -2,10 +2,12 @@ package sql_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"payrecon/recon"
 	"payrecon/sql/reports"
+	"payrecon/sql/store"
 )
 
 func (b *bank) ledgerImport(n int) recon.FactID { return must(b.LedgerImports(b.t.Context()))[n].ID }
@@ -25,13 +27,13 @@ func TestAnExceptionKeepsItsHistoryWhenItClearsAndComesBack(t *testing.T) {
 	equal(t, "now, before any report", b.inspect("PAY-1").Line.State, recon.Matched)
 	b.report(lastDay)
 	cleared := b.inspect("PAY-1").Record
-	equal(t, "cleared", []any{cleared.Status, cleared.EndedAt, cleared.AtRisk}, []any{reports.ClearedException, weekLater, recon.Cents(0)})
+	equal(t, "cleared", []any{cleared.Status, cleared.EndedAt, cleared.AtRisk}, []any{recon.StatusCleared, weekLater, recon.Cents(0)})
 
 	must(b.Retract(t.Context(), b.ledgerImport(1), "operator", "the wrong file", weekLater))
 	b.issue(must(b.Reports.DraftReport(t.Context(), reports.Request{Days: lastDay}, weekLater.AddDate(0, 0, 1))))
 	again := b.inspect("PAY-1").Record
 	equal(t, "again", []any{again.Status, again.ID, again.FirstSeen, again.EndedAt.IsZero(), again.Owner},
-		[]any{reports.OpenException, cleared.ID, weekLater, true, "Wire desk"})
+		[]any{recon.StatusOpen, cleared.ID, weekLater, true, "Wire desk"})
 	equal(t, "history", b.history("PAY-1"), "opened assign note cleared reopened")
 }
 
@@ -56,7 +58,7 @@ func TestExceptionsAreFilteredSortedAndPaged(t *testing.T) {
 		{reports.ExceptionFilter{Offset: 1, Limit: 1}, []recon.ExceptionType{stray}},
 		{reports.ExceptionFilter{Days: recon.Range{From: tuesday + 1, To: tuesday + 1}}, []recon.ExceptionType{stray}},
 		{reports.ExceptionFilter{Type: mismatch, Offset: -1, Limit: math.MaxInt}, []recon.ExceptionType{mismatch}},
-		{reports.ExceptionFilter{Status: reports.ClearedException}, nil},
+		{reports.ExceptionFilter{Status: recon.StatusCleared}, nil},
 		{reports.ExceptionFilter{Owner: "\x00", Type: "\xff", ID: "\x00", Status: "\x00", Order: "\x00"}, nil},
 	} {
 		var got []recon.ExceptionType
@@ -70,4 +72,15 @@ func TestExceptionsAreFilteredSortedAndPaged(t *testing.T) {
 	other := b.with(func(r *recon.Rules) { r.Institution.Environment = "other" })
 	equal(t, "another institution's", other.exceptions(reports.ExceptionFilter{}), nil)
 	mentions(t, other.refusals(ruling(preparer, recon.AddNote, b.open())), "no such exception")
+}
+
+func TestAFileThatWasLoadedTwiceIsRetractedOnce(t *testing.T) {
+	t.Parallel()
+	b := newBank(t)
+	for range 2 {
+		im := must(b.BeginImport(t.Context(), store.Source{Kind: store.LedgerFile, Name: "day.csv", SHA256: "same", Content: strings.NewReader("same")}, noon))
+		must(im.Postings(t.Context(), []recon.Posting{debit(1)}))
+		check(t, im.CommitLedger(t.Context(), weekDays()))
+	}
+	equal(t, "withdrawn", must(b.Retract(t.Context(), b.ledgerImport(0), "operator", "the wrong file", weekLater)), 1)
 }

@@ -40,7 +40,7 @@ func (b *bank) open(types ...recon.ExceptionType) (targets []reports.Target) {
 		types = []recon.ExceptionType{""}
 	}
 	for _, kind := range types {
-		for _, e := range b.exceptions(reports.ExceptionFilter{Status: reports.OpenException, Type: kind}) {
+		for _, e := range b.exceptions(reports.ExceptionFilter{Status: recon.StatusOpen, Type: kind}) {
 			targets = append(targets, reports.Target{ID: e.ID, Basis: e.Basis})
 		}
 	}

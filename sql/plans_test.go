@@ -20,7 +20,7 @@ func TestAFloodOfExceptionsIsLinearWhereTheStatisticsKnowOfNone(t *testing.T) {
 	b.post(postings...)
 	b.exec("ANALYZE")
 
-	pages := b.measure("pg_stat_get_xact_blocks_fetched('exception'::regclass)", func(ctx context.Context) {
+	pages := b.measure("pages_read", "exception", func(ctx context.Context) {
 		draft := must(b.Reports.DraftReport(ctx, reports.Request{Days: week}, weekLater))
 		defer draft.Close()
 		equal(t, "open exceptions", draft.Summary.OpenExceptions, flood)
@@ -30,11 +30,16 @@ func TestAFloodOfExceptionsIsLinearWhereTheStatisticsKnowOfNone(t *testing.T) {
 	}
 }
 
+func init() {
+	pg.AddQuery("pages_read", "SELECT pg_stat_get_xact_blocks_fetched($1::regclass)")
+	pg.AddQuery("rows_scanned", "SELECT pg_stat_get_xact_tuples_returned($1::regclass)")
+}
+
 // measure reads one of a transaction's own statistics after work, which it rehearses so that it is one transaction.
-func (b *bank) measure(statistic string, work func(context.Context)) (count int) {
+func (b *bank) measure(statistic pg.QueryName, table string, work func(context.Context)) (count int) {
 	check(b.t, b.DB.Rehearse(b.t.Context(), func(ctx context.Context) error {
 		work(ctx)
-		return b.DB.Transact(ctx, func(t *pg.Tx) error { return t.Raw.GetContext(ctx, &count, "SELECT "+statistic) })
+		return b.DB.Get(ctx, &count, statistic, table)
 	}))
 	return count
 }
@@ -50,7 +55,7 @@ func TestNewSettingsAreAppliedInLinearTimeWithoutStatistics(t *testing.T) {
 	b.hear(events...)
 
 	b.DB.Rules.Reading.KeyByContent = true
-	rows := b.measure("pg_stat_get_xact_tuples_returned('event_link'::regclass)", func(ctx context.Context) { check(t, b.CatchUp(ctx)) })
+	rows := b.measure("rows_scanned", "event_link", func(ctx context.Context) { check(t, b.CatchUp(ctx)) })
 	if rows < heard || rows > heard*scansEach {
 		t.Errorf("%d events took %d rows of scans", heard, rows)
 	}

@@ -50,7 +50,7 @@ func TestAnExceptionThatASettingRemovesIsListedUnderItAndIsNotCleared(t *testing
 	equal(t, "a rerun of that", removedBy(report(days)), want)
 
 	history := b.inspect("PAY-2")
-	equal(t, "statuses", []reports.ExceptionStatus{b.inspect("PAY-1").Record.Status, history.Record.Status}, []reports.ExceptionStatus{reports.ClearedException, reports.RemovedException})
+	equal(t, "statuses", []recon.ExceptionStatus{b.inspect("PAY-1").Record.Status, history.Record.Status}, []recon.ExceptionStatus{recon.StatusCleared, recon.StatusRemoved})
 	equal(t, "history", history.History[1], recon.Moment{At: weekLater, Kind: "removed", Text: "by a change of match.start_date"})
 
 	b, report = b.under("false", "", "1")

@@ -13,10 +13,10 @@ import (
 	"payrecon/sql/reports"
 )
 
-const anyStatus reports.ExceptionStatus = "all"
+const anyStatus recon.ExceptionStatus = "all"
 
 func (p *program) exceptionsList() *cobra.Command {
-	filter := reports.ExceptionFilter{Status: reports.OpenException, Order: reports.WorstFirst}
+	filter := reports.ExceptionFilter{Status: recon.StatusOpen, Order: reports.WorstFirst}
 	var flags rangeFlags
 	var limit limit
 	var asJSON bool
@@ -42,7 +42,7 @@ func (p *program) exceptionsList() *cobra.Command {
 			})
 		},
 	}
-	addChoice(cmd, &filter.Status, "status", "only those that are: ", reports.OpenException, reports.ExplainedException, reports.ClearedException, reports.RemovedException, anyStatus)
+	addChoice(cmd, &filter.Status, "status", "only those that are: ", recon.StatusOpen, recon.StatusExplained, recon.StatusCleared, recon.StatusRemoved, anyStatus)
 	addChoice(cmd, &filter.Type, "type", "only those of one type: ", recon.ExceptionTypes()...)
 	addChoice(cmd, &filter.Order, "sort", "which come first: ", reports.WorstFirst, reports.OldestFirst, reports.NewestFirst, reports.LargestFirst, reports.ByType)
 	cmd.Flags().StringVar(&filter.Owner, "owner", "", "only those assigned to this `name`")
@@ -89,7 +89,7 @@ func (p *program) printException(in reports.Inspection) error {
 		candidates = append(candidates, c.Label)
 	}
 	next := ""
-	if e.Status == reports.OpenException {
+	if e.Status == recon.StatusOpen {
 		next = e.Type.Action()
 	}
 	zone, out := e.FirstSeen.Location(), newTable(p.Stdout)

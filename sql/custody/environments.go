@@ -77,7 +77,7 @@ func repeatsOfRetired(ctx context.Context, t *pg.Tx, overlaps []overlap) (string
 		if !o.retired {
 			continue
 		}
-		switch ids, err := pg.List[string](ctx, t, "queued_and_sent_by", t.Scope, o.id); {
+		switch ids, err := pg.List[string](ctx, t.DB, "queued_and_sent_by", t.Scope, o.id); {
 		case err != nil:
 			return "", err
 		case len(ids) > 0:

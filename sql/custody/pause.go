@@ -12,6 +12,9 @@ import (
 	"payrecon/sql/pg"
 )
 
+// dispatchPause is who paused dispatch and why, while it is paused.
+const dispatchPause pg.Setpoint = "dispatch_pause"
+
 // gate is all that decides whether an attempt may begin.
 type gate struct {
 	recon.Custody
@@ -26,7 +29,7 @@ func readGate(ctx context.Context, t *pg.Tx, mark *markFile) (g gate, err error)
 		&g.Bound.Origin, &g.Bound.Place, (*pg.OptionalTime)(&g.Bound.Started), &g.Found.Origin, &g.Found.Place, &g.Found.Started,
 		&g.doubted, &g.markID, &g.paused,
 	}
-	err = t.Each(ctx, "custody", pg.Columns{t.Scope, pg.Digest(mark.hash), pg.DispatchPause}, into, func() {})
+	err = t.Each(ctx, "custody", pg.Columns{t.Scope, pg.Digest(mark.hash), dispatchPause}, into, func() {})
 	switch {
 	case g.markID != 0:
 		g.Mark = recon.MarkHeld
@@ -139,7 +142,7 @@ func pauseInDoubt(ctx context.Context, t *pg.Tx, g gate, mark *markFile, now tim
 // LeaveMark follows whatever stops a payment, such as a cancellation, so that a restore cannot undo it
 // unseen. That work stands without it.
 func (s *Store) LeaveMark(ctx context.Context, log *slog.Logger) {
-	if ctx = context.WithoutCancel(ctx); s.markPath == "" || pg.RehearsalOf(ctx) != nil {
+	if ctx = context.WithoutCancel(ctx); s.markPath == "" || pg.Rehearsing(ctx) {
 		return
 	}
 	err := s.withGate(ctx, s.takeMark, func(t *pg.Tx, g gate, mark *markFile) error {
@@ -174,7 +177,7 @@ func (s *Store) Pause(ctx context.Context, by recon.Actor, reason string, now ti
 	return s.db.Transact(ctx, func(t *pg.Tx) error {
 		return pg.InTurn(
 			func() error { return t.Hold(ctx, t.ScopedLockKey("gate")) },
-			func() error { return t.SetSetpoint(ctx, pg.DispatchPause, why) },
+			func() error { return t.SetSetpoint(ctx, dispatchPause, why) },
 			func() error {
 				return t.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "pause", Subject: "dispatch", Reason: reason})
 			},
@@ -199,7 +202,7 @@ func (s *Store) Resume(ctx context.Context, by recon.Actor, reason string, now t
 				return err
 			}
 		}
-		return pg.InTurn(func() error { return t.SetSetpoint(ctx, pg.DispatchPause, "") }, func() error { return t.Audit(ctx, action) })
+		return pg.InTurn(func() error { return t.SetSetpoint(ctx, dispatchPause, "") }, func() error { return t.Audit(ctx, action) })
 	})
 	return accepted, err
 }

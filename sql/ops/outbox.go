@@ -73,7 +73,7 @@ func (s *Store) OpenChannel(ctx context.Context, channel pg.Channel, now time.Ti
 // ChannelsInUse lists the channels that notify has used, and that nobody has closed since.
 func (s *Store) ChannelsInUse(ctx context.Context) ([]pg.Channel, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]pg.Channel, error) {
-		return pg.List[pg.Channel](ctx, t, "channels_in_use", s.db.Scope)
+		return pg.List[pg.Channel](ctx, t.DB, "channels_in_use", s.db.Scope)
 	})
 }
 
@@ -139,7 +139,7 @@ func (s *Store) Messages(ctx context.Context, states []MessageState, visit func(
 // It revives none if an id is not a dead message's.
 func (s *Store) ReviveMessages(ctx context.Context, ids []recon.Digest, by recon.Actor, reason string, now time.Time) (count int, err error) {
 	err = s.db.Transact(ctx, func(t *pg.Tx) error {
-		revived, err := pg.List[pg.Digest](ctx, t, "revive_messages", s.db.Scope, pg.Texts(pg.ArrayOf(ids, (*recon.Digest).String)))
+		revived, err := pg.List[pg.Digest](ctx, t.DB, "revive_messages", s.db.Scope, pg.Texts(pg.ArrayOf(ids, (*recon.Digest).String)))
 		if err != nil {
 			return err
 		}

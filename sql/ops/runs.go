@@ -118,7 +118,7 @@ func runsWithoutLock(ctx context.Context, t *pg.Tx) ([]int64, error) {
 	if err != nil || len(ids) == 0 {
 		return nil, err
 	}
-	return pg.List[int64](ctx, t, "runs_without_lock", pg.Numbers(ids), pg.Numbers(keys))
+	return pg.List[int64](ctx, t.DB, "runs_without_lock", pg.Numbers(ids), pg.Numbers(keys))
 }
 
 func (l runLog) runs(ctx context.Context, name pg.QueryName, args ...any) ([]Run, error) {

@@ -18,19 +18,18 @@ func (db *DB) Log(ctx context.Context, action recon.ManualAction) error {
 	return db.Transact(ctx, func(t *Tx) error { return t.Audit(ctx, action) })
 }
 
+// AuditColumns are for reading and for writing alike.
 func AuditColumns(a *recon.ManualAction) Columns {
 	return Columns{&a.At, (*string)(&a.Actor), &a.Action, &a.Subject, &a.Reason}
 }
 
 // Audit calls visit with each entry of the audit log in the given days, or in all if they are zero.
 func (db *DB) Audit(ctx context.Context, days recon.Range, visit func(recon.ManualAction)) error {
-	return db.Transact(ctx, func(t *Tx) error {
-		var a recon.ManualAction
-		from, until := db.Bounds(days)
-		return t.Each(ctx, "audit_log", Columns{db.Scope, from, until}, AuditColumns(&a), func() {
-			a.At = a.At.In(db.Rules.Zone)
-			visit(a)
-		})
+	var a recon.ManualAction
+	from, until := db.Bounds(days)
+	return db.Each(ctx, "audit_log", Columns{db.Scope, from, until}, AuditColumns(&a), func() {
+		a.At = a.At.In(db.Rules.Zone)
+		visit(a)
 	})
 }
 
@@ -44,10 +43,6 @@ func (db *DB) Bounds(days recon.Range) (from, until OptionalTime) {
 
 // LogAccess adds a download or the like to the audit log. It changed nothing, so no report lists it
 // among the manual actions.
-func (db *DB) LogAccess(ctx context.Context, action recon.ManualAction) error {
-	return db.Transact(ctx, func(t *Tx) error { return t.LogAccess(ctx, action) })
-}
-
-func (t *Tx) LogAccess(ctx context.Context, a recon.ManualAction) error {
-	return t.Exec(ctx, "add_access", t.Scope, a.At, a.Actor, a.Action, Storable(a.Subject), Storable(a.Reason))
+func (db *DB) LogAccess(ctx context.Context, a recon.ManualAction) error {
+	return db.Exec(ctx, "add_access", db.Scope, a.At, a.Actor, a.Action, Storable(a.Subject), Storable(a.Reason))
 }

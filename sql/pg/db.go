@@ -18,7 +18,8 @@ const ChunkSize = 10_000
 
 const maxConnections = 16
 
-// DB is one institution's view of a database.
+// DB is one institution's view of a database. Each statement runs in a transaction, because the driver
+// may repeat one that does not: in that of its [Tx], or else in one of its own.
 type DB struct {
 	pool  *sqlx.DB
 	Rules recon.Rules
@@ -27,6 +28,9 @@ type DB struct {
 	knownSchema int64
 	// Operator is named before the database is used.
 	Operator Operator
+	// tx is set in the copy that a transaction has, and byIndex in that of [DB.ByIndex].
+	tx      *sqlx.Tx
+	byIndex bool
 }
 
 // Open connects, brings the schema up to date, and registers the institution if it is new.
@@ -36,7 +40,7 @@ func Open(ctx context.Context, url string, rules recon.Rules) (*DB, error) {
 		return nil, err
 	}
 	db.Rules = rules
-	if err := db.Transact(ctx, func(t *Tx) error { return t.register(ctx) }); err != nil {
+	if err := db.Transact(ctx, func(t *Tx) error { return t.register(ctx, &db.Scope) }); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil

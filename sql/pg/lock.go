@@ -17,14 +17,17 @@ const lockCheckInterval = 2 * time.Second
 // ErrLockLost ends the work of a process whose lock may now be another's.
 var ErrLockLost = errors.New("the database connection that held this stage's lock was lost")
 
+// LockKey names a lock that all institutions share.
 func LockKey(name string) int64 {
 	hash := fnv.New64a()
 	hash.Write([]byte("payrecon/" + name))
 	return int64(hash.Sum64())
 }
 
+// ScopedLockKey names a lock of this institution.
 func (db *DB) ScopedLockKey(name string) int64 { return LockKey(fmt.Sprint(db.Scope, "/", name)) }
 
+// StageLockKey names the lock that [DB.Lock] takes.
 func (db *DB) StageLockKey(name string) int64 { return db.ScopedLockKey("stage/" + name) }
 
 // Lock takes this institution's lock of the given name, for every host. If another process has
@@ -41,7 +44,7 @@ func (db *DB) LockShared(ctx context.Context, name string, waiting func()) (cont
 func (db *DB) lockSession(ctx context.Context, key int64, waiting func()) (context.Context, func(), error) {
 	conn, err := db.pool.Connx(ctx)
 	if err != nil {
-		return nil, nil, QueryName("lock").Failed(err)
+		return nil, nil, QueryName("lock").failed(err)
 	}
 	// Ending the session frees the lock whatever state it is in.
 	end := func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
@@ -67,7 +70,7 @@ func (db *DB) lockSession(ctx context.Context, key int64, waiting func()) (conte
 		err = awaitLock(ctx, conn, key, end)
 	}
 	if err != nil {
-		return nil, nil, QueryName("lock").Failed(err)
+		return nil, nil, QueryName("lock").failed(err)
 	}
 
 	held, cancel := context.WithCancelCause(ctx)
@@ -131,8 +134,10 @@ var ErrBusy = errors.New("another process is writing to the database")
 // writerPatience is how long a writer that may give [ErrBusy] waits for a lock.
 const writerPatience = "1s"
 
+// Hold takes a lock until the transaction ends.
 func (t *Tx) Hold(ctx context.Context, key int64) error { return t.Exec(ctx, "lock_transaction", key) }
 
+// HoldBriefly is [Tx.Hold] that fails rather than wait long, there and for the rest of the transaction.
 func (t *Tx) HoldBriefly(ctx context.Context, key int64) error {
 	return t.Exec(ctx, "lock_briefly", key, writerPatience)
 }

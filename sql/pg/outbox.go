@@ -17,6 +17,7 @@ type News struct {
 	told      []string
 }
 
+// Consider adds what is new of a transfer, given what has been told of it.
 func (n *News) Consider(who recon.Institution, it *recon.Item, told notice.Told) {
 	if notices, told := notice.OfTransfer(who, it, told); len(notices) > 0 {
 		n.Notices = append(n.Notices, notices...)

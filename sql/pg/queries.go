@@ -1,11 +1,15 @@
 package pg
 
 import (
+	"context"
 	"embed"
 	"fmt"
 	"io/fs"
+	"iter"
 	"regexp"
 	"strings"
+
+	"github.com/jmoiron/sqlx"
 )
 
 //go:embed queries
@@ -52,9 +56,113 @@ func (n QueryName) SQL() string {
 	return statement
 }
 
-func (n QueryName) Failed(err error) error {
+// failed says which statement an error came from. It is nil for nil.
+func (n QueryName) failed(err error) error {
 	if err == nil {
 		return nil
 	}
 	return fmt.Errorf("database: %s: %w", strings.ReplaceAll(string(n), "_", " "), err)
+}
+
+// Columns are a statement's arguments, or the places that one row is scanned into.
+type Columns []any
+
+func (db *DB) run(ctx context.Context, name QueryName, work func(tx *sqlx.Tx, statement string) error) error {
+	if db.tx == nil {
+		return db.Transact(ctx, func(t *Tx) error { return t.run(ctx, name, work) })
+	}
+	return name.failed(work(db.tx, name.SQL()))
+}
+
+// Exec runs a statement that returns nothing.
+func (db *DB) Exec(ctx context.Context, name QueryName, args ...any) error {
+	return db.run(ctx, name, func(tx *sqlx.Tx, statement string) error {
+		_, err := tx.ExecContext(ctx, statement, args...)
+		return err
+	})
+}
+
+// ExecText runs, in place of a query's own text, the statements that were made from it.
+func (db *DB) ExecText(ctx context.Context, name QueryName, text string) error {
+	return db.run(ctx, name, func(tx *sqlx.Tx, _ string) error {
+		_, err := tx.ExecContext(ctx, text)
+		return err
+	})
+}
+
+// Get reads the one value that a statement returns.
+func (db *DB) Get(ctx context.Context, into any, name QueryName, args ...any) error {
+	return db.run(ctx, name, func(tx *sqlx.Tx, statement string) error { return tx.GetContext(ctx, into, statement, args...) })
+}
+
+// Row reads a statement's one row. If it has none, into stays as it is.
+func (db *DB) Row(ctx context.Context, name QueryName, args, into Columns) error {
+	return db.Each(ctx, name, args, into, func() {})
+}
+
+// Each reads each row in turn into the same places, and calls visit after each.
+func (db *DB) Each(ctx context.Context, name QueryName, args, into Columns, visit func()) error {
+	if db.tx == nil {
+		return db.Transact(ctx, func(t *Tx) error { return t.Each(ctx, name, args, into, visit) })
+	}
+	for err := range (&Tx{DB: db}).Scan(ctx, name, args, into) {
+		if err != nil {
+			return err
+		}
+		visit()
+	}
+	return nil
+}
+
+// List reads all rows as values, or as structs by their db tags.
+func List[T any](ctx context.Context, db *DB, name QueryName, args ...any) (rows []T, err error) {
+	err = db.run(ctx, name, func(tx *sqlx.Tx, statement string) error { return tx.SelectContext(ctx, &rows, statement, args...) })
+	return rows, err
+}
+
+// Rows reads all rows by their columns. The list is never nil.
+func Rows[T any](ctx context.Context, db *DB, columns func(*T) Columns, name QueryName, args ...any) ([]T, error) {
+	var row T
+	rows := []T{}
+	err := db.Each(ctx, name, args, columns(&row), func() { rows = append(rows, row) })
+	return rows, err
+}
+
+// Scan is [DB.Each] for a caller that may stop. It yields nil after each row, or one error.
+func (t *Tx) Scan(ctx context.Context, name QueryName, args, into Columns) iter.Seq[error] {
+	return func(yield func(error) bool) {
+		rows, err := t.tx.QueryContext(ctx, name.SQL(), args...)
+		if err != nil {
+			yield(name.failed(err))
+			return
+		}
+		defer rows.Close()
+		for rows.Next() {
+			if err := rows.Scan(into...); !yield(name.failed(err)) || err != nil {
+				return
+			}
+		}
+		if err := rows.Err(); err != nil {
+			yield(name.failed(err))
+		}
+	}
+}
+
+// CopyIn writes one row for each of values with a COPY.
+func CopyIn[T any](ctx context.Context, t *Tx, name QueryName, values []T, row func(*T) Columns) error {
+	if len(values) == 0 {
+		return nil
+	}
+	statement, err := t.tx.PrepareContext(ctx, name.SQL())
+	if err != nil {
+		return name.failed(err)
+	}
+	defer statement.Close()
+	for i := range values {
+		if _, err := statement.ExecContext(ctx, row(&values[i])...); err != nil {
+			return name.failed(err)
+		}
+	}
+	_, err = statement.ExecContext(ctx)
+	return name.failed(err)
 }

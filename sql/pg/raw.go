@@ -36,6 +36,7 @@ func Pack(content io.Reader, size int64) (packed []byte, last bool, err error) {
 	return out.Bytes(), last, err
 }
 
+// Unpack undoes [Pack].
 func Unpack(to io.Writer, packed []byte) error {
 	part, err := gzip.NewReader(bytes.NewReader(packed))
 	if err == nil {
@@ -47,6 +48,7 @@ func Unpack(to io.Writer, packed []byte) error {
 	return nil
 }
 
+// KeepRaw stores the bytes of a batch or a report.
 func (t *Tx) KeepRaw(ctx context.Context, owner recon.FactID, content io.Reader) error {
 	for part := 0; ; part++ {
 		packed, last, err := Pack(content, rawPartSize)

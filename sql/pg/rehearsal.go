@@ -11,7 +11,7 @@ type rehearsalKey struct{}
 // transaction is a step of one that is never committed, so a dry run is the real run's own code.
 // A rehearsal inside another is part of it. work must use the store from one goroutine at a time.
 func (db *DB) Rehearse(ctx context.Context, work func(context.Context) error) error {
-	if RehearsalOf(ctx) != nil {
+	if Rehearsing(ctx) {
 		return work(ctx)
 	}
 	t, err := db.Begin(ctx, sql.LevelReadCommitted)
@@ -22,7 +22,10 @@ func (db *DB) Rehearse(ctx context.Context, work func(context.Context) error) er
 	return work(context.WithValue(ctx, rehearsalKey{}, t))
 }
 
-func RehearsalOf(ctx context.Context) *Tx {
+// Rehearsing reports whether ctx is that of a rehearsal.
+func Rehearsing(ctx context.Context) bool { return rehearsalOf(ctx) != nil }
+
+func rehearsalOf(ctx context.Context) *Tx {
 	t, _ := ctx.Value(rehearsalKey{}).(*Tx)
 	return t
 }
@@ -38,7 +41,7 @@ func (t *Tx) beginStep(ctx context.Context) (*Tx, error) {
 	if err := InTurn(func() error { return t.PlanFreely(ctx) }, func() error { return t.Exec(ctx, "begin_step") }); err != nil {
 		return nil, err
 	}
-	return &Tx{DB: t.DB, Raw: t.Raw, ending: &step{rehearsal: t}}, nil
+	return &Tx{DB: t.DB, ending: &step{rehearsal: t}}, nil
 }
 
 func (s *step) Commit() error   { return s.end("keep_step") }

@@ -14,16 +14,16 @@ type ScopeID int64
 var ErrOtherSpelling = errors.New("a name that differs only by case would start a new history, and pay again")
 
 // register finds this institution's scope, or adds it.
-func (t *Tx) register(ctx context.Context) error {
+func (t *Tx) register(ctx context.Context, scope *ScopeID) error {
 	who := t.Rules.Institution
-	find := func() error { return t.Get(ctx, &t.Scope, "find_scope", who.RoutingNumber, who.Environment) }
+	find := func() error { return t.Get(ctx, scope, "find_scope", who.RoutingNumber, who.Environment) }
 	if err := find(); !errors.Is(err, sql.ErrNoRows) {
 		return err
 	}
 	if err := t.Hold(ctx, LockKey("scopes")); err != nil {
 		return err
 	}
-	switch stored, err := List[string](ctx, t, "other_spellings", who.RoutingNumber, who.Environment); {
+	switch stored, err := List[string](ctx, t.DB, "other_spellings", who.RoutingNumber, who.Environment); {
 	case err != nil:
 		return err
 	case len(stored) > 0:

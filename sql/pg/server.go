@@ -12,9 +12,7 @@ type Server struct {
 
 // Server describes the database's server.
 func (db *DB) Server(ctx context.Context) (Server, error) {
-	return View(ctx, db, func(t *Tx) (v Server, err error) {
-		into := Columns{&v.Version, &v.Database, &v.Fsync, &v.FullPageWrites, &v.ReplicasLag}
-		err = t.Each(ctx, "describe_server", nil, into, func() {})
-		return v, err
-	})
+	var v Server
+	err := db.Row(ctx, "describe_server", nil, Columns{&v.Version, &v.Database, &v.Fsync, &v.FullPageWrites, &v.ReplicasLag})
+	return v, err
 }

@@ -15,8 +15,6 @@ const (
 	EventCursor Setpoint = "event_cursor"
 	// DispatchStop is why dispatch stopped, while it has.
 	DispatchStop Setpoint = "dispatch_stop"
-	// DispatchPause is who paused dispatch and why, while it is paused.
-	DispatchPause Setpoint = "dispatch_pause"
 	// PullOwed is set from the moment that a database in doubt is resumed, until a pull has succeeded.
 	PullOwed Setpoint = "pull_owed"
 	// LegacyCheck is what dispatch has found out about looking up the legacy API's payments.
@@ -25,39 +23,25 @@ const (
 	FirstRun Setpoint = "first_run"
 	// NextReportStart is the first day of the next nightly report.
 	NextReportStart Setpoint = "next_report_start"
-
-	ReadingVersion Setpoint = "reading_version"
-	MatchVersion   Setpoint = "match_version"
 )
 
 // Setpoint gives a setpoint's value, which is empty if it was never set.
-func (db *DB) Setpoint(ctx context.Context, name Setpoint) (string, error) {
-	return View(ctx, db, func(t *Tx) (string, error) { return t.Setpoint(ctx, name) })
+func (db *DB) Setpoint(ctx context.Context, name Setpoint) (value string, err error) {
+	err = db.Get(ctx, &value, "get_setpoint", db.Scope, name)
+	return value, err
 }
 
 // SetSetpoint replaces a setpoint's value.
 func (db *DB) SetSetpoint(ctx context.Context, name Setpoint, value string) error {
-	return db.Transact(ctx, func(t *Tx) error { return t.SetSetpoint(ctx, name, value) })
-}
-
-func (t *Tx) Setpoint(ctx context.Context, name Setpoint) (value string, err error) {
-	err = t.Get(ctx, &value, "get_setpoint", t.Scope, name)
-	return value, err
-}
-
-func (t *Tx) SetSetpoint(ctx context.Context, name Setpoint, value string) error {
-	return t.Exec(ctx, "set_setpoint", t.Scope, name, value)
+	return db.Exec(ctx, "set_setpoint", db.Scope, name, value)
 }
 
 // InitSetpoint gives a setpoint its initial value unless it has one, and returns the value that stands.
-func (db *DB) InitSetpoint(ctx context.Context, name Setpoint, initial string) (value string, err error) {
-	err = db.Transact(ctx, func(t *Tx) (err error) {
-		if err = t.Exec(ctx, "init_setpoint", db.Scope, name, initial); err == nil {
-			value, err = t.Setpoint(ctx, name)
-		}
-		return err
-	})
-	return value, err
+func (db *DB) InitSetpoint(ctx context.Context, name Setpoint, initial string) (string, error) {
+	if err := db.Exec(ctx, "init_setpoint", db.Scope, name, initial); err != nil {
+		return "", err
+	}
+	return db.Setpoint(ctx, name)
 }
 
 // DaySetpoint is zero for one that was never set.

@@ -3,6 +3,7 @@ package pg
 import (
 	"database/sql"
 	"database/sql/driver"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 // Date travels as text, so that the session's time zone cannot move it. Zero is NULL.
 type Date recon.Date
 
+// Value implements [driver.Valuer].
 func (d Date) Value() (driver.Value, error) {
 	if d == 0 {
 		return nil, nil
@@ -23,6 +25,7 @@ func (d Date) Value() (driver.Value, error) {
 	return recon.Date(d).String(), nil
 }
 
+// Scan implements [sql.Scanner].
 func (d *Date) Scan(src any) error {
 	var t OptionalTime
 	if err := t.Scan(src); err != nil || src == nil {
@@ -36,10 +39,12 @@ func (d *Date) Scan(src any) error {
 // OptionalTime is NULL when it is zero.
 type OptionalTime time.Time
 
+// Value implements [driver.Valuer].
 func (t OptionalTime) Value() (driver.Value, error) {
 	return sql.NullTime{Time: time.Time(t), Valid: !time.Time(t).IsZero()}.Value()
 }
 
+// Scan implements [sql.Scanner].
 func (t *OptionalTime) Scan(src any) error {
 	at, isTime := src.(time.Time)
 	if !isTime && src != nil {
@@ -52,18 +57,20 @@ func (t *OptionalTime) Scan(src any) error {
 // Digest is kept in a uuid column, which is PostgreSQL's leanest type of 16 bytes.
 type Digest recon.Digest
 
+// Value implements [driver.Valuer].
 func (d Digest) Value() (driver.Value, error) { return recon.Digest(d).String(), nil }
-func (d *Digest) Scan(src any) error          { return (*uuid.UUID)(d).Scan(src) }
 
-// WordList is a short list kept as one text.
-type WordList[T ~string] struct{ list *[]T }
+// Scan implements [sql.Scanner].
+func (d *Digest) Scan(src any) error { return (*uuid.UUID)(d).Scan(src) }
 
-// Words is for reading and for writing alike.
-func Words[T ~string](list *[]T) WordList[T] { return WordList[T]{list} }
+type wordList[T ~string] struct{ list *[]T }
 
-func (w WordList[T]) Value() (driver.Value, error) { return strings.Join(Texts(*w.list), ","), nil }
+// Words keeps a short list as one text. It is for reading and for writing alike.
+func Words[T ~string](list *[]T) sql.Scanner { return wordList[T]{list} }
 
-func (w WordList[T]) Scan(src any) error {
+func (w wordList[T]) Value() (driver.Value, error) { return strings.Join(Texts(*w.list), ","), nil }
+
+func (w wordList[T]) Scan(src any) error {
 	text, isText := src.(string)
 	if !isText {
 		return fmt.Errorf("%T is not text", src)
@@ -77,10 +84,26 @@ func (w WordList[T]) Scan(src any) error {
 	return nil
 }
 
+type jsonValue[T any] struct{ value *T }
+
+// JSON reads a column of JSON afresh into value.
+func JSON[T any](value *T) sql.Scanner { return jsonValue[T]{value} }
+
+func (j jsonValue[T]) Scan(src any) error {
+	*j.value = *new(T)
+	if text, isText := src.(string); isText {
+		return json.Unmarshal([]byte(text), j.value)
+	}
+	raw, _ := src.([]byte)
+	return json.Unmarshal(raw, j.value)
+}
+
+// Texts is a text[].
 func Texts[T ~string](values []T) pq.StringArray {
 	return ArrayOf(values, func(value *T) string { return string(*value) })
 }
 
+// Numbers is a bigint[].
 func Numbers[T ~int64](values []T) pq.Int64Array {
 	return ArrayOf(values, func(value *T) int64 { return int64(*value) })
 }
@@ -99,6 +122,7 @@ func Storable(text string) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
 }
 
+// Dates is a date[].
 func Dates(days []recon.Date) pq.StringArray {
 	return ArrayOf(days, func(day *recon.Date) string { return day.String() })
 }

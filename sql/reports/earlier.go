@@ -2,8 +2,9 @@ package reports
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
+
+	"github.com/lib/pq"
 
 	"payrecon/recon"
 	"payrecon/recon/report"
@@ -27,19 +28,10 @@ type earlierReports struct{ revised, since, prior earlierReport }
 func findEarlier(ctx context.Context, t *pg.Tx, days recon.Range) (found earlierReports, err error) {
 	roles := map[string]*earlierReport{"revised": &found.revised, "since": &found.since, "prior": &found.prior}
 	var role string
-	var body []byte
 	var one earlierReport
-	into := pg.Columns{&role, &one.id, &one.Version, &one.knownThrough, &one.lines, &body}
-	for err := range t.Scan(ctx, "earlier_reports", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To)}, into) {
-		if err != nil {
-			return found, err
-		}
-		*roles[role] = one
-		if err := json.Unmarshal(body, &roles[role].Report); err != nil {
-			return found, err
-		}
-	}
-	return found, nil
+	into := pg.Columns{&role, &one.id, &one.knownThrough, &one.lines, pg.JSON(&one.Report)}
+	err = t.Each(ctx, "earlier_reports", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To)}, into, func() { *roles[role] = one })
+	return found, err
 }
 
 // restater finds what late facts have changed in the days before a report.
@@ -60,11 +52,11 @@ func newRestater(ctx context.Context, t *pg.Tx, judge recon.Judge, prior earlier
 	if r.late, err = dossier.List(ctx, t, "late_dossiers", t.Scope, prior.knownThrough, pg.Date(from)); err != nil {
 		return r, err
 	}
-	r.judge.Now, r.judge.Covered = prior.IssuedAt, recon.Days{}
-	var day recon.Date
-	if err = t.Each(ctx, "days_covered_before", pg.Columns{t.Scope, prior.id}, pg.Columns{(*pg.Date)(&day)}, func() { r.judge.Covered[day] = true }); err != nil {
+	claims, err := dossier.Claims(ctx, t.DB, 0)
+	if err != nil {
 		return r, err
 	}
+	r.judge.Now, r.judge.Covered = prior.IssuedAt, recon.ClaimedBefore(claims, prior.id)
 	err = t.Each(ctx, "first_reported_day", pg.Columns{t.Scope}, pg.Columns{(*pg.Date)(&r.firstReported)}, func() {})
 	return r, err
 }
@@ -102,11 +94,12 @@ func byDossier(d *dossier.Set, verdicts []recon.Verdict) map[dossier.ID][]*recon
 
 // compare says how the draft differs from the reports before it.
 func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
-	summary := &d.Summary
-	summary.Since = earlier.since.Version
-	if err := d.t.Each(ctx, "compare_exceptions", pg.Columns{d.id, d.since}, pg.Columns{&summary.NewExceptions, &summary.Cleared}, func() {}); err != nil {
+	since, err := d.changesSince(ctx, d.since)
+	if err != nil {
 		return err
 	}
+	summary := &d.Summary
+	summary.Since, summary.NewExceptions, summary.Cleared = earlier.since.Version, len(since[recon.NewException]), len(since[recon.ClearedException])
 	summary.OlderExceptions = summary.OpenExceptions - summary.NewExceptions
 	if prior := earlier.prior; prior.id != 0 {
 		d.Prior = &report.PriorPeriod{Version: prior.Version, Closing: prior.Days[d.From-1-prior.From].Outstanding.Closing}
@@ -114,8 +107,28 @@ func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
 	if earlier.revised.id == 0 {
 		return nil
 	}
-	r := &report.Revision{Version: earlier.revised.Version, Proof: earlier.revised.Proof}
-	err := d.t.Each(ctx, "add_changes", pg.Columns{d.id, earlier.revised.lines}, pg.Columns{&r.New, &r.Cleared, &r.Changed, &r.Removed}, func() {})
-	d.Revises, d.Lines[report.SectionChanges] = r, r.New+r.Cleared+r.Changed+r.Removed
+	changes, err := d.changesSince(ctx, earlier.revised.lines)
+	d.Revises, d.Lines[report.SectionChanges] = &report.Revision{
+		Version: earlier.revised.Version, Proof: earlier.revised.Proof,
+		New: len(changes[recon.NewException]), Cleared: len(changes[recon.ClearedException]),
+		Changed: len(changes[recon.ChangedException]), Removed: len(changes[recon.RemovedException]),
+	}, 0
+	for change, ids := range changes {
+		if d.Lines[report.SectionChanges] += len(ids); err == nil {
+			err = d.t.Exec(ctx, "add_changes", d.id, earlier.revised.lines, change, ids)
+		}
+	}
 	return err
+}
+
+// changesSince lists the exceptions that differ from those in an earlier report's lines.
+func (d *Draft) changesSince(ctx context.Context, lines recon.FactID) (map[recon.Change]pq.StringArray, error) {
+	changes := map[recon.Change]pq.StringArray{}
+	var id string
+	var c report.Comparison
+	return changes, d.t.Each(ctx, "compare_exceptions", pg.Columns{d.id, lines}, pg.Columns{&id, (*string)(&c.Section), &c.WasOpen, &c.Same}, func() {
+		if change := c.Change(); change != "" {
+			changes[change] = append(changes[change], id)
+		}
+	})
 }

@@ -27,26 +27,62 @@ func (l *exceptionLog) add(ctx context.Context, d *dossier.Set, verdicts []recon
 	for i := range d.Decisions {
 		l.lookedAt = append(l.lookedAt, l.Rules.Institution.ExceptionID(d.Decisions[i].Item))
 	}
-	var exceptions []*recon.Verdict
+	var exceptions []judgedException
 	for i := range verdicts {
-		if verdicts[i].Type != "" {
-			exceptions = append(exceptions, &verdicts[i])
+		if v := &verdicts[i]; v.Type != "" {
+			exceptions = append(exceptions, judgedException{v, l.judge.Line(v)})
 		}
 	}
-	return pg.CopyIn(ctx, l.Tx, "copy_exceptions", exceptions, func(v **recon.Verdict) pg.Columns { return l.row(d, *v) })
+	if len(exceptions) == 0 {
+		return nil
+	}
+	before := map[recon.ExceptionID]recon.ExceptionState{}
+	var id recon.ExceptionID
+	var state recon.ExceptionState
+	ids := pg.Texts(pg.ArrayOf(exceptions, func(e *judgedException) recon.ExceptionID { return e.line.ID }))
+	if err := l.Each(ctx, "exception_states", pg.Columns{l.Scope, ids}, pg.Columns{&id, &state.Status, &state.Fingerprint}, func() { before[id] = state }); err != nil {
+		return err
+	}
+	var steps []exceptionStep
+	for i := range exceptions {
+		e := &exceptions[i]
+		if kind := before[e.line.ID].Then(recon.ExceptionState{Status: e.ExceptionStatus(), Fingerprint: e.line.Fingerprint}); kind != "" {
+			steps = append(steps, exceptionStep{e.line.ID, kind, string(e.Type) + ": " + e.Reason})
+		}
+	}
+	if err := l.addSteps(ctx, steps); err != nil {
+		return err
+	}
+	return pg.CopyIn(ctx, l.Tx, "copy_exceptions", exceptions, func(e *judgedException) pg.Columns { return l.row(d, e.Verdict, &e.line) })
 }
 
-func (l *exceptionLog) row(d *dossier.Set, v *recon.Verdict) pg.Columns {
-	line := l.judge.Line(v)
-	body, _ := json.Marshal(&line) // a line holds nothing that can fail to encode
-	status, proposer, ended := OpenException, recon.Actor(""), time.Time{}
+type judgedException struct {
+	*recon.Verdict
+	line recon.Line
+}
+
+// exceptionStep is one entry in an exception's history.
+type exceptionStep struct {
+	id         recon.ExceptionID
+	kind, text string
+}
+
+func (l *exceptionLog) addSteps(ctx context.Context, steps []exceptionStep) error {
+	return pg.CopyIn(ctx, l.Tx, "copy_exception_changes", steps, func(s *exceptionStep) pg.Columns {
+		return pg.Columns{int64(l.Scope), string(s.id), l.judge.Now, s.kind, s.text}
+	})
+}
+
+func (l *exceptionLog) row(d *dossier.Set, v *recon.Verdict, line *recon.Line) pg.Columns {
+	body, _ := json.Marshal(line) // a line holds nothing that can fail to encode
+	proposer, ended := recon.Actor(""), time.Time{}
 	if v.State == recon.Explained {
-		status, ended = ExplainedException, line.Proposal.ApprovedAt
+		ended = line.Proposal.ApprovedAt
 	} else if line.Proposal != nil {
 		proposer = line.Proposal.By
 	}
 	return pg.Columns{
-		int64(l.Scope), string(line.ID), string(v.Key), int64(v.Anchor), int64(d.Home(v.Anchor)), string(status), string(v.Type),
+		int64(l.Scope), string(line.ID), string(v.Key), int64(v.Anchor), int64(d.Home(v.Anchor)), string(v.ExceptionStatus()), string(v.Type),
 		pg.Date(v.Date), int64(line.Amount), int64(line.AtRisk), line.Owner, string(proposer),
 		line.Fingerprint, v.Basis(), v.Reason, string(body), l.judge.Now, pg.OptionalTime(ended),
 	}
@@ -57,7 +93,6 @@ func (l *exceptionLog) finish(ctx context.Context, allOpen bool) error {
 	return pg.InTurn(
 		func() error { return l.PlanFreely(ctx) },
 		func() error { return l.addEnded(ctx, allOpen) },
-		func() error { return l.Exec(ctx, "record_exception_changes", l.Scope, l.judge.Now) },
 		func() error { return l.Exec(ctx, "record_exceptions") },
 	)
 }
@@ -84,5 +119,13 @@ func (l *exceptionLog) addEnded(ctx context.Context, allOpen bool) error {
 		return err
 	}
 	settings := pg.ArrayOf(ended, func(id *recon.ExceptionID) string { return removed[*id] })
-	return l.Exec(ctx, "end_exceptions", l.Scope, l.judge.Now, pg.Texts(ended), pg.Texts(settings), newest)
+	steps := pg.ArrayOf(ended, func(id *recon.ExceptionID) exceptionStep {
+		status, text := recon.Ending(removed[*id])
+		return exceptionStep{*id, string(status), text}
+	})
+	if err := l.addSteps(ctx, steps); err != nil {
+		return err
+	}
+	statuses := pg.ArrayOf(steps, func(s *exceptionStep) string { return s.kind })
+	return l.Exec(ctx, "end_exceptions", l.Scope, l.judge.Now, pg.Texts(ended), pg.Texts(statuses), pg.Texts(settings), newest)
 }

@@ -2,34 +2,17 @@ package reports
 
 import (
 	"context"
-	"database/sql"
-	"encoding/json"
 	"time"
 
 	"payrecon/recon"
 	"payrecon/sql/pg"
 )
 
-// ExceptionStatus says whether an exception has ended, and how.
-type ExceptionStatus string
-
-// The statuses. One that is Cleared ended by itself, or by an approved tie or settlement.
-// One that is Removed would be open still, but for a change of settings.
-const (
-	OpenException      ExceptionStatus = "open"
-	ExplainedException ExceptionStatus = "explained"
-	ClearedException   ExceptionStatus = "cleared"
-	RemovedException   ExceptionStatus = "removed"
-)
-
-// Gone reports whether the item is an exception no more.
-func (s ExceptionStatus) Gone() bool { return s == ClearedException || s == RemovedException }
-
 // Exception is the record of one exception, as the last report or decision left it.
 type Exception struct {
 	// Line is what was wrong when it was last an exception, with its age as of today.
 	recon.Line
-	Status ExceptionStatus `json:"status"`
+	Status recon.ExceptionStatus `json:"status"`
 	// Basis is what a decision on it must quote.
 	Basis     string    `json:"-"`
 	FirstSeen time.Time `json:"first_seen"`
@@ -51,7 +34,7 @@ const (
 // ExceptionFilter picks exceptions. A field that is zero picks all.
 type ExceptionFilter struct {
 	ID     recon.ExceptionID
-	Status ExceptionStatus
+	Status recon.ExceptionStatus
 	Type   recon.ExceptionType
 	Owner  string
 	// Proposed picks those with a proposal that awaits a second person.
@@ -69,21 +52,14 @@ func (s *Store) Exceptions(ctx context.Context, f ExceptionFilter, now time.Time
 
 func listExceptions(ctx context.Context, t *pg.Tx, f ExceptionFilter, now time.Time, visit func(Exception)) (total int, err error) {
 	var e Exception
-	var line sql.RawBytes
 	ages := map[recon.Range]int{}
 	args := pg.Columns{
 		t.Scope, pg.Storable(string(f.Status)), pg.Storable(string(f.Type)), recon.OneLine(pg.Storable(f.Owner)), f.Proposed,
 		pg.Date(f.Days.From), pg.Date(f.Days.To), pg.Storable(string(f.ID)), pg.Storable(string(f.Order)), max(f.Limit, 0), max(f.Offset, 0),
 	}
-	for err := range t.Scan(ctx, "list_exceptions", args, pg.Columns{&total, &e.Status, &e.Basis, &e.FirstSeen, (*pg.OptionalTime)(&e.EndedAt), &line}) {
-		if e.Line = (recon.Line{}); err == nil {
-			err = json.Unmarshal(line, &e.Line)
-		}
-		if err != nil {
-			return 0, err
-		}
+	err = t.Each(ctx, "list_exceptions", args, pg.Columns{&total, &e.Status, &e.Basis, &e.FirstSeen, (*pg.OptionalTime)(&e.EndedAt), pg.JSON(&e.Line)}, func() {
 		open := recon.Range{From: e.Date, To: t.Rules.DateOf(now)}
-		if e.FirstSeen = e.FirstSeen.In(t.Rules.Zone); e.Status != OpenException {
+		if e.FirstSeen = e.FirstSeen.In(t.Rules.Zone); e.Status != recon.StatusOpen {
 			e.EndedAt, e.AtRisk = e.EndedAt.In(t.Rules.Zone), 0
 			open.To = recon.DateOf(e.EndedAt)
 		}
@@ -95,8 +71,8 @@ func listExceptions(ctx context.Context, t *pg.Tx, f ExceptionFilter, now time.T
 		}
 		e.Age = ages[open]
 		visit(e)
-	}
-	return total, nil
+	})
+	return total, err
 }
 
 // OpenByDay counts the open exceptions of each day, with their money at risk. Older ones count

@@ -48,7 +48,7 @@ func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, ids []dossier.ID
 		func() error { return t.PlanFreely(ctx) },
 		func() error { return t.Exec(ctx, "analyze_findings") },
 		func() error { return t.Exec(ctx, "replace_findings", t.Scope) },
-		func() error { return t.SetSetpoint(ctx, pg.MatchVersion, judge.Version()) },
+		func() error { return t.SetSetpoint(ctx, dossier.JudgedUnder, judge.Version()) },
 	)
 }
 

@@ -2,7 +2,7 @@ package reports
 
 import (
 	"context"
-	"encoding/json"
+	"database/sql"
 	"slices"
 	"time"
 
@@ -20,9 +20,13 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 	var source report.Source
 	var notOurs int
 	var otherOwner string
-	into := pg.Columns{&source.Kind, &source.Name, &source.SHA256, &source.LoadedAt, &source.Rows, &notOurs, &otherOwner,
+	var pages sql.Null[int]
+	into := pg.Columns{&source.Kind, &source.Name, &pages, &source.SHA256, &source.LoadedAt, &source.Rows, &notOurs, &otherOwner,
 		(*pg.Date)(&source.Dates.From), (*pg.Date)(&source.Dates.To)}
 	err := t.Each(ctx, "report_sources", pg.Columns{t.Scope, from, to}, into, func() {
+		if pages.Valid {
+			source.Name = report.PagesFrom(source.Name, pages.V)
+		}
 		source.LoadedAt = source.LoadedAt.In(t.Rules.Zone).Truncate(time.Second)
 		inputs.Sources, inputs.ForeignEvents = append(inputs.Sources, source), inputs.ForeignEvents+notOurs
 		inputs.OtherOwner = max(inputs.OtherOwner, otherOwner)
@@ -40,7 +44,8 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 	if inputs.Unloaded, err = unloadedDays(ctx, t, request.Days); err != nil {
 		return inputs, err
 	}
-	problems, err := pg.List[string](ctx, t, "report_problems", t.Scope, to, (request.Days.To + 1).Start(t.Rules.Zone))
+	unused, err := pg.Rows(ctx, t.DB, func(p *report.Problem) pg.Columns { return pg.Columns{&p.Kind, &p.Name, &p.Cause, &p.Number} },
+		"report_problems", t.Scope, to, (request.Days.To + 1).Start(t.Rules.Zone))
 	if err != nil {
 		return inputs, err
 	}
@@ -48,9 +53,10 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 	if err != nil {
 		return inputs, err
 	}
-	problems = append(problems, overlaps...)
+	problems := pg.ArrayOf(unused, (*report.Problem).String)
+	slices.Sort(problems)
 	late, err := lateStatements(ctx, t, request.Days.From)
-	inputs.Problems = append(append([]string{}, problems...), late...)
+	inputs.Problems = append(append(problems, overlaps...), late...)
 	return inputs, err
 }
 
@@ -73,22 +79,15 @@ func unloadedDays(ctx context.Context, t *pg.Tx, within recon.Range) (recon.Days
 // reported without it. Statements usually come after the night's report, and would otherwise be
 // compared only by a rerun that nobody knew to ask for.
 func lateStatements(ctx context.Context, t *pg.Tx, before recon.Date) (problems []string, err error) {
-	statement, err := dossier.Statement(ctx, t, recon.Range{From: before - dossier.LongestWaitForPostings, To: before - 1})
+	statement, err := dossier.Statement(ctx, t, recon.Range{From: before - recon.LongestWaitForPostings, To: before - 1})
 	if err != nil || len(statement) == 0 {
 		return nil, err
 	}
 	var version int
-	var body []byte
+	var day report.Day
 	stated := pg.Dates(slices.Compact(pg.ArrayOf(statement, func(line *recon.StatementLine) recon.Date { return line.Date })))
-	for err := range t.Scan(ctx, "days_as_reported", pg.Columns{t.Scope, stated}, pg.Columns{&version, &body}) {
-		var day report.Day
-		if err == nil {
-			err = json.Unmarshal(body, &day)
-		}
-		if err != nil {
-			return nil, err
-		}
+	err = t.Each(ctx, "days_as_reported", pg.Columns{t.Scope, stated}, pg.Columns{&version, pg.JSON(&day)}, func() {
 		problems = append(problems, day.Contradictions(statement, version)...)
-	}
-	return problems, nil
+	})
+	return problems, err
 }

@@ -137,7 +137,7 @@ func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, k
 	}
 	// A change follows the decision that caused it, and the first sighting leads.
 	slices.SortStableFunc(in.History, func(a, b recon.Moment) int {
-		if order := a.At.Compare(b.At); order != 0 || a.Kind != "opened" {
+		if order := a.At.Compare(b.At); order != 0 || a.Kind != recon.FirstSighting {
 			return order
 		}
 		return -1

@@ -15,7 +15,7 @@ func (s *Store) LastNightlyReport(ctx context.Context) (report.Report, error) {
 }
 
 func lastNightly(ctx context.Context, t *pg.Tx) (report report.Report, err error) {
-	bodies, err := pg.List[[]byte](ctx, t, "last_nightly_report", t.Scope)
+	bodies, err := pg.List[[]byte](ctx, t.DB, "last_nightly_report", t.Scope)
 	if err == nil && len(bodies) > 0 {
 		err = json.Unmarshal(bodies[0], &report)
 	}

@@ -32,6 +32,7 @@ type Record struct {
 	knownThrough recon.FactID
 	body         []byte
 	digest       string
+	signatures   [2]report.Signature
 }
 
 // Clean reports whether the version was clean when it was issued, and is not out of date.
@@ -65,37 +66,47 @@ func (s *Store) LastNight(ctx context.Context) (*Record, error) {
 }
 
 func listReports(ctx context.Context, t *pg.Tx, f Filter) ([]Record, error) {
-	records := []Record{}
-	var r Record
-	var first, second report.Signature
+	records, err := pg.Rows(ctx, t.DB, func(r *Record) pg.Columns {
+		first, second := &r.signatures[0], &r.signatures[1]
+		return pg.Columns{
+			&r.id, &r.lines, &r.since, &r.body, &r.Nightly, &r.FileFormat, &r.SHA256, &r.digest,
+			&first.Actor, (*pg.OptionalTime)(&first.At), &second.Actor, (*pg.OptionalTime)(&second.At), &r.knownThrough,
+		}
+	}, "stored_reports", t.Scope, f.Version, f.Before, pg.Storable(f.SHA256), f.Nightly, max(f.Limit, 0))
+	for i := 0; i < len(records) && err == nil; i++ {
+		err = records[i].complete(ctx, t)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return records, nil
+}
+
+// complete gives a stored version its figures and its sign-off.
+func (r *Record) complete(ctx context.Context, t *pg.Tx) error {
+	if err := json.Unmarshal(r.body, &r.Report); err != nil {
+		return err
+	}
 	given := func(s report.Signature) *report.Signature {
 		if s.At = s.At.In(t.Rules.Zone); s.Actor == "" {
 			return nil
 		}
 		return &s
 	}
-	into := pg.Columns{
-		&r.id, &r.lines, &r.since, &r.body, &r.Nightly, &r.FileFormat, &r.SHA256, &r.digest,
-		&first.Actor, (*pg.OptionalTime)(&first.At), &second.Actor, (*pg.OptionalTime)(&second.At), &r.SignOff.SupersededBy, &r.knownThrough,
+	r.SignOff.Preparer, r.SignOff.Reviewer, r.IssuedAt = given(r.signatures[0]), given(r.signatures[1]), r.IssuedAt.In(t.Rules.Zone)
+	later, err := pg.Rows(ctx, t.DB, func(v *report.Issue) pg.Columns {
+		return pg.Columns{&v.Version, (*pg.Date)(&v.Days.From), (*pg.Date)(&v.Days.To), &v.Nightly}
+	}, "later_versions", t.Scope, r.Version, pg.Date(r.From))
+	if err != nil {
+		return err
 	}
-	for err := range t.Scan(ctx, "stored_reports", pg.Columns{t.Scope, f.Version, f.Before, pg.Storable(f.SHA256), f.Nightly, max(f.Limit, 0)}, into) {
-		if r.Report = (report.Report{}); err == nil {
-			err = json.Unmarshal(r.body, &r.Report)
-		}
-		if err != nil {
-			return nil, err
-		}
-		r.SignOff.Preparer, r.SignOff.Reviewer, r.IssuedAt = given(first), given(second), r.IssuedAt.In(t.Rules.Zone)
-		records = append(records, r)
-	}
-	for i := range records {
-		news, err := newsSince(ctx, t, records[i].knownThrough, records[i].Range)
-		if err != nil {
-			return nil, err
-		}
-		records[i].SignOff = records[i].SignOff.Since(news)
-	}
-	return records, nil
+	r.SignOff.SupersededBy = report.Issue{Version: r.Version, Days: r.Range, Nightly: r.Nightly}.SupersededBy(later)
+	news := recon.News{}
+	var kind recon.NewsKind
+	var day recon.Date
+	err = t.Each(ctx, "news_since", pg.Columns{t.Scope, pg.Date(r.From), pg.Date(r.To), r.knownThrough}, pg.Columns{&kind, (*pg.Date)(&day)}, func() { news.Add(kind, day) })
+	r.SignOff = r.SignOff.Since(news)
+	return err
 }
 
 func findReport(ctx context.Context, t *pg.Tx, version int) (Record, error) {
@@ -165,13 +176,4 @@ func recordDigest(ctx context.Context, t *pg.Tx, from lineSource, body []byte) (
 	}
 	sum := sha256.Sum256(slices.Concat(lines, changes, body))
 	return hex.EncodeToString(sum[:]), err
-}
-
-// newsSince gives what has come for some days after the write that a report knew last.
-func newsSince(ctx context.Context, t *pg.Tx, knownThrough recon.FactID, days recon.Range) (recon.News, error) {
-	news := recon.News{}
-	var kind recon.NewsKind
-	var day recon.Date
-	return news, t.Each(ctx, "news_since", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To), knownThrough},
-		pg.Columns{&kind, (*pg.Date)(&day)}, func() { news.Add(kind, day) })
 }

@@ -37,7 +37,7 @@ func (s *Store) Sign(ctx context.Context, version int, by recon.Person, now time
 // AwaitingReview lists the prepared reports that a person may sign as reviewer, newest first.
 func (s *Store) AwaitingReview(ctx context.Context, by recon.Person) ([]Record, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) (awaiting []Record, err error) {
-		versions, err := pg.List[int](ctx, t, "half_signed_reports", s.db.Scope)
+		versions, err := pg.List[int](ctx, t.DB, "half_signed_reports", s.db.Scope)
 		for i := 0; i < len(versions) && err == nil; i++ {
 			var r Record
 			if r, err = findReport(ctx, t, versions[i]); err == nil && r.SignOff.Forbids(r.Report, by) == "" {

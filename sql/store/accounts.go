@@ -35,7 +35,7 @@ func (s *Store) NoteAccounts(ctx context.Context, first recon.Date) error {
 			return nil, err
 		}
 		since, _ := strconv.ParseInt(strings.TrimPrefix(noted, version), 10, 64) // zero under other settings
-		return dossier.List(ctx, t, "dossiers_marked_since", s.db.Scope, since, pg.Date(first-dossier.LongestWaitForPostings))
+		return dossier.List(ctx, t, "dossiers_marked_since", s.db.Scope, since, pg.Date(first-recon.LongestWaitForPostings))
 	})
 	if err != nil || len(changed) == 0 {
 		return err
@@ -92,7 +92,7 @@ func noteAccounts(ctx context.Context, w *dossier.Writer, ids []dossier.ID, firs
 // it, and are still wrong or missing. lacking are the earlier days that are not covered.
 func (s *Store) NoteOverdueAccounts(ctx context.Context, day recon.Date, lacking recon.Days) error {
 	return dossier.Write(ctx, s.db, func(w *dossier.Writer) error {
-		return w.Exec(ctx, "need_overdue_accounts", s.db.Scope, pg.Date(day), dossier.LongestWaitForPostings, pg.Dates(lacking.Sorted()))
+		return w.Exec(ctx, "need_overdue_accounts", s.db.Scope, pg.Date(day), recon.LongestWaitForPostings, pg.Dates(lacking.Sorted()))
 	})
 }
 

@@ -9,6 +9,9 @@ import (
 	"payrecon/sql/pg"
 )
 
+// readingVersion is that of the settings by which the stored facts were last read.
+const readingVersion pg.Setpoint = "reading_version"
+
 // CatchUp logs the settings that have changed and, if facts are read by any, reads all that is stored
 // again. It also reads the kept answers, and the events that came through other institutions. With
 // nothing to do, it is cheap.
@@ -39,7 +42,7 @@ func (s *Store) Reread(ctx context.Context) error {
 type lag struct{ settings, reading, events, answers bool }
 
 func measureLag(ctx context.Context, t *pg.Tx) (behind lag, err error) {
-	version, err := t.Setpoint(ctx, pg.ReadingVersion)
+	version, err := t.Setpoint(ctx, readingVersion)
 	if behind.reading = version != t.Rules.ReadingVersion(); err == nil {
 		err = t.Get(ctx, &behind.events, "has_unread_events", t.Scope)
 	}
@@ -117,7 +120,7 @@ func reread(ctx context.Context, w *dossier.Writer) error {
 			return w.Exec(ctx, "offer_stored_events", w.Scope, w.Rules.Reading.InstID, w.Rules.Reading.ProdEnv)
 		},
 		func() error { return w.PlanByIndex(ctx) },
-		func() error { return w.SetSetpoint(ctx, pg.ReadingVersion, w.Rules.ReadingVersion()) },
+		func() error { return w.SetSetpoint(ctx, readingVersion, w.Rules.ReadingVersion()) },
 	)
 }
 

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"payrecon/recon"
@@ -12,7 +14,7 @@ import (
 // CommitLedger stores a ledger batch with the closed days that it covers. The same file again is only
 // logged, unless it now covers more.
 func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
-	covered, err := dossier.Coverage(ctx, im.w.Tx)
+	covered, err := dossier.Coverage(ctx, im.w.DB)
 	if err != nil {
 		return err
 	}
@@ -24,15 +26,14 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 		im.dates = im.dates.Including(day)
 	}
 	return pg.InTurn(
-		im.refuseReread,
-		func() error { return im.refuseDoubles(ctx) },
-		func() error { return im.refuseLookAlikes(ctx, covered) },
-		func() error { return im.refuseRepeats(ctx) },
+		func() error {
+			return im.refuseDoubles(ctx, recon.DoubleCheck{Today: im.w.Rules.DateOf(im.now), Covered: covered})
+		},
 		func() error { return im.keep(ctx) },
 		func() error { return im.w.Exec(ctx, "add_coverage", im.w.Scope, im.w.Batch, pg.Dates(days)) },
 		func() error {
 			// Anyone who can write to the inbox can change a day that was whole.
-			revises := slices.ContainsFunc(im.addedOn.Sorted(), func(day recon.Date) bool { return covered[day] })
+			revises := slices.ContainsFunc(im.addedDays(), func(day recon.Date) bool { return covered[day] })
 			return im.commit(ctx, im.broughtAndCovered(covers), im.source.Route == ByStage && !revises)
 		},
 	)
@@ -40,5 +41,42 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 
 // Coverage lists the days of which the ledger is whole.
 func (s *Store) Coverage(ctx context.Context) (recon.Days, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (recon.Days, error) { return dossier.Coverage(ctx, t) })
+	return dossier.Coverage(ctx, s.db)
+}
+
+func (im *Import) addedDays() []recon.Date { return slices.Sorted(maps.Keys(im.addedOn)) }
+
+// DoubledDayError refuses a file or a fetch that gives a day's postings again, under other identities.
+type DoubledDayError struct{ recon.DoubledDay }
+
+// refuseDoubles shows check the postings that this import may repeat.
+func (im *Import) refuseDoubles(ctx context.Context, check recon.DoubleCheck) error {
+	if im.added == 0 {
+		return nil
+	}
+	if im.repeat && !check.Fetch {
+		return DoubledDayError{recon.DoubledDay{Day: im.addedDays()[0], How: recon.Reread}}
+	}
+	var p recon.Alike
+	check.Added = im.addedOn
+	into := append(dossier.PostingColumns(&p.Posting), &p.Added, &p.StartsGroup, &p.Fetched, &p.DayFetched)
+	err := im.w.Each(ctx, "postings_alike", pg.Columns{im.w.Scope, im.w.Batch, pg.Dates(im.addedDays())}, into, func() { check.See(&p) })
+	if err != nil || check.Found.How == 0 {
+		return err
+	}
+	check.Found.Earlier, err = im.earlierImports(ctx, check.Found)
+	return cmp.Or[error](err, DoubledDayError{check.Found})
+}
+
+// earlierImports are those that hold the repeated posting, or else cover the day, or else reach it.
+func (im *Import) earlierImports(ctx context.Context, doubled recon.DoubledDay) (recon.Imports, error) {
+	if doubled.How == recon.OtherText {
+		holders, err := im.holding(ctx, doubled.Repeats)
+		return slices.Compact(holders), err
+	}
+	claims, err := dossier.Claims(ctx, im.w.DB, doubled.Day)
+	if claimants := recon.Claimants(claims); err != nil || len(claimants) > 0 {
+		return claimants, err
+	}
+	return pg.List[recon.FactID](ctx, im.w.DB, "imports_reaching", im.w.Scope, pg.Date(doubled.Day))
 }

@@ -50,7 +50,7 @@ func keepDelivery(ctx context.Context, t *pg.Tx, d *Delivery) (err error) {
 // WaitingDeliveries lists the deliveries that are not yet applied, oldest first.
 func (s *Store) WaitingDeliveries(ctx context.Context) ([]DeliveryID, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]DeliveryID, error) {
-		return pg.List[DeliveryID](ctx, t, "waiting_deliveries", s.db.Scope)
+		return pg.List[DeliveryID](ctx, t.DB, "waiting_deliveries", s.db.Scope)
 	})
 }
 

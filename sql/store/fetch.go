@@ -26,13 +26,12 @@ func (s *Store) CoveredBy(ctx context.Context, day recon.Date, side LedgerSide) 
 }
 
 func claimsOn(ctx context.Context, t *pg.Tx, day recon.Date) (by CoveredBy, err error) {
-	var c dossier.Claim
-	var fetched bool
-	err = t.Each(ctx, "claims_of_day", pg.Columns{t.Scope, pg.Date(day)}, append(c.Places(), &fetched), func() {
-		if c.Stands(t.Rules) {
-			by.File, by.Fetched = by.File || !fetched, by.Fetched || fetched
+	claims, err := dossier.Claims(ctx, t.DB, day)
+	for _, c := range claims {
+		if t.Rules.Stands(c) {
+			by.File, by.Fetched = by.File || !c.Fetched, by.Fetched || c.Fetched
 		}
-	})
+	}
 	return by, err
 }
 
@@ -58,7 +57,7 @@ func (im *Import) CommitFetch(ctx context.Context, day recon.Date, whole bool, s
 	err = pg.InTurn(
 		func() error { return im.keep(ctx) },
 		func() error { return w.Exec(ctx, "add_fetch", w.Scope, w.Batch, pg.Date(day)) },
-		func() error { return im.refuseDoubles(ctx) },
+		func() error { return im.refuseDoubles(ctx, recon.DoubleCheck{Fetch: true}) },
 		func() error { return w.Exec(ctx, "hold_account_days", w.Scope, w.Batch, pg.Date(day), accounts, types) },
 		func() error { return w.Exec(ctx, "add_coverage", w.Scope, w.Batch, pg.Dates(covers)) },
 		func() error { return im.commit(ctx, im.brought(), true) },

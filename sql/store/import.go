@@ -96,8 +96,8 @@ type Import struct {
 	stopped int
 	// loaded and skipped are the business ids, new to us, that a history file showed as sent.
 	loaded, skipped []recon.BusinessID
-	// addedOn are the days on which a ledger has new postings.
-	addedOn recon.Days
+	// addedOn counts a ledger's new postings by day.
+	addedOn map[recon.Date]int
 }
 
 // BeginImport starts a batch. The caller must end it with Commit, Refuse or Close.
@@ -116,7 +116,7 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 	if err != nil {
 		return nil, err
 	}
-	im := &Import{w: w, source: source, now: now, addedOn: recon.Days{}}
+	im := &Import{w: w, source: source, now: now, addedOn: map[recon.Date]int{}}
 	ids, err := w.ReserveIDs(ctx, 1)
 	if err == nil {
 		w.Batch = ids[0]

@@ -47,16 +47,16 @@ func (s *Store) ForgetInboxFiles(ctx context.Context, names []string) error {
 
 // Outdated lists the standing imports of the same name that hold a posting which this one lacks,
 // on one of days or, if that is nil, on any.
-func (im *Import) Outdated(ctx context.Context, days recon.Days) (Imports, error) {
+func (im *Import) Outdated(ctx context.Context, days recon.Days) (recon.Imports, error) {
 	var only pq.StringArray
 	if days != nil {
 		only = append(pq.StringArray{}, pg.Dates(days.Sorted())...)
 	}
-	return pg.List[recon.FactID](ctx, im.w.Tx, "outdated_imports", im.w.Scope, im.w.Batch, im.source.Name, only)
+	return pg.List[recon.FactID](ctx, im.w.DB, "outdated_imports", im.w.Scope, im.w.Batch, im.source.Name, only)
 }
 
 // NoteOutdated has reports name the imports that a file's present content has outdated, until they are retracted.
-func (s *Store) NoteOutdated(ctx context.Context, name, sha256 string, outdated Imports) error {
+func (s *Store) NoteOutdated(ctx context.Context, name, sha256 string, outdated recon.Imports) error {
 	return s.db.Transact(ctx, func(t *pg.Tx) error {
 		return t.Exec(ctx, "note_outdated_imports", s.db.Scope, name, sha256, pg.Numbers(outdated))
 	})

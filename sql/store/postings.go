@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"fmt"
 	"hash/maphash"
 	"strings"
 
@@ -29,13 +28,6 @@ const (
 	// ReusedPostingID has the core's id of an earlier row of this import, but other content. It is not stored.
 	ReusedPostingID
 )
-
-// Imports are the numbers of ledger imports.
-type Imports []recon.FactID
-
-func (ids Imports) String() string {
-	return strings.Join(pg.ArrayOf(ids, func(id *recon.FactID) string { return fmt.Sprint("import ", int64(*id)) }), " and ")
-}
 
 // storedPosting is one occurrence of a posting's identity.
 type storedPosting struct {
@@ -83,7 +75,7 @@ func (im *Import) Postings(ctx context.Context, postings []recon.Posting) ([]Pos
 		default:
 			same.last++
 			p.Occurrence, same.taken = same.last, &storedPosting{content: contentOf(&p)}
-			fresh, im.addedOn[p.Date] = append(fresh, p), true
+			fresh, im.addedOn[p.Date] = append(fresh, p), im.addedOn[p.Date]+1
 		}
 		known[p.Digest] = same
 	}
@@ -118,8 +110,12 @@ func contentOf(p *recon.Posting) int64 {
 }
 
 // Holding lists the other standing imports that hold a posting which has the core's id.
-func (im *Import) Holding(ctx context.Context, p recon.Posting) (Imports, error) {
-	return pg.List[recon.FactID](ctx, im.w.Tx, "imports_holding", im.w.Scope, im.w.Batch, p.Identity().String())
+func (im *Import) Holding(ctx context.Context, p recon.Posting) (recon.Imports, error) {
+	return im.holding(ctx, p.Identity())
+}
+
+func (im *Import) holding(ctx context.Context, identity recon.Digest) (recon.Imports, error) {
+	return pg.List[recon.FactID](ctx, im.w.DB, "imports_holding", im.w.Scope, im.w.Batch, identity.String())
 }
 
 func knownPostings(ctx context.Context, w *dossier.Writer, postings []recon.Posting) (map[recon.Digest]occurrences, error) {

@@ -25,7 +25,7 @@ func (s *Store) Queue(ctx context.Context, now time.Time, toSend bool) (Queue, e
 // LastLegacyPayments gives the last few transfers of a period that the legacy API may have paid, newest first.
 func (s *Store) LastLegacyPayments(ctx context.Context, from, to time.Time) ([]*recon.Item, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]*recon.Item, error) {
-		ids, err := pg.List[recon.FactID](ctx, t, "last_legacy_payments", t.Scope, from, to)
+		ids, err := pg.List[recon.FactID](ctx, t.DB, "last_legacy_payments", t.Scope, from, to)
 		if err != nil {
 			return nil, err
 		}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lib/pq"
-
 	"payrecon/recon"
 	"payrecon/sql/internal/dossier"
 	"payrecon/sql/pg"
@@ -34,20 +32,20 @@ func (s *Store) LedgerImports(ctx context.Context) ([]LedgerImport, error) {
 }
 
 func ledgerImports(ctx context.Context, t *pg.Tx, only recon.FactID) ([]LedgerImport, error) {
-	imports := []LedgerImport{}
-	var im LedgerImport
-	var days pq.Int64Array
-	var closed bool
-	into := pg.Columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, &days, &closed, (*pg.OptionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
-	err := t.Each(ctx, "ledger_imports", pg.Columns{t.Scope, only}, into, func() {
-		im.Covers = recon.Days{}
-		for _, day := range days {
-			if c := (dossier.Claim{Day: recon.Date(day), Closed: closed, LoadedAt: im.LoadedAt}); c.Stands(t.Rules) {
-				im.Covers[c.Day] = true
-			}
-		}
-		imports = append(imports, im)
-	})
+	claims, err := dossier.Claims(ctx, t.DB, 0)
+	if err != nil {
+		return nil, err
+	}
+	byImport := map[recon.FactID][]recon.Claim{}
+	for _, c := range claims {
+		byImport[c.Import] = append(byImport[c.Import], c)
+	}
+	imports, err := pg.Rows(ctx, t.DB, func(im *LedgerImport) pg.Columns {
+		return pg.Columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, (*pg.OptionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
+	}, "ledger_imports", t.Scope, only)
+	for i := range imports {
+		imports[i].Covers = recon.DaysClaimed(byImport[imports[i].ID], t.Rules.Believes)
+	}
 	return imports, err
 }
 
@@ -73,7 +71,7 @@ func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor,
 			func() error { return w.Exec(ctx, "add_retraction", ids[0], batch, now, by, reason) },
 			func() error { return w.PlanFreely(ctx) },
 			func() (err error) {
-				touched, err = pg.List[dossier.ID](ctx, w.Tx, "withdraw_postings", s.db.Scope, batch, ids[0])
+				touched, err = pg.List[dossier.ID](ctx, w.DB, "withdraw_postings", s.db.Scope, batch, ids[0])
 				return err
 			},
 			func() error { return markAgain(ctx, w, batch, touched) },
@@ -101,7 +99,7 @@ func markAgain(ctx context.Context, w *dossier.Writer, batch recon.FactID, touch
 	if err := w.OutdateDays(ctx, recon.RetractionNews, days.Days()); err != nil {
 		return err
 	}
-	days.From -= dossier.LongestWaitForPostings
+	days.From -= recon.LongestWaitForPostings
 	resting, err := dossier.NewDocket(ctx, w.Tx, days, true)
 	if err != nil {
 		return err

@@ -66,12 +66,12 @@ func (s *Store) AdmitStaged(ctx context.Context, now time.Time) (counts Admissio
 
 func admitAllStaged(ctx context.Context, w *dossier.Writer, now time.Time) (AdmissionCounts, error) {
 	decided, who := stagedTally{counts: AdmissionCounts{}}, w.Rules.Institution
-	ids, err := pg.List[int64](ctx, w.Tx, "lock_staged", who.RoutingNumber, who.Environment)
+	ids, err := pg.List[int64](ctx, w.DB, "lock_staged", who.RoutingNumber, who.Environment)
 	if err != nil {
 		return nil, err
 	}
 	for chunk := range slices.Chunk(ids, pg.ChunkSize) {
-		staged, err := pg.List[stagedRow](ctx, w.Tx, "staged_rows", pg.Numbers(chunk), now)
+		staged, err := pg.List[stagedRow](ctx, w.DB, "staged_rows", pg.Numbers(chunk), now)
 		if err == nil {
 			err = admitStaged(ctx, w, staged, &decided)
 		}
@@ -111,7 +111,7 @@ func admitStaged(ctx context.Context, w *dossier.Writer, staged []stagedRow, dec
 		}
 	}
 	// A row that upstream set back to new is still one row.
-	reported, err := pg.List[string](ctx, w.Tx, "known_rejections", w.Scope, pg.Texts(pg.ArrayOf(added.Rejections, func(r *recon.Rejection) string { return r.Origin })))
+	reported, err := pg.List[string](ctx, w.DB, "known_rejections", w.Scope, pg.Texts(pg.ArrayOf(added.Rejections, func(r *recon.Rejection) string { return r.Origin })))
 	if err != nil {
 		return err
 	}

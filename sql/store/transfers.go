@@ -35,7 +35,7 @@ type TransferFilter struct {
 func (s *Store) Select(ctx context.Context, f TransferFilter) ([]recon.FactID, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]recon.FactID, error) {
 		from, until := s.db.Bounds(f.Days)
-		return pg.List[recon.FactID](ctx, t, "select_transfers", s.db.Scope, f.BatchID, f.Submission, f.Outcome, f.Funds, from, until)
+		return pg.List[recon.FactID](ctx, t.DB, "select_transfers", s.db.Scope, f.BatchID, f.Submission, f.Outcome, f.Funds, from, until)
 	})
 }
 
@@ -56,20 +56,20 @@ func (s *Store) EachTransfer(ctx context.Context, ids []recon.FactID, visit func
 // Sending lists the transfers with an attempt that has no answer.
 func (s *Store) Sending(ctx context.Context) ([]recon.FactID, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]recon.FactID, error) {
-		return pg.List[recon.FactID](ctx, t, "sending_transfers", s.db.Scope)
+		return pg.List[recon.FactID](ctx, t.DB, "sending_transfers", s.db.Scope)
 	})
 }
 
 // ToLookUp lists the transfers that want a lookup, and that PayCenter can still answer for.
 func (s *Store) ToLookUp(ctx context.Context, now time.Time) ([]recon.FactID, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]recon.FactID, error) {
-		return pg.List[recon.FactID](ctx, t, "transfers_to_look_up", s.db.Scope, now)
+		return pg.List[recon.FactID](ctx, t.DB, "transfers_to_look_up", s.db.Scope, now)
 	})
 }
 
 // TransfersNamed finds again what a rehearsal picked: the numbers that it gave to staged rows did not last.
 func (s *Store) TransfersNamed(ctx context.Context, ids []recon.BusinessID) ([]recon.FactID, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]recon.FactID, error) {
-		return pg.List[recon.FactID](ctx, t, "transfers_named", s.db.Scope, pg.Texts(ids))
+		return pg.List[recon.FactID](ctx, t.DB, "transfers_named", s.db.Scope, pg.Texts(ids))
 	})
 }

@@ -20,7 +20,7 @@ type UnreadableBatch struct {
 // UnreadableBatches lists the unreadable batches that nobody has closed, oldest first.
 func (s *Store) UnreadableBatches(ctx context.Context) ([]UnreadableBatch, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]UnreadableBatch, error) {
-		return pg.List[UnreadableBatch](ctx, t, "unreadable_batches", s.db.Scope)
+		return pg.List[UnreadableBatch](ctx, t.DB, "unreadable_batches", s.db.Scope)
 	})
 }
 
@@ -30,7 +30,7 @@ func (s *Store) FindUnreadableBatch(ctx context.Context, id recon.FactID) (Batch
 }
 
 func findUnreadableBatch(ctx context.Context, t *pg.Tx, id recon.FactID) (Batch, error) {
-	found, err := pg.List[Batch](ctx, t, "find_unreadable_batch", t.Scope, id)
+	found, err := pg.List[Batch](ctx, t.DB, "find_unreadable_batch", t.Scope, id)
 	if err != nil {
 		return Batch{}, err
 	}

@@ -49,8 +49,8 @@ func (s *Store) GrantUpstream(ctx context.Context, role DatabaseRole, by recon.A
 		case !exists:
 			return recon.Refusal(fmt.Sprintf("the role %q does not exist: have an administrator run CREATE ROLE first", role))
 		}
-		if _, err := t.Raw.ExecContext(ctx, s.upstreamGrants(role)); err != nil {
-			return pg.QueryName("upstream_grants").Failed(err)
+		if err := t.ExecText(ctx, "upstream_grants", s.upstreamGrants(role)); err != nil {
+			return err
 		}
 		return t.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "grant", Subject: "database role " + string(role), Reason: "to stage payments"})
 	})
@@ -81,5 +81,5 @@ func checkUpstream(ctx context.Context, t *pg.Tx, role DatabaseRole) (exists boo
 
 // StrandedRoles have an upstream system's grants but no institution, in a database that holds several. They reach nothing.
 func (s *Store) StrandedRoles(ctx context.Context) ([]DatabaseRole, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]DatabaseRole, error) { return pg.List[DatabaseRole](ctx, t, "stranded_roles") })
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]DatabaseRole, error) { return pg.List[DatabaseRole](ctx, t.DB, "stranded_roles") })
 }

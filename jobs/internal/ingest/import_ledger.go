@@ -56,7 +56,7 @@ func (r LedgerImported) String() string {
 
 // ImportLedger loads core postings, whole or not at all.
 func (j Jobs) ImportLedger(ctx context.Context, in *Input, options LedgerOptions) (result LedgerImported, err error) {
-	var outdated store.Imports
+	var outdated recon.Imports
 	err = j.withImport(ctx, store.LedgerFile, in, options.ImportOptions, func(im *store.Import) (err error) {
 		posted := recon.Days{}
 		if in.size > 0 || options.namedDay == 0 {

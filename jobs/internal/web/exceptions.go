@@ -15,7 +15,7 @@ import (
 // listView is one of the tabs above the list.
 type listView struct {
 	Name, Label string
-	status      reports.ExceptionStatus
+	status      recon.ExceptionStatus
 }
 
 type listOrder struct {
@@ -30,11 +30,11 @@ const (
 
 var (
 	listViews = []listView{
-		{"open", "Open", reports.OpenException},
-		{viewAwaitingMe, "Awaiting my approval", reports.OpenException},
-		{viewProposed, "Proposed", reports.OpenException},
-		{"explained", "Explained", reports.ExplainedException},
-		{"cleared", "Cleared", reports.ClearedException},
+		{"open", "Open", recon.StatusOpen},
+		{viewAwaitingMe, "Awaiting my approval", recon.StatusOpen},
+		{viewProposed, "Proposed", recon.StatusOpen},
+		{"explained", "Explained", recon.StatusExplained},
+		{"cleared", "Cleared", recon.StatusCleared},
 		{"all", "All", ""},
 	}
 	listOrders = []listOrder{
@@ -102,7 +102,7 @@ func (v *visit) list(f listFilter) (page []reports.Exception, total int, err err
 	}
 	// Who is the same person is for recon to say, so the proposals are sifted here.
 	proposed := f.ExceptionFilter
-	proposed.Status, proposed.Proposed, proposed.Offset, proposed.Limit = reports.OpenException, true, 0, 0
+	proposed.Status, proposed.Proposed, proposed.Offset, proposed.Limit = recon.StatusOpen, true, 0, 0
 	_, err = v.config.Reports.Exceptions(v.ctx, proposed, v.now, func(e reports.Exception) {
 		if !v.mayApprove(e.Proposal) {
 			return
@@ -185,7 +185,7 @@ func (v *visit) showExceptions(refusals []refused) error {
 		return err
 	}
 	for _, e := range found {
-		if candidates := suggested[e.ID]; len(candidates) > 0 && e.Status == reports.OpenException {
+		if candidates := suggested[e.ID]; len(candidates) > 0 && e.Status == recon.StatusOpen {
 			e.Suggest(candidates[0].Label, len(candidates))
 		}
 		// One that has changed is not picked again: the person must look at it first.

@@ -44,7 +44,7 @@ func (v *visit) home() (err error) {
 	if page.Proposals, page.Awaiting, err = v.list(listFilter{awaitingMe: true, ExceptionFilter: reports.ExceptionFilter{Limit: proposalsOnHome}}); err != nil {
 		return err
 	}
-	if _, page.Assigned, err = v.list(listFilter{ExceptionFilter: reports.ExceptionFilter{Status: reports.OpenException, Owner: v.session.User, Limit: 1}}); err != nil {
+	if _, page.Assigned, err = v.list(listFilter{ExceptionFilter: reports.ExceptionFilter{Status: recon.StatusOpen, Owner: v.session.User, Limit: 1}}); err != nil {
 		return err
 	}
 	if page.Reviews, err = v.config.Reports.AwaitingReview(v.ctx, v.session.Person); err != nil {

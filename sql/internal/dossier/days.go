@@ -8,42 +8,31 @@ import (
 	"payrecon/sql/pg"
 )
 
-func Coverage(ctx context.Context, t *pg.Tx) (recon.Days, error) {
-	covered := recon.Days{}
-	var c Claim
-	return covered, t.Each(ctx, "day_claims", pg.Columns{t.Scope}, c.Places(), func() {
-		if c.Stands(t.Rules) {
-			covered[c.Day] = true
-		}
-	})
+// Claims lists what ledger imports, standing or not, have said of one day or, if that is zero, of all.
+func Claims(ctx context.Context, db *pg.DB, day recon.Date) ([]recon.Claim, error) {
+	return pg.Rows(ctx, db, func(c *recon.Claim) pg.Columns {
+		return pg.Columns{(*pg.Date)(&c.Day), &c.Import, &c.Retraction, &c.LoadedAt, &c.Closed, &c.Fetched, &c.Settlement, &c.LacksAccount}
+	}, "day_claims", db.Scope, pg.Date(day))
 }
 
-// Claim is an import's word that it holds all of a day.
-type Claim struct {
-	Day      recon.Date
-	Closed   bool
-	LoadedAt time.Time
+// Coverage lists the days of which the ledger is whole.
+func Coverage(ctx context.Context, db *pg.DB) (recon.Days, error) {
+	claims, err := Claims(ctx, db, 0)
+	return db.Rules.Covered(claims), err
 }
 
-func (c *Claim) Places() pg.Columns { return pg.Columns{(*pg.Date)(&c.Day), &c.Closed, &c.LoadedAt} }
-
-// Stands is false for a claim that was stored unchecked, before its day was even over.
-func (c Claim) Stands(rules recon.Rules) bool { return c.Closed || c.Day < rules.DateOf(c.LoadedAt) }
-
+// NewJudge judges by the ledger that t sees.
 func NewJudge(ctx context.Context, t *pg.Tx, now time.Time) (recon.Judge, error) {
-	covered, err := Coverage(ctx, t)
+	covered, err := Coverage(ctx, t.DB)
 	return recon.Judge{Rules: t.Rules, Now: now, Covered: covered}, err
 }
 
-// LongestWaitForPostings bounds, in days, how far back an item can rest on one day's ledger.
-const LongestWaitForPostings = 60
-
+// StatementColumns are those of the network's totals for a day and rail.
 func StatementColumns(l *recon.StatementLine) pg.Columns {
 	return pg.Columns{(*pg.Date)(&l.Date), (*string)(&l.Rail), &l.Sent.Count, (*int64)(&l.Sent.Amount), &l.Received.Count, (*int64)(&l.Received.Amount)}
 }
 
-func Statement(ctx context.Context, t *pg.Tx, days recon.Range) (lines []recon.StatementLine, err error) {
-	var line recon.StatementLine
-	err = t.Each(ctx, "statement", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To)}, StatementColumns(&line), func() { lines = append(lines, line) })
-	return lines, err
+// Statement lists the network's totals for some days.
+func Statement(ctx context.Context, t *pg.Tx, days recon.Range) ([]recon.StatementLine, error) {
+	return pg.Rows(ctx, t.DB, StatementColumns, "statement", t.Scope, pg.Date(days.From), pg.Date(days.To))
 }

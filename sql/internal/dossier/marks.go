@@ -13,6 +13,9 @@ import (
 	"payrecon/sql/pg"
 )
 
+// JudgedUnder is the version of the judge that last cleared the marks.
+const JudgedUnder pg.Setpoint = "match_version"
+
 // markKey is what the dossiers of one mark have in common.
 type markKey struct {
 	span recon.Range
@@ -90,7 +93,7 @@ func NewDocket(ctx context.Context, t *pg.Tx, days recon.Range, useRoutines bool
 	if err != nil {
 		return todo, err
 	}
-	judgedUnder, err := t.Setpoint(ctx, pg.MatchVersion)
+	judgedUnder, err := t.Setpoint(ctx, JudgedUnder)
 	if err != nil {
 		return todo, err
 	}

@@ -102,7 +102,7 @@ func loadObservations(ctx context.Context, t *pg.Tx, d *Set, from int) error {
 
 // OpenFound loads the dossiers that a query lists.
 func (d *Set) OpenFound(ctx context.Context, t *pg.Tx, name pg.QueryName, args ...any) error {
-	ids, err := pg.List[ID](ctx, t, name, args...)
+	ids, err := pg.List[ID](ctx, t.DB, name, args...)
 	if err != nil {
 		return err
 	}

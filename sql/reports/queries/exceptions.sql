@@ -1,9 +1,11 @@
 -- name: begin_exceptions
 CREATE TEMPORARY TABLE judged_exception (LIKE exception) ON COMMIT DROP;
 
+-- name: exception_columns
+scope_id, id, item, anchor, dossier, status, type, date, amount, at_risk, owner, proposer, fingerprint, basis, reason, line, first_seen, ended_at
+
 -- name: copy_exceptions
-COPY judged_exception (scope_id, id, item, anchor, dossier, status, type, date, amount, at_risk, owner, proposer,
-                       fingerprint, basis, reason, line, first_seen, ended_at) FROM STDIN;
+COPY judged_exception ({exception_columns}) FROM STDIN;
 
 -- name: ended_exceptions
 -- $2 is set when every open exception was judged, and $3 lists any others that were.
@@ -15,27 +17,20 @@ COPY judged_exception (scope_id, id, item, anchor, dossier, status, type, date, 
 EXCEPT SELECT id, open FROM judged_exception, (VALUES (true), (false)) AS either (open);
 
 -- name: end_exceptions
--- $4 has the setting that removed each of $3, or nothing for one that has cleared.
-INSERT INTO judged_exception (scope_id, id, item, anchor, dossier, status, type, date, amount, at_risk, owner, proposer,
-                              fingerprint, basis, reason, line, first_seen, ended_at, removed_after)
-SELECT scope_id, id, item, anchor, dossier, CASE setting WHEN '' THEN 'cleared' ELSE 'removed' END, type, date, amount, 0, owner, '',
-       fingerprint, basis, reason, CASE setting WHEN '' THEN line ELSE (line::jsonb || jsonb_build_object('removed_by', setting))::text END,
-       first_seen, $2, CASE WHEN setting <> '' THEN $5::integer END
-FROM unnest($3::text[], $4::text[]) AS ended (name, setting), LATERAL (SELECT * FROM exception WHERE scope_id = $1 AND id = name LIMIT 1) AS e;
+-- $4 has the status of each of $3, and $5 the setting that removed it after version $6, if one did.
+INSERT INTO judged_exception ({exception_columns}, removed_after)
+SELECT scope_id, id, item, anchor, dossier, ending, type, date, amount, 0, owner, '', fingerprint, basis, reason,
+       CASE setting WHEN '' THEN line ELSE (line::jsonb || jsonb_build_object('removed_by', setting))::text END,
+       first_seen, $2, CASE WHEN setting <> '' THEN $6::integer END
+FROM unnest($3::text[], $4::text[], $5::text[]) AS ended (name, ending, setting),
+     LATERAL (SELECT * FROM exception WHERE scope_id = $1 AND id = name LIMIT 1) AS e;
 
--- name: record_exception_changes
+-- name: exception_states
 -- Each record is found by its key, whatever the statistics make of the exceptions that the last report added.
--- It is a statement of its own, since a plan for a small table would scan all that record_exceptions adds, for each row.
-INSERT INTO exception_change (scope_id, exception_id, at, kind, text)
-SELECT $1, j.id, $2,
-       CASE WHEN e.id IS NULL THEN 'opened' WHEN j.status <> 'open' THEN j.status
-            WHEN e.status <> 'open' THEN 'reopened' ELSE 'changed' END,
-       CASE j.status WHEN 'cleared' THEN 'it is no longer an exception'
-                     WHEN 'removed' THEN 'by a change of ' || (j.line::json ->> 'removed_by')
-                     ELSE j.type || ': ' || j.reason END
-FROM judged_exception j
-LEFT JOIN LATERAL (SELECT id, status, fingerprint FROM exception WHERE scope_id = $1 AND id = j.id LIMIT 1) AS e ON true
-WHERE (e.status, e.fingerprint) IS DISTINCT FROM (j.status, j.fingerprint);
+SELECT id, status, fingerprint FROM unnest($2::text[]) AS judged (name), LATERAL (SELECT * FROM exception WHERE scope_id = $1 AND id = name LIMIT 1) AS e;
+
+-- name: copy_exception_changes
+COPY exception_change (scope_id, exception_id, at, kind, text) FROM STDIN;
 
 -- name: record_exceptions
 INSERT INTO exception AS e SELECT * FROM judged_exception

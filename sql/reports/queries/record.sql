@@ -7,13 +7,13 @@ SELECT kind, day FROM news WHERE scope_id = $1 AND day BETWEEN $2 AND $3 AND wri
 -- name: earlier_reports
 -- The last version of this range, the last report to end before it does, and the last to give the
 -- day before it. Finance reads the nightly ones, so a rerun does not stand in for one of those.
-(SELECT 'revised', id, version, known_through, lines_id, body FROM report
+(SELECT 'revised', id, known_through, lines_id, body FROM report
  WHERE scope_id = $1 AND last_day = $3 AND first_day = $2 ORDER BY version DESC LIMIT 1)
 UNION ALL
-(SELECT 'since', id, version, known_through, lines_id, body FROM report
+(SELECT 'since', id, known_through, lines_id, body FROM report
  WHERE scope_id = $1 AND last_day < $3 ORDER BY last_day DESC, nightly DESC, version DESC LIMIT 1)
 UNION ALL
-(SELECT 'prior', id, version, known_through, lines_id, body FROM report
+(SELECT 'prior', id, known_through, lines_id, body FROM report
  WHERE scope_id = $1 AND last_day >= $2::date - 1 AND first_day < $2 ORDER BY nightly DESC, version DESC LIMIT 1);
 
 -- name: first_reported_day
@@ -26,28 +26,17 @@ UNION ALL
 SELECT coalesce(array_agg(dossier), '{}') FROM finding f
 WHERE scope_id = $1 AND date < $3 AND EXISTS (SELECT FROM decision d WHERE d.dossier = f.dossier);
 
--- name: days_covered_before
-SELECT DISTINCT day FROM coverage
-WHERE scope_id = $1 AND batch_id < $2 AND batch_id NOT IN (SELECT batch_id FROM retraction WHERE id < $2);
-
 -- name: compare_exceptions
-SELECT count(*) FILTER (WHERE old.id IS NULL AND now.section = 'exceptions'), count(*) FILTER (WHERE now.id IS NULL)
-FROM (SELECT id, section FROM report_line WHERE report_id = $1 AND section IN ('exceptions', 'removed_by_settings')) AS now
-FULL JOIN (SELECT id FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id);
+SELECT id, coalesce(now.section, ''), old.id IS NOT NULL, now.fingerprint IS NOT DISTINCT FROM old.fingerprint
+FROM (SELECT * FROM report_line WHERE report_id = $1 AND section IN ('exceptions', 'removed_by_settings')) AS now
+FULL JOIN (SELECT * FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id);
 
 -- name: add_changes
-WITH added AS (
-    INSERT INTO report_line (report_id, section, rank, date, amount, id, fingerprint, change, body)
-    SELECT $1, 'changes', coalesce(now.rank, old.rank), coalesce(now.date, old.date), coalesce(now.amount, old.amount), id, '',
-           CASE WHEN old.id IS NULL THEN 'new' WHEN now.id IS NULL THEN 'cleared' WHEN now.section = 'exceptions' THEN 'changed' ELSE 'removed' END,
-           coalesce(now.body, old.body)
-    FROM (SELECT * FROM report_line WHERE report_id = $1 AND section IN ('exceptions', 'removed_by_settings')) AS now
-    FULL JOIN (SELECT * FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id)
-    WHERE CASE now.section WHEN 'removed_by_settings' THEN old.id IS NOT NULL ELSE now.fingerprint IS DISTINCT FROM old.fingerprint END
-    RETURNING change)
-SELECT count(*) FILTER (WHERE change = 'new'), count(*) FILTER (WHERE change = 'cleared'), count(*) FILTER (WHERE change = 'changed'),
-       count(*) FILTER (WHERE change = 'removed')
-FROM added;
+-- Each of the lines $4 is copied from report $1 or, if that lacks it, from the earlier $2.
+INSERT INTO report_line (report_id, section, rank, date, amount, id, fingerprint, change, body)
+SELECT $1, 'changes', rank, date, amount, id, '', $3, body FROM unnest($4::text[]) AS changed (name),
+       LATERAL (SELECT * FROM report_line WHERE report_id IN ($1, $2) AND section IN ('exceptions', 'removed_by_settings') AND id = name
+                ORDER BY report_id + 0 DESC LIMIT 1) AS l;
 
 -- name: digest_lines
 -- $2 picks the changes, or else all the other lines. Its suggestions are found as in report_lines.
@@ -61,17 +50,16 @@ WHERE l.report_id = $1 AND (l.section = 'changes') = $2;
 
 -- name: stored_reports
 SELECT r.id, r.lines_id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.record_sha256,
-       coalesce(first.actor, ''), first.at, coalesce(second.actor, ''), second.at,
-       (SELECT coalesce(max(version), 0) FROM report later
-        WHERE later.scope_id = $1 AND later.version > r.version AND later.first_day = r.first_day
-          AND (later.last_day = r.last_day OR later.nightly AND r.nightly)),
-       r.known_through
+       coalesce(first.actor, ''), first.at, coalesce(second.actor, ''), second.at, r.known_through
 FROM report r
 LEFT JOIN signature first ON first.report_id = r.id AND first.place = 1
 LEFT JOIN signature second ON second.report_id = r.id AND second.place = 2
 WHERE r.scope_id = $1 AND ($2::bigint = 0 OR r.version = $2) AND ($3::bigint = 0 OR r.version < $3)
   AND ($4 = '' OR r.sha256 = $4) AND (r.nightly OR NOT $5)
 ORDER BY r.version DESC LIMIT nullif($6::bigint, 0);
+
+-- name: later_versions
+SELECT version, first_day, last_day, nightly FROM report WHERE scope_id = $1 AND version > $2 AND first_day = $3;
 
 -- name: add_signature
 INSERT INTO signature (report_id, place, actor, at) SELECT $1, count(*) + 1, $2, $3 FROM signature WHERE report_id = $1;

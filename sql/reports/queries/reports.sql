@@ -58,26 +58,22 @@ SELECT post_date, count(*), sum(amount) FROM posting
 WHERE post_date BETWEEN $2 AND $3 AND scope_id = $1 AND withdrawn_by IS NULL GROUP BY post_date;
 
 -- name: report_sources
-SELECT kind, name, sha256, loaded_at, row_count, not_ours, other_owner, first_day, last_day
-FROM batch WHERE scope_id = $1 AND kind <> 'page' AND last_day >= $2 AND first_day <= $3 AND id NOT IN (SELECT batch_id FROM retraction)
-UNION ALL
-SELECT 'events', format('%s page%s from %s', count(*), CASE WHEN count(*) > 1 THEN 's' END, name), '', max(loaded_at), sum(added), sum(not_ours), max(other_owner), min(first_day), max(last_day)
-FROM batch WHERE scope_id = $1 AND kind = 'page' AND last_day >= $2 AND first_day <= $3 GROUP BY name
-ORDER BY 1, 8, 2, 3;
+-- The pages that came one way are one source.
+SELECT * FROM (
+    SELECT kind, name, NULL::bigint AS pages, sha256, loaded_at, row_count, not_ours, other_owner, first_day, last_day
+    FROM standing_batch WHERE scope_id = $1 AND kind <> 'page' AND last_day >= $2 AND first_day <= $3
+    UNION ALL
+    SELECT 'events', name, count(*), '', max(loaded_at), sum(added), sum(not_ours), max(other_owner), min(first_day), max(last_day)
+    FROM batch WHERE scope_id = $1 AND kind = 'page' AND last_day >= $2 AND first_day <= $3 GROUP BY name) AS source
+ORDER BY kind, first_day, concat_ws(' ', pages, name), sha256;
 
 -- name: report_problems
-SELECT format('The ledger file %s was not loaded: %s', name, problem) FROM inbox_file WHERE scope_id = $1 AND problem <> ''
-UNION ALL
-SELECT format('The ledger file %s has changed, and no longer holds some postings that import %s brought. They still count: if they are wrong, run `payrecon ledger retract %2$s`.', name, id)
-FROM outdated_import JOIN batch ON id = batch_id WHERE scope_id = $1 AND id NOT IN (SELECT batch_id FROM retraction)
-UNION ALL
-SELECT format('A page of events could not be read in full, and is kept as batch %s: %s', id, problem)
-FROM unreadable_batch WHERE scope_id = $1 AND first_day <= $2::date + 1
-UNION ALL
-SELECT format('Staged rows that dispatch has not read yet are not in this report: %s.', count(*))
+SELECT 'unloaded', name, problem, 0 FROM inbox_file WHERE scope_id = $1 AND problem <> ''
+UNION ALL SELECT 'outdated', name, '', id FROM outdated_import JOIN standing_batch ON id = batch_id WHERE scope_id = $1
+UNION ALL SELECT 'unreadable', '', problem, id FROM unreadable_batch WHERE scope_id = $1 AND first_day <= $2::date + 1
+UNION ALL SELECT 'staged', '', '', count(*)
 FROM transfer_staging s JOIN scope ON (routing_number, scope.environment) = (institution, s.environment)
-WHERE scope.id = $1 AND state = 'new' AND staged_at < $3 HAVING count(*) > 0
-ORDER BY 1;
+WHERE scope.id = $1 AND state = 'new' AND staged_at < $3 HAVING count(*) > 0;
 
 -- name: next_report_version
 SELECT coalesce(max(version), 0) + 1 FROM report WHERE scope_id = $1;

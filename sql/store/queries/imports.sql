@@ -6,11 +6,10 @@ INSERT INTO batch (id, scope_id, kind, name, sha256, loaded_at, row_count, added
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
 
 -- name: import_of_other_side
-SELECT coalesce(min(id), 0) FROM batch
-WHERE scope_id = $1 AND kind = 'ledger' AND side <> $2 AND id NOT IN (SELECT batch_id FROM retraction);
+SELECT coalesce(min(id), 0) FROM standing_batch WHERE scope_id = $1 AND kind = 'ledger' AND side <> $2;
 
 -- name: has_batch
-SELECT EXISTS (SELECT FROM batch WHERE sha256 = $3 AND scope_id = $1 AND kind = $2 AND NOT EXISTS (SELECT FROM retraction WHERE batch_id = batch.id));
+SELECT EXISTS (SELECT FROM standing_batch WHERE sha256 = $3 AND scope_id = $1 AND kind = $2);
 
 -- name: save_import
 SAVEPOINT import;
@@ -52,7 +51,7 @@ COPY posting_copy (batch_id, posting_id, content) FROM STDIN;
 SELECT holder.id
 FROM posting p, LATERAL (SELECT p.batch_id UNION SELECT batch_id FROM posting_copy WHERE posting_id = p.id) AS holder (id)
 WHERE p.digest = $3 AND p.scope_id = $1 AND p.withdrawn_by IS NULL
-  AND holder.id <> $2 AND holder.id NOT IN (SELECT batch_id FROM retraction)
+  AND holder.id <> $2 AND EXISTS (SELECT FROM standing_batch WHERE id = holder.id)
 ORDER BY 1;
 
 -- name: bar_ids
@@ -90,8 +89,8 @@ DELETE FROM inbox_file WHERE scope_id = $1 AND name = ANY ($2::text[]);
 
 -- name: outdated_imports
 -- The standing imports named $3 that hold a posting which batch $2 lacks, on the days $4 or, if that is NULL, on any.
-SELECT b.id FROM batch b
-WHERE b.scope_id = $1 AND b.kind = 'ledger' AND b.name = $3 AND b.id NOT IN (SELECT batch_id FROM retraction)
+SELECT b.id FROM standing_batch b
+WHERE b.scope_id = $1 AND b.kind = 'ledger' AND b.name = $3
   AND EXISTS (
       SELECT FROM generate_series(0, b.last_day - b.first_day) AS later, posting p
       WHERE ($4::date[] IS NULL OR b.first_day + later = ANY ($4::date[]))

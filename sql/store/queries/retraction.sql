@@ -1,8 +1,5 @@
 -- name: ledger_imports
-SELECT b.id, b.name, b.sha256, b.loaded_at, b.row_count, b.added,
-       (SELECT coalesce(array_agg(day - DATE '1970-01-01'), '{}') FROM coverage WHERE scope_id = $1 AND batch_id = b.id),
-       EXISTS (SELECT FROM coverage WHERE scope_id = $1 AND batch_id = b.id AND closed),
-       r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
+SELECT b.id, b.name, b.sha256, b.loaded_at, b.row_count, b.added, r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
 FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
 WHERE b.scope_id = $1 AND b.kind = 'ledger' AND $2::bigint IN (0, b.id) ORDER BY b.id;
 
@@ -16,7 +13,7 @@ WITH withdrawn AS (
     FROM batch b
     WHERE b.id = $2 AND p.scope_id = $1 AND p.post_date BETWEEN b.first_day AND b.last_day AND p.withdrawn_by IS NULL
       AND p.batch_id IN (SELECT batch_id FROM retraction)
-      AND NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND c.batch_id NOT IN (SELECT batch_id FROM retraction))
+      AND NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND EXISTS (SELECT FROM standing_batch WHERE id = c.batch_id OFFSET 0))
     RETURNING p.dossier)
 SELECT dossier FROM withdrawn;
 

@@ -1,13 +1,13 @@
 -- name: day_claims
--- A fetched day is not whole while a payment needs an account that no standing fetch holds.
-SELECT c.day, c.closed, b.loaded_at
-FROM coverage c JOIN batch b ON b.id = c.batch_id LEFT JOIN core_fetch f ON f.batch_id = c.batch_id
-WHERE c.scope_id = $1 AND c.batch_id NOT IN (SELECT batch_id FROM retraction)
-  AND (f.batch_id IS NULL OR b.side = 'settlement' OR NOT EXISTS (
-      SELECT FROM (SELECT 0::bigint UNION ALL
-                   SELECT batch_id FROM core_fetch JOIN retraction USING (batch_id) WHERE scope_id = $1 AND day = c.day) AS void (id),
-           LATERAL (SELECT FROM account_day
-                    WHERE scope_id = $1 AND day = c.day AND needed AND coalesce(batch_id, 0) = void.id LIMIT 1) AS lacking));
+-- The last column is whether a payment needs an account of a fetched day that no standing fetch holds.
+SELECT c.day, b.id, coalesce(r.id, 0), b.loaded_at, c.closed, f.batch_id IS NOT NULL, b.side = 'settlement',
+       f.batch_id IS NOT NULL AND EXISTS (
+           SELECT FROM (SELECT 0::bigint UNION ALL
+                        SELECT batch_id FROM core_fetch JOIN retraction USING (batch_id) WHERE scope_id = $1 AND day = c.day) AS void (id),
+                LATERAL (SELECT FROM account_day
+                         WHERE scope_id = $1 AND day = c.day AND needed AND coalesce(batch_id, 0) = void.id LIMIT 1) AS lacking)
+FROM coverage c JOIN batch b ON b.id = c.batch_id LEFT JOIN core_fetch f ON f.batch_id = b.id LEFT JOIN retraction r ON r.batch_id = b.id
+WHERE c.scope_id = $1 AND ($2::date IS NULL OR c.day = $2);
 
 -- name: add_news
 INSERT INTO news (scope_id, kind, day, write)
