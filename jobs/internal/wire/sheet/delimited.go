@@ -112,7 +112,7 @@ func (d *delimited) next() (record, error) {
 			d.settleWidth(line.text)
 		}
 		if len(d.cells) > maxColumns {
-			return record{}, tooManyColumns(line.number)
+			return record{}, fmt.Errorf("line %d has more than the limit of %d columns", line.number, maxColumns)
 		}
 		if slices.ContainsFunc(d.cells, cell.isFilled) {
 			return record{
@@ -121,10 +121,6 @@ func (d *delimited) next() (record, error) {
 			}, nil
 		}
 	}
-}
-
-func tooManyColumns(line int) error {
-	return fmt.Errorf("line %d has more than the limit of %d columns", line, maxColumns)
 }
 
 func (d *delimited) damage(line textLine, state quoting) string {

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"payrecon/jobs/internal/wire/xlsx"
 	"payrecon/recon"
 )
 
@@ -84,7 +85,7 @@ func (f *fields) value(id columnID) cell {
 	switch {
 	case c.text == "" || isDigit(c.text[0]) || isLetter(c.text[0]) && len(c.text) > len("null"):
 		return c
-	case c.kind == errorCell || isAnyOf(c.text, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"):
+	case c.kind == xlsx.Error || isAnyOf(c.text, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"):
 		f.fault(id, errorCellProblem)
 		return cell{}
 	case isNull(c.text):
@@ -128,10 +129,10 @@ func (f *fields) require(id columnID) {
 // text reads free text. What a database cannot store is left out.
 func (f *fields) text(id columnID) string {
 	switch c := f.cell(id); c.kind {
-	case errorCell:
+	case xlsx.Error:
 		f.fault(id, errorCellProblem)
 		return ""
-	case numberCell:
+	case xlsx.Number:
 		return f.digits(id, c)
 	default:
 		return f.storable(id, c.text)
@@ -163,9 +164,9 @@ func (f *fields) digits(id columnID, c cell) string {
 func (f *fields) identifier(id columnID) string {
 	const fix = ": export the file again, with the column as text"
 	switch c := f.value(id); {
-	case c.kind == dateCell:
+	case c.kind == xlsx.Date:
 		f.fault(id, "was turned into a date by a spreadsheet"+fix)
-	case c.kind == numberCell:
+	case c.kind == xlsx.Number:
 		return f.digits(id, c)
 	case recon.IsScientific(c.text):
 		f.fault(id, "was turned into scientific notation by a spreadsheet, which lost its digits"+fix)
@@ -190,7 +191,7 @@ func isQuantity(text string) bool {
 // paddedIdentifier reads an identifier whose leading zeros matter. A number cell's digits come with
 // a fault, since a row of history that is refused must still name its transfer.
 func (f *fields) paddedIdentifier(id columnID) string {
-	if f.cell(id).kind == numberCell {
+	if f.cell(id).kind == xlsx.Number {
 		f.fault(id, "is a number cell, which may have lost leading zeros: format the column as text and enter it again")
 	}
 	return f.identifier(id)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"payrecon/jobs/internal/wire/xlsx"
 	"payrecon/recon"
 )
 
@@ -27,9 +28,9 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 	switch {
 	case c.merged:
 		return a, errors.New("is merged with the cell above, so it could count once or twice: give each row its own")
-	case c.kind == dateCell:
+	case c.kind == xlsx.Date:
 		return a, errors.New("is a date cell: format the column as a number and check its values")
-	case c.kind == numberCell:
+	case c.kind == xlsx.Number:
 		a, err = parseNumberCell(c.text)
 	case isAccountingZero(c.text):
 		return a, nil
@@ -100,7 +101,7 @@ func (f *fields) followMark(a amount) error {
 // parseWhole reads a count, which may have its thousands separated.
 func (f *fields) parseWhole(c cell) (int, error) {
 	mark := cmp.Or(f.options.DecimalMark, ".")[0]
-	if c.kind == numberCell {
+	if c.kind == xlsx.Number {
 		mark = '.'
 	}
 	digits, negative := strings.CutPrefix(c.text, "-")
@@ -108,7 +109,7 @@ func (f *fields) parseWhole(c cell) (int, error) {
 	// Under the wrong mark, 1.000 would pass for 1.
 	hasThreeDecimals := len(digits) > 4 && digits[len(digits)-4] == mark
 	switch {
-	case hasThreeDecimals && c.kind != numberCell:
+	case hasThreeDecimals && c.kind != xlsx.Number:
 		return 0, fmt.Errorf("%s %w: write it without a separator, or set %s", quote(c.text), errTwoReadings, f.setting("decimal_mark"))
 	case err != nil || a.size%100 != 0:
 		return 0, fmt.Errorf("%s is not a whole number", quote(c.text))

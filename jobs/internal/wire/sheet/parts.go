@@ -59,7 +59,7 @@ func (o *opener) open(file *io.SectionReader) error {
 	if err != nil {
 		return err
 	}
-	if isWorkbook(archive) {
+	if slices.ContainsFunc(archive.File, isWorkbook) {
 		return o.openWorkbook(archive, part{})
 	}
 	members := slices.DeleteFunc(slices.Clone(archive.File), isClutter)
@@ -131,7 +131,7 @@ func (o *opener) openMember(member *zip.File, p part) error {
 	if err != nil {
 		return p.blame(err)
 	}
-	if !isWorkbook(archive) {
+	if !slices.ContainsFunc(archive.File, isWorkbook) {
 		return p.blame(errors.New("a zip inside a zip is not read: unzip the outer one first"))
 	}
 	return o.openWorkbook(archive, p)
@@ -167,5 +167,5 @@ func (o *opener) openText(content *bufio.Reader, p part) error {
 		return p.blame(err)
 	}
 	p.format, p.delimiter, p.grid = p.format+"text", text.delimiter, text
-	return o.visit(p)
+	return p.blame(o.visit(p))
 }

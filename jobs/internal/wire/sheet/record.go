@@ -3,6 +3,8 @@ package sheet
 import (
 	"strings"
 	"unicode"
+
+	"payrecon/jobs/internal/wire/xlsx"
 )
 
 // grid is the cells of one text file or one sheet.
@@ -28,22 +30,13 @@ type record struct {
 // cell is one value, without the space around it.
 type cell struct {
 	text string
-	kind cellKind
+	// kind is always text in delimited text.
+	kind xlsx.Kind
 	// merged is set when the value is that of the cell above.
 	merged bool
 }
 
 func (c cell) isFilled() bool { return c.text != "" }
-
-// cellKind is how a workbook stores a cell. In delimited text, every cell is text.
-type cellKind uint8
-
-const (
-	textCell   cellKind = iota
-	numberCell          // a binary float, in Go's syntax
-	dateCell            // a number shown as a date, rewritten as ISO 8601
-	errorCell           // #REF! and the like, or a formula whose value was not saved
-)
 
 // at returns the cell at index, or an empty one when there is none.
 func (r record) at(index int) cell {

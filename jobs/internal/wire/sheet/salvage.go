@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"payrecon/jobs/internal/wire/xlsx"
 	"payrecon/recon"
 )
 
@@ -106,6 +107,6 @@ func (f headerFinder) witnesses(header record) (found witnesses) {
 // attest does not ask that the cell be readable. In a damaged row, it may be anywhere or cut off.
 func (w witnesses) attest(r record) bool {
 	return slices.ContainsFunc(w, func(at int) bool {
-		return r.damage != "" || r.at(at).kind == errorCell || r.at(at).text != "" && !isNull(r.at(at).text)
+		return r.damage != "" || r.at(at).kind == xlsx.Error || r.at(at).text != "" && !isNull(r.at(at).text)
 	})
 }

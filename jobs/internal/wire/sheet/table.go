@@ -3,7 +3,7 @@
 //
 // A file is one or more parts (parts.go), and each part is a grid of cells. A [schema] finds the
 // header in a grid and turns each record below it into a value, one of its [fields] at a time.
-// A new kind of table needs only a new schema. The two grids are hand-written, and say why.
+// A new kind of table needs only a new schema.
 package sheet
 
 import (
@@ -95,11 +95,11 @@ func (t *Table[T]) readFile(yield func(Row[T], error) bool) error {
 			noHeader = cmp.Or(noHeader, p.blame(err))
 			return nil
 		case err != nil:
-			return p.blame(err)
+			return err
 		case p.hidden:
-			return p.blame(errors.New("the sheet is hidden but holds a table: show it to have it read, or delete it"))
+			return errors.New("the sheet is hidden but holds a table: show it to have it read, or delete it")
 		}
-		return p.blame(t.readPart(p, h, headers, yield))
+		return t.readPart(p, h, headers, yield)
 	}
 	err := opener.open(io.NewSectionReader(t.file, 0, t.file.Size()))
 	if err == nil && len(t.layout.parts) == 0 {

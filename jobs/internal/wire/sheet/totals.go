@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"payrecon/jobs/internal/wire/xlsx"
 	"payrecon/recon"
 )
 
@@ -226,7 +227,7 @@ func (f *fields) isSum(c cell, r role) bool {
 }
 
 func uncheckable(c cell, err error) error {
-	if c.kind == errorCell {
+	if c.kind == xlsx.Error {
 		return errors.New("the total " + errorCellProblem)
 	}
 	return fmt.Errorf("the total cannot be checked: it %s", strings.TrimPrefix(err.Error(), quote(c.text)+" "))

@@ -2,203 +2,53 @@ package sheet
 
 import (
 	"archive/zip"
-	"bytes"
-	"encoding/xml"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
+
+	"payrecon/jobs/internal/wire/xlsx"
 )
 
-// workbook is what the sheets of an xlsx file share. It is read here and not by excelize, whose
-// row stream cannot tell a number cell from a text cell, on which an account's zeros depend.
-type workbook struct {
-	archive *zip.Reader
-	// strings has the shared strings end to end, and stringEnds where each of them stops.
-	strings    string
-	stringEnds []uint32
-	// dateStyles says of each cell style whether it shows a number as a date.
-	dateStyles []bool
-	from1904   bool
-}
-
-type sheetEntry struct {
-	Name     string `xml:"name,attr"`
-	State    string `xml:"state,attr"`
-	Relation string `xml:"id,attr"`
-	path     string
-}
-
-const workbookPath = "xl/workbook.xml"
-
-func isWorkbook(archive *zip.Reader) bool {
-	return slices.ContainsFunc(archive.File, func(f *zip.File) bool {
-		return f.Name == workbookPath || f.Name == "xl/workbook.bin" || f.Name == "META-INF/manifest.xml"
-	})
+// isWorkbook also knows xlsb and ods, which are then refused by name.
+func isWorkbook(member *zip.File) bool {
+	return isAnyOf(member.Name, "xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml")
 }
 
 func (o *opener) openWorkbook(archive *zip.Reader, whole part) error {
-	if _, err := fs.Stat(archive, workbookPath); err != nil {
-		return whole.blame(errors.New("this kind of workbook is not read: save it as xlsx or CSV"))
-	}
-	book := &workbook{archive: archive}
-	sheets, err := book.load()
-	if err != nil {
-		return whole.blame(damagedWorkbook(err))
-	}
-	for _, entry := range sheets {
-		p := part{name: whole.name, format: whole.format + "xlsx", hidden: entry.State != "" && entry.State != "visible"}
+	sheets, err := xlsx.Open(archive)
+	for _, sheet := range sheets {
+		p := part{name: whole.name, format: whole.format + "xlsx", hidden: sheet.Hidden()}
 		if len(sheets) > 1 {
-			p.name = path.Join(whole.name, entry.Name)
+			p.name = path.Join(whole.name, sheet.Name)
 		}
-		if err := o.openSheet(book, entry, p); err != nil && !o.passesOver(err) {
-			return err
-		}
-	}
-	return nil
-}
-
-func (o *opener) openSheet(book *workbook, entry sheetEntry, p part) error {
-	sheet := &worksheet{book: book}
-	err := book.read(entry.path, func(content io.Reader) (err error) {
-		sheet.merges, err = readMerges(content)
-		return err
-	})
-	if err != nil {
-		return p.blame(damagedWorkbook(err))
-	}
-	return book.read(entry.path, func(content io.Reader) error {
-		sheet.xml, p.grid = newXMLStream(content), sheet
-		return o.visit(p)
-	})
-}
-
-func (b *workbook) read(name string, read func(io.Reader) error) error {
-	file, err := b.archive.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return read(file)
-}
-
-func damagedWorkbook(err error) error {
-	return fmt.Errorf("the workbook cannot be read, so save it again or as CSV: %w", err)
-}
-
-// load reads everything but the sheets, and lists those.
-func (b *workbook) load() ([]sheetEntry, error) {
-	var index struct {
-		Properties struct {
-			From1904 bool `xml:"date1904,attr"`
-		} `xml:"workbookPr"`
-		Sheets []sheetEntry `xml:"sheets>sheet"`
-	}
-	var relations struct {
-		List []struct {
-			ID     string `xml:"Id,attr"`
-			Type   string `xml:"Type,attr"`
-			Target string `xml:"Target,attr"`
-		} `xml:"Relationship"`
-	}
-	if err := errors.Join(b.decode(workbookPath, &index), b.decode("xl/_rels/workbook.xml.rels", &relations)); err != nil {
-		return nil, err
-	}
-	b.from1904 = index.Properties.From1904
-	// Each part is read once, so that the limit on unzipped size also bounds the work.
-	paths, seen := map[string]string{}, map[string]bool{}
-	for _, relation := range relations.List {
-		target, absolute := strings.CutPrefix(relation.Target, "/")
-		if !absolute {
-			target = path.Join("xl", target)
-		}
-		if seen[target] {
-			continue
-		}
-		paths[relation.ID], seen[target] = target, true
-		var err error
-		switch path.Base(relation.Type) {
-		case "sharedStrings":
-			err = b.read(target, b.loadStrings)
-		case "styles":
-			err = b.loadStyles(target)
-		}
-		if err != nil {
-			return nil, err
+		err := sheet.Read(func(rows *xlsx.Rows) error {
+			p.grid = &worksheet{rows: rows}
+			return o.visit(p)
+		})
+		if err != nil && !o.passesOver(err) {
+			return p.blame(err)
 		}
 	}
-	for i, entry := range index.Sheets {
-		index.Sheets[i].path = paths[entry.Relation]
-		delete(paths, entry.Relation)
-	}
-	return index.Sheets, nil
+	return whole.blame(err)
 }
 
-// decode reads one of the small parts whole.
-func (b *workbook) decode(name string, into any) error {
-	return b.read(name, func(file io.Reader) error { return xml.NewDecoder(io.LimitReader(file, maxIndexBytes)).Decode(into) })
+// worksheet is the grid of one sheet.
+type worksheet struct {
+	rows  *xlsx.Rows
+	cells []cell
 }
 
-func (b *workbook) loadStrings(file io.Reader) error {
-	var all strings.Builder
-	var item bytes.Buffer
-	stream := newXMLStream(file)
+// expect has nothing to do: a sheet's cells carry their own positions.
+func (*worksheet) expect([]cell) {}
+
+func (w *worksheet) next() (record, error) {
 	for {
-		if _, err := stream.seek("si"); errors.Is(err, io.EOF) {
-			b.strings = all.String()
-			return nil
-		} else if err != nil {
-			return err
+		row, err := w.rows.Next()
+		w.cells = w.cells[:0]
+		for _, c := range row.Cells {
+			w.cells = append(w.cells, cell{trim(c.Text), c.Kind, c.Merged})
 		}
-		if _, err := stream.readValue("si", &item); err != nil {
-			return err
-		}
-		all.WriteString(unescape(item.String()))
-		b.stringEnds = append(b.stringEnds, uint32(all.Len()))
-		if all.Len()+4*len(b.stringEnds) > maxHeldBytes {
-			return fmt.Errorf("its text is over the limit of %d MiB", maxHeldBytes>>20)
+		if err != nil || slices.ContainsFunc(w.cells, cell.isFilled) {
+			return record{line: row.Line, cells: w.cells, hidden: row.Hidden}, err
 		}
 	}
 }
-
-func (b *workbook) sharedString(index int) (string, bool) {
-	switch {
-	case index < 0 || index >= len(b.stringEnds) || int(b.stringEnds[index]) > len(b.strings):
-		return "", false
-	case index == 0:
-		return b.strings[:b.stringEnds[0]], true
-	default:
-		return b.strings[b.stringEnds[index-1]:b.stringEnds[index]], true
-	}
-}
-
-func (b *workbook) loadStyles(name string) error {
-	type format struct {
-		ID   int    `xml:"numFmtId,attr"`
-		Code string `xml:"formatCode,attr"`
-	}
-	var styles struct {
-		Custom []format `xml:"numFmts>numFmt"`
-		Cells  []format `xml:"cellXfs>xf"`
-	}
-	if err := b.decode(name, &styles); err != nil {
-		return err
-	}
-	custom := map[int]bool{}
-	for _, f := range styles.Custom {
-		custom[f.ID] = strings.ContainsAny(formatLiteral.ReplaceAllString(f.Code, ""), "yYmMdDhH")
-	}
-	for _, f := range styles.Cells {
-		isDate, isCustom := custom[f.ID]
-		builtInDate := 14 <= f.ID && f.ID <= 22 || 45 <= f.ID && f.ID <= 47
-		b.dateStyles = append(b.dateStyles, isDate || !isCustom && builtInDate)
-	}
-	return nil
-}
-
-// formatLiteral matches a format's literals, colours and currencies, whose letters are not a date's.
-var formatLiteral = regexp.MustCompile(`"[^"]*"?|\[[^\]]*\]?|[\\_*].?`)

@@ -35,7 +35,7 @@ func workbookOf(t testing.TB, edit func(*excelize.File) error, rows ...[]any) st
 // rawWorkbook has one sheet, of the given XML.
 func rawWorkbook(t testing.TB, sheet string) string {
 	t.Helper()
-	return zipOf(t, workbookPath, `<workbook><sheets><sheet name="S" id="a"/></sheets></workbook>`,
+	return zipOf(t, "xl/workbook.xml", `<workbook><sheets><sheet name="S" id="a"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels", `<Relationships><Relationship Id="a" Target="/xl/s.xml"/></Relationships>`, "xl/s.xml", sheet)
 }
 

@@ -1,4 +1,4 @@
-package sheet
+package xlsx
 
 import (
 	"bufio"
@@ -14,7 +14,7 @@ import (
 // merge is a cell that is shown down several rows, and stored only in the first.
 type merge struct {
 	column, lastLine int
-	value            cell
+	value            Cell
 }
 
 var mergeElement = regexp.MustCompile(`^(?:\w+:)?mergeCell\s+ref=.([A-Z]+)(\d+):[A-Z]+(\d+)`)
@@ -42,14 +42,15 @@ func readMerges(sheet io.Reader) (map[int][]merge, error) {
 }
 
 // fillMerged gives the row the cells that are merged down into it.
-func (w *worksheet) fillMerged() {
+func (w *Rows) fillMerged() {
 	w.open = slices.DeleteFunc(w.open, func(m merge) bool { return m.lastLine < w.line })
 	for _, m := range w.open {
 		w.put(m.column, m.value)
 	}
 	for _, m := range w.merges[w.line] {
-		if m.value = (record{cells: w.cells}).at(m.column); m.value.isFilled() && len(w.open) < maxColumns {
-			m.value.merged = true
+		if m.column < len(w.cells) && w.cells[m.column].Text != "" && len(w.open) < MaxColumns {
+			m.value = w.cells[m.column]
+			m.value.Merged = true
 			w.open = append(w.open, m)
 		}
 	}

@@ -1,4 +1,4 @@
-package sheet
+package xlsx
 
 import (
 	"bytes"
@@ -10,7 +10,7 @@ import (
 	"strconv"
 )
 
-var errValueTooLong = fmt.Errorf("a value is longer than the limit of %d KiB", maxLineBytes>>10)
+var errValueTooLong = fmt.Errorf("a value is longer than the limit of %d KiB", MaxRowBytes>>10)
 
 // xmlStream walks a large part of a workbook in bounded memory.
 type xmlStream struct {
@@ -28,7 +28,7 @@ func newXMLStream(r io.Reader) *xmlStream {
 // token returns io.EOF only where the document is whole.
 func (s *xmlStream) token() (xml.Token, error) {
 	const roomForEscapes = 16
-	s.source.N = roomForEscapes * maxLineBytes
+	s.source.N = roomForEscapes * MaxRowBytes
 	token, err := s.decoder.RawToken()
 	switch token.(type) {
 	case xml.StartElement:
@@ -90,7 +90,7 @@ func (s *xmlStream) readValue(parent string, into *bytes.Buffer) (contents, erro
 			if inText {
 				into.Write(token)
 			}
-			if into.Len() > maxLineBytes {
+			if into.Len() > MaxRowBytes {
 				return held, errValueTooLong
 			}
 		case xml.EndElement:
