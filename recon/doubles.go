@@ -8,9 +8,9 @@ import (
 
 // PostingIndex finds, for a posting of one export, a posting of another that it may repeat.
 //
-// The two have the same day, account, amount and clearing account, and nothing tells them apart.
-// What does so is the first of these that both have: the core's id, the receipt id, the reference.
-// Two with the core's id are never doubles, since their identity settles whether they are one.
+// The two have the same day, account and amount, and nothing tells them apart. What does so is a
+// clearing account that both name, or the first of these that both have: the core's id, the receipt
+// id, the reference. Two with the core's id and the same tag are left to their identity.
 type PostingIndex[T any] struct {
 	// places is by hash, so that it holds none of a posting's text.
 	places map[uint64]T
@@ -35,6 +35,9 @@ type likeness struct {
 	id          string
 }
 
+// anyTag files a clearing account's posting a second time, for an export that lacks the account.
+const anyTag = "*"
+
 var likenessSeed = maphash.MakeSeed()
 
 func (p *Posting) likeness() (l likeness, ids [idKinds + 1]string) {
@@ -58,7 +61,16 @@ func (x *PostingIndex[T]) Add(p *Posting, place T) {
 	}
 	l, ids := p.likeness()
 	x.seen[l.kinds] = true
-	for l.kind = receiptKind; l.kind <= idKinds; l.kind++ {
+	if x.add(l, ids, receiptKind, place); l.account == "" {
+		if l.tag != "" {
+			l.tag = anyTag
+		}
+		x.add(l, ids, coreIDKind, place)
+	}
+}
+
+func (x *PostingIndex[T]) add(l likeness, ids [idKinds + 1]string, firstKind int, place T) {
+	for l.kind = firstKind; l.kind <= idKinds; l.kind++ {
 		if l.id = ids[l.kind]; l.id == "" && l.kind != idKinds {
 			continue
 		}
@@ -73,14 +85,19 @@ func (x *PostingIndex[T]) Add(p *Posting, place T) {
 // Repeated lists the first places of the postings that p may repeat.
 func (x *PostingIndex[T]) Repeated(p *Posting) (places []T) {
 	l, ids := p.likeness()
-	own := l.kinds
-	for kinds, seen := range x.seen {
-		l.kinds, l.kind = kinds, min(bits.TrailingZeros(uint(own&kinds)), idKinds)
-		if l.id = ids[l.kind]; !seen || l.kind == coreIDKind {
-			continue
-		}
-		if place, found := x.places[maphash.Comparable(likenessSeed, l)]; found {
-			places = append(places, place)
+	own, ownTag, otherTag := l.kinds, l.tag, ""
+	if ownTag == "" {
+		otherTag = anyTag
+	}
+	for _, l.tag = range [...]string{ownTag, otherTag} {
+		for kinds, seen := range x.seen {
+			l.kinds, l.kind = kinds, min(bits.TrailingZeros(uint(own&kinds)), idKinds)
+			if l.id = ids[l.kind]; !seen || l.kind == coreIDKind && l.tag == ownTag {
+				continue
+			}
+			if place, found := x.places[maphash.Comparable(likenessSeed, l)]; found {
+				places = append(places, place)
+			}
 		}
 	}
 	return places

@@ -27,6 +27,10 @@ func TestWhatTellsTwoPostingsApart(t *testing.T) {
 		"no id that both have":     {recon.Posting{ReceiptID: "R1"}, recon.Posting{Reference: "y"}, true},
 		"placeholders":             {recon.Posting{PostingID: "0", ReceiptID: "N/A"}, recon.Posting{PostingID: "1", ReceiptID: "R1"}, true},
 		"clearing accounts":        {on("110"), on("120"), false},
+		"the account's column":     {on("110"), on(""), true},
+		"that column, with one id": {recon.Posting{Account: "110", PostingID: "7"}.FromClearingAccount(), recon.Posting{PostingID: "7"}, true},
+		"that column, and the id":  {recon.Posting{Account: "110", PostingID: "7"}.FromClearingAccount(), recon.Posting{PostingID: "8"}, false},
+		"that column, and receipt": {recon.Posting{Account: "110", ReceiptID: "R1"}.FromClearingAccount(), recon.Posting{ReceiptID: "R2"}, false},
 		"one clearing account":     {on("110"), recon.Posting{Account: "0110", PostingID: "7"}.FromClearingAccount(), true},
 	} {
 		for _, pair := range [][2]*recon.Posting{{&c.a, &c.b}, {&c.b, &c.a}} {
