@@ -60,7 +60,7 @@ func (a *advice) ask(format string, values ...any) {
 
 // mayStopPayment matches the header or the value of a column that could say when or whether to pay.
 var mayStopPayment = regexp.MustCompile(`(?i)date|due|paid|sent|settle|receipt|rcpt|hold\b|approv|after|befor|schedul|effective|release|` +
-	`^([ynx01]|yes|no|true|false|20\d{6})$|^\d+[-/.]\w+[-/.]\d+`)
+	`when|action|\b(not|stop|skip|wait|later)\b|don't|^([ynx01]|no|false|usd|20\d{6})$|^\d+[-/.]\w+[-/.]\d+`)
 
 func (a *advice) onColumn(c sheet.UnreadColumn) {
 	switch {
@@ -72,6 +72,7 @@ func (a *advice) onColumn(c sheet.UnreadColumn) {
 		a.keys.Columns = merged(a.has.Columns, map[string]string{"type": c.Title})
 	case c.Doubt == sheet.NotRead && !slices.ContainsFunc(union(c.Values, c.Title), mayStopPayment.MatchString):
 		a.keys.IgnoreColumns = union(a.has.IgnoreColumns, union(a.keys.IgnoreColumns, c.Title)...)
+		a.ask("Check that %q changes no payment. It holds %s.", c.Title, cmp.Or(c.Sample(), "nothing"))
 	default:
 		a.ask("Decide on %q, which holds %s: map it in columns, or list it in skip_rows or ignore_columns.", c.Title, cmp.Or(c.Sample(), "nothing"))
 	}

@@ -25,9 +25,9 @@ type fields struct {
 	// anchors, ids and key are positions among the cells. key is -1 when there is none.
 	anchors, ids []int
 	key          int
-	// unread is by position.
+	// unread and skips, the values that leave a row out, are by position.
 	unread []*UnreadColumn
-	skips  []skipRule
+	skips  map[int][]string
 	// skipping is set while a row that is left out is read for the totals alone.
 	skipping bool
 	// lacksSides is set for a ledger in which only the amount's sign gives the side.
@@ -50,7 +50,7 @@ type fields struct {
 }
 
 func newFields(h *header, delimiter byte, needs *Needs) *fields {
-	f := &fields{header: h, key: -1, days: map[string]recon.Date{}, options: needs.Options, semicolons: delimiter == ';', needs: needs}
+	f := &fields{header: h, key: -1, skips: map[int][]string{}, days: map[string]recon.Date{}, options: needs.Options, semicolons: delimiter == ';', needs: needs}
 	for id, at := range h.index {
 		switch role := h.schema.columns[id].role; {
 		case at < 0:

@@ -85,10 +85,13 @@ func parseCount(text string) (int, bool) {
 	return n, err == nil
 }
 
+// balanceWord is all that may stand beside "balance" in a row that is one. "Balance transfer" is a posting.
+const balanceWord = `(begin|beginning|open|opening|start|starting|end|ending|close|closing|previous|prior|current|new|running|` +
+	`ledger|available|account|daily|day|eod|brought|carried|forward|fwd|[bc]/f|as|at|of|on)`
+
 var (
 	footer       = regexp.MustCompile(`(?i)^[-*= ]*(#|end|page|generated|exported|printed|created|completion|report|source|note):? .`)
-	balanceLabel = regexp.MustCompile(`(?i)^[-*= ]*((beginning|opening|starting|previous|prior|ending|closing|ledger|available|current|new|daily|account) )*` +
-		`bal(ance|\.)?( ((brought|carried) )?forward| [bc]/f)?( as of| on)?[-*=:/\d ]*$`)
+	balanceLabel = regexp.MustCompile(`(?i)^[-*= ]*(` + balanceWord + `[- ])*bal(ance|\.)?( ` + balanceWord + `)*[-*=:/\d ]*$`)
 )
 
 func (c cell) isBalance() bool { return c.mentions("bal") && balanceLabel.MatchString(c.text) }

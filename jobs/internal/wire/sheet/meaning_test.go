@@ -37,6 +37,9 @@ func TestLedgersThatNeedNoSetting(t *testing.T) {
 		"deleted by Dlt":        withColumn("Dlt", "N", "", "Y"),
 		"deleted by TrnStat":    withColumn("TrnStat", "P", "P", "D"),
 		"dollars":               withColumn("Currency", "USD", "840"),
+		"deleted by a boolean":  withColumn("Dlt", "false", "false", "true"),
+		"a running balance":     withColumn("Cur Bal", "900.00", "930.00"),
+		"other words for one":   lines(header, "2026-05-22,00123,900.00,C,Balance at start of day", firstRow, secondRow, "2026-05-26,00456,70.00,C,End-of-day balance"),
 		"a teller":              withColumn("Teller", "14", "Night desk"),
 		"balances":              lines(header, "2026-05-22,00123,900.00,C,Beginning Balance", firstRow, secondRow, "2026-05-26,00456,70.00,C,Closing balance"),
 		"a subtotal with keys":  lines(header, firstRow, "2026-05-22,00123,1234.56,D,Subtotal", secondRow),
@@ -84,6 +87,31 @@ func TestLedgersThatAreRefusedUntilASettingExplainsThem(t *testing.T) {
 			wantRows(t, ledgerOf(c.content, c.options), cleanPostings...)
 		})
 	}
+}
+
+func TestColumnsThatMayChangeARow(t *testing.T) {
+	for title, value := range map[string]string{
+		"TRANSTATUS": "V", "ISVOID": "1", "DELFLAG": "D", "RevInd": "R", "Error Correct": "Y", "Unit": "CHF", "Stage": "Reversal",
+	} {
+		table := ledgerOf(withColumn(title, "", value), Options{})
+		wantProblem(t, table, "column 6, "+quote(title))
+		// To skip such a row could lose a posting, so that is never advised.
+		if stops := table.Layout().Needs.Doubted[0].Stops; stops != nil {
+			t.Errorf("%s would be skipped", stops)
+		}
+	}
+	for title, value := range map[string]string{"IsDebit": "1", "Transaction": "ATM Withdrawal", "S": "-"} {
+		wantProblem(t, ledgerOf(lines("post_date,account,amount,"+title, "2026-05-22,1,5.00,"+value), Options{}), "column 4, "+quote(title))
+	}
+	signed := lines("post_date,account,amount,Transaction", "2026-05-22,1,5.00,Withdrawal refund", "2026-05-22,1,-5.00,ATM Withdrawal")
+	if _, problems := readAll(ledgerOf(signed, Options{})); problems != nil {
+		t.Errorf("signed amounts gave %q", problems)
+	}
+}
+
+func TestAHeaderInAnotherCurrency(t *testing.T) {
+	wantProblem(t, ledgerOf(cleanWith("amount", "Amount (€)"), Options{}), "no column for amount")
+	wantProblem(t, queueOf(strings.Replace(queueHeader, "amount", "Amount £", 1)+"\nA,5"+parties+"\n", Options{}), "no column for amount")
 }
 
 func TestWhatNoSettingLetsThrough(t *testing.T) {
@@ -145,6 +173,12 @@ func TestAStatementOfAnotherBank(t *testing.T) {
 	ours := Options{Routing: "021000021"}
 	for _, naming := range []func(string) string{
 		func(number string) string { return lines(strings.TrimSpace(statementHeader)+"|RTN", row+"|"+number) },
+		func(number string) string {
+			return lines(strings.TrimSpace(statementHeader)+"|Participant Routing Number", row+"|"+number)
+		},
+		func(number string) string {
+			return lines("R/T "+number[:4]+"-"+number[4:8]+"-"+number[8:], statementHeader+row)
+		},
 		func(number string) string { return lines("Routing number: "+number, statementHeader+row) },
 	} {
 		wantRows(t, Statement(fileOf(naming("021000021")), ours), recon.StatementLine{Date: day("2026-05-22"), Rail: recon.RTP, Sent: recon.Total{Count: 1, Amount: 5_00}})

@@ -27,7 +27,7 @@ var ledgerSchema = schema{
 	section:  "ledger",
 	wariness: doubtsMeaning,
 	// These are those of Jack Henry's cores.
-	deletionMarks: map[string][]string{"Dlt": {"Y"}, "TrnStat": {"D"}},
+	deletionMarks: map[string][]string{"Dlt": {"Y", "yes", "true", "1"}, "TrnStat": {"D"}},
 	columns: []column{
 		colPostDate: {name: "post_date", need: required, role: anchor, vague: "date",
 			aliases: []string{"postdt", "postingdate", "posteddate", "dateposted"}},

@@ -94,10 +94,10 @@ func columnNames(columns []column) []string {
 	return names
 }
 
-// headerKey drops case, spacing and punctuation, so that "Post Date" is post_date.
+// headerKey drops case, spacing and punctuation, so that "Post Date" is post_date. "Amount (€)" is no amount.
 func headerKey(header string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r != '$' && unicode.Is(unicode.Sc, r) {
 			return unicode.ToLower(r)
 		}
 		return -1

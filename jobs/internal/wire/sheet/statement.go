@@ -37,7 +37,7 @@ var statementSchema = schema{
 			aliases: []string{"countreceived", "numberreceived", "receiveditems", "itemsreceived", "receivedvolume", "receivecount", "inboundcount", "incomingcount"}},
 		colReceivedAmount: {name: "received_amount", need: required, role: creditRole,
 			aliases: []string{"amountreceived", "receivedamt", "receivedvalue", "valuereceived", "receiveamount", "inboundamount", "incomingamount"}},
-		colRouting: {name: "routing_number", need: incidental, aliases: []string{"routing", "routingno", "rtn", "aba", "abanumber", "instrtid"}},
+		colRouting: {name: "routing_number", need: incidental},
 		currency,
 	},
 }
@@ -68,16 +68,27 @@ func readStatementLine(f *fields) recon.StatementLine {
 	return line
 }
 
-var titledRouting = regexp.MustCompile(`(?i)\b(?:routing|rtn|aba)\D{0,20}(\d{8,9})\b`)
+const routingWord = `\b(?:routing|rtn|aba|r[/ ]t\b|inst ?rt ?id)`
 
-// refuseOtherBank goes by the row's routing number, or else by those in the titles.
+var (
+	headsRouting  = regexp.MustCompile(routingWord)
+	titledRouting = regexp.MustCompile(`(?i)` + routingWord + `\D{0,20}(\d{3,4}-?\d{4}-?\d)\b`)
+)
+
+// refuseOtherBank goes by the row's routing numbers, or else by those in the titles. One of several may be a correspondent's.
 func refuseOtherBank(f *fields) {
-	named := []string{f.value(colRouting).text}
-	if named[0] == "" {
-		named = nil
+	var named []string
+	for at, title := range f.header.cells {
+		number := strings.ReplaceAll(unguard(f.at(at).text), "-", "")
+		if at == f.header.index[colRouting] && f.value(colRouting).text != "" ||
+			f.unreadAt(at) != nil && headsRouting.MatchString(headerWords(title.text)) && len(number) >= len("11000015") && allDigits(number) {
+			named = append(named, number)
+		}
+	}
+	if named == nil {
 		for _, title := range f.header.above {
 			for _, match := range titledRouting.FindAllStringSubmatch(title.text(), -1) {
-				named = append(named, match[1])
+				named = append(named, strings.ReplaceAll(match[1], "-", ""))
 			}
 		}
 	}

@@ -21,15 +21,23 @@ const (
 )
 
 var (
-	// These match headers, as [headerWords] spells them.
-	headsMeaning = regexp.MustCompile(`\b(stat|status|void|voided|dlt|del|deleted?|pending|cancell?ed|revers\w*|rvsl|currency|curr?|ccy)\b|\bmemo post|^(is )?posted( flag| ind)?$`)
-	headsSide    = regexp.MustCompile(`\b(sign|side|dir|direction|type|ind|indicator|flag)\b`)
+	// These match headers, as [headerWords] spells them. Stems that no other word has match anywhere, as in TRANSTATUS.
+	headsMeaning = regexp.MustCompile(`status|void|delet|revers|cancel|currency|\b(stat|dlt|del|pending|rvsl|curr?|ccy)\b|` +
+		`\b(del|dlt|rev) ?(fla?g|ind)|\bmemo ?post|^(is )?posted( flag| ind)?$`)
+	headsSide    = regexp.MustCompile(`\b(sign|side|dir|direction|type|ind|indicator|flag|(is)?(debit|credit))\b`)
 	headsOther   = regexp.MustCompile(`^(acct|account|product|customer|branch|gl)\b`)
+	headsBalance = regexp.MustCompile(`\bbal(ance)?( ind| sign)?$`)
 )
 
+// isStopWord knows the values of a row that moves no money.
 func isStopWord(text string) bool {
-	return isAnyOf(text, "void", "voided", "pending", "deleted", "reversed", "reversal", "cancelled", "canceled", "rejected", "failed",
-		"declined", "unposted", "memo post", "hold", "on hold", "MXN", "CAD", "EUR", "GBP", "JPY")
+	return isAnyOf(text, "void", "voided", "pending", "deleted", "cancelled", "canceled", "rejected", "failed", "declined", "unposted",
+		"memo post", "hold", "on hold")
+}
+
+// isWarning knows those of which only a person can say what they do to a row.
+func isWarning(text string) bool {
+	return isAnyOf(text, "reversed", "reversal", "MXN", "CAD", "EUR", "GBP", "JPY", "CHF", "AUD", "CNY")
 }
 
 // UnreadColumn is one that feeds none of ours, and that ignore_columns does not list.
@@ -39,19 +47,13 @@ type UnreadColumn struct {
 	// Values are the first few that it holds, and Stops those that may take a row out.
 	Values, Stops []string
 	// GivesSides is set when it could serve as a ledger's type.
-	GivesSides bool
+	GivesSides, namesDebits bool
 }
 
 // Sample gives the values as a message may show them.
 func (c *UnreadColumn) Sample() string { return quoteAll(c.Values) }
 
 func (c *UnreadColumn) isDoubted() bool { return c != nil && c.Doubt != "" }
-
-// skipRule leaves out the rows that have one of the values at a position.
-type skipRule struct {
-	at     int
-	values []string
-}
 
 // watchColumns applies skip_rows to the header, and lists by position the columns to keep an eye on.
 func (f *fields) watchColumns() {
@@ -60,16 +62,17 @@ func (f *fields) watchColumns() {
 	f.lacksSides = slices.ContainsFunc(h.schema.columns, func(c column) bool { return c.name == "type" }) &&
 		!typeDecided && !h.has(colType) && !h.has(colDebit) && !h.has(colCredit)
 	for at, c := range h.cells {
-		skips, column, words := len(f.skips), f.unreadAt(at), headerWords(c.text)
+		column, words := f.unreadAt(at), headerWords(c.text)
 		for _, rules := range []map[string][]string{o.SkipRows, h.schema.deletionMarks} {
 			for title, values := range rules {
 				if sameHeader(title, c.text) {
-					f.skips = append(f.skips, skipRule{at, values})
+					f.skips[at] = append(f.skips[at], values...)
 				}
 			}
 		}
 		switch {
-		case column == nil, len(f.skips) > skips, c.text == "":
+		case column == nil, f.skips[at] != nil, c.text == "":
+		case h.schema.wariness == doubtsMeaning && headsBalance.MatchString(words):
 		case headsMeaning.MatchString(words), f.lacksSides && headsSide.MatchString(words) && !headsOther.MatchString(words):
 			column.Doubt = "may change a row's side, status or currency"
 		case h.schema.wariness == doubtsAll:
@@ -103,7 +106,12 @@ func (f *fields) unreadAt(position int) *UnreadColumn {
 
 // isSkipped reports whether the settings, or the core's own marks, leave the record out.
 func (f *fields) isSkipped() bool {
-	return f.damage == "" && slices.ContainsFunc(f.skips, func(r skipRule) bool { return isAnyOf(unguard(f.at(r.at).text), r.values...) })
+	for at, values := range f.skips {
+		if f.damage == "" && isAnyOf(unguard(f.at(at).text), values...) {
+			return true
+		}
+	}
+	return false
 }
 
 // watchValues looks at what an entry holds in the columns that are not read.
@@ -121,11 +129,16 @@ func (f *fields) watchValues() {
 		case stops && len(column.Stops) < mostKept && !slices.Contains(column.Stops, c.text):
 			column.Stops = append(column.Stops, strings.Clone(c.text))
 			column.Doubt = fmt.Sprintf("holds %q on line %d", c.text, f.line)
-		case column.Doubt != "":
+		case column.Doubt != "" && column.Doubt != NotRead:
+		// A flag may stand for anything, unless rows are skipped by it.
+		case isWarning(c.text), isAnyOf(c.text, "y", "yes", "true") && f.skips[at] == nil:
+			column.Doubt = fmt.Sprintf("holds %q on line %d", c.text, f.line)
 		case f.header.schema.wariness == doubtsAll && column.Title == "":
 			column.Doubt = NotRead
 		case f.lacksSides && f.signs.isUnmarked && (parseSide(c.text) == debit || c.text == "+"):
 			column.Doubt = fmt.Sprintf("seems to give the side of line %d", f.line)
+		case f.lacksSides && !f.signs.debits && !column.namesDebits:
+			column.namesDebits = c.text == "-" || c.mentions("debit") || c.mentions("withdrawal")
 		}
 	}
 }
@@ -137,8 +150,8 @@ func (f *fields) refuseUnread() error {
 		if column == nil {
 			continue
 		}
-		if column.Doubt == "" && f.lacksSides && !f.signs.debits && slices.Contains(column.Values, "-") {
-			column.Doubt = "may hold the amounts' signs"
+		if column.Doubt == "" && f.lacksSides && !f.signs.debits && column.namesDebits {
+			column.Doubt = "speaks of debits, though every amount reads as a credit"
 		}
 		if column.Doubt != "" {
 			doubts = append(doubts, fmt.Sprintf("column %d, %q, %s", at+1, column.Title, column.Doubt))
