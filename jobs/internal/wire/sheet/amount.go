@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 
 	"payrecon/recon"
 )
@@ -15,8 +15,6 @@ var (
 	errNotAnAmount   = errors.New("is not an amount of dollars such as 1234.50")
 	errTwoReadings   = errors.New("could be read two ways")
 	errOtherMark     = errors.New("does not fit the decimal mark")
-	errMayBeCents    = errors.New("starts with zeros and has no decimal point, so it may be cents")
-	errNotCents      = errors.New("has a decimal point")
 	errSignsDisagree = errors.New("is marked as both a debit and a credit")
 )
 
@@ -81,19 +79,12 @@ func (a amount) signed() recon.Cents {
 
 // parseAmount reads text with the given decimal mark or, given 0, with the only one that fits.
 func parseAmount(text string, mark byte) (amount, error) {
-	if size, isPlain := plainCents(text); isPlain && mark != ',' {
-		return amount{size: size, mark: '.'}, nil
-	} else if size, isPlain := plainCents(strings.TrimPrefix(text, "-")); isPlain && mark != ',' {
-		return amount{size: size, mark: '.', side: debit}, nil
+	// 1234.50 is the form of nearly every amount, and takes the short way.
+	if size, err := recon.ParseCents(text); err == nil && mark != ',' && !lacksCents(text) {
+		return amount{size: size.Abs(), mark: '.', side: parseType(text[:1])}, nil
 	}
-	start, end := 0, len(text)
-	for start < end && !isDigit(text[start]) {
-		start++
-	}
-	for start < end && !isDigit(text[end-1]) {
-		end--
-	}
-	if start == end {
+	start, end := strings.IndexAny(text, digits), strings.LastIndexAny(text, digits)+1
+	if start < 0 {
 		return amount{}, errNotAnAmount
 	}
 	if start > 0 && (text[start-1] == '.' || text[start-1] == ',') && (start == 1 || !isLetter(text[start-2])) {
@@ -105,22 +96,6 @@ func parseAmount(text string, mark byte) (amount, error) {
 		a.side, a.worded, err = parseSigns(text[:start], text[end:])
 	}
 	return a, err
-}
-
-// plainCents is the short way for 1234.50, the form of nearly every amount.
-func plainCents(text string) (size recon.Cents, isPlain bool) {
-	point := len(text) - len(".00")
-	if point < 0 || len(text) > len("999999999.99") || text[point] != '.' {
-		return 0, false
-	}
-	for i := range len(text) {
-		if isDigit(text[i]) {
-			size = size*10 + recon.Cents(text[i]-'0')
-		} else if i != point {
-			return 0, false
-		}
-	}
-	return size, true
 }
 
 // signToken is one of the things that may surround the digits.
@@ -153,66 +128,33 @@ func parseSigns(before, after string) (s side, worded bool, err error) {
 }
 
 func parseDigits(text string, mark byte) (amount, error) {
-	point, pointFits := splitNumber(text, '.')
-	if pointFits && mark == '.' || allDigits(text) {
-		return point.amount()
-	}
-	comma, commaFits := splitNumber(text, ',')
-	switch {
-	case !pointFits && !commaFits:
-		return amount{}, errNotAnAmount
+	point, pointErr := parseUnder(text, '.')
+	comma, commaErr := parseUnder(text, ',')
+	switch pointFits, commaFits := !errors.Is(pointErr, errNotAnAmount), !errors.Is(commaErr, errNotAnAmount); {
 	case mark == ',' && commaFits, mark == 0 && !pointFits:
-		return comma.amount()
-	case mark != 0:
+		return comma, commaErr
+	case mark == ',' && pointFits, mark == '.' && !pointFits && commaFits:
 		return amount{}, errOtherMark
-	case commaFits && point.mark != comma.mark:
+	case mark == 0 && commaFits && point.mark != comma.mark:
 		return amount{}, errTwoReadings
 	}
-	return point.amount()
+	return point, pointErr
 }
 
-// number is digits understood under one decimal mark.
-type number struct {
-	// plain is in the form that [recon.ParseCents] takes.
-	plain   string
-	mark    byte
-	grouped bool
-}
+var thousands = regexp.MustCompile(`^[1-9]\d{0,2}((,\d{3})+|(\.\d{3})+|([ '’\x{a0}\x{202f}]\d{3})+)$`)
 
-func (n number) amount() (amount, error) {
-	size, err := recon.ParseCents(n.plain)
-	return amount{size: size, mark: n.mark, grouped: n.grouped}, err
-}
-
-// splitNumber reports whether text is a number under the mark, with any thousands in threes.
-func splitNumber(text string, mark byte) (n number, fits bool) {
-	whole, fraction := text, ""
-	if at := strings.IndexByte(text, mark); at >= 0 {
-		whole, fraction, n.mark = text[:at], text[at+1:], mark
-		if !allDigits(fraction) {
-			return n, false
-		}
+// parseUnder reads digits under one decimal mark, with any thousands in threes.
+func parseUnder(text string, mark byte) (a amount, err error) {
+	whole, fraction, hasMark := strings.Cut(text, string(mark))
+	if hasMark {
+		a.mark = mark
 	}
-	lead, groups := cutWhile(whole, isDigit)
-	if n.grouped = groups != ""; !n.grouped && n.mark != ',' {
-		n.plain = text
-		return n, true
+	a.grouped = whole != "" && !allDigits(whole)
+	if text == "" || hasMark && !allDigits(fraction) || a.grouped && !thousands.MatchString(whole) {
+		return a, errNotAnAmount
 	}
-	if n.grouped {
-		_, size := utf8.DecodeRuneInString(groups)
-		separator := groups[:size]
-		if lead == "" || len(lead) > 3 || lead[0] == '0' || !strings.ContainsAny(separator, ",. '’\u00a0\u202f") {
-			return n, false
-		}
-		for group := range strings.SplitSeq(groups[len(separator):], separator) {
-			if len(group) != 3 || !allDigits(group) {
-				return n, false
-			}
-			lead += group
-		}
-	}
-	n.plain = lead + "." + fraction
-	return n, true
+	a.size, err = recon.ParseCents(only(whole, unicode.IsDigit) + "." + fraction)
+	return a, err
 }
 
 // spreadsheetDigits is how many digits of a number a spreadsheet keeps.
@@ -227,7 +169,8 @@ func parseNumberCell(text string) (amount, error) {
 	}
 	size := math.Abs(value)
 	decimals := min(6, max(0, spreadsheetDigits-len(strconv.FormatFloat(size, 'f', 0, 64))))
-	a, err := number{plain: strconv.FormatFloat(size, 'f', decimals, 64)}.amount()
+	var a amount
+	a.size, err = recon.ParseCents(strconv.FormatFloat(size, 'f', decimals, 64))
 	if value < 0 && a.size != 0 {
 		a.side = debit
 	}

@@ -7,27 +7,15 @@ import (
 	"payrecon/recon"
 )
 
-// refuseCutOffRequest judges a last row that has no line break. Most such files are whole, so it is
-// refused only where losing the end of its last cell would change the money, the accounts or the
-// time of the payment, or its id, and leave no other trace.
-func refuseCutOffRequest(f *fields) {
+// refuseCutOff judges a last row that has no line break. Most such files are whole, so it is refused
+// only where doubts says that losing the end of its last cell would matter, and leave no other trace.
+func (f *fields) refuseCutOff(doubts func(id columnID, text string, isShorter bool) bool) {
 	last := len(f.cells) - 1
-	text := f.at(last).text
-	id := columnID(slices.Index(f.header.index, last))
-	var doubtful bool
-	switch id {
-	case colBusinessID, colDebtorAccount, colCreditorAccount:
-		doubtful = true
-	case colNotBefore:
-		doubtful = len(text) < f.longestTime
-	case colPaymentAmount, colFee:
-		doubtful = lacksCents(text)
-	case colDebtorAccountType, colOriginatorType:
-		doubtful = text == ""
-	}
-	if doubtful {
+	id, text := columnID(slices.Index(f.header.index, last)), f.at(last).text
+	if f.openEnded && doubts(id, text, len(text) < f.longestLast) {
 		f.fault(id, cutOffProblem)
 	}
+	f.longestLast = max(f.longestLast, len(text))
 }
 
 const cutOffProblem = "may be cut short, since the file stops here with no line break: if the file is whole, add one at its end"
@@ -38,20 +26,25 @@ func (r Row[T]) CutOff() bool {
 }
 
 func lacksCents(text string) bool {
-	return len(text) < len(".00") || strings.LastIndexAny(text, ".,") != len(text)-len(".00")
+	point := len(text) - len(".00")
+	return point < 0 || text[point] != '.' && text[point] != ','
 }
 
-// refuseCutOffPosting judges the last cell of a file that has no line break after it. Some cores
-// never write one, so an identifier is doubted only when it is shorter than one above it.
-func refuseCutOffPosting(f *fields, id columnID, text string) {
-	var doubtful bool
+// doubtsRequest guards the money, the accounts and the time of a payment, and its id.
+func doubtsRequest(id columnID, text string, isShorter bool) bool {
 	switch id {
-	case colAmount, colDebit, colCredit:
-		doubtful = text != "" && lacksCents(strings.TrimRightFunc(text, func(r rune) bool { return r < '0' || r > '9' }))
-	case colPostDate, colAccount, colReceiptID, colReference, colPostingID, colCode:
-		doubtful = len(text) < f.longestLast
+	case colPaymentAmount, colFee:
+		return lacksCents(text)
+	case colDebtorAccountType, colOriginatorType:
+		return text == ""
 	}
-	if doubtful {
-		f.fault(id, cutOffProblem)
+	return id == colBusinessID || id == colDebtorAccount || id == colCreditorAccount || id == colNotBefore && isShorter
+}
+
+// doubtsPosting is milder, since some cores never write a last line break.
+func doubtsPosting(id columnID, text string, isShorter bool) bool {
+	if id == colAmount || id == colDebit || id == colCredit {
+		return text != "" && lacksCents(text[:strings.LastIndexAny(text, digits)+1])
 	}
+	return isShorter && slices.Contains([]columnID{colPostDate, colAccount, colReceiptID, colReference, colPostingID, colCode}, id)
 }

@@ -115,7 +115,7 @@ func (o Options) parseDay(text string) (time.Time, error) {
 	if o.DateOrder == DayFirst {
 		ours, other = other, ours
 	}
-	if lead, _ := cutWhile(text, isDigit); lead == "" || len(lead) > 2 || monthName.MatchString(text) {
+	if lead := leadingDigits(text); lead == 0 || lead > 2 || monthName.MatchString(text) {
 		return firstFit(text, plainFormats...)
 	}
 	day, err := firstFit(text, ours...)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,8 +41,6 @@ type fields struct {
 	// seenMark is the decimal mark of the amounts so far, or 0.
 	seenMark byte
 	signs    signHabits
-	// longestTime is the length of the longest not_before so far.
-	longestTime int
 	// longestLast is the length of the longest last cell so far.
 	longestLast int
 	// days has what dates were read as, since a file has few. lastDayText is the latest of them.
@@ -163,14 +162,17 @@ func (f *fields) digits(id columnID, c cell) string {
 // identifier reads text that must be exactly what its issuer wrote.
 func (f *fields) identifier(id columnID) string {
 	const fix = ": export the file again, with the column as text"
-	switch c := f.value(id); {
+	c := f.value(id)
+	switch lead := leadingDigits(c.text); {
 	case c.kind == xlsx.Date:
 		f.fault(id, "was turned into a date by a spreadsheet"+fix)
 	case c.kind == xlsx.Number:
 		return f.digits(id, c)
+	case lead == len(c.text) || strings.IndexByte(".,eE", c.text[lead]) < 0:
+		return f.storable(id, c.text) // It cannot be a number in another form.
 	case recon.IsScientific(c.text):
 		f.fault(id, "was turned into scientific notation by a spreadsheet, which lost its digits"+fix)
-	case isQuantity(c.text):
+	case quantity.MatchString(c.text):
 		f.fault(id, "was formatted as a quantity"+fix)
 	default:
 		return f.storable(id, c.text)
@@ -178,15 +180,8 @@ func (f *fields) identifier(id columnID) string {
 	return ""
 }
 
-// isQuantity recognises 1001.0 and 1,001. As a business id, either would be a second payment of 1001.
-func isQuantity(text string) bool {
-	lead, rest := cutWhile(text, isDigit)
-	if lead == "" || rest == "" || rest[0] != '.' && rest[0] != ',' {
-		return false
-	}
-	n, fits := splitNumber(text, '.')
-	return fits && (n.grouped || rest == ".0" || rest == ".00")
-}
+// quantity matches 1001.0 and 1,001. As a business id, either would be a second payment of 1001.
+var quantity = regexp.MustCompile(`^(\d+\.00?|[1-9]\d{0,2}(,\d{3})+(\.\d+)?)$`)
 
 // paddedIdentifier reads an identifier whose leading zeros matter. A number cell's digits come with
 // a fault, since a row of history that is refused must still name its transfer.

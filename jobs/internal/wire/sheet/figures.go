@@ -32,7 +32,7 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 		return a, errors.New("is a date cell: format the column as a number and check its values")
 	case c.kind == xlsx.Number:
 		a, err = parseNumberCell(c.text)
-	case isAccountingZero(c.text):
+	case strings.HasPrefix(c.text, "$") && trim(c.text[1:]) == "-": // how a spreadsheet's accounting format shows zero
 		return a, nil
 	case f.options.DecimalMark != "":
 		a, err = parseAmount(c.text, f.options.DecimalMark[0])
@@ -41,17 +41,11 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 			err = f.followMark(a)
 		}
 	}
-	if err == nil {
-		err = f.implyDecimals(&a)
-	}
 	switch {
 	case err == nil:
-		return a, nil
-	case errors.Is(err, errMayBeCents):
-		f.needs.ImpliedDecimals = true
-		err = fmt.Errorf("%w: set %s to true, or to false if it is dollars", err, f.setting("implied_decimals"))
-	case errors.Is(err, errNotCents):
-		err = fmt.Errorf("%w, though %s says that amounts have none", err, f.setting("implied_decimals"))
+		if err = f.implyDecimals(&a); err == nil {
+			return a, nil
+		}
 	case recon.IsScientific(strings.NewReplacer("E-", "E+", "e-", "e+", "-", "").Replace(c.text)):
 		err = errors.New("is in scientific notation, which may have lost digits: format the column as a number with two decimals")
 	case errors.Is(err, errTwoReadings):
@@ -68,19 +62,15 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 func (f *fields) implyDecimals(a *amount) error {
 	switch implied := f.options.ImpliedDecimals; {
 	case implied == nil && a.padded:
-		return errMayBeCents
+		f.needs.ImpliedDecimals = true
+		return fmt.Errorf("starts with zeros and has no decimal point, so it may be cents: set %s to true, or to false if it is dollars", f.setting("implied_decimals"))
 	case implied == nil || !*implied:
 	case a.mark != 0 || a.size%100 != 0:
-		return errNotCents
+		return fmt.Errorf("has a decimal point, though %s says that amounts have none", f.setting("implied_decimals"))
 	default:
 		a.size /= 100
 	}
 	return nil
-}
-
-// isAccountingZero recognises "$ -", which is how a spreadsheet's accounting format shows zero.
-func isAccountingZero(text string) bool {
-	return strings.HasPrefix(text, "$") && trim(text[1:]) == "-"
 }
 
 // followMark holds a part to one decimal mark when the settings give none. In an American file,

@@ -17,8 +17,8 @@ type header struct {
 	mapping map[string]string
 	// index has each column's position among the cells, or -1.
 	index []int
-	// rival has the position of a second cell with as good a claim, or -1.
-	rival []int
+	// claimants has for each column the positions of all the cells with as good a claim.
+	claimants [][]int
 	// missing names the columns that keep this from being the table's header.
 	missing []string
 	found   int
@@ -72,7 +72,7 @@ func (f headerFinder) find(g grid) (*header, error) {
 		above = append(above, r)
 	}
 	holdsRows := len(above) == maxHeaderDepth || slices.ContainsFunc(above, mayHoldMoney) ||
-		best != nil && best.hasKey() && best.line < above[len(above)-1].line
+		best != nil && f.schema.key() >= 0 && best.has(f.schema.key()) && best.line < above[len(above)-1].line
 	return nil, &noHeaderError{best, holdsRows}
 }
 
@@ -119,15 +119,16 @@ func (f headerFinder) match(r record) *header {
 	var alternatives []string
 	hasAlternative := false
 	for _, c := range f.schema.columns {
-		index, rival, best := -1, -1, noClaim
+		var claimants []int
+		index, best := -1, byVagueAlias
 		for i, key := range keys {
-			if claim := f.claim(c, r.cells[i].text, key); claim > best {
-				index, rival, best = i, -1, claim
-			} else if claim == best && claim != noClaim {
-				rival = i
+			if claim := f.claim(c, r.cells[i].text, key); claim > best || claim == best && index < 0 {
+				index, claimants, best = i, []int{i}, claim
+			} else if claim == best {
+				claimants = append(claimants, i)
 			}
 		}
-		h.index, h.rival = append(h.index, index), append(h.rival, rival)
+		h.index, h.claimants = append(h.index, index), append(h.claimants, claimants)
 		switch title := f.mapping[c.name]; {
 		case index >= 0:
 			h.found++
@@ -191,9 +192,9 @@ func (h *header) check() error {
 		return fmt.Errorf("line %d, the header, %s", h.line, h.damage)
 	}
 	for id, c := range h.schema.columns {
-		if first, second := h.index[id], h.rival[id]; second >= 0 {
+		if at := h.claimants[id]; len(at) > 1 {
 			return fmt.Errorf("line %d: columns %d (%s) and %d (%s) could both be %s: remove one, or choose it in [%s.columns]",
-				h.line, first+1, quote(h.at(first).text), second+1, quote(h.at(second).text), c.name, h.schema.section)
+				h.line, at[0]+1, quote(h.at(at[0]).text), at[1]+1, quote(h.at(at[1]).text), c.name, h.schema.section)
 		}
 	}
 	if at := slices.IndexFunc(h.above, h.fits); at >= 0 {
@@ -231,11 +232,6 @@ func (h *header) fits(r record) bool {
 
 func (h *header) has(id columnID) bool { return h.index[id] >= 0 }
 
-func (h *header) hasKey() bool {
-	id := h.schema.key()
-	return id >= 0 && h.has(id)
-}
-
 // ignored lists the headers that feed no column.
 func (h *header) ignored() (titles []string) {
 	for at, c := range h.cells {
@@ -245,9 +241,6 @@ func (h *header) ignored() (titles []string) {
 	}
 	return titles
 }
-
-// isRepeatedBy reports whether r is the header again, as in files joined end to end.
-func (h *header) isRepeatedBy(r record) bool { return slices.Equal(h.cells, r.cells) }
 
 // noHeaderError says that no record of a part names all the columns.
 type noHeaderError struct {

@@ -27,9 +27,13 @@ func isLabel(text string) bool {
 	return ok
 }
 
+// isWorded is false for dates, amounts and most ids, which come on every row.
+func isWorded(text string) bool {
+	return text != "" && (!isDigit(text[len(text)-1]) || strings.IndexByte(text, ' ') >= 0)
+}
+
 func parseLabel(text string) (l label, ok bool) {
-	// Dates, ids and account numbers come this way on every row, and leave before any work is done.
-	if text == "" || isDigit(text[len(text)-1]) && strings.IndexByte(text, ' ') < 0 {
+	if !isWorded(text) {
 		return l, false
 	}
 	l.count = -1
@@ -97,11 +101,8 @@ var (
 func (c cell) isBalance() bool { return c.mentions("bal") && balanceLabel.MatchString(c.text) }
 
 func (c cell) saysTotal() bool {
-	if !c.mentions("total") {
-		return false
-	}
-	l, isLabel := parseLabel(c.text)
-	return isLabel && l.saysTotal
+	l, _ := parseLabel(c.text)
+	return l.saysTotal && c.mentions("total")
 }
 
 // mentions is the quick test, for a word in lower case, that spares most cells a closer look.
@@ -116,14 +117,13 @@ func (c cell) mentions(word string) bool {
 
 // isRemark reports whether the record is a report's ruling, footer, repeated title or balance. Any
 // other could be the stump of an entry, and is left to be refused as one.
-func (f *fields) isRemark() bool {
-	first := f.cells[slices.IndexFunc(f.cells, cell.isFilled)].text
-	switch {
+func (f *fields) isRemark(mayBeLabelled bool) bool {
+	switch first := f.cells[slices.IndexFunc(f.cells, cell.isFilled)].text; {
 	case len(f.header.titles) > 0 && !f.header.fits(f.record) && slices.Contains(f.header.titles, f.wording()):
 		return true
 	case f.filled() == 1 && footer.MatchString(first):
 		return !isLabel(first)
-	case slices.ContainsFunc(f.cells, cell.isBalance) && f.isUnnamed():
+	case mayBeLabelled && slices.ContainsFunc(f.cells, cell.isBalance):
 		return true
 	}
 	return !slices.ContainsFunc(f.cells, func(c cell) bool { return strings.Trim(c.text, "-=_+ ") != "" })

@@ -35,14 +35,6 @@ type partLayout struct {
 	totalsChecked bool
 }
 
-func newPartLayout(p part, h *header) *partLayout {
-	format := p.format
-	if p.delimiter != 0 {
-		format += fmt.Sprintf(", delimited by %q", p.delimiter)
-	}
-	return &partLayout{name: p.name, format: format, header: h}
-}
-
 // String gives several lines, with no line break after the last.
 func (l Layout) String() string {
 	var lines []string

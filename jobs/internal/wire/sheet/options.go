@@ -8,8 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"payrecon/recon"
 )
@@ -67,16 +68,18 @@ func (o Options) Check(columns []string) error {
 	if o.DateFormat != "" && !o.DateFormat.isWhole() {
 		return fmt.Errorf(`date_format is %q: spell a whole date with C, YY, YYYY, MM, MON, DD and DDD, as in "CYYMMDD" or "YY/MM/DD"`, o.DateFormat)
 	}
-	_, err := o.encoding()
-	return err
+	if _, err := htmlindex.Get(o.encodingName()); err != nil {
+		return fmt.Errorf(`encoding is %q: use a name such as "utf-8", "windows-1252" or "utf-16le"`, o.Encoding)
+	}
+	return nil
 }
 
 func (o Options) encodingName() string { return cmp.Or(o.Encoding, "utf-8") }
 
-func (o Options) encoding() (encoding.Encoding, error) {
-	found, err := htmlindex.Get(o.encodingName())
-	if err != nil {
-		return nil, fmt.Errorf(`encoding is %q: use a name such as "utf-8", "windows-1252" or "utf-16le"`, o.Encoding)
+// decoder leaves UTF-8 alone, since each line is checked as it is read. An unknown name has failed [Options.Check].
+func (o Options) decoder() transform.Transformer {
+	if found, err := htmlindex.Get(o.encodingName()); err == nil && found != unicode.UTF8 {
+		return found.NewDecoder()
 	}
-	return found, nil
+	return transform.Nop
 }

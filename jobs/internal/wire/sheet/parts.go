@@ -123,11 +123,11 @@ func (o *opener) openMember(member *zip.File, p part) error {
 	if member.UncompressedSize64 > maxHeldBytes {
 		return p.blame(fmt.Errorf("a workbook inside a zip is limited to %d MiB: unzip it first", maxHeldBytes>>20))
 	}
-	held := bytes.NewBuffer(make([]byte, 0, member.UncompressedSize64+bytes.MinRead))
-	if _, err := held.ReadFrom(content); err != nil {
+	held, err := io.ReadAll(content)
+	if err != nil {
 		return p.blame(fmt.Errorf("cannot unzip: %w", err))
 	}
-	archive, err := o.unzip(bytes.NewReader(held.Bytes()), int64(held.Len()))
+	archive, err := o.unzip(bytes.NewReader(held), int64(len(held)))
 	if err != nil {
 		return p.blame(err)
 	}
@@ -152,13 +152,9 @@ func (o *opener) openText(content *bufio.Reader, p part) error {
 			return p.blame(errors.New("this is " + format.advice))
 		}
 	}
-	encoding, err := o.options.encoding()
-	if err != nil {
-		return err
-	}
 	undecodable := fmt.Sprintf(`holds bytes that are not %s text: set %s.encoding to the file's own, such as "windows-1252" or "utf-16le"`,
 		o.options.encodingName(), o.section)
-	decoded := bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(encoding.NewDecoder())))
+	decoded := bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(o.options.decoder())))
 	if start, _ := decoded.Peek(512); markup.Match(start) { // A failure to read comes up again with the next read.
 		return p.blame(errors.New("this is a web page or XML, whatever its name says: open it in a spreadsheet, and save it as CSV or xlsx"))
 	}
@@ -166,6 +162,6 @@ func (o *opener) openText(content *bufio.Reader, p part) error {
 	if err != nil {
 		return p.blame(err)
 	}
-	p.format, p.delimiter, p.grid = p.format+"text", text.delimiter, text
+	p.format, p.delimiter, p.grid = fmt.Sprintf("%stext, delimited by %q", p.format, text.delimiter), text.delimiter, text
 	return p.blame(o.visit(p))
 }

@@ -76,11 +76,7 @@ func ArrivingPostings(f *io.SectionReader, o Options) *Table[recon.Posting] {
 	table := Postings(f, o)
 	read := table.read
 	table.read = func(f *fields) recon.Posting {
-		last := len(f.cells) - 1
-		if f.openEnded {
-			refuseCutOffPosting(f, columnID(slices.Index(f.header.index, last)), f.at(last).text)
-		}
-		f.longestLast = max(f.longestLast, len(f.at(last).text))
+		f.refuseCutOff(doubtsPosting)
 		return read(f)
 	}
 	return table

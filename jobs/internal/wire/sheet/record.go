@@ -66,6 +66,4 @@ func (r record) text() string {
 }
 
 // wording is the record's letters alone, so that a title is the same whatever its page or date.
-func (r record) wording() string {
-	return strings.Join(strings.FieldsFunc(r.text(), func(r rune) bool { return !unicode.IsLetter(r) }), "")
-}
+func (r record) wording() string { return only(r.text(), unicode.IsLetter) }

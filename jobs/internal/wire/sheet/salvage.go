@@ -43,7 +43,11 @@ func (f headerFinder) eachKey(g grid, visit func(line int, key string, showsSend
 		if err != nil {
 			return err
 		}
-		if found := f.keyPositions(r); len(found) > 0 && (positions == nil || !resemblesEntry(r)) {
+		var found []int
+		if positions == nil || !resemblesEntry(r) {
+			found = f.match(r).claimants[f.schema.key()]
+		}
+		if found != nil {
 			positions, witnesses = found, f.witnesses(r)
 			waiting = slices.DeleteFunc(waiting, func(r record) bool { return !resemblesEntry(r) })
 			g.expect(r.cells)
@@ -64,21 +68,6 @@ func (f headerFinder) eachKey(g grid, visit func(line int, key string, showsSend
 		waiting = waiting[:0]
 	}
 	return nil
-}
-
-// keyPositions lists the cells with the best claim to head the key column.
-func (f headerFinder) keyPositions(r record) []int {
-	var positions []int
-	key, best := f.schema.columns[f.schema.key()], noClaim
-	for at, c := range r.cells {
-		switch claim := f.claim(key, c.text, headerKey(c.text)); {
-		case claim > best:
-			positions, best = []int{at}, claim
-		case claim == best && claim != noClaim:
-			positions = append(positions, at)
-		}
-	}
-	return positions
 }
 
 // keyText is the cell as a database can compare it.

@@ -96,12 +96,7 @@ func columnNames(columns []column) []string {
 
 // headerKey drops case, spacing and punctuation, so that "Post Date" is post_date. "Amount (€)" is no amount.
 func headerKey(header string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r != '$' && unicode.Is(unicode.Sc, r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, header)
+	return strings.ToLower(only(header, func(r rune) bool { return r != '$' && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Sc) }))
 }
 
 func sameHeader(a, b string) bool {

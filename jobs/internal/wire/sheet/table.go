@@ -112,7 +112,7 @@ func (t *Table[T]) readFile(yield func(Row[T], error) bool) error {
 }
 
 func (t *Table[T]) readPart(p part, h *header, headers headerFinder, yield func(Row[T], error) bool) (err error) {
-	layout := newPartLayout(p, h)
+	layout := &partLayout{name: p.name, format: p.format, header: h}
 	t.layout.parts = append(t.layout.parts, layout)
 	f := newFields(h, p.delimiter, t.layout.Needs)
 	witnesses := headers.witnesses(h.record)
@@ -129,7 +129,7 @@ func (t *Table[T]) readPart(p part, h *header, headers headerFinder, yield func(
 			return err
 		}
 		t.reached.line, f.faults, f.skipping = f.line, nil, f.isSkipped()
-		if h.isRepeatedBy(f.record) {
+		if slices.Equal(h.cells, f.cells) { // the header again, as in files joined end to end
 			layout.remarks, opens = layout.remarks+1, true
 			continue
 		}
@@ -157,12 +157,14 @@ func (t *Table[T]) readPart(p part, h *header, headers headerFinder, yield func(
 
 // sortOut deals with a record that is no entry.
 func (f *fields) sortOut(layout *partLayout) (isEntry bool, err error) {
-	if f.isRemark() {
+	// Nearly every entry is spared the search for a "balance" or a "total".
+	mayBeLabelled := slices.ContainsFunc(f.cells, func(c cell) bool { return isWorded(c.text) && c.mentions("al") }) && f.isUnnamed()
+	if f.isRemark(mayBeLabelled) {
 		layout.remarks++
 		return false, nil
 	}
 	isTotals := f.isTotals()
-	if !isTotals && !f.skipping {
+	if !isTotals && !f.skipping && mayBeLabelled {
 		isTotals, err = f.isKeyedTotals()
 	}
 	if !isTotals || f.skipping {

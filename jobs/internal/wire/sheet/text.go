@@ -22,20 +22,27 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
 
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+const digits = "0123456789"
 
-func allDigits(text string) bool {
-	digits, rest := cutWhile(text, isDigit)
-	return digits != "" && rest == ""
+func hasDigit(text string) bool { return strings.ContainsAny(text, digits) }
+
+func allDigits(text string) bool { return text != "" && leadingDigits(text) == len(text) }
+
+func leadingDigits(text string) (count int) {
+	for count < len(text) && isDigit(text[count]) {
+		count++
+	}
+	return count
 }
 
-// cutWhile splits text after its leading run of matching bytes.
-func cutWhile(text string, matches func(byte) bool) (run, rest string) {
-	end := 0
-	for end < len(text) && matches(text[end]) {
-		end++
-	}
-	return text[:end], text[end:]
+// only drops the characters that are not wanted.
+func only(text string, wanted func(rune) bool) string {
+	return strings.Map(func(r rune) rune {
+		if wanted(r) {
+			return r
+		}
+		return -1
+	}, text)
 }
 
 // isAnyOf reports whether text is one of the ASCII words, in any case.

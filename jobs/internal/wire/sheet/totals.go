@@ -87,7 +87,7 @@ func (f *fields) isTotals() bool {
 // "subtotal" it could be a posting, such as a day's summary entry, and is refused if it adds up.
 func (f *fields) isKeyedTotals() (bool, error) {
 	at := slices.IndexFunc(f.cells, cell.saysTotal)
-	if at < 0 || !f.isUnnamed() || len(f.totals.starts) == 0 {
+	if at < 0 || len(f.totals.starts) == 0 {
 		return false, nil
 	} else if subtotal.MatchString(f.cells[at].text) {
 		return true, nil

@@ -97,10 +97,7 @@ func Transfers(f *io.SectionReader, o Options, history bool, defaultAPI recon.AP
 
 func readQueued(f *fields) recon.Request {
 	request := readRequest(f)
-	if f.openEnded {
-		refuseCutOffRequest(f)
-	}
-	f.longestTime = max(f.longestTime, len(f.cell(colNotBefore).text))
+	f.refuseCutOff(doubtsRequest)
 	if f.hidden {
 		f.faults = append(f.faults, recon.Fault{Problem: "is hidden or filtered out: show the row to have it paid, or delete it"})
 	}

@@ -120,11 +120,11 @@ func TestRefusedWorkbooks(t *testing.T) {
 	}
 	const unreadable = "the workbook cannot be read, so save it again or as CSV: "
 	for want, sheet := range map[string]string{
-		"there are more than the limit of 50000000 rows":             `<w><row r="50000001"/></w>`,
-		unreadable + "unexpected EOF":                                `<w><row></row>`,
-		unreadable + "line 1: a cell's text is missing":              `<w><row><c t="s"><v>3</v></c></row></w>`,
-		unreadable + "line 1: a number cell holds no number":         `<w><row><c><v>NaN</v></c></row></w>`,
-		unreadable + "line 1: a value is longer than the limit of 6": `<w><row><c><v>` + strings.Repeat("1", 2<<20),
+		"there are more than the limit of 50000000 rows":          `<w><row r="50000001"/></w>`,
+		unreadable + "XML syntax error on line 1: unexpected EOF": `<w><row></row>`,
+		unreadable + "line 1: a cell's text is missing":           `<w><row><c t="s"><v>3</v></c></row></w>`,
+		unreadable + "line 1: a number cell holds no number":      `<w><row><c><v>NaN</v></c></row></w>`,
+		unreadable + "a row is longer than the limit of 64 KiB":   `<w><row><c><v>` + strings.Repeat("1", 2<<20),
 	} {
 		wantProblem(t, ledgerOf(rawWorkbook(t, sheet), Options{}), want)
 	}

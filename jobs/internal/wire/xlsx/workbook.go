@@ -3,7 +3,6 @@
 package xlsx
 
 import (
-	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -74,7 +73,7 @@ func (s Sheet) Read(visit func(*Rows) error) error {
 		return damagedWorkbook(err)
 	}
 	return s.book.read(s.path, func(content io.Reader) error {
-		rows.xml = newXMLStream(content)
+		rows.xml = newElements(content)
 		return visit(rows)
 	})
 }
@@ -147,19 +146,15 @@ func (b *workbook) decode(name string, into any) error {
 
 func (b *workbook) loadStrings(file io.Reader) error {
 	var all strings.Builder
-	var item bytes.Buffer
-	stream := newXMLStream(file)
-	for {
-		if _, err := stream.seek("si"); errors.Is(err, io.EOF) {
+	for items := newElements(file); ; {
+		var item richText
+		if err := items.next("si", &item); errors.Is(err, io.EOF) {
 			b.strings = all.String()
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if _, err := stream.readValue("si", &item); err != nil {
-			return err
-		}
-		all.WriteString(unescape(item.String()))
+		all.WriteString(item.String())
 		b.stringEnds = append(b.stringEnds, uint32(all.Len()))
 		if all.Len()+4*len(b.stringEnds) > MaxHeldBytes {
 			return fmt.Errorf("its text is over the limit of %d MiB", MaxHeldBytes>>20)

@@ -1,8 +1,7 @@
 package xlsx
 
 import (
-	"bytes"
-	"encoding/xml"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -41,65 +40,70 @@ type Row struct {
 // Rows streams from one sheet.
 type Rows struct {
 	book  *workbook
-	xml   *xmlStream
+	xml   elements
 	line  int
 	cells []Cell
-	value bytes.Buffer
 	// merges are by their first line, and open are those that reach the current one.
 	merges map[int][]merge
 	open   []merge
 }
 
+type storedCell struct {
+	Reference string   `xml:"r,attr"`
+	Type      string   `xml:"t,attr"`
+	Style     int      `xml:"s,attr"`
+	Formula   *string  `xml:"f"`
+	Value     *string  `xml:"v"`
+	Inline    richText `xml:"is"`
+}
+
 // Next returns the next row that is not blank, or io.EOF. Its cells last until the next call.
 func (w *Rows) Next() (Row, error) {
 	for {
-		row, err := w.xml.seek("row")
-		if errors.Is(err, io.EOF) {
+		var row struct {
+			// Number is 0 where rows are not numbered.
+			Number int          `xml:"r,attr"`
+			Hidden bool         `xml:"hidden,attr"`
+			Cells  []storedCell `xml:"c"`
+		}
+		if err := w.xml.next("row", &row); errors.Is(err, io.EOF) {
 			return Row{}, io.EOF
 		} else if err != nil {
 			return Row{}, damagedWorkbook(err)
 		}
-		stated, _ := strconv.Atoi(attribute(row, "r")) // Rows need not be numbered.
-		if w.line = max(w.line+1, stated); w.line > MaxRows {
+		if w.line = max(w.line+1, row.Number); w.line > MaxRows {
 			return Row{}, fmt.Errorf("there are more than the limit of %d rows: split the file", MaxRows)
 		}
-		hidden, _ := strconv.ParseBool(attribute(row, "hidden"))
-		if err := w.readRow(); err != nil {
+		if err := w.fill(row.Cells); err != nil {
 			return Row{}, err
 		}
 		if len(w.cells) > 0 {
 			w.fillMerged()
-			return Row{Line: w.line, Cells: w.cells, Hidden: hidden}, nil
+			return Row{Line: w.line, Cells: w.cells, Hidden: row.Hidden}, nil
 		}
 	}
 }
 
-// readRow fills w.cells, up to the last that holds something.
-func (w *Rows) readRow() error {
+// fill puts each cell that holds something in its place.
+func (w *Rows) fill(row []storedCell) error {
 	w.cells = w.cells[:0]
 	position, size := -1, 0
-	for {
-		start, found, err := w.xml.child("c", "row")
-		if err != nil {
-			return damagedWorkbook(err)
-		} else if !found {
-			return nil
-		}
-		c, err := w.readCell(start)
-		if err != nil {
-			return damagedWorkbook(fmt.Errorf("line %d: %w", w.line, err))
-		}
-		position = columnOf(attribute(start, "r"), position+1)
+	for _, stored := range row {
+		c, err := w.book.cell(stored)
+		position = columnOf(stored.Reference, position+1)
 		switch size += len(c.Text); {
+		case err != nil:
+			return damagedWorkbook(fmt.Errorf("line %d: %w", w.line, err))
 		case c.Text == "":
-			continue
 		case position >= MaxColumns:
 			return fmt.Errorf("line %d has more than the limit of %d columns", w.line, MaxColumns)
 		case size > MaxRowBytes:
 			return fmt.Errorf("line %d is longer than the limit of %d KiB", w.line, MaxRowBytes>>10)
+		default:
+			w.put(position, c)
 		}
-		w.put(position, c)
 	}
+	return nil
 }
 
 func (w *Rows) put(position int, c Cell) {
@@ -122,20 +126,18 @@ func columnOf(reference string, fallback int) int {
 	return position - 1
 }
 
-func (w *Rows) readCell(start xml.StartElement) (Cell, error) {
-	held, err := w.xml.readValue("c", &w.value)
-	if err != nil {
-		return Cell{}, err
-	}
-	text := strings.TrimSpace(w.value.String())
-	switch kind := attribute(start, "t"); {
-	case kind == "e", held.formula && text == "" && (kind != "str" || !held.value):
+func (b *workbook) cell(c storedCell) (Cell, error) {
+	text := strings.TrimSpace(*cmp.Or(c.Value, new(string)))
+	switch kind := c.Type; {
+	case c.Inline.Plain != nil || c.Inline.Runs != nil:
+		return Cell{Text: strings.TrimSpace(c.Inline.String())}, nil
+	case kind == "e", c.Formula != nil && text == "" && (kind != "str" || c.Value == nil):
 		return Cell{Text: "#ERROR", Kind: Error}, nil
 	case text == "":
 		return Cell{}, nil
 	case kind == "s":
 		index, err := strconv.Atoi(text)
-		shared, found := w.book.sharedString(index)
+		shared, found := b.sharedString(index)
 		if err != nil || !found {
 			return Cell{}, errors.New("a cell's text is missing")
 		}
@@ -145,8 +147,7 @@ func (w *Rows) readCell(start xml.StartElement) (Cell, error) {
 	case kind == "b":
 		return Cell{Text: strconv.FormatBool(text != "0")}, nil
 	case kind == "" || kind == "n":
-		style, _ := strconv.Atoi(attribute(start, "s")) // No style is the first.
-		return w.book.numberCell(text, style)
+		return b.numberCell(text, c.Style)
 	default:
 		return Cell{Text: strings.TrimSpace(unescape(text))}, nil
 	}
