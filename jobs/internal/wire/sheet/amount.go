@@ -35,10 +35,10 @@ func (s side) String() string {
 }
 
 func parseSide(text string) side {
-	switch {
-	case isAnyOf(text, "d", "dr", "dr.", "db", "dbit", "debit", "debits", "withdrawal", "withdrawals", "w/d"):
+	switch strings.ToUpper(text) {
+	case "D", "DR", "DR.", "DB", "DBIT", "DEBIT", "DEBITS", "WITHDRAWAL", "WITHDRAWALS", "W/D":
 		return debit
-	case isAnyOf(text, "c", "cr", "cr.", "crdt", "credit", "credits", "deposit", "deposits"):
+	case "C", "CR", "CR.", "CRDT", "CREDIT", "CREDITS", "DEPOSIT", "DEPOSITS":
 		return credit
 	}
 	return unsigned
@@ -80,8 +80,11 @@ func (a amount) signed() recon.Cents {
 // parseAmount reads text with the given decimal mark or, given 0, with the only one that fits.
 func parseAmount(text string, mark byte) (amount, error) {
 	// 1234.50 is the form of nearly every amount, and takes the short way.
-	if size, err := recon.ParseCents(text); err == nil && mark != ',' && !lacksCents(text) {
-		return amount{size: size.Abs(), mark: '.', side: parseType(text[:1])}, nil
+	if point := len(text) - len(".00"); point > 0 && text[point] == '.' && mark != ',' {
+		dollars, dollarsErr := strconv.ParseUint(strings.TrimPrefix(text[:point], "-"), 10, 32)
+		if cents, err := strconv.ParseUint(text[point+1:], 10, 8); err == nil && dollarsErr == nil {
+			return amount{size: recon.Cents(dollars*100 + cents), mark: '.', side: parseType(text[:1])}, nil
+		}
 	}
 	start, end := strings.IndexAny(text, digits), strings.LastIndexAny(text, digits)+1
 	if start < 0 {

@@ -116,6 +116,7 @@ const errorCellProblem = "holds a formula's error or a formula with no saved val
 // require faults a column that is empty.
 func (f *fields) require(id columnID) {
 	switch written := f.cell(id).text; {
+	case written != "" && isDigit(written[0]):
 	case written == "" && f.header.schema.columns[id].role == anchor && f.filled() == 1:
 		f.fault(id, `is empty: if this row is a total, label it "Total"`)
 	case written == "":
@@ -168,7 +169,9 @@ func (f *fields) identifier(id columnID) string {
 		f.fault(id, "was turned into a date by a spreadsheet"+fix)
 	case c.kind == xlsx.Number:
 		return f.digits(id, c)
-	case lead == len(c.text) || strings.IndexByte(".,eE", c.text[lead]) < 0:
+	case lead == len(c.text):
+		return c.text
+	case c.text[lead] != '.' && c.text[lead] != ',' && c.text[lead]|0x20 != 'e':
 		return f.storable(id, c.text) // It cannot be a number in another form.
 	case recon.IsScientific(c.text):
 		f.fault(id, "was turned into scientific notation by a spreadsheet, which lost its digits"+fix)
@@ -205,7 +208,6 @@ func (f *fields) limit(id columnID, text string, most int) string {
 
 // date reads the day as it is written. A time after it must be valid, but moves nothing.
 func (f *fields) date(id columnID) recon.Date {
-	const mostKept = 1000
 	f.lastDayText = f.value(id).text
 	if day, known := f.days[f.lastDayText]; known {
 		return day
@@ -214,7 +216,7 @@ func (f *fields) date(id columnID) recon.Date {
 	if t.IsZero() {
 		return 0
 	}
-	if len(f.days) < mostKept {
+	if len(f.days) < mostDates {
 		f.days[strings.Clone(f.lastDayText)] = recon.DateOf(t)
 	}
 	return recon.DateOf(t)
@@ -234,7 +236,7 @@ func (f *fields) time(id columnID, zone *time.Location) time.Time {
 
 // describeDate shows the digits of what is surely a date, and no account number.
 func (f *fields) describeDate(text string, err error) string {
-	const mostKept, firstDayNumber, lastDayNumber = 1000, "36526", "73050"
+	const firstDayNumber, lastDayNumber = "36526", "73050"
 	date, _, _ := cutClock(text)
 	fix := "set " + f.setting("date_format")
 	switch formats := FormatsOf(date); {
@@ -253,8 +255,6 @@ func (f *fields) describeDate(text string, err error) string {
 	case !slices.Contains(formats, "YY/MM/DD"):
 		fix += " or " + f.setting("date_order")
 	}
-	if len(f.needs.OddDates) < mostKept && !slices.Contains(f.needs.OddDates, date) {
-		f.needs.OddDates = append(f.needs.OddDates, strings.Clone(date))
-	}
+	keep(&f.needs.OddDates, date, mostDates)
 	return fmt.Sprintf("%q %s: %s. It fits %q", text, err, fix, FormatsOf(date))
 }

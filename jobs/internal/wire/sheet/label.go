@@ -126,7 +126,7 @@ func (f *fields) isRemark(mayBeLabelled bool) bool {
 	case mayBeLabelled && slices.ContainsFunc(f.cells, cell.isBalance):
 		return true
 	}
-	return !slices.ContainsFunc(f.cells, func(c cell) bool { return strings.Trim(c.text, "-=_+ ") != "" })
+	return !slices.ContainsFunc(f.cells, func(c cell) bool { return c.text != "" && (isDigit(c.text[0]) || strings.Trim(c.text, "-=_+ ") != "") })
 }
 
 // isUnnamed reports whether the record is of a ledger, and has no id that would show it to be a posting.

@@ -14,6 +14,8 @@ const (
 
 	// maxDoubtedRows is how far a file is read for advice once a column has refused it.
 	maxDoubtedRows = 10_000
+	// mostSamples is how many values of a column are kept for advice, and mostDates how many dates for any use.
+	mostSamples, mostDates = 5, 1000
 
 	maxZipEntries    = 1000
 	maxUnzippedBytes = 4 << 30

@@ -39,7 +39,7 @@ type cell struct {
 func (c cell) isFilled() bool { return c.text != "" }
 
 // at returns the cell at index, or an empty one when there is none.
-func (r record) at(index int) cell {
+func (r *record) at(index int) cell {
 	if index < 0 || index >= len(r.cells) {
 		return cell{}
 	}
@@ -47,7 +47,7 @@ func (r record) at(index int) cell {
 }
 
 // filled counts the cells that hold something.
-func (r record) filled() int {
+func (r *record) filled() int {
 	count := 0
 	for _, c := range r.cells {
 		if c.text != "" {
@@ -57,7 +57,7 @@ func (r record) filled() int {
 	return count
 }
 
-func (r record) text() string {
+func (r *record) text() string {
 	var text strings.Builder
 	for _, c := range r.cells {
 		text.WriteString(c.text + " ")
@@ -66,4 +66,4 @@ func (r record) text() string {
 }
 
 // wording is the record's letters alone, so that a title is the same whatever its page or date.
-func (r record) wording() string { return only(r.text(), unicode.IsLetter) }
+func (r *record) wording() string { return only(r.text(), unicode.IsLetter) }

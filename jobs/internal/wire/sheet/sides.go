@@ -98,9 +98,10 @@ func postingType(f *fields, a amount) side {
 // reversal is -1 for a row that keeps the side of the posting that it undoes.
 func reversal(f *fields) recon.Cents {
 	switch text := f.value(colReversal).text; {
+	case text == "":
 	case isAnyOf(text, "y", "yes", "true", "t", "1", "r", "reversal"):
 		return -1
-	case !isAnyOf(text, "", "n", "no", "false", "f", "0"):
+	case !isAnyOf(text, "n", "no", "false", "f", "0"):
 		f.fault(colReversal, quote(text)+" is neither yes nor no")
 	}
 	return 1

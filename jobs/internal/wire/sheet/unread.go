@@ -116,31 +116,41 @@ func (f *fields) isSkipped() bool {
 
 // watchValues looks at what an entry holds in the columns that are not read.
 func (f *fields) watchValues() {
-	const mostKept = 5
+	f.unreadAt(len(f.cells) - 1)
 	for at, c := range f.cells {
-		column := f.unreadAt(at)
-		if column == nil || c.text == "" || f.damage != "" {
-			continue
-		}
-		if len(column.Values) < mostKept && !slices.Contains(column.Values, c.text) {
-			column.Values = append(column.Values, strings.Clone(c.text))
-		}
-		switch stops := isStopWord(c.text); {
-		case stops && len(column.Stops) < mostKept && !slices.Contains(column.Stops, c.text):
-			column.Stops = append(column.Stops, strings.Clone(c.text))
-			column.Doubt = fmt.Sprintf("holds %q on line %d", c.text, f.line)
-		case column.Doubt != "" && column.Doubt != NotRead:
-		// A flag may stand for anything, unless rows are skipped by it.
-		case isWarning(c.text), isAnyOf(c.text, "y", "yes", "true") && f.skips[at] == nil:
-			column.Doubt = fmt.Sprintf("holds %q on line %d", c.text, f.line)
-		case f.header.schema.wariness == doubtsAll && column.Title == "":
-			column.Doubt = NotRead
-		case f.lacksSides && f.signs.isUnmarked && (parseSide(c.text) == debit || c.text == "+"):
-			column.Doubt = fmt.Sprintf("seems to give the side of line %d", f.line)
-		case f.lacksSides && !f.signs.debits && !column.namesDebits:
-			column.namesDebits = c.text == "-" || c.mentions("debit") || c.mentions("withdrawal")
+		if f.unread[at] != nil && c.text != "" && f.damage == "" {
+			f.watch(at, c)
 		}
 	}
+}
+
+func (f *fields) watch(at int, c cell) {
+	column := f.unread[at]
+	keep(&column.Values, c.text, mostSamples)
+	switch {
+	case isStopWord(c.text) && keep(&column.Stops, c.text, mostSamples):
+		column.Doubt = fmt.Sprintf("holds %q on line %d", c.text, f.line)
+	case column.Doubt != "" && column.Doubt != NotRead:
+	// A flag may stand for anything, unless rows are skipped by it.
+	case isWarning(c.text), isAnyOf(c.text, "y", "yes", "true") && f.skips[at] == nil:
+		column.Doubt = fmt.Sprintf("holds %q on line %d", c.text, f.line)
+	case f.header.schema.wariness == doubtsAll && column.Title == "":
+		column.Doubt = NotRead
+	case !f.lacksSides:
+	case f.signs.isUnmarked && (parseSide(c.text) == debit || c.text == "+"):
+		column.Doubt = fmt.Sprintf("seems to give the side of line %d", f.line)
+	case !f.signs.debits && (c.text == "-" || c.mentions("debit") || c.mentions("withdrawal")):
+		column.namesDebits = true
+	}
+}
+
+// keep adds text to a short list, and reports whether it was new there.
+func keep(list *[]string, text string, most int) bool {
+	isNew := len(*list) < most && !slices.Contains(*list, text)
+	if isNew {
+		*list = append(*list, strings.Clone(text))
+	}
+	return isNew
 }
 
 // refuseUnread names every column in doubt.
@@ -150,7 +160,7 @@ func (f *fields) refuseUnread() error {
 		if column == nil {
 			continue
 		}
-		if column.Doubt == "" && f.lacksSides && !f.signs.debits && column.namesDebits {
+		if column.Doubt == "" && !f.signs.debits && column.namesDebits {
 			column.Doubt = "speaks of debits, though every amount reads as a credit"
 		}
 		if column.Doubt != "" {
@@ -172,7 +182,7 @@ var currency = column{name: "currency", need: incidental, aliases: []string{"ccy
 
 func (f *fields) requireDollars() {
 	id := columnID(len(f.header.schema.columns) - 1)
-	if text := f.value(id).text; !isAnyOf(text, "", "USD", "840", "$", "US$", "US Dollar", "US Dollars") {
+	if text := f.value(id).text; text != "" && !isAnyOf(text, "USD", "840", "$", "US$", "US Dollar", "US Dollars") {
 		f.faults = append(f.faults, recon.Fault{Column: f.header.at(f.header.index[id]).text, Problem: "is " + quote(text) + ", and only USD is read"})
 	}
 }
