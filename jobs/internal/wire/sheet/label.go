@@ -89,13 +89,12 @@ func parseCount(text string) (int, bool) {
 	return n, err == nil
 }
 
-// balanceWord is all that may stand beside "balance" in a row that is one. "Balance transfer" is a posting.
-const balanceWord = `(begin|beginning|open|opening|start|starting|end|ending|close|closing|previous|prior|current|new|running|` +
-	`ledger|available|account|daily|day|eod|brought|carried|forward|fwd|[bc]/f|as|at|of|on)`
-
 var (
-	footer       = regexp.MustCompile(`(?i)^[-*= ]*(#|end|page|generated|exported|printed|created|completion|report|source|note):? .`)
-	balanceLabel = regexp.MustCompile(`(?i)^[-*= ]*(` + balanceWord + `[- ])*bal(ance|\.)?( ` + balanceWord + `)*[-*=:/\d ]*$`)
+	footer = regexp.MustCompile(`(?i)^[-*= ]*(#|end|page|generated|exported|printed|created|completion|report|source|note):? .`)
+	// balanceLabel leaves "Balance transfer" and "Balance on account" to be postings.
+	balanceLabel = regexp.MustCompile(`(?i)^[-*= ]*((beginning|opening|starting|previous|prior|ending|closing|ledger|available|current|new|` +
+		`daily|account|running|eod|(start|beginning|end).of.day) )*bal(ance|\.)?` +
+		`( ((brought|carried) )?(forward|fwd)| [bc]/f| at (open|close|(start|end) of day))?( as of| on)?[-*=:/\d ]*$`)
 )
 
 func (c cell) isBalance() bool { return c.mentions("bal") && balanceLabel.MatchString(c.text) }

@@ -145,7 +145,7 @@ func TestADescriptionStaysAsItWasWritten(t *testing.T) {
 	for written, want := range map[string]string{
 		`"Rent, "Unit 4" May"`: `Rent, "Unit 4" May`, `"For "the boat""`: `For "the boat"`, `"12" pipe"`: `12" pipe`,
 		`="Rent"`: `="Rent"`, "'007": "'007", "Total Wine": "Total Wine", "Balance transfer": "Balance transfer",
-		"Invoice subtotal": "Invoice subtotal",
+		"Invoice subtotal": "Invoice subtotal", "Balance on account": "Balance on account", "Close account balance": "Close account balance",
 	} {
 		second := cleanPostings[1]
 		second.Description = want

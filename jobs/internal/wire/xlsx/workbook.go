@@ -28,7 +28,7 @@ const (
 // workbook is what the sheets of a file share.
 type workbook struct {
 	archive fs.FS
-	// strings has the shared strings end to end, and stringEnds where each of them stops.
+	// strings has the shared strings end to end, and stringEnds a 0 and then where each of them stops.
 	strings    string
 	stringEnds []uint32
 	// dateStyles says of each cell style whether it shows a number as a date.
@@ -52,7 +52,7 @@ func Open(archive fs.FS) ([]Sheet, error) {
 	if _, err := fs.Stat(archive, workbookPath); err != nil {
 		return nil, errors.New("this kind of workbook is not read: save it as xlsx or CSV")
 	}
-	sheets, err := (&workbook{archive: archive}).load()
+	sheets, err := (&workbook{archive: archive, stringEnds: []uint32{0}}).load()
 	if err != nil {
 		return nil, damagedWorkbook(err)
 	}
@@ -146,6 +146,7 @@ func (b *workbook) decode(name string, into any) error {
 
 func (b *workbook) loadStrings(file io.Reader) error {
 	var all strings.Builder
+	b.stringEnds = b.stringEnds[:1]
 	for items := newElements(file); ; {
 		var item richText
 		if err := items.next("si", &item); errors.Is(err, io.EOF) {
@@ -159,17 +160,6 @@ func (b *workbook) loadStrings(file io.Reader) error {
 		if all.Len()+4*len(b.stringEnds) > MaxHeldBytes {
 			return fmt.Errorf("its text is over the limit of %d MiB", MaxHeldBytes>>20)
 		}
-	}
-}
-
-func (b *workbook) sharedString(index int) (string, bool) {
-	switch {
-	case index < 0 || index >= len(b.stringEnds) || int(b.stringEnds[index]) > len(b.strings):
-		return "", false
-	case index == 0:
-		return b.strings[:b.stringEnds[0]], true
-	default:
-		return b.strings[b.stringEnds[index-1]:b.stringEnds[index]], true
 	}
 }
 

@@ -137,11 +137,10 @@ func (b *workbook) cell(c storedCell) (Cell, error) {
 		return Cell{}, nil
 	case kind == "s":
 		index, err := strconv.Atoi(text)
-		shared, found := b.sharedString(index)
-		if err != nil || !found {
+		if err != nil || index < 0 || index >= len(b.stringEnds)-1 {
 			return Cell{}, errors.New("a cell's text is missing")
 		}
-		return Cell{Text: strings.TrimSpace(shared)}, nil
+		return Cell{Text: strings.TrimSpace(b.strings[b.stringEnds[index]:b.stringEnds[index+1]])}, nil
 	case kind == "d":
 		return Cell{Text: text, Kind: Date}, nil
 	case kind == "b":
