@@ -22,12 +22,10 @@ func nameOf(who recon.Institution) string {
 	return who.Environment + " of " + string(who.RoutingNumber)
 }
 
-func findOverlaps(ctx context.Context, t *pg.Tx) (found []overlap, err error) {
-	var o overlap
+func findOverlaps(ctx context.Context, t *pg.Tx) ([]overlap, error) {
 	who, reading := t.Rules.Institution, t.Rules.Reading
-	err = t.Each(ctx, "overlapping_scopes", pg.Columns{t.Scope, who.RoutingNumber, who.Environment, reading.InstID, reading.ProdEnv},
-		pg.Columns{&o.id, &o.RoutingNumber, &o.Environment, &o.retired}, func() { found = append(found, o) })
-	return found, err
+	return pg.Rows(ctx, t.DB, func(o *overlap) pg.Columns { return pg.Columns{&o.id, &o.RoutingNumber, &o.Environment, &o.retired} },
+		"overlapping_scopes", t.Scope, who.RoutingNumber, who.Environment, reading.InstID, reading.ProdEnv)
 }
 
 // EnvironmentProblems names, each with its way out, the environments in use that overlap with ours.

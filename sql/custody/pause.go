@@ -29,7 +29,7 @@ func readGate(ctx context.Context, t *pg.Tx, mark *markFile) (g gate, err error)
 		&g.Bound.Origin, &g.Bound.Place, (*pg.OptionalTime)(&g.Bound.Started), &g.Found.Origin, &g.Found.Place, &g.Found.Started,
 		&g.doubted, &g.markID, &g.paused,
 	}
-	err = t.Each(ctx, "custody", pg.Columns{t.Scope, pg.Digest(mark.hash), dispatchPause}, into, func() {})
+	err = t.Row(ctx, "custody", pg.Columns{t.Scope, pg.Digest(mark.hash), dispatchPause}, into)
 	switch {
 	case g.markID != 0:
 		g.Mark = recon.MarkHeld
@@ -174,14 +174,9 @@ func (s *Store) Paused(ctx context.Context) (Pause, error) {
 // Pause stops dispatch on every host. No attempt begins once it has returned.
 func (s *Store) Pause(ctx context.Context, by recon.Actor, reason string, now time.Time) error {
 	why := fmt.Sprintf("paused by %s at %s: %s", by, now.In(s.db.Rules.Zone).Format(time.DateTime), reason)
-	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		return pg.InTurn(
-			func() error { return t.Hold(ctx, t.ScopedLockKey("gate")) },
-			func() error { return t.SetSetpoint(ctx, dispatchPause, why) },
-			func() error {
-				return t.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "pause", Subject: "dispatch", Reason: reason})
-			},
-		)
+	action := recon.ManualAction{At: now, Actor: by, Action: "pause", Subject: "dispatch", Reason: reason}
+	return s.db.Locked(ctx, s.db.ScopedLockKey("gate"), func(t *pg.Tx) error {
+		return pg.InTurn(func() error { return t.SetSetpoint(ctx, dispatchPause, why) }, func() error { return t.Audit(ctx, action) })
 	})
 }
 

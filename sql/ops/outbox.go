@@ -48,38 +48,34 @@ func messageColumns(m *Message) pg.Columns {
 	}
 }
 
+// pruneOutbox is for a transaction that plans by index.
 func pruneOutbox(ctx context.Context, t *pg.Tx, now time.Time) error {
-	if err := t.PlanByIndex(ctx); err != nil {
-		return err
-	}
 	return t.Exec(ctx, "prune_outbox", t.Scope, now.Add(-keepDelivered), pg.Texts(pg.Channels()), keepUnwanted.Seconds())
 }
 
 // OpenChannel puts a channel in use, if it was not, without its old news. It returns the time until
 // which the receiver has asked to be left alone. A wait beyond longestWait was set by a wrong clock, and ends.
 func (s *Store) OpenChannel(ctx context.Context, channel pg.Channel, now time.Time, longestWait time.Duration) (restUntil time.Time, err error) {
-	err = s.db.Transact(ctx, func(t *pg.Tx) error {
-		if err := pruneOutbox(ctx, t, now); err != nil {
-			return err
-		}
-		if err := t.Exec(ctx, "hasten_outbox", s.db.Scope, channel, now, pg.Horizon(now.Add(longestWait))); err != nil {
-			return err
-		}
-		return t.Get(ctx, &restUntil, "open_channel", s.db.Scope, channel)
+	err = s.db.ByIndex().Transact(ctx, func(t *pg.Tx) error {
+		return pg.InTurn(
+			func() error { return pruneOutbox(ctx, t, now) },
+			func() error {
+				return t.Exec(ctx, "hasten_outbox", t.Scope, channel, now, pg.Horizon(now.Add(longestWait)))
+			},
+			func() error { return t.Get(ctx, &restUntil, "open_channel", t.Scope, channel) },
+		)
 	})
 	return restUntil, err
 }
 
 // ChannelsInUse lists the channels that notify has used, and that nobody has closed since.
 func (s *Store) ChannelsInUse(ctx context.Context) ([]pg.Channel, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]pg.Channel, error) {
-		return pg.List[pg.Channel](ctx, t.DB, "channels_in_use", s.db.Scope)
-	})
+	return pg.List[pg.Channel](ctx, s.db, "channels_in_use", s.db.Scope)
 }
 
 // RestChannel notes that the receiver has asked to be left alone.
 func (s *Store) RestChannel(ctx context.Context, channel pg.Channel, until time.Time) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error { return t.Exec(ctx, "rest_channel", s.db.Scope, channel, until) })
+	return s.db.Exec(ctx, "rest_channel", s.db.Scope, channel, until)
 }
 
 // CloseChannel takes a channel out of use, and drops the messages that it has not delivered.
@@ -98,14 +94,7 @@ func (s *Store) CloseChannel(ctx context.Context, channel pg.Channel, by recon.A
 // if that is zero. Each is the oldest undelivered one of its subject. Those never tried come
 // first, so that failing ones cannot crowd them out. The caller holds the notify stage's lock.
 func (s *Store) DueMessages(ctx context.Context, channel pg.Channel, now time.Time, after Message, limit int) ([]Message, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (due []Message, err error) {
-		if err := t.PlanByIndex(ctx); err != nil {
-			return nil, err
-		}
-		var m Message
-		err = t.Each(ctx, "due_messages", pg.Columns{s.db.Scope, channel, now, after.NextTryAt, after.seq, limit}, messageColumns(&m), func() { due = append(due, m) })
-		return due, err
-	})
+	return pg.Rows(ctx, s.db.ByIndex(), messageColumns, "due_messages", s.db.Scope, channel, now, after.NextTryAt, after.seq, limit)
 }
 
 // RecordTries stores how messages stand after a try. It is safe to repeat.
@@ -119,20 +108,13 @@ func (s *Store) RecordTries(ctx context.Context, tried []Message) error {
 			pg.TimeText(m.NextTryAt), pg.TimeText(m.FailingSince), pg.TimeText(m.DeliveredAt), pg.Storable(m.Problem),
 		}
 	})
-	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		if err := t.PlanByIndex(ctx); err != nil {
-			return err
-		}
-		return t.Exec(ctx, "record_tries", pg.Transpose(rows)...)
-	})
+	return s.db.ByIndex().Exec(ctx, "record_tries", pg.Transpose(rows)...)
 }
 
 // Messages calls visit with each message in one of the states, oldest first.
 func (s *Store) Messages(ctx context.Context, states []MessageState, visit func(Message)) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		var m Message
-		return t.Each(ctx, "list_messages", pg.Columns{s.db.Scope, pg.Texts(states)}, messageColumns(&m), func() { visit(m) })
-	})
+	var m Message
+	return s.db.Each(ctx, "list_messages", pg.Columns{s.db.Scope, pg.Texts(states)}, messageColumns(&m), func() { visit(m) })
 }
 
 // ReviveMessages gives the dead messages with these ids, or all if none is given, a fresh start.
@@ -167,9 +149,7 @@ type Backlog struct {
 }
 
 // OutboxBacklog counts the undelivered messages. Its cost does not grow with those delivered.
-func (s *Store) OutboxBacklog(ctx context.Context) (Backlog, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (b Backlog, err error) {
-		err = t.Each(ctx, "outbox_backlog", pg.Columns{s.db.Scope}, pg.Columns{&b.Waiting, &b.Dead, &b.Failing, &b.Problem, (*pg.OptionalTime)(&b.Oldest)}, func() {})
-		return b, err
-	})
+func (s *Store) OutboxBacklog(ctx context.Context) (b Backlog, err error) {
+	err = s.db.Row(ctx, "outbox_backlog", pg.Columns{s.db.Scope}, pg.Columns{&b.Waiting, &b.Dead, &b.Failing, &b.Problem, (*pg.OptionalTime)(&b.Oldest)})
+	return b, err
 }

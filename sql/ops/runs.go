@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"payrecon/recon"
 	"payrecon/recon/notice"
 	"payrecon/sql/pg"
 )
@@ -60,9 +62,7 @@ type Run struct {
 // BeginRun logs the start of a stage. The caller holds that stage's lock.
 func (s *Store) BeginRun(ctx context.Context, runID, stage string, now time.Time) (Run, error) {
 	run := Run{RunID: runID, Stage: stage, Result: Running, StartedAt: now, Counts: Counts{}}
-	err := s.db.Transact(ctx, func(t *pg.Tx) error {
-		return t.Get(ctx, &run.id, "begin_run", s.db.Scope, runID, stage, now, diedMessage)
-	})
+	err := s.db.Get(ctx, &run.id, "begin_run", s.db.Scope, runID, stage, now, diedMessage)
 	return run, err
 }
 
@@ -80,6 +80,7 @@ func (s *Store) EndRun(ctx context.Context, run Run) error {
 			},
 			func() error { return tellRun(ctx, t, run) },
 			func() error { return t.Exec(ctx, "fold_idle_run", run.id) },
+			func() error { return t.PlanByIndex(ctx) },
 			func() error { return pruneOutbox(ctx, t, run.EndedAt) },
 		)
 	})
@@ -122,32 +123,20 @@ func runsWithoutLock(ctx context.Context, t *pg.Tx) ([]int64, error) {
 }
 
 func (l runLog) runs(ctx context.Context, name pg.QueryName, args ...any) ([]Run, error) {
-	runs := []Run{}
-	var run Run
-	var counts []byte
-	into := pg.Columns{&run.id, &run.RunID, &run.Stage, &run.Result, &run.StartedAt, (*pg.OptionalTime)(&run.EndedAt), &counts, &run.Message}
-	for err := range l.Scan(ctx, name, args, into) {
-		if run.Counts = nil; err == nil {
-			err = json.Unmarshal(counts, &run.Counts)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if run.Result == Running && slices.Contains(l.dead, run.id) {
+	runs, err := pg.Rows(ctx, l.DB, func(run *Run) pg.Columns {
+		return pg.Columns{&run.id, &run.RunID, &run.Stage, &run.Result, &run.StartedAt, (*pg.OptionalTime)(&run.EndedAt), pg.JSON(&run.Counts), &run.Message}
+	}, name, args...)
+	for i := range runs {
+		if run := &runs[i]; run.Result == Running && slices.Contains(l.dead, run.id) {
 			run.Result, run.Message = Interrupted, diedMessage
 		}
-		runs = append(runs, run)
 	}
-	return runs, nil
+	return runs, err
 }
 
-// LastSuccess is when the stage last began a run that succeeded, or zero. It is for work that has
-// called [Store.DisbelieveFuture], and lastSuccessBy for a reader, which may not.
-func LastSuccess(ctx context.Context, t *pg.Tx, stage string) (time.Time, error) {
-	return lastSuccessBy(ctx, t, stage, time.Time{})
-}
-
-func lastSuccessBy(ctx context.Context, t *pg.Tx, stage string, latest time.Time) (at time.Time, err error) {
+// LastSuccess is when the stage last began a run that succeeded, or zero. It believes none
+// after latest, unless that is zero: a reader needs that, since it may not call [Store.DisbelieveFuture].
+func LastSuccess(ctx context.Context, t *pg.Tx, stage string, latest time.Time) (at time.Time, err error) {
 	err = t.Get(ctx, (*pg.OptionalTime)(&at), "last_success", t.Scope, stage, pg.OptionalTime(latest))
 	if !at.IsZero() {
 		at = at.In(t.Rules.Zone)
@@ -192,4 +181,44 @@ func tellRun(ctx context.Context, t *pg.Tx, run Run) error {
 		kind = notice.StageRecovered
 	}
 	return t.Tell(ctx, pg.Webhook, pg.News{Notices: []notice.Notice{notice.OfStage(t.Rules.Institution, kind, run.Stage, run.RunID, run.EndedAt)}})
+}
+
+// DisbelieveFuture sets aside the successes and positions that are dated after now. It does so for
+// good, or they would be believed once their time came, and the days before it would go unproved.
+func (s *Store) DisbelieveFuture(ctx context.Context, stages []string, now time.Time) error {
+	return s.db.Transact(ctx, func(t *pg.Tx) error {
+		return pg.InTurn(
+			func() error { return t.Exec(ctx, "mark_misdated_runs", s.db.Scope, pg.Texts(stages), pg.Horizon(now)) },
+			func() error { return pullBack(ctx, t, pg.FirstRun, now, firstDayOfWork) },
+			func() error { return pullBack(ctx, t, pg.NextReportStart, now, firstUnprovedDay) },
+		)
+	})
+}
+
+// pullBack replaces a setpoint's day if no sound clock has reached it.
+func pullBack(ctx context.Context, t *pg.Tx, name pg.Setpoint, now time.Time, to func(context.Context, *pg.Tx, time.Time) (recon.Date, error)) error {
+	day, err := t.DaySetpoint(ctx, name)
+	if err != nil || day <= t.Rules.DateOf(pg.Horizon(now)) {
+		return err
+	}
+	if day, err = to(ctx, t, now); err != nil {
+		return err
+	}
+	return t.SetSetpoint(ctx, name, day.String())
+}
+
+func firstDayOfWork(ctx context.Context, t *pg.Tx, now time.Time) (recon.Date, error) {
+	var began time.Time
+	err := t.Get(ctx, (*pg.OptionalTime)(&began), "first_run_at", t.Scope)
+	return min(t.Rules.DateOf(cmp.Or(began, now)), t.Rules.DateOf(now)), err
+}
+
+// firstUnprovedDay is where the nightly reports from the future began, or else where the first ever would.
+func firstUnprovedDay(ctx context.Context, t *pg.Tx, now time.Time) (from recon.Date, err error) {
+	today := t.Rules.DateOf(now)
+	if err := t.Get(ctx, (*pg.Date)(&from), "first_day_reported_after", t.Scope, pg.Horizon(now)); err != nil || from != 0 && from <= today {
+		return from, err
+	}
+	first, err := t.DaySetpoint(ctx, pg.FirstRun)
+	return min(cmp.Or(first, today), today-1), err
 }

@@ -50,16 +50,12 @@ func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Sta
 			&st.Staged, &st.Queued.Count, &st.Queued.Amount, (*pg.OptionalTime)(&st.OldestDue), &st.Held.Count, &st.Held.Amount,
 			&st.InDoubt.Count, &st.InDoubt.Amount, &st.HeldEvents, &st.UnreadableBatches, &st.OpenExceptions,
 		}
-		err = pg.InTurn(
-			func() error {
-				return t.Each(ctx, "status", pg.Columns{s.db.Scope, who.RoutingNumber, who.Environment, now}, into, func() {})
-			},
-			func() (err error) { st.Stopped, err = t.Setpoint(ctx, pg.DispatchStop); return err },
-			func() (err error) {
-				st.Stages, err = t.stageStatuses(ctx, pg.Horizon(now), "last_runs", s.db.Scope, pg.Texts(stages))
-				return err
-			},
-		)
+		if err := t.Row(ctx, "status", pg.Columns{t.Scope, who.RoutingNumber, who.Environment, now}, into); err != nil {
+			return st, err
+		}
+		if st.Stopped, err = t.Setpoint(ctx, pg.DispatchStop); err == nil {
+			st.Stages, err = t.stageStatuses(ctx, stages, false, pg.Horizon(now))
+		}
 		return st, err
 	})
 }
@@ -72,16 +68,16 @@ func (s *Store) EndedStages(ctx context.Context, stages []string) ([]StageStatus
 // EndedStagesBy also believes no success after latest, unless that is zero.
 func (s *Store) EndedStagesBy(ctx context.Context, stages []string, latest time.Time) ([]StageStatus, error) {
 	return viewRuns(ctx, s.db, func(l runLog) ([]StageStatus, error) {
-		return l.stageStatuses(ctx, latest, "last_ended_runs", s.db.Scope, pg.Texts(stages), pg.Numbers(l.dead))
+		return l.stageStatuses(ctx, stages, true, latest)
 	})
 }
 
-func (l runLog) stageStatuses(ctx context.Context, latest time.Time, lastRuns pg.QueryName, args ...any) ([]StageStatus, error) {
-	runs, err := l.runs(ctx, lastRuns, args...)
+func (l runLog) stageStatuses(ctx context.Context, stages []string, ended bool, latest time.Time) ([]StageStatus, error) {
+	runs, err := l.runs(ctx, "last_runs", l.Scope, pg.Texts(stages), ended, pg.Numbers(l.dead))
 	statuses := make([]StageStatus, len(runs))
 	for i := 0; i < len(runs) && err == nil; i++ {
 		statuses[i].Last = runs[i]
-		statuses[i].LastSuccess, err = lastSuccessBy(ctx, l.Tx, runs[i].Stage, latest)
+		statuses[i].LastSuccess, err = LastSuccess(ctx, l.Tx, runs[i].Stage, latest)
 	}
 	return statuses, err
 }
@@ -95,11 +91,8 @@ type StateTotal struct {
 
 // StateTotals counts every transfer, by its state.
 func (s *Store) StateTotals(ctx context.Context) ([]StateTotal, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]StateTotal, error) {
-		totals := []StateTotal{}
-		var row StateTotal
-		into := pg.Columns{&row.Submission, &row.Outcome, &row.Count, &row.Amount}
-		err := t.Each(ctx, "state_totals", pg.Columns{s.db.Scope}, into, func() { totals = append(totals, row) })
-		return totals, err
-	})
+	columns := func(row *StateTotal) pg.Columns {
+		return pg.Columns{&row.Submission, &row.Outcome, &row.Count, &row.Amount}
+	}
+	return pg.Rows(ctx, s.db, columns, "state_totals", s.db.Scope)
 }

@@ -3,9 +3,12 @@
 package pg
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
@@ -79,4 +82,48 @@ func (db *DB) MakeRoomForLocks(locks int) { db.pool.SetMaxOpenConns(maxConnectio
 // Ping checks that the database can begin a transaction.
 func (db *DB) Ping(ctx context.Context) error {
 	return db.Transact(ctx, func(*Tx) error { return nil })
+}
+
+// Operator is who works through a store, and under which settings.
+type Operator struct {
+	// By answers for what no signed-in person does.
+	By recon.Actor
+	// Settings are those whose changes are logged.
+	Settings []recon.Setting
+	Now      func() time.Time
+}
+
+// Actor is who answers for a deed: the person who did it, or else the operator.
+func (db *DB) Actor(person recon.Actor) recon.Actor {
+	return cmp.Or(person, db.Operator.By, "payrecon")
+}
+
+// ScopeID numbers one institution in one environment.
+type ScopeID int64
+
+// ErrOtherSpelling refuses a new environment whose name is a stored one's but for its case.
+var ErrOtherSpelling = errors.New("a name that differs only by case would start a new history, and pay again")
+
+// register finds this institution's scope, or adds it.
+func (t *Tx) register(ctx context.Context, scope *ScopeID) error {
+	who := t.Rules.Institution
+	find := func() error { return t.Get(ctx, scope, "find_scope", who.RoutingNumber, who.Environment) }
+	if err := find(); !errors.Is(err, sql.ErrNoRows) {
+		return err
+	}
+	if err := t.Hold(ctx, LockKey("scopes")); err != nil {
+		return err
+	}
+	switch stored, err := List[string](ctx, t.DB, "other_spellings", who.RoutingNumber, who.Environment); {
+	case err != nil:
+		return err
+	case len(stored) > 0:
+		return fmt.Errorf("institution.environment is %q, but the database knows %s as %q: %w: use the stored spelling",
+			who.Environment, who.RoutingNumber, stored[0], ErrOtherSpelling)
+	}
+	return InTurn(
+		func() error { return t.Exec(ctx, "add_scope", who.RoutingNumber, who.Environment) },
+		func() error { return t.Exec(ctx, "keep_scopes_apart") },
+		find,
+	)
 }

@@ -65,7 +65,7 @@ func (db *DB) schemaVersion(ctx context.Context) (version int64, err error) {
 		var server int
 		var encoding string
 		var migrated bool
-		switch err := t.Each(ctx, "describe_database", nil, Columns{&server, &encoding, &migrated}, func() {}); {
+		switch err := t.Row(ctx, "describe_database", nil, Columns{&server, &encoding, &migrated}); {
 		case err != nil:
 			return err
 		case server/10_000 < oldestPostgreSQL:

@@ -78,7 +78,7 @@ func (h *hearing) openOthers(ctx context.Context, ids []recon.ExceptionID) error
 		}
 		return err
 	}
-	suggested, err := listCandidates(ctx, h.Tx, ids)
+	suggested, err := New(h.DB).Suggestions(ctx, ids)
 	if err != nil {
 		return err
 	}

@@ -95,7 +95,8 @@ func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, p
 	var inputs report.Inputs
 	err := pg.InTurn(
 		func() (err error) { statement, err = dossier.Statement(ctx, d.t, request.Days); return err },
-		func() (err error) { posted, err = postedByDay(ctx, d.t, request.Days); return err },
+		// The postings are summed apart from the match, so that the proof checks it.
+		func() (err error) { posted, err = totalsByDay(ctx, d.t.DB, "posted_by_day", request.Days); return err },
 		func() (err error) { inputs, err = readInputs(ctx, d.t, request); return err },
 		func() (err error) { tally, err = d.tally(ctx, request, judge, prior); return err },
 	)
@@ -199,12 +200,12 @@ func (d *Draft) Issue(ctx context.Context, file File) error {
 // Close drops a draft that was not issued.
 func (d *Draft) Close() { d.t.Rollback() }
 
-func tellReport(ctx context.Context, t *pg.Tx, report report.Report, nightly bool) error {
-	n := pg.News{Notices: []notice.Notice{notice.OfReport(report, nightly)}}
+func tellReport(ctx context.Context, t *pg.Tx, issued report.Report, nightly bool) error {
+	n := pg.News{Notices: []notice.Notice{notice.OfReport(issued, nightly)}}
 	if err := t.Tell(ctx, pg.Webhook, n); err != nil || !nightly {
 		return err
 	}
 	// A mail is dated, so it needs no order, and a dead one must not hold back every later morning's.
-	n.Notices[0].Subject = fmt.Sprint("report ", report.Version)
+	n.Notices[0].Subject = fmt.Sprint("report ", issued.Version)
 	return t.Tell(ctx, pg.Email, n)
 }

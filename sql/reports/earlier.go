@@ -49,7 +49,7 @@ func newRestater(ctx context.Context, t *pg.Tx, judge recon.Judge, prior earlier
 	if r = (restater{Tx: t, judge: judge, knownThrough: prior.knownThrough}); prior.id == 0 {
 		return r, nil
 	}
-	if r.late, err = dossier.List(ctx, t, "late_dossiers", t.Scope, prior.knownThrough, pg.Date(from)); err != nil {
+	if r.late, err = dossier.Gather(ctx, t, "late_dossiers", t.Scope, prior.knownThrough, pg.Date(from)); err != nil {
 		return r, err
 	}
 	claims, err := dossier.Claims(ctx, t.DB, 0)
@@ -57,7 +57,7 @@ func newRestater(ctx context.Context, t *pg.Tx, judge recon.Judge, prior earlier
 		return r, err
 	}
 	r.judge.Now, r.judge.Covered = prior.IssuedAt, recon.ClaimedBefore(claims, prior.id)
-	err = t.Each(ctx, "first_reported_day", pg.Columns{t.Scope}, pg.Columns{(*pg.Date)(&r.firstReported)}, func() {})
+	err = t.Row(ctx, "first_reported_day", pg.Columns{t.Scope}, pg.Columns{(*pg.Date)(&r.firstReported)})
 	return r, err
 }
 
@@ -132,3 +132,36 @@ func (d *Draft) changesSince(ctx context.Context, lines recon.FactID) (map[recon
 		}
 	})
 }
+
+// LastNightlyReport gives the newest nightly report, whose version is 0 if there has been none.
+func (s *Store) LastNightlyReport(ctx context.Context) (last report.Report, err error) {
+	err = s.db.Row(ctx, "last_nightly_report", pg.Columns{s.db.Scope}, pg.Columns{pg.JSON(&last)})
+	return last, err
+}
+
+// supersededActions are those of the last nightly report, if its days are to be reported again.
+// It can then no longer be signed, so nobody would sign for them.
+func supersededActions(ctx context.Context, t *pg.Tx) ([]recon.ManualAction, error) {
+	last, err := New(t.DB).LastNightlyReport(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if start, err := t.Setpoint(ctx, pg.NextReportStart); err != nil || start != last.From.String() {
+		return nil, err
+	}
+	return last.Actions, nil
+}
+
+// standInForNightly makes a complete rerun the nightly report that its days were waiting for.
+// Otherwise another version would follow, and supersede it while it is being signed.
+func (d *Draft) standInForNightly(ctx context.Context) error {
+	if d.nightly || !d.Complete {
+		return nil
+	}
+	last, err := New(d.t.DB).LastNightlyReport(ctx)
+	d.nightly = last.Range == d.Range && !last.Complete
+	return err
+}
+
+// Nightly reports whether the draft was asked for as a nightly report, or stands in for one.
+func (d *Draft) Nightly() bool { return d.nightly }

@@ -46,28 +46,24 @@ type ExceptionFilter struct {
 
 // Exceptions calls visit with each exception on one page of a list, and returns how many the whole
 // list has, or 0 if the page is past its end.
-func (s *Store) Exceptions(ctx context.Context, f ExceptionFilter, now time.Time, visit func(Exception)) (int, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (int, error) { return listExceptions(ctx, t, f, now, visit) })
-}
-
-func listExceptions(ctx context.Context, t *pg.Tx, f ExceptionFilter, now time.Time, visit func(Exception)) (total int, err error) {
+func (s *Store) Exceptions(ctx context.Context, f ExceptionFilter, now time.Time, visit func(Exception)) (total int, err error) {
 	var e Exception
 	ages := map[recon.Range]int{}
 	args := pg.Columns{
-		t.Scope, pg.Storable(string(f.Status)), pg.Storable(string(f.Type)), recon.OneLine(pg.Storable(f.Owner)), f.Proposed,
+		s.db.Scope, pg.Storable(string(f.Status)), pg.Storable(string(f.Type)), recon.OneLine(pg.Storable(f.Owner)), f.Proposed,
 		pg.Date(f.Days.From), pg.Date(f.Days.To), pg.Storable(string(f.ID)), pg.Storable(string(f.Order)), max(f.Limit, 0), max(f.Offset, 0),
 	}
-	err = t.Each(ctx, "list_exceptions", args, pg.Columns{&total, &e.Status, &e.Basis, &e.FirstSeen, (*pg.OptionalTime)(&e.EndedAt), pg.JSON(&e.Line)}, func() {
-		open := recon.Range{From: e.Date, To: t.Rules.DateOf(now)}
-		if e.FirstSeen = e.FirstSeen.In(t.Rules.Zone); e.Status != recon.StatusOpen {
-			e.EndedAt, e.AtRisk = e.EndedAt.In(t.Rules.Zone), 0
+	err = s.db.Each(ctx, "list_exceptions", args, pg.Columns{&total, &e.Status, &e.Basis, &e.FirstSeen, (*pg.OptionalTime)(&e.EndedAt), pg.JSON(&e.Line)}, func() {
+		open := recon.Range{From: e.Date, To: s.db.Rules.DateOf(now)}
+		if e.FirstSeen = e.FirstSeen.In(s.db.Rules.Zone); e.Status != recon.StatusOpen {
+			e.EndedAt, e.AtRisk = e.EndedAt.In(s.db.Rules.Zone), 0
 			open.To = recon.DateOf(e.EndedAt)
 		}
 		if e.Status.Gone() {
 			e.Proposal = nil
 		}
 		if _, known := ages[open]; !known {
-			ages[open] = t.Rules.Match.Calendar.Age(open.From, open.To)
+			ages[open] = s.db.Rules.Match.Calendar.Age(open.From, open.To)
 		}
 		e.Age = ages[open]
 		visit(e)
@@ -78,11 +74,5 @@ func listExceptions(ctx context.Context, t *pg.Tx, f ExceptionFilter, now time.T
 // OpenByDay counts the open exceptions of each day, with their money at risk. Older ones count
 // toward the day before the range, and newer ones toward its last.
 func (s *Store) OpenByDay(ctx context.Context, days recon.Range) (map[recon.Date]recon.Total, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (map[recon.Date]recon.Total, error) {
-		totals := map[recon.Date]recon.Total{}
-		var day recon.Date
-		var total recon.Total
-		return totals, t.Each(ctx, "open_exceptions_by_day", pg.Columns{s.db.Scope, pg.Date(days.From), pg.Date(days.To)},
-			pg.Columns{(*pg.Date)(&day), &total.Count, &total.Amount}, func() { totals[day] = total })
-	})
+	return totalsByDay(ctx, s.db, "open_exceptions_by_day", days)
 }

@@ -3,8 +3,11 @@ package reports
 import (
 	"context"
 	"database/sql"
+	"maps"
 	"slices"
 	"time"
+
+	"github.com/lib/pq"
 
 	"payrecon/recon"
 	"payrecon/recon/report"
@@ -35,7 +38,7 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 		return inputs, err
 	}
 	for _, stage := range request.Stages {
-		at, err := ops.LastSuccess(ctx, t, stage)
+		at, err := ops.LastSuccess(ctx, t, stage, time.Time{})
 		if err != nil {
 			return inputs, err
 		}
@@ -60,13 +63,13 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 	return inputs, err
 }
 
-// postedByDay sums the postings themselves, apart from the match, so that the proof checks it.
-func postedByDay(ctx context.Context, t *pg.Tx, days recon.Range) (map[recon.Date]recon.Total, error) {
-	posted := map[recon.Date]recon.Total{}
+// totalsByDay reads a count and an amount for each of some days.
+func totalsByDay(ctx context.Context, db *pg.DB, name pg.QueryName, days recon.Range) (map[recon.Date]recon.Total, error) {
+	totals := map[recon.Date]recon.Total{}
 	var day recon.Date
 	var total recon.Total
-	return posted, t.Each(ctx, "posted_by_day", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To)},
-		pg.Columns{(*pg.Date)(&day), &total.Count, &total.Amount}, func() { posted[day] = total })
+	return totals, db.Each(ctx, name, pg.Columns{db.Scope, pg.Date(days.From), pg.Date(days.To)},
+		pg.Columns{(*pg.Date)(&day), &total.Count, &total.Amount}, func() { totals[day] = total })
 }
 
 func unloadedDays(ctx context.Context, t *pg.Tx, within recon.Range) (recon.Days, error) {
@@ -90,4 +93,46 @@ func lateStatements(ctx context.Context, t *pg.Tx, before recon.Date) (problems 
 		problems = append(problems, day.Contradictions(statement, version)...)
 	})
 	return problems, err
+}
+
+// noteSubjects keeps the names under which people have acted on the dossiers that bear on the draft.
+func (d *Draft) noteSubjects(days recon.Range, chunk *dossier.Set, verdicts []recon.Verdict) {
+	bearing := dossier.Bitmap{}
+	for i := range verdicts {
+		if v := &verdicts[i]; d.t.Rules.BearsOn(v, days) {
+			if bearing.Add(chunk.Home(v.Anchor)); v.Ordered() {
+				d.subjects = append(d.subjects, string(v.BusinessID()))
+			}
+		}
+	}
+	for _, decision := range chunk.Decisions {
+		if bearing.Has(chunk.Home(decision.ID)) {
+			d.subjects = append(d.subjects, string(d.t.Rules.Institution.ExceptionID(decision.Item)))
+		}
+	}
+}
+
+// listActions gives the draft what people did on its days, or at any time to its items, imports and
+// settings. To that it adds what no report has listed, and what the versions that it replaces did.
+func (d *Draft) listActions(ctx context.Context, revised earlierReport) error {
+	inherited := revised.Actions
+	if d.nightly {
+		superseded, err := supersededActions(ctx, d.t)
+		if err != nil {
+			return err
+		}
+		inherited = slices.Concat(inherited, superseded)
+	}
+	seconds := map[int64]bool{}
+	for _, a := range inherited {
+		seconds[a.At.Unix()] = true
+	}
+	from, until := d.t.Bounds(d.Range)
+	args := pg.Columns{d.t.Scope, d.nightly, pg.Date(d.From), pg.Date(d.To), from, until, pq.Int64Array(slices.Collect(maps.Keys(seconds))), pg.Texts(d.subjects)}
+	d.Actions = []recon.ManualAction{}
+	var a recon.ManualAction
+	return d.t.Each(ctx, "actions_of_report", args, pg.AuditColumns(&a), func() {
+		a.At = a.At.In(d.t.Rules.Zone).Truncate(time.Second)
+		d.Actions = append(d.Actions, a)
+	})
 }

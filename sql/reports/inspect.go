@@ -85,7 +85,7 @@ func openItems(ctx context.Context, t *pg.Tx, d *dossier.Set, ids []recon.Except
 	var home dossier.ID
 	var anchors []recon.FactID
 	var homes []dossier.ID
-	var links []dossier.LinkHash
+	var links []recon.Link
 	var e recon.Event
 	// A dossier may have merged since the last report, so it is also sought by one of its facts.
 	err := pg.InTurn(
@@ -99,9 +99,9 @@ func openItems(ctx context.Context, t *pg.Tx, d *dossier.Set, ids []recon.Except
 		func() error { return d.Open(ctx, t, homes) },
 		func() error { return d.OpenFound(ctx, t, "dossiers_of_anchors", pg.Numbers(anchors)) },
 		func() error {
-			return t.Each(ctx, "events_by_id", pg.Columns{pg.Numbers(anchors)}, dossier.EventColumns(&e), func() { links = append(links, dossier.HashLinks(t.DB, e.Links())...) })
+			return t.Each(ctx, "events_by_id", pg.Columns{pg.Numbers(anchors)}, dossier.EventColumns(&e), func() { links = append(links, e.Links()...) })
 		},
-		func() error { _, err := d.OpenLinked(ctx, t, links); return err },
+		func() error { return d.OpenLinked(ctx, t, links) },
 	)
 	for _, it := range t.Rules.Group(d.Facts) {
 		keys[t.Rules.Institution.ExceptionID(it.Key)] = it.Key
@@ -112,7 +112,7 @@ func openItems(ctx context.Context, t *pg.Tx, d *dossier.Set, ids []recon.Except
 func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, key recon.ItemKey, it *recon.Item) (Inspection, error) {
 	id := t.Rules.Institution.ExceptionID(key)
 	in := Inspection{Timeline: []recon.Moment{}, History: t.Rules.History(key, d.Decisions), TiedByPeople: []recon.ExceptionID{}}
-	if _, err := listExceptions(ctx, t, ExceptionFilter{ID: id}, judge.Now, func(e Exception) { in.Record = &e }); err != nil {
+	if _, err := New(t.DB).Exceptions(ctx, ExceptionFilter{ID: id}, judge.Now, func(e Exception) { in.Record = &e }); err != nil {
 		return in, err
 	}
 	if it != nil {
@@ -142,23 +142,19 @@ func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, k
 		}
 		return -1
 	})
-	candidates, err := listCandidates(ctx, t, []recon.ExceptionID{id})
+	candidates, err := New(t.DB).Suggestions(ctx, []recon.ExceptionID{id})
 	in.Candidates = append([]Candidate{}, candidates[id]...)
 	return in, err
 }
 
-func listCandidates(ctx context.Context, t *pg.Tx, ids []recon.ExceptionID) (map[recon.ExceptionID][]Candidate, error) {
+// Suggestions gives, for each exception that has any, the open items that it might be tied to.
+func (s *Store) Suggestions(ctx context.Context, ids []recon.ExceptionID) (map[recon.ExceptionID][]Candidate, error) {
 	found := map[recon.ExceptionID][]Candidate{}
 	var id recon.ExceptionID
 	var c Candidate
-	return found, t.Each(ctx, "candidates", pg.Columns{t.Scope, pg.Texts(ids), maxCandidates}, pg.Columns{&id, &c.ID, &c.Label}, func() {
+	return found, s.db.Each(ctx, "candidates", pg.Columns{s.db.Scope, pg.Texts(ids), maxCandidates}, pg.Columns{&id, &c.ID, &c.Label}, func() {
 		found[id] = append(found[id], c)
 	})
-}
-
-// Suggestions gives, for each exception that has any, the open items that it might be tied to.
-func (s *Store) Suggestions(ctx context.Context, ids []recon.ExceptionID) (map[recon.ExceptionID][]Candidate, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (map[recon.ExceptionID][]Candidate, error) { return listCandidates(ctx, t, ids) })
 }
 
 // maxStrays bounds the items given for an identifier that no payment has.

@@ -35,7 +35,7 @@ func (s *Store) NoteAccounts(ctx context.Context, first recon.Date) error {
 			return nil, err
 		}
 		since, _ := strconv.ParseInt(strings.TrimPrefix(noted, version), 10, 64) // zero under other settings
-		return dossier.List(ctx, t, "dossiers_marked_since", s.db.Scope, since, pg.Date(first-recon.LongestWaitForPostings))
+		return dossier.Gather(ctx, t, "dossiers_marked_since", s.db.Scope, since, pg.Date(first-recon.LongestWaitForPostings))
 	})
 	if err != nil || len(changed) == 0 {
 		return err
@@ -107,11 +107,7 @@ type AccountSearch struct {
 
 // AccountsToSearch lists the accounts, noted or listed, that no standing fetch of day holds.
 func (s *Store) AccountsToSearch(ctx context.Context, day recon.Date, listed []recon.Account) ([]AccountSearch, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (searches []AccountSearch, err error) {
-		var a AccountSearch
-		into := pg.Columns{(*string)(&a.Account), &a.Listed, pg.Words(&a.Types), pg.Words(&a.Held)}
-		args := pg.Columns{s.db.Scope, pg.Date(day), pg.Texts(listed), pg.Texts(recon.AccountTypes())}
-		err = t.Each(ctx, "accounts_to_search", args, into, func() { searches = append(searches, a) })
-		return searches, err
-	})
+	return pg.Rows(ctx, s.db, func(a *AccountSearch) pg.Columns {
+		return pg.Columns{(*string)(&a.Account), &a.Listed, pg.Words(&a.Types), pg.Words(&a.Held)}
+	}, "accounts_to_search", s.db.Scope, pg.Date(day), pg.Texts(listed), pg.Texts(recon.AccountTypes()))
 }

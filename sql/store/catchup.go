@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"payrecon/recon"
@@ -44,10 +45,7 @@ type lag struct{ settings, reading, events, answers bool }
 func measureLag(ctx context.Context, t *pg.Tx) (behind lag, err error) {
 	version, err := t.Setpoint(ctx, readingVersion)
 	if behind.reading = version != t.Rules.ReadingVersion(); err == nil {
-		err = t.Get(ctx, &behind.events, "has_unread_events", t.Scope)
-	}
-	if err == nil {
-		err = t.Get(ctx, &behind.answers, "has_kept_answers", t.Scope)
+		err = t.Row(ctx, "has_unread", pg.Columns{t.Scope}, pg.Columns{&behind.events, &behind.answers})
 	}
 	if err == nil {
 		behind.settings, err = settingsHaveChanged(ctx, t)
@@ -77,14 +75,13 @@ func (s *Store) beginCaughtUp(ctx context.Context, rawEvents bool) (*dossier.Wri
 	return w, nil
 }
 
-// writeCaughtUp is write for work that is part of no stage. A stage catches up once, at its start.
+// writeCaughtUp is [dossier.Write] for work that is part of no stage. A stage catches up once, at its start.
 func (s *Store) writeCaughtUp(ctx context.Context, work func(*dossier.Writer) error) error {
 	w, err := s.beginCaughtUp(ctx, false)
 	if err != nil {
 		return err
 	}
-	defer w.Rollback()
-	return pg.InTurn(func() error { return work(w) }, w.Commit)
+	return w.Finish(func() error { return work(w) })
 }
 
 func catchUp(ctx context.Context, w *dossier.Writer, behind lag) error {
@@ -108,13 +105,13 @@ func catchUp(ctx context.Context, w *dossier.Writer, behind lag) error {
 
 // reread folds every dossier again, and queues the stored events that are ours by today's settings.
 func reread(ctx context.Context, w *dossier.Writer) error {
-	all, err := dossier.List(ctx, w.Tx, "all_dossiers", w.Scope)
+	all, err := dossier.Gather(ctx, w.Tx, "all_dossiers", w.Scope)
 	if err != nil {
 		return err
 	}
 	return pg.InTurn(
 		func() error { return w.Exec(ctx, "forget_held_events", w.Scope) },
-		func() error { return refold(ctx, w, all) },
+		func() error { return w.Refold(ctx, all) },
 		func() error { return w.PlanFreely(ctx) },
 		func() error {
 			return w.Exec(ctx, "offer_stored_events", w.Scope, w.Rules.Reading.InstID, w.Rules.Reading.ProdEnv)
@@ -122,23 +119,6 @@ func reread(ctx context.Context, w *dossier.Writer) error {
 		func() error { return w.PlanByIndex(ctx) },
 		func() error { return w.SetSetpoint(ctx, readingVersion, w.Rules.ReadingVersion()) },
 	)
-}
-
-// refold derives statuses and marks again, for dossiers whose facts now mean something else.
-func refold(ctx context.Context, w *dossier.Writer, ids []dossier.ID) error {
-	if err := w.RecountCommon(ctx); err != nil {
-		return err
-	}
-	for chunk := range slices.Chunk(ids, pg.ChunkSize) {
-		d, err := dossier.Load(ctx, w.Tx, chunk)
-		if err != nil {
-			return err
-		}
-		if err := w.Derive(ctx, d, w.Rules.Group(d.Facts), nil, false); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func readUnread(ctx context.Context, w *dossier.Writer) error {
@@ -153,4 +133,35 @@ func readUnread(ctx context.Context, w *dossier.Writer) error {
 			return err
 		}
 	}
+}
+
+// settingsWorkedUnder holds the operator's settings as they were last logged.
+const settingsWorkedUnder pg.Setpoint = "settings"
+
+func recordedSettings(ctx context.Context, t *pg.Tx) (recorded []recon.Setting, err error) {
+	err = t.Row(ctx, "settings_worked_under", pg.Columns{t.Scope, settingsWorkedUnder}, pg.Columns{pg.JSON(&recorded)})
+	return recorded, err
+}
+
+func settingsHaveChanged(ctx context.Context, t *pg.Tx) (bool, error) {
+	if t.Operator.Settings == nil {
+		return false, nil
+	}
+	recorded, err := recordedSettings(ctx, t)
+	return !slices.Equal(recorded, t.Operator.Settings), err
+}
+
+// logSettings records the operator's settings, and logs each that has changed.
+func logSettings(ctx context.Context, w *dossier.Writer) error {
+	recorded, err := recordedSettings(ctx, w.Tx)
+	if err != nil {
+		return err
+	}
+	text, _ := json.Marshal(w.Operator.Settings) // they hold nothing that can fail to encode
+	return pg.InTurn(
+		func() error {
+			return w.Audit(ctx, recon.SettingChanges(recorded, w.Operator.Settings, w.Actor(""), w.Operator.Now())...)
+		},
+		func() error { return w.SetSetpoint(ctx, settingsWorkedUnder, string(text)) },
+	)
 }

@@ -2,11 +2,15 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
+	"io"
 	"time"
 
+	"payrecon/recon"
 	"payrecon/sql/pg"
 )
 
@@ -21,7 +25,7 @@ type Delivery struct {
 	Raw        []byte
 	// Problem is why it is known to be unreadable, if it is.
 	Problem string
-	// IfFree has [Store.BeginDelivery] give [ErrBusy] rather than wait out a long writer.
+	// IfFree has [Store.BeginDelivery] give [pg.ErrBusy] rather than wait out a long writer.
 	IfFree bool
 
 	id     DeliveryID
@@ -30,36 +34,32 @@ type Delivery struct {
 
 // KeepDelivery commits a push.
 func (s *Store) KeepDelivery(ctx context.Context, d *Delivery) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error { return keepDelivery(ctx, t, d) })
+	return keepDelivery(ctx, s.db, d)
 }
 
 // KeepPage commits a page, with the cursor at which the pull goes on.
 func (s *Store) KeepPage(ctx context.Context, d *Delivery, cursor string) error {
 	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		return pg.InTurn(func() error { return keepDelivery(ctx, t, d) }, func() error { return t.SetSetpoint(ctx, pg.EventCursor, cursor) })
+		return pg.InTurn(func() error { return keepDelivery(ctx, t.DB, d) }, func() error { return t.SetSetpoint(ctx, pg.EventCursor, cursor) })
 	})
 }
 
-func keepDelivery(ctx context.Context, t *pg.Tx, d *Delivery) (err error) {
+func keepDelivery(ctx context.Context, db *pg.DB, d *Delivery) (err error) {
 	if d.packed, _, err = pg.Pack(bytes.NewReader(d.Raw), int64(len(d.Raw))); err != nil {
 		return err
 	}
-	return t.Get(ctx, &d.id, "add_delivery", t.Scope, d.ReceivedAt, d.Name, pg.Storable(d.Problem), d.packed)
+	return db.Get(ctx, &d.id, "add_delivery", db.Scope, d.ReceivedAt, d.Name, pg.Storable(d.Problem), d.packed)
 }
 
 // WaitingDeliveries lists the deliveries that are not yet applied, oldest first.
 func (s *Store) WaitingDeliveries(ctx context.Context) ([]DeliveryID, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]DeliveryID, error) {
-		return pg.List[DeliveryID](ctx, t.DB, "waiting_deliveries", s.db.Scope)
-	})
+	return pg.List[DeliveryID](ctx, s.db, "waiting_deliveries", s.db.Scope)
 }
 
 // Delivery reads a waiting delivery with its bytes. It is nil once that has been applied.
 func (s *Store) Delivery(ctx context.Context, id DeliveryID) (*Delivery, error) {
 	d, waiting := &Delivery{id: id}, false
-	err := s.db.Transact(ctx, func(t *pg.Tx) error {
-		return t.Each(ctx, "get_delivery", pg.Columns{s.db.Scope, id}, pg.Columns{&d.ReceivedAt, &d.Name, &d.Problem, &d.packed}, func() { waiting = true })
-	})
+	err := s.db.Each(ctx, "get_delivery", pg.Columns{s.db.Scope, id}, pg.Columns{&d.ReceivedAt, &d.Name, &d.Problem, &d.packed}, func() { waiting = true })
 	if err != nil || !waiting {
 		return nil, err
 	}
@@ -86,8 +86,62 @@ func (s *Store) BeginDelivery(ctx context.Context, d *Delivery) (*Import, error)
 
 // DeliveryBacklog counts the deliveries that wait, and says when the first of them came.
 func (s *Store) DeliveryBacklog(ctx context.Context) (waiting int, oldest time.Time, err error) {
-	err = s.db.Transact(ctx, func(t *pg.Tx) error {
-		return t.Each(ctx, "delivery_backlog", pg.Columns{s.db.Scope}, pg.Columns{&waiting, (*pg.OptionalTime)(&oldest)}, func() {})
-	})
+	err = s.db.Row(ctx, "delivery_backlog", pg.Columns{s.db.Scope}, pg.Columns{&waiting, (*pg.OptionalTime)(&oldest)})
 	return waiting, oldest, err
+}
+
+// UnreadableBatch is a push or a page that was kept although not all of its events could be stored.
+type UnreadableBatch struct {
+	Batch
+	ReceivedAt time.Time `db:"loaded_at"`
+	Problem    string    `db:"problem"`
+}
+
+// UnreadableBatches lists the unreadable batches that nobody has closed, oldest first.
+func (s *Store) UnreadableBatches(ctx context.Context) ([]UnreadableBatch, error) {
+	return pg.List[UnreadableBatch](ctx, s.db, "unreadable_batches", s.db.Scope)
+}
+
+// FindUnreadableBatch finds an unreadable batch by its number, even if it has been closed.
+func (s *Store) FindUnreadableBatch(ctx context.Context, id recon.FactID) (Batch, error) {
+	var found Batch
+	err := s.db.Row(ctx, "find_unreadable_batch", pg.Columns{s.db.Scope, id}, pg.Columns{&found.ID, &found.Name})
+	if err == nil && found.ID == 0 {
+		err = fmt.Errorf("no unreadable batch has the number %d: see `payrecon events unreadable`", id)
+	}
+	return found, err
+}
+
+// CloseBatch ends an unreadable batch's time as an input problem, and logs the action that did so.
+func (s *Store) CloseBatch(ctx context.Context, id recon.FactID, action recon.ManualAction) error {
+	batch, err := s.FindUnreadableBatch(ctx, id)
+	if action.Subject = batch.String(); err != nil {
+		return err
+	}
+	return s.db.Transact(ctx, func(t *pg.Tx) error {
+		var closed bool
+		if err := t.Get(ctx, &closed, "close_batch", id); err != nil || !closed {
+			return cmp.Or(err, fmt.Errorf("batch %d is closed already", id))
+		}
+		return t.Audit(ctx, action)
+	})
+}
+
+// HasKept reports whether a push or a page was ever kept for this very problem.
+func (s *Store) HasKept(ctx context.Context, problem string) (kept bool, err error) {
+	err = s.db.Get(ctx, &kept, "has_kept_problem", s.db.Scope, pg.Storable(problem))
+	return kept, err
+}
+
+// Batch names a stored file or page.
+type Batch struct {
+	ID   recon.FactID `db:"id"`
+	Name string       `db:"name"`
+}
+
+func (b Batch) String() string { return fmt.Sprintf("batch %d from %s", b.ID, b.Name) }
+
+// CopyBatch writes out a batch as it was received.
+func (s *Store) CopyBatch(ctx context.Context, to io.Writer, batch Batch) error {
+	return s.db.Transact(ctx, func(t *pg.Tx) error { return t.CopyRaw(ctx, to, batch.ID) })
 }

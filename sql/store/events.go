@@ -23,7 +23,7 @@ type StoredEvents struct {
 // Events stores each event once, and applies those that are this institution's.
 func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvents, error) {
 	w := im.w
-	fresh, err := unknownEvents(ctx, w.Tx, events)
+	fresh, err := unknownEvents(ctx, w.DB, events)
 	if err != nil {
 		return StoredEvents{}, err
 	}
@@ -63,11 +63,11 @@ func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvent
 	return stored, err
 }
 
-func unknownEvents(ctx context.Context, t *pg.Tx, events []recon.Event) ([]recon.Event, error) {
+func unknownEvents(ctx context.Context, db *pg.DB, events []recon.Event) ([]recon.Event, error) {
 	seen := make(map[recon.Digest]bool, len(events))
 	var known recon.Digest
 	digests := pq.StringArray(pg.ArrayOf(events, func(e *recon.Event) string { return e.Digest.String() }))
-	err := t.Each(ctx, "known_events", pg.Columns{digests}, pg.Columns{(*pg.Digest)(&known)}, func() { seen[known] = true })
+	err := db.Each(ctx, "known_events", pg.Columns{digests}, pg.Columns{(*pg.Digest)(&known)}, func() { seen[known] = true })
 	var fresh []recon.Event
 	for _, e := range events {
 		if !seen[e.Digest] {
@@ -85,12 +85,7 @@ func fileEvents(ctx context.Context, w *dossier.Writer, events []recon.Event) ([
 
 // UnknownEvents returns, once each, those of the events that are not stored yet.
 func (s *Store) UnknownEvents(ctx context.Context, events []recon.Event) ([]recon.Event, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]recon.Event, error) {
-		if err := t.PlanByIndex(ctx); err != nil {
-			return nil, err
-		}
-		return unknownEvents(ctx, t, events)
-	})
+	return unknownEvents(ctx, s.db.ByIndex(), events)
 }
 
 // ListedEvent is a stored event, with why it is held if it is.
@@ -105,8 +100,6 @@ func (s *Store) Events(ctx context.Context, onlyHeld bool, limit int, visit func
 	if onlyHeld {
 		name = "held_events"
 	}
-	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		var e ListedEvent
-		return t.Each(ctx, name, pg.Columns{s.db.Scope, limit}, append(pg.Columns{&e.Held}, dossier.EventColumns(&e.Event)...), func() { visit(e) })
-	})
+	var e ListedEvent
+	return s.db.Each(ctx, name, pg.Columns{s.db.Scope, limit}, append(pg.Columns{&e.Held}, dossier.EventColumns(&e.Event)...), func() { visit(e) })
 }

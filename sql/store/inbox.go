@@ -25,24 +25,20 @@ type InboxFile struct {
 
 // InboxFiles has the files that have been read, by name.
 func (s *Store) InboxFiles(ctx context.Context) (map[string]InboxFile, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (map[string]InboxFile, error) {
-		files := map[string]InboxFile{}
-		var f InboxFile
-		into := pg.Columns{&f.Name, &f.Size, &f.ModifiedAt, &f.Problem, (*pg.Date)(&f.RereadOn)}
-		return files, t.Each(ctx, "inbox_files", pg.Columns{s.db.Scope}, into, func() { files[f.Name] = f })
-	})
+	files := map[string]InboxFile{}
+	var f InboxFile
+	into := pg.Columns{&f.Name, &f.Size, &f.ModifiedAt, &f.Problem, (*pg.Date)(&f.RereadOn)}
+	return files, s.db.Each(ctx, "inbox_files", pg.Columns{s.db.Scope}, into, func() { files[f.Name] = f })
 }
 
 // NoteInboxFile records that a file has been read.
 func (s *Store) NoteInboxFile(ctx context.Context, f InboxFile) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		return t.Exec(ctx, "note_inbox_file", s.db.Scope, f.Name, f.Size, f.ModifiedAt, pg.Storable(f.Problem), pg.Date(f.RereadOn), pg.Date(f.Day))
-	})
+	return s.db.Exec(ctx, "note_inbox_file", s.db.Scope, f.Name, f.Size, f.ModifiedAt, pg.Storable(f.Problem), pg.Date(f.RereadOn), pg.Date(f.Day))
 }
 
 // ForgetInboxFiles drops the notes on files that have left the inbox. Their postings stay.
 func (s *Store) ForgetInboxFiles(ctx context.Context, names []string) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error { return t.Exec(ctx, "forget_inbox_files", s.db.Scope, pg.Texts(names)) })
+	return s.db.Exec(ctx, "forget_inbox_files", s.db.Scope, pg.Texts(names))
 }
 
 // Outdated lists the standing imports of the same name that hold a posting which this one lacks,
@@ -57,7 +53,5 @@ func (im *Import) Outdated(ctx context.Context, days recon.Days) (recon.Imports,
 
 // NoteOutdated has reports name the imports that a file's present content has outdated, until they are retracted.
 func (s *Store) NoteOutdated(ctx context.Context, name, sha256 string, outdated recon.Imports) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		return t.Exec(ctx, "note_outdated_imports", s.db.Scope, name, sha256, pg.Numbers(outdated))
-	})
+	return s.db.Exec(ctx, "note_outdated_imports", s.db.Scope, name, sha256, pg.Numbers(outdated))
 }

@@ -84,7 +84,7 @@ func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor,
 			return err
 		}
 		slices.Sort(touched)
-		return refold(ctx, w, slices.Compact(touched))
+		return w.Refold(ctx, slices.Compact(touched))
 	})
 	return withdrawn, err
 }
@@ -93,7 +93,7 @@ func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor,
 // rested on the days that it covered. A routine payment's never does.
 func markAgain(ctx context.Context, w *dossier.Writer, batch recon.FactID, touched []dossier.ID) error {
 	var days recon.Range
-	if err := w.Each(ctx, "batch_days", pg.Columns{batch}, pg.Columns{(*pg.Date)(&days.From), (*pg.Date)(&days.To)}, func() {}); err != nil || days.From == 0 {
+	if err := w.Row(ctx, "batch_days", pg.Columns{batch}, pg.Columns{(*pg.Date)(&days.From), (*pg.Date)(&days.To)}); err != nil || days.From == 0 {
 		return err
 	}
 	if err := w.OutdateDays(ctx, recon.RetractionNews, days.Days()); err != nil {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"time"
@@ -14,32 +13,21 @@ import (
 
 // stagedRow is a row of the staging table, with NULL read as empty.
 type stagedRow struct {
-	ID                int64                `db:"id"`
-	BusinessID        recon.BusinessID     `db:"business_id"`
-	Amount            string               `db:"amount"`
-	Fee               string               `db:"fee"`
-	DebtorName        string               `db:"debtor_name"`
-	DebtorAccount     recon.Account        `db:"debtor_account"`
-	DebtorAccountType recon.AccountType    `db:"debtor_account_type"`
-	CreditorName      string               `db:"creditor_name"`
-	CreditorAccount   recon.Account        `db:"creditor_account"`
-	CreditorRouting   recon.RoutingNumber  `db:"creditor_routing"`
-	OriginatorType    recon.OriginatorType `db:"originator_type"`
-	Notes             string               `db:"notes"`
-	BatchID           string               `db:"batch_id"`
-	NotBefore         sql.NullTime         `db:"not_before"`
-	StagedAt          time.Time            `db:"staged_at"`
+	recon.Request
+	id          int64
+	amount, fee string
+	stagedAt    time.Time
+}
+
+func (r *stagedRow) columns() pg.Columns {
+	return pg.Columns{
+		&r.id, &r.BusinessID, &r.amount, &r.fee, &r.DebtorName, &r.DebtorAccount, &r.DebtorAccountType,
+		&r.CreditorName, &r.CreditorAccount, &r.CreditorRouting, &r.OriginatorType, &r.Notes, &r.BatchID, (*pg.OptionalTime)(&r.NotBefore), &r.stagedAt,
+	}
 }
 
 func (r *stagedRow) incoming() Incoming {
-	in := Incoming{Place: fmt.Sprint("row ", r.ID), stagedAt: r.StagedAt, Request: recon.Request{
-		BusinessID: r.BusinessID, BatchID: r.BatchID, NotBefore: r.NotBefore.Time,
-		Payment: recon.Payment{
-			DebtorName: r.DebtorName, DebtorAccount: r.DebtorAccount, DebtorAccountType: r.DebtorAccountType,
-			CreditorName: r.CreditorName, CreditorAccount: r.CreditorAccount, CreditorRouting: r.CreditorRouting,
-			OriginatorType: r.OriginatorType, Notes: r.Notes,
-		},
-	}}
+	in := Incoming{Request: r.Request, Place: fmt.Sprint("row ", r.id), stagedAt: r.stagedAt}
 	cents := func(column, text string) recon.Cents {
 		amount, err := recon.ParseCents(text)
 		if err != nil && text != "" {
@@ -47,7 +35,7 @@ func (r *stagedRow) incoming() Incoming {
 		}
 		return amount
 	}
-	in.Amount, in.Fee = cents("amount", r.Amount), cents("fee", r.Fee)
+	in.Amount, in.Fee = cents("amount", r.amount), cents("fee", r.fee)
 	return in
 }
 
@@ -71,7 +59,7 @@ func admitAllStaged(ctx context.Context, w *dossier.Writer, now time.Time) (Admi
 		return nil, err
 	}
 	for chunk := range slices.Chunk(ids, pg.ChunkSize) {
-		staged, err := pg.List[stagedRow](ctx, w.DB, "staged_rows", pg.Numbers(chunk), now)
+		staged, err := pg.Rows(ctx, w.DB, (*stagedRow).columns, "staged_rows", pg.Numbers(chunk), now)
 		if err == nil {
 			err = admitStaged(ctx, w, staged, &decided)
 		}
@@ -103,7 +91,7 @@ func admitStaged(ctx context.Context, w *dossier.Writer, staged []stagedRow, dec
 		if admission.State == recon.Admitted && admission.Barred == "" {
 			decided.queued.Add(rows[i].Amount)
 		}
-		answers[i] = pg.Columns{staged[i].ID, string(admission.State), admission.Reason()}
+		answers[i] = pg.Columns{staged[i].id, string(admission.State), admission.Reason()}
 		if len(admission.Faults) > 0 {
 			// The time is part of the name, because ids start again if upstream empties the table.
 			origin := fmt.Sprintf("%s at %d", rows[i].Place, rows[i].stagedAt.UnixMicro())
@@ -127,10 +115,8 @@ func admitStaged(ctx context.Context, w *dossier.Writer, staged []stagedRow, dec
 }
 
 // LastRejection finds the latest row with this business id that was turned away. It has no reason if there is none.
-func (s *Store) LastRejection(ctx context.Context, id string) (recon.Rejection, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (r recon.Rejection, err error) {
-		r.BusinessID = recon.Request{BusinessID: recon.BusinessID(pg.Storable(id))}.Canonical().BusinessID
-		err = t.Each(ctx, "last_rejection", pg.Columns{s.db.Scope, r.BusinessID}, pg.Columns{&r.StagedAt, &r.Reason}, func() {})
-		return r, err
-	})
+func (s *Store) LastRejection(ctx context.Context, id string) (r recon.Rejection, err error) {
+	r.BusinessID = recon.Request{BusinessID: recon.BusinessID(pg.Storable(id))}.Canonical().BusinessID
+	err = s.db.Row(ctx, "last_rejection", pg.Columns{s.db.Scope, r.BusinessID}, pg.Columns{&r.StagedAt, &r.Reason})
+	return r, err
 }

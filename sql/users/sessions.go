@@ -132,22 +132,18 @@ func (s *Store) StartSession(ctx context.Context, login Login, now time.Time, li
 }
 
 // Session is nil unless the token is that of a session which still lasts.
-func (s *Store) Session(ctx context.Context, token string, now time.Time) (*Session, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (found *Session, err error) {
-		var row Session
-		err = t.Each(ctx, "find_session", pg.Columns{s.db.Scope, sha256Of(token), now}, pg.Columns{&row.User, &row.Name, &row.Role, &row.Notice}, func() { found = &row })
-		return found, err
-	})
+func (s *Store) Session(ctx context.Context, token string, now time.Time) (found *Session, err error) {
+	var row Session
+	err = s.db.Each(ctx, "find_session", pg.Columns{s.db.Scope, sha256Of(token), now}, pg.Columns{&row.User, &row.Name, &row.Role, &row.Notice}, func() { found = &row })
+	return found, err
 }
 
 // SetNotice replaces a session's notice.
 func (s *Store) SetNotice(ctx context.Context, token, notice string) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		return t.Exec(ctx, "set_session_notice", s.db.Scope, sha256Of(token), pg.Storable(notice))
-	})
+	return s.db.Exec(ctx, "set_session_notice", s.db.Scope, sha256Of(token), pg.Storable(notice))
 }
 
 // EndSession signs out.
 func (s *Store) EndSession(ctx context.Context, token string) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error { return t.Exec(ctx, "end_session", s.db.Scope, sha256Of(token)) })
+	return s.db.Exec(ctx, "end_session", s.db.Scope, sha256Of(token))
 }

@@ -31,19 +31,14 @@ func ParseDatabaseRole(name string) (DatabaseRole, error) {
 // UpstreamGrants gives the statements that let a role stage this institution's payments and read
 // their results, and nothing else. The role need not exist yet.
 func (s *Store) UpstreamGrants(ctx context.Context, role DatabaseRole) (string, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (string, error) {
-		_, err := checkUpstream(ctx, t, role)
-		return s.upstreamGrants(role), err
-	})
+	_, err := checkUpstream(ctx, s.db, role)
+	return s.upstreamGrants(role), err
 }
 
 // GrantUpstream runs the statements of [Store.UpstreamGrants].
 func (s *Store) GrantUpstream(ctx context.Context, role DatabaseRole, by recon.Actor, now time.Time) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		if err := t.Hold(ctx, pg.LockKey("scopes")); err != nil {
-			return err
-		}
-		switch exists, err := checkUpstream(ctx, t, role); {
+	return s.db.Locked(ctx, pg.LockKey("scopes"), func(t *pg.Tx) error {
+		switch exists, err := checkUpstream(ctx, t.DB, role); {
 		case err != nil:
 			return err
 		case !exists:
@@ -63,11 +58,11 @@ func (s *Store) upstreamGrants(role DatabaseRole) string {
 		pq.QuoteLiteral(string(role)), pq.QuoteLiteral(string(who.RoutingNumber)), pq.QuoteLiteral(who.Environment))
 }
 
-func checkUpstream(ctx context.Context, t *pg.Tx, role DatabaseRole) (exists bool, err error) {
+func checkUpstream(ctx context.Context, db *pg.DB, role DatabaseRole) (exists bool, err error) {
 	var unconfined bool
 	var serves string
-	who := t.Rules.Institution
-	switch err := t.Each(ctx, "describe_role", pg.Columns{role, who.RoutingNumber, who.Environment}, pg.Columns{&exists, &unconfined, &serves}, func() {}); {
+	who := db.Rules.Institution
+	switch err := db.Row(ctx, "describe_role", pg.Columns{role, who.RoutingNumber, who.Environment}, pg.Columns{&exists, &unconfined, &serves}); {
 	case err != nil:
 		return false, err
 	case unconfined:
@@ -81,5 +76,5 @@ func checkUpstream(ctx context.Context, t *pg.Tx, role DatabaseRole) (exists boo
 
 // StrandedRoles have an upstream system's grants but no institution, in a database that holds several. They reach nothing.
 func (s *Store) StrandedRoles(ctx context.Context) ([]DatabaseRole, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]DatabaseRole, error) { return pg.List[DatabaseRole](ctx, t.DB, "stranded_roles") })
+	return pg.List[DatabaseRole](ctx, s.db, "stranded_roles")
 }

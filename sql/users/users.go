@@ -1,7 +1,9 @@
+// Package users keeps who may get in: people and their sessions, and the roles of upstream systems.
 package users
 
 import (
 	"context"
+	"embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +14,17 @@ import (
 	"payrecon/recon"
 	"payrecon/sql/pg"
 )
+
+//go:embed queries
+var queries embed.FS
+
+func init() { pg.AddQueries(queries) }
+
+// Store is one institution's users.
+type Store struct{ db *pg.DB }
+
+// New keeps them in db.
+func New(db *pg.DB) *Store { return &Store{db} }
 
 const maxNameLength = 64
 
@@ -34,21 +47,17 @@ func tidyName(name string) string {
 }
 
 // Users lists everyone, by name.
-func (s *Store) Users(ctx context.Context) ([]User, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]User, error) { return listPeople(ctx, t, true, "") })
-}
+func (s *Store) Users(ctx context.Context) ([]User, error) { return listPeople(ctx, s.db, true, "") }
 
-func listPeople(ctx context.Context, t *pg.Tx, all bool, key string) ([]User, error) {
-	users := []User{}
-	var u User
-	into := pg.Columns{&u.key, &u.Name, &u.Role, &u.passwordHash, &u.Disabled, &u.revision, &u.SingleSignOn}
-	err := t.Each(ctx, "people", pg.Columns{t.Scope, all, key}, into, func() { users = append(users, u) })
-	return users, err
+func listPeople(ctx context.Context, db *pg.DB, all bool, key string) ([]User, error) {
+	return pg.Rows(ctx, db, func(u *User) pg.Columns {
+		return pg.Columns{&u.key, &u.Name, &u.Role, &u.passwordHash, &u.Disabled, &u.revision, &u.SingleSignOn}
+	}, "people", db.Scope, all, key)
 }
 
 // findPerson has no name if nobody has the key.
 func findPerson(ctx context.Context, t *pg.Tx, key string) (User, error) {
-	found, err := listPeople(ctx, t, false, key)
+	found, err := listPeople(ctx, t.DB, false, key)
 	if len(found) == 0 {
 		return User{key: key}, err
 	}
@@ -57,12 +66,7 @@ func findPerson(ctx context.Context, t *pg.Tx, key string) (User, error) {
 
 // withPeople runs work while nobody else changes the institution's people or their tries.
 func (s *Store) withPeople(ctx context.Context, work func(*pg.Tx) error) error {
-	return s.db.Transact(ctx, func(t *pg.Tx) error {
-		if err := t.Hold(ctx, s.db.ScopedLockKey("people")); err != nil {
-			return err
-		}
-		return work(t)
-	})
+	return s.db.Locked(ctx, s.db.ScopedLockKey("people"), work)
 }
 
 // UserChange says whose account is changed, by whom and when. Every change is audited, ends that

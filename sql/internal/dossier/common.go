@@ -14,7 +14,7 @@ import (
 // recon is told of it instead. Its facts are still indexed, so that they can be counted again.
 
 // loadCommon tells d which of some links are recorded as common. It calls links only if any is.
-func loadCommon(ctx context.Context, t *pg.Tx, d *Set, links func() []LinkHash) error {
+func loadCommon(ctx context.Context, t *pg.Tx, d *Set, links func() []linkHash) error {
 	if d.anyCommon == nil {
 		d.anyCommon = new(bool)
 		if err := t.Get(ctx, d.anyCommon, "has_common_identifiers", t.Scope); err != nil {
@@ -24,7 +24,7 @@ func loadCommon(ctx context.Context, t *pg.Tx, d *Set, links func() []LinkHash) 
 	if !*d.anyCommon {
 		return nil
 	}
-	hashes := pg.ArrayOf(links(), func(hash *LinkHash) LinkHash { return hash.owned() })
+	hashes := pg.ArrayOf(links(), func(hash *linkHash) linkHash { return hash.owned() })
 	slices.Sort(hashes)
 	var id recon.Link
 	return t.Each(ctx, "common_identifiers", pg.Columns{t.Scope, pg.Numbers(slices.Compact(hashes)), d.asOf}, pg.Columns{&id.Kind, &id.Value}, func() {
@@ -33,19 +33,19 @@ func loadCommon(ctx context.Context, t *pg.Tx, d *Set, links func() []LinkHash) 
 }
 
 // ownedBy lists the links of transfers and events.
-func ownedBy(db *pg.DB, transfers []recon.Transfer, events []recon.Event) (hashes []LinkHash) {
+func ownedBy(db *pg.DB, transfers []recon.Transfer, events []recon.Event) (hashes []linkHash) {
 	for i := range transfers {
-		hashes = append(hashes, HashLinks(db, transfers[i].Links())...)
+		hashes = append(hashes, hashLinks(db, transfers[i].Links())...)
 	}
 	for i := range events {
-		hashes = append(hashes, HashLinks(db, events[i].Links())...)
+		hashes = append(hashes, hashLinks(db, events[i].Links())...)
 	}
 	return hashes
 }
 
 // severedBy are the hashes through which d's common identifiers would have linked facts.
-func severedBy(db *pg.DB, d *Set) map[LinkHash]bool {
-	hashes := map[LinkHash]bool{}
+func severedBy(db *pg.DB, d *Set) map[linkHash]bool {
+	hashes := map[linkHash]bool{}
 	for id := range d.Common {
 		hash := hashLink(db, id)
 		if hashes[hash.mentioned()] = true; !id.OwnersLink() {
@@ -65,8 +65,8 @@ func linking(db *pg.DB, d *Set, rows []identifier) []identifier {
 }
 
 // commonIn gives, by their owners' hashes, the identifiers that d's own facts show to be common.
-func commonIn(db *pg.DB, d *Set) map[LinkHash]recon.Link {
-	common, census := map[LinkHash]recon.Link{}, db.Rules.Census(d.Facts)
+func commonIn(db *pg.DB, d *Set) map[linkHash]recon.Link {
+	common, census := map[linkHash]recon.Link{}, db.Rules.Census(d.Facts)
 	for id := range census {
 		if census.IsCommon(id) {
 			common[hashLink(db, id)] = id
@@ -122,11 +122,11 @@ func (f *filing) countAgain(ctx context.Context, ids []recon.Link) ([]identifier
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	rows, err := openSharers(ctx, f.Tx, f.into, bothSides(HashLinks(f.DB, ids)), func(LinkHash) bool { return true })
+	rows, err := openSharers(ctx, f.Tx, f.into, bothSides(hashLinks(f.DB, ids)), func(linkHash) bool { return true })
 	if err != nil {
 		return nil, err
 	}
-	census, ended := f.Rules.Census(f.into.Facts), map[LinkHash]bool{}
+	census, ended := f.Rules.Census(f.into.Facts), map[linkHash]bool{}
 	for _, id := range ids {
 		if census.IsCommon(id) {
 			continue
@@ -144,11 +144,10 @@ func (f *filing) countAgain(ctx context.Context, ids []recon.Link) ([]identifier
 	return rows, nil
 }
 
-// RecountCommon is for when facts have been withdrawn, or have come to mean something else.
-func (w *Writer) RecountCommon(ctx context.Context) error {
-	var all []recon.Link
-	var id recon.Link
-	if err := w.Each(ctx, "all_common_identifiers", pg.Columns{w.Scope}, pg.Columns{&id.Kind, &id.Value}, func() { all = append(all, id) }); err != nil {
+// recountCommon is for when facts have been withdrawn, or have come to mean something else.
+func (w *Writer) recountCommon(ctx context.Context) error {
+	all, err := pg.Rows(ctx, w.DB, func(id *recon.Link) pg.Columns { return pg.Columns{&id.Kind, &id.Value} }, "all_common_identifiers", w.Scope)
+	if err != nil {
 		return err
 	}
 	for ids := range slices.Chunk(all, pg.ChunkSize/sharersAtFirst) {

@@ -4,14 +4,37 @@ import (
 	"context"
 	"database/sql"
 	"encoding/binary"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/lib/pq"
 
 	"payrecon/recon"
 	"payrecon/recon/notice"
 	"payrecon/sql/pg"
 )
 
-// Derive writes what follows from items whose facts have changed: their statuses, messages and marks.
-func (w *Writer) Derive(ctx context.Context, d *Set, items []*recon.Item, newTransfers []recon.Transfer, onlyPostings bool) error {
+// Refold derives statuses and marks again, for dossiers whose facts now mean something else.
+func (w *Writer) Refold(ctx context.Context, ids []ID) error {
+	if err := w.recountCommon(ctx); err != nil {
+		return err
+	}
+	for chunk := range slices.Chunk(ids, pg.ChunkSize) {
+		d, err := Load(ctx, w.Tx, chunk)
+		if err == nil {
+			err = w.derive(ctx, d, w.Rules.Group(d.Facts), nil, false)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// derive writes what follows from items whose facts have changed: their statuses, messages and marks.
+func (w *Writer) derive(ctx context.Context, d *Set, items []*recon.Item, newTransfers []recon.Transfer, onlyPostings bool) error {
 	isNew := make(map[recon.FactID]bool, len(newTransfers))
 	for i := range newTransfers {
 		isNew[newTransfers[i].ID] = true
@@ -92,4 +115,143 @@ func stateColumns(it *recon.Item) pg.Columns {
 		string(s.Submission), string(s.Outcome), string(s.Funds), string(it.RequestID()), string(it.TrackID()), s.Reason,
 		pg.Words(&s.Waived), sql.NullInt64{Int64: int64(binary.BigEndian.Uint64(likeness[:])), Valid: counts},
 	}
+}
+
+// JudgedUnder is the version of the judge that last cleared the marks.
+const JudgedUnder pg.Setpoint = "match_version"
+
+// markKey is what the dossiers of one mark have in common.
+type markKey struct {
+	span recon.Range
+	// routine is set when each is one payment of that shape.
+	routine recon.Routine
+}
+
+type markRow struct {
+	markKey
+	// amounts are those of routine payments, and merged the dossiers that have joined these.
+	dossiers, amounts, merged pq.Int64Array
+}
+
+// mark records that the items' dossiers have changed, in one row for all that are alike.
+func (w *Writer) mark(ctx context.Context, d *Set, items []*recon.Item) error {
+	keys := make(map[ID]markKey, len(items))
+	for _, it := range items {
+		dossier, span := d.home[it.Anchor], w.Rules.Span(it)
+		if known, shared := keys[dossier]; shared {
+			keys[dossier] = markKey{span: known.span.Including(span.From).Including(span.To)}
+		} else {
+			keys[dossier] = markKey{span, w.Rules.Routine(it)}
+		}
+	}
+	rows := map[markKey]*markRow{}
+	listed := Bitmap{}
+	for _, it := range items {
+		dossier := d.home[it.Anchor]
+		key := keys[dossier]
+		if !listed.Add(dossier) {
+			continue
+		}
+		if rows[key] == nil {
+			rows[key] = &markRow{markKey: key, amounts: pq.Int64Array{}, merged: pq.Int64Array{}}
+		}
+		row := rows[key]
+		if row.dossiers = append(row.dossiers, int64(dossier)); key.routine != (recon.Routine{}) {
+			row.amounts = append(row.amounts, int64(it.Amount()))
+		}
+	}
+	for merged, survivor := range d.merged {
+		if row := rows[keys[survivor]]; row != nil {
+			row.merged = append(row.merged, int64(merged))
+		}
+	}
+	version := w.Rules.MatchVersion()
+	return pg.CopyIn(ctx, w.Tx, "copy_marks", slices.Collect(maps.Values(rows)), func(row **markRow) pg.Columns {
+		r, shape := *row, []byte(nil)
+		if len(r.amounts) > 0 {
+			shape, _ = json.Marshal(r.routine) // it holds nothing that can fail to encode
+		}
+		return pg.Columns{int64(w.Scope), pg.Date(r.span.From), pg.Date(r.span.To), r.dossiers, r.merged, string(shape), version, r.amounts}
+	})
+}
+
+// Docket is what a report has to do.
+type Docket struct {
+	// Dossiers must be loaded and judged.
+	Dossiers []ID
+	// Routines are the payments that need only be counted, and Counted are their dossiers.
+	Routines map[recon.Routine]recon.Total
+	Counted  Bitmap
+}
+
+// NewDocket finds the items that bear on days, every finding and every dossier marked since the last
+// report: all of them, if the judge's version has changed. Only a dossier's newest mark counts. A
+// routine one stands in for its facts where its span lies wholly inside the days or wholly outside.
+//
+// A newer mark is never missed for lying outside the days: it keeps the date of an event, a send or
+// a posting of the older one, since facts stay. A retraction marks again whatever it takes from.
+func NewDocket(ctx context.Context, t *pg.Tx, days recon.Range, useRoutines bool) (Docket, error) {
+	todo := Docket{Routines: map[recon.Routine]recon.Total{}, Counted: Bitmap{}}
+	current := t.Rules.MatchVersion()
+	judge, err := NewJudge(ctx, t, time.Time{})
+	if err != nil {
+		return todo, err
+	}
+	judgedUnder, err := t.Setpoint(ctx, JudgedUnder)
+	if err != nil {
+		return todo, err
+	}
+	seen := Bitmap{}
+	var row markRow
+	var shape, version string
+	into := pg.Columns{(*pg.Date)(&row.span.From), (*pg.Date)(&row.span.To), &row.dossiers, &row.merged, &shape, &version, &row.amounts}
+	for err := range t.Scan(ctx, "report_marks", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To), judgedUnder != judge.Version()}, into) {
+		inside, outside := days.Has(row.span.From) && days.Has(row.span.To), row.span.To < days.From || days.To < row.span.From
+		routine := shape != "" && version == current && (outside || inside && useRoutines)
+		if err == nil && routine {
+			err = json.Unmarshal([]byte(shape), &row.routine)
+		}
+		if err != nil {
+			return todo, err
+		}
+		for _, id := range row.merged {
+			seen.Add(ID(id))
+		}
+		var payments recon.Total
+		for i, id := range row.dossiers {
+			switch id := ID(id); {
+			case !seen.Add(id):
+			case !routine:
+				todo.Dossiers = append(todo.Dossiers, id)
+			case inside:
+				payments.Add(recon.Cents(row.amounts[i]))
+				todo.Counted.Add(id)
+			}
+		}
+		if sum := todo.Routines[row.routine]; payments.Count > 0 {
+			todo.Routines[row.routine] = recon.Total{Count: sum.Count + payments.Count, Amount: sum.Amount + payments.Amount}
+		}
+	}
+	var id ID
+	err = t.Each(ctx, "finding_dossiers", pg.Columns{t.Scope}, pg.Columns{(*int64)(&id)}, func() {
+		if seen.Add(id) {
+			todo.Dossiers = append(todo.Dossiers, id)
+		}
+	})
+	return todo, err
+}
+
+// Bitmap is a set of dossiers, packed since a report meets millions of ids that lie close together.
+type Bitmap map[ID]uint64
+
+// Has reports whether the id was added.
+func (s Bitmap) Has(id ID) bool { return s[id/64]&(1<<(id%64)) != 0 }
+
+// Add reports whether the id is new.
+func (s Bitmap) Add(id ID) bool {
+	word, bit := s[id/64], uint64(1)<<(id%64)
+	if word&bit == 0 {
+		s[id/64] = word | bit
+	}
+	return word&bit == 0
 }

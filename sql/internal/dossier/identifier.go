@@ -10,36 +10,36 @@ import (
 	"payrecon/sql/pg"
 )
 
-// LinkHash stands for a link in the index. Its lowest bit is set for a mention. A collision only
+// linkHash stands for a link in the index. Its lowest bit is set for a mention. A collision only
 // puts unrelated facts in one dossier, where recon tells them apart.
-type LinkHash int64
+type linkHash int64
 
-func hashLink(db *pg.DB, link recon.Link) LinkHash {
+func hashLink(db *pg.DB, link recon.Link) linkHash {
 	hash := fnv.New64a()
 	hash.Write(append(append(binary.AppendVarint(make([]byte, 0, 64), int64(db.Scope)), byte(link.Kind)), link.Value...))
 	if link.Mention {
-		return LinkHash(hash.Sum64()).mentioned()
+		return linkHash(hash.Sum64()).mentioned()
 	}
-	return LinkHash(hash.Sum64()).owned()
+	return linkHash(hash.Sum64()).owned()
 }
 
-func HashLinks(db *pg.DB, links []recon.Link) []LinkHash {
-	return pg.ArrayOf(links, func(link *recon.Link) LinkHash { return hashLink(db, *link) })
+func hashLinks(db *pg.DB, links []recon.Link) []linkHash {
+	return pg.ArrayOf(links, func(link *recon.Link) linkHash { return hashLink(db, *link) })
 }
 
-func (h LinkHash) owned() LinkHash     { return h &^ 1 }
-func (h LinkHash) mentioned() LinkHash { return h | 1 }
-func (h LinkHash) isMention() bool     { return h&1 == 1 }
+func (h linkHash) owned() linkHash     { return h &^ 1 }
+func (h linkHash) mentioned() linkHash { return h | 1 }
+func (h linkHash) isMention() bool     { return h&1 == 1 }
 
 // identifier is one row of the index.
 type identifier struct {
-	hash    LinkHash
+	hash    linkHash
 	dossier ID
 }
 
 // bothSides lists the rows that facts with these links would join: owners and, for an owner, mentions too.
-func bothSides(links []LinkHash) []LinkHash {
-	wanted := make([]LinkHash, 0, 2*len(links))
+func bothSides(links []linkHash) []linkHash {
+	wanted := make([]linkHash, 0, 2*len(links))
 	for _, hash := range links {
 		if wanted = append(wanted, hash.owned()); !hash.isMention() {
 			wanted = append(wanted, hash.mentioned())
@@ -48,18 +48,23 @@ func bothSides(links []LinkHash) []LinkHash {
 	return wanted
 }
 
-// OpenLinked loads the dossiers that are indexed under these very links, unless they are common, and
-// returns the rows of the index that led to them.
-func (d *Set) OpenLinked(ctx context.Context, t *pg.Tx, links []LinkHash) ([]identifier, error) {
+// OpenLinked loads the dossiers that are indexed under these very links, unless they are common.
+func (d *Set) OpenLinked(ctx context.Context, t *pg.Tx, links []recon.Link) error {
+	_, err := d.openHashed(ctx, t, hashLinks(t.DB, links))
+	return err
+}
+
+// openHashed also returns the rows of the index that led to them.
+func (d *Set) openHashed(ctx context.Context, t *pg.Tx, links []linkHash) ([]identifier, error) {
 	if len(links) == 0 {
 		return nil, nil
 	}
-	if err := loadCommon(ctx, t, d, func() []LinkHash { return links }); err != nil {
+	if err := loadCommon(ctx, t, d, func() []linkHash { return links }); err != nil {
 		return nil, err
 	}
 	severed := severedBy(t.DB, d)
 	// The owners are read to the end: they are in one dossier, which must not be missed.
-	return openSharers(ctx, t, d, slices.DeleteFunc(links, func(hash LinkHash) bool { return severed[hash] }), LinkHash.isMention)
+	return openSharers(ctx, t, d, slices.DeleteFunc(links, func(hash linkHash) bool { return severed[hash] }), linkHash.isMention)
 }
 
 // sharersAtFirst is how many rows of one hash are read before asking whether its identifier is common.
@@ -67,12 +72,12 @@ const sharersAtFirst = 128
 
 // openSharers loads the dossiers that are indexed under some hashes, and returns their rows. Of those
 // that mayStop allows, it loads only enough to show that an identifier is common.
-func openSharers(ctx context.Context, t *pg.Tx, d *Set, wanted []LinkHash, mayStop func(LinkHash) bool) ([]identifier, error) {
+func openSharers(ctx context.Context, t *pg.Tx, d *Set, wanted []linkHash, mayStop func(linkHash) bool) ([]identifier, error) {
 	slices.Sort(wanted)
 	wanted = slices.Compact(wanted)
 	var found []identifier
 	for limit := sharersAtFirst; len(wanted) > 0; limit *= 4 {
-		var cutShort []LinkHash
+		var cutShort []linkHash
 		var hash, dossier, last int64
 		run := 0
 		err := t.Each(ctx, "find_identifiers", pg.Columns{pg.Numbers(wanted), limit}, pg.Columns{&hash, &dossier}, func() {
@@ -80,8 +85,8 @@ func openSharers(ctx context.Context, t *pg.Tx, d *Set, wanted []LinkHash, maySt
 				last, run = hash, 0
 			}
 			run++
-			if found = append(found, identifier{LinkHash(hash), ID(dossier)}); run == limit {
-				cutShort = append(cutShort, LinkHash(hash))
+			if found = append(found, identifier{linkHash(hash), ID(dossier)}); run == limit {
+				cutShort = append(cutShort, linkHash(hash))
 			}
 		})
 		if err != nil {
@@ -92,7 +97,7 @@ func openSharers(ctx context.Context, t *pg.Tx, d *Set, wanted []LinkHash, maySt
 		}
 		if wanted = cutShort; len(wanted) > 0 {
 			common := commonIn(t.DB, d)
-			wanted = slices.DeleteFunc(wanted, func(hash LinkHash) bool {
+			wanted = slices.DeleteFunc(wanted, func(hash linkHash) bool {
 				_, isCommon := common[hash.owned()]
 				return isCommon && mayStop(hash)
 			})
@@ -124,7 +129,7 @@ func (m merges) join(a, b ID) {
 
 // joinLinked merges the dossiers that share an identifier which at least one of them owns.
 func joinLinked(rows []identifier) merges {
-	m, owners := merges{}, make(map[LinkHash]ID, len(rows))
+	m, owners := merges{}, make(map[linkHash]ID, len(rows))
 	for _, row := range rows {
 		if !row.hash.isMention() {
 			owners[row.hash] = row.dossier

@@ -27,7 +27,7 @@ func BeginWrite(ctx context.Context, db *pg.DB, rawEvents bool) (*Writer, error)
 	return beginLocked(ctx, db, rawEvents, (*pg.Tx).Hold)
 }
 
-// BeginWriteIfFree gives [ErrBusy] rather than wait out a long writer.
+// BeginWriteIfFree gives [pg.ErrBusy] rather than wait out a long writer.
 func BeginWriteIfFree(ctx context.Context, db *pg.DB, rawEvents bool) (*Writer, error) {
 	w, err := beginLocked(ctx, db, rawEvents, (*pg.Tx).HoldBriefly)
 	if pq.As(err, pqerror.LockNotAvailable) != nil {
@@ -57,16 +57,13 @@ func beginLocked(ctx context.Context, db *pg.DB, rawEvents bool, lock func(*pg.T
 	return &Writer{Tx: t}, nil
 }
 
+// Write commits work as a writer, unless it fails.
 func Write(ctx context.Context, db *pg.DB, work func(*Writer) error) error {
 	w, err := BeginWrite(ctx, db, false)
 	if err != nil {
 		return err
 	}
-	defer w.Rollback()
-	if err := work(w); err != nil {
-		return err
-	}
-	return w.Commit()
+	return w.Finish(func() error { return work(w) })
 }
 
 // Addition is new facts. A transfer that has an id is a stored one with more observations, and its
@@ -143,14 +140,14 @@ func (w *Writer) File(ctx context.Context, d *Set, added Addition) ([]*recon.Ite
 	if err := w.outdate(ctx, w.Rules.News(changed, f.arrived)); err != nil {
 		return nil, err
 	}
-	return items, w.Derive(ctx, d, changed, f.fresh.Transfers, added.onlyPostings() && !f.commonChanged)
+	return items, w.derive(ctx, d, changed, f.fresh.Transfers, added.onlyPostings() && !f.commonChanged)
 }
 
 // follow loads what the new facts are linked to. It returns the rows of the index that it found, and
 // the merges that the links call for.
 func (f *filing) follow(ctx context.Context) ([]identifier, merges, error) {
 	d := f.into
-	stored, err := d.OpenLinked(ctx, f.Tx, bothSides(pg.ArrayOf(f.links, func(row *identifier) LinkHash { return row.hash })))
+	stored, err := d.openHashed(ctx, f.Tx, bothSides(pg.ArrayOf(f.links, func(row *identifier) linkHash { return row.hash })))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -57,11 +57,8 @@ SELECT id, seq, channel, state, type, subject, at, data, tries, next_try_at, fai
 FROM outbox WHERE scope_id = $1 AND state = ANY ($2::text[]) ORDER BY seq;
 
 -- name: revive_messages
-WITH revived AS (
-    UPDATE outbox SET state = 'waiting', tries = 0, next_try_at = 'epoch', failing_since = NULL
-    WHERE scope_id = $1 AND state = 'dead' AND (cardinality($2::uuid[]) = 0 OR id = ANY ($2::uuid[]))
-    RETURNING id)
-SELECT id FROM revived;
+UPDATE outbox SET state = 'waiting', tries = 0, next_try_at = 'epoch', failing_since = NULL
+WHERE scope_id = $1 AND state = 'dead' AND (cardinality($2::uuid[]) = 0 OR id = ANY ($2::uuid[])) RETURNING id;
 
 -- name: channels_in_use
 SELECT channel FROM outbox_channel WHERE scope_id = $1;

@@ -18,9 +18,11 @@ WHERE key NOT IN (
     WHERE locktype = 'advisory' AND objsubid = 1 AND granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database()));
 
 -- name: last_runs
+-- $3 passes over the runs that are going on, other than the dead ones $4.
 SELECT id, run_id, stage, result, started_at, ended_at, counts, message
 FROM unnest($2::text[]) WITH ORDINALITY AS wanted (name, place),
-     LATERAL (SELECT * FROM run WHERE scope_id = $1 AND stage = wanted.name ORDER BY id DESC LIMIT 1) AS latest
+     LATERAL (SELECT * FROM run WHERE scope_id = $1 AND stage = wanted.name AND (NOT $3 OR result <> 'running' OR id = ANY ($4::bigint[]))
+              ORDER BY id DESC LIMIT 1) AS latest
 ORDER BY place;
 
 -- name: last_success
@@ -38,9 +40,3 @@ WITH this AS (SELECT * FROM run WHERE id = $1 AND idle)
 DELETE FROM run USING this
 WHERE run.id = (SELECT max(id) FROM run WHERE scope_id = this.scope_id AND stage = this.stage AND id < this.id)
   AND run.idle AND (run.result, run.message) = (this.result, this.message);
-
--- name: last_ended_runs
-SELECT id, run_id, stage, result, started_at, ended_at, counts, message
-FROM unnest($2::text[]) AS wanted (name),
-     LATERAL (SELECT * FROM run WHERE scope_id = $1 AND stage = wanted.name AND (result <> 'running' OR id = ANY ($3::bigint[]))
-              ORDER BY id DESC LIMIT 1) AS latest;

@@ -1,5 +1,5 @@
 -- name: last_settings
-SELECT version, body -> 'inputs' -> 'settings' FROM report WHERE scope_id = $1 ORDER BY version DESC LIMIT 1;
+SELECT version, coalesce(body -> 'inputs' -> 'settings', 'null') FROM report WHERE scope_id = $1 ORDER BY version DESC LIMIT 1;
 
 -- name: add_removed_lines
 -- Those removed since version $3, the newest, and those that the reports $4, with which this one is compared, had open or removed.

@@ -34,8 +34,8 @@ SELECT $1, id FROM (SELECT id FROM event WHERE inst_id = $2 AND prod_env = $3
                     EXCEPT SELECT event_id FROM event_link WHERE scope_id = $1) AS unlinked
 ON CONFLICT DO NOTHING;
 
--- name: has_unread_events
-SELECT EXISTS (SELECT FROM unread_event WHERE scope_id = $1);
+-- name: has_unread
+SELECT EXISTS (SELECT FROM unread_event WHERE scope_id = $1), EXISTS (SELECT FROM kept_answer WHERE scope_id = $1);
 
 -- name: known_postings
 SELECT p.id, p.digest, p.occurrence, p.amount, p.receipt_id,

@@ -7,15 +7,12 @@ WHERE b.scope_id = $1 AND b.kind = 'ledger' AND $2::bigint IN (0, b.id) ORDER BY
 INSERT INTO retraction (id, batch_id, at, actor, reason) VALUES ($1, $2, $3, $4, $5);
 
 -- name: withdraw_postings
--- A posting stands while any import that has not been retracted holds it.
-WITH withdrawn AS (
-    UPDATE posting p SET withdrawn_by = $3
-    FROM batch b
-    WHERE b.id = $2 AND p.scope_id = $1 AND p.post_date BETWEEN b.first_day AND b.last_day AND p.withdrawn_by IS NULL
-      AND p.batch_id IN (SELECT batch_id FROM retraction)
-      AND NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND EXISTS (SELECT FROM standing_batch WHERE id = c.batch_id OFFSET 0))
-    RETURNING p.dossier)
-SELECT dossier FROM withdrawn;
+-- A posting stands while any standing import holds it.
+UPDATE posting p SET withdrawn_by = $3 FROM batch b
+WHERE b.id = $2 AND p.scope_id = $1 AND p.post_date BETWEEN b.first_day AND b.last_day AND p.withdrawn_by IS NULL
+  AND p.batch_id IN (SELECT batch_id FROM retraction)
+  AND NOT EXISTS (SELECT FROM posting_copy c WHERE c.posting_id = p.id AND EXISTS (SELECT FROM standing_batch WHERE id = c.batch_id OFFSET 0))
+RETURNING p.dossier;
 
 -- name: batch_days
 SELECT first_day, last_day FROM batch WHERE id = $1;

@@ -1,9 +1,6 @@
 -- name: copy_kept_answers
 COPY kept_answer (scope_id, raw, transfer_id, {observation_columns}) FROM STDIN;
 
--- name: has_kept_answers
-SELECT EXISTS (SELECT FROM kept_answer WHERE scope_id = $1);
-
 -- name: take_kept_answers
 WITH taken AS (DELETE FROM kept_answer WHERE scope_id = $1 RETURNING *)
 SELECT raw, transfer_id, {observation_columns} FROM taken ORDER BY id;
@@ -36,12 +33,8 @@ SELECT id FROM locked WHERE coalesce(batch, '') <> ALL (ARRAY(TABLE busy)) ORDER
 
 -- name: staged_rows
 -- The times are clamped because PostgreSQL can hold some, such as infinity, that Go cannot.
-SELECT id, coalesce(business_id, '') AS business_id, coalesce(amount::text, '') AS amount, coalesce(fee::text, '') AS fee,
-       coalesce(debtor_name, '') AS debtor_name, coalesce(debtor_account, '') AS debtor_account,
-       coalesce(debtor_account_type, '') AS debtor_account_type,
-       coalesce(creditor_name, '') AS creditor_name, coalesce(creditor_account, '') AS creditor_account,
-       coalesce(creditor_routing, '') AS creditor_routing, coalesce(originator_type, '') AS originator_type,
-       coalesce(notes, '') AS notes, coalesce(batch_id, '') AS batch_id,
-       CASE WHEN not_before IS NOT NULL THEN greatest(least(not_before, '2200-01-01Z'), '1970-01-02Z') END AS not_before,
-       greatest(least(staged_at, $2), '2000-01-02Z') AS staged_at
+SELECT id, coalesce(business_id, ''), coalesce(amount::text, ''), coalesce(fee::text, ''), coalesce(debtor_name, ''), coalesce(debtor_account, ''),
+       coalesce(debtor_account_type, ''), coalesce(creditor_name, ''), coalesce(creditor_account, ''), coalesce(creditor_routing, ''),
+       coalesce(originator_type, ''), coalesce(notes, ''), coalesce(batch_id, ''),
+       CASE WHEN not_before IS NOT NULL THEN greatest(least(not_before, '2200-01-01Z'), '1970-01-02Z') END, greatest(least(staged_at, $2), '2000-01-02Z')
 FROM transfer_staging WHERE id = ANY ($1::bigint[]) ORDER BY id;

@@ -1,4 +1,4 @@
--- Each list of columns is in the order that columns.go gives.
+-- Each list of columns is in the order that kinds.go gives.
 -- Each load takes, as $2, the number of the last write that it is to see. Adding 0 to an id keeps the
 -- planner from reading the whole primary key for that.
 
