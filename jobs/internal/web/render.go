@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -17,8 +18,9 @@ import (
 	"payrecon/sql/users"
 )
 
-// templates has each page, joined with the layout and the parts that pages share.
-var templates = func() map[string]*template.Template {
+// templates has each page, joined with the layout and the parts that pages share. Only a command
+// that serves a page takes the time to parse them.
+var templates = sync.OnceValue(func() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"words": words, "sentence": sentence, "number": recon.Number, "plural": recon.Quantity, "clock": clock, "days": inWords,
 		"person": person, "paymentURL": paymentURL[recon.ExceptionID], "reasonCodes": recon.ReasonCodes,
@@ -29,7 +31,7 @@ var templates = func() map[string]*template.Template {
 		pages[strings.TrimSuffix(path.Base(file), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(files, file))
 	}
 	return pages
-}()
+})
 
 // frame is what every template gets. Page is its own.
 type frame struct {
@@ -59,7 +61,7 @@ func (v *visit) render(name, title string, page any) error {
 		}
 	}
 	var html bytes.Buffer
-	if err := templates[name].Execute(&html, f); err != nil {
+	if err := templates()[name].Execute(&html, f); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
