@@ -80,6 +80,6 @@ func TestAReportNamesEachUnmappedCode(t *testing.T) {
 		facts = append(facts, arriving("CrPmt/Hold", track), arriving("CrPmt/Hold", track, "Try=2"))
 	}
 	got := reportOn(weekLater(), recon.Range{tuesday, tuesday}, facts.facts())
-	equal(t, "codes", got.UnmappedCodes, report.UnmappedCodes{{"CrPmt/Hold", 6, "ees.inbound_codes"}, {"CrPmt/Wait", 1, "ees.inbound_codes"}})
+	equal(t, "codes", got.UnmappedCodes, report.UnmappedCodes{{Code: "CrPmt/Hold", Payments: 6, Setting: "ees.inbound_codes"}, {Code: "CrPmt/Wait", Payments: 1, Setting: "ees.inbound_codes"}})
 	equal(t, "likely cause", got.LikelyCause.Setting, "ees.inbound_codes")
 }

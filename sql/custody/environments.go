@@ -22,12 +22,10 @@ func nameOf(who recon.Institution) string {
 	return who.Environment + " of " + string(who.RoutingNumber)
 }
 
-func findOverlaps(ctx context.Context, t *pg.Tx) (found []overlap, err error) {
-	var o overlap
+func findOverlaps(ctx context.Context, t *pg.Tx) ([]overlap, error) {
 	who, reading := t.Rules.Institution, t.Rules.Reading
-	err = t.Each(ctx, "overlapping_scopes", pg.Columns{t.Scope, who.RoutingNumber, who.Environment, reading.InstID, reading.ProdEnv},
-		pg.Columns{&o.id, &o.RoutingNumber, &o.Environment, &o.retired}, func() { found = append(found, o) })
-	return found, err
+	return pg.Rows(ctx, t.DB, func(o *overlap) pg.Columns { return pg.Columns{&o.id, &o.RoutingNumber, &o.Environment, &o.retired} },
+		"overlapping_scopes", t.Scope, who.RoutingNumber, who.Environment, reading.InstID, reading.ProdEnv)
 }
 
 // EnvironmentProblems names, each with its way out, the environments in use that overlap with ours.
@@ -77,7 +75,7 @@ func repeatsOfRetired(ctx context.Context, t *pg.Tx, overlaps []overlap) (string
 		if !o.retired {
 			continue
 		}
-		switch ids, err := pg.List[string](ctx, t, "queued_and_sent_by", t.Scope, o.id); {
+		switch ids, err := pg.List[string](ctx, t.DB, "queued_and_sent_by", t.Scope, o.id); {
 		case err != nil:
 			return "", err
 		case len(ids) > 0:

@@ -2,9 +2,12 @@ package reports
 
 import (
 	"context"
-	"encoding/json"
+	"database/sql"
+	"maps"
 	"slices"
 	"time"
+
+	"github.com/lib/pq"
 
 	"payrecon/recon"
 	"payrecon/recon/report"
@@ -20,9 +23,13 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 	var source report.Source
 	var notOurs int
 	var otherOwner string
-	into := pg.Columns{&source.Kind, &source.Name, &source.SHA256, &source.LoadedAt, &source.Rows, &notOurs, &otherOwner,
+	var pages sql.Null[int]
+	into := pg.Columns{&source.Kind, &source.Name, &pages, &source.SHA256, &source.LoadedAt, &source.Rows, &notOurs, &otherOwner,
 		(*pg.Date)(&source.Dates.From), (*pg.Date)(&source.Dates.To)}
 	err := t.Each(ctx, "report_sources", pg.Columns{t.Scope, from, to}, into, func() {
+		if pages.Valid {
+			source.Name = report.PagesFrom(source.Name, pages.V)
+		}
 		source.LoadedAt = source.LoadedAt.In(t.Rules.Zone).Truncate(time.Second)
 		inputs.Sources, inputs.ForeignEvents = append(inputs.Sources, source), inputs.ForeignEvents+notOurs
 		inputs.OtherOwner = max(inputs.OtherOwner, otherOwner)
@@ -31,7 +38,7 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 		return inputs, err
 	}
 	for _, stage := range request.Stages {
-		at, err := ops.LastSuccess(ctx, t, stage)
+		at, err := ops.LastSuccess(ctx, t, stage, time.Time{})
 		if err != nil {
 			return inputs, err
 		}
@@ -40,7 +47,8 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 	if inputs.Unloaded, err = unloadedDays(ctx, t, request.Days); err != nil {
 		return inputs, err
 	}
-	problems, err := pg.List[string](ctx, t, "report_problems", t.Scope, to, (request.Days.To + 1).Start(t.Rules.Zone))
+	unused, err := pg.Rows(ctx, t.DB, func(p *report.Problem) pg.Columns { return pg.Columns{&p.Kind, &p.Name, &p.Cause, &p.Number} },
+		"report_problems", t.Scope, to, (request.Days.To + 1).Start(t.Rules.Zone))
 	if err != nil {
 		return inputs, err
 	}
@@ -48,19 +56,20 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 	if err != nil {
 		return inputs, err
 	}
-	problems = append(problems, overlaps...)
+	problems := pg.ArrayOf(unused, (*report.Problem).String)
+	slices.Sort(problems)
 	late, err := lateStatements(ctx, t, request.Days.From)
-	inputs.Problems = append(append([]string{}, problems...), late...)
+	inputs.Problems = append(append(problems, overlaps...), late...)
 	return inputs, err
 }
 
-// postedByDay sums the postings themselves, apart from the match, so that the proof checks it.
-func postedByDay(ctx context.Context, t *pg.Tx, days recon.Range) (map[recon.Date]recon.Total, error) {
-	posted := map[recon.Date]recon.Total{}
+// totalsByDay reads a count and an amount for each of some days.
+func totalsByDay(ctx context.Context, db *pg.DB, name pg.QueryName, days recon.Range) (map[recon.Date]recon.Total, error) {
+	totals := map[recon.Date]recon.Total{}
 	var day recon.Date
 	var total recon.Total
-	return posted, t.Each(ctx, "posted_by_day", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To)},
-		pg.Columns{(*pg.Date)(&day), &total.Count, &total.Amount}, func() { posted[day] = total })
+	return totals, db.Each(ctx, name, pg.Columns{db.Scope, pg.Date(days.From), pg.Date(days.To)},
+		pg.Columns{(*pg.Date)(&day), &total.Count, &total.Amount}, func() { totals[day] = total })
 }
 
 func unloadedDays(ctx context.Context, t *pg.Tx, within recon.Range) (recon.Days, error) {
@@ -73,22 +82,57 @@ func unloadedDays(ctx context.Context, t *pg.Tx, within recon.Range) (recon.Days
 // reported without it. Statements usually come after the night's report, and would otherwise be
 // compared only by a rerun that nobody knew to ask for.
 func lateStatements(ctx context.Context, t *pg.Tx, before recon.Date) (problems []string, err error) {
-	statement, err := dossier.Statement(ctx, t, recon.Range{From: before - dossier.LongestWaitForPostings, To: before - 1})
+	statement, err := dossier.Statement(ctx, t, recon.Range{From: before - recon.LongestWaitForPostings, To: before - 1})
 	if err != nil || len(statement) == 0 {
 		return nil, err
 	}
 	var version int
-	var body []byte
+	var day report.Day
 	stated := pg.Dates(slices.Compact(pg.ArrayOf(statement, func(line *recon.StatementLine) recon.Date { return line.Date })))
-	for err := range t.Scan(ctx, "days_as_reported", pg.Columns{t.Scope, stated}, pg.Columns{&version, &body}) {
-		var day report.Day
-		if err == nil {
-			err = json.Unmarshal(body, &day)
-		}
-		if err != nil {
-			return nil, err
-		}
+	err = t.Each(ctx, "days_as_reported", pg.Columns{t.Scope, stated}, pg.Columns{&version, pg.JSON(&day)}, func() {
 		problems = append(problems, day.Contradictions(statement, version)...)
+	})
+	return problems, err
+}
+
+// noteSubjects keeps the names under which people have acted on the dossiers that bear on the draft.
+func (d *Draft) noteSubjects(days recon.Range, chunk *dossier.Set, verdicts []recon.Verdict) {
+	bearing := dossier.Bitmap{}
+	for i := range verdicts {
+		if v := &verdicts[i]; d.t.Rules.BearsOn(v, days) {
+			if bearing.Add(chunk.Home(v.Anchor)); v.Ordered() {
+				d.subjects = append(d.subjects, string(v.BusinessID()))
+			}
+		}
 	}
-	return problems, nil
+	for _, decision := range chunk.Decisions {
+		if bearing.Has(chunk.Home(decision.ID)) {
+			d.subjects = append(d.subjects, string(d.t.Rules.Institution.ExceptionID(decision.Item)))
+		}
+	}
+}
+
+// listActions gives the draft what people did on its days, or at any time to its items, imports and
+// settings. To that it adds what no report has listed, and what the versions that it replaces did.
+func (d *Draft) listActions(ctx context.Context, revised earlierReport) error {
+	inherited := revised.Actions
+	if d.nightly {
+		superseded, err := supersededActions(ctx, d.t)
+		if err != nil {
+			return err
+		}
+		inherited = slices.Concat(inherited, superseded)
+	}
+	seconds := map[int64]bool{}
+	for _, a := range inherited {
+		seconds[a.At.Unix()] = true
+	}
+	from, until := d.t.Bounds(d.Range)
+	args := pg.Columns{d.t.Scope, d.nightly, pg.Date(d.From), pg.Date(d.To), from, until, pq.Int64Array(slices.Collect(maps.Keys(seconds))), pg.Texts(d.subjects)}
+	d.Actions = []recon.ManualAction{}
+	var a recon.ManualAction
+	return d.t.Each(ctx, "actions_of_report", args, pg.AuditColumns(&a), func() {
+		a.At = a.At.In(d.t.Rules.Zone).Truncate(time.Second)
+		d.Actions = append(d.Actions, a)
+	})
 }

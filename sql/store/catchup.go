@@ -2,12 +2,16 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"payrecon/recon"
 	"payrecon/sql/internal/dossier"
 	"payrecon/sql/pg"
 )
+
+// readingVersion is that of the settings by which the stored facts were last read.
+const readingVersion pg.Setpoint = "reading_version"
 
 // CatchUp logs the settings that have changed and, if facts are read by any, reads all that is stored
 // again. It also reads the kept answers, and the events that came through other institutions. With
@@ -39,12 +43,9 @@ func (s *Store) Reread(ctx context.Context) error {
 type lag struct{ settings, reading, events, answers bool }
 
 func measureLag(ctx context.Context, t *pg.Tx) (behind lag, err error) {
-	version, err := t.Setpoint(ctx, pg.ReadingVersion)
+	version, err := t.Setpoint(ctx, readingVersion)
 	if behind.reading = version != t.Rules.ReadingVersion(); err == nil {
-		err = t.Get(ctx, &behind.events, "has_unread_events", t.Scope)
-	}
-	if err == nil {
-		err = t.Get(ctx, &behind.answers, "has_kept_answers", t.Scope)
+		err = t.Row(ctx, "has_unread", pg.Columns{t.Scope}, pg.Columns{&behind.events, &behind.answers})
 	}
 	if err == nil {
 		behind.settings, err = settingsHaveChanged(ctx, t)
@@ -74,14 +75,13 @@ func (s *Store) beginCaughtUp(ctx context.Context, rawEvents bool) (*dossier.Wri
 	return w, nil
 }
 
-// writeCaughtUp is write for work that is part of no stage. A stage catches up once, at its start.
+// writeCaughtUp is [dossier.Write] for work that is part of no stage. A stage catches up once, at its start.
 func (s *Store) writeCaughtUp(ctx context.Context, work func(*dossier.Writer) error) error {
 	w, err := s.beginCaughtUp(ctx, false)
 	if err != nil {
 		return err
 	}
-	defer w.Rollback()
-	return pg.InTurn(func() error { return work(w) }, w.Commit)
+	return w.Finish(func() error { return work(w) })
 }
 
 func (s *Store) catchUp(ctx context.Context, w *dossier.Writer, behind lag) error {
@@ -111,7 +111,7 @@ func (s *Store) catchUp(ctx context.Context, w *dossier.Writer, behind lag) erro
 
 // reread folds every dossier again, and queues the stored events that are ours by today's settings.
 func reread(ctx context.Context, w *dossier.Writer) error {
-	all, err := dossier.List(ctx, w.Tx, "all_dossiers", w.Scope)
+	all, err := dossier.Gather(ctx, w.Tx, "all_dossiers", w.Scope)
 	if err != nil {
 		return err
 	}
@@ -119,31 +119,14 @@ func reread(ctx context.Context, w *dossier.Writer) error {
 		func() error { return w.Relink(ctx, all) },
 		func() error { return w.Exec(ctx, "forget_held_events", w.Scope) },
 		func() error { return w.Exec(ctx, "forget_inbound", w.Scope) },
-		func() error { return refold(ctx, w, all) },
+		func() error { return w.Refold(ctx, all) },
 		func() error { return w.PlanFreely(ctx) },
 		func() error {
 			return w.Exec(ctx, "offer_stored_events", w.Scope, w.Rules.Reading.InstID, w.Rules.Reading.ProdEnv)
 		},
 		func() error { return w.PlanByIndex(ctx) },
-		func() error { return w.SetSetpoint(ctx, pg.ReadingVersion, w.Rules.ReadingVersion()) },
+		func() error { return w.SetSetpoint(ctx, readingVersion, w.Rules.ReadingVersion()) },
 	)
-}
-
-// refold derives statuses and marks again, for dossiers whose facts now mean something else.
-func refold(ctx context.Context, w *dossier.Writer, ids []dossier.ID) error {
-	if err := w.RecountCommon(ctx); err != nil {
-		return err
-	}
-	for chunk := range slices.Chunk(ids, pg.ChunkSize) {
-		d, err := dossier.Load(ctx, w.Tx, chunk)
-		if err != nil {
-			return err
-		}
-		if err := w.Derive(ctx, d, w.Rules.Group(d.Facts), nil, false); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func readUnread(ctx context.Context, w *dossier.Writer) error {
@@ -158,4 +141,35 @@ func readUnread(ctx context.Context, w *dossier.Writer) error {
 			return err
 		}
 	}
+}
+
+// settingsWorkedUnder holds the operator's settings as they were last logged.
+const settingsWorkedUnder pg.Setpoint = "settings"
+
+func recordedSettings(ctx context.Context, t *pg.Tx) (recorded []recon.Setting, err error) {
+	err = t.Row(ctx, "settings_worked_under", pg.Columns{t.Scope, settingsWorkedUnder}, pg.Columns{pg.JSON(&recorded)})
+	return recorded, err
+}
+
+func settingsHaveChanged(ctx context.Context, t *pg.Tx) (bool, error) {
+	if t.Operator.Settings == nil {
+		return false, nil
+	}
+	recorded, err := recordedSettings(ctx, t)
+	return !slices.Equal(recorded, t.Operator.Settings), err
+}
+
+// logSettings records the operator's settings, and logs each that has changed.
+func logSettings(ctx context.Context, w *dossier.Writer) error {
+	recorded, err := recordedSettings(ctx, w.Tx)
+	if err != nil {
+		return err
+	}
+	text, _ := json.Marshal(w.Operator.Settings) // they hold nothing that can fail to encode
+	return pg.InTurn(
+		func() error {
+			return w.Audit(ctx, recon.SettingChanges(recorded, w.Operator.Settings, w.Actor(""), w.Operator.Now())...)
+		},
+		func() error { return w.SetSetpoint(ctx, settingsWorkedUnder, string(text)) },
+	)
 }

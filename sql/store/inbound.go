@@ -56,7 +56,7 @@ func (s *Store) InboundTotals(ctx context.Context) ([]InboundTotal, error) {
 // ReadUnderOtherRules reports that what is derived from the stored facts dates from another release or other settings.
 func (s *Store) ReadUnderOtherRules(ctx context.Context) (bool, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) (bool, error) {
-		version, err := t.Setpoint(ctx, pg.ReadingVersion)
+		version, err := t.Setpoint(ctx, readingVersion)
 		return version != "" && version != t.Rules.ReadingVersion(), err
 	})
 }

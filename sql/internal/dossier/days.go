@@ -2,48 +2,73 @@ package dossier
 
 import (
 	"context"
+	"iter"
 	"time"
 
 	"payrecon/recon"
 	"payrecon/sql/pg"
 )
 
-func Coverage(ctx context.Context, t *pg.Tx) (recon.Days, error) {
-	covered := recon.Days{}
-	var c Claim
-	return covered, t.Each(ctx, "day_claims", pg.Columns{t.Scope}, c.Places(), func() {
-		if c.Stands(t.Rules) {
-			covered[c.Day] = true
-		}
-	})
+// What is said of whole days is in no dossier: coverage, statements and news.
+
+// Claims lists what ledger imports, standing or not, have said of one day or, if that is zero, of all.
+func Claims(ctx context.Context, db *pg.DB, day recon.Date) ([]recon.Claim, error) {
+	return pg.Rows(ctx, db, func(c *recon.Claim) pg.Columns {
+		return pg.Columns{(*pg.Date)(&c.Day), &c.Import, &c.Retraction, &c.LoadedAt, &c.Closed, &c.Fetched, &c.Settlement, &c.LacksAccount}
+	}, "day_claims", db.Scope, pg.Date(day))
 }
 
-// Claim is an import's word that it holds all of a day.
-type Claim struct {
-	Day      recon.Date
-	Closed   bool
-	LoadedAt time.Time
+// Coverage lists the days of which the ledger is whole.
+func Coverage(ctx context.Context, db *pg.DB) (recon.Days, error) {
+	claims, err := Claims(ctx, db, 0)
+	return db.Rules.Covered(claims), err
 }
 
-func (c *Claim) Places() pg.Columns { return pg.Columns{(*pg.Date)(&c.Day), &c.Closed, &c.LoadedAt} }
-
-// Stands is false for a claim that was stored unchecked, before its day was even over.
-func (c Claim) Stands(rules recon.Rules) bool { return c.Closed || c.Day < rules.DateOf(c.LoadedAt) }
-
+// NewJudge judges by the ledger that t sees.
 func NewJudge(ctx context.Context, t *pg.Tx, now time.Time) (recon.Judge, error) {
-	covered, err := Coverage(ctx, t)
+	covered, err := Coverage(ctx, t.DB)
 	return recon.Judge{Rules: t.Rules, Now: now, Covered: covered}, err
 }
 
-// LongestWaitForPostings bounds, in days, how far back an item can rest on one day's ledger.
-const LongestWaitForPostings = 60
-
+// StatementColumns are those of the network's totals for a day and rail.
 func StatementColumns(l *recon.StatementLine) pg.Columns {
 	return pg.Columns{(*pg.Date)(&l.Date), (*string)(&l.Rail), &l.Sent.Count, (*int64)(&l.Sent.Amount), &l.Received.Count, (*int64)(&l.Received.Amount)}
 }
 
-func Statement(ctx context.Context, t *pg.Tx, days recon.Range) (lines []recon.StatementLine, err error) {
-	var line recon.StatementLine
-	err = t.Each(ctx, "statement", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To)}, StatementColumns(&line), func() { lines = append(lines, line) })
-	return lines, err
+// Statement lists the network's totals for some days.
+func Statement(ctx context.Context, t *pg.Tx, days recon.Range) ([]recon.StatementLine, error) {
+	return pg.Rows(ctx, t.DB, StatementColumns, "statement", t.Scope, pg.Date(days.From), pg.Date(days.To))
+}
+
+// outdate records the days of new facts, so that a version can tell at a glance that it is out of date.
+func (w *Writer) outdate(ctx context.Context, news recon.News) error {
+	var kinds []recon.NewsKind
+	var days []recon.Date
+	for kind, dated := range news {
+		for day := range dated {
+			kinds, days = append(kinds, kind), append(days, day)
+		}
+	}
+	if len(days) == 0 {
+		return nil
+	}
+	return w.Exec(ctx, "add_news", w.Scope, pg.Texts(kinds), pg.Dates(days))
+}
+
+// OutdateDays is for the facts that are in no dossier.
+func (w *Writer) OutdateDays(ctx context.Context, kind recon.NewsKind, days iter.Seq[recon.Date]) error {
+	news := recon.News{}
+	for day := range days {
+		news.Add(kind, day)
+	}
+	return w.outdate(ctx, news)
+}
+
+// maxOutdatedDays keeps a wild date from costing a row for each day since. No report is longer.
+const maxOutdatedDays = 3660
+
+// OutdateSince is for what every report from some day on carries forward.
+func (w *Writer) OutdateSince(ctx context.Context, kind recon.NewsKind, first recon.Date, now time.Time) error {
+	today := w.Rules.DateOf(now)
+	return w.OutdateDays(ctx, kind, recon.Range{From: max(first, today-maxOutdatedDays), To: today}.Days())
 }

@@ -47,7 +47,7 @@ func Inbound(ctx context.Context, t *pg.Tx, events []recon.FactID) (payments []*
 				links = append(links, recon.FirstOf(e.Links()))
 			})
 		},
-		func() error { _, err := d.OpenLinked(ctx, t, HashLinks(t.DB, links)); return err },
+		func() error { return d.OpenLinked(ctx, t, links) },
 	)
 	byEvent := map[recon.FactID]*recon.Item{}
 	for _, it := range t.Rules.Group(d.Facts) {

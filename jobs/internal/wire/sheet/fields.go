@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"payrecon/jobs/internal/wire/xlsx"
 	"payrecon/recon"
 )
 
@@ -24,9 +26,9 @@ type fields struct {
 	// anchors, ids and key are positions among the cells. key is -1 when there is none.
 	anchors, ids []int
 	key          int
-	// unread is by position.
+	// unread and skips, the values that leave a row out, are by position.
 	unread []*UnreadColumn
-	skips  []skipRule
+	skips  map[int][]string
 	// skipping is set while a row that is left out is read for the totals alone.
 	skipping bool
 	// lacksSides is set for a ledger in which only the amount's sign gives the side.
@@ -39,8 +41,6 @@ type fields struct {
 	// seenMark is the decimal mark of the amounts so far, or 0.
 	seenMark byte
 	signs    signHabits
-	// longestTime is the length of the longest not_before so far.
-	longestTime int
 	// longestLast is the length of the longest last cell so far.
 	longestLast int
 	// days has what dates were read as, since a file has few. lastDayText is the latest of them.
@@ -49,7 +49,7 @@ type fields struct {
 }
 
 func newFields(h *header, delimiter byte, needs *Needs) *fields {
-	f := &fields{header: h, key: -1, days: map[string]recon.Date{}, options: needs.Options, semicolons: delimiter == ';', needs: needs}
+	f := &fields{header: h, key: -1, skips: map[int][]string{}, days: map[string]recon.Date{}, options: needs.Options, semicolons: delimiter == ';', needs: needs}
 	for id, at := range h.index {
 		switch role := h.schema.columns[id].role; {
 		case at < 0:
@@ -84,7 +84,7 @@ func (f *fields) value(id columnID) cell {
 	switch {
 	case c.text == "" || isDigit(c.text[0]) || isLetter(c.text[0]) && len(c.text) > len("null"):
 		return c
-	case c.kind == errorCell || isAnyOf(c.text, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"):
+	case c.kind == xlsx.Error || isAnyOf(c.text, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"):
 		f.fault(id, errorCellProblem)
 		return cell{}
 	case isNull(c.text):
@@ -116,6 +116,7 @@ const errorCellProblem = "holds a formula's error or a formula with no saved val
 // require faults a column that is empty.
 func (f *fields) require(id columnID) {
 	switch written := f.cell(id).text; {
+	case written != "" && isDigit(written[0]):
 	case written == "" && f.header.schema.columns[id].role == anchor && f.filled() == 1:
 		f.fault(id, `is empty: if this row is a total, label it "Total"`)
 	case written == "":
@@ -128,10 +129,10 @@ func (f *fields) require(id columnID) {
 // text reads free text. What a database cannot store is left out.
 func (f *fields) text(id columnID) string {
 	switch c := f.cell(id); c.kind {
-	case errorCell:
+	case xlsx.Error:
 		f.fault(id, errorCellProblem)
 		return ""
-	case numberCell:
+	case xlsx.Number:
 		return f.digits(id, c)
 	default:
 		return f.storable(id, c.text)
@@ -162,14 +163,19 @@ func (f *fields) digits(id columnID, c cell) string {
 // identifier reads text that must be exactly what its issuer wrote.
 func (f *fields) identifier(id columnID) string {
 	const fix = ": export the file again, with the column as text"
-	switch c := f.value(id); {
-	case c.kind == dateCell:
+	c := f.value(id)
+	switch lead := leadingDigits(c.text); {
+	case c.kind == xlsx.Date:
 		f.fault(id, "was turned into a date by a spreadsheet"+fix)
-	case c.kind == numberCell:
+	case c.kind == xlsx.Number:
 		return f.digits(id, c)
+	case lead == len(c.text):
+		return c.text
+	case c.text[lead] != '.' && c.text[lead] != ',' && c.text[lead]|0x20 != 'e':
+		return f.storable(id, c.text) // It cannot be a number in another form.
 	case recon.IsScientific(c.text):
 		f.fault(id, "was turned into scientific notation by a spreadsheet, which lost its digits"+fix)
-	case isQuantity(c.text):
+	case quantity.MatchString(c.text):
 		f.fault(id, "was formatted as a quantity"+fix)
 	default:
 		return f.storable(id, c.text)
@@ -177,20 +183,13 @@ func (f *fields) identifier(id columnID) string {
 	return ""
 }
 
-// isQuantity recognises 1001.0 and 1,001. As a business id, either would be a second payment of 1001.
-func isQuantity(text string) bool {
-	lead, rest := cutWhile(text, isDigit)
-	if lead == "" || rest == "" || rest[0] != '.' && rest[0] != ',' {
-		return false
-	}
-	n, fits := splitNumber(text, '.')
-	return fits && (n.grouped || rest == ".0" || rest == ".00")
-}
+// quantity matches 1001.0 and 1,001. As a business id, either would be a second payment of 1001.
+var quantity = regexp.MustCompile(`^(\d+\.00?|[1-9]\d{0,2}(,\d{3})+(\.\d+)?)$`)
 
 // paddedIdentifier reads an identifier whose leading zeros matter. A number cell's digits come with
 // a fault, since a row of history that is refused must still name its transfer.
 func (f *fields) paddedIdentifier(id columnID) string {
-	if f.cell(id).kind == numberCell {
+	if f.cell(id).kind == xlsx.Number {
 		f.fault(id, "is a number cell, which may have lost leading zeros: format the column as text and enter it again")
 	}
 	return f.identifier(id)
@@ -209,7 +208,6 @@ func (f *fields) limit(id columnID, text string, most int) string {
 
 // date reads the day as it is written. A time after it must be valid, but moves nothing.
 func (f *fields) date(id columnID) recon.Date {
-	const mostKept = 1000
 	f.lastDayText = f.value(id).text
 	if day, known := f.days[f.lastDayText]; known {
 		return day
@@ -218,7 +216,7 @@ func (f *fields) date(id columnID) recon.Date {
 	if t.IsZero() {
 		return 0
 	}
-	if len(f.days) < mostKept {
+	if len(f.days) < mostDates {
 		f.days[strings.Clone(f.lastDayText)] = recon.DateOf(t)
 	}
 	return recon.DateOf(t)
@@ -238,7 +236,7 @@ func (f *fields) time(id columnID, zone *time.Location) time.Time {
 
 // describeDate shows the digits of what is surely a date, and no account number.
 func (f *fields) describeDate(text string, err error) string {
-	const mostKept, firstDayNumber, lastDayNumber = 1000, "36526", "73050"
+	const firstDayNumber, lastDayNumber = "36526", "73050"
 	date, _, _ := cutClock(text)
 	fix := "set " + f.setting("date_format")
 	switch formats := FormatsOf(date); {
@@ -257,8 +255,6 @@ func (f *fields) describeDate(text string, err error) string {
 	case !slices.Contains(formats, "YY/MM/DD"):
 		fix += " or " + f.setting("date_order")
 	}
-	if len(f.needs.OddDates) < mostKept && !slices.Contains(f.needs.OddDates, date) {
-		f.needs.OddDates = append(f.needs.OddDates, strings.Clone(date))
-	}
+	keep(&f.needs.OddDates, date, mostDates)
 	return fmt.Sprintf("%q %s: %s. It fits %q", text, err, fix, FormatsOf(date))
 }

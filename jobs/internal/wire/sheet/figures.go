@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"payrecon/jobs/internal/wire/xlsx"
 	"payrecon/recon"
 )
 
@@ -27,11 +28,11 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 	switch {
 	case c.merged:
 		return a, errors.New("is merged with the cell above, so it could count once or twice: give each row its own")
-	case c.kind == dateCell:
+	case c.kind == xlsx.Date:
 		return a, errors.New("is a date cell: format the column as a number and check its values")
-	case c.kind == numberCell:
+	case c.kind == xlsx.Number:
 		a, err = parseNumberCell(c.text)
-	case isAccountingZero(c.text):
+	case strings.HasPrefix(c.text, "$") && trim(c.text[1:]) == "-": // how a spreadsheet's accounting format shows zero
 		return a, nil
 	case f.options.DecimalMark != "":
 		a, err = parseAmount(c.text, f.options.DecimalMark[0])
@@ -40,17 +41,11 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 			err = f.followMark(a)
 		}
 	}
-	if err == nil {
-		err = f.implyDecimals(&a)
-	}
 	switch {
 	case err == nil:
-		return a, nil
-	case errors.Is(err, errMayBeCents):
-		f.needs.ImpliedDecimals = true
-		err = fmt.Errorf("%w: set %s to true, or to false if it is dollars", err, f.setting("implied_decimals"))
-	case errors.Is(err, errNotCents):
-		err = fmt.Errorf("%w, though %s says that amounts have none", err, f.setting("implied_decimals"))
+		if err = f.implyDecimals(&a); err == nil {
+			return a, nil
+		}
 	case recon.IsScientific(strings.NewReplacer("E-", "E+", "e-", "e+", "-", "").Replace(c.text)):
 		err = errors.New("is in scientific notation, which may have lost digits: format the column as a number with two decimals")
 	case errors.Is(err, errTwoReadings):
@@ -67,19 +62,15 @@ func (f *fields) parseAmount(c cell) (a amount, err error) {
 func (f *fields) implyDecimals(a *amount) error {
 	switch implied := f.options.ImpliedDecimals; {
 	case implied == nil && a.padded:
-		return errMayBeCents
+		f.needs.ImpliedDecimals = true
+		return fmt.Errorf("starts with zeros and has no decimal point, so it may be cents: set %s to true, or to false if it is dollars", f.setting("implied_decimals"))
 	case implied == nil || !*implied:
 	case a.mark != 0 || a.size%100 != 0:
-		return errNotCents
+		return fmt.Errorf("has a decimal point, though %s says that amounts have none", f.setting("implied_decimals"))
 	default:
 		a.size /= 100
 	}
 	return nil
-}
-
-// isAccountingZero recognises "$ -", which is how a spreadsheet's accounting format shows zero.
-func isAccountingZero(text string) bool {
-	return strings.HasPrefix(text, "$") && trim(text[1:]) == "-"
 }
 
 // followMark holds a part to one decimal mark when the settings give none. In an American file,
@@ -100,7 +91,7 @@ func (f *fields) followMark(a amount) error {
 // parseWhole reads a count, which may have its thousands separated.
 func (f *fields) parseWhole(c cell) (int, error) {
 	mark := cmp.Or(f.options.DecimalMark, ".")[0]
-	if c.kind == numberCell {
+	if c.kind == xlsx.Number {
 		mark = '.'
 	}
 	digits, negative := strings.CutPrefix(c.text, "-")
@@ -108,7 +99,7 @@ func (f *fields) parseWhole(c cell) (int, error) {
 	// Under the wrong mark, 1.000 would pass for 1.
 	hasThreeDecimals := len(digits) > 4 && digits[len(digits)-4] == mark
 	switch {
-	case hasThreeDecimals && c.kind != numberCell:
+	case hasThreeDecimals && c.kind != xlsx.Number:
 		return 0, fmt.Errorf("%s %w: write it without a separator, or set %s", quote(c.text), errTwoReadings, f.setting("decimal_mark"))
 	case err != nil || a.size%100 != 0:
 		return 0, fmt.Errorf("%s is not a whole number", quote(c.text))

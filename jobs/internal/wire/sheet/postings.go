@@ -27,7 +27,7 @@ var ledgerSchema = schema{
 	section:  "ledger",
 	wariness: doubtsMeaning,
 	// These are those of Jack Henry's cores.
-	deletionMarks: map[string][]string{"Dlt": {"Y"}, "TrnStat": {"D"}},
+	deletionMarks: map[string][]string{"Dlt": {"Y", "yes", "true", "1"}, "TrnStat": {"D"}},
 	columns: []column{
 		colPostDate: {name: "post_date", need: required, role: anchor, vague: "date",
 			aliases: []string{"postdt", "postingdate", "posteddate", "dateposted"}},
@@ -76,11 +76,7 @@ func ArrivingPostings(f *io.SectionReader, o Options) *Table[recon.Posting] {
 	table := Postings(f, o)
 	read := table.read
 	table.read = func(f *fields) recon.Posting {
-		last := len(f.cells) - 1
-		if f.openEnded {
-			refuseCutOffPosting(f, columnID(slices.Index(f.header.index, last)), f.at(last).text)
-		}
-		f.longestLast = max(f.longestLast, len(f.at(last).text))
+		f.refuseCutOff(doubtsPosting)
 		return read(f)
 	}
 	return table

@@ -3,6 +3,8 @@ package sheet
 import (
 	"strings"
 	"unicode"
+
+	"payrecon/jobs/internal/wire/xlsx"
 )
 
 // grid is the cells of one text file or one sheet.
@@ -28,25 +30,16 @@ type record struct {
 // cell is one value, without the space around it.
 type cell struct {
 	text string
-	kind cellKind
+	// kind is always text in delimited text.
+	kind xlsx.Kind
 	// merged is set when the value is that of the cell above.
 	merged bool
 }
 
 func (c cell) isFilled() bool { return c.text != "" }
 
-// cellKind is how a workbook stores a cell. In delimited text, every cell is text.
-type cellKind uint8
-
-const (
-	textCell   cellKind = iota
-	numberCell          // a binary float, in Go's syntax
-	dateCell            // a number shown as a date, rewritten as ISO 8601
-	errorCell           // #REF! and the like, or a formula whose value was not saved
-)
-
 // at returns the cell at index, or an empty one when there is none.
-func (r record) at(index int) cell {
+func (r *record) at(index int) cell {
 	if index < 0 || index >= len(r.cells) {
 		return cell{}
 	}
@@ -54,7 +47,7 @@ func (r record) at(index int) cell {
 }
 
 // filled counts the cells that hold something.
-func (r record) filled() int {
+func (r *record) filled() int {
 	count := 0
 	for _, c := range r.cells {
 		if c.text != "" {
@@ -64,7 +57,7 @@ func (r record) filled() int {
 	return count
 }
 
-func (r record) text() string {
+func (r *record) text() string {
 	var text strings.Builder
 	for _, c := range r.cells {
 		text.WriteString(c.text + " ")
@@ -73,6 +66,4 @@ func (r record) text() string {
 }
 
 // wording is the record's letters alone, so that a title is the same whatever its page or date.
-func (r record) wording() string {
-	return strings.Join(strings.FieldsFunc(r.text(), func(r rune) bool { return !unicode.IsLetter(r) }), "")
-}
+func (r *record) wording() string { return only(r.text(), unicode.IsLetter) }

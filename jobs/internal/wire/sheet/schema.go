@@ -94,14 +94,9 @@ func columnNames(columns []column) []string {
 	return names
 }
 
-// headerKey drops case, spacing and punctuation, so that "Post Date" is post_date.
+// headerKey drops case, spacing and punctuation, so that "Post Date" is post_date. "Amount (€)" is no amount.
 func headerKey(header string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, header)
+	return strings.ToLower(only(header, func(r rune) bool { return r != '$' && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Sc) }))
 }
 
 func sameHeader(a, b string) bool {

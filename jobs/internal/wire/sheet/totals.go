@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"payrecon/jobs/internal/wire/xlsx"
 	"payrecon/recon"
 )
 
@@ -86,7 +87,7 @@ func (f *fields) isTotals() bool {
 // "subtotal" it could be a posting, such as a day's summary entry, and is refused if it adds up.
 func (f *fields) isKeyedTotals() (bool, error) {
 	at := slices.IndexFunc(f.cells, cell.saysTotal)
-	if at < 0 || !f.isUnnamed() || len(f.totals.starts) == 0 {
+	if at < 0 || len(f.totals.starts) == 0 {
 		return false, nil
 	} else if subtotal.MatchString(f.cells[at].text) {
 		return true, nil
@@ -226,7 +227,7 @@ func (f *fields) isSum(c cell, r role) bool {
 }
 
 func uncheckable(c cell, err error) error {
-	if c.kind == errorCell {
+	if c.kind == xlsx.Error {
 		return errors.New("the total " + errorCellProblem)
 	}
 	return fmt.Errorf("the total cannot be checked: it %s", strings.TrimPrefix(err.Error(), quote(c.text)+" "))

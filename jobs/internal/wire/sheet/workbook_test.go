@@ -35,7 +35,7 @@ func workbookOf(t testing.TB, edit func(*excelize.File) error, rows ...[]any) st
 // rawWorkbook has one sheet, of the given XML.
 func rawWorkbook(t testing.TB, sheet string) string {
 	t.Helper()
-	return zipOf(t, workbookPath, `<workbook><sheets><sheet name="S" id="a"/></sheets></workbook>`,
+	return zipOf(t, "xl/workbook.xml", `<workbook><sheets><sheet name="S" id="a"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels", `<Relationships><Relationship Id="a" Target="/xl/s.xml"/></Relationships>`, "xl/s.xml", sheet)
 }
 
@@ -120,11 +120,11 @@ func TestRefusedWorkbooks(t *testing.T) {
 	}
 	const unreadable = "the workbook cannot be read, so save it again or as CSV: "
 	for want, sheet := range map[string]string{
-		"there are more than the limit of 50000000 rows":             `<w><row r="50000001"/></w>`,
-		unreadable + "unexpected EOF":                                `<w><row></row>`,
-		unreadable + "line 1: a cell's text is missing":              `<w><row><c t="s"><v>3</v></c></row></w>`,
-		unreadable + "line 1: a number cell holds no number":         `<w><row><c><v>NaN</v></c></row></w>`,
-		unreadable + "line 1: a value is longer than the limit of 6": `<w><row><c><v>` + strings.Repeat("1", 2<<20),
+		"there are more than the limit of 50000000 rows":          `<w><row r="50000001"/></w>`,
+		unreadable + "XML syntax error on line 1: unexpected EOF": `<w><row></row>`,
+		unreadable + "line 1: a cell's text is missing":           `<w><row><c t="s"><v>3</v></c></row></w>`,
+		unreadable + "line 1: a number cell holds no number":      `<w><row><c><v>NaN</v></c></row></w>`,
+		unreadable + "a row is longer than the limit of 64 KiB":   `<w><row><c><v>` + strings.Repeat("1", 2<<20),
 	} {
 		wantProblem(t, ledgerOf(rawWorkbook(t, sheet), Options{}), want)
 	}
