@@ -68,3 +68,12 @@ func TestAnUpgradeFillsEventsFromFilesOfManyPartsAndFromFlawedPushes(t *testing.
 	equal(t, "left to fill", b.column("SELECT batch_id FROM payrecon.undetailed_batch"), nil)
 	equal(t, "counted", must(b.Store.InboundTotals(t.Context())), []store.InboundTotal{{Outcome: recon.Accepted, Total: recon.Total{Count: 5, Amount: 25_00}}})
 }
+
+func TestTheCoreIsSearchedForATranslatedAccountToo(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.useCore(simulator.AcctHistSrch, false)
+	must(b.Ingest().ImportEvents(t.Context(), b.input("events.xml", eventArray(inboundXML(1, "Example Co"))), ingest.ImportOptions{}))
+	b.morning(tuesday + 1)
+	equal(t, "searches", b.fetch(), []string{"2026-06-02 2222 D", "2026-06-02 2222 S", "2026-06-02 3333 D", "2026-06-02 3333 S"})
+}

@@ -2,7 +2,8 @@ package recon
 
 // AccountNeed says where a payment's postings are to be sought, in a ledger that is read account by account.
 type AccountNeed struct {
-	Account Account
+	// Accounts has the translated one too, where an event gives one.
+	Accounts []Account
 	// Types has both when the payment does not say which it is.
 	Types []AccountType
 	// Days are the business days on which it may post in time, and Due runs from the first to the last.
@@ -17,12 +18,12 @@ func AccountTypes() []AccountType { return []AccountType{Checking, Savings} }
 
 // Need is false for an item that is no payment, names no account of ours, or has yet to leave.
 func (r Rules) Need(it *Item) (AccountNeed, bool) {
-	if !it.IsPayment() || it.customerAccount() == "" || it.Status.Submission == Queued || it.Status.Submission == Held {
+	if !it.IsPayment() || it.homeAccounts()[0] == "" || it.Status.Submission == Queued || it.Status.Submission == Held {
 		return AccountNeed{}, false
 	}
 	why := it.reviewed().explanation
 	need := AccountNeed{
-		Account: it.customerAccount(), Types: AccountTypes(), Days: Days{},
+		Accounts: it.homeAccounts(), Types: AccountTypes(), Days: Days{},
 		Unsettled: !it.settledInLedger() && (why == nil || why.Code == CorrectedInCore),
 	}
 	// The legacy API is not told the type, so a wrong one would not have stopped the payment.

@@ -86,6 +86,8 @@ func (v *Verdict) caution() string {
 		return "Ask PayCenter support whether the refund is coming. If it is not"
 	case v.Status.Outcome == NoOutcome:
 		return "Look the payment up in PayCenter. If it was not made"
+	case v.network.inbound && v.Status.Outcome.Unpaid() && l.paid > 0:
+		return "Confirm in PayCenter that it was rejected, and that no reversal is coming. If so"
 	case v.Status.Outcome != Accepted:
 		return ""
 	case len(l.reversals) > 0 && l.paid < v.Amount():

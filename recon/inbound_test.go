@@ -2,6 +2,7 @@ package recon_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"payrecon/recon"
@@ -82,4 +83,47 @@ func TestAReportNamesEachUnmappedCode(t *testing.T) {
 	got := reportOn(weekLater(), recon.Range{tuesday, tuesday}, facts.facts())
 	equal(t, "codes", got.UnmappedCodes, report.UnmappedCodes{{Code: "CrPmt/Hold", Payments: 6, Setting: "ees.inbound_codes"}, {Code: "CrPmt/Wait", Payments: 1, Setting: "ees.inbound_codes"}})
 	equal(t, "likely cause", got.LikelyCause.Setting, "ees.inbound_codes")
+}
+
+func TestExactlyOneOfATranslatedAccountAndTheNamedOneHoldsThePayment(t *testing.T) {
+	translated := arriving("CrPmt/Acpt", "TranslatedCrAcctId=003333", "TranslatedDrAcctId=4444")
+	inCore := func(p recon.Posting) recon.Posting { return onAccount(p, "3333") }
+	checkVerdicts(t, weekLater(), []verdictCase{
+		{"on the translated one", given{translated, inCore(credited)}, "matched"},
+		{"on the named one", given{translated, credited}, "matched"},
+		{"moved between them", given{translated, credited, takenBack, inCore(credited)}, "matched"},
+		{"on both", given{translated, credited, inCore(credited)}, "duplicate_posting+account_mismatch"},
+		{"half on each", given{translated, onAccount(credit(50_00), "2222"), inCore(credit(50_00))}, "account_mismatch"},
+		{"on the payer's", given{translated, onAccount(credited, "4444")}, "account_mismatch"},
+		{"outbound", given{sentTransfer(), event("DrPmt/Acpt", "TranslatedDrAcctId=3333"), inCore(debit(100_00))}, "matched"},
+		{"outbound, on the payee's", given{sentTransfer(), event("DrPmt/Acpt", "TranslatedCrAcctId=3333"), inCore(debit(100_00))}, "account_mismatch"},
+	})
+	for want, e := range map[string]recon.Event{
+		"003333 2222": translated,
+		"2222":        arriving("CrPmt/Acpt", "TranslatedCrAcctId=0000"),
+		"3333":        arriving("CrPmt/Acpt", "TranslatedCrAcctId=3333", "CrAcctId="),
+	} {
+		need, _ := testRules().Need(given{e}.item())
+		var searched []string
+		for _, account := range need.Accounts {
+			searched = append(searched, string(account))
+		}
+		equal(t, "accounts to search", strings.Join(searched, " "), want)
+	}
+}
+
+func TestAdviceOnAnInboundPayment(t *testing.T) {
+	j := weekLater()
+	j.Rules.Reading.InboundCodes = recon.InboundCodes{"CrPmt/Wait": recon.Pending}
+	for want, facts := range map[string]given{
+		"add it to ees.inbound_codes":                       {arriving("CrPmt/Hold")},
+		"ask the vendor to send its final event":            {arriving("CrPmt/Wait")},
+		"credit ****333 $100.00":                            {arriving("CrPmt/Acpt", "TranslatedCrAcctId=3333")},
+		"Credit ****222 $10.00":                             {arriving("CrPmt/Acpt", "TranslatedCrAcctId=3333"), onAccount(credit(90_00), "2222")},
+		"If so, record that you checked, and debit ****222": {turnedDown, credited},
+	} {
+		if got := j.Line(firstVerdict(j, facts.facts())).NextStep(); !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
 }

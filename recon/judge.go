@@ -165,6 +165,8 @@ func (q *inquiry) awaited() string {
 		return "Awaiting the request that this payment belongs to."
 	case len(q.lacks) > 0 && status.Outcome == Accepted:
 		return fmt.Sprintf("Awaiting its posting, due by %s. The ledger for %s is not in.", q.due, q.lacks[0])
+	case len(q.lacks) > 0 && len(q.ledger.own) > 0 && q.network.inbound:
+		return fmt.Sprintf("Awaiting the reversal of its credit, due by %s. The ledger for %s is not in.", q.due, q.lacks[0])
 	case len(q.lacks) > 0 && len(q.ledger.own) > 0:
 		return fmt.Sprintf("Awaiting its refund, due by %s. The ledger for %s is not in.", q.due, q.lacks[0])
 	case len(q.lacks) > 0:

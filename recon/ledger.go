@@ -48,9 +48,6 @@ func (it *Item) timesPosted(amount Cents) Cents {
 	return 0
 }
 
-// homeAccounts are those of which one should hold the payment, the likeliest first.
-func (it *Item) homeAccounts() []Account { return []Account{it.customerAccount()} }
-
 func viewLedger(it *Item) ledgerView {
 	var v ledgerView
 	for _, p := range it.Postings {

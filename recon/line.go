@@ -152,7 +152,7 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 		line.Account = cmp.Or(line.Account, line.Ledger.Account)
 	}
 	if v.Type != "" {
-		line.Fingerprint, line.Advice, line.NeedsCheck = v.Fingerprint().String(), v.advice(options), v.NeedsCheck()
+		line.Fingerprint, line.Advice, line.NeedsCheck = v.Fingerprint().String(), cmp.Or(v.inboundAdvice(), v.advice(options)), v.NeedsCheck()
 	}
 	if proposal := v.proposal(); proposal != nil {
 		shown := *proposal

@@ -19,10 +19,12 @@ func (it *Item) Pairing() (key PairKey, ok bool) {
 		return pair(it.Postings[0].Account, it.Postings[0].Amount)
 	case !it.IsPayment() || it.Status.Outcome == NoOutcome:
 		return key, false
+	case it.network.inbound && it.Status.Outcome.Unpaid() && !it.hasPosting(it.sign()):
+		return key, false // a like credit is more likely that of a second try
 	case !it.hasPosting(it.sign()):
-		return pair(it.customerAccount(), it.sign()*it.Amount())
+		return pair(it.homeAccounts()[0], it.sign()*it.Amount())
 	case it.Status.Outcome.Unpaid() && !it.hasPosting(-it.sign()):
-		return pair(it.customerAccount(), -it.sign()*it.Amount())
+		return pair(it.homeAccounts()[0], -it.sign()*it.Amount())
 	default:
 		return key, false
 	}

@@ -51,6 +51,8 @@ func TestPairUp(t *testing.T) {
 		{"the missing debit", given{sentTransfer(), acceptedEvent, onAccount(bare(debit(100_00)), "001111")}, true},
 		{"the missing refund", given{sentTransfer(), rejectedEvent, debit(100_00), bare(credit(100_00))}, true},
 		{"the missing inbound credit", given{inboundEvent, onAccount(bare(credit(100_00)), "2222")}, true},
+		{"the credit on a translated account", given{arriving("CrPmt/Acpt", "TranslatedCrAcctId=3333"), onAccount(bare(credit(100_00)), "3333")}, true},
+		{"a credit like a rejected inbound payment", given{turnedDown, bare(credited)}, false},
 		{"another amount", given{sentTransfer(), acceptedEvent, bare(debit(99_00))}, false},
 		{"another account", given{sentTransfer(), acceptedEvent, onAccount(bare(debit(100_00)), "9")}, false},
 		{"another direction", given{sentTransfer(), acceptedEvent, bare(credit(100_00))}, false},

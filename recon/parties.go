@@ -21,6 +21,15 @@ func (it *Item) Parties() (customer, counterparty string) {
 	return debtor, creditor
 }
 
+// homeAccounts are those of which one should hold the payment, the likeliest first.
+func (it *Item) homeAccounts() []Account {
+	named, translated := it.customerAccount(), it.translatedAccount()
+	if translated.differsFrom(named) {
+		return []Account{translated, named}
+	}
+	return []Account{cmp.Or(named, translated)}
+}
+
 // translatedAccount is the customer's account as the core is assumed to know it, if an event gives one.
 func (it *Item) translatedAccount() Account {
 	for _, e := range it.Events {

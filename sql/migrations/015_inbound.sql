@@ -41,3 +41,6 @@ CREATE TABLE inbound_payment (
     outcome  text NOT NULL,
     PRIMARY KEY (event_id, scope_id)
 );
+
+-- A payment with a translated account is sought on both.
+ALTER TABLE unsettled_payment DROP CONSTRAINT unsettled_payment_pkey, ADD PRIMARY KEY (anchor, scope_id, type, account);

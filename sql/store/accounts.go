@@ -66,14 +66,16 @@ func noteAccounts(ctx context.Context, w *dossier.Writer, ids []dossier.ID, firs
 				need.Days[day] = true
 			}
 		}
-		for _, kind := range need.Types {
-			for day := range need.Days {
-				if day >= first {
-					days, accounts, types = append(days, day.String()), append(accounts, string(need.Account)), append(types, string(kind))
+		for _, account := range need.Accounts {
+			for _, kind := range need.Types {
+				for day := range need.Days {
+					if day >= first {
+						days, accounts, types = append(days, day.String()), append(accounts, string(account)), append(types, string(kind))
+					}
 				}
-			}
-			if need.Unsettled && w.Rules.Span(it).To >= w.Rules.Match.StartDate {
-				unsettled = append(unsettled, pg.Columns{int64(w.Scope), int64(it.Anchor), string(need.Account), string(kind), pg.Date(need.Due.From), pg.Date(need.Due.To)})
+				if need.Unsettled && w.Rules.Span(it).To >= w.Rules.Match.StartDate {
+					unsettled = append(unsettled, pg.Columns{int64(w.Scope), int64(it.Anchor), string(account), string(kind), pg.Date(need.Due.From), pg.Date(need.Due.To)})
+				}
 			}
 		}
 	}
