@@ -69,7 +69,7 @@ type source struct {
 
 func (s source) has(section report.Section) bool {
 	_, asked := s.Lines[section]
-	return asked || section != report.SectionMatched && section != report.SectionChanges && section != report.SectionRemoved
+	return asked || section != report.SectionMatched && section != report.SectionChanges && section != report.SectionRemoved && section != report.SectionReturns
 }
 
 // section visits a section's lines. It fails unless they are as many as the report counts, because

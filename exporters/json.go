@@ -32,7 +32,7 @@ func writeJSON(w io.Writer, src source) error {
 	_, _ = out.Write(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n")))
 	for _, section := range []report.Section{
 		report.SectionExceptions, report.SectionWaiting, report.SectionExplained, report.SectionBridge,
-		report.SectionCorrected, report.SectionPriorPeriod, report.SectionChanges, report.SectionRemoved, report.SectionMatched,
+		report.SectionCorrected, report.SectionPriorPeriod, report.SectionChanges, report.SectionRemoved, report.SectionReturns, report.SectionMatched,
 	} {
 		if !src.has(section) {
 			continue

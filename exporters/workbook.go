@@ -31,7 +31,7 @@ func writeWorkbook(w io.Writer, src source, sheetRows int) error {
 		for _, add := range []part{
 			pagePart(summaryPage(src.Report, restated)), exceptionList.addTo, waitingList.addTo,
 			pagePart(settlementPage(src.Report, restated, sheetRows)), bridgeList.addTo, pagePart(inputsPage(src.Report)),
-			explainedList.addTo, correctedList.addTo, removedList.addTo, priorPeriodList.addTo, changeList.addTo, addActions, matchedList.addTo,
+			explainedList.addTo, correctedList.addTo, removedList.addTo, priorPeriodList.addTo, changeList.addTo, returnList.addTo, addActions, matchedList.addTo,
 		} {
 			if err := add(b, src); err != nil {
 				return err

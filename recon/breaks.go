@@ -77,7 +77,7 @@ func (q *inquiry) eventWithoutRequest() string {
 	if !q.lacksRequest() || !q.past(q.Rules.Match.OutcomeGrace) {
 		return ""
 	}
-	return fmt.Sprintf("The network shows an outbound payment of %s that nobody requested here.", q.Amount().Dollars())
+	return fmt.Sprintf("The network shows an outbound payment of %s that nobody requested here.%s", q.Amount().Dollars(), q.seemsToReturn())
 }
 
 func (q *inquiry) duplicatePosting() string  { return q.net.as(DuplicatePosting) }

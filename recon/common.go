@@ -18,6 +18,8 @@ type bearers struct {
 	payments, postings int
 	// unusable counts the payments that held events, and those with conflicting ids, are about.
 	unusable int
+	// events counts the items whose events hold it among their other values.
+	events int
 }
 
 // Census counts the facts' identifiers.
@@ -27,15 +29,15 @@ func (r Rules) Census(facts Facts) Census { return r.groupPayments(facts).census
 func (c Census) IsCommon(id Link) bool {
 	count := c[id]
 	if !id.OwnersLink() {
-		return max(count.payments, count.postings, count.unusable) > maxBearers
+		return max(count.payments, count.postings, count.unusable) > maxBearers || count.events > maxMentions
 	}
-	return count.postings > maxMentions
+	return max(count.postings, count.events) > maxMentions
 }
 
 // Fell reports whether fewer bear the identifier than did before, as when two payments prove to be one.
 func (c Census) Fell(id Link, before Census) bool {
 	now, then := c[id], before[id]
-	return now.payments < then.payments || now.postings < then.postings || now.unusable < then.unusable
+	return now.payments < then.payments || now.postings < then.postings || now.unusable < then.unusable || now.events < then.events
 }
 
 // MayHaveCommon reports whether that many facts are enough to make an identifier common.
@@ -88,6 +90,7 @@ func (g *grouping) census() Census {
 		}
 	}
 	g.countQuotes(c)
+	g.countEventWords(c)
 	return c
 }
 

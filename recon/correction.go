@@ -31,7 +31,7 @@ func (v *Verdict) undisputed() bool {
 	s := &v.Status
 	otherAccount, _ := v.network.otherAccount(v.accounts())
 	ended := s.Outcome == Accepted || s.Outcome.Unpaid() || s.Submission == Cancelled
-	return ended && len(v.Lacks) == 0 && !v.NamedByUnusableEvent() && v.amountInDoubt() == "" && otherAccount == "" &&
+	return ended && len(v.Lacks) == 0 && !v.NamedByUnusableEvent() && v.amountInDoubt() == "" && otherAccount == "" && v.returning().doubt == nil &&
 		!v.has(DuplicatePayment, SettledByHand, UnknownStatus, OutcomeUnknown, EventWithoutRequest)
 }
 
@@ -116,7 +116,7 @@ func (v *Verdict) Exportable() []Correction {
 func (v *Verdict) advice(options ReportOptions) string {
 	entries := v.Corrections()
 	if len(entries) == 0 {
-		return ""
+		return v.returnAdvice()
 	}
 	steps := make([]string, len(entries))
 	for i, c := range entries {

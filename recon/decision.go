@@ -66,6 +66,8 @@ func (d Decision) Story() string {
 		return PhraseWith(": ", string(d.Code), d.Note)
 	case ProposeTie:
 		return PhraseWith(": ", "to "+d.Payment.InWords(), d.Note)
+	case ProposeLink, ApproveLink, DeclineLink, Unlink:
+		return PhraseWith(": ", d.Item.InWords()+" as a return of "+d.Payment.InWords(), d.Note)
 	default:
 		return d.Note
 	}
@@ -208,6 +210,9 @@ func (v *Verdict) Fingerprint() Digest {
 	}
 	for _, p := range v.Postings {
 		parts = append(parts, string(p.Key()), p.Amount.String())
+	}
+	if excess := v.returning().excess; excess > 0 {
+		parts = append(parts, "excess", excess.String())
 	}
 	// The types already tell of the first.
 	if count := v.discrepancies(); count > 1 {

@@ -19,6 +19,7 @@ const (
 	UnexpectedPosting     ExceptionType = "unexpected_posting"
 	AmountMismatch        ExceptionType = "amount_mismatch"
 	AccountMismatch       ExceptionType = "account_mismatch"
+	ExcessReturn          ExceptionType = "excess_return"
 	MissingReversal       ExceptionType = "missing_reversal"
 	MissingPosting        ExceptionType = "missing_posting"
 	MissingEvent          ExceptionType = "missing_event"
@@ -60,6 +61,8 @@ var exceptionRules = []exceptionRule{
 		"Confirm the amount in PayCenter, and post the difference in the core."},
 	{AccountMismatch, "Accounts differ", (*inquiry).accountMismatch,
 		"Confirm the right account, and move the posting if it is on another."},
+	{ExcessReturn, "More returned than was paid", (*inquiry).excessReturn,
+		"Check each return in PayCenter. Have the excess sent back, quoting the return's track id."},
 	{MissingReversal, "Refund is missing", (*inquiry).missingReversal,
 		"Ask PayCenter support whether the refund is coming before you credit the customer."},
 	{MissingPosting, "Posting is missing", (*inquiry).missingPosting,

@@ -23,7 +23,9 @@ func (r Rules) Group(facts Facts) []*Item {
 		return ""
 	})
 	inherit(g.reviews, facts.Inherited)
+	returns := g.findReturns(facts.Decisions, isCommon)
 	g.addPostings(facts.Ties, isCommon)
+	returns.finish(facts.Ties)
 	for i := range facts.Rejections {
 		rejection := &facts.Rejections[i]
 		g.item(ItemKey("staged:"+rejection.Origin), RejectionItem, rejection.ID).Rejection = rejection

@@ -56,6 +56,8 @@ type Item struct {
 	network      networkView
 	// review is nil until a person decides something about the item.
 	review *review
+	// returns is nil unless the item has a part in a return.
+	returns *returnView
 }
 
 // TiedPosting is a posting with the rule that put it in its item. An untied one has no rule.

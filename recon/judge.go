@@ -171,6 +171,8 @@ func (q *inquiry) awaited() string {
 		return fmt.Sprintf("Awaiting its refund, due by %s. The ledger for %s is not in.", q.due, q.lacks[0])
 	case len(q.lacks) > 0:
 		return fmt.Sprintf("Not paid. Awaiting the ledger through %s to show that the customer is even.", q.due)
+	case q.returning().awaitedFrom != 0:
+		return q.awaitedReturn()
 	case q.lacksEvent():
 		return "A lookup gave the outcome. Awaiting the event that confirms it."
 	default:

@@ -11,7 +11,7 @@ const earliestCutoff = 14 * time.Hour
 // noteLate marks a payment that waits for its own posting, although the ledger of its business day is in.
 // The lag that postings are allowed would otherwise keep a lost one quiet, for days over a long weekend.
 func (q *inquiry) noteLate(v *Verdict) {
-	if q.Status.Outcome != Accepted || len(q.lacks) == 0 || len(q.ledger.own) > 0 {
+	if q.Status.Outcome != Accepted || len(q.lacks) == 0 || len(q.ledger.own) > 0 || q.returning().doubt != nil {
 		return
 	}
 	if day := q.Rules.BusinessDay(q.Item, earliestCutoff); q.Covered[day] {

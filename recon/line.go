@@ -65,6 +65,9 @@ type Line struct {
 	Counterparty string `json:"counterparty,omitempty"`
 	// RejectReason is the network's, for a payment that was not made.
 	RejectReason string `json:"reject_reason,omitempty"`
+	// ReturnOf is the payment that it returns, and Returned what has come back of it.
+	ReturnOf *ReturnLink `json:"return_of,omitempty"`
+	Returned Cents       `json:"returned_amount,omitempty"`
 
 	// The three sides. One that knows nothing of the item is nil.
 	Request *RequestSide `json:"request,omitempty"`
@@ -145,6 +148,8 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 	}
 	line.Customer, line.Counterparty = v.Parties()
 	line.RejectReason = v.RejectReason()
+	line.ReturnOf = v.ReturnOf()
+	line.Returned, _ = v.Returned()
 	if line.Network != nil {
 		line.Difference += line.Network.Net
 	}

@@ -81,7 +81,7 @@ func (t *Transfer) Links() []Link {
 // Links lists the event's identifiers.
 func (e *Event) Links() []Link {
 	links := appendLink(appendLink(make([]Link, 0, 5), paymentLink, e.RequestID), paymentLink, e.TrackID)
-	return appendLink(appendReceipt(links, e.ReceiptID), eventLink, e.UniqueID)
+	return e.appendReturnLinks(appendLink(appendReceipt(links, e.ReceiptID), eventLink, e.UniqueID))
 }
 
 // Links lists what the posting mentions, and the name by which it can be quoted.

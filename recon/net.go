@@ -21,7 +21,7 @@ func (b netBreak) as(kind ExceptionType) string {
 func (q *inquiry) judgeNet() netBreak {
 	v, outcome := &q.ledger, q.Status.Outcome
 	switch {
-	case !q.IsPayment() || len(q.Postings) == 0:
+	case !q.IsPayment() || len(q.Postings) == 0, q.returning().awaitedFrom != 0:
 		return netBreak{}
 	case outcome == NoOutcome && v.net == 0, outcome.Unpaid() && v.net == 0, outcome == Accepted && q.isWhole(v.paid):
 		return netBreak{}

@@ -10,6 +10,8 @@ func (v *Verdict) AtRisk(moved Movements) Cents {
 		return moneyToMove(v.Corrections())
 	case v.Type == DuplicatePayment, v.Type == OutcomeConflict, v.Type == EventWithoutRequest, v.Type == AccountMismatch:
 		return max(difference.Abs(), v.Amount())
+	case v.Type == ExcessReturn:
+		return v.returning().excess
 	case difference != 0:
 		return difference.Abs()
 	case v.Type == NotSent, v.Type == MissingEvent:

@@ -13,6 +13,9 @@ func (r Rules) Span(it *Item) Range {
 	for _, settled := range r.settlements(it) {
 		span = span.Including(settled.Date)
 	}
+	if returns := it.Returns(); it.returning().excess > 0 {
+		span = span.Including(returns[len(returns)-1].Date)
+	}
 	if explained := r.ExplainedOn(it); explained != 0 {
 		span = span.Including(explained)
 	}

@@ -116,7 +116,7 @@ func (r Rules) fold(it *Item) {
 
 // StatusIgnoresPostings reports whether the status would be the same whatever postings the item had.
 func (it *Item) StatusIgnoresPostings() bool {
-	return it.Status.Outcome == Accepted && it.network.receipted && !it.Status.SentAt.IsZero()
+	return it.Status.Outcome == Accepted && it.network.receipted && !it.Status.SentAt.IsZero() && it.returns == nil
 }
 
 func outcomeOf(submission Submission, v *networkView) Outcome {

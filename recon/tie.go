@@ -139,7 +139,7 @@ func (g *grouping) followApprovedTie(p *Posting) bool {
 func (g *grouping) followTie(p *Posting, ties []Tie) bool {
 	for _, tie := range ties {
 		payment := g.byKey[tie.Payment]
-		if payment != nil && g.rules.Reading.AcceptUniquePairs && !payment.hasPosting(p.Amount) {
+		if payment != nil && !tie.aboutReturn() && g.rules.Reading.AcceptUniquePairs && !payment.hasPosting(p.Amount) {
 			payment.tie(p, tie.Rule)
 			return true
 		}

@@ -43,6 +43,7 @@ func (r Rules) Timeline(it *Item) []Moment {
 		add((p.Date + 1).Start(r.Zone).Add(-time.Second), "posting", "",
 			Phrase(fmt.Sprintf("%s of %s on %s", sideOf(p.Amount), p.Amount.Abs().Dollars(), p.Account), labelled("tied by", p.Rule)))
 	}
+	moments = append(moments, r.returnMoments(it)...)
 	slices.SortStableFunc(moments, func(a, b Moment) int { return a.At.Compare(b.At) })
 	return moments
 }

@@ -33,7 +33,11 @@ type paymentView struct {
 	Rail         recon.Rail       `json:"rail,omitempty"`
 	Customer     string           `json:"customer,omitempty"`
 	Counterparty string           `json:"counterparty,omitempty"`
-	Timeline     []recon.Moment   `json:"timeline,omitempty"`
+	// ReturnedAmount has the inferred returns too.
+	ReturnedAmount recon.Cents        `json:"returned_amount"`
+	Returns        []recon.ReturnLink `json:"returns,omitempty"`
+	ReturnOf       *recon.ReturnLink  `json:"return_of,omitempty"`
+	Timeline       []recon.Moment     `json:"timeline,omitempty"`
 }
 
 func viewOf(it *recon.Item) paymentView {
@@ -44,6 +48,8 @@ func viewOf(it *recon.Item) paymentView {
 		Reason: cmp.Or(s.Reason, it.RejectReason()), Attempts: s.Attempts, Absent: s.Absent, Direction: it.Direction(), Rail: it.Rail(),
 	}
 	view.Customer, view.Counterparty = it.Parties()
+	view.ReturnedAmount, _ = it.Returned()
+	view.Returns, view.ReturnOf = it.Returns(), it.ReturnOf()
 	if it.Transfer != nil {
 		view.BatchID = it.Transfer.BatchID
 	}
@@ -135,6 +141,12 @@ func (p *program) printPayment(view paymentView) error {
 		{"Direction", string(view.Direction)}, {"Rail", string(view.Rail)}, {"Customer", view.Customer}, {"Counterparty", view.Counterparty},
 		{"Submission", string(view.Submission)}, {"Outcome", string(view.Outcome)}, {"Funds", string(view.Funds)}, {"Reason", view.Reason},
 	})
+	if view.ReturnedAmount != 0 {
+		out.row("Returned", view.ReturnedAmount.Dollars())
+	}
+	if view.ReturnOf != nil {
+		out.row("Return of", view.ReturnOf.String())
+	}
 	if view.Absent {
 		out.row("Absent", "repeated lookups do not find it")
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"payrecon/recon"
@@ -62,7 +63,7 @@ const toldReturned = "returned"
 // headline is the last state that was told.
 func (t Told) headline() string {
 	for _, word := range slices.Backward(t) {
-		if word != toldReturned {
+		if word != toldReturned && !strings.HasPrefix(word, toldReturnedAmount) {
 			return word
 		}
 	}
@@ -98,7 +99,8 @@ func OfTransfer(i recon.Institution, it *recon.Item, told Told) ([]Notice, Told)
 	if s.Funds == recon.Returned && told.count(toldReturned) == 0 {
 		tell(fundsReturned, toldReturned)
 	}
-	return notices, told
+	returns, told := ofReturns(i, it, told)
+	return append(notices, returns...), told
 }
 
 // headlineOf is the transfer's state, if that is worth telling, and the word by which it is

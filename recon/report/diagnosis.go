@@ -30,6 +30,7 @@ var suspects = map[recon.ExceptionType]LikelyCause{
 	recon.UnexpectedPosting:     {"the ledger's signs may be the reverse of the customers'", "ledger.side"},
 	recon.AmountMismatch:        {"the ledger's amounts may be read wrongly", "ledger.decimal_mark"},
 	recon.AccountMismatch:       {"the ledger may be a clearing account's, and not the customers'", "ledger.side"},
+	recon.ExcessReturn:          {"the events of unrelated payments may quote one another's ids, or be read by the wrong codes", "ees.inbound_codes"},
 	recon.MissingReversal:       {"refunds may post later than is allowed for, or be left out of the export", "match.posting_lag_days"},
 	recon.MissingPosting:        {"postings may come later than is allowed for, or be left out of the export", "match.posting_lag_days"},
 	recon.MissingEvent:          {"events may not have been subscribed to when these were sent", "match.events_since"},

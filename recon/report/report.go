@@ -201,6 +201,8 @@ const (
 	// SectionBridge lists each item that differs between network and ledger within the range.
 	SectionBridge  Section = "bridge"
 	SectionMatched Section = "matched"
+	// SectionReturns lists the returns that are dated in the range. A report has it only when there are any.
+	SectionReturns Section = "returns"
 	// SectionExplained lists the explained items that are dated in the range, or were open in it.
 	SectionExplained Section = "explained"
 	// SectionCorrected lists the items that a correction of the range has put right.

@@ -73,6 +73,9 @@ func (t *Tally) Add(v *recon.Verdict) {
 	}
 
 	day := t.day(v.Date)
+	if day != nil && v.ReturnOf() != nil {
+		list(SectionReturns)
+	}
 	if day != nil && v.Status.Outcome.Unpaid() {
 		day.rail(v.Rail()).Rejected.Add(v.Amount())
 	}

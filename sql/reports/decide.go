@@ -20,6 +20,7 @@ type Ruling struct {
 	Code  recon.ReasonCode
 	Owner string
 	// With names the other side of a tie, by any identifier. Empty accepts each target's one suggestion.
+	// For a return's link it names the original, and a target's ID may be any identifier of the return.
 	With string
 }
 
@@ -62,7 +63,9 @@ func (h *hearing) open(ctx context.Context, now time.Time) (err error) {
 	if h.judge, err = dossier.NewJudge(ctx, h.Tx, now); err != nil {
 		return err
 	}
-	if h.keys, err = openItems(ctx, h.Tx, h.into, ids); err == nil && h.Kind == recon.ProposeTie {
+	if h.Kind.AboutLink() {
+		err = h.openReturns(ctx)
+	} else if h.keys, err = openItems(ctx, h.Tx, h.into, ids); err == nil && h.Kind == recon.ProposeTie {
 		err = h.openOthers(ctx, ids)
 	}
 	h.items = itemsByKey(h.Rules.Group(h.into.Facts))
@@ -141,7 +144,7 @@ func (h *hearing) conclude(ctx context.Context) error {
 
 // outdateReopened is for the versions that counted on an approval which is now undone.
 func (h *hearing) outdateReopened(ctx context.Context, added dossier.Addition, items []*recon.Item) error {
-	if h.Kind != recon.Reopen || len(added.Decisions) == 0 {
+	if h.Kind != recon.Reopen && h.Kind != recon.Unlink || len(added.Decisions) == 0 {
 		return nil
 	}
 	reopened, first := dossier.Bitmap{}, h.Rules.DateOf(h.judge.Now)
@@ -159,6 +162,9 @@ func (h *hearing) outdateReopened(ctx context.Context, added dossier.Addition, i
 // decide returns the decision on one target, with the dossiers that it belongs in.
 func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossier.ID, refusal recon.Refusal) {
 	d = recon.Decision{Item: h.keys[target.ID], Kind: h.Kind, At: h.judge.Now, Actor: h.By.Name, Note: h.Note, Owner: h.Owner, Code: h.Code}
+	if d.Kind.AboutLink() {
+		return h.decideLink(target, d)
+	}
 	it := h.items[d.Item]
 	if d.Item == "" {
 		return d, beside, "there is no such exception"

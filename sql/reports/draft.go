@@ -50,6 +50,9 @@ type draftLine struct {
 
 // DraftReport matches the facts. The caller holds the report's lock, and must Close the draft.
 func (s *Store) DraftReport(ctx context.Context, request Request, now time.Time) (*Draft, error) {
+	if err := s.inferReturns(ctx, now); err != nil {
+		return nil, err
+	}
 	t, err := s.db.Begin(ctx, sql.LevelRepeatableRead)
 	if err != nil {
 		return nil, err

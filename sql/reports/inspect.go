@@ -27,6 +27,8 @@ type Inspection struct {
 	Candidates []Candidate `json:"candidates"`
 	// TiedByPeople are the exceptions of the postings that two people tied to it. Reopening one unties it.
 	TiedByPeople []recon.ExceptionID `json:"tied_by_people"`
+	// Returns is nil for what can neither be a return nor have one.
+	Returns *recon.ReturnStanding `json:"returns,omitempty"`
 }
 
 // Candidate is an item that another might be tied to.
@@ -121,6 +123,7 @@ func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, k
 		if in.Line.Age = t.Rules.Match.Calendar.Age(it.Date, t.Rules.DateOf(judge.Now)); in.Record != nil {
 			in.Record.Basis = verdict.Basis()
 		}
+		in.Returns = it.ReturnStanding()
 		for _, p := range it.Postings {
 			if p.Rule == recon.ByTwoPeople {
 				in.TiedByPeople = append(in.TiedByPeople, t.Rules.Institution.ExceptionID(p.Key()))

@@ -53,6 +53,11 @@ var outcomes = map[recon.DecisionKind]string{
 	recon.Approve:    "Approved the proposal for %s.",
 	recon.Decline:    "Turned down the proposal for %s.",
 	recon.Reopen:     "Reopened %s.",
+
+	recon.ProposeLink: "Proposed the link for %s. It takes effect when a second person approves it.",
+	recon.ApproveLink: "Approved the link for %s.",
+	recon.DeclineLink: "Turned down the link for %s.",
+	recon.Unlink:      "Undid the link for %s.",
 }
 
 // targetOf names an exception in a form, with the basis on which the page showed it.
@@ -75,7 +80,11 @@ func (v *visit) decide(show func([]refused) error) error {
 		}
 	}
 	taken := len(ruling.Targets) - len(refusals)
-	outcome := fmt.Sprintf(outcomes[ruling.Kind], recon.Quantity(taken, "exception"))
+	noun := "exception"
+	if ruling.Kind.AboutLink() {
+		noun = "return"
+	}
+	outcome := fmt.Sprintf(outcomes[ruling.Kind], recon.Quantity(taken, noun))
 	switch {
 	case err != nil:
 	case len(refusals) == 0:
@@ -96,6 +105,8 @@ func (v *visit) ruling() (ruling reports.Ruling, err error) {
 		ruling.Code = recon.ReasonCode(v.posted("code"))
 	case recon.Assign:
 		ruling.Owner = v.posted("owner")
+	case recon.ProposeLink:
+		ruling.With = v.posted("with")
 	case recon.ProposeTie:
 		if ruling.With, err = v.otherSide(v.posted("with")); err != nil {
 			return ruling, err
@@ -106,7 +117,12 @@ func (v *visit) ruling() (ruling reports.Ruling, err error) {
 		targets = v.r.PostForm["shown"]
 	}
 	for _, target := range targets {
-		if id, basis, _ := strings.Cut(oneLine(target), ":"); !seen[id] {
+		// A return is named by its track id, which may hold a colon.
+		id, basis := oneLine(target), ""
+		if at := strings.LastIndex(id, ":"); at >= 0 {
+			id, basis = id[:at], id[at+1:]
+		}
+		if !seen[id] {
 			seen[id], ruling.Targets = true, append(ruling.Targets, reports.Target{ID: recon.ExceptionID(id), Basis: basis})
 		}
 	}

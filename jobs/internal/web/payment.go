@@ -31,6 +31,7 @@ type paymentItem struct {
 	TiedByPeople []recon.ExceptionID
 	// MayApprove and Mine are about its proposal.
 	MayApprove, Mine bool
+	Links            *returnCard
 }
 
 func (v *visit) payment() error { return v.showPayment(nil) }
@@ -76,6 +77,7 @@ func (v *visit) paymentItem(in reports.Inspection) paymentItem {
 		it.Target = targetOf(*in.Record)
 	}
 	it.MayApprove, it.Mine = v.mayApprove(it.Proposal), it.Proposal != nil && it.Proposal.By.Is(v.session.Name)
+	it.Links = v.returnCard(in)
 	it.Moments = slices.Concat(in.Timeline, in.History)
 	for i, m := range it.Moments {
 		it.Moments[i].Text = withoutCode(m.Text)

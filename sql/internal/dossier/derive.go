@@ -73,6 +73,9 @@ func (w *Writer) derive(ctx context.Context, d *Set, items []*recon.Item, newTra
 			return err
 		}
 	}
+	if err := w.noteStrayCredits(ctx, items); err != nil {
+		return err
+	}
 	return w.mark(ctx, d, items)
 }
 
@@ -115,10 +118,11 @@ func (w *Writer) updateStates(ctx context.Context, items []*recon.Item) (map[rec
 func stateColumns(it *recon.Item) pg.Columns {
 	s := &it.Status
 	likeness, counts := it.Likeness()
+	returned, inferred := it.Returned()
 	return pg.Columns{
 		int64(it.Transfer.ID), int64(s.Attempts), pg.TimeText(s.DueSince), pg.TimeText(s.SendAfter), pg.TimeText(s.SentAt), pg.TimeText(s.LookUpUntil),
 		string(s.Submission), string(s.Outcome), string(s.Funds), string(it.RequestID()), string(it.TrackID()), s.Reason,
-		pg.Words(&s.Waived), sql.NullInt64{Int64: int64(binary.BigEndian.Uint64(likeness[:])), Valid: counts},
+		pg.Words(&s.Waived), sql.NullInt64{Int64: int64(binary.BigEndian.Uint64(likeness[:])), Valid: counts}, int64(returned), int64(inferred),
 	}
 }
 

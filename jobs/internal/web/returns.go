@@ -1,0 +1,32 @@
+package web
+
+import (
+	"cmp"
+
+	"payrecon/recon"
+	"payrecon/sql/reports"
+)
+
+// returnCard shows a payment's links, and lets people decide whether it is a return.
+type returnCard struct {
+	*recon.ReturnStanding
+	// Name finds the payment, which may never have been an exception.
+	Name string
+	// Acts is set if the person has anything to decide. MayApprove and Mine are about the proposal.
+	Acts, MayApprove, Mine, ByPeople bool
+}
+
+// returnCard is nil when there is nothing to show or to do.
+func (v *visit) returnCard(in reports.Inspection) *returnCard {
+	if in.Returns == nil {
+		return nil
+	}
+	card := returnCard{ReturnStanding: in.Returns, Name: cmp.Or(string(in.Line.BusinessID), string(in.Line.TrackID), string(in.Line.RequestID))}
+	card.MayApprove, card.Mine = v.mayApprove(card.Proposal), card.Proposal != nil && card.Proposal.By.Is(v.session.Name)
+	card.Acts = v.session.Role.Includes(recon.Preparer) && (card.Proposal == nil || card.MayApprove || card.Mine)
+	card.ByPeople = card.ReturnOf != nil && card.ReturnOf.LinkedBy == recon.ReturnByPeople
+	if !card.Acts && card.ReturnOf == nil && card.Proposal == nil && len(card.Returns) == 0 {
+		return nil
+	}
+	return &card
+}
