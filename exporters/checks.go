@@ -32,6 +32,10 @@ func checks(r report.Report, restated recon.Cents) xlsx.Block {
 		add("Removed by a setting", xlsx.Textf("A change of %s removed %s, for %s: see the sheet %s.",
 			removed.Setting, recon.Quantity(removed.Count, "exception"), removed.Amount.Dollars(), removedList.Name).As(xlsx.Caution))
 	}
+	for _, rule := range r.StandingRules {
+		add("Standing rule", xlsx.Textf("%s explains %s, for %s: see the %s sheet.",
+			rule.Name, recon.Quantity(rule.Count, "exception"), rule.Amount.Dollars(), explainedList.Name))
+	}
 	if r.Revises != nil {
 		add(fmt.Sprint("Revises version ", r.Revises.Version), revisionCheck(*r.Revises, r.Proof))
 	}

@@ -111,6 +111,8 @@ type review struct {
 	settlementApproved bool
 	// checked is the fingerprint of the finding that a person last checked.
 	checked Digest
+	// reopened is set once a person has undone anything, after which no standing rule explains the item.
+	reopened bool
 	// proposals counts them, so that an approval can say which it is for.
 	proposals int
 }
@@ -173,7 +175,7 @@ func (r *review) approve(d Decision, settler Actor) {
 // reopen undoes the explanation that is in force, and only without one a settlement's approval.
 func (r *review) reopen(d Decision) {
 	r.settlementApproved = r.settlementApproved && r.explanation != nil && r.explanation.made.Fingerprint == d.Fingerprint
-	r.explanation, r.tie, r.pending = nil, nil, nil
+	r.explanation, r.tie, r.pending, r.reopened = nil, nil, nil, true
 }
 
 // settlementProposal is the settlement, in the name of whoever has confirmed it as it now stands.
@@ -247,6 +249,8 @@ func (v *Verdict) Basis() string {
 // proposal is what awaits a second person, or else what explains the item. It is nil for neither.
 func (v *Verdict) proposal() *Proposal {
 	switch r := v.reviewed(); {
+	case v.Hit != nil:
+		return v.Hit.Rule.proposal()
 	case v.Closed():
 		return r.explanation
 	case v.State != Exception:

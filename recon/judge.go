@@ -48,11 +48,15 @@ type Verdict struct {
 	ripening bool
 	// promised is set while it waits for a correction that two people have promised.
 	promised bool
+	// Hit is set if a standing rule explains it. fellDue is the day by which an absent posting should have come.
+	Hit     *RuleHit
+	fellDue Date
 }
 
 // Watched reports whether the next report must judge the item again, even if no fact comes.
 func (v *Verdict) Watched() bool {
-	return v.State.Open() || v.State == Explained && (v.ripening || len(v.Lacks) > 0)
+	// A hit takes up part of its rule's monthly cap, which other items and decisions can change.
+	return v.State.Open() || v.Hit != nil || v.State == Explained && (v.ripening || len(v.Lacks) > 0)
 }
 
 // Posted is the net of the item's postings.
@@ -64,6 +68,8 @@ type Judge struct {
 	Now   time.Time
 	// Covered are the days of which the ledger is whole.
 	Covered Days
+	// Hits are what the standing rules explain. They are no part of any version.
+	Hits RuleHits
 }
 
 // inquiry is the work of judging one item.
@@ -122,6 +128,7 @@ func (j Judge) Verdict(it *Item) Verdict {
 		}
 	}
 	q.applyExplanation(&verdict)
+	q.applyStandingRule(&verdict)
 	return verdict
 }
 

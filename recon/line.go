@@ -87,6 +87,8 @@ type Line struct {
 	Owner string `json:"owner,omitempty"`
 	// Proposal awaits a second person or, on an explained line, has had one.
 	Proposal *Proposal `json:"proposal,omitempty"`
+	// StandingRule names the one that explains it.
+	StandingRule string `json:"standing_rule,omitempty"`
 	// Change is set in SectionChanges, and Restated in SectionPriorPeriod.
 	Change   Change       `json:"change,omitempty"`
 	Restated *Restatement `json:"restated,omitempty"`
@@ -158,6 +160,9 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 	}
 	if v.Type != "" {
 		line.Fingerprint, line.Advice, line.NeedsCheck = v.Fingerprint().String(), cmp.Or(v.inboundAdvice(), v.advice(options)), v.NeedsCheck()
+	}
+	if v.Hit != nil {
+		line.StandingRule = v.Hit.Rule.Name
 	}
 	if proposal := v.proposal(); proposal != nil {
 		shown := *proposal

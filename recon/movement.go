@@ -106,7 +106,7 @@ func (r Rules) Movements(v *Verdict, reuse Movements) Movements {
 	}
 	list.Sort()
 	if len(list) > 0 && (v.State == Explained || v.State == BeforeStart) {
-		closed := max(list[len(list)-1].Date, r.ExplainedOn(v.Item))
+		closed := max(list[len(list)-1].Date, r.ClosedOn(v))
 		list = append(list, Movement{OnNeither, AsPayment, closed, -list.Sum(Movement.Outstanding)})
 	}
 	return list

@@ -25,7 +25,7 @@ func (r Rules) Span(it *Item) Range {
 // BearsOn reports whether a report of some days counts or lists the item.
 func (r Rules) BearsOn(v *Verdict, days Range) bool {
 	span := r.Span(v.Item)
-	return span.From <= days.To && (days.From <= span.To || v.State.Open())
+	return span.From <= days.To && (days.From <= max(span.To, r.ClosedOn(v)) || v.State.Open())
 }
 
 // ExplainedOn is the day on which an explanation of the item was approved, or zero.

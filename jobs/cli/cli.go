@@ -118,6 +118,7 @@ func (p *program) root() *cobra.Command {
 		group("reports", "List, download and verify issued reports", p.reportsList(), p.reportsDownload(), p.reportsVerify()),
 		group("exceptions", "Inspect exceptions and their history", p.exceptionsList(), p.exceptionsShow()),
 		p.outbox(), p.users(), p.database(),
+		group("rules", "Inspect the standing rules", p.rulesList()),
 		group("audit", "Read the log of what people did", p.auditExport()),
 		group("ledger", "Load and inspect the core's postings", p.ledgerImport(), p.ledgerList(), p.ledgerRetract()),
 	)

@@ -123,6 +123,9 @@ func printVerdict(w io.Writer, issued *publish.Issued) {
 	if r := issued.Revises; r != nil {
 		fmt.Fprintf(w, "  Exceptions since version %d: %s.\n", r.Version, r.Counts())
 	}
+	for _, rule := range issued.StandingRules {
+		fmt.Fprintf(w, "  The standing rule %q explains %s, for %s.\n", rule.Name, plural(rule.Count, "exception"), rule.Amount.Dollars())
+	}
 	for _, removed := range issued.Removed {
 		fmt.Fprintf(w, "  A change of %s removed %s, for %s.\n", removed.Setting, plural(removed.Count, "exception"), removed.Amount.Dollars())
 	}

@@ -45,6 +45,8 @@ type Report struct {
 	Fees []MonthFees `json:"fees_by_month,omitempty"`
 	// UncheckedFunding is the range's funding that no record of the network's bears out.
 	UncheckedFunding Funding `json:"unchecked_funding,omitzero"`
+	// StandingRules are those that explain any line, by name.
+	StandingRules []RuleTotal `json:"standing_rules,omitempty"`
 	// Actions are what people have done that bears on the range, or that no report has listed.
 	Actions []recon.ManualAction `json:"manual_actions"`
 	// Lines counts the lines of each section. It has SectionMatched only when that was asked for,

@@ -91,7 +91,8 @@ func (t *Tally) Add(v *recon.Verdict) {
 		t.countOpen(v)
 		list(SectionExceptions)
 	case v.State == recon.Explained:
-		if day != nil || t.judge.Rules.ExplainedOn(v.Item) >= t.report.From {
+		if day != nil || t.judge.Rules.ClosedOn(v) >= t.report.From {
+			t.countHit(v.Hit)
 			list(SectionExplained)
 		}
 	case v.State == recon.Waiting:

@@ -41,6 +41,8 @@ type Draft struct {
 	knownThrough recon.FactID
 	// subjects are the names of its items in the audit log.
 	subjects []string
+	// changedHits are the exceptions that standing rules have begun or ceased to explain.
+	changedHits []recon.ExceptionID
 }
 
 type draftLine struct {
@@ -75,6 +77,7 @@ func (d *Draft) match(ctx context.Context, request Request, now time.Time) error
 	}
 	return pg.InTurn(
 		func() (err error) { judge, err = dossier.NewJudge(ctx, t, now); return err },
+		func() error { return d.applyStandingRules(ctx, &judge, ids[0]) },
 		func() (err error) { earlier, err = findEarlier(ctx, t, request.Days); return err },
 		func() error { return t.Get(ctx, &d.knownThrough, "newest_write", t.Scope) },
 		func() error {
@@ -123,6 +126,7 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 	if err != nil {
 		return nil, err
 	}
+	log.lookedAt = d.changedHits
 	var lines []draftLine
 	tally := report.NewTally(judge, request.Days, request.Options, func(section report.Section, line recon.Line) {
 		lines = append(lines, draftLine{section, line})

@@ -52,6 +52,9 @@ func newRestater(ctx context.Context, t *pg.Tx, judge recon.Judge, prior earlier
 	if r.late, err = dossier.Gather(ctx, t, "late_dossiers", t.Scope, prior.knownThrough, pg.Date(from)); err != nil {
 		return r, err
 	}
+	if err := r.recallHits(ctx, prior.id, from); err != nil {
+		return r, err
+	}
 	claims, err := dossier.Claims(ctx, t.DB, 0)
 	if err != nil {
 		return r, err

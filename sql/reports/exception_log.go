@@ -81,7 +81,7 @@ func (l *exceptionLog) row(d *dossier.Set, v *recon.Verdict, line *recon.Line) p
 	body, _ := json.Marshal(line) // a line holds nothing that can fail to encode
 	proposer, ended := recon.Actor(""), time.Time{}
 	if v.Closed() {
-		ended = line.Proposal.ApprovedAt
+		ended = recon.Latest(line.Proposal.ApprovedAt, l.Rules.ClosedOn(v).Start(l.Rules.Zone))
 	} else if line.Proposal != nil {
 		proposer = line.Proposal.By
 	}

@@ -73,6 +73,7 @@ func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
 		if err != nil {
 			return err
 		}
+		judge.Hits = nil // a tie comes before a standing rule, whichever of the pair came first
 		todo, err := dossier.NewDocket(ctx, t, recon.Range{}, true)
 		if err != nil {
 			return err

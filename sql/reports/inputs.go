@@ -103,6 +103,9 @@ func (d *Draft) noteSubjects(days recon.Range, chunk *dossier.Set, verdicts []re
 			if bearing.Add(chunk.Home(v.Anchor)); v.Ordered() {
 				d.subjects = append(d.subjects, string(v.BusinessID()))
 			}
+			if v.Hit != nil && !slices.Contains(d.subjects, v.Hit.Rule.Subject()) {
+				d.subjects = append(d.subjects, v.Hit.Rule.Subject())
+			}
 		}
 	}
 	for _, decision := range chunk.Decisions {

@@ -24,10 +24,14 @@ func Coverage(ctx context.Context, db *pg.DB) (recon.Days, error) {
 	return db.Rules.Covered(claims), err
 }
 
-// NewJudge judges by the ledger that t sees.
+// NewJudge judges by the ledger that t sees, and by the standing rules' hits as they were last derived.
 func NewJudge(ctx context.Context, t *pg.Tx, now time.Time) (recon.Judge, error) {
 	covered, err := Coverage(ctx, t.DB)
-	return recon.Judge{Rules: t.Rules, Now: now, Covered: covered}, err
+	if err != nil {
+		return recon.Judge{}, err
+	}
+	hits, err := HitsAsOf(ctx, t, LatestWrite)
+	return recon.Judge{Rules: t.Rules, Now: now, Covered: covered, Hits: hits}, err
 }
 
 // StatementColumns are those of the network's totals for a day and rail.
