@@ -32,6 +32,7 @@ func TestFeesAndFundingAreKnownByTheirCodes(t *testing.T) {
 		})
 		v := j.Verdict(given{untiedUnder("640", -500_01)}.item())
 		equal(t, "the limit is named", strings.Contains(v.Reason, "above ledger.max_fee, $500.00"), true)
+		equal(t, "nobody is sent to look for its payment", strings.HasPrefix(j.Line(&v).Advice, "Check the charge"), true)
 	}
 }
 

@@ -80,6 +80,8 @@ func (v *Verdict) correctionID(account Account, amount Cents) string {
 // caution is what a person must make sure of first, because the entry could otherwise pay twice.
 func (v *Verdict) caution() string {
 	switch l := &v.ledger; {
+	case v.largeFee:
+		return "Check the charge against the bank's fees, and explain it if it is right. If it is not"
 	case v.Kind == PostingItem:
 		return "Look for its payment in PayCenter. If there is none"
 	case v.has(MissingReversal):

@@ -48,6 +48,8 @@ type Verdict struct {
 	ripening bool
 	// promised is set while it waits for a correction that two people have promised.
 	promised bool
+	// largeFee marks a posting that only its amount keeps from being a fee.
+	largeFee bool
 	// Hit is set if a standing rule explains it. fellDue is the day by which an absent posting should have come.
 	Hit     *RuleHit
 	fellDue Date
@@ -103,6 +105,7 @@ func (j Judge) Verdict(it *Item) Verdict {
 	case match.isFee(it):
 		return verdict
 	}
+	verdict.largeFee = it.untiedWith(match.FeeCodes)
 	if q.restsOnAbsence() {
 		q.due = match.Calendar.due(it.Date, match.PostingLagDays)
 		q.lacks = match.Calendar.Uncovered(Range{it.Date, q.due}, j.Covered)
