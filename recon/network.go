@@ -57,9 +57,7 @@ func (r Rules) viewNetwork(it *Item) networkView {
 			v.bothDirections = v.bothDirections || i > 0 && inbound != v.inbound
 			outcome, v.inbound = r.unclaimedOutcome(e), inbound
 		}
-		if outcome.Unpaid() && e.StatusText != "" && v.rejectedBy == nil {
-			v.rejectedBy = e.Event
-		}
+		v.noteReject(e.Event, outcome)
 		v.rails = appendNew(v.rails, e.onRail)
 		v.failedLate = v.failedLate || e.code() == lateFailure
 		v.showsZero = v.showsZero || e.Amount != "" && e.amount == 0
@@ -123,6 +121,12 @@ func (v *networkView) note(d Details) {
 	v.receipted, v.reversed = v.receipted || d.ReceiptID != "", v.reversed || d.ReversalReceiptID != ""
 	v.amounts, v.fees = appendNew(v.amounts, d.Amount), appendNew(v.fees, d.Fee)
 	v.debtors, v.creditors = appendNew(v.debtors, d.DebtorAccount), appendNew(v.creditors, d.CreditorAccount)
+}
+
+func (v *networkView) noteReject(e *Event, outcome Outcome) {
+	if outcome.Unpaid() && e.StatusText != "" && v.rejectedBy == nil {
+		v.rejectedBy = e
+	}
 }
 
 func (v *networkView) conclude(source *[]Outcome, outcome Outcome, code string, accepted acceptance) {

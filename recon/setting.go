@@ -42,18 +42,6 @@ func (r *Rules) set(s Setting) (err error) {
 	switch s.Name {
 	case "institution.time_zone":
 		r.Zone, err = time.LoadLocation(s.Value)
-	case "paycenter.api":
-		r.Reading.API = API(s.Value)
-	case "paycenter.not_found_after":
-		r.Reading.NotFoundAfter, err = time.ParseDuration(s.Value)
-	case "ees.inst_id":
-		r.Reading.InstID = s.Value
-	case "ees.prod_env":
-		r.Reading.ProdEnv = s.Value
-	case "ees.missing_id":
-		r.Reading.KeyByContent = s.Value == "content"
-	case InboundCodesSetting:
-		r.Reading.InboundCodes, err = parseInboundCodes(s.Value)
 	case "ledger.transaction_codes":
 		r.Match.TransactionCodes = codesIn(s.Value, r.Match.TransactionCodes)
 	case "ledger.fee_codes":
@@ -84,6 +72,26 @@ func (r *Rules) set(s Setting) (err error) {
 		r.Cutoffs.RTP, err = sinceMidnight(s.Value)
 	case "network.fednow_cutoff":
 		r.Cutoffs.FedNow, err = sinceMidnight(s.Value)
+	default:
+		err = r.Reading.set(s)
+	}
+	return err
+}
+
+func (r *ReadingRules) set(s Setting) (err error) {
+	switch s.Name {
+	case "paycenter.api":
+		r.API = API(s.Value)
+	case "paycenter.not_found_after":
+		r.NotFoundAfter, err = time.ParseDuration(s.Value)
+	case "ees.inst_id":
+		r.InstID = s.Value
+	case "ees.prod_env":
+		r.ProdEnv = s.Value
+	case "ees.missing_id":
+		r.KeyByContent = s.Value == "content"
+	case InboundCodesSetting:
+		r.InboundCodes, err = parseInboundCodes(s.Value)
 	}
 	return err
 }
