@@ -24,7 +24,7 @@ func (r Rules) Need(it *Item) (AccountNeed, bool) {
 	why := it.reviewed().explanation
 	need := AccountNeed{
 		Accounts: it.homeAccounts(), Types: AccountTypes(), Days: Days{},
-		Unsettled: !it.settledInLedger() && (why == nil || why.Code == CorrectedInCore),
+		Unsettled: !it.Summed() && !it.settledInLedger() && (why == nil || why.Code == CorrectedInCore),
 	}
 	// The legacy API is not told the type, so a wrong one would not have stopped the payment.
 	if t := it.Transfer; t != nil && t.DebtorAccountType != "" && r.apiOf(t.Observations) != Legacy {

@@ -82,7 +82,9 @@ func (q *inquiry) eventWithoutRequest() string {
 
 func (q *inquiry) duplicatePosting() string  { return q.net.as(DuplicatePosting) }
 func (q *inquiry) unexpectedPosting() string { return q.net.as(UnexpectedPosting) }
-func (q *inquiry) amountMismatch() string    { return cmp.Or(q.amountInDoubt(), q.net.as(AmountMismatch)) }
+func (q *inquiry) amountMismatch() string {
+	return cmp.Or(q.amountInDoubt(), q.net.as(AmountMismatch), q.batchMismatch())
+}
 
 // amountInDoubt says how request and network fail to agree on one amount.
 func (it *Item) amountInDoubt() string {

@@ -319,10 +319,11 @@ func reportOn(j recon.Judge, days recon.Range, facts recon.Facts, stages ...repo
 		}
 	}
 	listed := map[report.Section][]recon.Line{}
+	j, items := j.Summarize(j.Rules.Group(facts))
 	tally := report.NewTally(j, days, recon.ReportOptions{ListMatched: true}, func(section report.Section, line recon.Line) {
 		listed[section] = append(listed[section], line)
 	})
-	for _, it := range j.Rules.Group(facts) {
+	for _, it := range items {
 		verdict := j.Verdict(it)
 		tally.Add(&verdict)
 	}

@@ -44,6 +44,9 @@ func (v *Verdict) Corrections() (entries []Correction) {
 	}
 	switch l := &v.ledger; {
 	case v.State != Exception && !v.promised:
+	case v.sum != nil:
+		v.sumCorrections(add)
+	case v.railUnknown:
 	case v.Type == PostingWithoutPayment && !v.namesSeveral:
 		add(v.Postings[0].Account, -l.net, v.Postings[0].handle())
 	case v.IsPayment() && v.has(DuplicatePosting, UnexpectedPosting, AmountMismatch, AccountMismatch, MissingReversal, MissingPosting) && v.undisputed():
@@ -82,6 +85,8 @@ func (v *Verdict) caution() string {
 	switch l := &v.ledger; {
 	case v.largeFee:
 		return "Check the charge against the bank's fees, and explain it if it is right. If it is not"
+	case v.sum != nil:
+		return v.sumCaution()
 	case v.Kind == PostingItem:
 		return "Look for its payment in PayCenter. If there is none"
 	case v.has(MissingReversal):
@@ -118,11 +123,14 @@ func (v *Verdict) Exportable() []Correction {
 func (v *Verdict) advice(options ReportOptions) string {
 	entries := v.Corrections()
 	if len(entries) == 0 {
-		return v.returnAdvice()
+		return cmp.Or(v.returnAdvice(), v.adviceOnSums())
 	}
 	steps := make([]string, len(entries))
 	for i, c := range entries {
 		steps[i] = fmt.Sprintf("%s %s %s", c.Side(), cmp.Or(options.show(c.Account), "the customer"), c.Amount.Abs().Dollars())
+		if v.IsSummary() {
+			steps[i] = v.summaryAdvice(c, options)
+		}
 	}
 	text := fmt.Sprintf("%s, quoting %s.", joinWords(steps), entries[0].Reference)
 	if v.NeedsCheck() {

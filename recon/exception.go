@@ -18,6 +18,7 @@ const (
 	DuplicatePosting      ExceptionType = "duplicate_posting"
 	UnexpectedPosting     ExceptionType = "unexpected_posting"
 	AmountMismatch        ExceptionType = "amount_mismatch"
+	SummaryMismatch       ExceptionType = "summary_mismatch"
 	AccountMismatch       ExceptionType = "account_mismatch"
 	ExcessReturn          ExceptionType = "excess_return"
 	MissingReversal       ExceptionType = "missing_reversal"
@@ -59,6 +60,8 @@ var exceptionRules = []exceptionRule{
 		"Find out who made the posting, and correct it in the core."},
 	{AmountMismatch, "Amounts differ", (*inquiry).amountMismatch,
 		"Confirm the amount in PayCenter, and post the difference in the core."},
+	{SummaryMismatch, "Daily entry differs", (*inquiry).summaryMismatch,
+		"Compare the day's payments with the core's detail, and post the difference."},
 	{AccountMismatch, "Accounts differ", (*inquiry).accountMismatch,
 		"Confirm the right account, and move the posting if it is on another."},
 	{ExcessReturn, "More returned than was paid", (*inquiry).excessReturn,

@@ -58,6 +58,9 @@ const (
 	ByRequestID  TieRule = "request id"
 	ByTwoPeople  TieRule = "two people"
 	ByUniquePair TieRule = "account and amount"
+	// These stand for many payments.
+	ByShare   TieRule = "named among others"
+	BySummary TieRule = "summary rule"
 )
 
 // Tie joins a posting to a payment that none of its identifiers names.

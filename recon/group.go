@@ -26,6 +26,7 @@ func (r Rules) Group(facts Facts) []*Item {
 	returns := g.findReturns(facts.Decisions, isCommon)
 	g.addPostings(facts.Ties, isCommon)
 	returns.finish(facts.Ties)
+	g.addSummaryDecisions(facts.Decisions)
 	for i := range facts.Rejections {
 		rejection := &facts.Rejections[i]
 		g.item(ItemKey("staged:"+rejection.Origin), RejectionItem, rejection.ID).Rejection = rejection
@@ -33,6 +34,9 @@ func (r Rules) Group(facts Facts) []*Item {
 	for _, it := range g.items {
 		it.review = g.reviews[it.Key]
 		r.fold(it)
+		if it.IsPayment() {
+			it.Summary = r.summaryOf(it)
+		}
 	}
 	return g.items
 }

@@ -20,6 +20,9 @@ const (
 	IDConflictItem
 	PostingItem
 	RejectionItem
+	// SumItem sets postings against many payments, and SummaryPartItem is a posting of a day's summary or a decision on it.
+	SumItem
+	SummaryPartItem
 )
 
 // Item is the unit of the match. Every fact of ours is in exactly one.
@@ -58,6 +61,13 @@ type Item struct {
 	review *review
 	// returns is nil unless the item has a part in a return.
 	returns *returnView
+
+	// Summary is the day's summary that the item is, or is part of.
+	Summary SummaryKey
+	// sum is a SumItem's, and decision a SummaryPartItem's. namedBy is the sum that holds a share for the payment.
+	sum      *sum
+	decision *Decision
+	namedBy  *Item
 }
 
 // TiedPosting is a posting with the rule that put it in its item. An untied one has no rule.
@@ -123,6 +133,8 @@ func (it *Item) Amount() Cents {
 		return it.Transfer.Amount
 	case it.Rejection != nil:
 		return it.Rejection.Amount.Abs()
+	case it.sum != nil:
+		return it.sumAmount()
 	}
 	for _, e := range it.Events {
 		if e.amount != 0 {
@@ -148,6 +160,9 @@ func (it *Item) accounts() (debtor, creditor Account) {
 
 // customerAccount is the account at this bank on which the payment should be posted.
 func (it *Item) customerAccount() Account {
+	if it.sum != nil {
+		return it.sum.home
+	}
 	debtor, creditor := it.accounts()
 	if it.network.inbound {
 		return creditor
@@ -174,6 +189,8 @@ func (it *Item) addEvent(e ReadEvent) {
 // the time it was staged.
 func (it *Item) setDate(r Rules) {
 	switch {
+	case it.decision != nil:
+		it.since = it.decision.At
 	case !it.Status.SentAt.IsZero():
 		it.since = it.Status.SentAt
 	case len(it.Events) > 0:

@@ -8,7 +8,7 @@ import (
 // State is an item's standing in the match.
 type State string
 
-// The states. The last three are outside the match.
+// The states. The last four are outside the match.
 const (
 	Matched   State = "matched"
 	Waiting   State = "waiting"
@@ -21,6 +21,8 @@ const (
 	OtherCode State = "other_code"
 	// Funding is an untied posting that funds a network's account, or draws on it. It stays out of the proof too.
 	Funding State = "funding"
+	// InSummary is a part of a day's summary, which is judged in its place.
+	InSummary State = "in_summary"
 )
 
 // Open reports whether the item is carried forward.
@@ -53,12 +55,16 @@ type Verdict struct {
 	// Hit is set if a standing rule explains it. fellDue is the day by which an absent posting should have come.
 	Hit     *RuleHit
 	fellDue Date
+	// onSummary is set for a payment whose state is that of its summary alone, and Folded if the summary's line stands for its own.
+	onSummary, Folded bool
+	// railUnknown is set for a missing posting that a summary may hold.
+	railUnknown bool
 }
 
 // Watched reports whether the next report must judge the item again, even if no fact comes.
 func (v *Verdict) Watched() bool {
 	// A hit takes up part of its rule's monthly cap, which other items and decisions can change.
-	return v.State.Open() || v.Hit != nil || v.State == Explained && (v.ripening || len(v.Lacks) > 0)
+	return v.State.Open() && !v.onSummary || v.Hit != nil || v.State == Explained && (v.ripening || len(v.Lacks) > 0)
 }
 
 // Posted is the net of the item's postings.
@@ -72,6 +78,8 @@ type Judge struct {
 	Covered Days
 	// Hits are what the standing rules explain. They are no part of any version.
 	Hits RuleHits
+	// Summaries are those of the items' days. A payment whose summary is not there waits.
+	Summaries *SummaryBook
 }
 
 // inquiry is the work of judging one item.
@@ -93,6 +101,9 @@ func (j Judge) Verdict(it *Item) Verdict {
 	q := inquiry{Judge: j, Item: it, ledger: viewLedger(it)}
 	verdict := Verdict{Item: it, State: Matched, ledger: q.ledger}
 	switch {
+	case it.Kind == SummaryPartItem:
+		verdict.State = InSummary
+		return verdict
 	case it.untiedWith(match.FundingCodes):
 		verdict.State = Funding
 		return verdict
@@ -106,7 +117,9 @@ func (j Judge) Verdict(it *Item) Verdict {
 		return verdict
 	}
 	verdict.largeFee = it.untiedWith(match.FeeCodes)
-	if q.restsOnAbsence() {
+	if it.IsSummary() {
+		q.seekEntry()
+	} else if !it.Summed() && q.restsOnAbsence() {
 		q.due = match.Calendar.due(it.Date, match.PostingLagDays)
 		q.lacks = match.Calendar.Uncovered(Range{it.Date, q.due}, j.Covered)
 	}
@@ -130,6 +143,7 @@ func (j Judge) Verdict(it *Item) Verdict {
 			verdict.State = BeforeStart
 		}
 	}
+	q.awaitSum(&verdict)
 	q.applyExplanation(&verdict)
 	q.applyStandingRule(&verdict)
 	return verdict
@@ -173,6 +187,8 @@ func (q *inquiry) awaited() string {
 		return "Awaiting the network's final outcome."
 	case q.lacksRequest():
 		return "Awaiting the request that this payment belongs to."
+	case len(q.lacks) > 0 && q.IsSummary():
+		return q.awaitedEntry()
 	case len(q.lacks) > 0 && status.Outcome == Accepted:
 		return fmt.Sprintf("Awaiting its posting, due by %s. The ledger for %s is not in.", q.due, q.lacks[0])
 	case len(q.lacks) > 0 && len(q.ledger.own) > 0 && q.network.inbound:

@@ -57,6 +57,8 @@ func viewLedger(it *Item) ledgerView {
 		v.paid, v.own, v.reversals = v.net*it.sign(), v.side(it, it.sign()), v.side(it, -it.sign())
 		v.netFees(it)
 		v.netAccounts(it)
+	} else if it.sum != nil {
+		v.viewSum(it)
 	}
 	return v
 }
@@ -127,9 +129,11 @@ func (v *ledgerView) netAccounts(it *Item) {
 // Corrected reports a matched item that its first postings had left wrong.
 func (v *Verdict) Corrected() bool {
 	switch l := &v.ledger; {
+	case v.IsSummary():
+		return v.State == Matched && slices.ContainsFunc(v.Postings, func(p TiedPosting) bool { return p.Date != v.Date })
 	case v.State != Matched || len(v.Postings) < 2:
 		return false
-	case v.Kind == PostingItem:
+	case !v.IsPayment():
 		return true
 	case v.Status.Outcome == Accepted:
 		return len(l.own) > 1 || len(l.reversals) > 0 || slices.ContainsFunc(l.fees, func(fee Movement) bool { return fee.Amount > 0 })

@@ -69,6 +69,10 @@ type Line struct {
 	ReturnOf *ReturnLink `json:"return_of,omitempty"`
 	Returned Cents       `json:"returned_amount,omitempty"`
 
+	// SumReference names the posting for many payments that the line is, or has a share of. Payments counts them, on the first.
+	SumReference string `json:"sum_reference,omitempty"`
+	Payments     int    `json:"payments,omitempty"`
+
 	// The three sides. One that knows nothing of the item is nil.
 	Request *RequestSide `json:"request,omitempty"`
 	Network *NetworkSide `json:"network,omitempty"`
@@ -155,6 +159,7 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 	if line.Network != nil {
 		line.Difference += line.Network.Net
 	}
+	v.showSum(&line, moved)
 	if line.Ledger != nil {
 		line.Account = cmp.Or(line.Account, line.Ledger.Account)
 	}

@@ -8,7 +8,16 @@ import (
 // NeedsLookup reports whether PayCenter should be asked about a transfer now. A receipt is wanted
 // only to find postings, so once the ledger matches without it, it is not.
 func (j Judge) NeedsLookup(it *Item) bool {
-	return j.Now.Before(it.Status.LookUpUntil) && (it.eventAsksForLookup() || it.Status.unchecked || it.mayBeTwoPayments() || j.Verdict(it).State != Matched)
+	return j.Now.Before(it.Status.LookUpUntil) && (it.eventAsksForLookup() || it.Status.unchecked || it.mayBeTwoPayments() || j.lacksMatch(it))
+}
+
+// lacksMatch gives a payment in a summary one lookup, whose receipt may show that it was posted alone.
+func (j Judge) lacksMatch(it *Item) bool {
+	v := j.Verdict(it)
+	if v.onSummary {
+		return len(it.network.fromLookups) == 0
+	}
+	return v.State != Matched
 }
 
 func (it *Item) wantsLookup() bool {

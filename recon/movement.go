@@ -34,11 +34,21 @@ const (
 	// AsRefund gives back a payment that was not made.
 	AsRefund
 	AsFee
+	// AsAllocation hands money that a sum's posting holds to the payments that it stands for.
+	AsAllocation
 )
 
 // On is the amount if that side shows it, and otherwise nothing.
 func (m Movement) On(s Side) Cents {
 	if m.Side != s {
+		return 0
+	}
+	return m.Amount
+}
+
+// Allocated is the amount if it is an allocation, and otherwise nothing.
+func (m Movement) Allocated() Cents {
+	if m.Role != AsAllocation {
 		return 0
 	}
 	return m.Amount
@@ -82,10 +92,10 @@ func (list Movements) Sort() {
 // Movements lists what the item moved. It writes over reuse, which may be nil.
 func (r Rules) Movements(v *Verdict, reuse Movements) Movements {
 	list := reuse[:0]
-	if v.State.LeftOut() {
+	if v.State.LeftOut() || v.State == InSummary {
 		return list
 	}
-	list = append(list, r.settlements(v.Item)...)
+	list = append(append(list, r.settlements(v.Item)...), r.allocations(v.Item)...)
 	var refunds []*Posting // in the order of the postings
 	if v.Status.Outcome.Unpaid() {
 		refunds = v.ledger.reversals

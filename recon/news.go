@@ -75,6 +75,9 @@ func (r Rules) News(items []*Item, arrived Arrivals) News {
 			if arrived.Facts[e.ID] {
 				news.Add(EventNews, r.DateOf(e.At))
 				news.Add(EventNews, r.railDate(e.onRail, e.At))
+				if it.Summed() {
+					news.Add(PaymentNews, it.Summary.Day)
+				}
 			}
 		}
 		if it.Rejection != nil && arrived.Facts[it.Rejection.ID] {
@@ -108,7 +111,7 @@ func (r Rules) addTransferNews(news News, it *Item, arrived Arrivals) {
 	// A lookup does not say when the payment ended, so what it teaches counts on the payment's own days.
 	if r.learnsFrom(it, func(o Observation) bool { return o.Seq >= first && o.Kind != SentElsewhere }) {
 		news.Add(PaymentNews, it.Date)
-		for _, settled := range r.settlements(it) {
+		for _, settled := range append(r.settlements(it), r.allocations(it)...) {
 			news.Add(PaymentNews, settled.Date)
 		}
 	}

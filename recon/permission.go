@@ -81,7 +81,7 @@ func (d Decision) fault() Refusal {
 
 // ForbidsTie says why a person may not propose to tie the item to a payment, or nothing if they may.
 func (v *Verdict) ForbidsTie(payment *Item, d Decision, by Person) Refusal {
-	if v.Kind != PostingItem || !payment.IsPayment() {
+	if v.Kind != PostingItem && (v.Kind != SumItem || v.IsSummary()) || !payment.IsPayment() {
 		return "a tie joins a posting that has no payment to a payment"
 	}
 	return v.Forbids(d, by)

@@ -55,6 +55,7 @@ func TestEveryFactOfOursIsInExactlyOneItem(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := drawWorld(t)
 		var ours, placed []recon.FactID
+		shared := map[recon.FactID]bool{}
 		for i, fact := range w.all {
 			if e, isEvent := fact.(recon.Event); !isEvent || e.InstID == w.Rules.Reading.InstID {
 				ours = append(ours, recon.FactID(i+1))
@@ -71,7 +72,11 @@ func TestEveryFactOfOursIsInExactlyOneItem(t *testing.T) {
 				placed = append(placed, e.ID)
 			}
 			for _, p := range it.Postings {
-				placed = append(placed, p.ID)
+				// One that is shared out is in several, and the proof shows that its shares add up.
+				if !shared[p.ID] {
+					placed = append(placed, p.ID)
+				}
+				shared[p.ID] = p.Rule == recon.ByShare
 			}
 		}
 		slices.Sort(placed)

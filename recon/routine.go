@@ -16,19 +16,35 @@ type Routine struct {
 	EventsOn Date `json:"events_on"`
 	// Fee is what its events state, although its posting does not hold it.
 	Fee Cents `json:"fee,omitempty"`
+	// Summary is set if it has no posting but its share of that entry, whose verdict alone it awaits.
+	Summary SummaryKey `json:"summary,omitzero"`
+}
+
+// Signed makes money out negative.
+func (shape Routine) Signed(amount Cents) Cents {
+	if shape.Inbound {
+		return amount
+	}
+	return -amount
 }
 
 // Routine gives the item's shape, or zero if it must be judged on its own.
 func (r Rules) Routine(it *Item) Routine {
-	if it.Status.Outcome != Accepted || len(it.Postings) != 1 || len(it.network.acceptances) != 1 || it.review != nil || it.Ordered() {
+	if it.Status.Outcome != Accepted || len(it.Postings) != 1 && !it.Summed() || len(it.network.acceptances) != 1 || it.review != nil || it.Ordered() {
 		return Routine{}
 	}
-	settled, posted := r.settlements(it)[0], it.Postings[0]
+	settled, posted := r.settlements(it)[0], FirstOf(r.allocations(it))
+	if !it.Summed() {
+		posted.Date, posted.Amount = it.Postings[0].Date, it.Postings[0].Amount
+	}
+	if posted.Amount != it.sign()*it.Amount() || settled.Amount != posted.Amount {
+		return Routine{}
+	}
 	// A judge with no clock and no ledger matches only what waits for neither.
-	if posted.Amount != it.sign()*it.Amount() || settled.Amount != posted.Amount || (Judge{Rules: r}).Verdict(it).State != Matched {
+	if v := (Judge{Rules: r}).Verdict(it); v.State != Matched && !v.onSummary {
 		return Routine{}
 	}
-	shape := Routine{Date: it.Date, Settled: settled.Date, Posted: posted.Date, Rail: it.Rail(), Inbound: it.network.inbound, Events: len(it.Events)}
+	shape := Routine{Date: it.Date, Settled: settled.Date, Posted: posted.Date, Rail: it.Rail(), Inbound: it.network.inbound, Events: len(it.Events), Summary: it.Summary}
 	shape.Fee, _ = r.StatedFee(it)
 	for i, e := range it.Events {
 		day := r.DateOf(e.At)

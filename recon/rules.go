@@ -70,6 +70,9 @@ type MatchRules struct {
 	MaxFee                 Cents
 	// LedgerCutoff is the time of day, in Zone, at which the core's day ends. Zero is unset.
 	LedgerCutoff time.Duration
+	Summaries    SummaryRules
+	// ClearingLedger is set where the ledger is the settlement account's, whose sides are the reverse of the customers'.
+	ClearingLedger bool
 }
 
 // Cutoffs are the times of day, in Zone, at which each rail's date rolls over. Both zero
@@ -81,7 +84,12 @@ type Cutoffs struct {
 
 // ReadingVersion changes whenever a stored status or date may no longer hold.
 func (r Rules) ReadingVersion() string {
-	return DigestOf(rulesRevision, fmt.Sprint(r.Reading), r.Zone.String(), r.Cutoffs.RTP.String(), r.Cutoffs.FedNow.String()).String()
+	parts := []string{rulesRevision, fmt.Sprint(r.Reading), r.Zone.String(), r.Cutoffs.RTP.String(), r.Cutoffs.FedNow.String()}
+	if len(r.Match.Summaries) > 0 {
+		// A summary is found and added up from its facts' stored spans and shapes.
+		parts = append(parts, fmt.Sprint(r.Match))
+	}
+	return DigestOf(parts...).String()
 }
 
 // MatchVersion changes whenever a stored verdict may no longer hold.

@@ -16,7 +16,7 @@ type Setting struct {
 }
 
 // laterSettings are those that a report of an earlier release did not record, with the values that judge as it did.
-var laterSettings = []Setting{{"ledger.fee_codes", ""}, {"ledger.funding_codes", ""}}
+var laterSettings = []Setting{{"ledger.fee_codes", ""}, {"ledger.funding_codes", ""}, {"match.summary", ""}}
 
 // withUnrecorded completes the settings that a report recorded, if it recorded any.
 func withUnrecorded(recorded []Setting) []Setting {
@@ -50,6 +50,10 @@ func (r *Rules) set(s Setting) (err error) {
 		r.Match.FundingCodes = codesIn(s.Value, r.Match.FundingCodes)
 	case "ledger.max_fee":
 		r.Match.MaxFee, err = ParseCents(s.Value)
+	case "ledger.side":
+		r.Match.ClearingLedger = s.Value == "settlement"
+	case "match.summary":
+		r.Match.Summaries, err = summaryRulesIn(s.Value)
 	case "ledger.cutoff":
 		r.Match.LedgerCutoff, err = sinceMidnight(cmp.Or(s.Value, "00:00"))
 	case "match.outcome_grace":

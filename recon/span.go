@@ -16,6 +16,9 @@ func (r Rules) Span(it *Item) Range {
 	if returns := it.Returns(); it.returning().excess > 0 {
 		span = span.Including(returns[len(returns)-1].Date)
 	}
+	if it.Summary.Day != 0 {
+		span = span.Including(it.Summary.Day)
+	}
 	if explained := r.ExplainedOn(it); explained != 0 {
 		span = span.Including(explained)
 	}

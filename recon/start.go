@@ -8,6 +8,9 @@ import (
 // endedBeforeStart reports an item that has no fact on or after the start date. A lookup counts
 // only if it says something new.
 func (r Rules) endedBeforeStart(it *Item) bool {
+	if it.IsSummary() {
+		return it.Date < r.Match.StartDate // its payments need not have been loaded
+	}
 	return it.Date < r.Match.StartDate && r.Span(it).To < r.Match.StartDate && !r.sentSinceStart(it) && !r.learnsFrom(it, r.sinceStart)
 }
 

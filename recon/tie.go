@@ -93,17 +93,23 @@ func (g *grouping) addPostings(ties []Tie, isCommon func(Link) bool) {
 	}
 	payments := indexPayments(g.items)
 	var nameless []*Posting
+	var several batches
 	for _, p := range g.postings {
 		switch named, rule := payments.named(p, isCommon); {
+		case g.followReference(p):
+		case named.payment != nil && !named.several && rule == ByReceipt && several.take(p, payments.listed(p, isCommon), true):
 		case named.payment != nil && !named.several:
 			named.payment.tie(p, rule)
 		case g.followApprovedTie(p):
+		case named.several && several.take(p, payments.listed(p, isCommon), g.rules.Match.isNoPayment(p)):
 		case named.several:
 			g.leaveUntied(p).namesSeveral = true
 		default:
 			nameless = append(nameless, p)
 		}
 	}
+
+	nameless = g.takeSummaryParts(several.takeCorrections(nameless, isCommon), isCommon)
 
 	recorded := map[ItemKey][]Tie{}
 	for _, tie := range slices.SortedFunc(slices.Values(ties), func(a, b Tie) int { return cmp.Compare(a.Payment, b.Payment) }) {
@@ -113,6 +119,7 @@ func (g *grouping) addPostings(ties []Tie, isCommon func(Link) bool) {
 	for _, p := range g.cancelOut(g.followQuotes(nameless, isCommon), isCommon) {
 		g.leaveUntied(p)
 	}
+	g.shareOut(&several)
 }
 
 func (g *grouping) leaveUntied(p *Posting) *Item {

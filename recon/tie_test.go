@@ -34,7 +34,7 @@ func TestPostingTies(t *testing.T) {
 		{"request id run into other words", naming(debit(100_00), "", "REF"+guid+"X"), "PAY-2 by request id"},
 		{"both ids of one payment", naming(debit(100_00), "", guid+" TRK2X"), "PAY-2 by track id"},
 		{"part of a longer id", naming(debit(100_00), "", "TRK2X7"), "untied"},
-		{"text that names two payments", naming(debit(100_00), "", "trk-1 "+guid), "untied"},
+		{"text that names two payments", naming(debit(100_00), "", "trk-1 "+guid), "PAY-2 by named among others"},
 		{"receipt that names two payments", naming(debit(100_00), "shared-1", "trk-1"), "untied"},
 		{"only the same account and amount", naming(debit(100_00), "", ""), "untied"},
 	} {

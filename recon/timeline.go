@@ -41,7 +41,10 @@ func (r Rules) Timeline(it *Item) []Moment {
 	}
 	for _, p := range it.Postings {
 		add((p.Date + 1).Start(r.Zone).Add(-time.Second), "posting", "",
-			Phrase(fmt.Sprintf("%s of %s on %s", sideOf(p.Amount), p.Amount.Abs().Dollars(), p.Account), labelled("tied by", p.Rule)))
+			Phrase(PhraseWith(" ", sideOf(p.Amount), "of", p.Amount.Abs().Dollars(), labelled("on", p.Account.String())), labelled("tied by", p.Rule)))
+	}
+	if it.Summed() {
+		add((it.Summary.Day + 1).Start(r.Zone).Add(-time.Second), "summary", "", "belongs in the daily entry "+it.Summary.Reference())
 	}
 	moments = append(moments, r.returnMoments(it)...)
 	slices.SortStableFunc(moments, func(a, b Moment) int { return a.At.Compare(b.At) })

@@ -29,6 +29,7 @@ var suspects = map[recon.ExceptionType]LikelyCause{
 	recon.DuplicatePosting:      {"the ledger may be loaded twice, with and without posting ids, or hold both sides of each entry", "ledger.columns"},
 	recon.UnexpectedPosting:     {"the ledger's signs may be the reverse of the customers'", "ledger.side"},
 	recon.AmountMismatch:        {"the ledger's amounts may be read wrongly", "ledger.decimal_mark"},
+	recon.SummaryMismatch:       {"the core's day may end at another time, or its entries stand for other payments", "ledger.cutoff and match.summary"},
 	recon.AccountMismatch:       {"the ledger may be a clearing account's, and not the customers'", "ledger.side"},
 	recon.ExcessReturn:          {"the events of unrelated payments may quote one another's ids, or be read by the wrong codes", "ees.inbound_codes"},
 	recon.MissingReversal:       {"refunds may post later than is allowed for, or be left out of the export", "match.posting_lag_days"},
@@ -45,6 +46,11 @@ func diagnose(inputs Inputs, byType map[recon.ExceptionType]recon.Total, listed 
 		return &LikelyCause{fmt.Sprintf("Every payment event was another institution's: they carry %s.", inputs.OtherOwner), "ees.inst_id and ees.prod_env"}
 	}
 	floods := func(count int) bool { return count >= fewestToSuspectASetting && 2*count > listed }
+	if unposted := byType[recon.MissingPosting]; floods(unposted.Count) {
+		if cause := summedInstead(unposted, byType[recon.PostingWithoutPayment]); cause != nil {
+			return cause
+		}
+	}
 	// Postings that cannot be tied make two exceptions each, so neither type alone takes over half.
 	if pairs := min(byType[recon.MissingPosting].Count, byType[recon.PostingWithoutPayment].Count); pairs >= fewestToSuspectASetting && floods(2*pairs) {
 		return &LikelyCause{fmt.Sprintf("%d payments lack a posting while as many postings lack a payment: the ledger's receipt ids may not be read.", pairs), "ledger.columns"}

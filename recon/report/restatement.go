@@ -24,7 +24,7 @@ func (t *Tally) Restate(before, after []*recon.Verdict, firstReported recon.Date
 			for _, m := range t.judge.Rules.Movements(v, nil).Before(t.report.From) {
 				change.Opening += sign * m.Outstanding()
 				if day := days[m.Date]; m.Date >= firstReported {
-					days[m.Date] = recon.RestatedDay{Date: m.Date, Network: day.Network + sign*m.On(recon.OnNetwork), Ledger: day.Ledger + sign*m.On(recon.OnLedger)}
+					days[m.Date] = recon.RestatedDay{Date: m.Date, Network: day.Network + sign*m.On(recon.OnNetwork), Ledger: day.Ledger + sign*(m.On(recon.OnLedger)-m.Allocated())}
 				}
 			}
 		}

@@ -20,6 +20,8 @@ type Tally struct {
 	ages    map[recon.Date]int
 	// moved are the movements of the item in hand. Each item reuses their room.
 	moved recon.Movements
+	// folded has what each summary's payments add to the bridge.
+	folded map[recon.SummaryKey]recon.Bridge
 }
 
 // NewTally starts a report. It must be given every item that has a date, a posting or a
@@ -28,6 +30,7 @@ func NewTally(j recon.Judge, days recon.Range, options recon.ReportOptions, emit
 	t := &Tally{
 		judge: j, options: options, emit: emit,
 		byType: map[recon.ExceptionType]recon.Total{}, lacking: recon.Days{}, ages: map[recon.Date]int{},
+		folded: map[recon.SummaryKey]recon.Bridge{},
 		report: Report{
 			Format: reportFormat, Institution: j.Rules.Institution, Range: days,
 			IssuedAt: issuedAt(j),
@@ -51,6 +54,9 @@ func issuedAt(j recon.Judge) time.Time { return j.Now.In(j.Rules.Zone).Truncate(
 
 // Add counts one item.
 func (t *Tally) Add(v *recon.Verdict) {
+	if v.State == recon.InSummary {
+		return
+	}
 	if v.State.LeftOut() {
 		t.leaveOut(v)
 		return
@@ -64,6 +70,7 @@ func (t *Tally) Add(v *recon.Verdict) {
 	}
 	t.moved = t.judge.Rules.Movements(v, t.moved)
 	bridge, moved := t.enter(entry{t.moved, 1, v.State, v.Rail(), v.Direction() == recon.Inbound})
+	bridge = t.bridged(v, bridge)
 	list := func(section Section) { t.list(section, t.line(v, t.moved, bridge)) }
 	if bridge != (recon.Bridge{}) {
 		list(SectionBridge)
@@ -80,6 +87,9 @@ func (t *Tally) Add(v *recon.Verdict) {
 		day.rail(v.Rail()).Rejected.Add(v.Amount())
 	}
 	switch {
+	case v.IsSummary() && v.Type == "":
+		t.listSummary(v, list)
+		return
 	case v.State == recon.BeforeStart:
 		if day != nil || moved {
 			t.report.Inputs.BeforeStart.Add(v.Amount())
@@ -95,6 +105,7 @@ func (t *Tally) Add(v *recon.Verdict) {
 			t.countHit(v.Hit)
 			list(SectionExplained)
 		}
+	case v.State == recon.Waiting && v.Folded:
 	case v.State == recon.Waiting:
 		if v.Late {
 			t.report.Summary.Late.Add(v.Amount())
@@ -262,19 +273,24 @@ func (t *Tally) line(v *recon.Verdict, moved recon.Movements, bridge recon.Bridg
 	return line
 }
 
-// AddRoutine does what [Tally.Add] would for each of some payments of one shape, whose span lies
-// within the range. It lists none, so it is no use when the matched are to be listed.
+// AddRoutine does what [Tally.Add] would for each of some payments of one shape, whose span lies within
+// the range unless they are summed. It lists none, so it is no use when they are to be listed.
 func (t *Tally) AddRoutine(shape recon.Routine, payments recon.Total) {
-	for _, counts := range [...]*Counts{&t.day(shape.Date).Counts, &t.report.Summary.Counts} {
-		counts.count(recon.Matched, payments.Count)
+	state := recon.Matched
+	if shape.Summary.Day != 0 {
+		state, _ = t.judge.SummaryState(shape.Summary)
 	}
-	t.report.Inputs.Events += shape.Events * payments.Count
+	if day := t.day(shape.Date); day != nil {
+		day.count(state, payments.Count)
+		t.report.Summary.count(state, payments.Count)
+	}
+	if t.report.Has(shape.EventsOn) {
+		t.report.Inputs.Events += shape.Events * payments.Count
+	}
 	t.stateFees(shape.Fee, shape.Settled, payments.Count)
-	net := -payments.Amount
-	if shape.Inbound {
-		net = payments.Amount
-	}
+	net := shape.Signed(payments.Amount)
 	moved := recon.Movements{{Side: recon.OnNetwork, Role: recon.AsPayment, Date: shape.Settled, Amount: net}, {Side: recon.OnLedger, Role: recon.AsPayment, Date: shape.Posted, Amount: net}}
 	moved.Sort()
-	t.enter(entry{moved, payments.Count, recon.Matched, shape.Rail, shape.Inbound})
+	bridge, _ := t.enter(entry{moved, payments.Count, state, shape.Rail, shape.Inbound})
+	t.fold(shape.Summary, bridge)
 }

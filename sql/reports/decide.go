@@ -53,6 +53,8 @@ type hearing struct {
 	into  *dossier.Set
 	keys  map[recon.ExceptionID]recon.ItemKey
 	items map[recon.ItemKey]*recon.Item
+	// summaries are those among the targets.
+	summaries []*recon.Item
 	// others has what each target of a tie could be joined to.
 	others  map[recon.ExceptionID][]recon.ItemKey
 	refused map[recon.ExceptionID]recon.Refusal
@@ -68,7 +70,13 @@ func (h *hearing) open(ctx context.Context, now time.Time) (err error) {
 	} else if h.keys, err = openItems(ctx, h.Tx, h.into, ids); err == nil && h.Kind == recon.ProposeTie {
 		err = h.openOthers(ctx, ids)
 	}
-	h.items = itemsByKey(h.Rules.Group(h.into.Facts))
+	if err == nil {
+		h.summaries, err = summariesAmong(ctx, h.Tx, h.Rules, ids)
+	}
+	h.items = itemsByKey(append(h.Rules.Group(h.into.Facts), h.summaries...))
+	for _, it := range h.summaries {
+		h.keys[h.Rules.Institution.ExceptionID(it.Key)] = it.Key
+	}
 	return err
 }
 
@@ -133,6 +141,10 @@ func (h *hearing) conclude(ctx context.Context) error {
 	items, err := h.File(ctx, h.into, added)
 	if err != nil {
 		return err
+	}
+	for _, summary := range h.summaries {
+		summary.TakeDecisions(h.into.Decisions)
+		items = append(items, summary)
 	}
 	return pg.InTurn(
 		func() error { return h.Audit(ctx, actions...) },

@@ -118,7 +118,11 @@ func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, p
 // tally judges all that bears on the report, and stores its lines and the exceptions' records.
 func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, prior earlierReport) (*report.Tally, error) {
 	t := d.t
-	restater, err := newRestater(ctx, t, judge, prior, request.Days.From)
+	summaries, err := dueSummaries(ctx, t, &judge, request.Days)
+	if err != nil {
+		return nil, err
+	}
+	restater, err := newRestater(ctx, t, judge, summaries, prior, request.Days.From)
 	if err != nil {
 		return nil, err
 	}
@@ -135,10 +139,16 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 	if err != nil {
 		return nil, err
 	}
-	for shape, payments := range todo.Routines {
-		tally.AddRoutine(shape, payments)
+	for shape := range todo.Routines {
+		if err := summaries.Open(ctx, shape.Summary.Day); err != nil {
+			return nil, err
+		}
 	}
-	err = judgeAll(ctx, t, judge, append(todo.Dossiers, restater.late...), func(chunk *dossier.Set, verdicts []recon.Verdict, done float64) error {
+	for _, id := range countRoutines(tally, judge, todo.Routines, summaries) {
+		todo.Counted.Remove(id)
+		todo.Dossiers = append(todo.Dossiers, id)
+	}
+	err = judgeAll(ctx, t, judge, summaries, append(todo.Dossiers, restater.late...), func(chunk *dossier.Set, verdicts []recon.Verdict, done float64) error {
 		if request.Progress != nil {
 			defer request.Progress(done)
 		}
@@ -158,7 +168,12 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 	if err != nil {
 		return nil, err
 	}
-	return tally, log.finish(ctx, true)
+	lines = lines[:0]
+	restater.restateSummaries(tally, judge)
+	return tally, pg.InTurn(
+		func() error { return pg.CopyIn(ctx, t, "copy_report_lines", lines, d.lineColumns) },
+		func() error { return log.finish(ctx, true) },
+	)
 }
 
 // lineColumns ranks exceptions by the money at risk, so that the worst comes first, and late payments by their amount.

@@ -43,10 +43,13 @@ type restater struct {
 	late          []dossier.ID
 	knownThrough  recon.FactID
 	firstReported recon.Date
+	// summed has the summaries as they are, and summedThen those that late dossiers touch, as they were.
+	summed     *dossier.Summaries
+	summedThen *recon.SummaryBook
 }
 
-func newRestater(ctx context.Context, t *pg.Tx, judge recon.Judge, prior earlierReport, from recon.Date) (r restater, err error) {
-	if r = (restater{Tx: t, judge: judge, knownThrough: prior.knownThrough}); prior.id == 0 {
+func newRestater(ctx context.Context, t *pg.Tx, judge recon.Judge, summed *dossier.Summaries, prior earlierReport, from recon.Date) (r restater, err error) {
+	if r = (restater{Tx: t, judge: judge, knownThrough: prior.knownThrough, summed: summed, summedThen: t.Rules.NewSummaryBook()}); prior.id == 0 {
 		return r, nil
 	}
 	if r.late, err = dossier.Gather(ctx, t, "late_dossiers", t.Scope, prior.knownThrough, pg.Date(from)); err != nil {
@@ -83,7 +86,7 @@ func (r restater) restate(ctx context.Context, tally *report.Tally, now *dossier
 	for _, id := range late {
 		tally.Restate(before[id], after[id], r.firstReported)
 	}
-	return nil
+	return r.rewind(ctx, late, before, after)
 }
 
 func byDossier(d *dossier.Set, verdicts []recon.Verdict) map[dossier.ID][]*recon.Verdict {

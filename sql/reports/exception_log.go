@@ -157,7 +157,15 @@ func (l *exceptionLog) removed(ctx context.Context, change recon.SettingsChange,
 		if _, err := openItems(ctx, l.Tx, d, chunk); err != nil {
 			return nil, err
 		}
-		maps.Copy(removed, change.Removed(l.judge, d.Facts, chunk))
+		var failed error
+		maps.Copy(removed, change.RemovedAmong(l.judge, chunk, func(rules recon.Rules) []*recon.Item {
+			summaries, err := summariesAmong(ctx, l.Tx, rules, chunk)
+			failed = cmp.Or(failed, err)
+			return append(rules.Group(d.Facts), summaries...)
+		}))
+		if failed != nil {
+			return nil, failed
+		}
 	}
 	return removed, l.PlanFreely(ctx)
 }

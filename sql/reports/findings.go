@@ -23,31 +23,38 @@ const judgedAtOnce = pg.ChunkSize / 4
 // visitor takes one chunk of verdicts, and the share of all that it brings the work to.
 type visitor func(chunk *dossier.Set, verdicts []recon.Verdict, done float64) error
 
-// judgeAll judges the dossiers of a docket, a chunk at a time. It hands each chunk to visit,
-// replaces the findings and clears the marks.
-func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, ids []dossier.ID, visit visitor) error {
+// judgeAll judges the dossiers of a docket, a chunk at a time, and last the summaries. It hands each
+// chunk to visit, replaces the findings and clears the marks.
+func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *dossier.Summaries, ids []dossier.ID, visit visitor) error {
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
 	if err := pg.InTurn(func() error { return t.Exec(ctx, "begin_findings") }, func() error { return t.PlanByIndex(ctx) }); err != nil {
 		return err
 	}
 	done := 0
-	for chunk := range slices.Chunk(ids, judgedAtOnce) {
-		done += len(chunk)
-		d, err := dossier.Load(ctx, t, chunk)
-		if err != nil {
+	judgeSome := func(d *dossier.Set, items []*recon.Item) error {
+		if err := summaries.OpenFor(ctx, items); err != nil || len(items)+len(d.Sought()) == 0 {
 			return err
 		}
-		verdicts := verdictsOn(judge, t.Rules.Group(d.Facts))
-		if err := visit(d, verdicts, float64(done)/float64(len(ids))); err != nil {
+		verdicts := verdictsOn(judge, items)
+		if err := visit(d, verdicts, float64(done)/float64(max(len(ids), 1))); err != nil {
 			return err
 		}
 		open := slices.DeleteFunc(verdicts, func(v recon.Verdict) bool { return !v.Watched() })
-		if err := pg.CopyIn(ctx, t, "copy_findings", open, func(v *recon.Verdict) pg.Columns { return findingColumns(t, d, v) }); err != nil {
+		return pg.CopyIn(ctx, t, "copy_findings", open, func(v *recon.Verdict) pg.Columns { return findingColumns(t, d, v) })
+	}
+	for chunk := range slices.Chunk(ids, judgedAtOnce) {
+		done += len(chunk)
+		d, err := dossier.Load(ctx, t, chunk)
+		if err == nil {
+			err = judgeSome(d, t.Rules.Group(d.Facts))
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return pg.InTurn(
+		func() error { return judgeSome(dossier.NewSet(), summaries.Items()) },
 		func() error { return t.PlanFreely(ctx) },
 		func() error { return t.Exec(ctx, "analyze_findings") },
 		func() error { return t.Exec(ctx, "replace_findings", t.Scope) },
@@ -78,7 +85,11 @@ func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
 		if err != nil {
 			return err
 		}
-		if err := judgeAll(ctx, t, judge, todo.Dossiers, func(*dossier.Set, []recon.Verdict, float64) error { return nil }); err != nil {
+		summaries, err := dueSummaries(ctx, t, &judge, recon.Range{})
+		if err != nil {
+			return err
+		}
+		if err := judgeAll(ctx, t, judge, summaries, todo.Dossiers, func(*dossier.Set, []recon.Verdict, float64) error { return nil }); err != nil {
 			return err
 		}
 		var pair pq.Int64Array

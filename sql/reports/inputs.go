@@ -100,6 +100,9 @@ func (d *Draft) noteSubjects(days recon.Range, chunk *dossier.Set, verdicts []re
 	bearing := dossier.Bitmap{}
 	for i := range verdicts {
 		if v := &verdicts[i]; d.t.Rules.BearsOn(v, days) {
+			if v.IsSummary() {
+				d.subjects = append(d.subjects, string(d.t.Rules.Institution.ExceptionID(v.Key)))
+			}
 			if bearing.Add(chunk.Home(v.Anchor)); v.Ordered() {
 				d.subjects = append(d.subjects, string(v.BusinessID()))
 			}

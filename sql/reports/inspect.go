@@ -44,7 +44,18 @@ func (s *Store) Inspect(ctx context.Context, id string, now time.Time) ([]Inspec
 		if err != nil {
 			return nil, err
 		}
-		d := dossier.NewSet()
+		d, quoted := dossier.NewSet(), recon.SummaryQuoted(id)
+		if strings.EqualFold(strings.TrimSpace(id), quoted.Reference()) && quoted.Day != 0 {
+			id = string(t.Rules.Institution.ExceptionID(quoted.ItemKey()))
+		}
+		summary, err := summariesAmong(ctx, t, t.Rules, []recon.ExceptionID{exceptionNamed(id)}, quoted.Day)
+		if err != nil {
+			return nil, err
+		} else if len(summary) > 0 {
+			d.Decisions = summary[0].SummaryDecisions()
+			found, err := inspect(ctx, t, judge, d, summary[0].Key, summary[0])
+			return []Inspection{found}, err
+		}
 		keys, err := openNamed(ctx, t, d, id)
 		if err != nil {
 			return nil, err
@@ -58,6 +69,10 @@ func (s *Store) Inspect(ctx context.Context, id string, now time.Time) ([]Inspec
 	})
 }
 
+func exceptionNamed(name string) recon.ExceptionID {
+	return recon.ExceptionID(strings.ToUpper(strings.TrimSpace(pg.Storable(name))))
+}
+
 func itemsByKey(items []*recon.Item) map[recon.ItemKey]*recon.Item {
 	byKey := make(map[recon.ItemKey]*recon.Item, len(items))
 	for _, it := range items {
@@ -69,7 +84,7 @@ func itemsByKey(items []*recon.Item) map[recon.ItemKey]*recon.Item {
 // openNamed loads, and gives the keys of, the items that a person means by an identifier.
 func openNamed(ctx context.Context, t *pg.Tx, d *dossier.Set, name string) ([]recon.ItemKey, error) {
 	name = strings.TrimSpace(pg.Storable(name))
-	id := recon.ExceptionID(strings.ToUpper(name))
+	id := exceptionNamed(name)
 	keys, err := openItems(ctx, t, d, []recon.ExceptionID{id})
 	if key, found := keys[id]; err != nil || found {
 		return []recon.ItemKey{key}, err
@@ -118,6 +133,12 @@ func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, k
 		return in, err
 	}
 	if it != nil {
+		summaries := dossier.NewSummaries(t, t.Rules)
+		if judge.Summaries = summaries.SummaryBook; it.Summed() {
+			if err := summaries.Open(ctx, it.Summary.Day); err != nil {
+				return in, err
+			}
+		}
 		verdict := judge.Verdict(it)
 		in.Line, in.Timeline = new(judge.Line(&verdict)), t.Rules.Timeline(it)
 		if in.Line.Age = t.Rules.Match.Calendar.Age(it.Date, t.Rules.DateOf(judge.Now)); in.Record != nil {

@@ -125,7 +125,7 @@ func (p payment) appendEvent(text []byte) []byte {
 	if p.rejected {
 		status = "Rej"
 	}
-	at, track := p.at.Add(2340*time.Millisecond).UTC().Format("2006-01-02T15:04:05.99"), p.trackID()
+	at, track := p.at.Add(eventDelay).UTC().Format("2006-01-02T15:04:05.99"), p.trackID()
 	text = fmt.Appendf(text, "<EESEventInfo><EventNum>800</EventNum><EventProd>PayCenter</EventProd><EventTimeDt>%s</EventTimeDt>"+
 		"<InstId>%s</InstId><ProdEnv>PROD</ProdEnv><EventDataInfoArray>", at, simulator.RoutingNumber)
 	for _, field := range [eventFields][2]string{

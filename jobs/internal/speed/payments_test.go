@@ -20,6 +20,8 @@ const (
 	seed = 1
 	// coreCutoff is the hour from which the core posts on the next business day.
 	coreCutoff = 22
+	// eventDelay is how long after its send a payment has its outcome.
+	eventDelay = 2340 * time.Millisecond
 )
 
 var (
@@ -46,10 +48,12 @@ type traffic struct {
 	allBroken bool
 	// manyBroken makes one in ten an exception on the first day.
 	manyBroken bool
+	// sound leaves out the exceptions and the fees.
+	sound bool
 }
 
 func (t traffic) String() string {
-	return fmt.Sprintf("n%d_%t_%t_%t", t.perDay, t.oneAmount, t.anonymous, t.allBroken)
+	return fmt.Sprintf("n%d_%t_%t_%t_%t", t.perDay, t.oneAmount, t.anonymous, t.allBroken, t.sound)
 }
 
 // payment is one item of a report.
@@ -95,13 +99,13 @@ func (t traffic) payments(day recon.Date) iter.Seq[payment] {
 				p.broken = breakTypes[i%len(breakTypes)]
 			case t.manyBroken && place%10 == 0:
 				p.broken = breakTypes[i/10%len(breakTypes)]
-			case place == 0 && day == firstDay:
+			case place == 0 && day == firstDay && !t.sound:
 				p.broken = breakTypes[i/100%len(breakTypes)]
 			case place%10 == 5:
 				p.inbound = true
 			case place%50 == 17:
 				p.rejected = true
-			case place%50 == 33:
+			case place%50 == 33 && !t.sound:
 				p.fee = 50
 			}
 			p.rejected = p.rejected || p.broken == "missing_reversal"

@@ -195,13 +195,13 @@ type Docket struct {
 
 // NewDocket finds the items that bear on days, every finding and every dossier marked since the last
 // report: all of them, if the judge's version has changed. Only a dossier's newest mark counts. A
-// routine one stands in for its facts where its span lies wholly inside the days or wholly outside.
+// routine one stands in for its facts where its span lies wholly inside the days or wholly outside,
+// and always for a payment in a summary.
 //
 // A newer mark is never missed for lying outside the days: it keeps the date of an event, a send or
 // a posting of the older one, since facts stay. A retraction marks again whatever it takes from.
 func NewDocket(ctx context.Context, t *pg.Tx, days recon.Range, useRoutines bool) (Docket, error) {
 	todo := Docket{Routines: map[recon.Routine]recon.Total{}, Counted: Bitmap{}}
-	current := t.Rules.MatchVersion()
 	judge, err := NewJudge(ctx, t, time.Time{})
 	if err != nil {
 		return todo, err
@@ -210,36 +210,25 @@ func NewDocket(ctx context.Context, t *pg.Tx, days recon.Range, useRoutines bool
 	if err != nil {
 		return todo, err
 	}
-	seen := Bitmap{}
-	var row markRow
-	var shape, version string
-	into := pg.Columns{(*pg.Date)(&row.span.From), (*pg.Date)(&row.span.To), &row.dossiers, &row.merged, &shape, &version, &row.amounts}
-	for err := range t.Scan(ctx, "report_marks", pg.Columns{t.Scope, pg.Date(days.From), pg.Date(days.To), judgedUnder != judge.Version()}, into) {
+	seen, sought := Bitmap{}, t.Rules.SummedFrom(days)
+	args := pg.Columns{t.Scope, pg.Date(sought.From), pg.Date(sought.To), judgedUnder != judge.Version()}
+	err = newestMarks(ctx, t, t.Rules, seen, "report_marks", args, func(row *markRow) {
 		inside, outside := days.Has(row.span.From) && days.Has(row.span.To), row.span.To < days.From || days.To < row.span.From
-		routine := shape != "" && version == current && (outside || inside && useRoutines)
-		if err == nil && routine {
-			err = json.Unmarshal([]byte(shape), &row.routine)
-		}
-		if err != nil {
-			return todo, err
-		}
-		for _, id := range row.merged {
-			seen.Add(ID(id))
-		}
-		var payments recon.Total
-		for i, id := range row.dossiers {
-			switch id := ID(id); {
-			case !seen.Add(id):
-			case !routine:
-				todo.Dossiers = append(todo.Dossiers, id)
-			case inside:
-				payments.Add(recon.Cents(row.amounts[i]))
-				todo.Counted.Add(id)
+		switch routine := row.routine != (recon.Routine{}); {
+		case routine && outside:
+		case routine && useRoutines && (inside || row.routine.Summary.Day != 0):
+			todo.Routines[row.routine] = todo.Routines[row.routine].Plus(row.total())
+			for _, id := range row.dossiers {
+				todo.Counted.Add(ID(id))
+			}
+		default:
+			for _, id := range row.dossiers {
+				todo.Dossiers = append(todo.Dossiers, ID(id))
 			}
 		}
-		if sum := todo.Routines[row.routine]; payments.Count > 0 {
-			todo.Routines[row.routine] = recon.Total{Count: sum.Count + payments.Count, Amount: sum.Amount + payments.Amount}
-		}
+	})
+	if err != nil {
+		return todo, err
 	}
 	var id ID
 	err = t.Each(ctx, "finding_dossiers", pg.Columns{t.Scope}, pg.Columns{(*int64)(&id)}, func() {
@@ -250,11 +239,54 @@ func NewDocket(ctx context.Context, t *pg.Tx, days recon.Range, useRoutines bool
 	return todo, err
 }
 
+// newestMarks visits the marks that a query gives, newest first, each with only the dossiers that have
+// not been seen. One that was made under other rules is not routine.
+func newestMarks(ctx context.Context, t *pg.Tx, rules recon.Rules, seen Bitmap, name pg.QueryName, args pg.Columns, visit func(*markRow)) error {
+	var row markRow
+	var shape, version string
+	current := rules.MatchVersion()
+	into := pg.Columns{(*pg.Date)(&row.span.From), (*pg.Date)(&row.span.To), &row.dossiers, &row.merged, &shape, &version, &row.amounts}
+	for err := range t.Scan(ctx, name, args, into) {
+		if row.routine = (recon.Routine{}); err == nil && shape != "" && version == current {
+			err = json.Unmarshal([]byte(shape), &row.routine)
+		}
+		if err != nil {
+			return err
+		}
+		for _, id := range row.merged {
+			seen.Add(ID(id))
+		}
+		dossiers, amounts := row.dossiers[:0], row.amounts[:0]
+		for i, id := range row.dossiers {
+			if !seen.Add(ID(id)) {
+				continue
+			}
+			if dossiers = append(dossiers, id); shape != "" {
+				amounts = append(amounts, row.amounts[i])
+			}
+		}
+		if row.dossiers, row.amounts = dossiers, amounts; len(dossiers) > 0 {
+			visit(&row)
+		}
+	}
+	return nil
+}
+
+func (row *markRow) total() (payments recon.Total) {
+	for _, amount := range row.amounts {
+		payments.Add(recon.Cents(amount))
+	}
+	return payments
+}
+
 // Bitmap is a set of dossiers, packed since a report meets millions of ids that lie close together.
 type Bitmap map[ID]uint64
 
 // Has reports whether the id was added.
 func (s Bitmap) Has(id ID) bool { return s[id/64]&(1<<(id%64)) != 0 }
+
+// Remove takes an id out.
+func (s Bitmap) Remove(id ID) { s[id/64] &^= 1 << (id % 64) }
 
 // Add reports whether the id is new.
 func (s Bitmap) Add(id ID) bool {

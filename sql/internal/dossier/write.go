@@ -120,8 +120,10 @@ func (w *Writer) File(ctx context.Context, d *Set, added Addition) ([]*recon.Ite
 		return nil, err
 	}
 	for i, pair := range added.Joins {
-		m.join(pair[0], pair[1])
-		m.join(pair[0], f.joiners[i])
+		if pair[0] != None {
+			m.join(pair[0], pair[1])
+			m.join(pair[0], f.joiners[i])
+		}
 	}
 	if err := f.merge(ctx, m); err != nil {
 		return nil, err

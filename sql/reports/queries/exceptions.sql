@@ -71,3 +71,7 @@ WHERE one.scope_id = $1 AND one.id = ANY ($2::text[]) ORDER BY other.label;
 -- name: open_exceptions_by_day
 SELECT least(greatest(date, $2::date - 1), $3::date), count(*), sum(at_risk)
 FROM exception WHERE scope_id = $1 AND status = 'open' GROUP BY 1;
+
+-- name: days_of_summaries
+SELECT date FROM exception WHERE scope_id = $1 AND id = ANY ($2::text[]) AND dossier = 0
+UNION SELECT date FROM finding WHERE scope_id = $1 AND id = ANY ($2::text[]) AND dossier = 0;

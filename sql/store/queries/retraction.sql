@@ -18,4 +18,6 @@ RETURNING p.dossier;
 SELECT first_day, last_day FROM batch WHERE id = $1;
 
 -- name: mark_again
-INSERT INTO mark (scope_id, first_day, last_day, dossiers) VALUES ($1, $2, $3, $4);
+-- It reaches back as far as those days' own marks: a withdrawn posting may have corrected a much older summary.
+INSERT INTO mark (scope_id, first_day, last_day, dossiers)
+VALUES ($1, least($2::date, (SELECT min(first_day) FROM mark WHERE scope_id = $1 AND last_day BETWEEN $2 AND $3)), $3, $4);

@@ -89,6 +89,7 @@ func (s *Settings) check() error {
 	s.checkEES(&p)
 	s.checkServe(&p)
 	s.checkCore(&p)
+	s.checkSummaries(&p)
 	s.checkCodes(&p)
 	s.Notify.check(&p)
 

@@ -38,7 +38,7 @@ func (s Settings) Rules() recon.Rules {
 			StartDate: dateOf(s.Match.StartDate), EventsSince: dateOf(s.Match.EventsSince),
 			Calendar: recon.Calendar{Holidays: datesOf(s.Match.Holidays)}, TransactionCodes: s.Ledger.TransactionCodes,
 			FeeCodes: s.Ledger.FeeCodes, FundingCodes: s.Ledger.FundingCodes, MaxFee: s.Ledger.MaxFee.Cents,
-			LedgerCutoff: s.Ledger.Cutoff.sinceMidnight,
+			LedgerCutoff: s.Ledger.Cutoff.sinceMidnight, Summaries: s.summaryRules(), ClearingLedger: s.Ledger.Side == store.SettlementSide,
 		},
 		Cutoffs: recon.Cutoffs{Zone: eastern, RTP: s.Network.RTPCutoff.sinceMidnight, FedNow: s.Network.FedNowCutoff.sinceMidnight},
 	}

@@ -49,6 +49,7 @@ func (s Settings) matchSettings() []recon.Setting {
 	add("match.events_since", dateOf(s.Match.EventsSince))
 	add("match.holidays", datesOf(s.Match.Holidays))
 	add("match.accept_unique_pairs", s.Match.AcceptUniquePairs)
+	add("match.summary", s.summaryRules())
 	add("network.rtp_cutoff", s.Network.RTPCutoff)
 	add("network.fednow_cutoff", s.Network.FedNowCutoff)
 	return listed

@@ -15,6 +15,8 @@ missing_id = "content"
 inbound_codes = { "CrPmt/On Hold" = "pending", "CrPmt/Note" = "ignored" }
 [ledger]
 transaction_codes = ["RTP"]
+side = "settlement"
+cutoff = "18:30"
 [match]
 outcome_grace = "90s"
 event_grace = "3h"
@@ -24,6 +26,7 @@ start_date = 2026-05-01
 events_since = 2026-05-02
 holidays = [2026-12-24, 2026-12-31]
 accept_unique_pairs = true
+summary = [{ codes = ["9 1", "]"], rail = "RTP" }, { codes = ["92"], rail = "FedNow", direction = "inbound" }]
 [network]
 rtp_cutoff = "17:05"
 fednow_cutoff = "24:00"

@@ -91,6 +91,8 @@ type Settings struct {
 		EventsSince       toml.LocalDate   `toml:"events_since"`
 		Holidays          []toml.LocalDate `toml:"holidays"`
 		AcceptUniquePairs bool             `toml:"accept_unique_pairs"`
+
+		Summary []summarySettings `toml:"summary"`
 	} `toml:"match"`
 
 	Network struct {
