@@ -45,6 +45,8 @@ func TestAnExportJoinedToItselfIsRefused(t *testing.T) {
 	const fee, rent = "2026-06-01,1111,-1.00,,fee", "2026-06-01,2222,-7.00,R1,rent"
 	_, err := b.importLedger(describedHeader, fee, rent, describedHeader, fee, rent)
 	refused(t, err, "line 5: repeats line 2", "the second header")
+	_, err = b.importLedger(describedHeader, fee, rent, describedHeader, rent, fee)
+	refused(t, err, "line 6: repeats line 2")
 	equal(t, "pages", must(b.importLedger(describedHeader, fee, fee, describedHeader, rent, fee)).Added, 4)
 }
 

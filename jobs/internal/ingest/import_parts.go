@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
 
 	"payrecon/jobs/internal/job"
@@ -16,13 +17,20 @@ type exportsInFile struct {
 	// firstMember is the first sheet or member with a posting of each day. shared are the days that others have too.
 	firstMember map[recon.Date]string
 	shared      recon.Days
-	// openers are the first rows under each header of the current member.
-	member  string
-	openers map[recon.Digest]int
+	// runs has the line under each header of the current member, by the sum of its first row and by that of all its rows.
+	member string
+	runs   map[uint64]int
+	run    run
+}
+
+// run is the rows so far under one header. Their sum is the same in any order.
+type run struct {
+	line int
+	sum  uint64
 }
 
 func newExportsInFile() *exportsInFile {
-	return &exportsInFile{firstMember: map[recon.Date]string{}, shared: recon.Days{}, openers: map[recon.Digest]int{}}
+	return &exportsInFile{firstMember: map[recon.Date]string{}, shared: recon.Days{}, runs: map[uint64]int{}}
 }
 
 // note takes each sound row in turn, and faults one with which an export starts again.
@@ -32,19 +40,26 @@ func (e *exportsInFile) note(row sheet.Row[recon.Posting]) []recon.Fault {
 	} else if first != row.Place.Member {
 		e.shared[row.Value.Date] = true
 	}
-	if !row.Opens || row.Value.HasCoreID() {
+	if row.Place.Member != e.member {
+		e.member, e.run = row.Place.Member, run{}
+		clear(e.runs)
+	}
+	if row.Opens {
+		e.runs[e.run.sum] = e.run.line
+		e.run = run{line: row.Place.Line}
+	}
+	if row.Value.HasCoreID() {
 		return nil
 	}
-	if row.Place.Member != e.member {
-		e.member = row.Place.Member
-		clear(e.openers)
-	}
 	identity := row.Value.Identity()
-	if line, again := e.openers[identity]; again {
+	e.run.sum += binary.BigEndian.Uint64(identity[:])
+	if line, again := e.runs[e.run.sum]; again && line != e.run.line {
 		return []recon.Fault{{Problem: fmt.Sprintf("repeats line %d, and the header above it, so the export may be in the file twice: "+
 			"remove the copy or, if these are further postings, the second header", line)}}
 	}
-	e.openers[identity] = row.Place.Line
+	if row.Opens {
+		e.runs[e.run.sum] = e.run.line
+	}
 	return nil
 }
 

@@ -22,7 +22,7 @@ const (
 
 var (
 	// These match headers, as [headerWords] spells them. Stems that no other word has match anywhere, as in TRANSTATUS.
-	headsMeaning = regexp.MustCompile(`status|void|delet|revers|cancel|currency|\b(stat|dlt|del|pending|rvsl|curr?|ccy)\b|` +
+	headsMeaning = regexp.MustCompile(`stat(us|\b)|void|delet|revers|cancel|currency|\b(dlt|del|pending|rvsl|curr?|ccy)\b|` +
 		`\b(del|dlt|rev) ?(fla?g|ind)|\bmemo ?post|^(is )?posted( flag| ind)?$`)
 	headsSide    = regexp.MustCompile(`\b(sign|side|dir|direction|type|ind|indicator|flag|(is)?(debit|credit))\b`)
 	headsOther   = regexp.MustCompile(`^(acct|account|product|customer|branch|gl)\b`)
@@ -37,7 +37,7 @@ func isStopWord(text string) bool {
 
 // isWarning knows those of which only a person can say what they do to a row.
 func isWarning(text string) bool {
-	return isAnyOf(text, "reversed", "reversal", "MXN", "CAD", "EUR", "GBP", "JPY", "CHF", "AUD", "CNY")
+	return isAnyOf(text, "reversed", "reversal", "returned", "MXN", "CAD", "EUR", "GBP", "JPY", "CHF", "AUD", "CNY")
 }
 
 // UnreadColumn is one that feeds none of ours, and that ignore_columns does not list.
