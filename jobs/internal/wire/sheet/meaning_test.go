@@ -92,7 +92,7 @@ func TestLedgersThatAreRefusedUntilASettingExplainsThem(t *testing.T) {
 func TestColumnsThatMayChangeARow(t *testing.T) {
 	for title, value := range map[string]string{
 		"TRANSTATUS": "V", "ISVOID": "1", "DELFLAG": "D", "RevInd": "R", "Error Correct": "Y", "Unit": "CHF", "Stage": "Reversal",
-		"TRNSTAT": "V", "State": "Returned",
+		"ITEMSTAT": "V", "State": "Returned",
 	} {
 		table := ledgerOf(withColumn(title, "", value), Options{})
 		wantProblem(t, table, "column 6, "+quote(title))
