@@ -22,7 +22,9 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 	}
 	days := covers.Sorted()
 	if im.repeat && im.added == 0 && !slices.ContainsFunc(days, func(day recon.Date) bool { return !covered[day] }) {
-		return im.commit(ctx, im.broughtAndCovered(covers), true)
+		// The batch is not kept, so neither are its notes of the postings that it holds.
+		undo := func() error { return im.w.Exec(ctx, "undo_import") }
+		return pg.InTurn(undo, func() error { return im.commit(ctx, im.broughtAndCovered(covers), true) })
 	}
 	for _, day := range days {
 		im.dates = im.dates.Including(day)

@@ -128,9 +128,11 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 	}
 	if err == nil && source.Kind == HistoryFile {
 		// Staged rows come in first, so that the history can stop them from being paid.
-		if _, err = admitAllStaged(ctx, w, now); err == nil {
-			err = w.Exec(ctx, "save_import")
-		}
+		_, err = admitAllStaged(ctx, w, now)
+	}
+	if err == nil && (source.Kind == HistoryFile || source.Kind == LedgerFile && im.repeat) {
+		// These may undo their rows, and still commit the rest.
+		err = w.Exec(ctx, "save_import")
 	}
 	if err != nil {
 		w.Rollback()
