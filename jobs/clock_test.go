@@ -9,6 +9,7 @@ import (
 	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 )
 
 func TestAClockThatGoesWrongStopsEveryStageAndTheSchedule(t *testing.T) {
@@ -69,7 +70,7 @@ func TestNightsFromTheFutureLeaveNoDayUnproved(t *testing.T) {
 		b.clock.set(noon)
 		b.run(job.Ledger)
 		b.clock.set(on(tuesday+20, 6, 0))
-		equal(t, "first run", must(b.FirstRun(t.Context())), tuesday)
+		equal(t, "first run", must(b.DB.DaySetpoint(t.Context(), pg.FirstRun)), tuesday)
 		equal(t, "next start", b.run(job.Report).Report.From, tuesday-1)
 	})
 }

@@ -26,19 +26,14 @@ func (j Jobs) withoutRevoking(ctx context.Context, name string, lock locker, loc
 	if j.DB == nil {
 		return Check{name, NotChecked, "only the database can tell whether a new token would revoke a running stage's", "Mend the database first."}
 	}
-	ctx, giveUp := context.WithCancel(ctx)
-	defer giveUp()
-	busy := false
-	held, release, err := lock(j.DB, ctx, lockName, func() { busy = true; giveUp() })
-	if err == nil {
-		defer release()
-	}
+	held, release, err := lock(j.DB, ctx, lockName, nil)
 	switch {
-	case busy:
+	case errors.Is(err, pg.ErrLockHeld):
 		return Check{name, NotChecked, "skipped: a running stage holds these credentials, and a new token could revoke its own", "Run doctor again when it has ended."}
 	case err != nil:
 		return Check{name, CheckFailed, err.Error(), "Mend the database first."}
 	}
+	defer release()
 	return check(held)
 }
 

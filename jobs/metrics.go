@@ -93,7 +93,7 @@ func (s scrape) clock(ctx context.Context) error {
 }
 
 func (s scrape) stages(ctx context.Context) error {
-	stages, err := s.Ops.EndedStagesBy(ctx, job.Names(job.Stages()), pg.Horizon(s.at))
+	stages, err := s.Ops.EndedStages(ctx, job.Names(job.Stages()), pg.Horizon(s.at))
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func (j Jobs) Run(ctx context.Context, request RunRequest) (RunResult, error) {
 	result := RunResult{id: uuid.NewString()[:8]}
 	j.Log = j.Log.With("run", result.id)
 	if !request.isRerun() {
-		if _, err := j.InitDay(ctx, pg.FirstRun, j.Today()); err != nil {
+		if _, err := j.DB.InitDay(ctx, pg.FirstRun, j.Today()); err != nil {
 			return result, err
 		}
 	}

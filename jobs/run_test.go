@@ -135,7 +135,7 @@ func TestIdleRunsAreFoldedWithoutServe(t *testing.T) {
 		b.run(job.Pull, job.Dispatch, job.Poll, job.Ledger, job.Notify)
 	}
 	equal(t, "run log", results(must(b.Ops.Runs(t.Context(), 99))), "ledger:succeeded poll:succeeded dispatch:succeeded pull:succeeded")
-	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, b.Clock())
+	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}, time.Time{}))[0].LastSuccess, b.Clock())
 	b.queue(1)
 	b.run(job.Dispatch)
 	b.run(job.Dispatch)

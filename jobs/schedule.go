@@ -19,7 +19,7 @@ const (
 	// freshSlot is how old a slot may be and still count for an entry that has never run.
 	freshSlot = 5 * time.Minute
 	// A failed nightly run waits firstRetry, and then twice as long each time.
-	firstRetry, longestRetry = time.Minute, time.Hour
+	firstRetry = time.Minute
 	// locksPerEntry are its own and its stage's.
 	locksPerEntry = 2
 )
@@ -139,15 +139,11 @@ func (k *keeper) runSlot(ctx context.Context, slot ops.Slot) (err error) {
 	}
 	if len(slot.Pending) > 0 && ctx.Err() == nil {
 		slot.Failures++
-		slot.RetryAt = k.Now().Add(retryPause(slot.Failures))
+		slot.RetryAt = k.Now().Add(job.Doubling(firstRetry, slot.Failures))
 		k.Log.Warn("the run will be tried again", "run", result.id, "stages", slot.Pending, "at", slot.RetryAt.In(now.Location()))
 		err = errors.Join(err, k.Ops.PostponeSlot(ctx, slot))
 	}
 	return errors.Join(err, unrecorded)
-}
-
-func retryPause(failures int) time.Duration {
-	return min(firstRetry<<min(failures-1, 10), longestRetry)
 }
 
 // claim makes the latest slot the entry's own, with the stages that it owes.
@@ -224,7 +220,7 @@ func (k *keeper) followUp(ctx context.Context) error {
 			return nil // the slot's own report will cover these days
 		}
 		k.watch.failures++
-		k.watch.retryAt = k.Now().Add(retryPause(k.watch.failures))
+		k.watch.retryAt = k.Now().Add(job.Doubling(firstRetry, k.watch.failures))
 		arrived, err := k.publisher.HasFewerGaps(ctx, report, k.stageTimeout)
 		if err != nil {
 			return err

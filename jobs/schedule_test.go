@@ -39,7 +39,7 @@ func (b *bench) runsOf(stage job.Stage) []string {
 }
 
 func (b *bench) lastBegan(stage job.Stage) time.Time {
-	return must(b.Ops.EndedStages(b.t.Context(), []string{string(stage)}))[0].Last.StartedAt
+	return must(b.Ops.EndedStages(b.t.Context(), []string{string(stage)}, time.Time{}))[0].Last.StartedAt
 }
 
 func (b *bench) versions() []string {
@@ -235,7 +235,7 @@ func TestIdleRunsLeaveOneRowAndOneLine(t *testing.T) {
 	equal(t, "pulls", b.column("SELECT counts->>'events' FROM payrecon.run WHERE stage = 'pull' ORDER BY id"), []string{"0", "1", "0"})
 	equal(t, "skips", b.runsOf(job.Ledger), []string{"skipped"})
 	equal(t, "lines", strings.Count(b.log.String(), "\n"), 3)
-	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, on(tuesday, 13, 30))
+	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}, time.Time{}))[0].LastSuccess, on(tuesday, 13, 30))
 }
 
 func TestASignalDrainsTheScheduleAndTheNextStartGoesOn(t *testing.T) {

@@ -89,10 +89,8 @@ func (a account) command(ctx context.Context, program string, args ...string) *e
 func environment() []string {
 	env := []string{"PATH=/usr/bin:/bin", "LC_ALL=C", "TZ=UTC"}
 	for _, entry := range os.Environ() {
-		for _, prefix := range []string{"LD_", "DYLD_", "NSS_WRAPPER_"} {
-			if strings.HasPrefix(entry, prefix) {
-				env = append(env, entry)
-			}
+		if strings.HasPrefix(entry, "LD_") || strings.HasPrefix(entry, "DYLD_") || strings.HasPrefix(entry, "NSS_WRAPPER_") {
+			env = append(env, entry)
 		}
 	}
 	return env

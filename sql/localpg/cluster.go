@@ -37,7 +37,7 @@ func (s *Server) ensureCluster(ctx context.Context, l *launcher) error {
 		return err
 	}
 	if !s.disposable {
-		s.log.InfoContext(ctx, "creating the private database", "dir", string(s.home))
+		s.Logger.InfoContext(ctx, "creating the private database", "dir", string(s.home))
 	}
 	draft := s.home.path(newClusterDir)
 	if err := os.RemoveAll(draft); err != nil {

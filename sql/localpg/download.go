@@ -55,13 +55,13 @@ func download(ctx context.Context, provider embeddedpostgres.DownloadProvider, m
 	}
 
 	bin := filepath.Join(got.Dir, "bin")
-	found, err := inspect(ctx, bin, a)
+	found, _, err := inspect(ctx, bin, a)
 	if errors.Is(err, fs.ErrPermission) && isRoot() {
 		if err = makeReadable(filepath.Dir(got.Dir)); err == nil {
-			found, err = inspect(ctx, bin, a)
+			found, _, err = inspect(ctx, bin, a)
 		}
 	}
-	return found.dir, err
+	return found, err
 }
 
 // makeReadable opens a download, which is unpacked for its owner alone, to the server's account.

@@ -23,38 +23,34 @@ type launcher struct {
 }
 
 // newLauncher begins a new log. The caller holds the gate, and has seen the server lock free.
-func newLauncher(ctx context.Context, h home, a account) (*launcher, error) {
+func newLauncher(ctx context.Context, h home, a account) (_ *launcher, err error) {
 	l := &launcher{account: a}
-	if err := l.open(ctx, h); err != nil {
-		l.close()
+	defer func() {
+		if err != nil {
+			l.close()
+		}
+	}()
+	if l.dir, err = os.Open(string(h)); err != nil {
 		return nil, err
 	}
-	return l, nil
-}
-
-func (l *launcher) open(ctx context.Context, h home) error {
-	var err error
-	if l.dir, err = os.Open(string(h)); err != nil {
-		return err
-	}
 	if l.lock, err = h.takeServerLock(); err != nil {
-		return err
+		return nil, err
 	}
 	if err := os.Rename(h.path(logFile), h.path(oldLogFile)); err != nil && !errors.Is(err, os.ErrNotExist) {
-		return err
+		return nil, err
 	}
 	if l.log, err = os.OpenFile(h.path(logFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
-		return err
+		return nil, err
 	}
 	for _, l.homePath = range []string{string(h), inheritedHome} {
 		if l.command(ctx, "/bin/sh", "-c", `cd "$1"`, "sh", l.homePath).Run() == nil {
-			return l.log.Truncate(0)
+			return l, l.log.Truncate(0)
 		}
 	}
 	if ctx.Err() != nil {
-		return context.Cause(ctx)
+		return nil, context.Cause(ctx)
 	}
-	return fmt.Errorf("the server runs as %v, who cannot enter %s: choose a --data-dir that every user can reach, or run as an ordinary user", l.account, h)
+	return nil, fmt.Errorf("the server runs as %v, who cannot enter %s: choose a --data-dir that every user can reach, or run as an ordinary user", l.account, h)
 }
 
 // path names something in the home for a child.

@@ -24,7 +24,7 @@ const (
 func (s *Server) ensureRunning(ctx context.Context) error {
 	began, launched := time.Now(), false
 	announce := sync.OnceFunc(func() {
-		s.log.InfoContext(ctx, "waiting for the private database", "log", s.home.path(logFile))
+		s.Logger.InfoContext(ctx, "waiting for the private database", "log", s.home.path(logFile))
 	})
 	err := poll(ctx, func() (bool, error) {
 		alive, err := s.home.isLocked(serverLock)
@@ -73,7 +73,7 @@ func (s *Server) launch(ctx context.Context) error {
 		return fmt.Errorf("start the server: %w", err)
 	}
 	go func() { _ = cmd.Wait() }() // only to reap it: the lock says whether it lives
-	s.log.DebugContext(ctx, "started the private database", "pid", cmd.Process.Pid, "programs", s.binDir)
+	s.Logger.DebugContext(ctx, "started the private database", "pid", cmd.Process.Pid, "programs", s.binDir)
 	return os.WriteFile(s.home.path(serverLock), []byte(strconv.Itoa(cmd.Process.Pid)), 0o600)
 }
 
@@ -119,11 +119,8 @@ func (s *Server) stop(ctx context.Context, signal syscall.Signal) error {
 
 // readPID returns the process id that a file begins with, if it does.
 func readPID(path string) (int, bool) {
-	text, err := os.ReadFile(path) //nolint:gosec // a fixed name in the home
-	if err != nil {
-		return 0, false
-	}
+	text, _ := os.ReadFile(path) //nolint:gosec // a fixed name in the home
 	var pid int
-	_, err = fmt.Sscanf(string(text), "%d", &pid)
+	_, err := fmt.Sscanf(string(text), "%d", &pid)
 	return pid, err == nil && pid > 1
 }

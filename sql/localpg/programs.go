@@ -59,8 +59,8 @@ func (p *programSource) find(ctx context.Context, want version, a account, log *
 		return "", fmt.Errorf("the data was written by PostgreSQL %d, and payrecon needs %d or later: upgrade it with pg_upgrade, or choose another --data-dir", want, oldestVersion)
 	}
 	for _, dir := range slices.Concat(p.path, p.installed()) {
-		if found, err := inspect(ctx, dir, a); err == nil && found.version.suits(want) {
-			return found.dir, nil
+		if found, major, err := inspect(ctx, dir, a); err == nil && major.suits(want) {
+			return found, nil
 		}
 	}
 	if ctx.Err() != nil {
@@ -90,31 +90,25 @@ func (p *programSource) installed() []string {
 	return dirs
 }
 
-type installation struct {
-	dir     string
-	version version
-}
-
 // inspect follows dir's initdb to its real folder, where the other programs are, and runs the
 // server there as the account would.
-func inspect(ctx context.Context, dir string, a account) (installation, error) {
+func inspect(ctx context.Context, dir string, a account) (realDir string, major version, err error) {
 	if !filepath.IsAbs(dir) {
-		return installation{}, exec.ErrDot
+		return "", 0, exec.ErrDot
 	}
 	initdb, err := filepath.EvalSymlinks(filepath.Join(dir, "initdb"))
 	if err != nil {
-		return installation{}, err
+		return "", 0, err
 	}
-	found := installation{dir: filepath.Dir(initdb)}
-	postgres := filepath.Join(found.dir, "postgres")
+	postgres := filepath.Join(filepath.Dir(initdb), "postgres")
 	banner, err := a.command(ctx, postgres, "--version").Output()
 	if err == nil {
-		_, err = fmt.Sscanf(string(banner), "postgres (PostgreSQL) %d", &found.version)
+		_, err = fmt.Sscanf(string(banner), "postgres (PostgreSQL) %d", &major)
 	}
 	if err != nil {
-		return installation{}, fmt.Errorf("%s --version: %w", postgres, err)
+		return "", 0, fmt.Errorf("%s --version: %w", postgres, err)
 	}
-	return found, nil
+	return filepath.Dir(initdb), major, nil
 }
 
 func installCommand(want version) string {

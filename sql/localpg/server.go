@@ -28,20 +28,20 @@ type Options struct {
 
 	// disposable trades safety for speed: a power cut may corrupt the data.
 	disposable bool
+	// janitor is nil unless the server comes from StartTemp.
+	janitor *janitor
 	// source replaces the usual places to find the programs, in tests.
 	source *programSource
 }
 
 // Server is one user's share of a running PostgreSQL server. It is safe for concurrent use.
 type Server struct {
-	log        *slog.Logger
-	disposable bool
-	home       home
-	account    account
-	binDir     string
-	socket     socket
-	share      *flock.Flock
-	janitor    *janitor // nil unless the server came from StartTemp
+	Options
+	home    home
+	account account
+	binDir  string
+	socket  socket
+	share   *flock.Flock
 
 	closeOnce sync.Once
 	closeErr  error
@@ -50,16 +50,11 @@ type Server struct {
 // Start joins the server under dataDir, first creating, recovering or starting it as needed, and
 // returns once it accepts connections. ctx bounds only that wait: the server runs until Close.
 func Start(ctx context.Context, dataDir string, opts Options) (*Server, error) {
-	return start(ctx, dataDir, opts, nil)
-}
-
-func start(ctx context.Context, dataDir string, opts Options, j *janitor) (*Server, error) {
 	s, err := prepare(ctx, dataDir, opts)
 	if err != nil {
-		return nil, fmt.Errorf("private database: %w", errors.Join(err, j.sweep()))
+		return nil, fmt.Errorf("private database: %w", errors.Join(err, opts.janitor.sweep()))
 	}
-	s.janitor = j
-	if err := s.join(ctx); err != nil {
+	if err := s.home.withGate(ctx, func() error { return s.join(ctx) }); err != nil {
 		return nil, fmt.Errorf("private database: %w", errors.Join(err, s.release()))
 	}
 	return s, nil
@@ -71,10 +66,8 @@ func prepare(ctx context.Context, dataDir string, opts Options) (*Server, error)
 	if os.Getenv("PGHOSTADDR") != "" {
 		return nil, errors.New("PGHOSTADDR would send its connections to another server: unset it, or use --database-url")
 	}
-	s := &Server{
-		log:        cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
-		disposable: opts.disposable,
-	}
+	s := &Server{Options: opts}
+	s.Logger = cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
 	var err error
 	if s.home, err = openHome(dataDir); err != nil {
 		return nil, err
@@ -87,7 +80,7 @@ func prepare(ctx context.Context, dataDir string, opts Options) (*Server, error)
 		return nil, err
 	}
 	source := cmp.Or(opts.source, machineSource())
-	if s.binDir, err = source.find(ctx, major, s.account, s.log); err != nil {
+	if s.binDir, err = source.find(ctx, major, s.account, s.Logger); err != nil {
 		return nil, err
 	}
 	if s.socket, err = socketIn(s.home.path(clusterDir)); err != nil {
@@ -122,27 +115,23 @@ func (s *Server) Restart(ctx context.Context) error {
 // Close gives up this share, and stops the server if it was the last. Further calls do nothing.
 func (s *Server) Close() error {
 	s.closeOnce.Do(func() {
-		if err := errors.Join(s.leave(context.Background()), s.release()); err != nil {
+		ctx := context.Background()
+		if err := errors.Join(s.home.withGate(ctx, func() error { return s.stopIfLast(ctx) }), s.release()); err != nil {
 			s.closeErr = fmt.Errorf("stop the private database: %w", err)
 		}
 	})
 	return s.closeErr
 }
 
+// join takes a share. The caller holds the gate.
 func (s *Server) join(ctx context.Context) error {
-	return s.home.withGate(ctx, func() error {
-		if err := s.share.RLock(); err != nil {
-			return err
-		}
-		if err := s.ensureRunning(ctx); err != nil {
-			return errors.Join(err, s.stopIfLast(context.WithoutCancel(ctx)))
-		}
-		return nil
-	})
-}
-
-func (s *Server) leave(ctx context.Context) error {
-	return s.home.withGate(ctx, func() error { return s.stopIfLast(ctx) })
+	if err := s.share.RLock(); err != nil {
+		return err
+	}
+	if err := s.ensureRunning(ctx); err != nil {
+		return errors.Join(err, s.stopIfLast(context.WithoutCancel(ctx)))
+	}
+	return nil
 }
 
 // stopIfLast drops the share. The caller holds the gate, so nobody can join before the server stops.

@@ -21,8 +21,8 @@ func StartTemp(ctx context.Context, opts Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("private database: %w", errors.Join(err, os.Remove(dir)))
 	}
-	opts.disposable = true
-	return start(ctx, dir, opts, j)
+	opts.disposable, opts.janitor = true, j
+	return Start(ctx, dir, opts)
 }
 
 // makeTempDir creates a folder that the server's account can reach.
@@ -65,10 +65,7 @@ func startJanitor(ctx context.Context, dir string) (*janitor, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := shell.Start(); err != nil {
-		return nil, err
-	}
-	return &janitor{dir: dir, shell: shell, pipe: pipe}, nil
+	return &janitor{dir: dir, shell: shell, pipe: pipe}, shell.Start()
 }
 
 // sweep removes the folder, whose server has stopped, and dismisses the janitor if there is one.

@@ -61,12 +61,8 @@ func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Sta
 }
 
 // EndedStages is like [Status.Stages], but passes over the runs that are still going on.
-func (s *Store) EndedStages(ctx context.Context, stages []string) ([]StageStatus, error) {
-	return s.EndedStagesBy(ctx, stages, time.Time{})
-}
-
-// EndedStagesBy also believes no success after latest, unless that is zero.
-func (s *Store) EndedStagesBy(ctx context.Context, stages []string, latest time.Time) ([]StageStatus, error) {
+// It believes no success after latest, unless that is zero.
+func (s *Store) EndedStages(ctx context.Context, stages []string, latest time.Time) ([]StageStatus, error) {
 	return viewRuns(ctx, s.db, func(l runLog) ([]StageStatus, error) {
 		return l.stageStatuses(ctx, stages, true, latest)
 	})

@@ -17,6 +17,9 @@ const lockCheckInterval = 2 * time.Second
 // ErrLockLost ends the work of a process whose lock may now be another's.
 var ErrLockLost = errors.New("the database connection that held this stage's lock was lost")
 
+// ErrLockHeld answers a caller that does not wait for a lock.
+var ErrLockHeld = errors.New("another process has the lock")
+
 // LockKey names a lock that all institutions share.
 func LockKey(name string) int64 {
 	hash := fnv.New64a()
@@ -31,7 +34,8 @@ func (db *DB) ScopedLockKey(name string) int64 { return LockKey(fmt.Sprint(db.Sc
 func (db *DB) StageLockKey(name string) int64 { return db.ScopedLockKey("stage/" + name) }
 
 // Lock takes this institution's lock of the given name, for every host. If another process has
-// it, Lock calls waiting and waits. The context that it returns ends if the lock is lost.
+// it, Lock calls waiting and waits, or gives [ErrLockHeld] if waiting is nil. The context that it
+// returns ends if the lock is lost.
 func (db *DB) Lock(ctx context.Context, name string, waiting func()) (context.Context, func(), error) {
 	return db.lockSession(ctx, db.StageLockKey(name), waiting)
 }
@@ -60,7 +64,9 @@ func (db *DB) lockSession(ctx context.Context, key int64, waiting func()) (conte
 	if err == nil {
 		err = conn.GetContext(ctx, &free, QueryName("try_lock_session").SQL(), key)
 	}
-	if err == nil && !free {
+	if err == nil && !free && waiting == nil {
+		err = ErrLockHeld
+	} else if err == nil && !free {
 		waiting()
 		err = ctx.Err() // waiting may give up, and then no wait must begin on the server
 	}

@@ -76,16 +76,13 @@ func (db *DB) run(ctx context.Context, name QueryName, work func(tx *sqlx.Tx, st
 
 // Exec runs a statement that returns nothing.
 func (db *DB) Exec(ctx context.Context, name QueryName, args ...any) error {
-	return db.run(ctx, name, func(tx *sqlx.Tx, statement string) error {
-		_, err := tx.ExecContext(ctx, statement, args...)
-		return err
-	})
+	return db.ExecText(ctx, name, name.SQL(), args...)
 }
 
 // ExecText runs, in place of a query's own text, the statements that were made from it.
-func (db *DB) ExecText(ctx context.Context, name QueryName, text string) error {
+func (db *DB) ExecText(ctx context.Context, name QueryName, text string, args ...any) error {
 	return db.run(ctx, name, func(tx *sqlx.Tx, _ string) error {
-		_, err := tx.ExecContext(ctx, text)
+		_, err := tx.ExecContext(ctx, text, args...)
 		return err
 	})
 }

@@ -36,17 +36,17 @@ func (db *DB) SetSetpoint(ctx context.Context, name Setpoint, value string) erro
 	return db.Exec(ctx, "set_setpoint", db.Scope, name, value)
 }
 
-// InitSetpoint gives a setpoint its initial value unless it has one, and returns the value that stands.
-func (db *DB) InitSetpoint(ctx context.Context, name Setpoint, initial string) (string, error) {
-	if err := db.Exec(ctx, "init_setpoint", db.Scope, name, initial); err != nil {
-		return "", err
+// InitDay gives a setpoint its initial day unless it has one, and returns the day that stands.
+func (db *DB) InitDay(ctx context.Context, name Setpoint, initial recon.Date) (recon.Date, error) {
+	if err := db.Exec(ctx, "init_setpoint", db.Scope, name, initial.String()); err != nil {
+		return 0, err
 	}
-	return db.Setpoint(ctx, name)
+	return db.DaySetpoint(ctx, name)
 }
 
 // DaySetpoint is zero for one that was never set.
-func (t *Tx) DaySetpoint(ctx context.Context, name Setpoint) (recon.Date, error) {
-	text, err := t.Setpoint(ctx, name)
+func (db *DB) DaySetpoint(ctx context.Context, name Setpoint) (recon.Date, error) {
+	text, err := db.Setpoint(ctx, name)
 	if err != nil || text == "" {
 		return 0, err
 	}

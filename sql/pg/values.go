@@ -46,12 +46,10 @@ func (t OptionalTime) Value() (driver.Value, error) {
 
 // Scan implements [sql.Scanner].
 func (t *OptionalTime) Scan(src any) error {
-	at, isTime := src.(time.Time)
-	if !isTime && src != nil {
-		return fmt.Errorf("%T is not a time", src)
-	}
-	*t = OptionalTime(at)
-	return nil
+	var at sql.NullTime
+	err := at.Scan(src)
+	*t = OptionalTime(at.Time)
+	return err
 }
 
 // Digest is kept in a uuid column, which is PostgreSQL's leanest type of 16 bytes.
@@ -76,10 +74,8 @@ func (w wordList[T]) Scan(src any) error {
 		return fmt.Errorf("%T is not text", src)
 	}
 	*w.list = nil
-	for word := range strings.SplitSeq(text, ",") {
-		if word != "" {
-			*w.list = append(*w.list, T(word))
-		}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
+		*w.list = append(*w.list, T(word))
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"payrecon/jobs/internal/wire/jxchange"
 	"payrecon/recon"
 	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
@@ -78,7 +79,7 @@ func (j Jobs) firstDayToFetch(ctx context.Context) (recon.Date, error) {
 	if start := j.Rules().Match.StartDate; start != 0 {
 		return start, nil
 	}
-	began, err := j.FirstRun(ctx)
+	began, err := j.DB.DaySetpoint(ctx, pg.FirstRun)
 	return cmp.Or(began, j.Today()) - 1, err
 }
 

@@ -168,11 +168,11 @@ type spool struct {
 }
 
 func newSpool() (*spool, error) {
-	pages, err := job.ScratchFile()
+	pages, err := job.ScratchFile("")
 	if err != nil {
 		return nil, err
 	}
-	postings, err := job.ScratchFile()
+	postings, err := job.ScratchFile("")
 	if err != nil {
 		return nil, errors.Join(err, pages.Close())
 	}

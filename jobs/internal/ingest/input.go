@@ -35,7 +35,7 @@ type Input struct {
 
 // ReadInput copies content. name is what messages and the record call it.
 func ReadInput(name string, content io.Reader) (*Input, error) {
-	file, err := job.ScratchFile()
+	file, err := job.ScratchFile("")
 	if err != nil {
 		return nil, err
 	}

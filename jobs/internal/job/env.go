@@ -38,24 +38,6 @@ func (e Env) LocalNow() time.Time { return e.Now().In(e.Rules().Zone) }
 // Today is the institution's date.
 func (e Env) Today() recon.Date { return e.Rules().DateOf(e.Now()) }
 
-// FirstRun is the day on which the stages began to work, or zero if they have not.
-func (e Env) FirstRun(ctx context.Context) (recon.Date, error) {
-	text, err := e.DB.Setpoint(ctx, pg.FirstRun)
-	if err != nil || text == "" {
-		return 0, err
-	}
-	return recon.ParseDate(text)
-}
-
-// InitDay reads a setpoint that holds a date, which it sets to initial if it was never set.
-func (e Env) InitDay(ctx context.Context, name pg.Setpoint, initial recon.Date) (recon.Date, error) {
-	text, err := e.DB.InitSetpoint(ctx, name, initial.String())
-	if err != nil {
-		return 0, err
-	}
-	return recon.ParseDate(text)
-}
-
 // ErrWrongClock refuses work whose times nobody could trust.
 var ErrWrongClock = errors.New("payments could leave early, and reports could pass for complete: set the wrong clock right, and keep both on NTP")
 

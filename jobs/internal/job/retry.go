@@ -33,6 +33,12 @@ func (e Env) Insist(ctx context.Context, write func(context.Context) error) erro
 	return err
 }
 
+// Doubling is the wait after the nth failure, from 1: first, and then twice as long each time.
+func Doubling(first time.Duration, failures int) time.Duration {
+	const enoughDoublings = 16 // to pass LongestBackoff, and too few to overflow
+	return min(first<<min(failures-1, enoughDoublings), LongestBackoff)
+}
+
 // Sleep returns early, with an error, if ctx ends.
 func Sleep(ctx context.Context, pause time.Duration) error {
 	select {

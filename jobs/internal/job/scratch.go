@@ -7,9 +7,10 @@ import (
 	"os"
 )
 
-// ScratchFile has no name, so that nothing is left behind however the process ends.
-func ScratchFile() (*os.File, error) {
-	file, err := os.CreateTemp("", "payrecon-")
+// ScratchFile has no name, so that nothing is left behind however the process ends. It is in dir
+// or, if that is empty, in the temporary folder.
+func ScratchFile(dir string) (*os.File, error) {
+	file, err := os.CreateTemp(dir, ".payrecon-")
 	if err != nil {
 		return nil, err
 	}

@@ -41,9 +41,6 @@ var ErrStopped = errors.New("stopped before it was done: the next run carries on
 // errTimedOut is the error of a stage that took too long.
 var errTimedOut = errors.New("it took longer than run.stage_timeout")
 
-// errBusy ends the wait for a stage that is not worth waiting for.
-const errBusy = Skipped("another run is doing this stage")
-
 // WithStageTimeout ends ctx after limit, if that is set, with a cause that names the setting.
 func WithStageTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	if limit == 0 {
@@ -67,24 +64,17 @@ func ExplainStop(ctx context.Context, err error) error {
 // WithStageLock does work while no other process, on any host, runs this stage for this institution.
 // With skipBusy it does not wait for one that does, and returns a [Skipped].
 func (e Env) WithStageLock(ctx context.Context, stage Stage, skipBusy bool, work func(context.Context) error) error {
-	ctx, giveUp := context.WithCancelCause(ctx)
-	defer giveUp(nil)
-	held, release, err := e.DB.Lock(ctx, string(stage), func() {
-		if skipBusy {
-			giveUp(errBusy)
-			return
-		}
-		e.Log.Info(fmt.Sprintf("waiting for another process to finish its %s stage", stage))
-	})
-	if err == nil {
-		defer release()
+	waiting := func() { e.Log.Info(fmt.Sprintf("waiting for another process to finish its %s stage", stage)) }
+	if skipBusy {
+		waiting = nil
 	}
-	switch {
-	case errors.Is(context.Cause(ctx), errBusy):
-		return errBusy
-	case err != nil:
+	held, release, err := e.DB.Lock(ctx, string(stage), waiting)
+	if errors.Is(err, pg.ErrLockHeld) {
+		return Skipped("another run is doing this stage")
+	} else if err != nil {
 		return err
 	}
+	defer release()
 	if err := e.DB.CheckSchema(held); err != nil {
 		return err
 	}

@@ -139,15 +139,9 @@ func (c *courier) afterTry(m ops.Message, result webhook.Result) ops.Message {
 		return m
 	}
 	m.FailingSince, m.Problem = cmp.Or(m.FailingSince, now), result.Problem.Error()
-	m.NextTryAt = now.Add(max(messagePause(m.Tries), result.RetryAfter))
+	m.NextTryAt = now.Add(max(job.Doubling(firstMessagePause, m.Tries), result.RetryAfter))
 	if now.Sub(m.FailingSince) >= cmp.Or(c.Notify.GiveUpAfter, defaultGiveUpAfter) {
 		m.State = ops.Dead
 	}
 	return m
-}
-
-// messagePause is the wait after a message's nth failure, from 1.
-func messagePause(failures int) time.Duration {
-	const enoughDoublings = 16 // to pass job.LongestBackoff, and too few to overflow
-	return min(firstMessagePause<<min(failures-1, enoughDoublings), job.LongestBackoff)
 }

@@ -199,11 +199,7 @@ type DispatchPreview struct {
 
 // PreviewDispatch changes nothing, and contacts no service.
 func (j Jobs) PreviewDispatch(ctx context.Context) (preview DispatchPreview, err error) {
-	err = j.DB.Rehearse(ctx, func(ctx context.Context) (err error) {
-		preview, err = j.rehearseDispatch(ctx)
-		return err
-	})
-	if err != nil {
+	if err := j.DB.Rehearse(ctx, func(ctx context.Context) error { return j.rehearseDispatch(ctx, &preview) }); err != nil {
 		return preview, err
 	}
 	whyNot, err := j.whyNotSend(ctx)
@@ -211,18 +207,18 @@ func (j Jobs) PreviewDispatch(ctx context.Context) (preview DispatchPreview, err
 	return preview, err
 }
 
-func (j Jobs) rehearseDispatch(ctx context.Context) (preview DispatchPreview, err error) {
+func (j Jobs) rehearseDispatch(ctx context.Context, preview *DispatchPreview) (err error) {
 	if preview.Staged, err = j.AdmitStaged(ctx); err != nil {
-		return preview, err
+		return err
 	}
 	now := j.Now()
 	queue, err := j.Store.Queue(ctx, now, true)
 	if err != nil {
-		return preview, err
+		return err
 	}
 	preview.Due, preview.Holds = queue.Due, map[recon.FactID]recon.Observation{}
 	maps.Copy(preview.Holds, j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now))
-	return preview, j.Store.EachTransfer(ctx, transfersOf(queue.Due), func(it *recon.Item) {
+	return j.Store.EachTransfer(ctx, transfersOf(queue.Due), func(it *recon.Item) {
 		for _, hold := range it.HoldForEvent(now) {
 			preview.Holds[it.Transfer.ID] = hold
 		}

@@ -209,13 +209,6 @@ func (c Config) pause(failures int, retryAfter time.Duration) time.Duration {
 	return pause
 }
 
-func retryAfterOf(err error) time.Duration {
-	if failure, ok := errors.AsType[*paycenter.ServiceError](err); ok {
-		return failure.RetryAfter
-	}
-	return 0
-}
-
 // errServiceDown wraps the failure that stopped a stage.
 var errServiceDown = fmt.Errorf("stopped after %d failures of PayCenter in a row", failuresToStop)
 

@@ -139,7 +139,7 @@ func (s *hubSession) lookUpPatiently(ctx context.Context, client *paycenter.Clie
 		if err := s.streak.failed(failure); err != nil {
 			return lookup, err
 		}
-		pause := s.PayCenter.pause(n, retryAfterOf(failure))
+		pause := s.PayCenter.pause(n, paycenter.RetryAfter(failure))
 		if n == job.TriesPerRun || pause > longestPause {
 			return lookup, fmt.Errorf("%w: %w", errGaveUp, failure)
 		}

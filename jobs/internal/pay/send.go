@@ -112,7 +112,7 @@ func (s *sender) askThenSend(ctx context.Context, it *recon.Item, n int) (tried,
 	case ctx.Err() != nil:
 		return tried{}, context.Cause(ctx)
 	case err != nil:
-		return tried{item: it, failure: err, pause: s.PayCenter.pause(n, retryAfterOf(err))}, nil
+		return tried{item: it, failure: err, pause: s.PayCenter.pause(n, paycenter.RetryAfter(err))}, nil
 	case lookup.Kind == recon.Found:
 		found, err := s.recorder.record(store.Update{Transfer: it.Transfer.ID, Decide: ifNews(lookup)})
 		if err == nil {
@@ -261,10 +261,7 @@ func (j Jobs) startRecorder(ctx context.Context, workers int) *recorder {
 		defer close(r.done)
 		for first := range r.requests {
 			batch := withWaiting(first, r.requests)
-			updates := make([]store.Update, len(batch))
-			for i, request := range batch {
-				updates[i] = request.update
-			}
+			updates := pg.ArrayOf(batch, func(request *recording) store.Update { return request.update })
 			var results []store.Observed
 			err := j.Guarded(func() (err error) {
 				results, err = j.Store.Observe(context.WithoutCancel(ctx), updates)

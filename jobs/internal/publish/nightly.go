@@ -56,11 +56,11 @@ func (j Jobs) nightlyDays(ctx context.Context, again *report.Report) (recon.Rang
 // on the day that other stages began to work if that was earlier, so that no day of theirs is left out.
 // None starts before match.start_date, for which no ledger is fetched.
 func (j Jobs) nightlyStart(ctx context.Context) (recon.Date, error) {
-	began, err := j.InitDay(ctx, pg.FirstRun, j.Today())
+	began, err := j.DB.InitDay(ctx, pg.FirstRun, j.Today())
 	if err != nil {
 		return 0, err
 	}
-	start, err := j.InitDay(ctx, pg.NextReportStart, min(began, j.Today()-1))
+	start, err := j.DB.InitDay(ctx, pg.NextReportStart, min(began, j.Today()-1))
 	return max(start, j.Rules().Match.StartDate), err
 }
 
@@ -70,7 +70,7 @@ func (j Jobs) DescribeInputs(ctx context.Context, report report.Report) (string,
 	if err != nil {
 		return "", err
 	}
-	stages, err := j.Ops.EndedStages(ctx, j.FetchStages)
+	stages, err := j.Ops.EndedStages(ctx, j.FetchStages, time.Time{})
 	var fresh []string
 	for _, stage := range stages {
 		if j.Rules().DateOf(stage.LastSuccess) > report.To {
@@ -104,6 +104,6 @@ func (j Jobs) IsBehind(ctx context.Context, last report.Report, due recon.Date) 
 	if last.Version != 0 {
 		return last.To < due || !last.Complete || !last.Balanced(), nil
 	}
-	began, err := j.FirstRun(ctx)
+	began, err := j.DB.DaySetpoint(ctx, pg.FirstRun)
 	return began != 0 && began <= due, err
 }

@@ -30,13 +30,16 @@ type Destination struct {
 type output struct {
 	file    *os.File
 	path    string
-	publish func() error
-	discard func()
+	deliver func(io.Reader) error
 }
+
+func (o output) publish() error { return o.deliver(job.FromStart(o.file)) }
+
+func (o output) discard() { _ = o.file.Close() }
 
 func (j Jobs) openOutput(to Destination, report report.Report, format exporters.Format) (output, error) {
 	if to.Out != nil {
-		return streamOutput(func(content io.Reader) error {
+		return stagedOutput("", "", func(content io.Reader) error {
 			_, err := io.Copy(to.Out, content)
 			return err
 		})
@@ -47,7 +50,7 @@ func (j Jobs) openOutput(to Destination, report report.Report, format exporters.
 		return fileOutput(unusedPath(cmp.Or(path, j.Reporting.Dir), report, string(format)))
 	case err == nil && !info.Mode().IsRegular():
 		// A device or a pipe must be written to, and not replaced.
-		return streamOutput(func(content io.Reader) error {
+		return stagedOutput("", "", func(content io.Reader) error {
 			device, err := os.OpenFile(path, os.O_WRONLY, 0)
 			if err != nil {
 				return err
@@ -69,11 +72,10 @@ func (j Jobs) openOutput(to Destination, report report.Report, format exporters.
 	}
 }
 
-func streamOutput(deliver func(io.Reader) error) (output, error) {
-	file, err := job.ScratchFile()
-	out := output{file: file, discard: func() { _ = file.Close() }}
-	out.publish = func() error { return deliver(job.FromStart(out.file)) }
-	return out, err
+// stagedOutput writes to a scratch file in dir, which deliver then reads.
+func stagedOutput(dir, path string, deliver func(io.Reader) error) (output, error) {
+	file, err := job.ScratchFile(dir)
+	return output{file: file, path: path, deliver: deliver}, err
 }
 
 // fileOutput writes to a file with no name, so that a killed process leaves nothing of it. It is in
@@ -84,14 +86,7 @@ func fileOutput(path string) (output, error) {
 		return output{}, err
 	}
 	removeHalfCopied(dir)
-	file, err := os.CreateTemp(dir, ".payrecon-")
-	if err != nil {
-		return output{}, err
-	}
-	if err := os.Remove(file.Name()); err != nil {
-		return output{}, errors.Join(err, file.Close())
-	}
-	return output{file: file, path: path, publish: func() error { return replace(path, job.FromStart(file)) }, discard: func() { _ = file.Close() }}, nil
+	return stagedOutput(dir, path, func(content io.Reader) error { return replace(path, content) })
 }
 
 func replace(path string, content io.Reader) error {

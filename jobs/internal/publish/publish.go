@@ -7,6 +7,7 @@ import (
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
+	"payrecon/sql/pg"
 	"payrecon/sql/reports"
 	"payrecon/sql/store"
 )
@@ -40,14 +41,11 @@ type Config struct {
 // No report may miss an event that was acknowledged.
 func (j Jobs) asReport(ctx context.Context, work func(context.Context) error) error {
 	return j.WithStageLock(ctx, job.Report, false, func(ctx context.Context) error {
-		err := j.Intake.ApplyDeliveries(ctx, ops.Counts{})
-		if err == nil {
-			err = j.Store.CatchUp(ctx)
-		}
-		if err == nil {
-			err = work(ctx)
-		}
-		return job.ExplainStop(ctx, err)
+		return job.ExplainStop(ctx, pg.InTurn(
+			func() error { return j.Intake.ApplyDeliveries(ctx, ops.Counts{}) },
+			func() error { return j.Store.CatchUp(ctx) },
+			func() error { return work(ctx) },
+		))
 	})
 }
 

@@ -119,9 +119,7 @@ func (j Jobs) Download(ctx context.Context, version int, format exporters.Format
 			return issued.Section(ctx, section)
 		})
 	})
-	if out.file != nil {
-		defer out.discard()
-	}
+	defer out.discard()
 	if err != nil {
 		return "", err
 	}

@@ -17,21 +17,14 @@ const (
 func (p *parser) event() recon.Event {
 	var header recon.EventHeader
 	p.data = p.data[:0]
+	fields := map[string]*string{
+		"EventNum": &header.Number, "EventProd": &header.Product, "EventTimeDt": &header.Time,
+		"InstId": &header.InstID, "ProdEnv": &header.ProdEnv, "EventUniqueId": &header.UniqueID,
+	}
 	for name := range p.xml.Children() {
-		switch name {
-		case "EventNum":
-			p.readOnce(name, &header.Number)
-		case "EventProd":
-			p.readOnce(name, &header.Product)
-		case "EventTimeDt":
-			p.readOnce(name, &header.Time)
-		case "InstId":
-			p.readOnce(name, &header.InstID)
-		case "ProdEnv":
-			p.readOnce(name, &header.ProdEnv)
-		case "EventUniqueId":
-			p.readOnce(name, &header.UniqueID)
-		case dataArrayName:
+		if field := fields[name]; field != nil {
+			p.readOnce(name, field)
+		} else if name == dataArrayName {
 			for name := range p.xml.Children() {
 				if name == "EventDataInfo" {
 					p.datum()

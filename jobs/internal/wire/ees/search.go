@@ -49,11 +49,8 @@ type Config struct {
 
 // Client searches one subscription. It is safe for concurrent use.
 type Client struct {
-	service        *soap.Client
-	action         string
-	subscriptionID string
-	pageSize       int
-	now            func() time.Time
+	config  Config
+	service *soap.Client
 }
 
 // New returns a client. It makes no request.
@@ -61,16 +58,10 @@ func New(config Config) *Client {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	return &Client{
-		service: soap.New(soap.Config{
-			URL: config.URL, Username: config.Username, Password: config.Password,
-			Timeout: cmp.Or(config.Timeout, defaultTimeout),
-		}),
-		action:         config.action(),
-		subscriptionID: config.SubscriptionID,
-		pageSize:       cmp.Or(config.PageSize, defaultPageSize),
-		now:            config.Now,
-	}
+	config.PageSize = cmp.Or(config.PageSize, defaultPageSize)
+	return &Client{config: config, service: soap.New(soap.Config{
+		URL: config.URL, Username: config.Username, Password: config.Password, Timeout: cmp.Or(config.Timeout, defaultTimeout),
+	})}
 }
 
 // Close closes idle connections. The client can be used again.
@@ -95,8 +86,8 @@ type Page struct {
 // With [ErrUnreadable] the page still has what arrived, and every whole event in it. The caller
 // must keep both, because a search may remove what it returns.
 func (c *Client) Search(ctx context.Context, cursor string) (Page, error) {
-	now := c.now()
-	raw, err := c.service.Call(ctx, c.action, newSearchRequest(c.subscriptionID, c.pageSize, cursor, now), now)
+	now := c.config.Now()
+	raw, err := c.service.Call(ctx, c.config.action(), newSearchRequest(c.config.SubscriptionID, c.config.PageSize, cursor, now), now)
 	if err != nil && !errors.Is(err, soap.ErrIncomplete) {
 		return Page{}, searchError(err, cursor)
 	}
@@ -137,7 +128,7 @@ func searchError(err error, cursor string) error {
 
 func (c *Client) readPage(raw []byte) (Page, error) {
 	page := Page{Raw: raw}
-	p := parser{xml: c.service.Reader(raw), receivedAt: c.now()}
+	p := parser{xml: c.service.Reader(raw), receivedAt: c.config.Now()}
 	for event := range p.salvage(raw) {
 		if len(page.Events) == maxPageEvents {
 			return page, fmt.Errorf("it has over %d events", maxPageEvents)

@@ -124,16 +124,9 @@ type caller struct {
 	Ver6            struct{}            `xml:"Ver_6"`
 }
 
-func (s Search) operation() string {
-	if s.Type == GeneralLedger {
-		return ledgerOperation
-	}
-	return depositOperation
-}
-
 func (c Config) request(s Search, pageSize int, cursor string) searchRequest {
 	request := searchRequest{
-		XMLName: xml.Name{Space: namespace, Local: s.operation()},
+		XMLName: xml.Name{Space: namespace, Local: depositOperation},
 		Header: searchHeader{PageSize: pageSize, Cursor: cursor, Caller: caller{
 			User: auditName, Workstation: auditName, TrackingID: uuid.NewString(),
 			RoutingNumber: c.RoutingNumber, Environment: c.Environment,
@@ -142,7 +135,7 @@ func (c Config) request(s Search, pageSize int, cursor string) searchRequest {
 		From: s.Days.From, To: s.Days.To,
 	}
 	if s.Type == GeneralLedger {
-		request.LedgerAccount, request.Branch = s.Account, s.Branch
+		request.XMLName.Local, request.LedgerAccount, request.Branch = ledgerOperation, s.Account, s.Branch
 	} else {
 		request.Deposit = &accountID{s.Account, cmp.Or(s.Type, Checking)}
 	}

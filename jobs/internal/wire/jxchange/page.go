@@ -71,62 +71,34 @@ func (p *page) readHeader(r *soap.Reader) {
 	}
 }
 
-func readRecord(r *soap.Reader) record {
-	var reader recordReader
-	reader.read(r)
-	reader.description = describe(reader.lines)
-	return reader.record
+func readRecord(r *soap.Reader) (rec record) {
+	fields := map[string]*string{
+		"AcctId": &rec.account, "TrnStat": &rec.status, "TrnCodeCode": &rec.code,
+		"PostDt": &rec.date, "Amt": &rec.amount, "TrnType": &rec.side,
+		"BatchNum": &rec.batch, "SeqNum": &rec.sequence,
+		"TrnRcptId": &rec.receiptID, "EFTTrnId": &rec.reference, "HistRecId": &rec.historyID,
+	}
+	rec.description = describe(readFields(r, fields, nil))
+	return rec
 }
 
-type recordReader struct {
-	record
-	lines []string
-}
-
-// read enters only the elements that it knows: others hold an Amt or an AcctId of their own.
-func (rr *recordReader) read(r *soap.Reader) {
+// readFields fills fields, and adds the description's lines to lines. It enters only the elements
+// that it knows: others hold an Amt or an AcctId of their own.
+func readFields(r *soap.Reader, fields map[string]*string, lines []string) []string {
 	for name := range r.Children() {
 		switch name {
 		case "DepHistSrchRec", "DepAcctId", "EftDescArray", "EftDescInfo", "TrnDescArray", "RmkInfo":
-			rr.read(r)
+			lines = readFields(r, fields, lines)
 		case "EftDesc", "Rmk":
 			line := r.ExactText()
-			if rr.lines = append(rr.lines, line); len(rr.lines) > maxLines || len(line) > maxLineBytes {
+			if lines = append(lines, line); len(lines) > maxLines || len(line) > maxLineBytes {
 				r.Fail(fmt.Errorf("a description has over %d lines, or one of over %d bytes", maxLines, maxLineBytes))
 			}
 		default:
-			readOnce(r, name, rr.field(name))
+			readOnce(r, name, fields[name])
 		}
 	}
-}
-
-func (rec *record) field(name string) *string {
-	switch name {
-	case "AcctId":
-		return &rec.account
-	case "TrnStat":
-		return &rec.status
-	case "TrnCodeCode":
-		return &rec.code
-	case "PostDt":
-		return &rec.date
-	case "Amt":
-		return &rec.amount
-	case "TrnType":
-		return &rec.side
-	case "BatchNum":
-		return &rec.batch
-	case "SeqNum":
-		return &rec.sequence
-	case "TrnRcptId":
-		return &rec.receiptID
-	case "EFTTrnId":
-		return &rec.reference
-	case "HistRecId":
-		return &rec.historyID
-	default:
-		return nil
-	}
+	return lines
 }
 
 // readOnce refuses to choose between two values for one field. It skips an element that has no field.

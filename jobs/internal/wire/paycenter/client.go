@@ -63,10 +63,6 @@ type Client struct {
 func New(config Config) *Client {
 	contract, err := newContract(config)
 	httpClient := httpclient.New(cmp.Or(config.Timeout, defaultTimeout), max(config.Concurrency, 1))
-	limit := rate.Inf
-	if config.Rate > 0 {
-		limit = rate.Limit(config.Rate)
-	}
 	return &Client{
 		contract:      contract,
 		misconfigured: err,
@@ -74,7 +70,7 @@ func New(config Config) *Client {
 		sendURL:       address(config, contract.values[sendPath]),
 		lookupURL:     address(config, contract.lookupPath()),
 		http:          httpClient,
-		limiter:       rate.NewLimiter(limit, 1),
+		limiter:       rate.NewLimiter(cmp.Or(rate.Limit(max(config.Rate, 0)), rate.Inf), 1),
 		tokens:        newTokenSource(clientCredentials(*httpClient, config)),
 	}
 }

@@ -30,26 +30,26 @@ func (e *ServiceError) Error() string { return fmt.Sprint(e.cause) }
 
 func (e *ServiceError) Unwrap() error { return e.cause }
 
+// RetryAfter is that of the [ServiceError] in err, or zero.
+func RetryAfter(err error) time.Duration {
+	if failure, ok := errors.AsType[*ServiceError](err); ok {
+		return failure.RetryAfter
+	}
+	return 0
+}
+
 // inTable makes an error name the settings of a client that has a table of its own.
 func inTable(table string, err error) error {
 	if err == nil || table == defaultTable {
 		return err
 	}
-	return &reworded{err, strings.NewReplacer(
+	text := strings.NewReplacer(
 		"paycenter.url", table+".url",
 		"paycenter.client_id", table+".client_id",
 		"PAYRECON_PAYCENTER_", "PAYRECON_"+strings.ToUpper(strings.ReplaceAll(table, ".", "_"))+"_",
-	).Replace(err.Error())}
+	).Replace(err.Error())
+	return fmt.Errorf("%s%.0w", text, err) // wraps err, and prints none of it
 }
-
-type reworded struct {
-	cause error
-	text  string
-}
-
-func (e *reworded) Error() string { return e.text }
-
-func (e *reworded) Unwrap() error { return e.cause }
 
 // badReply describes a reply by its status and codes, and by its flaw if it has one.
 func badReply(reply recon.Reply, flaw error) error {

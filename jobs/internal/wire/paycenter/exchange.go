@@ -48,12 +48,7 @@ func (c *Client) exchange(request *http.Request) Answer {
 }
 
 func neverLeft(problem error) Answer {
-	answer := Answer{Problem: problem}
-	answer.NeverLeft = true
-	if failure, ok := errors.AsType[*ServiceError](problem); ok {
-		answer.RetryAfter = failure.RetryAfter
-	}
-	return answer
+	return Answer{Reply: recon.Reply{NeverLeft: true}, RetryAfter: RetryAfter(problem), Problem: problem}
 }
 
 func (c contract) readAnswer(response *http.Response) Answer {

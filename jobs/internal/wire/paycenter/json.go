@@ -31,13 +31,10 @@ func parseJSON(body []byte) (node, error) {
 	return parseNode(decoder, 1)
 }
 
-func parseNode(decoder *json.Decoder, depth int) (node, error) {
-	value, err := decoder.Token()
-	if err != nil {
-		return node{}, errNotJSON
-	}
-	n := node{value: value}
-	if _, opens := value.(json.Delim); !opens {
+// parseNode is for valid JSON, whose every token can be read.
+func parseNode(decoder *json.Decoder, depth int) (n node, err error) {
+	n.value, _ = decoder.Token()
+	if _, opens := n.value.(json.Delim); !opens {
 		return n, nil
 	}
 	if depth > maxDepth {
@@ -45,10 +42,8 @@ func parseNode(decoder *json.Decoder, depth int) (node, error) {
 	}
 	for decoder.More() {
 		var key json.Token
-		if value == json.Delim('{') {
-			if key, err = decoder.Token(); err != nil {
-				return node{}, errNotJSON
-			}
+		if n.value == json.Delim('{') {
+			key, _ = decoder.Token()
 		}
 		child, err := parseNode(decoder, depth+1)
 		if err != nil {
@@ -57,10 +52,8 @@ func parseNode(decoder *json.Decoder, depth int) (node, error) {
 		child.name, _ = key.(string)
 		n.children = append(n.children, child)
 	}
-	if _, err := decoder.Token(); err != nil {
-		return node{}, errNotJSON
-	}
-	return n, nil
+	_, err = decoder.Token()
+	return n, err
 }
 
 // find follows a path of names, taking each at the shallowest depth where it occurs.

@@ -103,12 +103,10 @@ const (
 // longNumber is five digits or more, which may be an account number, perhaps written in groups.
 var longNumber = regexp.MustCompile(`\d([ -]?\d){4,}`)
 
-func (r *Reader) redact(text string) string { return redact(text, r.password) }
-
 // redact makes a server's text fit for a log: one short line, without the password or a long number.
-func redact(text, password string) string {
+func (r *Reader) redact(text string) string {
 	// Text is trimmed as it is read, so the password may have lost its own outer spaces.
-	if password = strings.TrimSpace(password); password != "" {
+	if password := strings.TrimSpace(r.password); password != "" {
 		var escaped strings.Builder // as in a fault that quotes the request
 		_ = xml.EscapeText(&escaped, []byte(password))
 		quoted := strconv.Quote(password)
