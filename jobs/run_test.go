@@ -102,6 +102,8 @@ func TestAStageNeverOverlapsItself(t *testing.T) {
 	start(b.Jobs)
 	b.awaitALockWaiter()
 	equal(t, "searches by the second process", len(searching), 0)
+	passedOver := must(b.Run(t.Context(), RunRequest{Stages: []job.Stage{job.Pull}, skipBusy: true})).Stages[0]
+	equal(t, "a run that does not wait", []string{string(passedOver.Result), passedOver.Message}, []string{"skipped", "another run is doing this stage"})
 	equal(t, "another stage meanwhile", b.attempt(job.Ledger).Result, ops.Succeeded)
 	answer()
 	processes.Wait()
