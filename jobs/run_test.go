@@ -102,6 +102,8 @@ func TestAStageNeverOverlapsItself(t *testing.T) {
 	start(b.Jobs)
 	b.awaitALockWaiter()
 	equal(t, "searches by the second process", len(searching), 0)
+	passedOver := must(b.Run(t.Context(), RunRequest{Stages: []job.Stage{job.Pull}, skipBusy: true})).Stages[0]
+	equal(t, "a run that does not wait", []string{string(passedOver.Result), passedOver.Message}, []string{"skipped", "another run is doing this stage"})
 	equal(t, "another stage meanwhile", b.attempt(job.Ledger).Result, ops.Succeeded)
 	answer()
 	processes.Wait()
@@ -135,7 +137,7 @@ func TestIdleRunsAreFoldedWithoutServe(t *testing.T) {
 		b.run(job.Pull, job.Dispatch, job.Poll, job.Ledger, job.Notify)
 	}
 	equal(t, "run log", results(must(b.Ops.Runs(t.Context(), 99))), "ledger:succeeded poll:succeeded dispatch:succeeded pull:succeeded")
-	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}))[0].LastSuccess, b.Clock())
+	equal(t, "last success", must(b.Ops.EndedStages(t.Context(), []string{"pull"}, time.Time{}))[0].LastSuccess, b.Clock())
 	b.queue(1)
 	b.run(job.Dispatch)
 	b.run(job.Dispatch)
