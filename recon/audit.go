@@ -32,16 +32,19 @@ func CheckNote(name, note string) error {
 // Action gives a person's observation as the audit log names it.
 func (o Observation) Action() string { return PhraseWith(" as ", string(o.Kind), string(o.Outcome)) }
 
-// RoutineImport is the action of an import that reports leave out of their manual actions: the
-// schedule's own, or one that changed nothing.
-const RoutineImport = "routine import"
+// The actions that have a rule. A RoutineImport is the schedule's own, or one that changed nothing.
+// A ChangeSetting bears on every report of the days before it.
+const SignIn, Download, RoutineImport, ChangeSetting = "sign in", "download", "routine import", "change setting"
+
+// UnlistedActions are in the audit log, but are none of a report's manual actions.
+func UnlistedActions() []string { return []string{SignIn, Download, RoutineImport} }
 
 // SettingChanges has an entry for each setting whose value differs from the one recorded for it.
 func SettingChanges(recorded, settings []Setting, by Actor, at time.Time) (changes []ManualAction) {
 	for _, old := range recorded {
 		for _, s := range settings {
 			if s.Name == old.Name && s.Value != old.Value {
-				changes = append(changes, ManualAction{At: at, Actor: by, Action: "change setting", Subject: s.Name, Reason: fmt.Sprintf("from %q to %q", old.Value, s.Value)})
+				changes = append(changes, ManualAction{At: at, Actor: by, Action: ChangeSetting, Subject: s.Name, Reason: fmt.Sprintf("from %q to %q", old.Value, s.Value)})
 			}
 		}
 	}

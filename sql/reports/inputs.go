@@ -128,7 +128,8 @@ func (d *Draft) listActions(ctx context.Context, revised earlierReport) error {
 		seconds[a.At.Unix()] = true
 	}
 	from, until := d.t.Bounds(d.Range)
-	args := pg.Columns{d.t.Scope, d.nightly, pg.Date(d.From), pg.Date(d.To), from, until, pq.Int64Array(slices.Collect(maps.Keys(seconds))), pg.Texts(d.subjects)}
+	args := pg.Columns{d.t.Scope, d.nightly, pg.Date(d.From), pg.Date(d.To), from, until, pq.Int64Array(slices.Collect(maps.Keys(seconds))), pg.Texts(d.subjects),
+		recon.ChangeSetting, pg.Texts(recon.UnlistedActions())}
 	d.Actions = []recon.ManualAction{}
 	var a recon.ManualAction
 	return d.t.Each(ctx, "actions_of_report", args, pg.AuditColumns(&a), func() {

@@ -127,7 +127,7 @@ func (s *Store) StartSession(ctx context.Context, login Login, now time.Time, li
 		if err != nil {
 			return err
 		}
-		return t.LogAccess(ctx, recon.ManualAction{At: now, Actor: who.Name, Action: "sign in", Subject: "as " + string(who.Role), Reason: login.how})
+		return t.LogAccess(ctx, recon.ManualAction{At: now, Actor: who.Name, Action: recon.SignIn, Subject: "as " + string(who.Role), Reason: login.how})
 	})
 }
 

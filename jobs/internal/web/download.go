@@ -66,7 +66,7 @@ func (v *visit) download(name, subject string, write func(exporters.Format, io.W
 	}
 	who := v.config.DB.Rules.Institution
 	out := &attachment{to: v.w, begin: func() error {
-		if err := v.config.DB.LogAccess(v.ctx, v.action("download", subject, "as "+string(format))); err != nil {
+		if err := v.config.DB.LogAccess(v.ctx, v.action(recon.Download, subject, "as "+string(format))); err != nil {
 			return err
 		}
 		file := fmt.Sprintf("payrecon-%s-%s-%s.%s", who.RoutingNumber, who.Environment, name, format)

@@ -14,6 +14,6 @@ wanted AS (
     SELECT id FROM unlisted
     UNION SELECT id FROM period, LATERAL (SELECT id FROM audit WHERE scope_id = $1 AND at >= since AND at < until OFFSET 0) AS a
     UNION SELECT id FROM unnest($8::text[]) AS s (name), LATERAL (SELECT id FROM audit WHERE subject = name OFFSET 0) AS a
-    UNION SELECT id FROM audit WHERE scope_id = $1 AND at >= $5 AND action LIKE '%setting%')
+    UNION SELECT id FROM audit WHERE scope_id = $1 AND at >= $5 AND action = $9)
 SELECT at, actor, action, subject, reason FROM wanted, LATERAL (SELECT * FROM audit WHERE id = wanted.id LIMIT 1) AS a
-WHERE scope_id = $1 AND action NOT IN ('sign in', 'download', 'routine import') ORDER BY wanted.id;
+WHERE scope_id = $1 AND action <> ALL ($10::text[]) ORDER BY wanted.id;
