@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"payrecon/recon"
 	"payrecon/recon/notice"
 	"payrecon/recon/report"
@@ -243,4 +245,42 @@ func TestTwoPeopleLinkAReturnAndOnlyThenIsUpstreamTold(t *testing.T) {
 	items := j.Rules.Group(facts)
 	equal(t, "the wrong way round", items[0].ForbidsLink(items[1], recon.Decision{Kind: recon.ProposeLink, Note: "seen"}, preparer),
 		"a return comes after its original: link the two from the later payment")
+}
+
+// drawReturns is two payments out and some back, with postings that name any of them.
+func drawReturns(t *rapid.T) given {
+	facts := paidThen(transferNo(2, posted, takenAs("trk-2")), event("DrPmt/Acpt", "PmtHubTrakId=trk-2", "TrnRcptId=rcpt-2"))
+	names := []string{"", "trk-1", "trk-2", "NET-0001", "req-1", "back-1", "back-2", "brcpt-1", "rcpt-1"}
+	for n := range upTo(t, 3) {
+		facts = append(facts, back(n+1, "Memo="+oneOf(t, "", "", "trk-1", "NET-0001", "trk-1 trk-2"), "XferAmt="+oneOf(t, "100.00", "40.00"),
+			"EventTimeDt="+oneOf(t, "2026-06-02T15:00:00", "2026-06-03T16:00:00")))
+	}
+	for range upTo(t, 4) {
+		p := backCredit(oneOf[recon.Cents](t, 100_00, 100_00, 40_00, -100_00), oneOf[recon.ReceiptID](t, "", "", "rcpt-2", "brcpt-1"), oneOf(t, names...)+" "+oneOf(t, "", "", "back-1"))
+		facts = append(facts, dated(p, tuesday+recon.Date(upTo(t, 3))))
+	}
+	return facts
+}
+
+func TestReturnsLoseNoPostingAndDependOnNoOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		j, all := weekLater(), drawReturns(t)
+		facts := inferring(j, all.facts())
+		sorted := func(facts recon.Facts) []string {
+			return slices.Sorted(slices.Values(strings.Fields(returnStory(j, facts))))
+		}
+		sameInWorld(t, "left to infer", len(j.InferReturns(facts)), 0)
+		sameInWorld(t, "balanced", reportOn(j, recon.Range{tuesday - 1, tuesday + 6}, facts).Balanced(), true)
+
+		// A report after each fact, in another order, comes to the same.
+		var stepwise recon.Facts
+		order := rapid.Permutation([]any(all)).Draw(t, "order")
+		for n := range order {
+			ties := stepwise.Ties
+			stepwise = given(order[:n+1]).facts()
+			stepwise.Ties = ties
+			stepwise = inferring(j, stepwise)
+		}
+		sameInWorld(t, "stepwise", sorted(stepwise), sorted(facts))
+	})
 }
