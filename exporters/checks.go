@@ -16,6 +16,7 @@ func checks(r report.Report, restated recon.Cents) xlsx.Block {
 	add := func(topic string, finding xlsx.Cell) {
 		rows = append(rows, append(xlsx.Row{xlsx.Text(topic).As(xlsx.Strong)}, xlsx.Wide(finding, summaryColumns-1)...).As(xlsx.Body))
 	}
+	add("Waiting", waitingCheck(r))
 	if late := r.Summary.Late; late.Count > 0 {
 		add("Late payments", xlsx.Textf("%s for %s, which the ledger should hold by now: see the top of the %s sheet.",
 			recon.Quantity(late.Count, "payment"), late.Amount.Dollars(), waitingList.Name).As(xlsx.Caution))
@@ -37,7 +38,11 @@ func checks(r report.Report, restated recon.Cents) xlsx.Block {
 			rule.Name, recon.Quantity(rule.Count, "exception"), rule.Amount.Dollars(), explainedList.Name))
 	}
 	if r.Revises != nil {
-		add(fmt.Sprint("Revises version ", r.Revises.Version), revisionCheck(*r.Revises, r.Proof))
+		relation := "Revises version "
+		if r.Preview {
+			relation = "Compared with version "
+		}
+		add(fmt.Sprint(relation, r.Revises.Version), revisionCheck(*r.Revises, r.Proof))
 	}
 	if n := len(r.Actions); n > 0 {
 		add("Manual actions", xlsx.Textf("%s: see the %s sheet.", recon.Quantity(n, "action"), actionSheet))
@@ -45,6 +50,18 @@ func checks(r report.Report, restated recon.Cents) xlsx.Block {
 		add("Manual actions", xlsx.Text("None."))
 	}
 	return rows
+}
+
+func waitingCheck(r report.Report) xlsx.Cell {
+	lines, amount := r.Lines[report.SectionWaiting], ""
+	if lines == 0 {
+		return xlsx.Text("None.")
+	}
+	// The first release stored no amount.
+	if r.Summary.WaitingAmount != 0 {
+		amount = " for " + r.Summary.WaitingAmount.Dollars()
+	}
+	return xlsx.Textf("%s%s, with any carried forward: see the %s sheet.", recon.Quantity(lines, "item"), amount, waitingList.Name)
 }
 
 func statementCheck(r report.Report) xlsx.Cell {
@@ -110,7 +127,7 @@ func priorPeriodCheck(r report.Report, restated recon.Cents) xlsx.Cell {
 
 func revisionCheck(was report.Revision, now report.Proof) xlsx.Cell {
 	exceptions := "The open exceptions are the same."
-	if was.New+was.Cleared+was.Changed+was.Removed > 0 {
+	if was.New+was.Cleared+was.Changed+was.Removed+was.Explained > 0 {
 		exceptions = fmt.Sprintf("Exceptions: %s (see the sheet %s).", was.Counts(), changeList.Name)
 	}
 	net := func(name string, was, now recon.Cents) string {

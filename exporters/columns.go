@@ -25,6 +25,7 @@ var (
 	standingColumn = sentenceColumn("Standing", 18, standing)
 	atRiskColumn   = moneyColumn("At risk", func(l *recon.Line) xlsx.Cell { return xlsx.Money(l.AtRisk).As(xlsx.Strong) })
 	ownerColumn    = sentenceColumn("Owner", 12, func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Owner) })
+	customerColumn = sentenceColumn("Customer and account", 14, func(l *recon.Line) xlsx.Cell { return xlsx.Text(recon.PhraseWith("\n", l.Customer, l.Account)) })
 	// itemColumn stands for all the identifiers on paper, where they would leave no room for the rest.
 	itemColumn = sentenceColumn("Item", 23, func(l *recon.Line) xlsx.Cell {
 		return xlsx.Text(cmp.Or(string(l.BusinessID), string(l.TrackID), string(l.ReceiptID), string(l.ID)))
@@ -54,7 +55,13 @@ var (
 		xlsx.NewField(xlsx.OverNumbers("Postings"), 11, 11, ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Count(l.Postings) })),
 		idColumn("Ledger account", ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Text(l.Account) })),
 	}
-	paymentDetails = []column{directionColumn, railColumn, payeeColumn, businessIDColumn, trackIDColumn, requestIDColumn, receiptIDColumn}
+	postingDetails = []column{
+		sentenceColumn("Description", 40, func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Posting().Description) }),
+		idColumn("Reference", func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Posting().Reference) }),
+		idColumn("Transaction code", func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Posting().Code) }),
+		idColumn("Posting ID", func(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Posting().PostingID) }),
+	}
+	paymentDetails = append([]column{directionColumn, railColumn, payeeColumn, businessIDColumn, trackIDColumn, requestIDColumn, receiptIDColumn}, postingDetails...)
 )
 
 func wordsColumn(header string, value func(*recon.Line) xlsx.Cell) column {
@@ -82,7 +89,10 @@ func bridgeColumns() []column {
 	return columns
 }
 
-func reason(l *recon.Line) xlsx.Cell { return xlsx.Text(l.Reason) }
+// reason goes on to what an untied posting says, which often answers the question.
+func reason(l *recon.Line) xlsx.Cell {
+	return xlsx.Text(recon.PhraseWith("\n", l.Reason, l.Posting().InWords()))
+}
 
 func awaited(l *recon.Line) xlsx.Cell {
 	if l.Late {
@@ -94,7 +104,7 @@ func awaited(l *recon.Line) xlsx.Cell {
 // whyItDiffers falls back on the causes' meanings, since a matched item has no reason of its own.
 func whyItDiffers(l *recon.Line) xlsx.Cell {
 	if l.Reason != "" {
-		return xlsx.Text(l.Reason)
+		return reason(l)
 	}
 	var meanings []string
 	for _, cause := range causes {
@@ -102,7 +112,7 @@ func whyItDiffers(l *recon.Line) xlsx.Cell {
 			meanings = append(meanings, cause.meaning)
 		}
 	}
-	return xlsx.Text(strings.Join(meanings, " "))
+	return xlsx.Text(recon.PhraseWith("\n", strings.Join(meanings, " "), l.Posting().InWords()))
 }
 
 func nextStep(l *recon.Line) xlsx.Cell {

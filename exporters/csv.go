@@ -56,6 +56,18 @@ var csvColumns = []csvColumn{
 	{"proposal_text", ofProposal(func(p *recon.Proposal) string { return inert(p.Text) })},
 	{"proposal_by", ofProposal(func(p *recon.Proposal) string { return inert(p.By) })},
 	{"proposal_approved_by", ofProposal(func(p *recon.Proposal) string { return inert(p.ApprovedBy) })},
+	{"ledger_description", func(l *recon.Line) string { return inert(l.Posting().Description) }},
+	{"ledger_reference", func(l *recon.Line) string { return inert(l.Posting().Reference) }},
+	{"ledger_code", func(l *recon.Line) string { return inert(l.Posting().Code) }},
+	{"ledger_posting_id", func(l *recon.Line) string { return inert(l.Posting().PostingID) }},
+}
+
+// reportColumns marks a preview in its header and on every row.
+func reportColumns(preview bool) []csvColumn {
+	if !preview {
+		return csvColumns
+	}
+	return append([]csvColumn{{"preview", func(*recon.Line) string { return "true" }}}, csvColumns...)
 }
 
 func writeCSV(w io.Writer, columns []csvColumn, each xlsx.Visitor[recon.Line]) error {

@@ -49,7 +49,7 @@ func Write(w io.Writer, format Format, issued report.Report, lines Lines) error 
 	case XLSX:
 		err = writeWorkbook(w, src, xlsx.MaxSheetRows)
 	case CSV:
-		err = writeCSV(w, csvColumns, src.section(report.SectionExceptions))
+		err = writeCSV(w, reportColumns(issued.Preview), src.section(report.SectionExceptions))
 	case JSON:
 		err = writeJSON(w, src)
 	default:

@@ -13,15 +13,15 @@ import (
 var exceptionList = sectionList{report.SectionExceptions, xlsx.List[recon.Line]{
 	Name: "Exceptions", WhenEmpty: "There are no open exceptions.",
 	Printed: []column{
-		typeColumn, itemColumn, ageColumn, newColumn, atRiskColumn,
-		requestedColumn, networkNetColumn, ledgerNetColumn, differenceColumn,
+		typeColumn, itemColumn, dateColumn, ageColumn, customerColumn, atRiskColumn,
+		requestedColumn, networkNetColumn, ledgerNetColumn,
 		sentenceColumn("What is wrong", 28, reason),
 		sentenceColumn("What to do next", 26, nextStep),
 		ownerColumn,
 	},
 	Details: slices.Concat(
 		[]column{
-			exceptionIDColumn, dateColumn, accountColumn, amountColumn,
+			exceptionIDColumn, newColumn, accountColumn, amountColumn, differenceColumn,
 			wordsColumn("Proposal", ofProposal(func(p *recon.Proposal) xlsx.Cell { return capitalized(p.Kind) })),
 			sentenceColumn("Also", 30, otherTypes), carriedColumn, outcomeColumn, postDateColumn, tiedByColumn,
 		},
@@ -119,7 +119,7 @@ var matchedList = sectionList{report.SectionMatched, xlsx.List[recon.Line]{
 		businessIDColumn, trackIDColumn, dateColumn, directionColumn, railColumn, accountColumn, amountColumn,
 		outcomeColumn, networkNetColumn, ledgerNetColumn, postDateColumn, tiedByColumn,
 	},
-	Details: []column{payeeColumn, requestIDColumn, receiptIDColumn},
+	Details: append([]column{payeeColumn, requestIDColumn, receiptIDColumn}, postingDetails...),
 }}
 
 const actionSheet = "Manual actions"
@@ -137,14 +137,18 @@ func addActions(b *xlsx.Workbook, src source) error {
 		xlsx.NewField(xlsx.Text("Subject"), 22, 36, func(a *recon.ManualAction) xlsx.Cell { return xlsx.Text(a.Subject) }),
 		xlsx.NewField(xlsx.Text("Reason"), 50, 64, func(a *recon.ManualAction) xlsx.Cell { return xlsx.Text(a.Reason) }),
 	}}
-	return actions.Write(b, len(src.Actions), func(visit func(*recon.ManualAction) error) error {
-		for i := range src.Actions {
-			if err := visit(&src.Actions[i]); err != nil {
+	return actions.Write(b, len(src.Actions), visitAll(src.Actions))
+}
+
+func visitAll[T any](all []T) xlsx.Visitor[T] {
+	return func(visit func(*T) error) error {
+		for i := range all {
+			if err := visit(&all[i]); err != nil {
 				return err
 			}
 		}
 		return nil
-	})
+	}
 }
 
 // sectionList shows one section of a report. One with nothing to say when empty is then left out.

@@ -99,13 +99,13 @@ func agreement(rail report.RailDay) xlsx.Cell {
 	}
 }
 
-// againstStatement has the statement's figures in the same columns as ours above. It is empty if there are none.
+// againstStatement has the statement's figures in the same columns as ours above, where they differ.
 func againstStatement(days []report.Day) xlsx.Block {
 	var rows xlsx.Block
 	next := firstRailRow
 	for _, day := range days {
 		for _, rail := range day.Rails {
-			if rail.Statement != nil {
+			if rail.DiffersFromStatement() {
 				rows = append(rows, append(xlsx.Row{xlsx.Date(day.Date), xlsx.Text(railName(rail.Rail))}, statementCells(rail, next)...).As(xlsx.Body))
 			}
 			next++
@@ -115,7 +115,7 @@ func againstStatement(days []report.Day) xlsx.Block {
 		return nil
 	}
 	headers := append(xlsx.Row{xlsx.Text("Date"), xlsx.Text("Rail")}, pairHeaders("Statement\nsent", "Statement\nreceived", "Difference\nsent", "Difference\nreceived")...)
-	return append(titled("The network's statement, and the difference: ours less the statement's", headers), rows...)
+	return append(titled("Where the network's statement differs: ours less the statement's", headers), rows...)
 }
 
 func statementCells(rail report.RailDay, ourRow int) xlsx.Row {

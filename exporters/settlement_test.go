@@ -25,8 +25,8 @@ func TestSettlementByRail(t *testing.T) {
 	book.wantRun("Settlement", "Total", "RTP", "8", "51,814.10")
 	book.wantRun("Settlement", "Total", "All rails", "9", "51,891.10", "0", "0.00", "2", "535.75", "1", "220.00", "1", "0.25", "-51,891.10")
 	book.wantRun("Settlement", "2026-05-26", "RTP", "4", "1,300.00", "1", "10.00", "-1", "-25.00", "-1", "-10.00")
-	// A third rail has a day and a total, two statements have four differences each, and the opening has three.
-	book.wantFormulasTrue("Settlement", settlementFormulas+1+11+2*4+3)
+	// A third rail has a day and a total, the statement that differs has four differences, and the opening has three.
+	book.wantFormulasTrue("Settlement", settlementFormulas+1+11+4+3)
 }
 
 func TestRollForward(t *testing.T) {
@@ -64,5 +64,5 @@ func TestEveryListSpillsWithItsTotals(t *testing.T) {
 			t.Errorf("%s is not among %q", sheet, book.GetSheetList())
 		}
 	}
-	book.wantFormulasTrue("Settlement", settlementFormulas+23)
+	book.wantFormulasTrue("Settlement", settlementFormulas+19)
 }

@@ -33,20 +33,54 @@ func summaryPage(r report.Report, restated recon.Cents) xlsx.Page {
 			Title: "Dollars at risk, by age in business days", Labels: bands(middleColumn), Values: bands(middleColumn + 2),
 			Corner: xlsx.At(middleColumn, last+1), Columns: 3, Rows: chartRows,
 		}
+		for _, band := range r.Ages {
+			p.Chart.Tallest = max(p.Chart.Tallest, band.AtRisk)
+		}
 		middle = append(middle, make(xlsx.Block, p.Chart.Rows)...)
 	}
 	right := xlsx.Stack(itemCounts(r.Summary.Counts), proofSummary(r.Proof))
-	p.Content = xlsx.Stack(top, xlsx.Beside(xlsx.Beside(exceptionsByType(r), middle, middleColumn-1), right, rightColumn-1))
+	p.Content = xlsx.Stack(top, xlsx.Beside(xlsx.Beside(xlsx.Stack(sentAndReceived(r.Days), exceptionsByType(r)), middle, middleColumn-1), right, rightColumn-1))
 	return p
 }
 
-func heading(r report.Report, name string, columns int) xlsx.Block {
-	return xlsx.Block{
-		xlsx.Wide(xlsx.Textf("%s, %s", name, r.Range).As(xlsx.Title), columns),
-		xlsx.Wide(xlsx.Textf("Routing number %s (%s)  ·  Version %d  ·  Issued %s  ·  US dollars, with money out negative",
-			r.Institution.RoutingNumber, r.Institution.Environment, r.Version,
-			r.IssuedAt.Format("2006-01-02 15:04 UTC-07:00")).As(xlsx.Note), columns),
+func title(r report.Report, name string) string {
+	text := fmt.Sprintf("%s, %s", name, r.Range)
+	if r.Preview {
+		return "PREVIEW: " + text
 	}
+	return text
+}
+
+func heading(r report.Report, name string, columns int) xlsx.Block {
+	edition := fmt.Sprintf("Version %d  ·  Issued", r.Version)
+	if r.Preview {
+		edition = r.Edition() + "  ·  Made"
+	}
+	return xlsx.Block{
+		xlsx.Wide(xlsx.Text(recon.PhraseWith("  ·  ", r.InstitutionName, title(r, name))).As(xlsx.Title), columns),
+		xlsx.Wide(xlsx.Textf("Routing number %s (%s)  ·  %s %s  ·  US dollars, with money out negative",
+			r.Institution.RoutingNumber, r.Institution.Environment, edition, r.IssuedAt.Format("2006-01-02 15:04 UTC-07:00")).As(xlsx.Note), columns),
+	}
+}
+
+// sentAndReceived has the accepted payments that each rail settled in the range.
+func sentAndReceived(days []report.Day) xlsx.Block {
+	totals := map[recon.Rail][2]recon.Total{}
+	for _, day := range days {
+		for _, rail := range day.Rails {
+			sum := totals[rail.Rail]
+			totals[rail.Rail] = [2]recon.Total{sum[0].Plus(rail.Sent), sum[1].Plus(rail.Received)}
+		}
+	}
+	rows := xlsx.Block{xlsx.Row{xlsx.Text("Payments settled"), xlsx.OverNumbers("Count"), xlsx.OverNumbers("Amount")}.As(xlsx.Header)}
+	for _, rail := range []recon.Rail{recon.RTP, recon.FedNow, ""} {
+		for i, total := range totals[rail] {
+			if rail != "" || total.Count > 0 {
+				rows = append(rows, xlsx.Row{xlsx.Textf("%s: %s", flows[i], railName(rail)), xlsx.Count(total.Count), xlsx.Money(total.Amount)}.As(xlsx.Body))
+			}
+		}
+	}
+	return rows
 }
 
 func exceptionsByType(r report.Report) xlsx.Block {
@@ -73,7 +107,7 @@ func movement(s report.Summary) xlsx.Block {
 	counted := func(label string, n int) xlsx.Row { return xlsx.Row{xlsx.Text(label), xlsx.Count(n), {}}.As(xlsx.Body) }
 	return xlsx.Block{
 		xlsx.Row{xlsx.Text(since), xlsx.OverNumbers("Count"), {}}.As(xlsx.Header),
-		counted("New exceptions", s.NewExceptions), counted("Older, still open", s.OlderExceptions), counted("Cleared", s.Cleared),
+		counted("New exceptions", s.NewExceptions), counted("Older, still open", s.OlderExceptions), counted("Cleared", s.Cleared), counted("Explained or promised", s.NewlyExplained),
 	}
 }
 
@@ -128,6 +162,9 @@ func verdict(r report.Report) xlsx.Block {
 		reasons = append(reasons, "•  "+reason)
 	}
 	switch {
+	case r.Preview:
+		return banner(xlsx.CautionBanner, xlsx.CautionDetail, "Preview: this is no version, and cannot be signed.",
+			append([]string{"Issued now, it would be " + standing.String() + "."}, reasons...)...)
 	case standing.Clean():
 		return banner(xlsx.GoodBanner, xlsx.GoodDetail, standing.Advice(), proven)
 	case standing.OutOfBalance:

@@ -17,8 +17,8 @@ func pagePart(p xlsx.Page) part { return func(b *xlsx.Workbook, _ source) error 
 
 func writeWorkbook(w io.Writer, src source, sheetRows int) error {
 	doc := xlsx.Document{
-		Title: fmt.Sprintf("%s, %s", reportTitle, src.Range), Issued: src.IssuedAt, SheetRows: sheetRows,
-		Footer: fmt.Sprintf("Routing number %s, %s, version %d", src.Institution.RoutingNumber, src.Range, src.Version),
+		Title: title(src.Report, reportTitle), Issued: src.IssuedAt, SheetRows: sheetRows,
+		Footer: fmt.Sprintf("Routing number %s, %s, %s", src.Institution.RoutingNumber, src.Range, src.Edition()),
 	}
 	if !src.Complete {
 		doc.Warning = " (incomplete report)"

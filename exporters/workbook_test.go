@@ -43,7 +43,7 @@ func TestSummaryVerdict(t *testing.T) {
 		lines []string
 	}{
 		"clean":      {cleanWeek().issue(), []string{"Ready to sign: no open exceptions."}},
-		"exceptions": {troubledWeek().issue(), []string{"Review before signing: 9 open exceptions, with $9,950,234.75 at risk."}},
+		"exceptions": {troubledWeek().issue(), []string{"Review before signing: 9 open exceptions, with $9,950,234.75 at risk; 1 late payment."}},
 		"incomplete": {incompleteWeek().issue(), []string{
 			"Do not sign yet", "The ledger does not cover 2026-05-27.", "The poll stage has not succeeded", "so far", "",
 			"core-0.csv was refused", "core-1.csv", "core-2.csv", "2 more problems",
@@ -79,12 +79,12 @@ func TestExceptionRow(t *testing.T) {
 	line := &r.sections[report.SectionExceptions][0]
 	line.Also, line.Suggestion = []recon.ExceptionType{recon.AccountMismatch, recon.MissingEvent}, "Same account and amount as PAY-5."
 	book := r.workbook(t)
-	book.wantRun("Exceptions", "Requested", "Network net", "Ledger net", "Difference", "What is wrong", "What to do next")
-	book.wantRun("Exceptions", "1,000.00", "-1,000.00", "-100.00", "-900.00", line.Reason, line.NextStep()+"\n"+line.Suggestion)
+	book.wantRun("Exceptions", "Requested", "Network net", "Ledger net", "What is wrong", "What to do next")
+	book.wantRun("Exceptions", "1,000.00", "-1,000.00", "-100.00", line.Reason, line.NextStep()+"\n"+line.Suggestion)
 	rows := byHeader(book.shown("Exceptions"))
 	wantValues(t, rows[0], map[string]string{
 		"Exception": "Amounts differ", "Exception ID": string(line.ID), "Date": "2026-05-22", "Age": "2",
-		"Account": "****3456", "Track ID": "006932100000009", "Tied by": "receipt id", "Also": "Accounts differ; Event is missing",
+		"Difference": "-900.00", "Account": "****3456", "Track ID": "006932100000009", "Tied by": "receipt id", "Also": "Accounts differ; Event is missing",
 	})
 	wantValues(t, rows[1], map[string]string{"Business ID": "PAY-5", "Carried forward": "Yes", "Ledger net": ""})
 	for _, header := range []string{"Date", "Age", "Amount", "Requested", "Difference", "Post date"} {
@@ -128,7 +128,7 @@ func TestEmptyListsSaySo(t *testing.T) {
 	book.wantRun("Waiting", "Nothing is waiting.")
 	book.wantRun("Reconciling items", "No item differs between the network and the ledger in this range.")
 	book.wantRun("Inputs", "Sources", "None")
-	book.wantFormulasTrue("Settlement", settlementFormulas)
+	book.wantFormulasTrue("Settlement", settlementFormulas-1) // it has no fees
 	incompleteWeek().issue().workbook(t).wantRun("Exceptions",
 		"There are no open exceptions. This report is incomplete, so that may change: see the Summary.")
 }
@@ -240,7 +240,7 @@ func TestFullSheetsSpill(t *testing.T) {
 		if seen != test.lines {
 			t.Errorf("%+v listed %d", test, seen)
 		}
-		book.wantFormulasTrue("Settlement", settlementFormulas)
+		book.wantFormulasTrue("Settlement", settlementFormulas-1) // it has no fees
 	}
 }
 

@@ -20,8 +20,10 @@ type Change string
 const (
 	NewException     Change = "new"
 	ClearedException Change = "cleared"
-	ChangedException Change = "changed"
-	RemovedException Change = "removed"
+	// ExplainedException is also one that waits for a promised correction.
+	ExplainedException Change = "explained"
+	ChangedException   Change = "changed"
+	RemovedException   Change = "removed"
 )
 
 // Direction says which way a payment moves money.
@@ -136,6 +138,15 @@ type LedgerSide struct {
 	PostDate Date      `json:"post_date"`
 	Account  string    `json:"account"`
 	TiedBy   []TieRule `json:"tied_by"`
+	PostingText
+}
+
+// Posting is empty unless the line is an untied posting.
+func (l Line) Posting() PostingText {
+	if l.Ledger == nil {
+		return PostingText{}
+	}
+	return l.Ledger.PostingText
 }
 
 // Net is credits less debits.
@@ -217,7 +228,7 @@ func (o ReportOptions) ledgerSide(it *Item) *LedgerSide {
 		return nil
 	}
 	first := it.Postings[0]
-	side := LedgerSide{Postings: len(it.Postings), PostDate: first.Date, Account: o.show(first.Account), TiedBy: []TieRule{}}
+	side := LedgerSide{Postings: len(it.Postings), PostDate: first.Date, Account: o.show(first.Account), TiedBy: []TieRule{}, PostingText: o.postingText(it)}
 	for _, p := range it.Postings {
 		side.Debits, side.Credits = side.Debits+max(-p.Amount, 0), side.Credits+max(p.Amount, 0)
 		side.TiedBy = appendNew(side.TiedBy, p.Rule)

@@ -19,7 +19,7 @@ func TestReportCarriesOpenItemsForward(t *testing.T) {
 		dated(naming(debit(4_00), "", ""), wednesday+1),
 	}.facts())
 
-	equal(t, "summary", rep.Summary, report.Summary{Counts: report.Counts{Items: 1, Exceptions: 1}, OpenExceptions: 2, OpenAmount: 3_00, AtRisk: 3_00})
+	equal(t, "summary", rep.Summary, report.Summary{Counts: report.Counts{Items: 1, Exceptions: 1}, OpenExceptions: 2, OpenAmount: 3_00, AtRisk: 3_00, WaitingAmount: 100_00})
 	equal(t, "by type", rep.ByType, []report.TypeTotal{{Type: recon.PostingWithoutPayment, Total: recon.Total{2, 3_00}}})
 	equal(t, "lines", rep.Lines, map[report.Section]int{report.SectionExceptions: 2, report.SectionWaiting: 1, report.SectionBridge: 1, report.SectionMatched: 0, report.SectionExplained: 0, report.SectionPriorPeriod: 0})
 	for _, line := range rep.Listed[report.SectionExceptions] {

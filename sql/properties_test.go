@@ -371,7 +371,7 @@ func (w *world) checkAReport() {
 	delete(got.Lines, report.SectionChanges)
 	got.Lines[report.SectionPriorPeriod] = 0
 	equal(w.t, "report on "+days.String(), got, want, cmpopts.IgnoreFields(recon.Line{}, "Suggestion", "New"),
-		cmpopts.IgnoreFields(report.Summary{}, "NewExceptions", "OlderExceptions", "Cleared", "Since"),
+		cmpopts.IgnoreFields(report.Summary{}, "NewExceptions", "OlderExceptions", "Cleared", "NewlyExplained", "Since"),
 		cmpopts.IgnoreFields(report.Report{}, "Version", "Inputs.Sources", "Inputs.ForeignEvents", "Inputs.OtherOwner", "LikelyCause", "Actions", "Prior", "Revises"))
 }
 

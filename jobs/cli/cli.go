@@ -117,6 +117,7 @@ func (p *program) root() *cobra.Command {
 		group("statement", "Load the network's own daily totals", p.statementImport()),
 		group("reports", "List, download and verify issued reports", p.reportsList(), p.reportsDownload(), p.reportsVerify()),
 		group("exceptions", "Inspect exceptions and their history", p.exceptionsList(), p.exceptionsShow()),
+		group("corrections", "Hand correcting entries to the core's team", p.correctionsExport()),
 		p.outbox(), p.users(), p.database(),
 		group("rules", "Inspect the standing rules", p.rulesList()),
 		group("audit", "Read the log of what people did", p.auditExport()),

@@ -33,10 +33,10 @@ func (p *program) exceptionsList() *cobra.Command {
 				filter.Status = ""
 			}
 			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
-				out := p.listing(asJSON, "ID", "STATUS", "TYPE", "DATE", "AGE", "AMOUNT", "AT RISK", "PAYMENT", "OWNER")
+				out := p.listing(asJSON, "ID", "STATUS", "TYPE", "DATE", "AGE", "AMOUNT", "AT RISK", "PAYMENT", "OWNER", "POSTING")
 				_, err := a.Reports.Exceptions(cmd.Context(), filter, p.Now(), func(e reports.Exception) {
 					payment := cmp.Or(string(e.BusinessID), string(e.TrackID), string(e.ReceiptID))
-					out.add(e, e.ID, e.Status, e.Type, e.Date, e.Age, e.Amount.Dollars(), e.AtRisk.Dollars(), payment, e.Owner)
+					out.add(e, e.ID, e.Status, e.Type, e.Date, e.Age, e.Amount.Dollars(), e.AtRisk.Dollars(), payment, e.Owner, e.Posting().InWords())
 				})
 				return out.end(err)
 			})
@@ -92,12 +92,13 @@ func (p *program) printException(in reports.Inspection) error {
 	if e.Status == recon.StatusOpen {
 		next = e.NextStep()
 	}
-	zone, out := e.FirstSeen.Location(), newTable(p.Stdout)
+	zone, out, posting := e.FirstSeen.Location(), newTable(p.Stdout), e.Posting()
 	out.fields([][2]string{
 		{"Exception", string(e.ID)}, {"Status", string(e.Status)}, {"Removed by", e.RemovedBy}, {"Type", string(e.Type)}, {"What is wrong", e.Reason}, {"What to do", next},
 		{"Since then", changeSince(in)},
 		{"Date", e.Date.String()}, {"Amount", e.Amount.Dollars()}, {"At risk", e.AtRisk.Dollars()},
 		{"Business id", string(e.BusinessID)}, {"Track id", string(e.TrackID)}, {"Receipt id", string(e.ReceiptID)},
+		{"Description", posting.Description}, {"Reference", posting.Reference}, {"Code", posting.Code}, {"Posting id", posting.PostingID},
 		{"First seen", clock(e.FirstSeen, zone)}, {"Ended", clock(e.EndedAt, zone)}, {"Owner", e.Owner}, {"Proposal", proposal},
 		{"Same account and amount", strings.Join(candidates, "; ")},
 	})

@@ -23,7 +23,7 @@ func (p *program) report() *cobra.Command {
 	var flags rangeFlags
 	var request publish.Request
 	var output outputFlags
-	var strict bool
+	var strict, preview bool
 	cmd := &cobra.Command{
 		Use:   "report --from DAY --to DAY",
 		Short: "Match a range of days from stored facts, and write the report",
@@ -45,7 +45,11 @@ func (p *program) report() *cobra.Command {
 				verdictTo = p.Stderr
 			}
 			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
-				issued, err := a.Publish().Report(cmd.Context(), request)
+				write := a.Publish().Report
+				if preview {
+					write = a.Publish().Preview
+				}
+				issued, err := write(cmd.Context(), request)
 				if issued != nil {
 					printVerdict(verdictTo, issued)
 				}
@@ -57,8 +61,9 @@ func (p *program) report() *cobra.Command {
 		},
 	}
 	flags.addTo(cmd, "of the report")
-	output.addTo(cmd, "xlsx", "report.dir")
+	output.addTo(cmd, "xlsx", "report.dir", reportFormats...)
 	cmd.Flags().BoolVar(&request.ListMatched, "matched", false, "list the matched items too")
+	cmd.Flags().BoolVar(&preview, "preview", false, "mark it as a preview, and issue no version: nothing is stored, superseded or sent")
 	addStrict(cmd, &strict)
 	return cmd
 }
@@ -69,8 +74,10 @@ type outputFlags struct {
 	path   string
 }
 
-func (f *outputFlags) addTo(cmd *cobra.Command, usualFormat, usualFolder string) {
-	addChoice(cmd, &f.format, "format", "kind of file (default: by the ending of --out, else "+usualFormat+"): ", exporters.XLSX, exporters.CSV, exporters.JSON)
+var reportFormats = []exporters.Format{exporters.XLSX, exporters.CSV, exporters.JSON}
+
+func (f *outputFlags) addTo(cmd *cobra.Command, usualFormat, usualFolder string, formats ...exporters.Format) {
+	addChoice(cmd, &f.format, "format", "kind of file (default: by the ending of --out, else "+usualFormat+"): ", formats...)
 	cmd.Flags().StringVar(&f.path, "out", "", "`file` or folder to write to, or - for standard output (default: "+usualFolder+")")
 }
 
@@ -106,7 +113,7 @@ func addStrict(cmd *cobra.Command, strict *bool) {
 
 func printVerdict(w io.Writer, issued *publish.Issued) {
 	s := issued.Summary
-	fmt.Fprintf(w, "Report for %s, version %d: %s.\n", issued.Range, issued.Version, verdict(issued.Report))
+	fmt.Fprintf(w, "Report for %s, %s: %s.\n", issued.Range, issued.Edition(), verdict(issued.Report))
 	if cause := issued.LikelyCause; cause != nil {
 		fmt.Fprintf(w, "  %s Check %s.\n", cause.Text, cause.Setting)
 	}

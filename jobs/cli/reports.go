@@ -90,7 +90,7 @@ func (p *program) reportsDownload() *cobra.Command {
 			})
 		},
 	}
-	output.addTo(cmd, "as it was issued", "this folder")
+	output.addTo(cmd, "as it was issued", "this folder", reportFormats...)
 	return cmd
 }
 

@@ -39,8 +39,8 @@ var suspects = map[recon.ExceptionType]LikelyCause{
 	recon.NotSent:               {"payments may be waiting while sending is off, or be stopped by a limit", "paycenter.send"},
 }
 
-// diagnose returns nil unless one cause seems to be behind most items. listed counts the items of
-// the range with those carried forward.
+// diagnose returns nil unless one cause seems to be behind most items. listed counts the items
+// dated in the range, and byType their exceptions.
 func diagnose(inputs Inputs, byType map[recon.ExceptionType]recon.Total, listed int) *LikelyCause {
 	if inputs.Events == 0 && inputs.OtherOwner != "" {
 		return &LikelyCause{fmt.Sprintf("Every payment event was another institution's: they carry %s.", inputs.OtherOwner), "ees.inst_id and ees.prod_env"}

@@ -15,8 +15,11 @@ const reportFormat = 1
 type Report struct {
 	Format int `json:"format"`
 	// Version numbers the institution's reports, from 1.
-	Version     int               `json:"version"`
-	Institution recon.Institution `json:"institution"`
+	Version         int               `json:"version"`
+	Institution     recon.Institution `json:"institution"`
+	InstitutionName string            `json:"institution_name,omitempty"`
+	// Preview marks a report that was not issued. Its Version is 0.
+	Preview bool `json:"preview,omitempty"`
 	recon.Range
 	// IssuedAt is in the institution's time zone.
 	IssuedAt time.Time `json:"issued_at"`
@@ -54,6 +57,14 @@ type Report struct {
 	Lines map[Section]int `json:"lines"`
 }
 
+// Edition names its version, or says that it has none.
+func (r Report) Edition() string {
+	if r.Preview {
+		return "PREVIEW, not issued"
+	}
+	return fmt.Sprint("version ", r.Version)
+}
+
 // Clean reports whether the range could be signed, as it was issued, with nothing left to do.
 func (r Report) Clean() bool { return r.Standing(SignOff{}).Clean() }
 
@@ -72,11 +83,12 @@ func (r Report) StatementDifferences() (count int) {
 // Revision says how a rerun differs from the last version of its range.
 type Revision struct {
 	Version int `json:"version"`
-	// New, Cleared, Changed and Removed count open exceptions.
-	New     int `json:"new"`
-	Cleared int `json:"cleared"`
-	Changed int `json:"changed"`
-	Removed int `json:"removed,omitempty"`
+	// New, Cleared, Changed, Removed and Explained count open exceptions.
+	New       int `json:"new"`
+	Cleared   int `json:"cleared"`
+	Changed   int `json:"changed"`
+	Removed   int `json:"removed,omitempty"`
+	Explained int `json:"explained,omitempty"`
 	// Proof is that version's.
 	Proof Proof `json:"proof"`
 }
@@ -84,6 +96,9 @@ type Revision struct {
 // Counts words the changes.
 func (r Revision) Counts() string {
 	counts := fmt.Sprintf("%d new, %d cleared, %d changed", r.New, r.Cleared, r.Changed)
+	if r.Explained > 0 {
+		counts += fmt.Sprintf(", %d explained", r.Explained)
+	}
 	if r.Removed > 0 {
 		counts += fmt.Sprintf(", %d removed by a setting", r.Removed)
 	}
@@ -119,12 +134,16 @@ type Summary struct {
 	// AtRisk is the money that they may cost someone.
 	AtRisk recon.Cents `json:"at_risk"`
 	// NewExceptions and OlderExceptions split them by whether version Since listed them, and Cleared
-	// counts those that it listed and that have ended, other than by a setting. That is the last report
+	// counts those that it listed and that have ended, other than by a setting or an explanation. That is the last report
 	// to end on an earlier day, or 0 if there is none.
 	NewExceptions   int `json:"new_exceptions"`
 	OlderExceptions int `json:"older_exceptions"`
 	Cleared         int `json:"cleared"`
 	Since           int `json:"since_version"`
+	// NewlyExplained counts those that it listed and that two people have closed, or promised to correct.
+	NewlyExplained int `json:"newly_explained,omitempty"`
+	// WaitingAmount is the sum of the lines of SectionWaiting.
+	WaitingAmount recon.Cents `json:"waiting_amount,omitempty"`
 	// Late are the waiting payments whose postings should be in the ledger already, with those carried forward.
 	Late recon.Total `json:"late,omitzero"`
 	// Removed counts the exceptions that a change of settings ended.

@@ -15,6 +15,8 @@ type Tally struct {
 	emit    func(Section, recon.Line)
 	report  Report
 	byType  map[recon.ExceptionType]recon.Total
+	// ownByType leaves out those carried forward, which say nothing of how this range was read.
+	ownByType map[recon.ExceptionType]recon.Total
 	// lacking are the days that the range and its carried items need, and the ledger lacks.
 	lacking recon.Days
 	ages    map[recon.Date]int
@@ -29,8 +31,8 @@ type Tally struct {
 func NewTally(j recon.Judge, days recon.Range, options recon.ReportOptions, emit func(Section, recon.Line)) *Tally {
 	t := &Tally{
 		judge: j, options: options, emit: emit,
-		byType: map[recon.ExceptionType]recon.Total{}, lacking: recon.Days{}, ages: map[recon.Date]int{},
-		folded: map[recon.SummaryKey]recon.Bridge{},
+		byType: map[recon.ExceptionType]recon.Total{}, ownByType: map[recon.ExceptionType]recon.Total{},
+		lacking: recon.Days{}, ages: map[recon.Date]int{}, folded: map[recon.SummaryKey]recon.Bridge{},
 		report: Report{
 			Format: reportFormat, Institution: j.Rules.Institution, Range: days,
 			IssuedAt: issuedAt(j),
@@ -123,6 +125,9 @@ func (t *Tally) Add(v *recon.Verdict) {
 
 func (t *Tally) list(section Section, line recon.Line) {
 	t.report.Lines[section]++
+	if section == SectionWaiting {
+		t.report.Summary.WaitingAmount += line.Amount
+	}
 	t.emit(section, line)
 }
 
@@ -130,6 +135,9 @@ func (t *Tally) countOpen(v *recon.Verdict) {
 	total, band, atRisk := t.byType[v.Type], &t.report.Ages[ageBandOf(t.age(v.Date))], v.AtRisk(t.moved)
 	total.Add(v.Amount())
 	t.byType[v.Type] = total
+	if t.report.Has(v.Date) {
+		t.ownByType[v.Type] = t.ownByType[v.Type].Plus(recon.Total{Count: 1, Amount: v.Amount()})
+	}
 	t.report.UnmappedCodes.count(v)
 	band.Count, band.AtRisk = band.Count+1, band.AtRisk+atRisk
 	t.report.Summary.AtRisk += atRisk
@@ -226,7 +234,7 @@ func (t *Tally) Finish(posted map[recon.Date]recon.Total, inputs Inputs) Report 
 	closeDays(r.Days)
 	r.Fees = feesByMonth(r.Days)
 	r.Inputs = inputs
-	r.LikelyCause = diagnose(inputs, t.byType, r.Summary.Items+r.Summary.OpenExceptions-r.Summary.Exceptions)
+	r.LikelyCause = diagnose(inputs, t.ownByType, r.Summary.Items)
 	r.IncompleteBecause = t.gaps(r)
 	r.LikelyCause = r.UnmappedCodes.refine(r.LikelyCause, t.byType[recon.UnknownStatus])
 	r.Complete = len(r.IncompleteBecause) == 0

@@ -26,6 +26,8 @@ type Comparison struct {
 	Section Section
 	// WasOpen is set if the earlier report had it open, and Same if with the same fingerprint.
 	WasOpen, Same bool
+	// Status is that of the exception's record now.
+	Status recon.ExceptionStatus
 }
 
 // Change is empty if there is none to show.
@@ -39,6 +41,8 @@ func (c Comparison) Change() recon.Change {
 		return recon.ChangedException
 	case c.Section == SectionRemoved:
 		return recon.RemovedException
+	case c.Status == recon.StatusExplained:
+		return recon.ExplainedException
 	default:
 		return recon.ClearedException
 	}

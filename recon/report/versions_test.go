@@ -30,6 +30,7 @@ func TestHowAnExceptionHasChanged(t *testing.T) {
 		{Section: report.SectionRemoved}:                               "",
 		{Section: report.SectionRemoved, WasOpen: true, Same: true}:    recon.RemovedException,
 		{WasOpen: true}: recon.ClearedException,
+		{WasOpen: true, Status: recon.StatusExplained}: recon.ExplainedException,
 	} {
 		if got := c.Change(); got != want {
 			t.Errorf("%+v: got %q, want %q", c, got, want)

@@ -115,10 +115,19 @@ type rehearsalKey struct{}
 // transaction is a step of one that is never committed, so a dry run is the real run's own code.
 // A rehearsal inside another is part of it. work must use the store from one goroutine at a time.
 func (db *DB) Rehearse(ctx context.Context, work func(context.Context) error) error {
+	return db.rehearse(ctx, sql.LevelReadCommitted, work)
+}
+
+// RehearseOnSnapshot is [DB.Rehearse] for work that must not see what others commit meanwhile.
+func (db *DB) RehearseOnSnapshot(ctx context.Context, work func(context.Context) error) error {
+	return db.rehearse(ctx, sql.LevelRepeatableRead, work)
+}
+
+func (db *DB) rehearse(ctx context.Context, isolation sql.IsolationLevel, work func(context.Context) error) error {
 	if Rehearsing(ctx) {
 		return work(ctx)
 	}
-	t, err := db.Begin(ctx, sql.LevelReadCommitted)
+	t, err := db.Begin(ctx, isolation)
 	if err != nil {
 		return err
 	}

@@ -106,7 +106,7 @@ func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
 	}
 	summary := &d.Summary
 	summary.Since, summary.NewExceptions, summary.Cleared = earlier.since.Version, len(since[recon.NewException]), len(since[recon.ClearedException])
-	summary.OlderExceptions = summary.OpenExceptions - summary.NewExceptions
+	summary.OlderExceptions, summary.NewlyExplained = summary.OpenExceptions-summary.NewExceptions, len(since[recon.ExplainedException])
 	if prior := earlier.prior; prior.id != 0 {
 		d.Prior = &report.PriorPeriod{Version: prior.Version, Closing: prior.Days[d.From-1-prior.From].Outstanding.Closing}
 	}
@@ -117,7 +117,7 @@ func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
 	d.Revises, d.Lines[report.SectionChanges] = &report.Revision{
 		Version: earlier.revised.Version, Proof: earlier.revised.Proof,
 		New: len(changes[recon.NewException]), Cleared: len(changes[recon.ClearedException]),
-		Changed: len(changes[recon.ChangedException]), Removed: len(changes[recon.RemovedException]),
+		Changed: len(changes[recon.ChangedException]), Removed: len(changes[recon.RemovedException]), Explained: len(changes[recon.ExplainedException]),
 	}, 0
 	for change, ids := range changes {
 		if d.Lines[report.SectionChanges] += len(ids); err == nil {
@@ -132,7 +132,7 @@ func (d *Draft) changesSince(ctx context.Context, lines recon.FactID) (map[recon
 	changes := map[recon.Change]pq.StringArray{}
 	var id string
 	var c report.Comparison
-	return changes, d.t.Each(ctx, "compare_exceptions", pg.Columns{d.id, lines}, pg.Columns{&id, (*string)(&c.Section), &c.WasOpen, &c.Same}, func() {
+	return changes, d.t.Each(ctx, "compare_exceptions", pg.Columns{d.id, lines, d.t.Scope}, pg.Columns{&id, (*string)(&c.Section), &c.WasOpen, &c.Same, &c.Status}, func() {
 		if change := c.Change(); change != "" {
 			changes[change] = append(changes[change], id)
 		}

@@ -62,6 +62,19 @@ func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *dossi
 	)
 }
 
+// judgeOpen judges every item that is open or has a new fact.
+func judgeOpen(ctx context.Context, t *pg.Tx, judge recon.Judge, visit visitor) error {
+	todo, err := dossier.NewDocket(ctx, t, recon.Range{}, true)
+	if err != nil {
+		return err
+	}
+	summaries, err := dueSummaries(ctx, t, &judge, recon.Range{})
+	if err != nil {
+		return err
+	}
+	return judgeAll(ctx, t, judge, summaries, todo.Dossiers, visit)
+}
+
 func findingColumns(t *pg.Tx, d *dossier.Set, v *recon.Verdict) pg.Columns {
 	key, pairs := v.Pairing()
 	return pg.Columns{
@@ -81,15 +94,7 @@ func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
 			return err
 		}
 		judge.Hits = nil // a tie comes before a standing rule, whichever of the pair came first
-		todo, err := dossier.NewDocket(ctx, t, recon.Range{}, true)
-		if err != nil {
-			return err
-		}
-		summaries, err := dueSummaries(ctx, t, &judge, recon.Range{})
-		if err != nil {
-			return err
-		}
-		if err := judgeAll(ctx, t, judge, summaries, todo.Dossiers, func(*dossier.Set, []recon.Verdict, float64) error { return nil }); err != nil {
+		if err := judgeOpen(ctx, t, judge, func(*dossier.Set, []recon.Verdict, float64) error { return nil }); err != nil {
 			return err
 		}
 		var pair pq.Int64Array

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/xuri/excelize/v2"
+
+	"payrecon/recon"
 )
 
 // Chart is a column chart of some amounts on its own sheet.
@@ -11,10 +13,15 @@ type Chart struct {
 	Title string
 	// Labels and Values each run from one cell to another.
 	Labels, Values [2]Address
+	// Tallest is the largest of the values.
+	Tallest recon.Cents
 	// The chart covers so many columns and rows from its top left corner.
 	Corner        Address
 	Columns, Rows int
 }
+
+// headroom leaves the tallest column's label a place below the title.
+const headroom = 1.4
 
 func (c Chart) addTo(s *sheet) error {
 	// Excelize turns pixels back into cells at these rates, since it cannot see a streamed row's height.
@@ -40,7 +47,7 @@ func (c Chart) addTo(s *sheet) error {
 		Legend:     excelize.ChartLegend{Position: "none"},
 		PlotArea:   excelize.ChartPlotArea{ShowVal: true, NumFmt: excelize.ChartNumFmt{CustomNumFmt: "#,##0.00"}},
 		XAxis:      excelize.ChartAxis{Font: font},
-		YAxis:      excelize.ChartAxis{None: true, Minimum: new(0.0)},
+		YAxis:      excelize.ChartAxis{None: true, Minimum: new(0.0), Maximum: new(max(float64(c.Tallest)/100*headroom, 1))},
 		Border:     excelize.LineOptions{Type: excelize.LineNone},
 		VaryColors: new(false), GapWidth: new(uint(60)),
 	})

@@ -61,12 +61,14 @@ func (l List[T]) Write(b *Workbook, length int, each Visitor[T]) error {
 	if err := each(w.add); err != nil {
 		return err
 	}
-	if w.sheet == nil && len(w.held) == 0 {
+	empty := w.sheet == nil && len(w.held) == 0
+	if empty {
 		w.held, w.left = Block{Wide(Text(l.WhenEmpty).As(Faint), len(l.Printed))}, 0
 	}
 	if err := w.flush(); err != nil {
 		return err
 	}
+	w.sheet.hidden = empty && b.sheets > 1
 	return w.sheet.close()
 }
 

@@ -30,6 +30,8 @@ type sheet struct {
 	book    *Workbook
 	stream  *excelize.StreamWriter
 	written int
+	// hidden keeps it off paper, while formulas and programs still find it.
+	hidden bool
 	// cells and values are reused for every row.
 	cells  []excelize.Cell
 	values []any
@@ -172,6 +174,11 @@ func (s *sheet) close() error {
 		if err := file.AutoFilter(s.Name, used, nil); err != nil {
 			return err
 		}
+	}
+	if s.hidden {
+		// Excelize's own call would read every streamed sheet back into memory. With a print area, it would still print.
+		file.WorkBook.Sheets.Sheet[s.book.sheets-1].State = "hidden"
+		return s.stream.Flush()
 	}
 	printed := fmt.Sprintf("$A$1:$%s$%d", ColumnName(cmp.Or(s.printedColumns, len(s.Widths))), s.written)
 	return errors.Join(

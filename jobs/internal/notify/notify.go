@@ -125,6 +125,9 @@ func morningMail(r notice.ReportNews, publicURL string) (subject, body string) {
 	fmt.Fprintf(&text, "Report %d covers %s, for %s in %s.\n\n%s\n\n", r.Version, r.Range, r.Institution, r.Environment, standing.Meaning())
 	fmt.Fprintf(&text, "Items: %d\nMatched: %d\nWaiting: %d\nExplained: %d\n", s.Items, s.Matched, s.Waiting, s.Explained)
 	fmt.Fprintf(&text, "Open exceptions: %d (%d new, %d older)\nCleared: %d\n", s.OpenExceptions, s.NewExceptions, s.OlderExceptions, s.Cleared)
+	if s.NewlyExplained > 0 {
+		fmt.Fprintf(&text, "Explained since the last report, and not cleared: %d\n", s.NewlyExplained)
+	}
 	if s.Late.Count > 0 {
 		fmt.Fprintf(&text, "Late payments: %d\n", s.Late.Count)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/jobs/internal/job"
+	"payrecon/recon"
 	"payrecon/recon/report"
 )
 
@@ -34,17 +35,14 @@ type output struct {
 	discard func()
 }
 
-func (j Jobs) openOutput(to Destination, report report.Report, format exporters.Format) (output, error) {
+func (j Jobs) openOutput(to Destination, name string, format exporters.Format) (output, error) {
 	if to.Out != nil {
-		return streamOutput(func(content io.Reader) error {
-			_, err := io.Copy(to.Out, content)
-			return err
-		})
+		return streamOutput(func(content io.Reader) error { return pour(to.Out, content, nil) })
 	}
 	path := to.Path
 	switch info, err := os.Stat(path); {
 	case path == "" || strings.HasSuffix(path, "/") || err == nil && info.IsDir():
-		return fileOutput(unusedPath(cmp.Or(path, j.Reporting.Dir), report, string(format)))
+		return fileOutput(unusedPath(cmp.Or(path, j.Reporting.Dir), name, string(format)))
 	case err == nil && !info.Mode().IsRegular():
 		// A device or a pipe must be written to, and not replaced.
 		return streamOutput(func(content io.Reader) error {
@@ -52,8 +50,7 @@ func (j Jobs) openOutput(to Destination, report report.Report, format exporters.
 			if err != nil {
 				return err
 			}
-			_, err = io.Copy(device, content)
-			return errors.Join(err, device.Close())
+			return pour(device, content, device)
 		})
 	case err == nil:
 		// What a link leads to is replaced, and never the link, which may be the system's own.
@@ -67,6 +64,21 @@ func (j Jobs) openOutput(to Destination, report report.Report, format exporters.
 	default:
 		return fileOutput(path)
 	}
+}
+
+// errCutShort marks a failure after which somebody may hold part of a file.
+var errCutShort = errors.New("part of it was written")
+
+// pour copies content to a stream, and then closes what it is given to close.
+func pour(to io.Writer, content io.Reader, closer io.Closer) error {
+	written, err := io.Copy(to, content)
+	if closer != nil {
+		err = errors.Join(err, closer.Close())
+	}
+	if err != nil && written > 0 {
+		return fmt.Errorf("%w (%w)", err, errCutShort)
+	}
+	return err
 }
 
 func streamOutput(deliver func(io.Reader) error) (output, error) {
@@ -107,7 +119,7 @@ func replace(path string, content io.Reader) error {
 }
 
 // halfCopied matches what replace calls a file of unusedPath's until it is whole.
-var halfCopied = regexp.MustCompile(`^\.payrecon-\d{9}-.*-v\d+(-\d+)?\.(xlsx|csv|json)\d+$`)
+var halfCopied = regexp.MustCompile(`^\.payrecon-\d{9}-.*-(v\d+|preview|corrections-\d+)(-\d+)?\.(xlsx|csv|json)\d+$`)
 
 // removeHalfCopied is for a process that was killed within replace, which takes far less than an hour.
 func removeHalfCopied(dir string) {
@@ -122,11 +134,20 @@ func removeHalfCopied(dir string) {
 	}
 }
 
-// unusedPath names a report's file. Version numbers come again after a restore, and a file that
-// was issued must not be replaced.
-func unusedPath(dir string, report report.Report, extension string) string {
-	name := fmt.Sprintf("payrecon-%s-%s-%s-v%d", report.Institution.RoutingNumber, report.Institution.Environment,
-		strings.ReplaceAll(report.String(), " ", "-"), report.Version)
+func fileName(who recon.Institution, what string) string {
+	return fmt.Sprintf("payrecon-%s-%s-%s", who.RoutingNumber, who.Environment, what)
+}
+
+func reportName(r report.Report) string {
+	edition := fmt.Sprint("v", r.Version)
+	if r.Preview {
+		edition = "preview"
+	}
+	return fileName(r.Institution, strings.ReplaceAll(r.String(), " ", "-")+"-"+edition)
+}
+
+// unusedPath keeps a file that was issued from being replaced, since numbers come again after a restore.
+func unusedPath(dir, name, extension string) string {
 	path := filepath.Join(dir, name+"."+extension)
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(path); err != nil {

@@ -30,8 +30,9 @@ type Intake interface {
 
 // Config is for reports.
 type Config struct {
-	Dir          string
-	FullAccounts bool
+	Dir             string
+	FullAccounts    bool
+	InstitutionName string
 	// Settings are listed in each report.
 	Settings []recon.Setting
 }
@@ -40,15 +41,19 @@ type Config struct {
 // No report may miss an event that was acknowledged.
 func (j Jobs) asReport(ctx context.Context, work func(context.Context) error) error {
 	return j.WithStageLock(ctx, job.Report, false, func(ctx context.Context) error {
-		err := j.Intake.ApplyDeliveries(ctx, ops.Counts{})
-		if err == nil {
-			err = j.Store.CatchUp(ctx)
-		}
+		err := j.takeIn(ctx)
 		if err == nil {
 			err = work(ctx)
 		}
 		return job.ExplainStop(ctx, err)
 	})
+}
+
+func (j Jobs) takeIn(ctx context.Context) error {
+	if err := j.Intake.ApplyDeliveries(ctx, ops.Counts{}); err != nil {
+		return err
+	}
+	return j.Store.CatchUp(ctx)
 }
 
 // Decide takes a person's decision on some exceptions, and says why it was refused for any. It

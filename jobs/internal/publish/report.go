@@ -34,7 +34,7 @@ type Request struct {
 	nightly bool
 }
 
-// Issued is a report that has been stored.
+// Issued is a report that has been stored, or a preview.
 type Issued struct {
 	report.Report
 	// Path is empty if the file went to a writer.
@@ -51,37 +51,59 @@ func (j Jobs) Report(ctx context.Context, request Request) (issued *Issued, err 
 	return issued, err
 }
 
-func (j Jobs) issue(ctx context.Context, request Request) (*Issued, error) {
+func (j Jobs) tieUniquePairs(ctx context.Context) error {
+	if !j.Rules().Reading.AcceptUniquePairs {
+		return nil
+	}
+	return j.Reports.TieUniquePairs(ctx, j.Now())
+}
+
+func (j Jobs) draft(ctx context.Context, request Request) (*reports.Draft, error) {
 	if err := j.Intake.NoteAccounts(ctx); err != nil {
 		return nil, err
 	}
-	if j.Rules().Reading.AcceptUniquePairs {
-		if err := j.Reports.TieUniquePairs(ctx, j.Now()); err != nil {
-			return nil, err
-		}
+	if err := j.tieUniquePairs(ctx); err != nil {
+		return nil, err
 	}
 	draft, err := j.Reports.DraftReport(ctx, reports.Request{
 		Days: request.Days, Nightly: request.nightly, Program: Version(), Progress: request.Progress, Stages: j.FetchStages, Settings: j.Reporting.Settings,
 		Options: recon.ReportOptions{ListMatched: request.ListMatched, FullAccounts: j.Reporting.FullAccounts},
 	}, j.Now())
-	if err != nil {
-		return nil, err
+	if err == nil {
+		draft.InstitutionName = j.Reporting.InstitutionName
 	}
-	defer draft.Close()
+	return draft, err
+}
 
-	out, err := j.openOutput(request.To, draft.Report, request.Format)
+// write gives the draft's file, yet to be published, and its SHA-256.
+func (j Jobs) write(ctx context.Context, request Request, draft *reports.Draft) (output, string, error) {
+	out, err := j.openOutput(request.To, reportName(draft.Report), request.Format)
 	if err != nil {
-		return nil, fmt.Errorf("cannot write the report: %w", err)
+		return out, "", fmt.Errorf("cannot write the report: %w", err)
 	}
-	defer out.discard()
 	hash := sha256.New()
 	err = exporters.Write(io.MultiWriter(out.file, hash), request.Format, draft.Report, func(section report.Section) iter.Seq2[recon.Line, error] {
 		return draft.Section(ctx, section)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("cannot write the report: %w", err)
+		out.discard()
+		return out, "", fmt.Errorf("cannot write the report: %w", err)
 	}
-	file := reports.File{Format: string(request.Format), SHA256: hex.EncodeToString(hash.Sum(nil)), Content: job.FromStart(out.file)}
+	return out, hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+func (j Jobs) issue(ctx context.Context, request Request) (*Issued, error) {
+	draft, err := j.draft(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	defer draft.Close()
+	out, digest, err := j.write(ctx, request, draft)
+	if err != nil {
+		return nil, err
+	}
+	defer out.discard()
+	file := reports.File{Format: string(request.Format), SHA256: digest, Content: job.FromStart(out.file)}
 	if err := draft.Issue(ctx, file); err != nil {
 		return nil, err
 	}
@@ -106,7 +128,7 @@ func (j Jobs) Download(ctx context.Context, version int, format exporters.Format
 	var out output
 	err = j.Reports.ReadReport(ctx, version, func(issued reports.OpenReport) (err error) {
 		format = cmp.Or(format, exporters.Format(issued.FileFormat))
-		if out, err = j.openOutput(to, issued.Report, format); err != nil {
+		if out, err = j.openOutput(to, reportName(issued.Report), format); err != nil {
 			return err
 		}
 		if string(format) == issued.FileFormat {

@@ -27,6 +27,8 @@ var needs = map[string]recon.Role{
 
 	"POST /reports/rerun": recon.Preparer, "POST /reports/upload": recon.Preparer, "POST /reports/{version}/sign": recon.Preparer,
 	"POST /exceptions": recon.Preparer, "POST /payments": recon.Preparer,
+
+	"POST /exceptions/corrections": recon.Approver,
 }
 
 // try asks for a route, with a form that would work for someone who is allowed.

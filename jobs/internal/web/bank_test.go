@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"html"
 	"io"
 	"log/slog"
@@ -102,6 +103,10 @@ func (w work) Rerun(ctx context.Context, days recon.Range, listMatched bool, pro
 func (w work) Download(ctx context.Context, version int, format exporters.Format, to io.Writer) error {
 	_, err := w.Jobs.Publish().Download(ctx, version, format, publish.Destination{Out: to})
 	return err
+}
+
+func (w work) ExportCorrections(ctx context.Context, by recon.Actor, format exporters.Format, to io.Writer) (fmt.Stringer, error) {
+	return w.Publish().ExportCorrections(ctx, by, format, publish.Destination{Out: to})
 }
 
 func (w work) Import(ctx context.Context, upload Upload) (string, error) {

@@ -48,6 +48,8 @@ type Work interface {
 	Rerun(ctx context.Context, days recon.Range, listMatched bool, progress func(float64)) (version int, err error)
 	// Download writes nothing until it has checked the whole file.
 	Download(ctx context.Context, version int, format exporters.Format, to io.Writer) error
+	// ExportCorrections records and logs the entries before it writes any, and gives their counts.
+	ExportCorrections(ctx context.Context, by recon.Actor, format exporters.Format, to io.Writer) (fmt.Stringer, error)
 	Decide(ctx context.Context, ruling reports.Ruling) (refused map[recon.ExceptionID]recon.Refusal, err error)
 	// Import says what the file brought, in the words of the command.
 	Import(ctx context.Context, upload Upload) (message string, err error)
@@ -149,6 +151,8 @@ func routes() []route {
 		{"POST /reports/{version}/sign", recon.Preparer, (*visit).sign},
 		{"POST /exceptions", recon.Preparer, (*visit).decideOnList},
 		{"POST /payments", recon.Preparer, (*visit).decideOnPayment},
+
+		{"POST /exceptions/corrections", recon.Approver, (*visit).exportCorrections},
 	}
 }
 

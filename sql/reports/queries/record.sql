@@ -27,7 +27,8 @@ SELECT coalesce(array_agg(dossier), '{}') FROM finding f
 WHERE scope_id = $1 AND date < $3 AND EXISTS (SELECT FROM decision d WHERE d.dossier = f.dossier);
 
 -- name: compare_exceptions
-SELECT id, coalesce(now.section, ''), old.id IS NOT NULL, now.fingerprint IS NOT DISTINCT FROM old.fingerprint
+SELECT id, coalesce(now.section, ''), old.id IS NOT NULL, now.fingerprint IS NOT DISTINCT FROM old.fingerprint,
+       CASE WHEN now.id IS NULL THEN coalesce((SELECT status FROM exception e WHERE e.scope_id = $3 AND e.id = old.id), '') ELSE '' END
 FROM (SELECT * FROM report_line WHERE report_id = $1 AND section IN ('exceptions', 'removed_by_settings')) AS now
 FULL JOIN (SELECT * FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id);
 

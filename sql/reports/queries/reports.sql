@@ -2,6 +2,8 @@
 SELECT named_day FROM inbox_file WHERE scope_id = $1 AND problem <> '' AND named_day BETWEEN $2 AND $3;
 
 -- name: begin_findings
+-- A rehearsal never commits, so it may still have the table of its step before.
+DROP TABLE IF EXISTS pg_temp.open_item;
 CREATE TEMPORARY TABLE open_item (LIKE finding) ON COMMIT DROP;
 
 -- name: copy_findings

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -114,11 +116,15 @@ func (s *Settings) check() error {
 	return errors.Join(p...)
 }
 
+const maxNameLength = 80
+
 func (s *Settings) checkInstitution(p *problems) {
 	who := s.Institution
 	p.unless(who.RoutingNumber != "", "institution.routing_number is not set: give the bank's nine digits, in quotes")
 	p.unless(who.RoutingNumber == "" || who.RoutingNumber.Valid(),
 		"institution.routing_number is %q: use nine digits that pass the ABA check", who.RoutingNumber)
+	p.unless(utf8.RuneCountInString(who.Name) <= maxNameLength && !strings.ContainsFunc(who.Name, unicode.IsControl),
+		"institution.name is not one line of at most %d characters", maxNameLength)
 	p.unless(environmentPattern.MatchString(who.Environment),
 		"institution.environment is %q: use PayCenter's name for it, in letters, digits, - and _", who.Environment)
 	var err error

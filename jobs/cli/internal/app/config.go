@@ -76,7 +76,7 @@ func (s Settings) Config() jobs.Config {
 			TransferFiles: s.Transfers.options(s.zone), StatementFiles: statementFiles,
 		},
 		Notify:    s.Notify.config(s.Serve.PublicURL),
-		Reporting: publish.Config{Dir: s.Report.Dir, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
+		Reporting: publish.Config{Dir: s.Report.Dir, InstitutionName: s.Institution.Name, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},
 	}
 }
 

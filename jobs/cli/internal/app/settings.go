@@ -22,6 +22,7 @@ var Template string
 type Settings struct {
 	Institution struct {
 		RoutingNumber recon.RoutingNumber `toml:"routing_number"`
+		Name          string              `toml:"name"`
 		Environment   string              `toml:"environment"`
 		TimeZone      string              `toml:"time_zone"`
 	} `toml:"institution"`
