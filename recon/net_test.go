@@ -38,6 +38,8 @@ func TestAPostingTiesByAReceiptThatItQuotes(t *testing.T) {
 	checkVerdicts(t, weekLater(), []verdictCase{
 		{"an event's", given{sent, acceptedEvent, naming(debit(100_00), "own-1", "FIX RCPT-1")}, "matched"},
 		{"a chain of postings'", given{sent, acceptedEvent, naming(debit(80_00), "own-1", "trk-1"), naming(debit(15_00), "own-2", "own-1"), naming(debit(5_00), "own-3", "own-2")}, "matched"},
+		{"one without a digit", given{sent, acceptedEvent, naming(debit(90_00), "JQWXKZPLMA", "trk-1"), naming(debit(10_00), "own-2", "FIX-JQWXKZPLMA, short")}, "matched"},
+		{"a stray's without a digit", given{naming(debit(7_00), "JQWXKZPLMA", ""), naming(credit(7_00), "own-1", "undo jqwxkzplma")}, "matched"},
 		{"a track id beats it", given{sent, acceptedEvent, event("CrPmt/Acpt", "PmtHubTrakId=trk-2", "TrnRcptId=4711"), naming(debit(100_00), "", "trk-1 invoice 4711")}, "matched missing_posting"},
 		{"a stray, reversed under its receipt", given{stray, naming(credit(7_00), "odd-1", "")}, "matched"},
 		{"reversed in parts that quote it", given{stray, naming(credit(4_00), "own-1", "odd-1"), naming(credit(3_00), "own-2", "odd-1")}, "matched"},

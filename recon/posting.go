@@ -90,14 +90,28 @@ const minMentionLength = 4
 var guidPattern = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
 // mentions lists, in lower case, the words of the reference and description that could be a
-// track id or a request id.
+// track id, a request id or a receipt.
 func (p *Posting) mentions() []string {
 	var words []string
 	if p.Reference != "" {
 		words = append(words, strings.ToLower(p.Reference))
 	}
 	words = appendIDWords(appendIDWords(words, p.Reference), p.Description)
+	words = appendReceiptWords(appendReceiptWords(words, p.Reference), p.Description)
 	return slices.DeleteFunc(words, func(word string) bool { return RealID(word) == "" })
+}
+
+// receiptLength is that of the core's receipts: a J, and nine letters or digits.
+const receiptLength = 10
+
+// appendReceiptWords adds, in lower case, the words of a text that have a receipt's form, since a receipt need have no digit.
+func appendReceiptWords(words []string, text string) []string {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '-' || !isIDCharacter(r) }) {
+		if len(word) == receiptLength && (word[0] == 'J' || word[0] == 'j') {
+			words = appendNew(words, strings.ToLower(word))
+		}
+	}
+	return words
 }
 
 // appendIDWords adds, in lower case, the words of a text that could be an id. Track ids are opaque,
