@@ -30,7 +30,8 @@ func (p *program) demo() *cobra.Command {
 				return app.Usagef("demo needs a throw-away PostgreSQL server of its own, and none can be started here (%s is set): "+
 					"run it outside the container, with `go run . demo`", app.ExternalOnly)
 			}
-			fmt.Fprintf(p.Stderr, "Playing a week of %s against the simulator. No real money moves.\n", plural(options.Transfers, "payment"))
+			fmt.Fprintf(p.Stderr, "Playing a week of %s sent and %d received against the simulator. No real money moves.\n",
+				plural(options.Transfers, "payment"), options.Inbound())
 			night := 0
 			options.NightDone = func(report report.Report) {
 				night++
@@ -42,7 +43,7 @@ func (p *program) demo() *cobra.Command {
 			return demo.Play(cmd.Context(), options, p.log)
 		},
 	}
-	cmd.Flags().IntVar(&options.Transfers, "transfers", 1000, "send `N` payments in the week")
+	cmd.Flags().IntVar(&options.Transfers, "transfers", 1000, "send `N` payments in the week, and receive twice as many, up to 100,000")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "`number` that picks the payments and the breaks")
 	cmd.Flags().StringVar(&options.OutDir, "out", "payrecon-demo", "`folder` for the workbook")
 	cmd.Flags().BoolVar(&serve, "serve", false, "then open finance's pages on the week, until interrupted")
@@ -59,7 +60,11 @@ func (p *program) printSignIns(url string, signIns []demo.SignIn) {
 
 func (p *program) printWeek(week *publish.Issued) error {
 	p.printf("\n%s: %s.\n\n", week.Range, verdict(week.Report))
-	p.printf("  %-28s %7d\n  %-28s %7d\n", "Matched", week.Summary.Matched, "Waiting", week.Summary.Waiting)
+	count := func(name string, n int) { p.printf("  %-28s %7d\n", name, n) }
+	count("Matched", week.Summary.Matched)
+	count("  after a correction", week.Lines[report.SectionCorrected])
+	count("Returns", week.Lines[report.SectionReturns])
+	count("Waiting", week.Summary.Waiting)
 	for _, total := range week.ByType {
 		p.printf("  %-28s %7d %14s\n", total.Type.Title(), total.Count, total.Amount.Dollars())
 	}

@@ -21,6 +21,7 @@ const exportInterval = time.Second
 func (p *program) simulate() *cobra.Command {
 	config := simulator.Config{Now: p.Now}
 	var inbox string
+	var inbound int
 	cmd := &cobra.Command{
 		Use:   "simulate",
 		Short: "Run a simulated PayCenter, EES and core on loopback, and print settings that point at them",
@@ -30,6 +31,13 @@ func (p *program) simulate() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if !(0 <= config.BreakRate && config.BreakRate <= 1) {
 				return app.Usagef("--break-rate is %g: use 0 to 1", config.BreakRate)
+			}
+			if inbound < 0 || inbound > simulator.MaxInboundPerHour {
+				return app.Usagef("--inbound is %d: use 0 to %d", inbound, simulator.MaxInboundPerHour)
+			}
+			if inbound > 0 {
+				config.Mix = simulator.RealMonth()
+				config.Mix.InboundPerHour, config.Mix.Misposted = inbound, config.BreakRate
 			}
 			if inbox != "" {
 				if inbox, err = filepath.Abs(inbox); err == nil {
@@ -63,6 +71,7 @@ func (p *program) simulate() *cobra.Command {
 	}
 	cmd.Flags().Uint64Var(&config.Seed, "seed", 1, "`number` that picks the outcomes and the breaks")
 	cmd.Flags().Float64Var(&config.BreakRate, "break-rate", 0.02, "`share` of payments that get a planted break")
+	cmd.Flags().IntVar(&inbound, "inbound", 0, "receive `N` payments an hour, and add rejects, returns, fees, funding and corrections")
 	cmd.Flags().DurationVar(&config.Latency, "latency", 0, "how long each reply takes")
 	cmd.Flags().StringVar(&inbox, "inbox", "", "`folder` into which the core writes each business day's export")
 	return cmd

@@ -34,10 +34,6 @@ const (
 	Nights = 7
 	// firstDay is a Wednesday, so that the weekend falls in the middle.
 	firstDay = "2026-05-13"
-	// breaksPlanted is about how many breaks a week of any size has.
-	breaksPlanted = 16
-	// inboundShare is one inbound payment for this many outbound.
-	inboundShare = 6
 )
 
 // sendingHours are when the upstream system hands over its payments. The last is after FedNow's cutoff.
@@ -89,8 +85,7 @@ func Play(ctx context.Context, options Options, log *slog.Logger) (err error) {
 		return err
 	}
 	w.clock.Store(new(w.first.Start(time.UTC).Add(12 * time.Hour)))
-	breakRate := min(0.05, breaksPlanted/float64(options.Transfers))
-	if w.bank, err = simulator.Start(simulator.Config{Seed: options.Seed, Now: w.now, BreakRate: breakRate}); err != nil {
+	if w.bank, err = simulator.Start(options.story(w.now)); err != nil {
 		return err
 	}
 	defer w.bank.Close()
@@ -156,12 +151,13 @@ func (w *week) play(ctx context.Context) (*publish.Issued, error) {
 	return w.app.Publish().Report(ctx, publish.Request{Days: days, Format: exporters.XLSX, To: publish.Destination{Path: filepath.Join(w.OutDir, "demo-week.xlsx")}})
 }
 
-// trade queues and sends one delivery of payments, and has other banks send some back.
+// trade queues and sends one delivery of payments, and has other banks send theirs.
 func (w *week) trade(ctx context.Context) error {
 	const deliveries = Nights * len(sendingHours)
-	count := w.Transfers*(w.delivered+1)/deliveries - w.Transfers*w.delivered/deliveries
+	share := func(total int) int { return total*(w.delivered+1)/deliveries - total*w.delivered/deliveries }
+	count, inbound := share(w.Transfers), share(w.Inbound())
 	w.delivered++
-	for range count/inboundShare + 1 {
+	for range inbound {
 		w.bank.Receive()
 	}
 	if count == 0 {
