@@ -16,7 +16,7 @@ type Setting struct {
 }
 
 // laterSettings are those that a report of an earlier release did not record, with the values that judge as it did.
-var laterSettings = []Setting{{"ledger.fee_codes", ""}, {"ledger.funding_codes", ""}, {"match.summary", ""}}
+var laterSettings = []Setting{{InboundCodesSetting, ""}, {"ledger.fee_codes", ""}, {"ledger.funding_codes", ""}, {"match.summary", ""}}
 
 // withUnrecorded completes the settings that a report recorded, if it recorded any.
 func withUnrecorded(recorded []Setting) []Setting {
