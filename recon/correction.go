@@ -17,10 +17,29 @@ type Correction struct {
 	Amount Cents
 	// Reference ties the entry to its item.
 	Reference string
+	// Settlement is set for an entry on the settlement account, whose sides are the reverse of the customers'.
+	Settlement bool
 }
 
-// Side is debit or credit.
-func (c Correction) Side() string { return sideOf(c.Amount) }
+// Side is debit or credit, on the account that takes the entry.
+func (c Correction) Side() string {
+	if c.Settlement {
+		return sideOf(-c.Amount)
+	}
+	return sideOf(c.Amount)
+}
+
+// Taker names that account, for when its number is not known.
+func (c Correction) Taker() string {
+	switch {
+	case c.Settlement:
+		return "the settlement account"
+	case SummaryQuoted(c.Reference).Day != 0:
+		return "the account of the daily entries"
+	default:
+		return "the customer"
+	}
+}
 
 func (v *Verdict) has(kinds ...ExceptionType) bool {
 	return slices.ContainsFunc(kinds, func(kind ExceptionType) bool { return v.Type == kind || slices.Contains(v.also, kind) })
@@ -39,7 +58,7 @@ func (v *Verdict) undisputed() bool {
 func (v *Verdict) Corrections() (entries []Correction) {
 	add := func(account Account, amount Cents, reference string) {
 		if amount != 0 {
-			entries = append(entries, Correction{v.correctionID(account, amount), account, amount, reference})
+			entries = append(entries, Correction{v.correctionID(account, amount), account, amount, reference, v.sum != nil && v.sum.clearing})
 		}
 	}
 	switch l := &v.ledger; {
@@ -127,10 +146,7 @@ func (v *Verdict) advice(options ReportOptions) string {
 	}
 	steps := make([]string, len(entries))
 	for i, c := range entries {
-		steps[i] = fmt.Sprintf("%s %s %s", c.Side(), cmp.Or(options.show(c.Account), "the customer"), c.Amount.Abs().Dollars())
-		if v.IsSummary() {
-			steps[i] = v.summaryAdvice(c, options)
-		}
+		steps[i] = fmt.Sprintf("%s %s %s", c.Side(), cmp.Or(options.show(c.Account), c.Taker()), c.Amount.Abs().Dollars())
 	}
 	text := fmt.Sprintf("%s, quoting %s.", joinWords(steps), entries[0].Reference)
 	if v.NeedsCheck() {

@@ -193,6 +193,9 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 
 // Direction is that of the payment, or of an untied posting.
 func (it *Item) Direction() Direction {
+	if it.sum != nil {
+		return it.sumDirection()
+	}
 	if it.network.inbound || it.Kind == PostingItem && it.Postings[0].Amount > 0 ||
 		it.Kind == HeldEventItem && it.Events[0].markedInbound() {
 		return Inbound

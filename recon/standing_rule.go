@@ -140,8 +140,8 @@ func (r *StandingRule) Status(today Date) RuleStatus {
 }
 
 // beyondRules are the types that no standing rule may explain. An outcome recorded by hand needs two
-// people of its own, and so does a whole day's difference from its summary entry.
-var beyondRules = []ExceptionType{"balance_difference", DuplicatePayment, OutcomeConflict, SettledByHand, "summary_mismatch"}
+// people of its own.
+var beyondRules = []ExceptionType{"balance_difference", DuplicatePayment, OutcomeConflict, SettledByHand}
 
 const (
 	maxRuleNameLength = 60

@@ -145,11 +145,17 @@ func (it *Item) showSum(line *Line, moved Movements) {
 	owed := it.sum.payments.Amount
 	line.Payments, line.Network = it.sum.payments.Count, &NetworkSide{Amount: owed.Abs(), Net: owed}
 	line.Difference = it.shortfall()
-	if line.Direction = it.Summary.Direction; line.Direction == "" {
-		line.Direction = Outbound
-		if owed > 0 || owed == 0 && len(it.Postings) > 0 && it.Postings[0].Amount > 0 {
-			line.Direction = Inbound
-		}
-	}
 	line.Rail = it.Summary.Rail
+}
+
+// sumDirection is its rule's, or else that of its net.
+func (it *Item) sumDirection() Direction {
+	switch owed := it.sum.payments.Amount; {
+	case it.Summary.Direction != "":
+		return it.Summary.Direction
+	case owed > 0, owed == 0 && len(it.Postings) > 0 && it.Postings[0].Amount > 0:
+		return Inbound
+	default:
+		return Outbound
+	}
 }

@@ -1,7 +1,6 @@
 package recon
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -239,6 +238,9 @@ func (q *inquiry) summaryMismatch() string {
 	if len(q.Postings) == 0 {
 		reason = fmt.Sprintf("The day has %s for %s, but the ledger has no entry for them: %s.", payments, q.Summary.amount(s.payments.Amount), s.reference)
 	}
+	if s.payments.Count > MostListed {
+		reason += " They all wait on it, and are too many to list."
+	}
 	switch {
 	case s.fits > mostNamed:
 		return fmt.Sprintf("%s %s are of just the difference.", reason, Quantity(s.fits, "payment"))
@@ -259,13 +261,4 @@ func (k SummaryKey) amount(net Cents) string {
 	default:
 		return net.Abs().Dollars() + " sent"
 	}
-}
-
-// summaryAdvice words the entry as the ledger's own account takes it.
-func (v *Verdict) summaryAdvice(entry Correction, options ReportOptions) string {
-	side, account := entry.Side(), cmp.Or(options.show(entry.Account), "the account that takes these entries")
-	if v.sum.clearing {
-		side, account = sideOf(-entry.Amount), "the settlement account"
-	}
-	return fmt.Sprintf("%s %s %s", side, account, entry.Amount.Abs().Dollars())
 }

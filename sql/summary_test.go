@@ -176,3 +176,29 @@ func TestSummariesAreTheSameHoweverTheirFactsArrive(t *testing.T) {
 		}
 	}
 }
+
+func TestAStandingRuleExplainsASmallDifferenceInASummary(t *testing.T) {
+	t.Parallel()
+	b := summaryBank(t)
+	b.hear(accepted(1))
+	b.post(dailyEntry(tuesday, -99_99, ""))
+	before := b.report(oneDay(tuesday))
+	terms := roundingTerms()
+	terms.Condition = recon.RuleCondition{Type: recon.SummaryMismatch}
+	b.standingRule(terms)
+	equal(t, "open at once", b.open(), nil)
+	next := b.report(oneDay(tuesday + 1))
+	equal(t, "the closing, restated", before.Days[0].Outstanding.Closing.Amount+next.Listed[report.SectionPriorPeriod][0].Restated.Opening, next.Days[0].Outstanding.Opening.Amount)
+	equal(t, "counts", b.report(week).Summary.Counts, report.Counts{Items: 2, Matched: 1, Explained: 1})
+}
+
+func TestRetractingTheCorrectionOfAnOldSummaryReopensIt(t *testing.T) {
+	t.Parallel()
+	b, old := summaryBank(t), recon.SummaryKey{Day: tuesday - 91, Rail: recon.RTP, Direction: recon.Outbound}
+	b.hear(accepted(1, "EventTimeDt="+old.Day.String()+"T16:00:00"))
+	b.postFor(recon.Days{old.Day: true})
+	correction := b.postFor(recon.Days{tuesday: true}, dailyEntry(tuesday, -100_00, old.Reference()))
+	equal(t, "corrected", b.report(lastDay).Summary.OpenExceptions, 0)
+	must(b.Retract(t.Context(), correction, "operator", "the wrong file", weekLater))
+	equal(t, "retracted", b.report(lastDay).Summary.OpenExceptions, 1)
+}

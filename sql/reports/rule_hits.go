@@ -28,22 +28,30 @@ func deriveHits(ctx context.Context, t *pg.Tx, judge recon.Judge, rules []*recon
 	if err != nil {
 		return c, err
 	}
+	summaries, err := dueSummaries(ctx, t, &judge, recon.Range{})
+	if err != nil {
+		return c, err
+	}
 	if err := t.PlanByIndex(ctx); err != nil {
 		return c, err
 	}
 	slices.Sort(todo.Dossiers)
+	claimAll := func(d *dossier.Set, items []*recon.Item) {
+		for _, v := range verdictsOn(judge, items) {
+			if claims.Add(&v) {
+				c.homes[v.Key] = d.Home(v.Anchor)
+			}
+		}
+	}
 	judge.Hits, c.homes = nil, map[recon.ItemKey]dossier.ID{}
 	for chunk := range slices.Chunk(todo.Dossiers, judgedAtOnce) {
 		d, err := dossier.Load(ctx, t, chunk)
 		if err != nil {
 			return c, err
 		}
-		for _, v := range verdictsOn(judge, t.Rules.Group(d.Facts)) {
-			if claims.Add(&v) {
-				c.homes[v.Key] = d.Home(v.Anchor)
-			}
-		}
+		claimAll(d, t.Rules.Group(d.Facts))
 	}
+	claimAll(dossier.NewSet(), summaries.Items())
 	c.after = claims.Hits()
 	if c.before, err = dossier.StoredHits(ctx, t, rules, dossier.LatestWrite); err != nil {
 		return c, err

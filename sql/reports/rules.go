@@ -140,7 +140,11 @@ func rejudge(ctx context.Context, t *pg.Tx, judge recon.Judge, ids []recon.Excep
 		if _, err := openItems(ctx, t, d, chunk); err != nil {
 			return err
 		}
-		items := slices.DeleteFunc(t.Rules.Group(d.Facts), func(it *recon.Item) bool {
+		summaries, err := summariesAmong(ctx, t, t.Rules, chunk)
+		if err != nil {
+			return err
+		}
+		items := slices.DeleteFunc(append(t.Rules.Group(d.Facts), summaries...), func(it *recon.Item) bool {
 			again := done[it.Key]
 			done[it.Key] = true
 			return again

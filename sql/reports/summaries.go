@@ -76,6 +76,13 @@ func (r restater) rewind(ctx context.Context, late []dossier.ID, before, after m
 
 // restateSummaries lists what the late dossiers, once all have been rewound, have changed in their summaries.
 func (r restater) restateSummaries(tally *report.Tally, judge recon.Judge) {
+	if r.firstReported == 0 {
+		return
+	}
+	// One that no late fact touches may still have gained or lost a standing rule's hit.
+	for _, now := range r.summed.Items() {
+		r.summedThen.Borrow(r.summed.SummaryBook, now.Summary)
+	}
 	for _, then := range r.summedThen.Items() {
 		var after []*recon.Verdict
 		if now := r.summed.Item(then.Summary); now != nil {
