@@ -31,7 +31,7 @@ func (it *Item) strays() (postings []*Posting) {
 	var paid Cents
 	for _, p := range it.Postings {
 		paid += p.Amount * it.sign()
-		if p.Amount*it.sign() < 0 && p.Rule != ByTwoPeople && p.Rule != ByUniquePair && it.isHome(p.Account) {
+		if p.Amount*it.sign() < 0 && p.Rule != ByTwoPeople && p.Rule != ByUniquePair && p.Rule != ByShare && it.isHome(p.Account) {
 			postings = append(postings, p.Posting)
 		}
 	}

@@ -22,9 +22,9 @@ func SearchFor(items []*Item) ReturnSearch {
 	return search
 }
 
-// Finds reports whether the item could own one of the credits, accounts aside.
+// Finds reports whether the item could own one of the credits, accounts aside. A summary entry is a payment's posting too.
 func (s ReturnSearch) Finds(it *Item) bool {
-	return it.network.inbound && it.lacksPosting() && slices.ContainsFunc(s[it.Amount()], func(days Range) bool { return days.Has(it.Date) })
+	return it.network.inbound && it.lacksPosting() && !it.Summed() && slices.ContainsFunc(s[it.Amount()], func(days Range) bool { return days.Has(it.Date) })
 }
 
 // claim is a stray credit, with the payments that could own it, the latest first.

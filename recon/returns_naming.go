@@ -272,6 +272,9 @@ func (f *returnFinder) finish(ties []Tie) {
 func (f *returnFinder) linkByPostings(it *Item) {
 	originals := map[*Item]bool{}
 	for _, p := range it.Postings {
+		if p.Rule == ByShare {
+			continue // it names the others because it is theirs too
+		}
 		for _, word := range p.mentions() {
 			for _, other := range f.bearers(word) {
 				if it.mayReturn(other) && it.follows(other) && !other.isReturnOf(it) {

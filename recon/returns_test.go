@@ -84,6 +84,7 @@ func TestReturnsAreLinkedToTheirOriginals(t *testing.T) {
 			back(1, "Memo=trk-1", "XferAmt=30.00"), backCredit(30_00, "brcpt-1", ""), back(2, "XferAmt=45.00"), backCredit(45_00, "brcpt-2", "trk-1"),
 		), "matched=75.00 matched<PAY-1:event matched<PAY-1:posting"},
 		{"nothing names the original", paidThen(back(1), own), unlinked},
+		{"one posting for the net of both", given{sentTransfer(), acceptedEvent, back(1, "XferAmt=40.00"), backCredit(-60_00, "", "trk-1 back-1")}, unlinked},
 		{"another account", paidThen(back(1, "Memo=trk-1", "CrAcctId=3333"), onAccount(own, "3333")), unlinked},
 		{"before the original", paidThen(back(1, "Memo=trk-1", "EventTimeDt=2026-06-01T16:00:00"), own), unlinked},
 		{"the original was rejected", given{sentTransfer(), rejectedEvent, back(1, "Memo=trk-1"), own}, unlinked},
@@ -99,6 +100,14 @@ func TestReturnsAreLinkedToTheirOriginals(t *testing.T) {
 		{"inferred beside a reversed duplicate", paidThen(debit(100_00), credit(100_00), back(1), stray), inferred},
 		{"inferred in two parts", paidThen(back(1, "XferAmt=30.00"), backCredit(30_00, "", "trk-1"), back(2, "XferAmt=70.00"), backCredit(70_00, "", "trk-1")),
 			"matched=100.00 matched<PAY-1:inferred matched<PAY-1:inferred"},
+		{"inferred of a payment that was debited with another", given{
+			sentTransfer(), acceptedEvent, transferNo(2, posted, takenAs("trk-2")), event("DrPmt/Acpt", "PmtHubTrakId=trk-2", "TrnRcptId=rcpt-2"),
+			naming(debit(200_00), "", "PAYROLL trk-1 trk-2"), back(1), stray,
+		}, "matched=100.00 matched matched<PAY-1:inferred"},
+		{"linked to a payment that was debited with another", given{
+			sentTransfer(), acceptedEvent, transferNo(2, posted, takenAs("trk-2")), event("DrPmt/Acpt", "PmtHubTrakId=trk-2", "TrnRcptId=rcpt-2"),
+			naming(debit(200_00), "", "PAYROLL trk-1 trk-2"), back(1, "Memo=trk-1"), stray,
+		}, "matched=100.00 matched matched<PAY-1:event"},
 		{"a credit after the due day", paidThen(back(1), dated(stray, tuesday+3)), unresolved},
 		{"a credit before the payment", paidThen(back(1), dated(stray, tuesday)), unresolved},
 		{"a payment of another amount", paidThen(back(1, "XferAmt=99.00"), stray), unresolved},
