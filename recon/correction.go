@@ -65,7 +65,7 @@ func (v *Verdict) Corrections() (entries []Correction) {
 	case v.State != Exception && !v.promised:
 	case v.sum != nil:
 		v.sumCorrections(add)
-	case v.railUnknown:
+	case v.railUnknown, v.Summed():
 	case v.Type == PostingWithoutPayment && !v.namesSeveral:
 		add(v.Postings[0].Account, -l.net, v.Postings[0].handle())
 	case v.IsPayment() && v.has(DuplicatePosting, UnexpectedPosting, AmountMismatch, AccountMismatch, MissingReversal, MissingPosting) && v.undisputed():

@@ -16,25 +16,10 @@ type ExportedEntry struct {
 	// Export is the number of the export that had it, and At its time.
 	Export int
 	At     time.Time
-	// OnSettlement marks the correction of a daily entry on the settlement account.
-	OnSettlement bool
-}
-
-// Side is that of the account on which it is to be posted.
-func (e ExportedEntry) Side() string {
-	if e.OnSettlement {
-		return sideOf(-e.Amount)
-	}
-	return sideOf(e.Amount)
 }
 
 // Where names the account in full, or else says which it is.
-func (e ExportedEntry) Where() string {
-	if e.OnSettlement {
-		return "the settlement account"
-	}
-	return cmp.Or(string(e.Account), "the customer")
-}
+func (e ExportedEntry) Where() string { return cmp.Or(string(e.Account), e.Taker()) }
 
 // InWords states the entry with its whole account number.
 func (e ExportedEntry) InWords() string {
@@ -75,7 +60,7 @@ func (x *CorrectionExport) Add(v *Verdict, id ExceptionID, earlier []ExportedEnt
 		x.Unchecked++
 	}
 	for _, c := range v.Exportable() {
-		entry := ExportedEntry{c, id, v.postingsLike(c), x.Number, x.At, v.IsSummary() && v.sum.clearing}
+		entry := ExportedEntry{c, id, v.postingsLike(c), x.Number, x.At}
 		// Any posting on the account gives the entry another id, while the core's team may still hold the first.
 		at := slices.IndexFunc(earlier, func(e ExportedEntry) bool {
 			return e.ID == c.ID || !e.Account.differsFrom(c.Account) && v.postingsLike(e.Correction) <= e.Alike
@@ -84,7 +69,7 @@ func (x *CorrectionExport) Add(v *Verdict, id ExceptionID, earlier []ExportedEnt
 			x.New = append(x.New, entry)
 		} else {
 			repeat := RepeatedEntry{entry, earlier[at]}
-			repeat.Earlier.OnSettlement = entry.OnSettlement
+			repeat.Earlier.Settlement = entry.Settlement
 			x.Repeated = append(x.Repeated, repeat)
 		}
 	}

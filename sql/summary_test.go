@@ -202,3 +202,24 @@ func TestRetractingTheCorrectionOfAnOldSummaryReopensIt(t *testing.T) {
 	must(b.Retract(t.Context(), correction, "operator", "the wrong file", weekLater))
 	equal(t, "retracted", b.report(lastDay).Summary.OpenExceptions, 1)
 }
+
+func TestASummarysCorrectionIsExportedOnceAfterACheckAndClearsIt(t *testing.T) {
+	t.Parallel()
+	b := summaryBank(t).with(func(r *recon.Rules) { r.Match.ClearingLedger = true })
+	b.hear(accepted(1), accepted(2))
+	b.post()
+	b.report(week)
+	export := func() *recon.CorrectionExport {
+		export := must(b.Reports.DraftCorrections(t.Context(), weekLater))
+		check(t, b.Reports.RecordExport(t.Context(), export, "operator"))
+		return export
+	}
+	equal(t, "before the check", export().New, nil)
+	b.decide(preparer, recon.Check, b.open())
+	entry := export().New[0]
+	equal(t, "the entry", entry.InWords(), "credit the settlement account $200.00, quoting "+tuesdaysEntry)
+	mentions(t, export().Repeated[0].Note(), entry.InWords())
+	b.post(recon.Posting{Date: tuesday + 2, Amount: entry.Amount, Reference: entry.Reference})
+	cleared := b.report(week)
+	equal(t, "open and corrected", []int{cleared.Summary.OpenExceptions, cleared.Lines[report.SectionCorrected]}, []int{0, 1})
+}
