@@ -33,8 +33,12 @@ func CheckNote(name, note string) error {
 func (o Observation) Action() string { return PhraseWith(" as ", string(o.Kind), string(o.Outcome)) }
 
 // The actions that have a rule. A RoutineImport is the schedule's own, or one that changed nothing.
-// A ChangeSetting bears on every report of the days before it.
-const SignIn, Download, RoutineImport, ChangeSetting = "sign in", "download", "routine import", "change setting"
+const (
+	SignIn        = "sign in"
+	Download      = "download"
+	RoutineImport = "routine import"
+	ChangeSetting = "change setting"
+)
 
 // UnlistedActions are in the audit log, but are none of a report's manual actions.
 func UnlistedActions() []string { return []string{SignIn, Download, RoutineImport} }
