@@ -100,7 +100,8 @@ func sharesOf(payments []*Item, amount Cents) []Cents {
 		}
 		if total == amount {
 			return shares
-		} else if total == -amount {
+		}
+		if total == -amount {
 			for i := range shares {
 				shares[i] = -shares[i]
 			}

@@ -6,6 +6,8 @@ import (
 	"database/sql"
 	"flag"
 	"fmt"
+	"io"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -81,6 +83,9 @@ func testRules() recon.Rules {
 	}
 }
 
+// readNoEvents stands in for the XML reader, which the upgrade test of the commands has.
+func readNoEvents(func() io.Reader) iter.Seq[recon.Event] { return slices.Values([]recon.Event{}) }
+
 func newBank(t *testing.T) *bank { return openBank(t, storetest.URL(t), testRules()) }
 
 func openBank(t tester, url string, rules recon.Rules) *bank {
@@ -88,7 +93,7 @@ func openBank(t tester, url string, rules recon.Rules) *bank {
 	db, err := pg.Open(t.Context(), url, rules)
 	check(t, err)
 	guard := custody.New(db)
-	b := &bank{store.New(db, guard, nil), db, guard, reports.New(db), ops.New(db, guard), users.New(db), t, url, must(sql.Open("postgres", url)), false}
+	b := &bank{store.New(db, guard, readNoEvents), db, guard, reports.New(db), ops.New(db, guard), users.New(db), t, url, must(sql.Open("postgres", url)), false}
 	t.Cleanup(func() { db.Close(); b.db.Close() })
 	marks := must(os.MkdirTemp("", "payrecon-marks-"))
 	t.Cleanup(func() { check(t, os.RemoveAll(marks)) })

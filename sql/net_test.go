@@ -48,17 +48,17 @@ func TestStoredFactsAreLinkedAgainWhenTheRulesGainALink(t *testing.T) {
 func TestAPromisedCorrectionWaitsAndThenClears(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
-	b.unposted(1)
+	b.unposted(2)
 	b.report(week)
 	promise := ruling(preparer, recon.Explain, b.open())
 	promise.Code = recon.CorrectedInCore
 	equal(t, "refusals", len(must(b.Reports.Decide(t.Context(), promise, weekLater))), 0)
 	b.decide(approver, recon.Approve, b.open())
-	equal(t, "promised", b.verdicts(week), "PAY-1:missing_posting")
+	equal(t, "promised", b.verdicts(week), "PAY-2:missing_posting")
 	equal(t, "lines", []int{len(b.open()), b.report(week).Lines[report.SectionWaiting]}, []int{0, 1})
-	b.post(debit(1))
-	equal(t, "posted", b.verdicts(week), "PAY-1:matched")
-	mentions(t, b.history("PAY-1"), "cleared")
+	b.post(debit(2))
+	equal(t, "posted", b.verdicts(week), "PAY-2:matched")
+	mentions(t, b.history("PAY-2"), "cleared")
 }
 
 func TestAnInheritedExplanationLastsUntilAFactComes(t *testing.T) {

@@ -91,14 +91,18 @@ func (t *Tally) Add(v *recon.Verdict) {
 	switch {
 	case v.IsSummary() && v.Type == "":
 		t.listSummary(v, list)
-		return
 	case v.State == recon.BeforeStart:
 		if day != nil || moved {
 			t.report.Inputs.BeforeStart.Add(v.Amount())
 		}
-		return
-	case v.Date > t.report.To:
-		return
+	case v.Date <= t.report.To:
+		t.addByState(v, day, list)
+	}
+}
+
+// addByState lists and counts an item of the range, or one that is carried into it.
+func (t *Tally) addByState(v *recon.Verdict, day *Day, list func(Section)) {
+	switch {
 	case v.State == recon.Exception:
 		t.countOpen(v)
 		list(SectionExceptions)
