@@ -53,3 +53,12 @@ func TestAMissingCreditIsNotGreenThroughALongWeekend(t *testing.T) {
 		equal(t, "the mail's subject", news.Standing().Subject(), "1 late payment")
 	}
 }
+
+func TestAPaymentThatWaitsOnASummaryEntryIsNotLate(t *testing.T) {
+	j := weekLater()
+	j.Covered = coveredDays(tuesday-30, tuesday)
+	j.Rules.Match.LedgerCutoff, j.Rules.Match.Summaries = 18*time.Hour, recon.SummaryRules{{Codes: []string{"901"}}}
+	j, items := j.Summarize(j.Rules.Group(given{receivedAt("2026-06-02 10:00")}.facts()))
+	v := j.Verdict(items[0])
+	equal(t, "state and lateness", []any{v.State, v.Late}, []any{recon.Waiting, false})
+}

@@ -188,6 +188,7 @@ func TestAPromisedCorrectionIsAwaitedForFiveDaysOfLedger(t *testing.T) {
 	short := given{sentTransfer(), acceptedEvent, debit(90_00)}
 	facts, j := decided(short.facts(), promise...), weekLater()
 	equal(t, "after four", firstVerdict(j, facts).State, recon.Waiting)
+	equal(t, "late meanwhile", firstVerdict(j, facts).Late, false)
 	equal(t, "exported meanwhile", len(firstVerdict(j, facts).Exportable()), 0)
 	j.Covered[tuesday+7] = true
 	equal(t, "after five", firstVerdict(j, facts).State, recon.Exception)
