@@ -146,9 +146,10 @@ func TestSummariesAreTheSameHoweverTheirFactsArrive(t *testing.T) {
 					delete(files, ids[n%len(ids)])
 				}
 			default:
-				if kind == 5 {
+				switch kind {
+				case 5:
 					p.ReceiptID = debit(n).ReceiptID
-				} else if kind == 6 {
+				case 6:
 					p.Reference = recon.SummaryKey{Day: someDay(), Rail: recon.RTP, Direction: recon.Outbound}.Reference()
 				}
 				p.Digest, p.Occurrence = p.Identity(), 1
