@@ -48,7 +48,7 @@ func TestJSONHasEachRowOnALineOfItsOwn(t *testing.T) {
 	}
 	for _, want := range []string{
 		`"type":"missing_posting"`, `"also":[]`, `"date":"2026-05-20"`, `"carried_forward":true`, `"amount":"12.50"`,
-		`"payee":"Harbor Freight & Marine LLC"`, `"action":"Look for it among the core's unposted items. If it is not there, record that you checked, and debit`,
+		`"payee":"Harbor Freight & Marine LLC"`, `"action":"Look for it among the core's unposted items, and on the account under another id. If it is in neither, record that you checked, and debit`,
 	} {
 		if !strings.Contains(rows[0], want) {
 			t.Errorf("%s is not in %s", want, rows[0])

@@ -119,7 +119,9 @@ func (v *Verdict) caution() string {
 	case len(l.reversals) > 0 && l.paid < v.Amount():
 		return "Look in PayCenter for a return of this payment. If there is none"
 	case len(l.own) == 0:
-		return "Look for it among the core's unposted items. If it is not there"
+		return "Look for it among the core's unposted items, and on the account under another id. If it is in neither"
+	case l.paid > v.Amount() && v.namesUnknownPayment():
+		return "Look in PayCenter for the other payment that its posting seems to name. If there is none"
 	default:
 		return ""
 	}

@@ -143,17 +143,21 @@ func (g *grouping) shareOut(b *batches) {
 func (g *grouping) addSum(b *batch) {
 	first := b.postings[0]
 	it := g.item(first.Key(), SumItem, first.ID)
-	it.sum = &sum{reference: first.sumReference(), home: first.Account}
+	it.sum = &sum{reference: first.sumReference(), home: first.Account, spread: true}
 	for _, p := range b.postings {
 		it.tie(p, ByShare)
 	}
 	for _, account := range b.payments[0].homeAccounts() {
 		elsewhere := func(payment *Item) bool { return !payment.mayBeOn(account) }
+		if slices.ContainsFunc(b.payments, elsewhere) {
+			continue
+		}
 		// A posting that is on an account of theirs settles which of two it is.
-		if account != "" && !slices.ContainsFunc(b.payments, elsewhere) && !b.payments[0].mayBeOn(it.sum.home) {
+		if it.sum.spread = false; !b.payments[0].mayBeOn(it.sum.home) {
 			it.sum.home = account
 		}
 	}
+	it.sum.reversed = b.reversed()
 	shares := make([]Cents, len(b.payments))
 	// Postings that have undone each other stand for nothing.
 	undone := it.shortfall() == 0
@@ -175,6 +179,31 @@ func (g *grouping) addSum(b *batch) {
 			payment.namedBy = it
 		}
 	}
+}
+
+// reversed reports a posting that runs against one of the payments, be it the batch's or that payment's own.
+func (b *batch) reversed() bool {
+	credits := map[bool]bool{}
+	for _, p := range b.postings {
+		credits[p.Amount > 0] = true
+	}
+	return slices.ContainsFunc(b.payments, func(it *Item) bool { return credits[it.sign() < 0] || it.hasPosting(-it.sign()) })
+}
+
+// namesUnknownPayment reports a posting with a word as long as one of the payment's ids that is none of them.
+// It may be for several payments, of which only this one is known yet.
+func (it *Item) namesUnknownPayment() bool {
+	var own []string
+	for _, id := range it.TrackIDs {
+		own = append(own, lower(id))
+	}
+	for _, id := range it.RequestIDs {
+		own = append(own, lower(id))
+	}
+	isAnothers := func(word string) bool {
+		return !slices.Contains(own, word) && slices.ContainsFunc(own, func(id string) bool { return len(id) == len(word) })
+	}
+	return slices.ContainsFunc(it.Postings, func(p TiedPosting) bool { return p.Rule != ByShare && slices.ContainsFunc(p.mentions(), isAnothers) })
 }
 
 func (it *Item) mayBeOn(account Account) bool {

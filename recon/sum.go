@@ -13,6 +13,10 @@ type sum struct {
 	home Account
 	// inDoubt is set while some named payment's outcome or amount is.
 	inDoubt bool
+	// spread is set where the named payments share no account, so that nothing says whose a difference is.
+	spread bool
+	// reversed is set where some posting runs against a named payment, as a return's would.
+	reversed bool
 
 	// The rest is of a day's summary. fits counts the payments of just its difference, and labels name the first few.
 	fits      int
@@ -94,7 +98,7 @@ func (q *inquiry) awaitSum(v *Verdict) {
 
 // sumCorrections are the entries that would make a sum right.
 func (v *Verdict) sumCorrections(add func(Account, Cents, string)) {
-	if l := &v.ledger; !v.sum.inDoubt {
+	if l := &v.ledger; !v.sum.inDoubt && !v.sum.spread {
 		add(l.home.account, v.sum.payments.Amount-l.home.net, v.sum.reference)
 		for _, stray := range l.strays {
 			add(stray.account, -stray.net, v.sum.reference)
@@ -109,6 +113,8 @@ func (v *Verdict) adviceOnSums() string {
 		return "Do not post it: a daily entry may hold it, but no event has named its rail. Ask the vendor to send the event again."
 	case v.sum != nil && v.sum.inDoubt:
 		return fmt.Sprintf("One of its payments is in doubt or was not made. Check each in PayCenter, then post what remains, quoting %s.", v.sum.reference)
+	case v.sum != nil && v.sum.spread:
+		return "Its payments are on different accounts. Find whose is wrong in the core, and correct it there, quoting that payment's track id."
 	default:
 		return ""
 	}
@@ -123,9 +129,13 @@ func (v *ledgerView) viewSum(it *Item) {
 	}
 }
 
-// sumCaution is empty where every payment is known by name.
+// sumCaution is empty where the postings only fall short of the payments that they name.
 func (v *Verdict) sumCaution() string {
 	switch {
+	case v.sum.reversed:
+		return "Look in PayCenter for a return of one of its payments. If there is none"
+	case !v.IsSummary() && v.ledger.net.Abs() > v.sum.payments.Amount.Abs():
+		return "Look in PayCenter for a payment that its text leaves out. If there is none"
 	case !v.IsSummary():
 		return ""
 	case len(v.Postings) == 0:

@@ -190,3 +190,31 @@ func TestAPostingThatNamesSeveralPaymentsIsSharedOut(t *testing.T) {
 	equal(t, "advice", advice(payroll(paid, both(-190_00))), "Debit ****111 $10.00, quoting "+reference+".")
 	equal(t, "an entry while one was not made", strings.Contains(advice(payroll("DrPmt/Rej", both(-190_00))), "$"), false)
 }
+
+func TestAPostingForSeveralPaymentsIsNotCorrectedOnAGuess(t *testing.T) {
+	const paid = "DrPmt/Acpt"
+	both := func(amount recon.Cents) recon.Posting { return naming(credit(amount), "JX777", "trk-1 trk-2") }
+	returned := dated(naming(credit(100_00), "JX888", "RETURN OF trk-2"), tuesday+1)
+	twoCustomers := given{inboundEvent, received(2, 100, "2026-06-02 12:00", "CrAcctId=3333"), onAccount(both(100_00), "2222")}
+	for name, c := range map[string]struct {
+		facts             given
+		entries, exported int
+	}{
+		"only short":                    {payroll(paid, both(-190_00)), 1, 1},
+		"its text may be cut short":     {payroll(paid, both(-300_00)), 1, 0},
+		"one may have been returned":    {payroll(paid, both(-190_00), returned), 1, 0},
+		"it may be a return itself":     {payroll(paid, both(-200_00), dated(both(50_00), tuesday+1)), 1, 0},
+		"one of them is not known yet":  {given{sentTransfer(), acceptedEvent, both(-200_00)}, 1, 0},
+		"the rest is another's to have": {twoCustomers, 0, 0},
+	} {
+		var exceptions, entries, exported int
+		for _, it := range c.facts.items() {
+			if v := weekLater().Verdict(it); v.State == recon.Exception {
+				exceptions, entries, exported = exceptions+1, entries+len(v.Corrections()), exported+len(v.Exportable())
+			}
+		}
+		equal(t, name, []int{exceptions, entries, exported}, []int{1, c.entries, c.exported})
+	}
+	got, _ := outline(t, weekLater(), append(twoCustomers, onAccount(naming(credit(100_00), "JX999", "trk-2"), "3333")).facts())
+	equal(t, "corrected as advised", got, "3 matched, 0 waiting in 0 lines")
+}
