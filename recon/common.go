@@ -113,7 +113,9 @@ func (g *grouping) countQuotes(c Census) {
 		}
 	}
 	for _, p := range g.postings {
-		count(p.handle())
+		for _, name := range p.names() {
+			count(name)
+		}
 	}
 }
 

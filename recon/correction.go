@@ -62,7 +62,7 @@ func (v *Verdict) Corrections() (entries []Correction) {
 		}
 	}
 	switch l := &v.ledger; {
-	case v.State != Exception && !v.promised:
+	case v.State != Exception && !v.promised, v.unquotable:
 	case v.sum != nil:
 		v.sumCorrections(add)
 	case v.railUnknown, v.Summed():
@@ -144,7 +144,7 @@ func (v *Verdict) Exportable() []Correction {
 func (v *Verdict) advice(options ReportOptions) string {
 	entries := v.Corrections()
 	if len(entries) == 0 {
-		return cmp.Or(v.returnAdvice(), v.adviceOnSums())
+		return cmp.Or(v.returnAdvice(), v.adviceOnSums(), v.adviceOnUnquotable())
 	}
 	steps := make([]string, len(entries))
 	for i, c := range entries {
@@ -155,6 +155,18 @@ func (v *Verdict) advice(options ReportOptions) string {
 		return v.caution() + ", record that you checked, and " + text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// adviceOnUnquotable is for a posting that no correction could name.
+func (v *Verdict) adviceOnUnquotable() string {
+	switch {
+	case !v.unquotable || v.State != Exception:
+		return ""
+	case v.sum != nil:
+		return "Find which of its payments is wrong in the core, and correct it there, quoting that payment's track id."
+	default:
+		return "Look for its payment in PayCenter. If there is none, reverse it, and explain both postings: too many bear its receipt for a reversal to tie by it."
+	}
 }
 
 // moneyToMove is the larger of what the corrections credit and debit.

@@ -56,7 +56,9 @@ type Item struct {
 	unusableEvents []ReadEvent
 	// namesSeveral marks a posting that is untied because it fits more than one payment.
 	namesSeveral bool
-	network      networkView
+	// unquotable is set where a posting's receipt is too common to tie its correction.
+	unquotable bool
+	network    networkView
 	// review is nil until a person decides something about the item.
 	review *review
 	// returns is nil unless the item has a part in a return.

@@ -93,5 +93,8 @@ func (p *Posting) Links() []Link {
 	for i := range links {
 		links[i].Mention = true
 	}
-	return append(links, quoteOf(p.handle()))
+	for _, name := range p.names() {
+		links = append(links, quoteOf(name))
+	}
+	return links
 }

@@ -205,3 +205,29 @@ func TestAnEarlierReleasesExplanationStaysInForceWhileItsFactsDo(t *testing.T) {
 	facts.Inherited[1] = true
 	equal(t, "as another, with the same facts", firstVerdict(weekLater(), facts).State, recon.Explained)
 }
+
+func TestTheReferenceToQuoteTiesFromADescription(t *testing.T) {
+	for _, receipt := range []recon.ReceiptID{"", "417", "MANUAL", "TLR 0042", "26/1005", "JQWXKZPLMA", "odd-1"} {
+		for _, facts := range []given{{naming(debit(7_00), receipt, "")}, payroll("DrPmt/Acpt", naming(debit(190_00), receipt, "trk-1 trk-2"))} {
+			for _, it := range facts.items() {
+				for _, c := range new(weekLater().Verdict(it)).Corrections() {
+					facts = append(facts, dated(naming(credit(c.Amount), "own-1", "CORRECTION "+c.Reference), tuesday+1))
+				}
+			}
+			equal(t, string(receipt), slices.Compact(facts.verdicts(weekLater())), []string{"matched"})
+		}
+	}
+	equal(t, "reversed under it", given{naming(debit(7_00), "417", ""), naming(credit(7_00), "417", "")}.verdicts(weekLater()), []string{"matched"})
+}
+
+func TestNoCorrectionQuotesAReceiptThatTiesNothing(t *testing.T) {
+	facts := payroll("DrPmt/Acpt", naming(debit(190_00), "BATCH1", "trk-1 trk-2"))
+	for n := range recon.Cents(21) {
+		facts = append(facts, naming(debit(n+1), "BATCH1", ""))
+	}
+	for _, it := range facts.items() {
+		v := weekLater().Verdict(it)
+		equal(t, "entries", len(v.Corrections()), 0)
+		equal(t, "advised", weekLater().Line(&v).Advice != "", v.State == recon.Exception)
+	}
+}

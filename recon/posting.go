@@ -114,6 +114,14 @@ func appendReceiptWords(words []string, text string) []string {
 	return words
 }
 
+// isIDWord reports an id that a description can hold, and still be read as naming it.
+func isIDWord(id string) bool {
+	if strings.ContainsFunc(id, func(r rune) bool { return !isIDCharacter(r) }) {
+		return false
+	}
+	return len(id) >= minMentionLength && strings.ContainsFunc(id, isDigit) || len(id) == receiptLength && appendReceiptWords(nil, id) != nil
+}
+
 // appendIDWords adds, in lower case, the words of a text that could be an id. Track ids are opaque,
 // so any word with a digit in it could.
 func appendIDWords(words []string, text string) []string {

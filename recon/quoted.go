@@ -8,20 +8,25 @@ import (
 
 // A correcting posting may quote the receipt of another posting, and then belongs where that one does.
 
-// handle is what another posting quotes to name this one: its receipt, or else a name made for it.
+// handle is what another posting quotes to name this one: its receipt if a text can hold that, or else a name made for it.
 func (p *Posting) handle() string {
-	if receipt := RealID(p.ReceiptID); receipt != "" {
-		return string(receipt)
+	if receipt := string(RealID(p.ReceiptID)); isIDWord(receipt) {
+		return receipt
 	}
 	return fmt.Sprintf("P%XN%d", p.Digest[:6], p.Occurrence)
+}
+
+// names are all that the posting answers to, in lower case: its handle, and its receipt if that is another.
+func (p *Posting) names() []string {
+	return appendNew([]string{lower(p.handle())}, lower(RealID(p.ReceiptID)))
 }
 
 func quoteOf(handle string) Link { return Link{Kind: quoteLink, Value: lower(handle)} }
 
 // quotes lists the words by which the posting may name another.
 func (p *Posting) quotes(isCommon func(Link) bool) []string {
-	own := lower(p.handle())
-	return slices.DeleteFunc(p.mentions(), func(word string) bool { return word == own || isCommon(quoteOf(word)) })
+	own := p.names()
+	return slices.DeleteFunc(p.mentions(), func(word string) bool { return slices.Contains(own, word) || isCommon(quoteOf(word)) })
 }
 
 // followQuotes ties each posting that quotes the postings of one payment, and returns the others.
@@ -39,10 +44,12 @@ func (g *grouping) followQuotes(untied []*Posting, isCommon func(Link) bool) []*
 	reach := map[*Posting]naming{}
 	var trace func(from *Posting, named naming)
 	trace = func(from *Posting, named naming) {
-		for _, p := range quoters[lower(from.handle())] {
-			if now := reach[p].and(named); now != reach[p] {
-				reach[p] = now
-				trace(p, now)
+		for _, name := range from.names() {
+			for _, p := range quoters[name] {
+				if now := reach[p].and(named); now != reach[p] {
+					reach[p] = now
+					trace(p, now)
+				}
 			}
 		}
 	}
@@ -95,12 +102,14 @@ func kinAmong(postings []*Posting, isCommon func(Link) bool) (sets [][]*Posting)
 	}
 	for i, p := range postings {
 		roots[i] = i
-		if key := (bearer{p.Account.significant(), lower(p.handle())}); !isCommon(quoteOf(key.handle)) {
-			first[key] = cmp.Or(first[key], i+1)
+		for _, name := range p.names() {
+			if key := (bearer{p.Account.significant(), name}); !isCommon(quoteOf(name)) {
+				first[key] = cmp.Or(first[key], i+1)
+			}
 		}
 	}
 	for i, p := range postings {
-		for _, word := range append(p.quotes(isCommon), lower(p.handle())) {
+		for _, word := range append(p.quotes(isCommon), p.names()...) {
 			if place := first[bearer{p.Account.significant(), word}]; place != 0 {
 				one, other := root(i), root(place-1)
 				roots[max(one, other)] = min(one, other)

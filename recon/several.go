@@ -62,7 +62,10 @@ func (b *batches) take(p *Posting, payments []*Item, onlyIfExact bool) bool {
 		found = &batch{payments: payments}
 		b.byNames[names.String()], b.all = found, append(b.all, found)
 	}
-	found.postings, b.byHandle[lower(p.handle())] = append(found.postings, p), found
+	found.postings = append(found.postings, p)
+	for _, name := range p.names() {
+		b.byHandle[name] = found
+	}
 	return true
 }
 
@@ -78,7 +81,7 @@ func (b *batches) takeCorrections(untied []*Posting, isCommon func(Link) bool) [
 		return untied
 	}
 	return slices.DeleteFunc(untied, func(p *Posting) bool {
-		for _, word := range append(p.mentions(), lower(p.handle())) {
+		for _, word := range append(p.mentions(), p.names()...) {
 			if found := b.byHandle[word]; found != nil && !isCommon(quoteOf(word)) {
 				found.postings = append(found.postings, p)
 				return true
@@ -121,7 +124,7 @@ func (it *Item) takeShare(of *Posting, amount Cents, account Account) {
 }
 
 // shareOut gives the payments each posting that is their sum. What is left of a batch becomes one item.
-func (g *grouping) shareOut(b *batches) {
+func (g *grouping) shareOut(b *batches, isCommon func(Link) bool) {
 	for _, batch := range b.all {
 		slices.SortFunc(batch.postings, comparePostings)
 		batch.postings = slices.DeleteFunc(batch.postings, func(p *Posting) bool {
@@ -134,13 +137,13 @@ func (g *grouping) shareOut(b *batches) {
 	}
 	for _, batch := range b.all {
 		if len(batch.postings) > 0 {
-			g.addSum(batch)
+			g.addSum(batch).unquotable = isCommon(quoteOf(batch.postings[0].handle()))
 		}
 	}
 }
 
 // addSum sets a batch's postings against what its payments still lack.
-func (g *grouping) addSum(b *batch) {
+func (g *grouping) addSum(b *batch) *Item {
 	first := b.postings[0]
 	it := g.item(first.Key(), SumItem, first.ID)
 	it.sum = &sum{reference: first.sumReference(), home: first.Account, spread: true}
@@ -179,6 +182,7 @@ func (g *grouping) addSum(b *batch) {
 			payment.namedBy = it
 		}
 	}
+	return it
 }
 
 // reversed reports a posting that runs against one of the payments, be it the batch's or that payment's own.

@@ -38,7 +38,9 @@ func (g *grouping) takeSummaryParts(untied []*Posting, isCommon func(Link) bool)
 	take := func(p *Posting) bool {
 		key := keyOf(p)
 		if key.Day != 0 {
-			entries[lower(p.handle())] = key
+			for _, name := range p.names() {
+				entries[name] = key
+			}
 			g.addSummaryPart(p, key)
 		}
 		return key.Day != 0

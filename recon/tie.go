@@ -117,9 +117,9 @@ func (g *grouping) addPostings(ties []Tie, isCommon func(Link) bool) {
 	}
 	nameless = slices.DeleteFunc(nameless, func(p *Posting) bool { return len(recorded) > 0 && g.followTie(p, recorded[p.Key()]) })
 	for _, p := range g.cancelOut(g.followQuotes(nameless, isCommon), isCommon) {
-		g.leaveUntied(p)
+		g.leaveUntied(p).unquotable = isCommon(quoteOf(p.handle()))
 	}
-	g.shareOut(&several)
+	g.shareOut(&several, isCommon)
 }
 
 func (g *grouping) leaveUntied(p *Posting) *Item {
