@@ -62,7 +62,10 @@ func (b *batches) take(p *Posting, payments []*Item, onlyIfExact bool) bool {
 		found = &batch{payments: payments}
 		b.byNames[names.String()], b.all = found, append(b.all, found)
 	}
-	found.postings, b.byHandle[lower(p.handle())] = append(found.postings, p), found
+	found.postings = append(found.postings, p)
+	for _, name := range p.names() {
+		b.byHandle[name] = found
+	}
 	return true
 }
 
@@ -78,7 +81,7 @@ func (b *batches) takeCorrections(untied []*Posting, isCommon func(Link) bool) [
 		return untied
 	}
 	return slices.DeleteFunc(untied, func(p *Posting) bool {
-		for _, word := range append(p.mentions(), lower(p.handle())) {
+		for _, word := range append(p.mentions(), p.names()...) {
 			if found := b.byHandle[word]; found != nil && !isCommon(quoteOf(word)) {
 				found.postings = append(found.postings, p)
 				return true
@@ -121,7 +124,7 @@ func (it *Item) takeShare(of *Posting, amount Cents, account Account) {
 }
 
 // shareOut gives the payments each posting that is their sum. What is left of a batch becomes one item.
-func (g *grouping) shareOut(b *batches) {
+func (g *grouping) shareOut(b *batches, isCommon func(Link) bool) {
 	for _, batch := range b.all {
 		slices.SortFunc(batch.postings, comparePostings)
 		batch.postings = slices.DeleteFunc(batch.postings, func(p *Posting) bool {
@@ -134,26 +137,30 @@ func (g *grouping) shareOut(b *batches) {
 	}
 	for _, batch := range b.all {
 		if len(batch.postings) > 0 {
-			g.addSum(batch)
+			g.addSum(batch).unquotable = isCommon(quoteOf(batch.postings[0].handle()))
 		}
 	}
 }
 
 // addSum sets a batch's postings against what its payments still lack.
-func (g *grouping) addSum(b *batch) {
+func (g *grouping) addSum(b *batch) *Item {
 	first := b.postings[0]
 	it := g.item(first.Key(), SumItem, first.ID)
-	it.sum = &sum{reference: first.sumReference(), home: first.Account}
+	it.sum = &sum{reference: first.sumReference(), home: first.Account, spread: true}
 	for _, p := range b.postings {
 		it.tie(p, ByShare)
 	}
 	for _, account := range b.payments[0].homeAccounts() {
 		elsewhere := func(payment *Item) bool { return !payment.mayBeOn(account) }
+		if slices.ContainsFunc(b.payments, elsewhere) {
+			continue
+		}
 		// A posting that is on an account of theirs settles which of two it is.
-		if account != "" && !slices.ContainsFunc(b.payments, elsewhere) && !b.payments[0].mayBeOn(it.sum.home) {
+		if it.sum.spread = false; !b.payments[0].mayBeOn(it.sum.home) {
 			it.sum.home = account
 		}
 	}
+	it.sum.reversed = b.reversed()
 	shares := make([]Cents, len(b.payments))
 	// Postings that have undone each other stand for nothing.
 	undone := it.shortfall() == 0
@@ -175,6 +182,32 @@ func (g *grouping) addSum(b *batch) {
 			payment.namedBy = it
 		}
 	}
+	return it
+}
+
+// reversed reports a posting that runs against one of the payments, be it the batch's or that payment's own.
+func (b *batch) reversed() bool {
+	credits := map[bool]bool{}
+	for _, p := range b.postings {
+		credits[p.Amount > 0] = true
+	}
+	return slices.ContainsFunc(b.payments, func(it *Item) bool { return credits[it.sign() < 0] || it.hasPosting(-it.sign()) })
+}
+
+// namesUnknownPayment reports a posting with a word as long as one of the payment's ids that is none of them.
+// It may be for several payments, of which only this one is known yet.
+func (it *Item) namesUnknownPayment() bool {
+	var own []string
+	for _, id := range it.TrackIDs {
+		own = append(own, lower(id))
+	}
+	for _, id := range it.RequestIDs {
+		own = append(own, lower(id))
+	}
+	isAnothers := func(word string) bool {
+		return !slices.Contains(own, word) && slices.ContainsFunc(own, func(id string) bool { return len(id) == len(word) })
+	}
+	return slices.ContainsFunc(it.Postings, func(p TiedPosting) bool { return p.Rule != ByShare && slices.ContainsFunc(p.mentions(), isAnothers) })
 }
 
 func (it *Item) mayBeOn(account Account) bool {
