@@ -12,7 +12,7 @@ func TestTheSameLedgerFileAgainLeavesOnlyItsAuditEntry(t *testing.T) {
 	b := newBank(t)
 	load := func(covers recon.Days) []string {
 		source := store.Source{Kind: store.LedgerFile, Name: "ledger.csv", SHA256: "same", Side: store.CustomerSide, Content: strings.NewReader("rows")}
-		im := must(b.Store.BeginImport(t.Context(), source, weekLater))
+		im := must(b.BeginImport(t.Context(), source, weekLater))
 		defer im.Close()
 		must(im.Postings(t.Context(), []recon.Posting{debit(1), debit(2)}))
 		check(t, im.CommitLedger(t.Context(), covers))
