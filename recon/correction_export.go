@@ -44,6 +44,8 @@ func (r RepeatedEntry) Note() string {
 
 // CorrectionExport is one file for the core's team.
 type CorrectionExport struct {
+	// LedgerThrough is the last day that the ledger covers. What was posted after it is not known.
+	LedgerThrough Date
 	// Number counts the institution's exports, from 1.
 	Number int
 	At     time.Time

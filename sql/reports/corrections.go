@@ -29,6 +29,9 @@ func (s *Store) DraftCorrections(ctx context.Context, now time.Time) (*recon.Cor
 	if err != nil {
 		return nil, err
 	}
+	for day := range judge.Covered {
+		export.LedgerThrough = max(export.LedgerThrough, day)
+	}
 	err = judgeOpen(ctx, t, judge, func(_ *dossier.Set, verdicts []recon.Verdict, _ float64) error {
 		return addCorrections(ctx, t, export, verdicts)
 	})

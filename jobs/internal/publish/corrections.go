@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,10 @@ type Exported struct {
 	Path string
 }
 
-func (e Exported) String() string { return fmt.Sprintf("Export %d: %s.", e.Number, e.Counts()) }
+func (e Exported) String() string {
+	return fmt.Sprintf("Export %d: %s.\nThe ledger is in through %s: take out any entry that has been posted since.",
+		e.Number, e.Counts(), cmp.Or(e.LedgerThrough.String(), "no day"))
+}
 
 // ExportCorrections writes the entries that put the open exceptions right. They are recorded
 // before the file leaves, so that none is ever handed out as new twice.
