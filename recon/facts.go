@@ -78,11 +78,3 @@ func Latest(a, b time.Time) time.Time {
 	}
 	return a
 }
-
-// StatementLine is the network's own total of the payments that it settled on one day.
-type StatementLine struct {
-	Date     Date  `json:"date"`
-	Rail     Rail  `json:"rail"`
-	Sent     Total `json:"sent"`
-	Received Total `json:"received"`
-}

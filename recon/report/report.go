@@ -44,6 +44,8 @@ type Report struct {
 	Proof   Proof           `json:"proof"`
 	Days    []Day           `json:"days"`
 	Inputs  Inputs          `json:"inputs"`
+	// Balances has each day and rail for which the network's closing balance and the books' are both loaded.
+	Balances []Balance `json:"balances,omitempty"`
 	// Fees has each month of the range in which any was stated or collected.
 	Fees []MonthFees `json:"fees_by_month,omitempty"`
 	// UncheckedFunding is the range's funding that no record of the network's bears out.

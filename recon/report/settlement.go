@@ -22,6 +22,8 @@ type RailDay struct {
 	Net recon.Cents `json:"net"`
 	// Statement is the network's own total, if one was loaded.
 	Statement *recon.StatementLine `json:"statement"`
+	// Ties is set if the network's items for the day were loaded.
+	Ties *recon.RecordTies `json:"ties,omitempty"`
 }
 
 // rail returns the day's figures for a rail, which it adds if they are new.
