@@ -62,6 +62,9 @@ func (q *inquiry) outcomeUnknown() string {
 		return fmt.Sprintf("It is %s here, but %s.", q.Status.Submission, namedByEvent)
 	case !q.lacksOutcome() || !q.past(q.Rules.Match.OutcomeGrace):
 		return ""
+	case q.Crosscheck(OnRecord) != nil:
+		c := q.Crosscheck(OnRecord)
+		return fmt.Sprintf("%s has %s, but PayCenter has given no final outcome.", c.recordName(), c.entryInWords())
 	case q.Transfer != nil && q.Now.After(q.lookupDeadline()):
 		return "There is no final outcome, and lookups have stopped: after 30 days PayCenter's not-found proves nothing."
 	case q.Status.Absent:
@@ -91,6 +94,9 @@ func (it *Item) amountInDoubt() string {
 	switch amount := it.Amount(); {
 	case !it.IsPayment():
 		return ""
+	case it.recordedOtherwise() != nil:
+		c := it.recordedOtherwise()
+		return fmt.Sprintf("The payment is for %s. %s has %s.", amount.Dollars(), c.recordName(), c.entryInWords())
 	case it.network.otherAmount(amount) != 0, it.network.showsZero && amount != 0:
 		return fmt.Sprintf("The payment is for %s, but the network also shows %s.", amount.Dollars(), it.network.otherAmount(amount).Dollars())
 	case it.Transfer == nil && len(it.network.amounts) == 0 && it.Status.Outcome == Accepted:
@@ -134,8 +140,11 @@ func (q *inquiry) missingEvent() string {
 }
 
 func (q *inquiry) postingWithoutPayment() string {
-	if !q.isLonePosting() {
+	if !q.isLonePosting() || q.Crosscheck(LoneEntry) != nil {
 		return ""
+	}
+	if reason := q.unfunded(); reason != "" {
+		return reason
 	}
 	names := "belongs to no known payment"
 	if q.namesSeveral {

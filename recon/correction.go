@@ -51,7 +51,7 @@ func (v *Verdict) undisputed() bool {
 	otherAccount, _ := v.network.otherAccount(v.accounts())
 	ended := s.Outcome == Accepted || s.Outcome.Unpaid() || s.Submission == Cancelled
 	return ended && len(v.Lacks) == 0 && !v.NamedByUnusableEvent() && v.amountInDoubt() == "" && otherAccount == "" && v.returning().doubt == nil &&
-		!v.has(DuplicatePayment, SettledByHand, UnknownStatus, OutcomeUnknown, EventWithoutRequest)
+		!v.has(DuplicatePayment, SettledByHand, UnknownStatus, OutcomeUnknown, EventWithoutRequest, NotOnStatement) && v.Crosscheck(AwaitsRecord) == nil
 }
 
 // Corrections are the entries that remain. There are none while the outcome or the amount is in doubt.
@@ -106,6 +106,8 @@ func (v *Verdict) caution() string {
 		return "Check the charge against the bank's fees, and explain it if it is right. If it is not"
 	case v.sum != nil:
 		return v.sumCaution()
+	case v.unfunded() != "":
+		return "Ask the network whether it took this funding. If it did not"
 	case v.Kind == PostingItem:
 		return "Look for its payment in PayCenter. If there is none"
 	case v.has(MissingReversal):

@@ -216,6 +216,7 @@ func (v *Verdict) Fingerprint() Digest {
 	if excess := v.returning().excess; excess > 0 {
 		parts = append(parts, "excess", excess.String())
 	}
+	parts = append(parts, v.recordFindings()...)
 	// The types already tell of the first.
 	if count := v.discrepancies(); count > 1 {
 		parts = append(parts, strconv.Itoa(count))

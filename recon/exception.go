@@ -15,6 +15,10 @@ const (
 	UnknownStatus         ExceptionType = "unknown_status"
 	OutcomeUnknown        ExceptionType = "outcome_unknown"
 	EventWithoutRequest   ExceptionType = "event_without_request"
+	NetworkOnly           ExceptionType = "network_only"
+	NotOnStatement        ExceptionType = "not_on_statement"
+	StatementDifference   ExceptionType = "statement_difference"
+	BalanceDifference     ExceptionType = "balance_difference"
 	DuplicatePosting      ExceptionType = "duplicate_posting"
 	UnexpectedPosting     ExceptionType = "unexpected_posting"
 	AmountMismatch        ExceptionType = "amount_mismatch"
@@ -54,6 +58,14 @@ var exceptionRules = []exceptionRule{
 		"Look the payment up in PayCenter. Do not pay it again under a new id."},
 	{EventWithoutRequest, "Sent without a request", (*inquiry).eventWithoutRequest,
 		"Find out which system or person sent it, and that it was authorized."},
+	{NetworkOnly, "Only the network has it", (*inquiry).networkOnly,
+		"Find it in PayCenter, and have its event sent again. If another provider carried it, explain it."},
+	{NotOnStatement, "Not on the network's record", (*inquiry).notOnStatement,
+		"Ask PayCenter support whether it settled. If it did, load a corrected record. If not, have any posting reversed, then explain it."},
+	{StatementDifference, "Network's totals differ", (*inquiry).statementDifference,
+		"Load the network's items for that day, which show the payments behind it. If a file is wrong, load a corrected one."},
+	{BalanceDifference, "Balance differs", (*inquiry).balanceDifference,
+		"Find the entry on the settlement account that is no payment, funding or fee, and correct it in the core."},
 	{DuplicatePosting, "Posted more than once", (*inquiry).duplicatePosting,
 		"Check the account in the core, and reverse the extra posting."},
 	{UnexpectedPosting, "Posting should not exist", (*inquiry).unexpectedPosting,

@@ -10,6 +10,8 @@ type Facts struct {
 	Rejections []Rejection
 	Ties       []Tie
 	Decisions  []Decision
+	// Crosschecks are what the networks' records have shown.
+	Crosschecks []Crosscheck
 	// Common has identifiers that are common among all facts, where these are too few to show it.
 	Common map[Link]bool
 	// Inherited has the explanations that an earlier release stored: true for one that was in force then, if no fact has come or gone since.

@@ -27,6 +27,7 @@ func (r Rules) Group(facts Facts) []*Item {
 	g.addPostings(facts.Ties, isCommon)
 	returns.finish(facts.Ties)
 	g.addSummaryDecisions(facts.Decisions)
+	g.addRecordItems()
 	for i := range facts.Rejections {
 		rejection := &facts.Rejections[i]
 		g.item(ItemKey("staged:"+rejection.Origin), RejectionItem, rejection.ID).Rejection = rejection
@@ -49,6 +50,8 @@ func (r Rules) groupPayments(facts Facts) *grouping {
 		byKey:     make(map[ItemKey]*Item, len(facts.Transfers)),
 		byRequest: make(index[RequestID], len(facts.Transfers)),
 		byTrack:   make(index[TrackID], len(facts.Transfers)),
+
+		crosschecks: standingCrosschecks(facts.Crosschecks),
 	}
 	for i := range facts.Transfers {
 		g.addTransfer(&facts.Transfers[i])
@@ -64,9 +67,10 @@ type grouping struct {
 	items    []*Item
 	byKey    map[ItemKey]*Item
 	// byRequest and byTrack hold transfers only.
-	byRequest index[RequestID]
-	byTrack   index[TrackID]
-	reviews   map[ItemKey]*review
+	byRequest   index[RequestID]
+	byTrack     index[TrackID]
+	reviews     map[ItemKey]*review
+	crosschecks map[ItemKey][]*Crosscheck
 }
 
 // index finds the items that an identifier names.
@@ -82,7 +86,7 @@ func (x index[ID]) add(id ID, it *Item) {
 func (g *grouping) item(key ItemKey, kind ItemKind, anchor FactID) *Item {
 	it := g.byKey[key]
 	if it == nil {
-		it = &Item{Key: key, Kind: kind, Anchor: anchor}
+		it = &Item{Key: key, Kind: kind, Anchor: anchor, crosschecks: g.crosschecks[key]}
 		g.byKey[key] = it
 		g.items = append(g.items, it)
 	}

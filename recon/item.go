@@ -23,6 +23,8 @@ const (
 	// SumItem sets postings against many payments, and SummaryPartItem is a posting of a day's summary or a decision on it.
 	SumItem
 	SummaryPartItem
+	// RecordItem is what only a network's record shows: an entry, or a difference.
+	RecordItem
 )
 
 // Item is the unit of the match. Every fact of ours is in exactly one.
@@ -63,6 +65,8 @@ type Item struct {
 	review *review
 	// returns is nil unless the item has a part in a return.
 	returns *returnView
+	// crosschecks are those that stand.
+	crosschecks []*Crosscheck
 
 	// Summary is the day's summary that the item is, or is part of.
 	Summary SummaryKey
@@ -137,6 +141,8 @@ func (it *Item) Amount() Cents {
 		return it.Rejection.Amount.Abs()
 	case it.sum != nil:
 		return it.sumAmount()
+	case it.Kind == RecordItem:
+		return it.crosschecks[0].Amount.Abs()
 	}
 	for _, e := range it.Events {
 		if e.amount != 0 {
@@ -193,6 +199,8 @@ func (it *Item) setDate(r Rules) {
 	switch {
 	case it.decision != nil:
 		it.since = it.decision.At
+	case it.Kind == RecordItem:
+		it.since = it.crosschecks[0].Day.Start(r.Zone)
 	case !it.Status.SentAt.IsZero():
 		it.since = it.Status.SentAt
 	case len(it.Events) > 0:
@@ -207,8 +215,10 @@ func (it *Item) setDate(r Rules) {
 	it.Date = r.DateOf(it.since)
 }
 
-// Rail is empty until an event names it.
-func (it *Item) Rail() Rail {
+// Rail is empty until an event or a network's record names it.
+func (it *Item) Rail() Rail { return cmp.Or(it.eventRail(), it.recordRail()) }
+
+func (it *Item) eventRail() Rail {
 	for _, e := range it.Events {
 		if e.onRail != "" {
 			return e.onRail

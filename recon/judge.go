@@ -100,14 +100,14 @@ func (j Judge) Verdict(it *Item) Verdict {
 	match := j.Rules.Match
 	q := inquiry{Judge: j, Item: it, ledger: viewLedger(it)}
 	verdict := Verdict{Item: it, State: Matched, ledger: q.ledger}
-	switch {
+	switch funding := it.untiedWith(match.FundingCodes); {
 	case it.Kind == SummaryPartItem:
 		verdict.State = InSummary
 		return verdict
-	case it.untiedWith(match.FundingCodes):
+	case funding && it.unfunded() == "":
 		verdict.State = Funding
 		return verdict
-	case match.leavesOut(it):
+	case !funding && match.leavesOut(it):
 		verdict.State = OtherCode
 		return verdict
 	case j.Rules.endedBeforeStart(it):
@@ -119,6 +119,8 @@ func (j Judge) Verdict(it *Item) Verdict {
 	verdict.largeFee = it.untiedWith(match.FeeCodes)
 	if it.IsSummary() {
 		q.seekEntry()
+	} else if c := it.Crosscheck(LoneFunding); c != nil {
+		q.seekFunding(c)
 	} else if !it.Summed() && q.restsOnAbsence() {
 		q.due = match.Calendar.due(it.Date, match.PostingLagDays)
 		q.lacks = match.Calendar.Uncovered(Range{it.Date, q.due}, j.Covered)
@@ -187,6 +189,8 @@ func (q *inquiry) awaited() string {
 		return "Awaiting the network's final outcome."
 	case q.lacksRequest():
 		return "Awaiting the request that this payment belongs to."
+	case q.Kind == RecordItem:
+		return q.awaitedRecord()
 	case len(q.lacks) > 0 && q.IsSummary():
 		return q.awaitedEntry()
 	case len(q.lacks) > 0 && status.Outcome == Accepted:
@@ -202,6 +206,6 @@ func (q *inquiry) awaited() string {
 	case q.lacksEvent():
 		return "A lookup gave the outcome. Awaiting the event that confirms it."
 	default:
-		return ""
+		return q.awaitedRecord()
 	}
 }

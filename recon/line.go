@@ -175,7 +175,7 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 		line.Account = cmp.Or(line.Account, line.Ledger.Account)
 	}
 	if v.Type != "" {
-		line.Fingerprint, line.Advice, line.NeedsCheck = v.Fingerprint().String(), cmp.Or(v.inboundAdvice(), v.advice(options)), v.NeedsCheck()
+		line.Fingerprint, line.Advice, line.NeedsCheck = v.Fingerprint().String(), cmp.Or(v.recordAdvice(), v.inboundAdvice(), v.advice(options)), v.NeedsCheck()
 	}
 	if v.Hit != nil {
 		line.StandingRule = v.Hit.Rule.Name
@@ -191,12 +191,15 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 	return line
 }
 
-// Direction is that of the payment, or of an untied posting.
+// Direction is that of the payment, the entry or the untied posting. A difference of totals or balances has none.
 func (it *Item) Direction() Direction {
 	if it.sum != nil {
 		return it.sumDirection()
 	}
-	if it.network.inbound || it.Kind == PostingItem && it.Postings[0].Amount > 0 ||
+	if it.Kind == RecordItem && (it.Crosscheck(DayDiffers) != nil || it.Crosscheck(BalanceDiffers) != nil) {
+		return ""
+	}
+	if it.network.inbound || it.Kind == RecordItem && it.crosschecks[0].Amount > 0 || it.Kind == PostingItem && it.Postings[0].Amount > 0 ||
 		it.Kind == HeldEventItem && it.Events[0].markedInbound() {
 		return Inbound
 	}
@@ -215,12 +218,17 @@ func (it *Item) requestSide() *RequestSide {
 }
 
 func (it *Item) networkSide(moved Movements) *NetworkSide {
+	if c := cmp.Or(it.Crosscheck(LoneEntry), it.Crosscheck(LoneFunding)); c != nil {
+		return &NetworkSide{Amount: c.Amount.Abs(), Net: c.Amount}
+	}
 	if len(it.Events) == 0 && !it.Status.Submission.mayHaveLeft() {
 		return nil
 	}
 	side := NetworkSide{Outcome: it.Status.Outcome, Amount: cmp.Or(it.network.otherAmount(it.Amount()), FirstOf(it.network.amounts))}
 	if !it.IsPayment() {
 		side.Amount = it.Amount()
+	} else if c := it.recordedOtherwise(); c != nil {
+		side.Amount = c.Amount.Abs()
 	}
 	side.Net = moved.Sum(func(m Movement) Cents { return m.On(OnNetwork) })
 	return &side

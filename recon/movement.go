@@ -36,6 +36,8 @@ const (
 	AsFee
 	// AsAllocation hands money that a sum's posting holds to the payments that it stands for.
 	AsAllocation
+	// AsFunding is the bank's own money, to or from a network. Only [Rules.Recorded] gives it.
+	AsFunding
 )
 
 // On is the amount if that side shows it, and otherwise nothing.
@@ -122,18 +124,31 @@ func (r Rules) Movements(v *Verdict, reuse Movements) Movements {
 	return list
 }
 
-// settlements lists what the network moved for the item, by the rail's own dates.
+// settlements lists what the network moved for the item, by the rail's own dates. Where its record gives another, that stands.
 func (r Rules) settlements(it *Item) []Movement {
 	if it.Status.Outcome != Accepted {
 		return nil
 	}
 	moved := make([]Movement, len(it.network.acceptances))
-	for i, accepted := range it.network.acceptances {
-		if accepted.at.IsZero() {
-			accepted.at = it.since
+	for part := range moved {
+		moved[part] = Movement{OnNetwork, AsPayment, r.acceptedOn(it, part), it.accepted(part)}
+		if c := it.checkOfPart(part); c != nil && c.Kind == OnRecord {
+			moved[part].Date = c.Day
 		}
-		amount := cmp.Or(accepted.amount, FirstOf(it.network.amounts), it.Amount())
-		moved[i] = Movement{OnNetwork, AsPayment, r.railDate(it.Rail(), accepted.at), it.sign() * amount}
 	}
 	return moved
+}
+
+// acceptedOn is the rail's date of one acceptance, by our own facts.
+func (r Rules) acceptedOn(it *Item, part int) Date {
+	at := it.network.acceptances[part].at
+	if at.IsZero() {
+		at = it.since
+	}
+	return r.railDate(it.eventRail(), at)
+}
+
+// accepted is the amount of one acceptance, with money out negative.
+func (it *Item) accepted(part int) Cents {
+	return it.sign() * cmp.Or(it.network.acceptances[part].amount, FirstOf(it.network.amounts), it.Amount())
 }

@@ -8,8 +8,11 @@ func (v *Verdict) AtRisk(moved Movements) Cents {
 		return 0
 	case len(v.Corrections()) > 0:
 		return moneyToMove(v.Corrections())
-	case v.Type == DuplicatePayment, v.Type == OutcomeConflict, v.Type == EventWithoutRequest, v.Type == AccountMismatch:
+	case v.Type == DuplicatePayment, v.Type == OutcomeConflict, v.Type == EventWithoutRequest, v.Type == AccountMismatch, v.Type == NotOnStatement:
 		return max(difference.Abs(), v.Amount())
+	case v.recordedOtherwise() != nil:
+		c := v.recordedOtherwise()
+		return max(difference.Abs(), (c.Amount - v.accepted(c.Part)).Abs())
 	case v.Type == ExcessReturn:
 		return v.returning().excess
 	case difference != 0:

@@ -30,7 +30,7 @@ func (shape Routine) Signed(amount Cents) Cents {
 
 // Routine gives the item's shape, or zero if it must be judged on its own.
 func (r Rules) Routine(it *Item) Routine {
-	if it.Status.Outcome != Accepted || len(it.Postings) != 1 && !it.Summed() || len(it.network.acceptances) != 1 || it.review != nil || it.Ordered() {
+	if it.Status.Outcome != Accepted || len(it.Postings) != 1 && !it.Summed() || len(it.network.acceptances) != 1 || it.review != nil || it.Ordered() || len(it.crosschecks) > 0 {
 		return Routine{}
 	}
 	settled, posted := r.settlements(it)[0], FirstOf(r.allocations(it))

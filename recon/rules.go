@@ -16,7 +16,7 @@ const (
 
 // rulesRevision must change whenever this package comes to read or judge stored facts otherwise.
 // Every stored status and verdict is then derived again.
-const rulesRevision = "4"
+const rulesRevision = "5"
 
 // API is the PayCenter interface through which a payment was sent.
 type API string

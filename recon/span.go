@@ -13,6 +13,9 @@ func (r Rules) Span(it *Item) Range {
 	for _, settled := range r.settlements(it) {
 		span = span.Including(settled.Date)
 	}
+	for _, c := range it.crosschecks {
+		span = span.Including(c.Day)
+	}
 	if returns := it.Returns(); it.returning().excess > 0 {
 		span = span.Including(returns[len(returns)-1].Date)
 	}

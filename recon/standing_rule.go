@@ -141,7 +141,7 @@ func (r *StandingRule) Status(today Date) RuleStatus {
 
 // beyondRules are the types that no standing rule may explain. An outcome recorded by hand needs two
 // people of its own.
-var beyondRules = []ExceptionType{"balance_difference", DuplicatePayment, OutcomeConflict, SettledByHand}
+var beyondRules = []ExceptionType{BalanceDifference, DuplicatePayment, OutcomeConflict, SettledByHand}
 
 const (
 	maxRuleNameLength = 60

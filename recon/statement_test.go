@@ -22,7 +22,7 @@ func TestAStatementDiffersAlikeWhetherItComesBeforeOrAfterTheReport(t *testing.T
 		{"another sum", byEvent, []recon.StatementLine{sent(recon.RTP, 1, 100_01)}, 1},
 		{"another count", byEvent, []recon.StatementLine{sent(recon.RTP, 2, 100_00)}, 1},
 		{"the other rail", byEvent, []recon.StatementLine{sent(recon.RTP, 0, 0), sent(recon.FedNow, 1, 100_00)}, 2},
-		{"one more received", byEvent, []recon.StatementLine{{tuesday, recon.RTP, recon.Total{1, 100_00}, recon.Total{1, 5}}}, 1},
+		{"one more received", byEvent, []recon.StatementLine{{Date: tuesday, Rail: recon.RTP, Sent: recon.Total{1, 100_00}, Received: recon.Total{1, 5}}}, 1},
 		{"no known rail, and one rail unstated", byLookup, []recon.StatementLine{sent(recon.RTP, 0, 0)}, 0},
 		{"no known rail, and neither rail has it", byLookup, []recon.StatementLine{sent(recon.RTP, 0, 0), sent(recon.FedNow, 0, 0)}, 1},
 	} {

@@ -93,8 +93,11 @@ func (r Rules) fold(it *Item) {
 	if it.Transfer != nil {
 		*s, madeByUs = r.foldSubmission(it.Transfer)
 	}
+	// Our own word, before the network's record has any say.
+	held := outcomeOf(s.Submission, &it.network)
+	settled := it.Crosscheck(OnRecord)
 	switch {
-	case it.network.reached:
+	case it.network.reached, settled != nil:
 		s.Submission, s.Reason, s.Hold, s.Absent, s.unchecked = Submitted, "", "", false, false
 	case it.sharesID != "" && !s.Submission.mayHaveLeft():
 		// The other transfer's send may have been this very payment.
@@ -104,7 +107,11 @@ func (r Rules) fold(it *Item) {
 		s.Reason = PhraseWith("; ", s.Reason, namedByEvent)
 	}
 	s.Outcome = outcomeOf(s.Submission, &it.network)
-	if s.conflicts = it.conflicts(madeByUs); len(s.conflicts) > 0 {
+	s.conflicts = it.conflicts(madeByUs)
+	if settled != nil && (held.Unpaid() || held == NoOutcome && !it.network.reached) {
+		s.conflicts = append(s.conflicts, fmt.Sprintf("it is held here as not made, but the %s record has %s", settled.Rail, settled.entryInWords()))
+	}
+	if len(s.conflicts) > 0 {
 		s.Outcome, s.Reason = Conflict, s.conflicts[0]
 	}
 	s.Funds = it.funds()

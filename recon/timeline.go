@@ -46,7 +46,7 @@ func (r Rules) Timeline(it *Item) []Moment {
 	if it.Summed() {
 		add((it.Summary.Day + 1).Start(r.Zone).Add(-time.Second), "summary", "", "belongs in the daily entry "+it.Summary.Reference())
 	}
-	moments = append(moments, r.returnMoments(it)...)
+	moments = slices.Concat(moments, r.returnMoments(it), r.recordMoments(it))
 	slices.SortStableFunc(moments, func(a, b Moment) int { return a.At.Compare(b.At) })
 	return moments
 }

@@ -24,6 +24,18 @@ type RailDay struct {
 	Statement *recon.StatementLine `json:"statement"`
 	// Ties is set if the network's items for the day were loaded.
 	Ties *recon.RecordTies `json:"ties,omitempty"`
+	// Record is set if either was. The first release's reports have a Statement without it.
+	Record *RecordCheck `json:"record,omitempty"`
+}
+
+// RecordCheck is what a rail's record of a day showed, beyond its ties.
+type RecordCheck struct {
+	// Differs is set where the day has a statement_difference, open or explained. Totals that differ
+	// from ours without one are accounted for by funding, or by the exceptions of single payments.
+	Differs bool `json:"differs"`
+	// FundingIn and FundingOut are unsigned.
+	FundingIn  recon.Total `json:"funding_in"`
+	FundingOut recon.Total `json:"funding_out"`
 }
 
 // rail returns the day's figures for a rail, which it adds if they are new.

@@ -43,6 +43,11 @@ var kinds = []kind{
 		in: func(f *recon.Facts) *[]recon.Decision { return &f.Decisions },
 		id: func(d *recon.Decision) *recon.FactID { return &d.ID },
 	},
+	&kindOf[recon.Crosscheck]{
+		table: "crosscheck", load: "load_crosschecks", copy: "copy_crosschecks", columns: crosscheckColumns, joins: true,
+		in: func(f *recon.Facts) *[]recon.Crosscheck { return &f.Crosschecks },
+		id: func(c *recon.Crosscheck) *recon.FactID { return &c.ID },
+	},
 }
 
 // kindOf describes one kind of fact.
@@ -59,7 +64,7 @@ type kindOf[Fact any] struct {
 	// A shared fact is stored already, for all institutions, so copy takes only its id.
 	// For a batched one, copy takes its import after its columns.
 	shared, batched bool
-	// joins is set for a word about other facts. It goes where [Addition.Joins] says, anchors no item and is no news.
+	// joins is set for a word about other facts. It goes where [Addition.Joins] says, and is no news. An item that it anchors is found by its dossier.
 	joins bool
 }
 

@@ -70,7 +70,7 @@ func Write(ctx context.Context, db *pg.DB, work func(*Writer) error) error {
 // dossier is open. Events are stored already, and are new to this institution.
 type Addition struct {
 	recon.Facts
-	// Joins has the dossiers that each tie or decision joins, in the order of [kinds].
+	// Joins has the dossiers that each tie, decision or crosscheck joins, in the order of [kinds].
 	Joins [][2]ID
 	// recount has common identifiers that may have lost bearers.
 	recount []recon.Link
@@ -79,7 +79,7 @@ type Addition struct {
 }
 
 func (a Addition) onlyPostings() bool {
-	return len(a.Transfers)+len(a.Events) == 0 && len(a.Postings) > 0
+	return len(a.Transfers)+len(a.Events)+len(a.Crosschecks) == 0 && len(a.Postings) > 0
 }
 
 // filing is the work of adding facts to their dossiers.
