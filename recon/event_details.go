@@ -15,8 +15,7 @@ const (
 // EventDetails are the values that describe a payment without naming it or its outcome. Of one that
 // is given twice the least is kept, and the event is not held for it.
 type EventDetails struct {
-	// NetworkID is the NetworkPrimaryReferenceId, as it came.
-	NetworkID                string
+	NetworkIDs
 	DebtorName, CreditorName string
 	// StatusText is PmtHubActStatDesc, which gives a reject's reason.
 	StatusText string

@@ -74,6 +74,7 @@ type Reply struct {
 	NeverLeft bool
 	Codes     []ErrorCode
 	Details
+	NetworkIDs
 	// Raw is the body. It is stored, and no rule reads it.
 	Raw []byte
 }
