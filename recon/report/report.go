@@ -46,6 +46,8 @@ type Report struct {
 	Inputs  Inputs          `json:"inputs"`
 	// Balances has each day and rail for which the network's closing balance and the books' are both loaded.
 	Balances []Balance `json:"balances,omitempty"`
+	// BalanceGaps say why the other business days have none, by rail and cause.
+	BalanceGaps []BalanceGap `json:"balance_gaps,omitempty"`
 	// Fees has each month of the range in which any was stated or collected.
 	Fees []MonthFees `json:"fees_by_month,omitempty"`
 	// UncheckedFunding is the range's funding that no record of the network's bears out.
