@@ -11,27 +11,31 @@ type NewsKind string
 
 // The kinds. PaymentNews is a request, an attempt, an answer, a lookup or an operator's order.
 const (
-	LedgerNews       NewsKind = "ledger"
-	RetractionNews   NewsKind = "retraction"
-	StatementNews    NewsKind = "statement"
-	EventNews        NewsKind = "event"
-	HistoryNews      NewsKind = "history"
-	PaymentNews      NewsKind = "payment"
-	UnreadableNews   NewsKind = "unreadable"
-	ReopeningNews    NewsKind = "reopening"
-	StandingRuleNews NewsKind = "standing_rule"
+	LedgerNews           NewsKind = "ledger"
+	RetractionNews       NewsKind = "retraction"
+	StatementNews        NewsKind = "statement"
+	BalanceNews          NewsKind = "balance"
+	RecordRetractionNews NewsKind = "record_retraction"
+	EventNews            NewsKind = "event"
+	HistoryNews          NewsKind = "history"
+	PaymentNews          NewsKind = "payment"
+	UnreadableNews       NewsKind = "unreadable"
+	ReopeningNews        NewsKind = "reopening"
+	StandingRuleNews     NewsKind = "standing_rule"
 )
 
 var newsInWords = map[NewsKind]string{
-	LedgerNews:       "Postings of %s have been loaded",
-	RetractionNews:   "A ledger import for %s has been retracted",
-	StatementNews:    "A statement for %s has been loaded",
-	EventNews:        "Events of %s have come",
-	HistoryNews:      "Payments that another system sent on %s have been loaded",
-	PaymentNews:      "More has become known of the payments of %s",
-	UnreadableNews:   "Events that cannot be read, and may be of %s, have come",
-	ReopeningNews:    "An exception that bears on %s has been reopened",
-	StandingRuleNews: "A standing rule that bears on %s has been approved or ended",
+	LedgerNews:           "Postings of %s have been loaded",
+	RetractionNews:       "A ledger import for %s has been retracted",
+	StatementNews:        "A statement for %s has been loaded",
+	BalanceNews:          "The books' balance for %s has been loaded",
+	RecordRetractionNews: "A statement or a balance for %s has been retracted",
+	EventNews:            "Events of %s have come",
+	HistoryNews:          "Payments that another system sent on %s have been loaded",
+	PaymentNews:          "More has become known of the payments of %s",
+	UnreadableNews:       "Events that cannot be read, and may be of %s, have come",
+	ReopeningNews:        "An exception that bears on %s has been reopened",
+	StandingRuleNews:     "A standing rule that bears on %s has been approved or ended",
 }
 
 // News has the days on which some new facts are dated. It puts every report of those days out of date.

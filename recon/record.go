@@ -88,6 +88,8 @@ type RecordDay struct {
 	TotalsImport FactID
 	// ItemImports hold all the day's entries, which may be none: one import, or one for each page. A part of a day has none.
 	ItemImports []FactID
+	// Pages are those imports' claims.
+	Pages []RecordClaim
 }
 
 // HasItems reports whether the day's entries are all there.

@@ -18,6 +18,7 @@ var mayImport = map[string][]string{
 	".":                       {"jobs/cli"},
 	"recon":                   nil,
 	"recon/report":            {"recon"},
+	"recon/crosscheck":        {"recon"},
 	"recon/notice":            {"recon", "recon/report"},
 	"sql/migrations":          nil,
 	"sql/localpg":             nil,
@@ -37,6 +38,7 @@ var mayImport = map[string][]string{
 	"jobs/internal/ingest": {
 		"recon", "sql/pg", "sql/ops", "sql/store", "sql/custody", "jobs/internal/job",
 		"jobs/internal/wire/ees", "jobs/internal/wire/jxchange", "jobs/internal/wire/soap", "jobs/internal/wire/sheet",
+		"jobs/internal/wire/camt", "jobs/internal/wire/bai2", "jobs/internal/wire/bankfile",
 	},
 	"jobs/internal/publish": {"recon/", "sql/pg", "sql/ops", "sql/store", "sql/reports", "exporters", "jobs/internal/job"},
 	"jobs/internal/notify":  {"recon/", "sql/pg", "sql/ops", "jobs/internal/job", "jobs/internal/wire/mail", "jobs/internal/wire/webhook"},

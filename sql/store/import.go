@@ -23,7 +23,11 @@ const (
 	EventsPage    BatchKind = "page"
 	LedgerFile    BatchKind = "ledger"
 	StatementFile BatchKind = "statement"
+	BalancesFile  BatchKind = "balances"
 )
+
+// isRecord is true of the kinds that a later file replaces, a rail's day at a time.
+func (k BatchKind) isRecord() bool { return k == StatementFile || k == BalancesFile }
 
 // LedgerSide says whose accounts a ledger shows.
 type LedgerSide string
@@ -99,6 +103,10 @@ type Import struct {
 	loaded, skipped []recon.BusinessID
 	// addedOn counts a ledger's new postings by day.
 	addedOn map[recon.Date]int
+	// entries and covers are a statement's. revises is set when it changes a day that stood.
+	entries map[sectionDay]*entriesSoFar
+	covers  recon.Days
+	revises bool
 }
 
 // BeginImport starts a batch. The caller must end it with Commit, Refuse or Close.
@@ -117,7 +125,7 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 	if err != nil {
 		return nil, err
 	}
-	im := &Import{w: w, source: source, now: now, addedOn: map[recon.Date]int{}}
+	im := &Import{w: w, source: source, now: now, addedOn: map[recon.Date]int{}, covers: recon.Days{}}
 	ids, err := w.ReserveIDs(ctx, 1)
 	if err == nil {
 		w.Batch = ids[0]
@@ -130,7 +138,7 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 		// Staged rows come in first, so that the history can stop them from being paid.
 		_, err = admitAllStaged(ctx, w, now)
 	}
-	if err == nil && (source.Kind == HistoryFile || source.Kind == LedgerFile && im.repeat) {
+	if err == nil && (source.Kind == HistoryFile || source.Kind.isRecord() || source.Kind == LedgerFile && im.repeat) {
 		// These may undo their rows, and still commit the rest.
 		err = w.Exec(ctx, "save_import")
 	}
@@ -152,6 +160,9 @@ func (im *Import) Unreadable(problem string) {
 // Commit stores the batch. One that brings nothing new leaves only its entry in the audit log, and
 // a page of events not even that.
 func (im *Import) Commit(ctx context.Context) error {
+	if im.source.Kind.isRecord() {
+		return im.commitRecord(ctx)
+	}
 	if im.added > 0 || im.problem != "" && !im.repeat {
 		if err := im.keep(ctx); err != nil {
 			return err

@@ -9,7 +9,7 @@ import (
 	"payrecon/sql/pg"
 )
 
-// What is said of whole days is in no dossier: coverage, statements and news.
+// What is said of whole days is in no dossier: coverage and news.
 
 // Claims lists what ledger imports, standing or not, have said of one day or, if that is zero, of all.
 func Claims(ctx context.Context, db *pg.DB, day recon.Date) ([]recon.Claim, error) {
@@ -32,16 +32,6 @@ func NewJudge(ctx context.Context, t *pg.Tx, now time.Time) (recon.Judge, error)
 	}
 	hits, err := HitsAsOf(ctx, t, LatestWrite)
 	return recon.Judge{Rules: t.Rules, Now: now, Covered: covered, Hits: hits}, err
-}
-
-// StatementColumns are those of the network's totals for a day and rail.
-func StatementColumns(l *recon.StatementLine) pg.Columns {
-	return pg.Columns{(*pg.Date)(&l.Date), (*string)(&l.Rail), &l.Sent.Count, (*int64)(&l.Sent.Amount), &l.Received.Count, (*int64)(&l.Received.Amount)}
-}
-
-// Statement lists the network's totals for some days.
-func Statement(ctx context.Context, t *pg.Tx, days recon.Range) ([]recon.StatementLine, error) {
-	return pg.Rows(ctx, t.DB, StatementColumns, "statement", t.Scope, pg.Date(days.From), pg.Date(days.To))
 }
 
 // outdate records the days of new facts, so that a version can tell at a glance that it is out of date.

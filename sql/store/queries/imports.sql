@@ -82,7 +82,7 @@ SELECT name, size, modified_at, problem, reread_on FROM inbox_file WHERE scope_i
 
 -- name: note_inbox_file
 INSERT INTO inbox_file (scope_id, name, size, modified_at, problem, reread_on, named_day) VALUES ($1, $2, $3, $4, $5, $6, $7)
-ON CONFLICT (scope_id, name) DO UPDATE SET (size, modified_at, problem, reread_on) = ($3, $4, $5, $6);
+ON CONFLICT (scope_id, inbox, name) DO UPDATE SET (size, modified_at, problem, reread_on) = ($3, $4, $5, $6);
 
 -- name: forget_inbox_files
 DELETE FROM inbox_file WHERE scope_id = $1 AND name = ANY ($2::text[]);
@@ -107,9 +107,6 @@ INSERT INTO outdated_import SELECT unnest($4::bigint[]) ON CONFLICT DO NOTHING;
 
 -- name: newest_mark
 SELECT coalesce(max(id), 0) FROM mark WHERE scope_id = $1;
-
--- name: copy_statement
-COPY statement (scope_id, batch_id, day, rail, sent_count, sent_amount, received_count, received_amount) FROM STDIN;
 
 -- name: settings_worked_under
 -- Until the setpoint is first written, only reports have recorded any.

@@ -93,6 +93,7 @@ func (s *Settings) check() error {
 	s.checkCore(&p)
 	s.checkSummaries(&p)
 	s.checkCodes(&p)
+	s.checkLiquidity(&p)
 	s.Notify.check(&p)
 
 	p.files("transfers", s.Transfers.options(s.zone), sheet.TransferColumns)

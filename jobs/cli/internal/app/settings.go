@@ -102,6 +102,8 @@ type Settings struct {
 		FedNowCutoff timeOfDay `toml:"fednow_cutoff"`
 	} `toml:"network"`
 
+	Liquidity liquiditySettings `toml:"liquidity"`
+
 	Report struct {
 		Dir                string `toml:"dir"`
 		FullAccountNumbers bool   `toml:"full_account_numbers"`

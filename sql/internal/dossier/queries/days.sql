@@ -13,8 +13,3 @@ WHERE c.scope_id = $1 AND ($2::date IS NULL OR c.day = $2);
 INSERT INTO news (scope_id, kind, day, write)
 SELECT $1, kind, day, (SELECT nextval('fact_id')) FROM unnest($2::text[], $3::date[]) AS n (kind, day)
 ON CONFLICT (scope_id, day, kind) DO UPDATE SET write = excluded.write;
-
--- name: statement
--- A corrected statement replaces the one before it.
-SELECT DISTINCT ON (day, rail) day, rail, sent_count, sent_amount, received_count, received_amount
-FROM statement WHERE scope_id = $1 AND day BETWEEN $2 AND $3 ORDER BY day, rail, batch_id DESC;
