@@ -34,7 +34,9 @@ func (e *Event) readDetails(data []EventDatum) {
 		if field != nil {
 			*field = cmp.Or(*field, datum.Value)
 		}
-		if field == &e.StatusText || field == nil && e.field(datum.Name) == nil && mayQuoteAnID(datum.Name) {
+		// A return may bear its original's id as its own instruction id or end-to-end id.
+		quotes := field == &e.StatusText || field == &e.InstructionID || field == &e.EndToEndID
+		if quotes || field == nil && e.field(datum.Name) == nil && mayQuoteAnID(datum.Name) {
 			words = appendIDWords(words, datum.Value)
 		}
 	}
@@ -58,6 +60,10 @@ func (d *EventDetails) detail(name string) *string {
 	switch name {
 	case "NetworkPrimaryReferenceId":
 		return &d.NetworkID
+	case "TCHInstrId":
+		return &d.InstructionID
+	case "EndtoEndId", "EndToEndId": // PayCenter's spelling, and ISO's
+		return &d.EndToEndID
 	case "DrCustName":
 		return &d.DebtorName
 	case "CrCustName":

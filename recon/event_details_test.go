@@ -16,7 +16,7 @@ func TestAnEventKeepsItsDetails(t *testing.T) {
 		"Rmk=Return of TRK9999 to 2222, ours is M2026A", "OrigRqId={F1FD42A2-9755-44C1-BA90-2931CD447E35}", "TCHInstrId=0000",
 		"DrXferFinInstId=021000021", "XferCrtTimeDt=2026-06-02T16:00:05", "CrCustId=C1234", "OrigXferAmt=1200.00").EventDetails
 	want := recon.EventDetails{
-		NetworkIDs: recon.NetworkIDs{NetworkID: "M2026A"}, DebtorName: "Route 6600 LLC", CreditorName: "Sample Co", StatusText: "AC04 Account closed",
+		NetworkIDs: recon.NetworkIDs{NetworkID: "M2026A", InstructionID: "0000"}, DebtorName: "Route 6600 LLC", CreditorName: "Sample Co", StatusText: "AC04 Account closed",
 		TranslatedDebtor: "4444", TranslatedCreditor: "3333",
 		Mentions: []string{"ac04", "f1fd42a2-9755-44c1-ba90-2931cd447e35", "trk9999"},
 	}

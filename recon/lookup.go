@@ -90,7 +90,7 @@ func (it *Item) IsNews(lookup Observation) bool {
 		return true
 	}
 	for i := range it.Transfer.Observations {
-		if o := &it.Transfer.Observations[i]; o.Kind == lookup.Kind && o.Details == lookup.Details &&
+		if o := &it.Transfer.Observations[i]; o.Kind == lookup.Kind && o.Details == lookup.Details && o.hasAll(lookup.NetworkIDs) &&
 			(o.Asked == lookup.Asked || lookup.Asked == lookup.TrackID) {
 			return false
 		}

@@ -12,6 +12,12 @@ type NetworkIDs struct {
 	NetworkID, InstructionID, EndToEndID string
 }
 
+// hasAll reports whether other has no real id to add.
+func (n NetworkIDs) hasAll(other NetworkIDs) bool {
+	has := func(known, id string) bool { return RealID(id) == "" || strings.EqualFold(known, id) }
+	return has(n.NetworkID, other.NetworkID) && has(n.InstructionID, other.InstructionID) && has(n.EndToEndID, other.EndToEndID)
+}
+
 // PaymentID is one id by which a network's record may name a payment. Letter case does not count in its value.
 type PaymentID struct {
 	Kind  PaymentIDKind

@@ -31,7 +31,12 @@ const (
 	transferName     = "CreditTransfer"
 	legacyIDName     = "Id"
 	legacyErrorName  = "Error"
+	networkIDName    = "NetworkPrimaryReferenceId"
+	endToEndIDName   = "EndtoEndId"
 )
+
+// instructionIDName is an event's. A reply is not known to have it, and is read for it all the same.
+const instructionIDName = "TCHInstrId"
 
 // The keys of [Config.Fields].
 const (

@@ -30,7 +30,7 @@ func (c contract) readReply(httpStatus int, body []byte) (recon.Reply, error) {
 	reply := recon.Reply{Codes: r.codes()}
 	switch {
 	case succeeded(httpStatus):
-		reply.Details = r.details()
+		reply.Details, reply.NetworkIDs = r.details(), networkIDs(root)
 	case httpStatus == http.StatusConflict:
 		// The two requests were not necessarily compared, so no more than this is about ours.
 		reply.TrackID = recon.TrackID(r.text(duplicateTrackID))
@@ -40,6 +40,24 @@ func (c contract) readReply(httpStatus int, body []byte) (recon.Reply, error) {
 		return recon.Reply{}, r.err
 	}
 	return reply, nil
+}
+
+// StoredIDs reads the network's ids from the body of a successful reply that was kept.
+func StoredIDs(body []byte) recon.NetworkIDs {
+	root, _ := parseJSON(body) // what is not JSON has none
+	return networkIDs(root)
+}
+
+// networkIDs leaves out one that cannot be read. They prove nothing of a payment, so they must not put it in doubt.
+func networkIDs(root node) recon.NetworkIDs {
+	read := func(name string) string {
+		var r replyReader
+		if id := r.only(root.find(name)); r.err == nil {
+			return id
+		}
+		return ""
+	}
+	return recon.NetworkIDs{NetworkID: read(networkIDName), InstructionID: read(instructionIDName), EndToEndID: read(endToEndIDName)}
 }
 
 // describesPayment is false for the likes of a gateway's {"Status": "OK"}.
