@@ -177,7 +177,7 @@ func (b *bank) issue() issued {
 		sum.Add(posting.Amount)
 		posted[posting.Date] = sum
 	}
-	tally.Compare(b.statement)
+	tally.Compare(b.statement, nil)
 	report := tally.Finish(posted, b.inputs)
 	report.Version = 7
 	return issued{report, sections}

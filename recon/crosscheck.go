@@ -144,8 +144,6 @@ func (r Rules) Recorded(it *Item) (list Movements) {
 			list = append(list, Movement{OnLedger, AsFunding, it.Date, c.Amount})
 		case c.Kind == OnRecord, c.Kind == LoneEntry:
 			onNetwork(AsPayment, c.Day, c.Amount)
-		case c.Kind == AwaitsRecord:
-			onNetwork(AsPayment, c.Day+1, c.Amount)
 		case c.Kind == LoneFunding:
 			onNetwork(AsFunding, c.Day, c.Amount)
 		case c.Kind == DayDiffers && c.Moved != 0:

@@ -225,7 +225,7 @@ func (w *Window) dayFindings(surplus map[recon.Date]totals) (found []Finding) {
 
 func (w *Window) day(r *record) Day {
 	funded := r.funded()
-	day := Day{recon.CheckedDay{Date: r.Date, Rail: r.Rail, FundingIn: funded[1], FundingOut: funded[0]}, r.proven}
+	day := Day{recon.CheckedDay{Date: r.Date, Rail: r.Rail, Differs: w.difference(r).Text != "", FundingIn: funded[1], FundingOut: funded[0]}, r.proven}
 	if !r.HasItems() {
 		return day
 	}

@@ -28,7 +28,7 @@ var suspects = map[recon.ExceptionType]LikelyCause{
 	recon.EventWithoutRequest:   {"the bank may also send through other systems", "match.other_channels"},
 	recon.NetworkOnly:           {"the events of those days may not be loaded, or the record may hold another provider's payments", "ees.subscription_id"},
 	recon.NotOnStatement:        {"the record's dates, directions or references may be read wrongly", "statement.columns"},
-	recon.StatementDifference:   {"the network's day may end at another time", "the rails' cutoffs"},
+	recon.StatementDifference:   {"the network's day may end at another time", "network.rtp_cutoff and network.fednow_cutoff"},
 	recon.BalanceDifference:     {"the books' balance may be another account's, or have the other sign", "the balances file"},
 	recon.DuplicatePosting:      {"the ledger may be loaded twice, with and without posting ids, or hold both sides of each entry", "ledger.columns"},
 	recon.UnexpectedPosting:     {"the ledger's signs may be the reverse of the customers'", "ledger.side"},

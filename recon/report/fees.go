@@ -56,6 +56,7 @@ func (t *Tally) leaveOut(v *recon.Verdict) {
 		switch {
 		case v.State == recon.OtherCode:
 			t.report.Inputs.OtherCodes.Add(p.Amount)
+		case v.Crosscheck(recon.OnRecord) != nil:
 		case p.Amount < 0:
 			funding.Debits.Add(-p.Amount)
 		default:

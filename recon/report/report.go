@@ -72,11 +72,22 @@ func (r Report) Edition() string {
 // Clean reports whether the range could be signed, as it was issued, with nothing left to do.
 func (r Report) Clean() bool { return r.Standing(SignOff{}).Clean() }
 
-// StatementDifferences counts the days and rails on which the network's statement differs from our figures.
-func (r Report) StatementDifferences() (count int) {
+// StatementDifferences counts the days and rails on which the network's statement differs from our figures, unless that is explained.
+func (r Report) StatementDifferences() int {
+	count := r.UnlistedDifferences()
+	for _, open := range r.ByType {
+		if open.Type == recon.StatementDifference {
+			count += open.Count
+		}
+	}
+	return count
+}
+
+// UnlistedDifferences counts those of a version from the first release, which made no exception of them.
+func (r Report) UnlistedDifferences() (count int) {
 	for _, day := range r.Days {
 		for _, rail := range day.Rails {
-			if rail.DiffersFromStatement() {
+			if rail.Record == nil && rail.DiffersFromStatement() {
 				count++
 			}
 		}

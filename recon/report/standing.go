@@ -23,7 +23,7 @@ type Standing struct {
 func (r Report) Standing(now SignOff) Standing {
 	return Standing{
 		OutOfBalance: !r.Balanced(), Incomplete: !r.Complete, OutOfDate: now.OutOfDate(),
-		OpenExceptions: r.Summary.OpenExceptions, AtRisk: r.Summary.AtRisk, StatementDifferences: r.StatementDifferences(),
+		OpenExceptions: r.Summary.OpenExceptions, AtRisk: r.Summary.AtRisk, StatementDifferences: r.UnlistedDifferences(),
 		InputProblems: len(r.Inputs.Problems), DoubtfulSetting: r.LikelyCause != nil, Late: r.Summary.Late,
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -50,12 +51,15 @@ type draftLine struct {
 	recon.Line
 }
 
+// CheckRecords sets the networks' records beside our payments, where either has changed.
+func (s *Store) CheckRecords(ctx context.Context) error { return dossier.CheckRecords(ctx, s.db) }
+
 // DraftReport matches the facts. The caller holds the report's lock, and must Close the draft.
 func (s *Store) DraftReport(ctx context.Context, request Request, now time.Time) (*Draft, error) {
 	if err := s.inferReturns(ctx, now); err != nil {
 		return nil, err
 	}
-	t, err := s.db.Begin(ctx, sql.LevelRepeatableRead)
+	t, err := s.beginChecked(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +69,30 @@ func (s *Store) DraftReport(ctx context.Context, request Request, now time.Time)
 		return nil, err
 	}
 	return draft, nil
+}
+
+// mostChecks bounds how often a report starts again because a record was loaded as it began.
+const mostChecks = 5
+
+// beginChecked takes a snapshot in which each record has been checked. The report would otherwise pass for having seen it.
+func (s *Store) beginChecked(ctx context.Context) (*pg.Tx, error) {
+	for range mostChecks {
+		if err := s.CheckRecords(ctx); err != nil {
+			return nil, err
+		}
+		t, err := s.db.Begin(ctx, sql.LevelRepeatableRead)
+		if err != nil {
+			return nil, err
+		}
+		checked, err := dossier.RecordsChecked(ctx, t)
+		if checked && err == nil {
+			return t, nil
+		}
+		if t.Rollback(); err != nil {
+			return nil, err
+		}
+	}
+	return nil, errors.New("statements are still being loaded: try again when that is done")
 }
 
 func (d *Draft) match(ctx context.Context, request Request, now time.Time) error {
@@ -97,10 +125,12 @@ func (d *Draft) match(ctx context.Context, request Request, now time.Time) error
 func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, prior earlierReport) error {
 	var tally *report.Tally
 	var statement []recon.StatementLine
+	var checked []recon.CheckedDay
 	var posted map[recon.Date]recon.Total
 	var inputs report.Inputs
 	err := pg.InTurn(
 		func() (err error) { statement, err = dossier.Statement(ctx, d.t, request.Days); return err },
+		func() (err error) { checked, err = dossier.CheckedDays(ctx, d.t, request.Days); return err },
 		// The postings are summed apart from the match, so that the proof checks it.
 		func() (err error) { posted, err = totalsByDay(ctx, d.t.DB, "posted_by_day", request.Days); return err },
 		func() (err error) { inputs, err = readInputs(ctx, d.t, request); return err },
@@ -109,7 +139,7 @@ func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, p
 	if err != nil {
 		return err
 	}
-	tally.Compare(statement)
+	tally.Compare(statement, checked)
 	d.Report = tally.Finish(posted, inputs)
 	d.Program = request.Program
 	return nil

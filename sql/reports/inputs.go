@@ -58,9 +58,8 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 	}
 	problems := pg.ArrayOf(unused, (*report.Problem).String)
 	slices.Sort(problems)
-	late, err := lateStatements(ctx, t, request.Days.From)
-	inputs.Problems = append(append(problems, overlaps...), late...)
-	return inputs, err
+	inputs.Problems = append(problems, overlaps...)
+	return inputs, nil
 }
 
 // totalsByDay reads a count and an amount for each of some days.
@@ -76,23 +75,6 @@ func unloadedDays(ctx context.Context, t *pg.Tx, within recon.Range) (recon.Days
 	days := recon.Days{}
 	var day recon.Date
 	return days, t.Each(ctx, "unloaded_days", pg.Columns{t.Scope, pg.Date(within.From), pg.Date(within.To)}, pg.Columns{(*pg.Date)(&day)}, func() { days[day] = true })
-}
-
-// lateStatements says where a statement differs from a day before the range that was last
-// reported without it. Statements usually come after the night's report, and would otherwise be
-// compared only by a rerun that nobody knew to ask for.
-func lateStatements(ctx context.Context, t *pg.Tx, before recon.Date) (problems []string, err error) {
-	statement, err := dossier.Statement(ctx, t, recon.Range{From: before - recon.LongestWaitForPostings, To: before - 1})
-	if err != nil || len(statement) == 0 {
-		return nil, err
-	}
-	var version int
-	var day report.Day
-	stated := pg.Dates(slices.Compact(pg.ArrayOf(statement, func(line *recon.StatementLine) recon.Date { return line.Date })))
-	err = t.Each(ctx, "days_as_reported", pg.Columns{t.Scope, stated}, pg.Columns{&version, pg.JSON(&day)}, func() {
-		problems = append(problems, day.Contradictions(statement, version)...)
-	})
-	return problems, err
 }
 
 // noteSubjects keeps the names under which people have acted on the dossiers that bear on the draft.

@@ -173,3 +173,6 @@ func logSettings(ctx context.Context, w *dossier.Writer) error {
 		func() error { return w.SetSetpoint(ctx, settingsWorkedUnder, string(text)) },
 	)
 }
+
+// CheckRecords sets the networks' records beside our payments, so that one which a network settled is not sent again.
+func (s *Store) CheckRecords(ctx context.Context) error { return dossier.CheckRecords(ctx, s.db) }

@@ -105,6 +105,10 @@ func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (ef
 	if err := j.vouch(ctx); err != nil {
 		return effect, fmt.Errorf("nothing can be sent: %w", err)
 	}
+	// A payment that PayCenter cannot find may yet be on the network's record.
+	if err := j.Store.CheckRecords(ctx); err != nil {
+		return effect, err
+	}
 	err = j.withHub(ctx, ops.Counts{}, func(ctx context.Context, session *hubSession) error {
 		return session.withSender(ctx, func(ctx context.Context, s *sender) error {
 			for _, id := range ids {

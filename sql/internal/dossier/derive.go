@@ -140,6 +140,9 @@ type markRow struct {
 	markKey
 	// amounts are those of routine payments, and merged the dossiers that have joined these.
 	dossiers, amounts, merged pq.Int64Array
+	// ids has each routine payment's, after their length. places says where each of dossiers was in the stored row.
+	ids    []byte
+	places []int
 }
 
 // mark records that the items' dossiers have changed, in one row for all that are alike.
@@ -162,11 +165,11 @@ func (w *Writer) mark(ctx context.Context, d *Set, items []*recon.Item) error {
 			continue
 		}
 		if rows[key] == nil {
-			rows[key] = &markRow{markKey: key, amounts: pq.Int64Array{}, merged: pq.Int64Array{}}
+			rows[key] = &markRow{markKey: key, amounts: pq.Int64Array{}, merged: pq.Int64Array{}, ids: []byte{}}
 		}
 		row := rows[key]
 		if row.dossiers = append(row.dossiers, int64(dossier)); key.routine != (recon.Routine{}) {
-			row.amounts = append(row.amounts, int64(it.Amount()))
+			row.amounts, row.ids = append(row.amounts, int64(it.Amount())), appendIDs(row.ids, it.IDHashes())
 		}
 	}
 	for merged, survivor := range d.merged {
@@ -180,8 +183,17 @@ func (w *Writer) mark(ctx context.Context, d *Set, items []*recon.Item) error {
 		if len(r.amounts) > 0 {
 			shape, _ = json.Marshal(r.routine) // it holds nothing that can fail to encode
 		}
-		return pg.Columns{int64(w.Scope), pg.Date(r.span.From), pg.Date(r.span.To), r.dossiers, r.merged, string(shape), version, r.amounts}
+		return pg.Columns{int64(w.Scope), pg.Date(r.span.From), pg.Date(r.span.To), r.dossiers, r.merged, string(shape), version, r.amounts, r.ids}
 	})
+}
+
+func appendIDs(all []byte, one recon.IDHashes) []byte {
+	return append(binary.AppendUvarint(all, uint64(len(one))), one...)
+}
+
+func cutIDs(all []byte) (one recon.IDHashes, rest []byte) {
+	length, read := binary.Uvarint(all)
+	return all[read:][:length], all[read:][length:]
 }
 
 // Docket is what a report has to do.
@@ -240,12 +252,15 @@ func NewDocket(ctx context.Context, t *pg.Tx, days recon.Range, useRoutines bool
 }
 
 // newestMarks visits the marks that a query gives, newest first, each with only the dossiers that have
-// not been seen. One that was made under other rules is not routine.
-func newestMarks(ctx context.Context, t *pg.Tx, rules recon.Rules, seen Bitmap, name pg.QueryName, args pg.Columns, visit func(*markRow)) error {
+// not been seen. One that was made under other rules is not routine. ids is for a query that also gives those.
+func newestMarks(ctx context.Context, t *pg.Tx, rules recon.Rules, seen Bitmap, name pg.QueryName, args pg.Columns, visit func(*markRow), ids ...*[]byte) error {
 	var row markRow
 	var shape, version string
 	current := rules.MatchVersion()
 	into := pg.Columns{(*pg.Date)(&row.span.From), (*pg.Date)(&row.span.To), &row.dossiers, &row.merged, &shape, &version, &row.amounts}
+	for _, column := range ids {
+		into = append(into, column)
+	}
 	for err := range t.Scan(ctx, name, args, into) {
 		if row.routine = (recon.Routine{}); err == nil && shape != "" && version == current {
 			err = json.Unmarshal([]byte(shape), &row.routine)
@@ -257,12 +272,13 @@ func newestMarks(ctx context.Context, t *pg.Tx, rules recon.Rules, seen Bitmap, 
 			seen.Add(ID(id))
 		}
 		dossiers, amounts := row.dossiers[:0], row.amounts[:0]
+		row.places = row.places[:0]
 		for i, id := range row.dossiers {
 			if !seen.Add(ID(id)) {
 				continue
 			}
 			if dossiers = append(dossiers, id); shape != "" {
-				amounts = append(amounts, row.amounts[i])
+				amounts, row.places = append(amounts, row.amounts[i]), append(row.places, i)
 			}
 		}
 		if row.dossiers, row.amounts = dossiers, amounts; len(dossiers) > 0 {

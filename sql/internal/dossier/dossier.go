@@ -73,6 +73,19 @@ func Load(ctx context.Context, t *pg.Tx, ids []ID) (*Set, error) {
 	return d, d.Open(ctx, t, ids)
 }
 
+// eachSet loads some dossiers, a few thousand at a time.
+func eachSet(ctx context.Context, t *pg.Tx, ids []ID, visit func(*Set)) error {
+	slices.Sort(ids)
+	for chunk := range slices.Chunk(ids, pg.ChunkSize/4) {
+		d, err := Load(ctx, t, chunk)
+		if err != nil {
+			return err
+		}
+		visit(d)
+	}
+	return nil
+}
+
 // Open loads those of the dossiers that d does not hold yet.
 func (d *Set) Open(ctx context.Context, t *pg.Tx, ids []ID) error {
 	var wanted []ID

@@ -18,7 +18,7 @@ const checkedThrough pg.Setpoint = "records_checked_through"
 const daysAtOnce = 31
 
 // mostRounds bounds the checks that follow when another kind of id has tied. Each settles at least one kind.
-const mostRounds = len(recon.PaymentIDKinds()) + 1
+const mostRounds = 6
 
 // CheckRecords brings the crosschecks up to date with the networks' records and our own facts.
 // It does only the days that something new may bear on, and takes the lock on writes only if any record was ever loaded.
@@ -49,6 +49,13 @@ func CheckRecords(ctx context.Context, db *pg.DB) error {
 		}
 		return w.SetSetpoint(ctx, checkedThrough, fmt.Sprint(newest))
 	})
+}
+
+// RecordsChecked is false if t sees a record that came after the last check.
+func RecordsChecked(ctx context.Context, t *pg.Tx) (bool, error) {
+	c := recordCheck{Writer: &Writer{Tx: t}, stamps: map[recon.RailDate]stamp{}}
+	err := c.load(ctx)
+	return len(c.changedDays()) == 0, err
 }
 
 type recordCheck struct {
@@ -172,7 +179,9 @@ func within(days recon.Days, reach recon.Date) (runs []recon.Range) {
 
 func (c *recordCheck) check(ctx context.Context, days recon.Range) error {
 	window := crosscheck.NewWindow(c.Rules, days)
-	entries := func(day recon.RecordDay, visit func(*recon.Entry) error) error { return EachEntry(ctx, c.Tx, day, visit) }
+	entries := func(day recon.RecordDay, visit func(*recon.Entry) error) error {
+		return EachEntry(ctx, c.Tx, day, visit)
+	}
 	near := slices.DeleteFunc(slices.Clone(c.records), func(day recon.RecordDay) bool { return !window.Needs().Has(day.Date) })
 	for _, day := range near {
 		if err := window.AddRecord(day, entries); err != nil {
@@ -195,8 +204,8 @@ func (c *recordCheck) check(ctx context.Context, days recon.Range) error {
 func (c *recordCheck) addPayments(ctx context.Context, window *crosscheck.Window) error {
 	var others []ID
 	var ids []byte
-	// A routine mark may have been replaced by one that keeps only its first day.
-	args := pg.Columns{c.Scope, pg.Date(window.Needs().From - crosscheck.Reach), pg.Date(window.Needs().To + crosscheck.Reach)}
+	// A routine mark may have been replaced by one whose rail's date is a day away.
+	args := pg.Columns{c.Scope, pg.Date(window.Needs().From - 1), pg.Date(window.Needs().To + 1)}
 	err := newestMarks(ctx, c.Tx, c.Rules, Bitmap{}, "marks_with_ids", args, func(row *markRow) {
 		rest, passed := ids, 0
 		for i, id := range row.dossiers {

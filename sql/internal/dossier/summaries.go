@@ -154,15 +154,9 @@ func (s *Summaries) name(ctx context.Context, payments map[recon.SummaryKey][]su
 }
 
 func (s *Summaries) eachItem(ctx context.Context, ids []ID, visit func(ID, *recon.Item)) error {
-	slices.Sort(ids)
-	for chunk := range slices.Chunk(ids, pg.ChunkSize/4) {
-		d, err := Load(ctx, s.t, chunk)
-		if err != nil {
-			return err
-		}
+	return eachSet(ctx, s.t, ids, func(d *Set) {
 		for _, it := range s.rules.Group(d.Facts) {
 			visit(d.Home(it.Anchor), it)
 		}
-	}
-	return nil
+	})
 }

@@ -65,13 +65,6 @@ SELECT version, first_day, last_day, nightly FROM report WHERE scope_id = $1 AND
 -- name: add_signature
 INSERT INTO signature (report_id, place, actor, at) SELECT $1, count(*) + 1, $2, $3 FROM signature WHERE report_id = $1;
 
--- name: days_as_reported
--- Each of the days $2, as the last version to give it has it.
-SELECT r.version, r.body -> 'days' -> (day - r.first_day)
-FROM unnest($2::date[]) AS day,
-     LATERAL (SELECT * FROM report WHERE scope_id = $1 AND day BETWEEN first_day AND last_day ORDER BY version + 0 DESC LIMIT 1) AS r
-ORDER BY day;
-
 -- name: half_signed_reports
 SELECT version FROM report r
 WHERE scope_id = $1 AND (SELECT count(*) FROM signature WHERE report_id = r.id) = 1 ORDER BY version DESC;

@@ -20,7 +20,7 @@ INSERT INTO held_event (scope_id, event_id, reason) SELECT $1, * FROM unnest($2:
 ON CONFLICT (scope_id, event_id) DO UPDATE SET reason = excluded.reason;
 
 -- name: copy_marks
-COPY mark (scope_id, first_day, last_day, dossiers, merged, routine, match_version, amounts) FROM STDIN;
+COPY mark (scope_id, first_day, last_day, dossiers, merged, routine, match_version, amounts, ids) FROM STDIN;
 
 -- name: copy_states
 COPY transfer_state (scope_id, transfer_id, attempts, due_since, send_after, sent_at, look_up_until,
