@@ -10,8 +10,31 @@ import (
 	"payrecon/recon/report"
 )
 
-// checks says what a signer should know beside the exceptions, in a row for each.
-func checks(r report.Report, restated recon.Cents) xlsx.Block {
+// checkRows says what was checked and what was not, in a table whose titles and verdicts take so many of its columns.
+func checkRows(checks report.Checks, title, verdict, columns int) xlsx.Block {
+	row := func(name, result, detail xlsx.Cell) xlsx.Row {
+		return slices.Concat(xlsx.Wide(name, title), xlsx.Wide(result, verdict), xlsx.Wide(detail, columns-title-verdict))
+	}
+	rows := xlsx.Block{row(xlsx.Text("What was checked"), xlsx.Text("Result"), xlsx.Text("How, and what was not")).As(xlsx.Header)}
+	for _, c := range checks {
+		look := xlsx.Strong
+		switch {
+		case c.Passed():
+			look = xlsx.Good
+		case c.Differs():
+			look = xlsx.Alarm
+		case c.Idle:
+			look = xlsx.Faint
+		case c.Lacking():
+			look = xlsx.Caution
+		}
+		rows = append(rows, row(xlsx.Text(c.Title()).As(xlsx.Strong), xlsx.Text(c.Verdict()).As(look), xlsx.Text(c.Detail())).As(xlsx.Body))
+	}
+	return rows
+}
+
+// remarks says what a signer should know beside the checks, in a row for each.
+func remarks(r report.Report, restated recon.Cents) xlsx.Block {
 	var rows xlsx.Block
 	add := func(topic string, finding xlsx.Cell) {
 		rows = append(rows, append(xlsx.Row{xlsx.Text(topic).As(xlsx.Strong)}, xlsx.Wide(finding, summaryColumns-1)...).As(xlsx.Body))
@@ -20,10 +43,6 @@ func checks(r report.Report, restated recon.Cents) xlsx.Block {
 	if late := r.Summary.Late; late.Count > 0 {
 		add("Late payments", xlsx.Textf("%s for %s, which the ledger should hold by now: see the top of the %s sheet.",
 			recon.Quantity(late.Count, "payment"), late.Amount.Dollars(), waitingList.Name).As(xlsx.Caution))
-	}
-	add("Network statement", statementCheck(r))
-	if r.UncheckedFunding != (report.Funding{}) {
-		add("Funding", fundingCheck(r.UncheckedFunding))
 	}
 	add("Prior-period changes", priorPeriodCheck(r, restated))
 	for _, code := range r.UnmappedCodes.Sentences() {
@@ -62,48 +81,6 @@ func waitingCheck(r report.Report) xlsx.Cell {
 		amount = " for " + r.Summary.WaitingAmount.Dollars()
 	}
 	return xlsx.Textf("%s%s, with any carried forward: see the %s sheet.", recon.Quantity(lines, "item"), amount, waitingList.Name)
-}
-
-func statementCheck(r report.Report) xlsx.Cell {
-	var differing, lacking []string
-	loaded := false
-	for _, day := range r.Days {
-		if !slices.ContainsFunc(day.Rails, func(rail report.RailDay) bool { return rail.Statement != nil }) {
-			lacking = append(lacking, day.Date.String())
-			continue
-		}
-		loaded = true
-		for _, rail := range day.Rails {
-			switch which := fmt.Sprintf("%s (%s)", day.Date, railName(rail.Rail)); {
-			case rail.DiffersFromStatement():
-				differing = append(differing, which)
-			case rail.Statement == nil && rail.Sent.Count+rail.Received.Count > 0:
-				lacking = append(lacking, which)
-			}
-		}
-	}
-	without := ""
-	if len(lacking) > 0 {
-		without = " No statement for " + firstFew(lacking) + "."
-	}
-	switch {
-	case !loaded:
-		return xlsx.Text("No statement is loaded for any day, so our totals are not checked against the network's own.")
-	case len(differing) > 0:
-		return xlsx.Textf("Differs from our totals on %s: see Settlement.%s", firstFew(differing), without).As(xlsx.Alarm)
-	case len(lacking) > 0:
-		return xlsx.Text("Agrees where there is one." + without)
-	default:
-		return xlsx.Text("Agrees with our totals on every day.")
-	}
-}
-
-func firstFew(things []string) string {
-	const few = 4
-	if len(things) <= few {
-		return strings.Join(things, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(things[:few], ", "), len(things)-few)
 }
 
 func priorPeriodCheck(r report.Report, restated recon.Cents) xlsx.Cell {

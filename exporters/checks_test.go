@@ -13,7 +13,7 @@ func TestTheWorkbookShowsFeesByMonthAndUncheckedFunding(t *testing.T) {
 	r.report.UncheckedFunding.Debits.Add(250_000_00)
 	book := r.workbook(t)
 	book.wantRun("Settlement", r.report.From.String(), r.report.To.String(), "40", "10.00", "1", "10.14", "-0.14")
-	book.wantRun("Summary", "Funding", "Not checked against any record of the network's, and not in the proof: 1 debit for $250,000.00.")
+	book.wantRun("Summary", "Funding against the network's record", "", "Not checked", "", "The ledger has 1 funding posting that no record of the network's bears out. 1 debit for $250,000.00.")
 }
 
 func TestTheSummaryCountsLatePaymentsAndEachStandingRule(t *testing.T) {

@@ -49,7 +49,7 @@ var (
 
 	sideDetails = []column{
 		submissionColumn,
-		moneyColumn("Network amount", ofNetwork(statedAmount)),
+		moneyColumn("Network amount", ofNetwork(func(n *recon.NetworkSide) xlsx.Cell { return moneyIfAny(n.Amount) })),
 		moneyColumn("Ledger debits", ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Money(l.Debits) })),
 		moneyColumn("Ledger credits", ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Money(l.Credits) })),
 		xlsx.NewField(xlsx.OverNumbers("Postings"), 11, 11, ofLedger(func(l *recon.LedgerSide) xlsx.Cell { return xlsx.Count(l.Postings) })),
@@ -167,14 +167,6 @@ func exceptionID(l *recon.Line) xlsx.Cell {
 		return xlsx.Cell{}
 	}
 	return xlsx.Text(l.ID)
-}
-
-// statedAmount is empty, and not 0.00, when the network has stated none.
-func statedAmount(n *recon.NetworkSide) xlsx.Cell {
-	if n.Amount == 0 {
-		return xlsx.Cell{}
-	}
-	return xlsx.Money(n.Amount)
 }
 
 func restatedSum(of func(recon.RestatedDay) recon.Cents) func(*recon.Line) xlsx.Cell {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"payrecon/exporters/internal/xlsx"
-	"payrecon/recon"
 	"payrecon/recon/report"
 )
 
@@ -23,15 +22,4 @@ func monthlyFees(months []report.MonthFees) xlsx.Block {
 			xlsx.Row{xlsx.Date(month.From), xlsx.Date(month.To)}, pair(month.Stated, nil), pair(month.Collected, nil), xlsx.Row{difference}).As(xlsx.Body))
 	}
 	return rows
-}
-
-func fundingCheck(f report.Funding) xlsx.Cell {
-	side := func(t recon.Total, noun string) string {
-		if t.Count == 0 {
-			return ""
-		}
-		return recon.Quantity(t.Count, noun) + " for " + t.Amount.Dollars()
-	}
-	return xlsx.Textf("Not checked against any record of the network's, and not in the proof: %s.",
-		recon.PhraseWith(", and ", side(f.Debits, "debit"), side(f.Credits, "credit")))
 }

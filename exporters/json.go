@@ -12,6 +12,12 @@ import (
 	"payrecon/recon/report"
 )
 
+// jsonReport is a report with what it checked.
+type jsonReport struct {
+	report.Report
+	Checks report.Checks `json:"checks"`
+}
+
 // jsonLine is a line with what to do about it.
 type jsonLine struct {
 	*recon.Line
@@ -24,7 +30,7 @@ func writeJSON(w io.Writer, src source) error {
 	var head bytes.Buffer
 	encoder := newJSONEncoder(&head)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(withoutNulls(src.Report)); err != nil {
+	if err := encoder.Encode(jsonReport{withoutNulls(src.Report), src.Checks()}); err != nil {
 		return err
 	}
 	// The writer keeps its first error, and gives it again at each later write and at Flush.

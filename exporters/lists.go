@@ -1,9 +1,7 @@
 package exporters
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"payrecon/exporters/internal/xlsx"
 	"payrecon/recon"
@@ -165,15 +163,4 @@ func (l sectionList) addTo(b *xlsx.Workbook, src source) error {
 		l.WhenEmpty += " This report is incomplete, so that may change: see the Summary."
 	}
 	return l.Write(b, src.Lines[l.section], src.section(l.section))
-}
-
-// sum is the formula that adds a printed column up, over all of the list's sheets.
-func (l sectionList) sum(header string, lines, sheetRows int) func(xlsx.Address) string {
-	at := 1 + slices.IndexFunc(l.Printed, func(c column) bool { return c.Header.Text == header })
-	var sums []string
-	for left := max(lines, 1); left > 0; left -= sheetRows - 1 {
-		cells := xlsx.At(at, 2).To(xlsx.At(at, min(1+left, sheetRows)))
-		sums = append(sums, fmt.Sprintf("SUM('%s'!%s)", l.SheetName(len(sums)), cells))
-	}
-	return xlsx.Fixed(xlsx.ToCents("%s", strings.Join(sums, "+")))
 }

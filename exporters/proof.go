@@ -29,7 +29,7 @@ func dailyProof(r report.Report, sheetRows int) xlsx.Block {
 	for _, name := range proofNames() {
 		headers = append(headers, xlsx.OverNumbers(name))
 	}
-	rows := titled("Bridge from the network's net to the ledger's", headers)
+	rows := titled("Arithmetic check: from the events' net to the ledger's. It shows that no item was lost, not that the books are right.", headers)
 	next := firstRailRow
 	for _, day := range r.Days {
 		cells := proofCells(day.Proof, nil, xlsx.Address.Left)
@@ -86,7 +86,7 @@ func coverage(day report.Day) xlsx.Cell {
 func tieOut(r report.Report, sheetRows int) xlsx.Row {
 	cells := xlsx.Wide(xlsx.Textf("Sum of the lines on the %s sheet", bridgeList.Name), labelColumns+proofNets)
 	for _, cause := range causes {
-		cells = append(cells, xlsx.Money(cause.of(r.Proof.Bridge)).From(bridgeList.sum(cause.name, r.Lines[bridgeList.section], sheetRows)))
+		cells = append(cells, xlsx.Money(cause.of(r.Proof.Bridge)).From(bridgeList.Sum(cause.name, 0, r.Lines[bridgeList.section], sheetRows)))
 	}
 	return append(cells, xlsx.Cell{}).As(xlsx.Faint)
 }

@@ -47,19 +47,19 @@ func (f *flowTotals) cells(given func(xlsx.Address) string) xlsx.Row {
 	}))
 }
 
-// settlementPage proves each day's money. restated is what late facts add to the opening.
+// settlementPage follows each day's money. restated is what late facts add to the opening.
 func settlementPage(r report.Report, restated recon.Cents, sheetRows int) xlsx.Page {
 	return xlsx.Page{
 		Layout: xlsx.Layout{Name: "Settlement", Widths: append([]float64{12, 13}, slices.Repeat([]float64{9}, settlementColumns-labelColumns)...)},
 		Content: xlsx.Stack(
-			heading(r, "Settlement", settlementColumns), byRail(r.Days), againstStatement(r.Days),
+			heading(r, "Settlement", settlementColumns), byRail(r.Days), againstRecord(r.Days), tiesByRule(r.Days),
 			rollForward(r, restated, sheetRows), dailyProof(r, sheetRows), monthlyFees(r.Fees), legend()),
 	}
 }
 
 func byRail(days []report.Day) xlsx.Block {
 	rows := titled("Payments by day and rail", slices.Concat(
-		xlsx.Row{xlsx.Text("Date"), xlsx.Text("Rail")}, pairHeaders(flows[:]...), xlsx.Row{xlsx.OverNumbers("Net position"), xlsx.Text("Statement")}))
+		xlsx.Row{xlsx.Text("Date"), xlsx.Text("Rail")}, pairHeaders(flows[:]...), xlsx.Row{xlsx.OverNumbers("Net position"), xlsx.Text("Network's record")}))
 	var rails []recon.Rail
 	var all flowTotals
 	totals, last := map[recon.Rail]*flowTotals{}, firstRailRow-1
@@ -88,52 +88,6 @@ func byRail(days []report.Day) xlsx.Block {
 
 func railName(rail recon.Rail) string { return cmp.Or(string(rail), "Rail not known") }
 
-func agreement(rail report.RailDay) xlsx.Cell {
-	switch {
-	case rail.Statement == nil:
-		return xlsx.Text("No statement").As(xlsx.Faint)
-	case rail.DiffersFromStatement():
-		return xlsx.Text("Differs").As(xlsx.Alarm)
-	default:
-		return xlsx.Text("Agrees")
-	}
-}
-
-// againstStatement has the statement's figures in the same columns as ours above, where they differ.
-func againstStatement(days []report.Day) xlsx.Block {
-	var rows xlsx.Block
-	next := firstRailRow
-	for _, day := range days {
-		for _, rail := range day.Rails {
-			if rail.DiffersFromStatement() {
-				rows = append(rows, append(xlsx.Row{xlsx.Date(day.Date), xlsx.Text(railName(rail.Rail))}, statementCells(rail, next)...).As(xlsx.Body))
-			}
-			next++
-		}
-	}
-	if len(rows) == 0 {
-		return nil
-	}
-	headers := append(xlsx.Row{xlsx.Text("Date"), xlsx.Text("Rail")}, pairHeaders("Statement\nsent", "Statement\nreceived", "Difference\nsent", "Difference\nreceived")...)
-	return append(titled("Where the network's statement differs: ours less the statement's", headers), rows...)
-}
-
-func statementCells(rail report.RailDay, ourRow int) xlsx.Row {
-	stated := slices.Concat(pair(rail.Statement.Sent, nil), pair(rail.Statement.Received, nil))
-	oursLessStated := func(at xlsx.Address) string {
-		theirs := at.Left(len(stated))
-		return xlsx.ToCents("%s-%s", theirs.OnRow(ourRow), theirs)
-	}
-	differences := slices.Concat(
-		pair(rail.Sent.Minus(rail.Statement.Sent), oursLessStated), pair(rail.Received.Minus(rail.Statement.Received), oursLessStated))
-	for i := range differences {
-		if differences[i].Number != 0 {
-			differences[i] = differences[i].As(xlsx.Alarm)
-		}
-	}
-	return slices.Concat(stated, differences)
-}
-
 func titled(name string, headers xlsx.Row) xlsx.Block {
 	return xlsx.Block{xlsx.Wide(xlsx.Text(name).As(xlsx.Subtitle), settlementColumns), headers.As(xlsx.Header)}
 }
@@ -158,13 +112,15 @@ func legend() xlsx.Block {
 	add("Sent, received", "Accepted payments, unsigned, by the day on which the rail settled them.")
 	add("Rejected, refunded", "Rejected or failed payments by their date, and their credits by post date. Neither is in the net position.")
 	add("Net position, network net", "Received less sent.")
+	add("The network's record", "Its figures are as it states them. FedNow's hold the day's funding, which is taken out before they are set against ours.")
+	add("Tied by amount", "No id tied the entry, so it was paired with a payment of the same day, rail, direction and amount.")
 	add("Ledger net", "Credits less debits by post date, summed straight from the postings.")
 	add("Outstanding", "An item's network net less its ledger net, fees aside. One whose difference changes is cleared at the old figure, and is new at the other.")
 	add("Closed without money", "Differences that ended because two people explained them, or because they are from before the start date.")
 	for _, cause := range causes {
 		add(cause.name, cause.meaning)
 	}
-	add("Unexplained", "What is left of the difference. It must be 0.00.")
+	add("Unexplained", "What is left of the difference. Anything but 0.00 is a defect in payrecon.")
 	return rows
 }
 
@@ -233,7 +189,7 @@ func rollCells(roll report.RollForward, opening, given func(xlsx.Address) string
 func broughtForward(r report.Report, restated recon.Cents, sheetRows int) xlsx.Block {
 	late := pair(recon.Total{Count: openingOf(r).Count - r.Prior.Closing.Count, Amount: restated}, nil)
 	if lines := r.Lines[report.SectionPriorPeriod]; lines > 0 {
-		late[1] = late[1].From(priorPeriodList.sum(changeInOpening, lines, sheetRows))
+		late[1] = late[1].From(priorPeriodList.Sum(changeInOpening, 0, lines, sheetRows))
 	}
 	rows := xlsx.Block{
 		append(xlsx.Wide(xlsx.Textf("Closing of version %d", r.Prior.Version), labelColumns), pair(r.Prior.Closing, nil)...).As(xlsx.Body),

@@ -18,15 +18,15 @@ func (b readBack) formulaOf(sheet string, column int, labels ...string) (formula
 
 func TestSettlementByRail(t *testing.T) {
 	book := fullWeek("").workbook(t)
-	book.wantRun("Settlement", "2026-05-22", "RTP", "3", "50,450.00", "0", "0.00", "1", "315.75", "0", "0.00", "0", "0.00", "-50,450.00", "Agrees")
-	book.wantRun("Settlement", "2026-05-26", "RTP", "3", "1,275.00", "0", "0.00", "1", "220.00", "0", "0.00", "1", "0.25", "-1,275.00", "Differs")
-	book.wantRun("Settlement", "2026-05-27", "RTP", "1", "9.00", "0", "0.00", "0", "0.00", "1", "220.00", "0", "0.00", "-9.00", "No statement")
+	book.wantRun("Settlement", "2026-05-22", "RTP", "3", "50,450.00", "0", "0.00", "1", "315.75", "0", "0.00", "0", "0.00", "-50,450.00", "Totals agree")
+	book.wantRun("Settlement", "2026-05-26", "RTP", "3", "1,275.00", "0", "0.00", "1", "220.00", "0", "0.00", "1", "0.25", "-1,275.00", "Totals differ")
+	book.wantRun("Settlement", "2026-05-27", "RTP", "1", "9.00", "0", "0.00", "0", "0.00", "1", "220.00", "0", "0.00", "-9.00", "No record")
 	book.wantRun("Settlement", "2026-05-27", "Rail not known", "1", "77.00")
 	book.wantRun("Settlement", "Total", "RTP", "8", "51,814.10")
 	book.wantRun("Settlement", "Total", "All rails", "9", "51,891.10", "0", "0.00", "2", "535.75", "1", "220.00", "1", "0.25", "-51,891.10")
 	book.wantRun("Settlement", "2026-05-26", "RTP", "4", "1,300.00", "1", "10.00", "-1", "-25.00", "-1", "-10.00")
-	// A third rail has a day and a total, the statement that differs has four differences, and the opening has three.
-	book.wantFormulasTrue("Settlement", settlementFormulas+1+11+4+3)
+	// A third rail has a day and a total, each statement has four differences, and the opening has three.
+	book.wantFormulasTrue("Settlement", settlementFormulas+1+11+2*4+3)
 }
 
 func TestRollForward(t *testing.T) {
@@ -64,5 +64,5 @@ func TestEveryListSpillsWithItsTotals(t *testing.T) {
 			t.Errorf("%s is not among %q", sheet, book.GetSheetList())
 		}
 	}
-	book.wantFormulasTrue("Settlement", settlementFormulas+19)
+	book.wantFormulasTrue("Settlement", settlementFormulas+23)
 }

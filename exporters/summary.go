@@ -19,9 +19,12 @@ const (
 
 const chartRows = 8
 
+const previewAdvice = "Preview: this is no version, and cannot be signed."
+
 // summaryPage answers "can I sign this?" on one screen.
 func summaryPage(r report.Report, restated recon.Cents) xlsx.Page {
-	top := xlsx.Stack(heading(r, reportTitle, summaryColumns), likelyCause(r.LikelyCause), verdict(r), inputProblems(r.Inputs.Problems), checks(r, restated))
+	top := xlsx.Stack(heading(r, reportTitle, summaryColumns), likelyCause(r.LikelyCause), verdict(r), inputProblems(r.Inputs.Problems),
+		checkRows(r.Checks(), 2, 2, summaryColumns), remarks(r, restated))
 	p := xlsx.Page{Layout: xlsx.Layout{Name: "Summary", Widths: []float64{27, 8, 15, 2, 24, 8, 15, 2, 26, 15}, OnePage: true}}
 	middle := xlsx.Stack(movement(r.Summary), ageing(r))
 	if r.Summary.OpenExceptions > 0 && len(r.Ages) > 0 {
@@ -132,7 +135,7 @@ func itemCounts(c report.Counts) xlsx.Block {
 }
 
 func proofSummary(p report.Proof) xlsx.Block {
-	rows, amounts := xlsx.Block{xlsx.Row{xlsx.Text("Proof"), xlsx.OverNumbers("Amount")}.As(xlsx.Header)}, proofCells(p, nil, xlsx.Address.Up)
+	rows, amounts := xlsx.Block{xlsx.Row{xlsx.Text("Arithmetic check only"), xlsx.OverNumbers("Amount")}.As(xlsx.Header)}, proofCells(p, nil, xlsx.Address.Up)
 	for i, name := range proofNames() {
 		look := xlsx.Body
 		if i == proofNets-1 || i == len(amounts)-1 {
@@ -155,18 +158,19 @@ func likelyCause(cause *report.LikelyCause) xlsx.Block {
 
 // verdict leads with the worst that is true of the report, and goes on to the rest.
 func verdict(r report.Report) xlsx.Block {
-	const proven = "The report is complete, and the proof accounts for every cent."
-	standing := r.Standing(report.SignOff{})
+	standing, scope := r.Standing(report.SignOff{}), "The report is complete. "+r.Checks().Scope()
 	var reasons []string
 	for _, reason := range r.IncompleteBecause {
 		reasons = append(reasons, "•  "+reason)
 	}
 	switch {
 	case r.Preview:
-		return banner(xlsx.CautionBanner, xlsx.CautionDetail, "Preview: this is no version, and cannot be signed.",
+		return banner(xlsx.CautionBanner, xlsx.CautionDetail, previewAdvice,
 			append([]string{"Issued now, it would be " + standing.String() + "."}, reasons...)...)
+	case standing.Passed():
+		return banner(xlsx.GoodBanner, xlsx.GoodDetail, standing.Advice(), scope)
 	case standing.Clean():
-		return banner(xlsx.GoodBanner, xlsx.GoodDetail, standing.Advice(), proven)
+		return banner(xlsx.PlainBanner, xlsx.PlainDetail, standing.Advice(), scope)
 	case standing.OutOfBalance:
 		details := []string{imbalance(r) + " The report has " + standing.Findings()}
 		if standing.Incomplete {
@@ -176,9 +180,9 @@ func verdict(r report.Report) xlsx.Block {
 	case standing.Incomplete:
 		return banner(xlsx.BadBanner, xlsx.BadDetail, standing.Advice(), append(reasons, "On the facts so far: "+standing.Findings())...)
 	case standing.OpenExceptions > 0:
-		return banner(xlsx.CautionBanner, xlsx.CautionDetail, standing.Advice(), proven+" The Exceptions sheet says what to do about each exception.")
+		return banner(xlsx.CautionBanner, xlsx.CautionDetail, standing.Advice(), scope+" The Exceptions sheet says what to do about each exception.")
 	default:
-		return banner(xlsx.CautionBanner, xlsx.CautionDetail, standing.Advice(), proven)
+		return banner(xlsx.CautionBanner, xlsx.CautionDetail, standing.Advice(), scope)
 	}
 }
 

@@ -37,7 +37,7 @@ func TestSummaryOfAFullReport(t *testing.T) {
 	for _, run := range [][]string{
 		{"Since version 5", "Count"}, {"New exceptions", "1"}, {"Older, still open", "10"}, {"Cleared", "2"},
 		{"6-30", "1", "410,000.00"}, {"Over 30", "1", "2,750,000.00"}, {"Explained", "1"},
-		{"Network statement", "Differs from our totals on 2026-05-26 (RTP): see Settlement. No statement for 2026-05-23, 2026-05-24, 2026-05-25, 2026-05-27."},
+		{"RTP payments against the network's record", "", "Differs"}, {"Arithmetic check only", "Amount"},
 		{"Late facts change 2 items of days already reported, and move version 5's closing by $17.50: see the Prior-period changes sheet."},
 		{"Revises version 6", "Exceptions: 1 new, 1 cleared, 0 changed (see the sheet Changes since the last version). The network net is the same. The ledger net moved by -$100.00."},
 		{"Manual actions", "4 actions: see the Manual actions sheet."},
@@ -45,32 +45,6 @@ func TestSummaryOfAFullReport(t *testing.T) {
 		book.wantRun("Summary", run...)
 	}
 	book.wantFormulasTrue("Summary", 7)
-}
-
-func TestDaysWithoutAStatementAreNamed(t *testing.T) {
-	stated := func(rail recon.Rail, days ...int) func(report.Report) {
-		return func(r report.Report) {
-			for _, day := range days {
-				for i, ours := range r.Days[day].Rails {
-					if ours.Rail == rail {
-						r.Days[day].Rails[i].Statement = &recon.StatementLine{Sent: ours.Sent, Received: ours.Received}
-					}
-				}
-			}
-		}
-	}
-	for want, load := range map[string]func(report.Report){
-		"No statement is loaded for any day":                                     stated(recon.RTP),
-		"Agrees with our totals on every day.":                                   stated(recon.RTP, 0, 1, 2, 3, 4, 5),
-		"for 2026-05-23, 2026-05-24, 2026-05-25, 2026-05-26 and 1 more.":         stated(recon.RTP, 0),
-		"No statement for 2026-05-22 (RTP), 2026-05-23 (RTP), 2026-05-26 (RTP).": stated(recon.FedNow, 0, 1, 2, 3, 4, 5),
-	} {
-		report := cleanWeek().issue().report
-		load(report)
-		if got := statementCheck(report).Text; !strings.Contains(got, want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
 }
 
 func TestChartDrawsTheAgeBands(t *testing.T) {

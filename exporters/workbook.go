@@ -29,8 +29,8 @@ func writeWorkbook(w io.Writer, src source, sheetRows int) error {
 	}
 	return xlsx.Write(w, doc, func(b *xlsx.Workbook) error {
 		for _, add := range []part{
-			pagePart(summaryPage(src.Report, restated)), exceptionList.addTo, waitingList.addTo,
-			pagePart(settlementPage(src.Report, restated, sheetRows)), bridgeList.addTo, pagePart(inputsPage(src.Report)),
+			pagePart(summaryPage(src.Report, restated)), addBalance, exceptionList.addTo, waitingList.addTo,
+			pagePart(settlementPage(src.Report, restated, sheetRows)), bridgeList.addTo, addBalanceItems, pagePart(inputsPage(src.Report)),
 			explainedList.addTo, correctedList.addTo, removedList.addTo, priorPeriodList.addTo, changeList.addTo, returnList.addTo, addActions, matchedList.addTo,
 		} {
 			if err := add(b, src); err != nil {

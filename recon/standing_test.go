@@ -9,7 +9,8 @@ import (
 func TestAStandingInEachOfItsWordings(t *testing.T) {
 	type words struct{ Worst, Subject, Command, Advice string }
 	for standing, want := range map[report.Standing]words{
-		{}: {"clean", "clean", "complete, with no open exceptions", "Ready to sign: no open exceptions."},
+		{}:                    {"clean, partly checked", "clean, partly checked", "complete, with no open exceptions", "Ready to sign for what was checked: no open exceptions."},
+		{WhollyChecked: true}: {"clean", "clean", "complete, with no open exceptions", "Ready to sign: no open exceptions."},
 		{OpenExceptions: 1200, AtRisk: 5_00, InputProblems: 1, DoubtfulSetting: true}: {
 			"1,200 open exceptions", "1200 open exceptions, 1 input problem", "complete, 1200 open exceptions, 1 input problem",
 			"Review before signing: 1,200 open exceptions, with $5.00 at risk; 1 input problem.",
@@ -20,7 +21,7 @@ func TestAStandingInEachOfItsWordings(t *testing.T) {
 			"Review before signing: no open exceptions, but 2 statement differences; a setting that may be wrong.",
 		},
 		{OutOfBalance: true, Incomplete: true}: {
-			"out of balance", "OUT OF BALANCE, INCOMPLETE", "OUT OF BALANCE, 0 open exceptions", "Do not sign. The proof does not balance.",
+			"does not add up", "DOES NOT ADD UP, INCOMPLETE", "DOES NOT ADD UP, 0 open exceptions", "Do not sign. This report's own figures do not add up.",
 		},
 		{Incomplete: true, OutOfDate: true, OpenExceptions: 1}: {
 			"incomplete", "INCOMPLETE, OUT OF DATE, 1 open exception", "OUT OF DATE, was INCOMPLETE, 1 open exception",
@@ -28,7 +29,7 @@ func TestAStandingInEachOfItsWordings(t *testing.T) {
 		},
 	} {
 		equal(t, "words", words{standing.Worst(), standing.Subject(), standing.String(), standing.Advice()}, want)
-		equal(t, "clean", standing.Clean(), standing == report.Standing{})
+		equal(t, "clean", standing.Clean(), standing == report.Standing{WhollyChecked: standing.WhollyChecked})
 	}
 }
 

@@ -127,6 +127,9 @@ func printVerdict(w io.Writer, issued *publish.Issued) {
 	if s.Late.Count > 0 {
 		fmt.Fprintf(w, "  The ledger should by now hold %s, for %s.\n", plural(s.Late.Count, "late payment"), s.Late.Amount.Dollars())
 	}
+	for _, check := range issued.Checks() {
+		fmt.Fprintf(w, "  %s\n", check)
+	}
 	if r := issued.Revises; r != nil {
 		fmt.Fprintf(w, "  Exceptions since version %d: %s.\n", r.Version, r.Counts())
 	}

@@ -198,20 +198,23 @@ type ReportNews struct {
 	Balanced             bool           `json:"balanced"`
 	StatementDifferences int            `json:"statement_differences"`
 	Summary              report.Summary `json:"summary"`
+	// Checks say what Clean covers. Balanced is only of payrecon's arithmetic.
+	Checks report.Checks `json:"checks,omitempty"`
 }
 
 // Standing is the verdict on the report, as far as its notice tells.
 func (n ReportNews) Standing() report.Standing {
 	s := report.Standing{OutOfBalance: !n.Balanced, Incomplete: !n.Complete, OpenExceptions: n.Summary.OpenExceptions, StatementDifferences: n.StatementDifferences}
-	s.Late = n.Summary.Late
+	s.Late, s.WhollyChecked = n.Summary.Late, n.Checks.Whole()
 	s.DoubtfulInputs = s.Clean() && !n.Clean
 	return s
 }
 
-// OfReport tells of the report. Its id covers its figures, because a restore uses a version number again.
+// OfReport tells of the report. Its id covers its figures, because a restore uses a version number again, but no wording.
 // All reports have one subject, so that a superseded version is never the last to arrive.
 func OfReport(r report.Report, nightly bool) Notice {
-	news := ReportNews{sourceOf(r.Institution), r.Version, r.Range, nightly, r.Clean(), r.Complete, r.Balanced(), r.StatementDifferences(), r.Summary}
+	news := ReportNews{sourceOf(r.Institution), r.Version, r.Range, nightly, r.Clean(), r.Complete, r.Balanced(), r.StatementDifferences(), r.Summary, nil}
 	figures, _ := json.Marshal(news)
+	news.Checks = r.Checks().WithoutFigures()
 	return newNotice(r.Institution, reportIssued, "reports", string(figures), r.IssuedAt, news)
 }

@@ -48,6 +48,8 @@ type Report struct {
 	Balances []Balance `json:"balances,omitempty"`
 	// BalanceGaps say why the other business days have none, by rail and cause.
 	BalanceGaps []BalanceGap `json:"balance_gaps,omitempty"`
+	// Findings say which check each listed item fails, in order of check and rail.
+	Findings []Findings `json:"findings,omitempty"`
 	// Fees has each month of the range in which any was stated or collected.
 	Fees []MonthFees `json:"fees_by_month,omitempty"`
 	// UncheckedFunding is the range's funding that no record of the network's bears out.

@@ -11,12 +11,15 @@ import (
 // Standing is the verdict on a report. The workbook, the pages, the commands and the mail all take
 // its order and its words from here.
 type Standing struct {
+	// OutOfBalance is a fault in payrecon's arithmetic, and says nothing of the books.
 	OutOfBalance, Incomplete, OutOfDate                 bool
 	OpenExceptions, StatementDifferences, InputProblems int
 	AtRisk                                              recon.Cents
 	Late                                                recon.Total
 	// DoubtfulSetting is a likely cause. DoubtfulInputs is that or an input problem, which a notice does not tell apart.
 	DoubtfulSetting, DoubtfulInputs bool
+	// WhollyChecked is set if all three checks were made in full. A report can be clean without.
+	WhollyChecked bool
 }
 
 // Standing is the report's verdict under its sign-off. With the zero SignOff, it is as it was issued.
@@ -24,7 +27,7 @@ func (r Report) Standing(now SignOff) Standing {
 	return Standing{
 		OutOfBalance: !r.Balanced(), Incomplete: !r.Complete, OutOfDate: now.OutOfDate(),
 		OpenExceptions: r.Summary.OpenExceptions, AtRisk: r.Summary.AtRisk, StatementDifferences: r.UnlistedDifferences(),
-		InputProblems: len(r.Inputs.Problems), DoubtfulSetting: r.LikelyCause != nil, Late: r.Summary.Late,
+		InputProblems: len(r.Inputs.Problems), DoubtfulSetting: r.LikelyCause != nil, Late: r.Summary.Late, WhollyChecked: r.Checks().Whole(),
 	}
 }
 
@@ -37,7 +40,7 @@ type concern struct {
 // concerns are those that apply, worst first. count words a number of things.
 func (s Standing) concerns(count func(int, string) string) []concern {
 	return slices.DeleteFunc([]concern{
-		{s.OutOfBalance, "OUT OF BALANCE", "Its proof does not balance: do not sign it."},
+		{s.OutOfBalance, "DOES NOT ADD UP", "Its own figures do not add up, which is a defect in payrecon: do not sign it."},
 		{s.Incomplete, "INCOMPLETE", "This report is INCOMPLETE: an input is missing, so these counts are not final. The report says which."},
 		{s.OutOfDate, "OUT OF DATE", "Facts of its days have come since it was issued."},
 		{s.OpenExceptions > 0, count(s.OpenExceptions, "open exception"), "It has open exceptions."},
@@ -52,6 +55,16 @@ func (s Standing) concerns(count func(int, string) string) []concern {
 // Clean reports whether the report can be signed with nothing left to do.
 func (s Standing) Clean() bool { return len(s.concerns(recon.Plural)) == 0 }
 
+// Passed reports whether it is clean with every check made. No other is shown as good.
+func (s Standing) Passed() bool { return s.Clean() && s.WhollyChecked }
+
+func (s Standing) cleanLabel() string {
+	if s.WhollyChecked {
+		return "clean"
+	}
+	return "clean, partly checked"
+}
+
 // Unsound reports whether its figures cannot be relied on, so that nobody may sign it.
 func (s Standing) Unsound() bool { return s.OutOfBalance || s.Incomplete }
 
@@ -64,12 +77,12 @@ func (s Standing) labels(count func(int, string) string) (labels []string) {
 
 // Worst is the verdict in a few words, in lower case.
 func (s Standing) Worst() string {
-	return strings.ToLower(cmp.Or(recon.FirstOf(s.labels(recon.Quantity)), "clean"))
+	return strings.ToLower(cmp.Or(recon.FirstOf(s.labels(recon.Quantity)), s.cleanLabel()))
 }
 
 // Subject names every concern.
 func (s Standing) Subject() string {
-	return cmp.Or(strings.Join(s.labels(recon.Plural), ", "), "clean")
+	return cmp.Or(strings.Join(s.labels(recon.Plural), ", "), s.cleanLabel())
 }
 
 // Meaning has a line for each concern.
@@ -78,7 +91,7 @@ func (s Standing) Meaning() string {
 	for _, c := range s.concerns(recon.Plural) {
 		lines = append(lines, c.meaning)
 	}
-	return cmp.Or(strings.Join(lines, "\n"), "It is complete and balanced, with no open exception.")
+	return cmp.Or(strings.Join(lines, "\n"), "It is complete, and the checks that were made left no open exception.")
 }
 
 // found leaves only what a person must look at in the report's findings.
@@ -109,11 +122,13 @@ func (s Standing) String() string {
 func (s Standing) Advice() string {
 	switch {
 	case s.OutOfBalance:
-		return "Do not sign. The proof does not balance."
+		return "Do not sign. This report's own figures do not add up."
 	case s.Incomplete:
 		return "Do not sign yet. This report is incomplete."
-	case s.Clean():
+	case s.Passed():
 		return "Ready to sign: " + s.Findings()
+	case s.Clean():
+		return "Ready to sign for what was checked: " + s.Findings()
 	default:
 		return "Review before signing: " + s.Findings()
 	}

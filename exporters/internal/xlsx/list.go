@@ -52,6 +52,18 @@ func (l List[T]) SheetName(part int) string {
 	return name + number
 }
 
+// Sum is the formula that adds up a printed column over so many rows after the first few, on whichever sheets they are.
+func (l List[T]) Sum(header string, after, rows, sheetRows int) func(Address) string {
+	column := 1 + slices.IndexFunc(l.Printed, func(f Field[T]) bool { return f.Header.Text == header })
+	var sums []string
+	for each, end := sheetRows-1, after+max(rows, 1); after < end; after += each - after%each {
+		first := At(column, 2+after%each)
+		last := first.OnRow(min(first.Row+end-after-1, sheetRows))
+		sums = append(sums, fmt.Sprintf("SUM('%s'!%s)", l.SheetName(after/each), first.To(last)))
+	}
+	return Fixed(ToCents("%s", strings.Join(sums, "+")))
+}
+
 // Write adds its sheets to a workbook. length counts the rows, or is Uncounted.
 func (l List[T]) Write(b *Workbook, length int, each Visitor[T]) error {
 	w := listWriter[T]{List: l, book: b, columns: slices.Concat(l.Printed, l.Details), left: length}

@@ -20,8 +20,9 @@ const maxPageColumn = 72
 
 // A printed page is this many points inside its margins.
 const (
-	PaperWidth, paperHeight = 734, 505
-	PointsPerDigit          = 5.4
+	PaperWidth, paperHeight       = 734, 505
+	portraitWidth, portraitHeight = 554, 694
+	PointsPerDigit                = 5.4
 )
 
 // Write adds the page to a workbook.
@@ -55,11 +56,17 @@ func (p Page) Write(b *Workbook) error {
 
 // breaks are the rows that begin a printed page, so that a table which fits on one is not split.
 func (p Page) breaks() (rows []int) {
+	if p.OnePage {
+		return nil
+	}
 	var width, used, table float64
 	for _, digits := range p.Widths {
 		width += digits * PointsPerDigit
 	}
 	room, begins := paperHeight*max(1, width/PaperWidth), 0
+	if p.Portrait {
+		room = portraitHeight * max(1, width/portraitWidth)
+	}
 	for i, r := range p.Content {
 		table += r.height(p.Widths)
 		if next := p.Content[i+1:]; len(next) > 0 && (len(next[0]) == 0 || next[0][0].look != Subtitle) {

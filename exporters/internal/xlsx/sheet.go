@@ -20,8 +20,8 @@ type Layout struct {
 	Table         bool
 	frozenColumns int
 	// printedColumns, if set, keeps the later columns off paper, so that the rest stay legible.
-	printedColumns int
-	OnePage        bool
+	printedColumns    int
+	OnePage, Portrait bool
 }
 
 // sheet takes a worksheet's rows, from the top.
@@ -99,6 +99,10 @@ func (b *Workbook) setUpPrinting(l Layout) error {
 	if l.OnePage {
 		pagesTall = 1
 	}
+	orientation := "landscape"
+	if l.Portrait {
+		orientation = "portrait"
+	}
 	// The font ends the size, which would otherwise take in any digits that the footer begins with.
 	footer := `&L&8&"Calibri,Regular"` + marginText(b.Footer) + "&R&8Page &P of &N" + b.Warning
 	margins := excelize.HeaderFooterOptions{OddFooter: footer, ScaleWithDoc: new(false)}
@@ -108,7 +112,7 @@ func (b *Workbook) setUpPrinting(l Layout) error {
 	return errors.Join(
 		b.file.SetSheetProps(l.Name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
 		b.file.SetPageLayout(l.Name, &excelize.PageLayoutOptions{
-			Size: new(usLetter), Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: &pagesTall,
+			Size: new(usLetter), Orientation: &orientation, FitToWidth: new(1), FitToHeight: &pagesTall,
 		}),
 		b.file.SetPageMargins(l.Name, &excelize.PageLayoutMarginsOptions{
 			Left: new(0.4), Right: new(0.4), Top: new(0.65), Bottom: new(0.7), Header: new(0.3), Footer: new(0.3),

@@ -56,6 +56,12 @@ const (
 	Caution
 	Alarm
 	Total
+	// Good is for a check that was made in full, and found nothing.
+	Good
+	// SignHere is a line to write on.
+	SignHere
+	PlainBanner
+	PlainDetail
 	GoodBanner
 	GoodDetail
 	CautionBanner
@@ -96,6 +102,10 @@ var appearances = [...]appearance{
 	Caution:       {colour: amber, fill: paleAmber, ruleBelow: hairline},
 	Alarm:         {bold: true, colour: red, fill: paleRed, ruleBelow: hairline},
 	Total:         {bold: true, fill: mist, ruleAbove: navy, ruleBelow: hairline},
+	Good:          {bold: true, colour: green, fill: paleGreen, ruleBelow: hairline},
+	SignHere:      {ruleBelow: ink, spareLines: 1},
+	PlainBanner:   {points: 14, bold: true, colour: navy, fill: mist},
+	PlainDetail:   {fill: mist},
 	GoodBanner:    {points: 14, bold: true, colour: green, fill: paleGreen},
 	GoodDetail:    {fill: paleGreen},
 	CautionBanner: {points: 14, bold: true, colour: amber, fill: paleAmber},

@@ -123,6 +123,9 @@ func morningMail(r notice.ReportNews, publicURL string) (subject, body string) {
 	s, standing := r.Summary, r.Standing()
 	var text strings.Builder
 	fmt.Fprintf(&text, "Report %d covers %s, for %s in %s.\n\n%s\n\n", r.Version, r.Range, r.Institution, r.Environment, standing.Meaning())
+	for _, check := range r.Checks {
+		fmt.Fprintf(&text, "%s\n\n", check)
+	}
 	fmt.Fprintf(&text, "Items: %d\nMatched: %d\nWaiting: %d\nExplained: %d\n", s.Items, s.Matched, s.Waiting, s.Explained)
 	fmt.Fprintf(&text, "Open exceptions: %d (%d new, %d older)\nCleared: %d\n", s.OpenExceptions, s.NewExceptions, s.OlderExceptions, s.Cleared)
 	if s.NewlyExplained > 0 {

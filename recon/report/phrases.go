@@ -1,0 +1,72 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"payrecon/recon"
+)
+
+// runs are days in order, with those that follow each other joined.
+type runs []recon.Range
+
+func (r *runs) add(day recon.Date) {
+	if n := len(*r); n > 0 && (*r)[n-1].To == day-1 {
+		(*r)[n-1].To = day
+	} else {
+		*r = append(*r, recon.Range{From: day, To: day})
+	}
+}
+
+// String names the first few.
+func (r runs) String() string {
+	const few = 3
+	names, more := make([]string, min(len(r), few)), 0
+	for i, run := range r {
+		if i < few {
+			names[i] = run.String()
+		} else {
+			more += int(run.To-run.From) + 1
+		}
+	}
+	if more > 0 {
+		return strings.Join(names, ", ") + " and " + recon.Quantity(more, "more day")
+	}
+	return strings.Join(names, ", ")
+}
+
+// in puts the days into a sentence, which is empty if there are none.
+func (r runs) in(format string) string {
+	if len(r) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, r)
+}
+
+// counted puts a count into a phrase, which is empty at zero.
+func counted(n int, format string) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, recon.Number(n))
+}
+
+func sentences(all ...string) string { return recon.PhraseWith(" ", all...) }
+
+// some counts things in a phrase, which is empty at zero.
+func some(n int, noun, after string) string {
+	if n == 0 {
+		return ""
+	}
+	return recon.Quantity(n, noun) + after
+}
+
+// sentence makes one of a clause, or nothing of none.
+func sentence(clause string) string {
+	if clause == "" {
+		return ""
+	}
+	return capital(clause) + "."
+}
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
