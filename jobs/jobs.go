@@ -9,6 +9,7 @@ import (
 	"payrecon/jobs/internal/pay"
 	"payrecon/jobs/internal/publish"
 	"payrecon/jobs/internal/wire/ees"
+	"payrecon/jobs/internal/wire/paycenter"
 	"payrecon/sql/custody"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
@@ -38,7 +39,8 @@ type Config struct {
 // Use has the jobs work in db. They send nothing until Custody is told where this host keeps its mark.
 func (j *Jobs) Use(db *pg.DB) {
 	j.DB, j.Custody = db, custody.New(db)
-	j.Store, j.Reports, j.Ops, j.Users = store.New(db, j.Custody, ees.Stored), reports.New(db), ops.New(db, j.Custody), users.New(db)
+	j.Store = store.New(db, j.Custody, store.RawReaders{Events: ees.Stored, Reply: paycenter.StoredIDs})
+	j.Reports, j.Ops, j.Users = reports.New(db), ops.New(db, j.Custody), users.New(db)
 }
 
 // Pay gives the jobs that can move money.

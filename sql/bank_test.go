@@ -83,8 +83,11 @@ func testRules() recon.Rules {
 	}
 }
 
-// readNoEvents stands in for the XML reader, which the upgrade test of the commands has.
-func readNoEvents(func() io.Reader) iter.Seq[recon.Event] { return slices.Values([]recon.Event{}) }
+// noRawReaders stand in for those of XML and JSON, which the upgrade tests of the jobs and the commands have.
+var noRawReaders = store.RawReaders{
+	Events: func(func() io.Reader) iter.Seq[recon.Event] { return slices.Values([]recon.Event{}) },
+	Reply:  func([]byte) recon.NetworkIDs { return recon.NetworkIDs{} },
+}
 
 func newBank(t *testing.T) *bank { return openBank(t, storetest.URL(t), testRules()) }
 
@@ -93,7 +96,7 @@ func openBank(t tester, url string, rules recon.Rules) *bank {
 	db, err := pg.Open(t.Context(), url, rules)
 	check(t, err)
 	guard := custody.New(db)
-	b := &bank{store.New(db, guard, readNoEvents), db, guard, reports.New(db), ops.New(db, guard), users.New(db), t, url, must(sql.Open("postgres", url)), false}
+	b := &bank{store.New(db, guard, noRawReaders), db, guard, reports.New(db), ops.New(db, guard), users.New(db), t, url, must(sql.Open("postgres", url)), false}
 	t.Cleanup(func() { db.Close(); b.db.Close() })
 	marks := must(os.MkdirTemp("", "payrecon-marks-"))
 	t.Cleanup(func() { check(t, os.RemoveAll(marks)) })

@@ -68,7 +68,7 @@ func TestProcessesThatStartTogetherMigrateOnce(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			return errors.Join(store.New(s, custody.New(s), nil).CatchUp(t.Context()), s.Close())
+			return errors.Join(store.New(s, custody.New(s), store.RawReaders{}).CatchUp(t.Context()), s.Close())
 		})
 	}
 	check(t, processes.Wait())

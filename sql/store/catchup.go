@@ -85,9 +85,9 @@ func (s *Store) writeCaughtUp(ctx context.Context, work func(*dossier.Writer) er
 }
 
 func (s *Store) catchUp(ctx context.Context, w *dossier.Writer, behind lag) error {
-	// An upgrade changes the reading. Whatever follows may need the events whole.
+	// An upgrade changes the reading. Whatever follows may need the facts whole.
 	if behind.reading {
-		if err := detailEvents(ctx, w, s.readEvents); err != nil {
+		if err := s.raw.fillDetails(ctx, w); err != nil {
 			return err
 		}
 	}

@@ -13,11 +13,49 @@ import (
 	"payrecon/sql/pg"
 )
 
+// RawReaders read again what was kept raw. Only the first write after an upgrade needs them.
+type RawReaders struct {
+	Events EventReader
+	// Reply takes the body of a successful reply of PayCenter's.
+	Reply func(body []byte) recon.NetworkIDs
+}
+
 // EventReader yields every event that can be read from a batch's raw bytes. Each call of open starts them anew.
 type EventReader func(open func() io.Reader) iter.Seq[recon.Event]
 
+// fillDetails gives facts the columns that were added after they were stored. It does so for every
+// institution, so it needs the lock on raw events.
+func (r RawReaders) fillDetails(ctx context.Context, w *dossier.Writer) error {
+	if err := detailEvents(ctx, w, r.Events); err != nil {
+		return err
+	}
+	return detailReplies(ctx, w, r.Reply)
+}
+
+// detailReplies gives the answers and lookups that were stored without the network's ids those of their bodies.
+func detailReplies(ctx context.Context, w *dossier.Writer, read func([]byte) recon.NetworkIDs) error {
+	var transfer, seq int64
+	var body []byte
+	for seen := pg.ChunkSize; seen == pg.ChunkSize; {
+		var rows []pg.Columns
+		seen = 0
+		err := w.Each(ctx, "undetailed_replies", pg.Columns{transfer, seq, pg.ChunkSize}, pg.Columns{&transfer, &seq, &body}, func() {
+			seen++
+			if ids := read(body); ids != (recon.NetworkIDs{}) {
+				rows = append(rows, pg.Columns{transfer, seq, ids.NetworkID, ids.InstructionID, ids.EndToEndID})
+			}
+		})
+		if err == nil && len(rows) > 0 {
+			err = w.Exec(ctx, "detail_replies", pg.Transpose(rows)...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return w.Exec(ctx, "forget_undetailed_replies")
+}
+
 // detailEvents gives the events that were stored without their details those of their raw batches.
-// It needs the lock on raw events, since those are every institution's.
 func detailEvents(ctx context.Context, w *dossier.Writer, read EventReader) error {
 	var rows []pg.Columns
 	flush := func() error {

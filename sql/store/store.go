@@ -22,13 +22,12 @@ func init() { pg.AddQueries(queries) }
 type Store struct {
 	db      *pg.DB
 	custody *custody.Store
-	// readEvents is needed only by the first write after an upgrade.
-	readEvents EventReader
+	raw     RawReaders
 }
 
 // New keeps them in db.
-func New(db *pg.DB, custody *custody.Store, readEvents EventReader) *Store {
-	return &Store{db, custody, readEvents}
+func New(db *pg.DB, custody *custody.Store, raw RawReaders) *Store {
+	return &Store{db, custody, raw}
 }
 
 // Transfers loads the items of the given transfers, in that order.

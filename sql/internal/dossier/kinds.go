@@ -188,6 +188,7 @@ func ObservationColumns(o *recon.Observation) pg.Columns {
 		(*int64)(&o.Amount), (*int64)(&o.Fee), (*string)(&o.DebtorAccount), (*string)(&o.CreditorAccount),
 		(*string)(&o.ReceiptID), (*string)(&o.ReversalReceiptID),
 		(*pg.OptionalTime)(&o.RetryAt), (*string)(&o.Hold), (*string)(&o.Outcome), (*string)(&o.Actor), &o.Note,
+		&o.NetworkID, &o.InstructionID, &o.EndToEndID,
 	}
 }
 
@@ -203,7 +204,7 @@ func EventColumns(e *recon.Event) pg.Columns {
 // DetailColumns are the last of [EventColumns].
 func DetailColumns(d *recon.EventDetails) pg.Columns {
 	return pg.Columns{
-		&d.NetworkID, &d.DebtorName, &d.CreditorName, &d.StatusText,
+		&d.NetworkID, &d.InstructionID, &d.EndToEndID, &d.DebtorName, &d.CreditorName, &d.StatusText,
 		(*string)(&d.TranslatedDebtor), (*string)(&d.TranslatedCreditor), pg.Words(&d.Mentions),
 	}
 }

@@ -14,7 +14,8 @@ COPY transfer (scope_id, dossier, {transfer_columns}) FROM STDIN;
 
 -- name: observation_columns
 seq, kind, at, attempt, api, request_id, asked, http_status, never_left, codes, track_id, status,
-amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note
+amount, fee, debtor_account, creditor_account, receipt_id, reversal_receipt_id, retry_at, hold, outcome, actor, note,
+network_id, instruction_id, end_to_end_id
 
 -- name: load_observations
 SELECT transfer_id, {observation_columns} FROM observation WHERE transfer_id = ANY ($1::bigint[]) AND id <= $2 ORDER BY transfer_id, seq;
@@ -25,7 +26,7 @@ COPY observation (raw, transfer_id, {observation_columns}) FROM STDIN;
 -- name: event_columns
 id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
 track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous,
-network_id, debtor_name, creditor_name, status_text, translated_debtor, translated_creditor, mentions
+network_id, instruction_id, end_to_end_id, debtor_name, creditor_name, status_text, translated_debtor, translated_creditor, mentions
 
 -- name: load_events
 SELECT dossier, {event_columns}
