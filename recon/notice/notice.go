@@ -205,7 +205,8 @@ type ReportNews struct {
 // Standing is the verdict on the report, as far as its notice tells.
 func (n ReportNews) Standing() report.Standing {
 	s := report.Standing{OutOfBalance: !n.Balanced, Incomplete: !n.Complete, OpenExceptions: n.Summary.OpenExceptions, StatementDifferences: n.StatementDifferences}
-	s.Late, s.WhollyChecked = n.Summary.Late, n.Checks.Whole()
+	s.Late = n.Summary.Late
+	s = s.With(n.Checks)
 	s.DoubtfulInputs = s.Clean() && !n.Clean
 	return s
 }

@@ -67,9 +67,11 @@ func (r Report) recordCheck(rail recon.Rail) Check {
 	if c.Result = found.result(); len(differing) > 0 && found.Open+found.Explained == 0 {
 		c.Result = Differs // as the first release showed it, with no exception
 	}
-	c.Partial = len(notMade)+len(byTotal) > 0
+	ties := TiesOn(r.Days, rail)
+	// An entry from before the start date is neither tied nor an exception.
+	c.Partial = len(notMade)+len(byTotal) > 0 || c.Result == Agrees && Untied(*ties) > 0
 	c.Text = sentences(
-		byItem.in("Item by item for %s: "+tiesInWords(TiesOn(r.Days, rail))+"."),
+		byItem.in("Item by item for %s: "+tiesInWords(ties)+"."),
 		byTotal.in("By daily totals only for %s, in which errors that cancel out would not show."),
 		differing.in("The totals differ on %s."), found.String(), notMade.in("No record is loaded for %s."))
 	return c

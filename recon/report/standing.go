@@ -18,6 +18,8 @@ type Standing struct {
 	Late                                                recon.Total
 	// DoubtfulSetting is a likely cause. DoubtfulInputs is that or an input problem, which a notice does not tell apart.
 	DoubtfulSetting, DoubtfulInputs bool
+	// BalanceDiffers is set also where a later day has cleared the exception, so that none is listed.
+	BalanceDiffers bool
 	// WhollyChecked is set if all three checks were made in full. A report can be clean without.
 	WhollyChecked bool
 }
@@ -27,8 +29,15 @@ func (r Report) Standing(now SignOff) Standing {
 	return Standing{
 		OutOfBalance: !r.Balanced(), Incomplete: !r.Complete, OutOfDate: now.OutOfDate(),
 		OpenExceptions: r.Summary.OpenExceptions, AtRisk: r.Summary.AtRisk, StatementDifferences: r.UnlistedDifferences(),
-		InputProblems: len(r.Inputs.Problems), DoubtfulSetting: r.LikelyCause != nil, Late: r.Summary.Late, WhollyChecked: r.Checks().Whole(),
-	}
+		InputProblems: len(r.Inputs.Problems), DoubtfulSetting: r.LikelyCause != nil, Late: r.Summary.Late,
+	}.With(r.Checks())
+}
+
+// With adds what the report's checks came to.
+func (s Standing) With(checks Checks) Standing {
+	s.WhollyChecked = checks.Whole()
+	s.BalanceDiffers = slices.ContainsFunc(checks, func(c Check) bool { return c.Kind == OfBalance && c.Differs() })
+	return s
 }
 
 // concern is one way in which a report is not clean.
@@ -44,6 +53,7 @@ func (s Standing) concerns(count func(int, string) string) []concern {
 		{s.Incomplete, "INCOMPLETE", "This report is INCOMPLETE: an input is missing, so these counts are not final. The report says which."},
 		{s.OutOfDate, "OUT OF DATE", "Facts of its days have come since it was issued."},
 		{s.OpenExceptions > 0, count(s.OpenExceptions, "open exception"), "It has open exceptions."},
+		{s.BalanceDiffers, "a balance that differs", "The network's closing balance differs from the books' by more than the reconciling items."},
 		{s.Late.Count > 0, count(s.Late.Count, "late payment"), "A payment is late: the ledger of its day is in, and has no posting for it."},
 		{s.StatementDifferences > 0, count(s.StatementDifferences, "statement difference"), "The network's statement differs from our figures."},
 		{s.InputProblems > 0, count(s.InputProblems, "input problem"), "An input could not be used."},
