@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -27,7 +28,7 @@ type Reader struct {
 	password string
 	// linesBefore counts the lines ahead of the decoder's document.
 	linesBefore int
-	open        []xml.Name
+	open        []xml.StartElement
 	text        []byte
 	err         error
 }
@@ -58,7 +59,7 @@ func (r *Reader) Line() int {
 // Documents yields the name of each document's root.
 func (r *Reader) Documents() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for r.nextRoot() && yield(r.open[0].Local) {
+		for r.nextRoot() && yield(r.open[0].Name.Local) {
 			for len(r.open) > 0 && r.err == nil {
 				r.next()
 			}
@@ -81,6 +82,35 @@ func (r *Reader) within(levels int) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// Attribute is the value of one of the current element's, or nothing.
+func (r *Reader) Attribute(name string) string {
+	value, _ := attribute(r.open[len(r.open)-1], xml.Name{Local: name})
+	return value
+}
+
+// Namespace is the current element's, whichever element declares it.
+func (r *Reader) Namespace() string {
+	declaration := xml.Name{Local: "xmlns"}
+	if prefix := r.open[len(r.open)-1].Name.Space; prefix != "" {
+		declaration = xml.Name{Space: "xmlns", Local: prefix}
+	}
+	for _, element := range slices.Backward(r.open) {
+		if value, declared := attribute(element, declaration); declared {
+			return value
+		}
+	}
+	return ""
+}
+
+func attribute(element xml.StartElement, name xml.Name) (value string, found bool) {
+	for _, a := range element.Attr {
+		if a.Name == name {
+			return strings.TrimSpace(a.Value), true
+		}
+	}
+	return "", false
 }
 
 // Text reads the rest of the current element, and returns its text, trimmed. That is always
@@ -150,11 +180,11 @@ func (r *Reader) next() xml.Token {
 func (r *Reader) accept(token xml.Token, err error) xml.Token {
 	switch token := token.(type) {
 	case xml.StartElement:
-		if r.open = append(r.open, token.Name); len(r.open) > maxDepth {
+		if r.open = append(r.open, token); len(r.open) > maxDepth {
 			err = fmt.Errorf("elements are nested over %d deep", maxDepth)
 		}
 	case xml.EndElement:
-		if last := len(r.open) - 1; last >= 0 && r.open[last] == token.Name {
+		if last := len(r.open) - 1; last >= 0 && r.open[last].Name == token.Name {
 			r.open = r.open[:last]
 		} else {
 			err = fmt.Errorf("</%s> does not close the element that is open", r.redact(token.Name.Local))
