@@ -155,7 +155,12 @@ func (v statementView) addTo(t table) {
 	t.row()
 }
 
-func entries(count int) string { return recon.Quantity(count, "entry") }
+func entries(count int) string {
+	if count == 1 {
+		return "1 entry"
+	}
+	return recon.Number(count) + " entries"
+}
 
 func (p *program) printBankFile(view bankFileView) error {
 	t := newTable(p.Stdout)

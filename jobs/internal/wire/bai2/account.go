@@ -106,9 +106,6 @@ func (a *account) checkFigures() {
 	if a.negativeAt > 0 && (a.Opening == nil || a.Closing == nil) {
 		a.file.Problem(a.negativeAt, "the entry has a minus sign, and no opening and closing balance show whether that reverses its type code")
 	}
-	if a.Scope != bankfile.Deletion { // which need not repeat the entries
-		a.file.CheckRoll(a.Statement)
-	}
 }
 
 // checkSide gives the side's whole total. The format lets a bank sum up entries that it does not list, but not list more than it sums up.

@@ -144,8 +144,16 @@ func (r reader) readGroupHeader(created recon.Date) (g group) {
 
 func (r reader) readGroup(created recon.Date) bankfile.Amount {
 	c := control{first: r.records}
+	var statements []*bankfile.Statement
 	for g := r.readGroupHeader(created); r.take(accountHeader); {
-		r.include(&c, r.readAccount(g))
+		statement, total := r.readAccount(g)
+		statements = append(statements, statement)
+		r.include(&c, total)
+	}
+	for _, s := range joinSplit(statements) {
+		if r.file.Statements = append(r.file.Statements, s); s.Scope != bankfile.Deletion { // which need not repeat the entries
+			r.file.CheckRoll(s)
+		}
 	}
 	if !r.expect(groupTrailer, "an account (03) or the group's trailer (98)") {
 		return 0
@@ -153,7 +161,7 @@ func (r reader) readGroup(created recon.Date) bankfile.Amount {
 	return r.checkTrailer(c, "group", "account")
 }
 
-func (r reader) readAccount(g group) bankfile.Amount {
+func (r reader) readAccount(g group) (*bankfile.Statement, bankfile.Amount) {
 	section, err := r.file.NextSection()
 	r.fail(err)
 	a := account{reader: r, control: control{first: r.records}, Statement: &bankfile.Statement{
@@ -167,12 +175,11 @@ func (r reader) readAccount(g group) bankfile.Amount {
 		a.readDetail()
 	}
 	if !r.expect(accountTrailer, "an entry (16) or the account's trailer (49)") {
-		return 0
+		return a.Statement, 0
 	}
 	if g.mayBeEarly && a.Closing == nil && (a.Scope == bankfile.WholeDays || a.Scope == bankfile.Correction) {
 		a.Scope = bankfile.PartOfDay
 	}
 	a.checkFigures()
-	r.file.Statements = append(r.file.Statements, a.Statement)
-	return r.checkTrailer(a.control, "account", "")
+	return a.Statement, r.checkTrailer(a.control, "account", "")
 }

@@ -55,10 +55,10 @@ type Statement struct {
 	Sections []Section
 	// Form is such as camt.053 or BAI2.
 	Form string
-	// FedNow is set for that network's own reports, whose Account is a routing number.
-	FedNow   bool
-	Account  recon.Account
-	Currency Currency
+	// FedNow is set for that network's own reports, whose Account is a routing number. In a correspondent's, it is a respondent's.
+	FedNow, Correspondent bool
+	Account               recon.Account
+	Currency              Currency
 	// Days is zero if the file names none.
 	Days  recon.Range
 	Scope Scope
@@ -71,6 +71,18 @@ type Statement struct {
 	// Stated are the totals that the file gives, if any. Where Unlisted is set, they count entries that it does not list.
 	Stated   *Sides
 	Unlisted bool
+}
+
+func (s *Statement) moved() Sides {
+	if s.Unlisted && s.Stated != nil {
+		return *s.Stated
+	}
+	return s.Booked
+}
+
+// Rolls reports whether the opening balance and the entries give the closing balance. Without both, they do.
+func (s *Statement) Rolls() bool {
+	return s.Opening == nil || s.Closing == nil || *s.Opening+s.moved().Net() == *s.Closing
 }
 
 // Entry is one booked item. Its Date is zero where the file gives it none of its own.
@@ -136,19 +148,11 @@ func (f *File) CountEntry() error {
 	return nil
 }
 
-// CheckRoll notes a statement whose opening balance and entries do not give its closing balance.
+// CheckRoll notes a statement that does not roll.
 func (f *File) CheckRoll(s *Statement) {
-	moved := s.Booked
-	if s.Unlisted && s.Stated != nil {
-		moved = *s.Stated
-	}
-	if s.Opening == nil || s.Closing == nil {
-		return
-	}
-	if reached := *s.Opening + moved.Net(); reached != *s.Closing {
-		show := s.Currency.Format
+	if moved, show := s.moved(), s.Currency.Format; !s.Rolls() {
 		f.Problem(s.Line, "the opening balance %s, with credits of %s and debits of %s, gives %s, but the closing balance is %s",
-			show(*s.Opening), show(moved.Credits.Amount), show(moved.Debits.Amount), show(reached), show(*s.Closing))
+			show(*s.Opening), show(moved.Credits.Amount), show(moved.Debits.Amount), show(*s.Opening+moved.Net()), show(*s.Closing))
 	}
 }
 

@@ -14,10 +14,8 @@ type section struct {
 	bankfile.Statement
 	message message
 	id      string
-	// totalsOnly is set for those of FedNow's reports that list no entries.
-	totalsOnly bool
-	dates      dates
-	summary    summary
+	dates   dates
+	summary summary
 	// unbooked sums the entries that are not yet money, which a bank may count in its totals.
 	unbooked bankfile.Sides
 	// otherCurrency is set once an amount was in another, so that nothing can be added up.
@@ -27,8 +25,14 @@ type section struct {
 }
 
 // fedNowKinds are the values of MsgId by which FedNow's reports say what they hold.
-var fedNowKinds = map[string]struct{ wholeDay, listsEntries bool }{
-	"AADR": {true, true}, "CADR": {true, true}, "AATR": {true, false}, "CATR": {true, false}, "IATR": {}, "CITR": {}, "ABAR": {},
+var fedNowKinds = map[string]struct{ wholeDay, listsEntries, correspondents bool }{
+	"AADR": {wholeDay: true, listsEntries: true},
+	"AATR": {wholeDay: true},
+	"CADR": {wholeDay: true, listsEntries: true, correspondents: true},
+	"CATR": {wholeDay: true, correspondents: true},
+	"IATR": {},
+	"CITR": {correspondents: true},
+	"ABAR": {},
 }
 
 func (r *reader) readSection(m message) {
@@ -39,7 +43,7 @@ func (r *reader) readSection(m message) {
 	}}
 	kind, isFedNow := fedNowKinds[m.id]
 	if s.FedNow = isFedNow && m.form == accountReport; s.FedNow {
-		s.Form, s.totalsOnly = "FedNow "+m.id, !kind.listsEntries
+		s.Form, s.Correspondent, s.Unlisted = "FedNow "+m.id, kind.correspondents, !kind.listsEntries
 	}
 	for name := range r.Children() {
 		r.readPart(s, name)
@@ -82,7 +86,7 @@ func (r *reader) readPart(s *section, name string) {
 
 // readAccount takes a correspondent's report to be its respondent's. In a bank's statement, RltdAcct is only a parent account.
 func (r *reader) readAccount(s *section, related bool) {
-	if related && !(s.FedNow && s.message.id[0] == 'C') {
+	if related && !s.Correspondent {
 		return
 	}
 	if s.Booked != (bankfile.Sides{}) {

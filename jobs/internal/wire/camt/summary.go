@@ -105,7 +105,6 @@ func (s summary) compare(currency bankfile.Currency, listed bankfile.Sides) (ban
 
 // checkSummary compares only where all the entries are at hand.
 func (r *reader) checkSummary(s *section) error {
-	s.Unlisted = s.totalsOnly
 	if s.summary.line == 0 {
 		return nil
 	}
@@ -114,12 +113,12 @@ func (r *reader) checkSummary(s *section) error {
 		return fmt.Errorf("line %d: %w", s.summary.line, c.err)
 	}
 	if s.summary.credits != (figures{}) || s.summary.debits != (figures{}) {
-		if half := s.summary.halfStated(); half != "" && (s.totalsOnly || s.FedNow && s.Page.Number > 0) {
+		if half := s.summary.halfStated(); half != "" && (s.Unlisted || s.FedNow && s.Page.Number > 0) {
 			return fmt.Errorf("line %d: %s needs both NbOfNtries and Sum", s.summary.line, half)
 		}
 		s.Stated = &stated
 	}
-	if len(c.differences) == 0 || s.totalsOnly || s.Page.Number > 0 {
+	if len(c.differences) == 0 || s.Unlisted || s.Page.Number > 0 {
 		return nil
 	}
 	// A bank may count pending entries too. FedNow counts only what settled.
