@@ -55,6 +55,10 @@ type Decision struct {
 	Fingerprint Digest
 	// Payment is what a tie joins the posting, which is its Item, to.
 	Payment ItemKey
+	// TakenUp is the day on which the books take an explained item up, if the person gave one.
+	TakenUp Date
+	// Rail is what a GiveRail proposes.
+	Rail Rail
 }
 
 // Story tells what was decided, without who and when.
@@ -63,7 +67,9 @@ func (d Decision) Story() string {
 	case Assign:
 		return PhraseWith(": ", "assigned to "+cmp.Or(d.Owner, "nobody"), d.Note)
 	case Explain:
-		return PhraseWith(": ", string(d.Code), d.Note)
+		return PhraseWith(": ", string(d.Code), d.explanation())
+	case GiveRail:
+		return PhraseWith(": ", cmp.Or(string(d.Rail), "none"), d.Note)
 	case ProposeTie:
 		return PhraseWith(": ", "to "+d.Payment.InWords(), d.Note)
 	case ProposeLink, ApproveLink, DeclineLink, Unlink:
@@ -73,15 +79,20 @@ func (d Decision) Story() string {
 	}
 }
 
-// Proposal is one person's way to end an exception.
+// explanation is the note with its date, so that nobody approves the one without seeing the other.
+func (d Decision) explanation() string { return PhraseWith(" ", d.Note, d.takeUpInWords()) }
+
+// Proposal is one person's way to end an exception, or to give an item its rail.
 type Proposal struct {
-	// Kind is explain, tie, or for an outcome that an operator recorded, settle and then confirm.
+	// Kind is explain, tie, rail, or for an outcome that an operator recorded, settle and then confirm.
 	Kind DecisionKind `json:"kind"`
 	Code ReasonCode   `json:"code,omitempty"`
 	// Text is the note, with what a tie or a settlement is about.
 	Text string    `json:"text"`
 	By   Actor     `json:"by"`
 	At   time.Time `json:"at"`
+	// TakenUp is the day on which the books take the item up, if an explanation gives one.
+	TakenUp Date `json:"taken_up,omitzero"`
 	// ApprovedBy is empty while it awaits a second person.
 	ApprovedBy Actor     `json:"approved_by,omitempty"`
 	ApprovedAt time.Time `json:"approved_at,omitzero"`
@@ -105,6 +116,8 @@ func (p Proposal) String() string {
 // review is the fold of an item's decisions.
 type review struct {
 	owner string
+	// rail is the one that two people gave it.
+	rail Rail
 	// pending awaits a second person. The others have had one.
 	pending, explanation, tie *Proposal
 	// settlementApproved is set once a second person has approved an outcome recorded by hand.
@@ -137,8 +150,8 @@ func (r *review) apply(d Decision, settler Actor) {
 		r.owner = d.Owner
 	case Explain:
 		r.proposals++
-		r.pending = &Proposal{Kind: d.Kind, Code: d.Code, Text: d.Note, By: d.Actor, At: d.At, made: d}
-	case ProposeTie, Confirm:
+		r.pending = &Proposal{Kind: d.Kind, Code: d.Code, Text: d.explanation(), By: d.Actor, At: d.At, TakenUp: d.TakenUp, made: d}
+	case ProposeTie, Confirm, GiveRail:
 		r.proposals++
 		r.pending = &Proposal{Kind: d.Kind, Text: d.Story(), By: d.Actor, At: d.At, made: d}
 	case Check:
@@ -164,9 +177,12 @@ func (r *review) approve(d Decision, settler Actor) {
 		r.settlementApproved = r.settlementApproved || settler != "" && !settler.Is(d.Actor)
 	case !p.By.Is(d.Actor):
 		p.ApprovedBy, p.ApprovedAt, r.pending = d.Actor, d.At, nil
-		if p.Kind == ProposeTie {
+		switch p.Kind {
+		case GiveRail:
+			r.rail = p.made.Rail
+		case ProposeTie:
 			r.tie, r.explanation = p, nil
-		} else {
+		default:
 			r.explanation, r.tie = p, nil
 		}
 	}
@@ -217,6 +233,10 @@ func (v *Verdict) Fingerprint() Digest {
 		parts = append(parts, "excess", excess.String())
 	}
 	parts = append(parts, v.recordFindings()...)
+	// An agreed difference reconciles from its date, so that is part of what was agreed.
+	if v.Type == BalanceDifference {
+		parts = append(parts, v.Date.String())
+	}
 	// The types already tell of the first.
 	if count := v.discrepancies(); count > 1 {
 		parts = append(parts, strconv.Itoa(count))
@@ -254,7 +274,7 @@ func (v *Verdict) proposal() *Proposal {
 		return v.Hit.Rule.proposal()
 	case v.Closed():
 		return r.explanation
-	case v.State != Exception:
+	case v.State != Exception && (r.pending == nil || r.pending.Kind != GiveRail):
 		return nil
 	case v.awaitsSettlement():
 		return v.settlementProposal()

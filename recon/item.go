@@ -215,8 +215,8 @@ func (it *Item) setDate(r Rules) {
 	it.Date = r.DateOf(it.since)
 }
 
-// Rail is empty until an event or a network's record names it.
-func (it *Item) Rail() Rail { return cmp.Or(it.eventRail(), it.recordRail()) }
+// Rail is empty until an event, a network's record or two people name it.
+func (it *Item) Rail() Rail { return cmp.Or(it.eventRail(), it.recordRail(), it.reviewed().rail) }
 
 func (it *Item) eventRail() Rail {
 	for _, e := range it.Events {

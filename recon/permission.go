@@ -17,7 +17,9 @@ func (v *Verdict) Forbids(d Decision, by Person) Refusal {
 		return ""
 	case d.Kind == Reopen:
 		return v.forbidsReopen()
-	case v.State != Exception:
+	case d.Kind == GiveRail && v.forbidsRail(d.Rail) != "":
+		return v.forbidsRail(d.Rail)
+	case v.State != Exception && !d.aboutRail(proposal):
 		return "it is not open any more"
 	case d.Kind == Check && !v.NeedsCheck():
 		return "it has no correction that waits for a check"
@@ -64,9 +66,9 @@ func forbidsAnswer(kind DecisionKind, proposal *Proposal, by Person) Refusal {
 
 // fault says what the decision lacks in itself.
 func (d Decision) fault() Refusal {
-	needsNote := d.Kind == AddNote || d.Kind == Explain || d.Kind == Confirm || d.Kind == Check || d.Kind == Reopen
+	needsNote := d.Kind == AddNote || d.Kind == Explain || d.Kind == Confirm || d.Kind == Check || d.Kind == Reopen || d.Kind == GiveRail
 	switch err := CheckNote("the note", d.Note); {
-	case !slices.Contains([]DecisionKind{Assign, AddNote, Explain, ProposeTie, Confirm, Check, Approve, Decline, Reopen}, d.Kind):
+	case !slices.Contains([]DecisionKind{Assign, AddNote, Explain, ProposeTie, Confirm, Check, Approve, Decline, Reopen, GiveRail}, d.Kind):
 		return Refusal(fmt.Sprintf("%.40q is not a decision", d.Kind))
 	case err != nil && (needsNote || d.Note != ""):
 		return Refusal(err.Error())

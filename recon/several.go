@@ -161,6 +161,9 @@ func (g *grouping) addSum(b *batch) *Item {
 		}
 	}
 	it.sum.reversed = b.reversed()
+	if rail := b.payments[0].Rail(); !slices.ContainsFunc(b.payments, func(payment *Item) bool { return payment.Rail() != rail }) {
+		it.sum.rail = rail
+	}
 	shares := make([]Cents, len(b.payments))
 	// Postings that have undone each other stand for nothing.
 	undone := it.shortfall() == 0

@@ -1,7 +1,7 @@
 package recon
 
 // Span runs from the first to the last day whose report the item bears on: its own date, those
-// of its events, postings, settlements and explanation, and the days between, on which it is outstanding.
+// of its events, postings, settlements and explanation, the one on which the books take it up, and the days between, on which it is outstanding.
 func (r Rules) Span(it *Item) Range {
 	span := Range{it.Date, it.Date}
 	for _, e := range it.Events {
@@ -24,6 +24,9 @@ func (r Rules) Span(it *Item) Range {
 	}
 	if explained := r.ExplainedOn(it); explained != 0 {
 		span = span.Including(explained)
+	}
+	if takenUp := it.statedTakeUp(); takenUp != 0 {
+		span = span.Including(takenUp)
 	}
 	return span
 }

@@ -11,6 +11,8 @@ type sum struct {
 	earliest Date
 	// home is the account that should hold it, where the payments have one in common.
 	home Account
+	// rail is that of the named payments, where they have one in common.
+	rail Rail
 	// inDoubt is set while some named payment's outcome or amount is.
 	inDoubt bool
 	// spread is set where the named payments share no account, so that nothing says whose a difference is.
@@ -155,7 +157,7 @@ func (it *Item) showSum(line *Line, moved Movements) {
 	owed := it.sum.payments.Amount
 	line.Payments, line.Network = it.sum.payments.Count, &NetworkSide{Amount: owed.Abs(), Net: owed}
 	line.Difference = it.shortfall()
-	line.Rail = it.Summary.Rail
+	line.Rail = it.balanceRail()
 }
 
 // sumDirection is its rule's, or else that of its net.

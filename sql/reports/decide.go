@@ -16,12 +16,16 @@ type Ruling struct {
 	Targets []Target
 	Kind    recon.DecisionKind
 	Note    string
-	// Code goes with an explanation, and Owner with an assignment.
-	Code  recon.ReasonCode
-	Owner string
+	// Code and TakenUp go with an explanation, Owner with an assignment, and Rail with the giving of one.
+	Code    recon.ReasonCode
+	TakenUp recon.Date
+	Rail    recon.Rail
+	Owner   string
 	// With names the other side of a tie, by any identifier. Empty accepts each target's one suggestion.
 	// For a return's link it names the original, and a target's ID may be any identifier of the return.
 	With string
+	// FoundBy is any identifier of a target that no report has listed. Only its rail can be decided.
+	FoundBy string
 }
 
 // Target is an exception, with the basis on which the person saw it.
@@ -63,6 +67,9 @@ type hearing struct {
 func (h *hearing) open(ctx context.Context, now time.Time) (err error) {
 	ids := pg.ArrayOf(h.Targets, func(t *Target) recon.ExceptionID { return recon.ExceptionID(pg.Storable(string(t.ID))) })
 	if h.judge, err = dossier.NewJudge(ctx, h.Tx, now); err != nil {
+		return err
+	}
+	if _, err = h.into.Find(ctx, h.Tx, h.FoundBy); err != nil {
 		return err
 	}
 	if h.Kind.AboutLink() {
@@ -173,7 +180,7 @@ func (h *hearing) outdateReopened(ctx context.Context, added dossier.Addition, i
 
 // decide returns the decision on one target, with the dossiers that it belongs in.
 func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossier.ID, refusal recon.Refusal) {
-	d = recon.Decision{Item: h.keys[target.ID], Kind: h.Kind, At: h.judge.Now, Actor: h.By.Name, Note: h.Note, Owner: h.Owner, Code: h.Code}
+	d = recon.Decision{Item: h.keys[target.ID], Kind: h.Kind, At: h.judge.Now, Actor: h.By.Name, Note: h.Note, Owner: h.Owner, Code: h.Code, TakenUp: h.TakenUp, Rail: h.Rail}
 	if d.Kind.AboutLink() {
 		return h.decideLink(target, d)
 	}
@@ -191,6 +198,9 @@ func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossier.ID,
 	}
 	if d.Kind != recon.Assign && d.Kind != recon.AddNote && target.Basis != verdict.Basis() {
 		return d, beside, "it has changed since you saw it: look at it again"
+	}
+	if d.TakenUp, refusal = h.judge.CheckTakeUp(&verdict, d); refusal != "" {
+		return d, beside, refusal
 	}
 	if payment := verdict.TiesTo(); d.Kind == recon.Approve && payment != "" && h.items[payment] == nil {
 		return d, beside, "its payment has become part of another: decline this, and tie it again"

@@ -29,6 +29,9 @@ type Inspection struct {
 	TiedByPeople []recon.ExceptionID `json:"tied_by_people"`
 	// Returns is nil for what can neither be a return nor have one.
 	Returns *recon.ReturnStanding `json:"returns,omitempty"`
+	// Balance is what may be decided of its part in the balance proof, and Basis what such a decision quotes.
+	Balance recon.BalanceStanding `json:"-"`
+	Basis   string                `json:"-"`
 }
 
 // Candidate is an item that another might be tied to.
@@ -144,7 +147,7 @@ func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, k
 		if in.Line.Age = t.Rules.Match.Calendar.Age(it.Date, t.Rules.DateOf(judge.Now)); in.Record != nil {
 			in.Record.Basis = verdict.Basis()
 		}
-		in.Returns = it.ReturnStanding()
+		in.Returns, in.Balance, in.Basis = it.ReturnStanding(), t.Rules.BalanceStanding(&verdict), verdict.Basis()
 		for _, p := range it.Postings {
 			if p.Rule == recon.ByTwoPeople {
 				in.TiedByPeople = append(in.TiedByPeople, t.Rules.Institution.ExceptionID(p.Key()))

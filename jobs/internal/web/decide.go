@@ -53,6 +53,7 @@ var outcomes = map[recon.DecisionKind]string{
 	recon.Approve:    "Approved the proposal for %s.",
 	recon.Decline:    "Turned down the proposal for %s.",
 	recon.Reopen:     "Reopened %s.",
+	recon.GiveRail:   "Proposed the rail for %s. It takes effect when a second person approves it.",
 
 	recon.ProposeLink: "Proposed the link for %s. It takes effect when a second person approves it.",
 	recon.ApproveLink: "Approved the link for %s.",
@@ -83,6 +84,8 @@ func (v *visit) decide(show func([]refused) error) error {
 	noun := "exception"
 	if ruling.Kind.AboutLink() {
 		noun = "return"
+	} else if ruling.FoundBy != "" {
+		noun = "item"
 	}
 	outcome := fmt.Sprintf(outcomes[ruling.Kind], recon.Quantity(taken, noun))
 	switch {
@@ -98,11 +101,16 @@ func (v *visit) decide(show func([]refused) error) error {
 }
 
 func (v *visit) ruling() (ruling reports.Ruling, err error) {
-	ruling = reports.Ruling{By: v.session.Person, Kind: recon.DecisionKind(v.posted("kind")), Note: v.posted("note")}
+	ruling = reports.Ruling{By: v.session.Person, Kind: recon.DecisionKind(v.posted("kind")), Note: v.posted("note"), FoundBy: v.posted("found_by")}
 	// One form holds the fields of every kind, and only the kind's own go on the record.
 	switch ruling.Kind {
 	case recon.Explain:
 		ruling.Code = recon.ReasonCode(v.posted("code"))
+		if err := ruling.TakenUp.UnmarshalText([]byte(v.posted("taken_up"))); err != nil {
+			return ruling, recon.Refusal(err.Error())
+		}
+	case recon.GiveRail:
+		ruling.Rail = recon.Rail(v.posted("rail"))
 	case recon.Assign:
 		ruling.Owner = v.posted("owner")
 	case recon.ProposeLink:

@@ -24,6 +24,9 @@ type paymentItem struct {
 	// Record is nil unless a report has found it an exception.
 	Record *reports.Exception
 	Target string
+	// FoundBy is the id by which the page found an item that has no record.
+	FoundBy string
+	Balance recon.BalanceStanding
 	// Merged is set for an exception whose item has become part of another.
 	Merged       bool
 	Moments      []recon.Moment
@@ -63,7 +66,7 @@ func (v *visit) showPayment(refusals []refused) error {
 }
 
 func (v *visit) paymentItem(in reports.Inspection) paymentItem {
-	it := paymentItem{Record: in.Record, Merged: in.Line == nil, TiedByPeople: in.TiedByPeople}
+	it := paymentItem{Record: in.Record, Merged: in.Line == nil, TiedByPeople: in.TiedByPeople, Balance: in.Balance}
 	if it.Merged {
 		it.Line = in.Record.Line
 	} else {
@@ -75,6 +78,8 @@ func (v *visit) paymentItem(in reports.Inspection) paymentItem {
 	}
 	if in.Record != nil {
 		it.Target = targetOf(*in.Record)
+	} else {
+		it.Target, it.FoundBy = string(it.ID)+":"+in.Basis, v.query("id")
 	}
 	it.MayApprove, it.Mine = v.mayApprove(it.Proposal), it.Proposal != nil && it.Proposal.By.Is(v.session.Name)
 	it.Links = v.returnCard(in)
@@ -102,6 +107,9 @@ func withoutCode(text string) string {
 
 // Heading names the item.
 func (it paymentItem) Heading() string {
+	if it.Direction == "" {
+		return recon.PhraseWith(" ", string(it.Rail), "record of", it.Date.String())
+	}
 	if it.Request == nil && it.Network == nil {
 		return "Posting " + cmp.Or(string(it.ReceiptID), string(it.ID))
 	}
@@ -114,11 +122,22 @@ func (it paymentItem) Open() bool { return !it.Merged && it.State == recon.Excep
 // MayReopen reports whether two people may have approved something about it: an explanation, a tie
 // that merged it, or an outcome that was recorded by hand.
 func (it paymentItem) MayReopen() bool {
-	approved := false
+	approved, aboutRail := false, false
 	for _, m := range it.Moments {
-		if kind := recon.DecisionKind(m.Kind); kind == recon.Approve || kind == recon.Reopen {
-			approved = kind == recon.Approve
+		switch kind := recon.DecisionKind(m.Kind); kind {
+		case recon.Explain, recon.ProposeTie, recon.Confirm, recon.GiveRail:
+			aboutRail = kind == recon.GiveRail
+		case recon.Approve:
+			approved = approved || !aboutRail
+		case recon.Reopen:
+			approved = false
 		}
 	}
 	return it.State == recon.Explained || approved && !it.Open() && len(it.TiedByPeople) == 0
+}
+
+// OtherRails are those that people could give it in place of the one that it has. The empty one takes that back.
+func (it paymentItem) OtherRails() []recon.Rail {
+	rails := recon.Rails()
+	return slices.DeleteFunc(append(rails[:], ""), func(rail recon.Rail) bool { return rail == it.Rail })
 }

@@ -228,6 +228,6 @@ func tieColumns(t *recon.Tie) pg.Columns {
 func decisionColumns(d *recon.Decision) pg.Columns {
 	return pg.Columns{
 		(*int64)(&d.ID), (*string)(&d.Item), (*string)(&d.Kind), &d.At, (*string)(&d.Actor), &d.Note, &d.Owner,
-		(*string)(&d.Code), (*pg.Digest)(&d.Fingerprint), (*string)(&d.Payment),
+		(*string)(&d.Code), (*pg.Digest)(&d.Fingerprint), (*string)(&d.Payment), (*pg.Date)(&d.TakenUp), (*string)(&d.Rail),
 	}
 }
