@@ -17,9 +17,9 @@ type Balance struct {
 	Reconciling recon.Cents `json:"reconciling"`
 	Difference  recon.Cents `json:"difference"`
 	// Groups add up to Reconciling. There is one for each kind that has items, in the order of [recon.ReconcilingKinds].
-	Groups []ReconcilingGroup `json:"by_kind"`
+	Groups []ReconcilingGroup `json:"by_kind,omitzero"`
 	// Items add up to Reconciling too. They are in order of kind, and then of date.
-	Items []recon.ReconcilingItem `json:"items"`
+	Items []recon.ReconcilingItem `json:"items,omitzero"`
 	// NoRail may be either rail's. They reconcile nothing until two people give them one.
 	NoRail []recon.ReconcilingItem `json:"no_rail,omitempty"`
 }

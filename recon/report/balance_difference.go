@@ -113,8 +113,8 @@ func (r *run) extend(b Balance) bool {
 func (c Closings) daysWithBoth(rail recon.Rail) (days []recon.Date) {
 	records, books := c.sides()
 	for at := range books {
-		if at.rail == rail && hasClosing(records[at]) {
-			days = append(days, at.date)
+		if at.Rail == rail && hasClosing(records[at]) {
+			days = append(days, at.Date)
 		}
 	}
 	slices.Sort(days)

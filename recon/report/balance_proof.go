@@ -18,20 +18,14 @@ type Closings struct {
 	Books   []recon.BookBalance
 }
 
-// railDate names one rail's day.
-type railDate struct {
-	rail recon.Rail
-	date recon.Date
-}
-
 // sides has each day's figures by rail.
-func (c Closings) sides() (records map[railDate]recon.RecordDay, books map[railDate]recon.Cents) {
-	records, books = map[railDate]recon.RecordDay{}, map[railDate]recon.Cents{}
+func (c Closings) sides() (records map[recon.RailDate]recon.RecordDay, books map[recon.RailDate]recon.Cents) {
+	records, books = map[recon.RailDate]recon.RecordDay{}, map[recon.RailDate]recon.Cents{}
 	for _, day := range c.Records {
-		records[railDate{day.Rail, day.Date}] = day
+		records[recon.RailDate{Date: day.Date, Rail: day.Rail}] = day
 	}
 	for _, b := range c.Books {
-		books[railDate{b.Rail, b.Date}] = b.Closing
+		books[recon.RailDate{Date: b.Date, Rail: b.Rail}] = b.Closing
 	}
 	return records, books
 }
@@ -45,7 +39,7 @@ type BalanceProof struct {
 	days  recon.Range
 	// sheets are in order of date and then of rail.
 	sheets []*balanceSheet
-	gaps   map[railDate]GapCause
+	gaps   map[recon.RailDate]GapCause
 	// lackedFrom has the first day whose ledger an open item of the rail needs.
 	lackedFrom map[recon.Rail]recon.Date
 }
@@ -59,12 +53,12 @@ type balanceSheet struct {
 
 // NewBalanceProof needs the closings and the checked days of [recon.Rules.TransitDays].
 func NewBalanceProof(j recon.Judge, days recon.Range, closings Closings, checked []recon.CheckedDay) *BalanceProof {
-	p := &BalanceProof{rules: j.Rules, days: days, gaps: map[railDate]GapCause{}, lackedFrom: map[recon.Rail]recon.Date{}}
+	p := &BalanceProof{rules: j.Rules, days: days, gaps: map[recon.RailDate]GapCause{}, lackedFrom: map[recon.Rail]recon.Date{}}
 	records, books := closings.sides()
 	last := map[recon.Rail]*balanceSheet{}
 	for date := range days.Days() {
 		for _, rail := range recon.Rails() {
-			at, posts := railDate{rail, date}, j.Rules.Match.Calendar.IsBusinessDay(date)
+			at, posts := recon.RailDate{Date: date, Rail: rail}, j.Rules.Match.Calendar.IsBusinessDay(date)
 			record, recorded := records[at]
 			switch closing, booked := books[at]; {
 			case date < j.Rules.Match.StartDate:
@@ -179,7 +173,7 @@ func (p *BalanceProof) Balances() (balances []Balance) {
 func (p *BalanceProof) Gaps() (gaps []BalanceGap) {
 	for _, rail := range recon.Rails() {
 		for date := range p.days.Days() {
-			cause := p.gaps[railDate{rail, date}]
+			cause := p.gaps[recon.RailDate{Date: date, Rail: rail}]
 			if cause == "" && p.lacksLedger(rail, date) {
 				cause = LedgerNotCovered
 			}

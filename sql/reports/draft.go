@@ -59,7 +59,7 @@ func (s *Store) DraftReport(ctx context.Context, request Request, now time.Time)
 	if err := s.inferReturns(ctx, now); err != nil {
 		return nil, err
 	}
-	t, err := s.beginChecked(ctx)
+	t, err := s.beginChecked(ctx, now)
 	if err != nil {
 		return nil, err
 	}
@@ -75,9 +75,9 @@ func (s *Store) DraftReport(ctx context.Context, request Request, now time.Time)
 const mostChecks = 5
 
 // beginChecked takes a snapshot in which each record has been checked. The report would otherwise pass for having seen it.
-func (s *Store) beginChecked(ctx context.Context) (*pg.Tx, error) {
+func (s *Store) beginChecked(ctx context.Context, now time.Time) (*pg.Tx, error) {
 	for range mostChecks {
-		if err := s.CheckRecords(ctx); err != nil {
+		if err := pg.InTurn(func() error { return s.CheckRecords(ctx) }, func() error { return s.watchBalances(ctx, now) }); err != nil {
 			return nil, err
 		}
 		t, err := s.db.Begin(ctx, sql.LevelRepeatableRead)
@@ -112,6 +112,7 @@ func (d *Draft) match(ctx context.Context, request Request, now time.Time) error
 			d.lineSource = lineSource{id: ids[0], lines: ids[0], since: earlier.since.lines}
 			return d.count(ctx, request, judge, earlier.prior)
 		},
+		func() error { return d.proveBalances(ctx, judge) },
 		func() error { return t.Get(ctx, &d.Version, "next_report_version", t.Scope) },
 		func() error { return d.listRemoved(ctx, earlier) },
 		func() error { return d.compare(ctx, earlier) },
