@@ -73,7 +73,10 @@ func (t *Tally) Add(v *recon.Verdict) {
 	t.moved = t.judge.Rules.Movements(v, t.moved)
 	bridge, moved := t.enter(entry{t.moved, 1, v.State, v.Rail(), v.Direction() == recon.Inbound})
 	bridge = t.bridged(v, bridge)
-	list := func(section Section) { t.list(section, t.line(v, t.moved, bridge)) }
+	list := func(section Section) {
+		t.noteFinding(v, section)
+		t.list(section, t.line(v, t.moved, bridge))
+	}
 	if bridge != (recon.Bridge{}) {
 		list(SectionBridge)
 	}
