@@ -74,19 +74,20 @@ func (r reconciliation) form() xlsx.Block {
 	firstLessSecond := func(first, second int) func(xlsx.Address) string {
 		return func(at xlsx.Address) string { return xlsx.ToCents("%s-%s", at.Up(first), at.Up(second)) }
 	}
-	add("Settlement account", xlsx.Header, func(b report.Balance) xlsx.Row {
-		return xlsx.Row{xlsx.OverNumbers("Items"), xlsx.OverNumbers(string(b.Rail) + " at close of " + b.Date.String())}
+	add("Settlement account, at close of day", xlsx.Header, func(b report.Balance) xlsx.Row {
+		return xlsx.Row{xlsx.OverNumbers(string(b.Rail) + "\nitems"), xlsx.OverNumbers(string(b.Rail) + "\n" + b.Date.String())}
 	})
 	add("Balance per network", xlsx.Strong, func(b report.Balance) xlsx.Row { return xlsx.Row{{}, xlsx.Money(b.Network)} })
 	kinds := slices.DeleteFunc(recon.ReconcilingKinds(), func(kind recon.ReconcilingKind) bool {
 		return !slices.ContainsFunc(r.closing, func(b report.Balance) bool { return b.Group(kind).Count > 0 })
 	})
+	add("Less reconciling items:", xlsx.Body, func(report.Balance) xlsx.Row { return make(xlsx.Row, 2) })
 	for _, kind := range kinds {
 		add("      "+kind.Label(), xlsx.Body, func(b report.Balance) xlsx.Row {
 			return xlsx.Row{xlsx.Count(b.Group(kind).Count), xlsx.Money(b.Group(kind).Amount).From(r.sumOfItems(b.Rail, kind))}
 		})
 	}
-	add("Less reconciling items", xlsx.Strong, func(b report.Balance) xlsx.Row {
+	add("Total reconciling items", xlsx.Strong, func(b report.Balance) xlsx.Row {
 		all := recon.Total{Amount: b.Reconciling}
 		for _, group := range b.Groups {
 			all.Count += group.Count
@@ -97,7 +98,7 @@ func (r reconciliation) form() xlsx.Block {
 		return pair(all, xlsx.SumAbove(len(kinds)))
 	})
 	add("Adjusted network balance", xlsx.Total, func(b report.Balance) xlsx.Row {
-		return xlsx.Row{{}, xlsx.Money(b.Adjusted()).From(firstLessSecond(len(kinds)+2, 1))}
+		return xlsx.Row{{}, xlsx.Money(b.Adjusted()).From(firstLessSecond(len(kinds)+3, 1))}
 	})
 	add("Balance per books", xlsx.Strong, func(b report.Balance) xlsx.Row { return xlsx.Row{{}, xlsx.Money(b.Books)} })
 	add("Difference", xlsx.Total, func(b report.Balance) xlsx.Row {

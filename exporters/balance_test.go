@@ -61,7 +61,7 @@ func TestTheBalanceSheetIsABankReconciliation(t *testing.T) {
 		"Balance per network":                          {"", "1,050,723.50", "", "1,000,007.00"},
 		"Settled by the network, not yet in the books": {"4,002", "311.00", "1", "7.00"},
 		"Open exceptions":                              {"1", "50,000.00", "0", "0.00"},
-		"Less reconciling items":                       {"4,003", "50,311.00", "1", "7.00"},
+		"Total reconciling items":                      {"4,003", "50,311.00", "1", "7.00"},
 		"Adjusted network balance":                     {"", "1,000,412.50", "", "1,000,000.00"},
 		"Balance per books":                            {"", "1,000,000.00", "", "1,000,000.00"},
 		"Difference":                                   {"", "412.50", "", "0.00"},

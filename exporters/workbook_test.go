@@ -42,7 +42,7 @@ func TestSummaryVerdict(t *testing.T) {
 		issued
 		lines []string
 	}{
-		"clean":      {cleanWeek().issue(), []string{"Ready to sign for what was checked: no open exceptions.", "Not checked, or only in part: the network's record; the balance."}},
+		"clean":      {cleanWeek().issue(), []string{"Ready to sign for what was checked: no open exceptions.", "Not checked: the network's record and the network's balance."}},
 		"exceptions": {troubledWeek().issue(), []string{"Review before signing: 9 open exceptions, with $9,950,234.75 at risk; 1 late payment."}},
 		"incomplete": {incompleteWeek().issue(), []string{
 			"Do not sign yet", "The ledger does not cover 2026-05-27.", "The poll stage has not succeeded", "so far", "",

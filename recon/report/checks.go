@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -123,28 +124,37 @@ func (r Report) Checks() Checks {
 	return slices.Concat(Checks{r.ledgerCheck()}, records, r.fundingCheck(), balances)
 }
 
-// lacking names each kind of check that was not made in full.
-func (cs Checks) lacking() (names []string) {
-	for _, kind := range []struct {
-		CheckKind
-		name string
-	}{{OfLedger, "the ledger"}, {OfRecord, "the network's record"}, {OfFunding, "funding"}, {OfBalance, "the balance"}} {
-		if slices.ContainsFunc(cs, func(c Check) bool {
-			return c.Kind == kind.CheckKind && c.Lacking()
-		}) {
-			names = append(names, kind.name)
+// lacking names what was not checked at all, or else what was checked only in part.
+func (cs Checks) lacking(partial bool) (names []string) {
+	for _, c := range cs {
+		if c.Lacking() && c.Partial == partial {
+			names = append(names, c.subject())
 		}
 	}
 	return names
 }
 
+func (c Check) subject() string {
+	owner := cmp.Or(string(c.Rail), "the network") + "'s"
+	switch c.Kind {
+	case OfLedger:
+		return "the ledger"
+	case OfRecord:
+		return owner + " record"
+	case OfBalance:
+		return owner + " balance"
+	default:
+		return "funding"
+	}
+}
+
 // Whole reports whether all three were made in full, on every rail in use.
-func (cs Checks) Whole() bool { return len(cs) > 0 && len(cs.lacking()) == 0 }
+func (cs Checks) Whole() bool { return len(cs) > 0 && !slices.ContainsFunc(cs, Check.Lacking) }
 
 // Scope says in a sentence how far they go.
 func (cs Checks) Scope() string {
 	if !cs.Whole() {
-		return "Not checked, or only in part: " + strings.Join(cs.lacking(), "; ") + "."
+		return sentences(listed("Not checked: ", cs.lacking(false)), listed("Checked only in part: ", cs.lacking(true)))
 	}
 	var rails []recon.Rail
 	for _, c := range cs {

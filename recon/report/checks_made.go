@@ -145,7 +145,7 @@ func (r Report) balanceCheck(rail recon.Rail) Check {
 		return c
 	}
 	c.Partial, c.Result = len(notMade) > 0, Agrees
-	headline := "On %s the network's closing balance is the books', once the reconciling items are counted."
+	headline := "At close of %s, the network's balance less the reconciling items equals the books'."
 	switch {
 	case !last.Proved() || found.Open > 0:
 		c.Result = Differs
@@ -153,13 +153,13 @@ func (r Report) balanceCheck(rail recon.Rail) Check {
 		c.Result = DifferencesExplained
 	}
 	if !last.Proved() {
-		headline = "On %s the reconciling items do not account for the gap between the network's closing balance and the books'."
+		headline = "At close of %s, the network's balance less the reconciling items is not the books'."
 	}
 	// A balance can agree only because a break is among its items, which a signer must be told.
 	c.Text = sentences(
-		fmt.Sprintf(headline, last.Date), some(last.Group(recon.OpenException).Count, "open exception", " among those items."),
-		some(last.Group(recon.AgreedDifference).Count, "difference", " that two people agreed among those items."),
-		some(len(last.NoRail), "item", " with no rail left out."), differing.in("A difference stood on %s."), sentences(why...))
+		fmt.Sprintf(headline, last.Date),
+		listed("Those items include ", []string{some(last.Group(recon.OpenException).Count, "open exception", ""), some(last.Group(recon.AgreedDifference).Count, "difference", " that two people agreed")}),
+		listed("They leave out ", []string{some(len(last.NoRail), "item", " with no rail")}), differing.in("The two differed on %s."), sentences(why...))
 	c.Figures = fmt.Sprintf("Network %s, books %s, reconciling items %s, difference %s.",
 		last.Network.Dollars(), last.Books.Dollars(), last.Reconciling.Dollars(), last.Difference.Dollars())
 	return c

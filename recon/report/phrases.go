@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"payrecon/recon"
@@ -70,3 +71,12 @@ func sentence(clause string) string {
 }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// listed is a sentence of some names, which is empty if there are none.
+func listed(opening string, names []string) string {
+	if names = slices.DeleteFunc(names, func(name string) bool { return name == "" }); len(names) == 0 {
+		return ""
+	}
+	last := len(names) - 1
+	return opening + recon.PhraseWith(" and ", strings.Join(names[:last], ", "), names[last]) + "."
+}
