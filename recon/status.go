@@ -93,11 +93,11 @@ func (r Rules) fold(it *Item) {
 	if it.Transfer != nil {
 		*s, madeByUs = r.foldSubmission(it.Transfer)
 	}
-	// Our own word, before the network's record has any say.
-	held := outcomeOf(s.Submission, &it.network)
-	settled := it.Crosscheck(OnRecord)
-	switch {
-	case it.network.reached, settled != nil:
+	// The network's record shows that a payment left, but gives it no outcome.
+	held, settled := outcomeOf(s.Submission, &it.network), it.Crosscheck(OnRecord)
+	notMade := held.Unpaid() || held == NoOutcome && !it.network.reached
+	switch it.network.reached = it.network.reached || settled != nil; {
+	case it.network.reached:
 		s.Submission, s.Reason, s.Hold, s.Absent, s.unchecked = Submitted, "", "", false, false
 	case it.sharesID != "" && !s.Submission.mayHaveLeft():
 		// The other transfer's send may have been this very payment.
@@ -108,7 +108,7 @@ func (r Rules) fold(it *Item) {
 	}
 	s.Outcome = outcomeOf(s.Submission, &it.network)
 	s.conflicts = it.conflicts(madeByUs)
-	if settled != nil && (held.Unpaid() || held == NoOutcome && !it.network.reached) {
+	if settled != nil && notMade {
 		s.conflicts = append(s.conflicts, fmt.Sprintf("it is held here as not made, but the %s record has %s", settled.Rail, settled.entryInWords()))
 	}
 	if len(s.conflicts) > 0 {

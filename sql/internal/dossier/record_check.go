@@ -44,7 +44,7 @@ func CheckRecords(ctx context.Context, db *pg.DB) error {
 			}
 		}
 		var newest recon.FactID
-		if err := w.Get(ctx, &newest, "last_mark_id", w.Scope); err != nil {
+		if err := w.Get(ctx, &newest, "newest_mark", w.Scope); err != nil {
 			return err
 		}
 		return w.SetSetpoint(ctx, checkedThrough, fmt.Sprint(newest))

@@ -105,9 +105,6 @@ WITH restored AS (
     DELETE FROM outdated_import USING batch b WHERE b.id = batch_id AND b.scope_id = $1 AND b.name = $2 AND b.sha256 = $3)
 INSERT INTO outdated_import SELECT unnest($4::bigint[]) ON CONFLICT DO NOTHING;
 
--- name: newest_mark
-SELECT coalesce(max(id), 0) FROM mark WHERE scope_id = $1;
-
 -- name: settings_worked_under
 -- Until the setpoint is first written, only reports have recorded any.
 SELECT coalesce((SELECT value FROM setpoint WHERE scope_id = $1 AND name = $2),

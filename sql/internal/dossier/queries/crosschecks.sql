@@ -37,7 +37,7 @@ DELETE FROM checked_day WHERE scope_id = $1 AND day BETWEEN $2 AND $3;
 -- name: copy_checked_days
 COPY checked_day (scope_id, day, rail, basis, proven, result) FROM STDIN;
 
--- name: last_mark_id
+-- name: newest_mark
 SELECT coalesce(max(id), 0) FROM mark WHERE scope_id = $1;
 
 -- name: marks_since
