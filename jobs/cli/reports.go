@@ -16,10 +16,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"payrecon/jobs/cli/internal/app"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 	"payrecon/recon/report"
 	"payrecon/sql/reports"
 )
+
+func (p *program) reports() *cobra.Command {
+	return group("reports", "List, download, pack and verify issued reports",
+		p.reportsList(), p.reportsDownload(), p.reportsSignOff(), p.reportsPack(), p.reportsVerify())
+}
 
 // reportView is an issued version as `reports list` prints it.
 type reportView struct {
@@ -82,11 +88,7 @@ func (p *program) reportsDownload() *cobra.Command {
 				return err
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				path, err := a.Publish().Download(cmd.Context(), version, chosen, p.destination(cmp.Or(output.path, "./")))
-				if err == nil && path != "" {
-					p.printf("%s\n", path)
-				}
-				return err
+				return p.printPath(a.Publish().Download(cmd.Context(), version, chosen, p.destination(cmp.Or(output.path, "./"))))
 			})
 		},
 	}
@@ -94,27 +96,61 @@ func (p *program) reportsDownload() *cobra.Command {
 	return cmd
 }
 
-func (p *program) reportsVerify() *cobra.Command {
-	return &cobra.Command{
-		Use:   "verify [VERSION|FILE]...",
-		Short: "Check that stored versions are unchanged, or that a file is one that was issued",
-		Long:  "Check stored versions against the hashes that they were issued with: those named, or all.\nGiven a file, say which version it is.",
-		RunE: p.inApp(func(ctx context.Context, a *app.App, args []string) (err error) {
-			if len(args) == 0 {
-				latest, err := a.Reports.List(ctx, reports.Filter{Limit: 1})
-				if err != nil || len(latest) == 0 {
-					return errors.Join(err, errors.New("there is no report to verify"))
-				}
-				for version := range latest[0].Version {
-					args = append(args, strconv.Itoa(version+1))
-				}
-			}
-			for _, arg := range args {
-				err = errors.Join(err, p.verify(ctx, a, arg))
-			}
-			return err
-		}),
+// printPath says where a file went, unless that was standard output.
+func (p *program) printPath(path string, err error) error {
+	if err == nil && path != "" {
+		p.printf("%s\n", path)
 	}
+	return err
+}
+
+func (p *program) reportsVerify() *cobra.Command {
+	var manifest string
+	cmd := &cobra.Command{
+		Use:   "verify [VERSION|FILE|PACK]...",
+		Short: "Check that stored versions or a pack are unchanged, or that a file is one that was issued",
+		Long: "Check stored versions against the hashes that they were issued with: those named, or all.\nGiven a file, say which version it is.\n" +
+			"Given a pack, check its files against its manifest. That needs no database and no settings.",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var packs, others []string
+			for _, arg := range args {
+				if _, notNumber := strconv.Atoi(arg); notNumber != nil && publish.IsPack(arg) {
+					packs = append(packs, arg)
+				} else {
+					others = append(others, arg)
+				}
+			}
+			manifest = strings.ToLower(strings.TrimSpace(manifest))
+			if digest, notHex := hex.DecodeString(manifest); manifest != "" && (notHex != nil || len(digest) != sha256.Size || len(packs) != 1) {
+				return app.Usagef("--manifest goes with one pack, and is the 64 digits and letters that `reports pack` printed")
+			}
+			for _, pack := range packs {
+				err = errors.Join(err, p.verifyPack(cmd.Context(), pack, manifest))
+			}
+			if len(packs) > 0 && len(others) == 0 {
+				return err
+			}
+			return errors.Join(err, p.inApp(p.verifyStored)(cmd, others))
+		},
+	}
+	cmd.Flags().StringVar(&manifest, "manifest", "", "`SHA-256` that a pack's manifest must have")
+	return cmd
+}
+
+func (p *program) verifyStored(ctx context.Context, a *app.App, args []string) (err error) {
+	if len(args) == 0 {
+		latest, err := a.Reports.List(ctx, reports.Filter{Limit: 1})
+		if err != nil || len(latest) == 0 {
+			return errors.Join(err, errors.New("there is no report to verify"))
+		}
+		for version := range latest[0].Version {
+			args = append(args, strconv.Itoa(version+1))
+		}
+	}
+	for _, arg := range args {
+		err = errors.Join(err, p.verify(ctx, a, arg))
+	}
+	return err
 }
 
 func (p *program) verify(ctx context.Context, a *app.App, arg string) error {

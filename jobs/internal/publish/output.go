@@ -114,7 +114,7 @@ func replace(path string, content io.Reader) error {
 }
 
 // halfCopied matches what replace calls a file of unusedPath's until it is whole.
-var halfCopied = regexp.MustCompile(`^\.payrecon-\d{9}-.*-(v\d+|preview|corrections-\d+)(-\d+)?\.(xlsx|csv|json)\d+$`)
+var halfCopied = regexp.MustCompile(`^\.payrecon-\d{9}-.*-(v\d+|preview|corrections-\d+|signoff|pack)(-\d+)?\.(xlsx|csv|json|zip)\d+$`)
 
 // removeHalfCopied is for a process that was killed within replace, which takes far less than an hour.
 func removeHalfCopied(dir string) {

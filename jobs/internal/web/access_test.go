@@ -23,7 +23,7 @@ var needs = map[string]recon.Role{
 	"GET /{$}": recon.Viewer, "/": recon.Viewer, "POST /signout": recon.Viewer, "GET /account": recon.Viewer, "POST /account": recon.Viewer,
 	"GET /reports": recon.Viewer, "GET /reports/{version}": recon.Viewer, "GET /reports/{version}/download": recon.Viewer,
 	"GET /reports/rerun": recon.Viewer, "GET /exceptions": recon.Viewer, "GET /exceptions/download": recon.Viewer,
-	"GET /payments": recon.Viewer, "GET /runs": recon.Viewer,
+	"GET /reports/{version}/signoff": recon.Viewer, "GET /payments": recon.Viewer, "GET /runs": recon.Viewer,
 
 	"POST /reports/rerun": recon.Preparer, "POST /reports/upload": recon.Preparer, "POST /reports/{version}/sign": recon.Preparer,
 	"POST /exceptions": recon.Preparer, "POST /payments": recon.Preparer,
@@ -79,6 +79,8 @@ func TestEveryRouteRefusesAStrangerALesserRoleAndAnotherSite(t *testing.T) {
 	if difference := cmp.Diff(before, b.audit()); difference != "" {
 		t.Errorf("something was done:\n%s", difference)
 	}
+	approver.header = nil
+	approver.post("/reports/1/sign", "as", "preparer").is(http.StatusOK) // which gives it a sign-off sheet
 	for pattern, role := range needs {
 		if role == recon.Viewer && strings.HasPrefix(pattern, "GET") {
 			p := viewer.try(pattern).is(http.StatusOK)

@@ -10,6 +10,7 @@ import (
 
 	"payrecon/exporters"
 	"payrecon/recon"
+	"payrecon/sql/reports"
 )
 
 // maxDownloadLines bounds a filtered list, which is held in memory. A report has no limit.
@@ -26,9 +27,29 @@ func (v *visit) downloadReport() error {
 	if err != nil {
 		return err
 	}
-	name := strings.ReplaceAll(fmt.Sprintf("%s v%d", r.Range, r.Version), " ", "-")
-	return v.download(name, fmt.Sprintf("report version %d", r.Version), func(format exporters.Format, to io.Writer) error {
+	return v.download(versionName(r), fmt.Sprintf("report version %d", r.Version), func(format exporters.Format, to io.Writer) error {
 		return v.config.Work.Download(v.ctx, r.Version, format, to)
+	})
+}
+
+func versionName(r reports.Record) string {
+	return strings.ReplaceAll(fmt.Sprintf("%s v%d", r.Range, r.Version), " ", "-")
+}
+
+func (v *visit) downloadSignOff() error {
+	r, err := v.reportInPath()
+	if err != nil {
+		return err
+	}
+	return v.download(versionName(r)+"-signoff", fmt.Sprintf("sign-off sheet of version %d", r.Version), func(format exporters.Format, to io.Writer) error {
+		if format != exporters.XLSX {
+			return refusef("a sign-off sheet comes as xlsx")
+		}
+		signed, err := v.config.Reports.Signed(v.ctx, r.Version)
+		if err != nil {
+			return err
+		}
+		return exporters.WriteSignOff(to, signed.Report, signed.Brief(), v.now.In(v.config.DB.Rules.Zone))
 	})
 }
 

@@ -138,6 +138,7 @@ func routes() []route {
 		{"GET /reports", recon.Viewer, (*visit).reports},
 		{"GET /reports/{version}", recon.Viewer, (*visit).report},
 		{"GET /reports/{version}/download", recon.Viewer, (*visit).downloadReport},
+		{"GET /reports/{version}/signoff", recon.Viewer, (*visit).downloadSignOff},
 		{"GET /reports/rerun", recon.Viewer, (*visit).rerunPage},
 		{"GET /exceptions", recon.Viewer, (*visit).exceptions},
 		{"GET /exceptions/download", recon.Viewer, (*visit).downloadExceptions},

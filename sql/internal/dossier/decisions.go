@@ -1,0 +1,16 @@
+package dossier
+
+import (
+	"context"
+
+	"payrecon/recon"
+	"payrecon/sql/pg"
+)
+
+// Decisions loads those of some dossiers, without their other facts.
+func Decisions(ctx context.Context, t *pg.Tx, ids []ID) ([]recon.Decision, error) {
+	var home ID
+	return pg.Rows(ctx, t.DB, func(d *recon.Decision) pg.Columns {
+		return append(pg.Columns{&home}, decisionColumns(d)...)
+	}, "load_decisions", pg.Numbers(ids), LatestWrite)
+}
