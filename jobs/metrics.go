@@ -52,7 +52,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	defer cancel()
 	s := scrape{c, metrics, c.LocalNow()}
 	err := c.Guarded(func() error {
-		return errors.Join(s.clock(ctx), s.stages(ctx), s.work(ctx), s.report(ctx), s.backlogs(ctx))
+		return errors.Join(s.clock(ctx), s.stages(ctx), s.work(ctx), s.report(ctx), s.backlogs(ctx), s.liquidity(ctx))
 	})
 	if err != nil {
 		c.Log.Warn("could not read the metrics", "cause", err)

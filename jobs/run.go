@@ -109,7 +109,8 @@ func (j Jobs) work(ctx context.Context, request RunRequest, stage job.Stage, run
 		result.Report, err = j.Publish().RunStage(ctx, run, request.Days, request.again)
 		return err
 	default:
-		return j.Notifier().Deliver(ctx, run)
+		// What is in the outbox goes even if the watch fails.
+		return cmp.Or(j.watchLiquidity(ctx), j.Notifier().Deliver(ctx, run))
 	}
 }
 

@@ -36,9 +36,11 @@ type Rules struct {
 	MaxAmount Cents
 	// LookAlikeWindow is how long a payment that was sent holds back one like it. Zero turns that off.
 	LookAlikeWindow time.Duration
-	Reading         ReadingRules
-	Match           MatchRules
-	Cutoffs         Cutoffs
+	// Floors are the positions under which a rail's liquidity is warned of.
+	Floors  map[Rail]Cents
+	Reading ReadingRules
+	Match   MatchRules
+	Cutoffs Cutoffs
 }
 
 // ReadingRules decide a transfer's status. When they change, every status is folded again.

@@ -21,6 +21,7 @@ type statusView struct {
 	Inbound      []store.InboundTotal `json:"inbound"`
 	LedgerCovers recon.Days           `json:"ledger_covers"`
 	LedgerLacks  recon.Days           `json:"ledger_lacks"`
+	Liquidity    []recon.Position     `json:"liquidity"`
 }
 
 func (p *program) status() *cobra.Command {
@@ -46,6 +47,9 @@ func (p *program) status() *cobra.Command {
 				return err
 			}
 			if err := p.noteIfBehind(ctx, a); err != nil {
+				return err
+			}
+			if view.Liquidity, err = a.Reports.Positions(ctx); err != nil {
 				return err
 			}
 			if view.LedgerCovers, err = a.Store.Coverage(ctx); err != nil {
@@ -80,6 +84,15 @@ func (p *program) printStatus(a *app.App, view statusView) error {
 	out.row("Unreadable batches", view.UnreadableBatches)
 	out.row("Open exceptions", view.OpenExceptions)
 	out.row("Ledger", coverageInWords(view.LedgerCovers, view.LedgerLacks))
+	for _, position := range view.Liquidity {
+		name, basis := string(position.Rail)+" position", position.Basis(a.Today())
+		if position.Available.Given {
+			out.row(name, position.Headline())
+			out.row("", basis)
+		} else {
+			out.row(name, position.Headline()+". "+basis)
+		}
+	}
 	if len(view.States) > 0 {
 		out.row()
 		out.row("SUBMISSION", "OUTCOME", "COUNT", "AMOUNT")
