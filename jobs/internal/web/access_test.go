@@ -79,7 +79,7 @@ func TestEveryRouteRefusesAStrangerALesserRoleAndAnotherSite(t *testing.T) {
 	if difference := cmp.Diff(before, b.audit()); difference != "" {
 		t.Errorf("something was done:\n%s", difference)
 	}
-	approver.header = nil
+	approver.header = http.Header{}
 	approver.post("/reports/1/sign", "as", "preparer").is(http.StatusOK) // which gives it a sign-off sheet
 	for pattern, role := range needs {
 		if role == recon.Viewer && strings.HasPrefix(pattern, "GET") {
