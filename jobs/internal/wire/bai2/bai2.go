@@ -145,9 +145,13 @@ func (r reader) readGroupHeader(created recon.Date) (g group) {
 func (r reader) readGroup(created recon.Date) bankfile.Amount {
 	c := control{first: r.records}
 	var statements []*bankfile.Statement
+	seen := map[recon.Account]bool{}
 	for g := r.readGroupHeader(created); r.take(accountHeader); {
 		statement, total := r.readAccount(g)
-		statements = append(statements, statement)
+		if seen[statement.Account] && statement.Scope == bankfile.Correction { // whose second part adds to its first
+			statement.Scope = bankfile.WholeDays
+		}
+		statements, seen[statement.Account] = append(statements, statement), true
 		r.include(&c, total)
 	}
 	for _, s := range joinSplit(statements) {

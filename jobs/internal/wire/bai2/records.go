@@ -80,7 +80,7 @@ func (s *scanner) lookAhead() {
 			continue
 		}
 		// One bank sometimes writes a colon after 88.
-		if len(text) < len("88,") || text[2] != ',' && text[:3] != "88:" && text != "88/" {
+		if len(text) < len("88,") || text[2] != ',' && text[:3] != "88:" && text[2:] != "/" {
 			s.failAt(s.scanned, fmt.Errorf("%s does not start with a record code, such as 16 and a comma", bankfile.Quote(text)))
 			return
 		}

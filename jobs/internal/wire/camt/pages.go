@@ -10,7 +10,7 @@ import (
 	"payrecon/recon"
 )
 
-// messageKey is shared by the pages of one message. FedNow's id is only a kind, so its day tells its reports apart.
+// messageKey is shared by the pages of one message. An id may be the same each day, as FedNow's is.
 type messageKey struct {
 	form, id string
 	day      recon.Date
@@ -23,10 +23,7 @@ type statementKey struct {
 }
 
 func (s *section) keys() (messageKey, statementKey) {
-	var day recon.Date
-	if s.FedNow {
-		day = s.dates.created
-	}
+	day := s.dates.created
 	return messageKey{s.Form, s.message.id, day}, statementKey{messageKey{s.Form, s.id, day}, s.Account}
 }
 
