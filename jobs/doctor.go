@@ -12,6 +12,7 @@ import (
 	"payrecon/jobs/internal/ingest"
 	"payrecon/jobs/internal/wire/webhook"
 	"payrecon/sql/pg"
+	"payrecon/sql/store"
 )
 
 // Health is what came of a check.
@@ -55,7 +56,8 @@ func (j Jobs) Examine(ctx context.Context, payment string) []Check {
 	if payment != "" {
 		checks = append(checks, j.checkPayment(ctx, payment))
 	}
-	return append(checks, j.checkEES(), j.checkCore(ctx), j.checkInbox(),
+	checks = append(append(checks, j.checkEES(), j.checkCore(ctx)), j.checkInboxes()...)
+	return append(checks,
 		j.checkReports(), checkTemp(), j.checkWebhook(), j.checkMail())
 }
 
@@ -129,14 +131,25 @@ func (j Jobs) checkEES() Check {
 	return Check{"EES pull", NotChecked, "a search may consume events", "Try it with `payrecon run pull`, which keeps them."}
 }
 
-func (j Jobs) checkInbox() Check {
-	const name, fix = "inbox", "Let this user read the folder and its files, or change ledger.inbox."
-	if j.Ledger.Inbox == "" {
-		return unset(name, "ledger.inbox")
+// checkInboxes names the ledger's even if it is not set.
+func (j Jobs) checkInboxes() []Check {
+	checks := []Check{checkInbox("inbox", "ledger.inbox", j.Ledger.Inbox)}
+	for _, kind := range ingest.InboxKinds() {
+		if folder := j.Inbox(kind); kind != store.LedgerFile && folder != "" {
+			checks = append(checks, checkInbox(string(kind)+" inbox", string(kind)+".inbox", folder))
+		}
 	}
-	entries, err := os.ReadDir(j.Ledger.Inbox)
+	return checks
+}
+
+func checkInbox(name, setting, folder string) Check {
+	fix := "Let this user read the folder and its files, or change " + setting + "."
+	if folder == "" {
+		return unset(name, setting)
+	}
+	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Check{name, CheckFailed, j.Ledger.Inbox + " does not exist", "Create or mount it, or change ledger.inbox."}
+		return Check{name, CheckFailed, folder + " does not exist", "Create or mount it, or change " + setting + "."}
 	} else if err != nil {
 		return Check{name, CheckFailed, err.Error(), fix}
 	}
@@ -144,11 +157,11 @@ func (j Jobs) checkInbox() Check {
 		if ingest.IsWorkFile(entry.Name()) {
 			continue
 		}
-		if err := tryReading(filepath.Join(j.Ledger.Inbox, entry.Name())); err != nil {
+		if err := tryReading(filepath.Join(folder, entry.Name())); err != nil {
 			return Check{name, CheckFailed, err.Error(), fix}
 		}
 	}
-	return Check{Name: name, Result: CheckPassed, Detail: j.Ledger.Inbox + " can be read"}
+	return Check{Name: name, Result: CheckPassed, Detail: folder + " can be read"}
 }
 
 // tryReading passes over all but regular files, as the ledger stage does.

@@ -1,25 +1,10 @@
 package recon
 
 import (
-	"cmp"
+	"fmt"
 	"maps"
 	"slices"
-	"time"
 )
-
-// RailDate names one rail's day.
-type RailDate struct {
-	Date Date
-	Rail Rail
-}
-
-// Compare orders by date, then rail.
-func (k RailDate) Compare(other RailDate) int {
-	return cmp.Or(cmp.Compare(k.Date, other.Date), cmp.Compare(k.Rail, other.Rail))
-}
-
-// RailToday is the rail's day that had not ended at a time.
-func (r Rules) RailToday(rail Rail, at time.Time) Date { return r.railDate(rail, at) }
 
 // EntrySums are unsigned. Sent and Received are payments and returns.
 type EntrySums struct {
@@ -90,6 +75,9 @@ func sameTotals(a, b *StatementLine) bool { return a == b || a != nil && b != ni
 
 func sameEntries(a, b RecordClaim) bool { return a.Digest == b.Digest }
 
+// RailDate names the day.
+func (d RecordDay) RailDate() RailDate { return RailDate{d.Date, d.Rail} }
+
 // SameAs reports whether two say the same, whichever imports brought them.
 func (d RecordDay) SameAs(other RecordDay) bool {
 	return sameTotals(d.Totals, other.Totals) && slices.EqualFunc(d.Pages, other.Pages, sameEntries)
@@ -102,6 +90,7 @@ type dayRecord struct {
 	RecordDay
 	// latest has the newest of each page, whether or not it stands.
 	latest map[int]RecordClaim
+	waits  PagesState
 }
 
 // Add takes the next claim, and reports whether it said anything new.
@@ -109,7 +98,7 @@ func (r Records) Add(c RecordClaim) (fresh bool) {
 	before := r.Day(c.RailDate)
 	day := r[c.RailDate]
 	if day == nil || c.Deletes {
-		day = &dayRecord{RecordDay{Date: c.Date, Rail: c.Rail}, map[int]RecordClaim{}}
+		day = &dayRecord{RecordDay: RecordDay{Date: c.Date, Rail: c.Rail}, latest: map[int]RecordClaim{}}
 		r[c.RailDate] = day
 	}
 	if c.Page == 0 {
@@ -132,7 +121,11 @@ func (d *dayRecord) takeTotals(c RecordClaim) {
 func (d *dayRecord) takePage(c RecordClaim, fresh bool) {
 	d.latest[c.Page] = c
 	pages, state := d.pages()
-	if state != (PagesState{}) || c.Page > len(pages) {
+	if state.Missing == 0 && c.Page > len(pages) {
+		// The earlier pages are of a shorter report.
+		state = PagesState{Missing: len(pages)}
+	}
+	if d.waits = state; state != (PagesState{}) {
 		return
 	}
 	if !slices.EqualFunc(d.Pages, pages, sameEntries) {
@@ -152,7 +145,7 @@ func (d *dayRecord) takePage(c RecordClaim, fresh bool) {
 type PagesState struct {
 	// Missing is the first page that has not come.
 	Missing int
-	// Differ is set when they do not add up to their own totals, as while a corrected report is half loaded.
+	// Differ is set when they have no totals or do not add up to them, as while a corrected report is half loaded.
 	Differ bool
 }
 
@@ -166,22 +159,41 @@ func (d *dayRecord) pages() (pages []RecordClaim, state PagesState) {
 		pages, sums, last = append(pages, page), sums.Plus(page.Sums), page.LastPage
 	}
 	// A report in one piece was checked as it was read.
-	state.Differ = len(pages) > 1 && slices.ContainsFunc(pages, func(page RecordClaim) bool { return page.Totals != nil && !sums.AddUpTo(*page.Totals) })
+	if len(pages) > 1 {
+		// Without totals, a correspondent's pages that never name the bank would pass for a quiet day.
+		state.Differ = !slices.ContainsFunc(pages, func(page RecordClaim) bool { return page.Totals != nil }) ||
+			slices.ContainsFunc(pages, func(page RecordClaim) bool { return page.Totals != nil && !sums.AddUpTo(*page.Totals) })
+	}
 	return pages, state
 }
 
-// Waits says why a page that was added does not stand for its day.
-func (r Records) Waits(c RecordClaim) PagesState {
-	day := r[c.RailDate]
-	if c.Page == 0 || len(day.latest) == 0 {
-		return PagesState{}
+func (s PagesState) String() string {
+	if s.Differ {
+		return "they lack the bank's totals or do not add up to them, so load every page of the same report"
 	}
-	pages, state := day.pages()
-	if state.Missing == 0 && c.Page > len(pages) && day.latest[c.Page].Import == c.Import {
-		// The pages that stand are of a shorter report.
-		return PagesState{Missing: 1}
+	return fmt.Sprintf("page %d has not come", s.Missing)
+}
+
+// WaitingPages are the days whose latest pages do not stand.
+type WaitingPages map[RailDate]PagesState
+
+// Sentences says why, a day at a time.
+func (w WaitingPages) Sentences() (sentences []string) {
+	for _, day := range slices.SortedFunc(maps.Keys(w), RailDate.Compare) {
+		sentences = append(sentences, fmt.Sprintf("The latest pages of %s for %s do not stand yet: %s.", day.Rail, day.Date, w[day]))
 	}
-	return state
+	return sentences
+}
+
+// Waiting lists the days that have some pages of a report, and not all.
+func (r Records) Waiting() WaitingPages {
+	waiting := WaitingPages{}
+	for key, day := range r {
+		if day.waits != (PagesState{}) {
+			waiting[key] = day.waits
+		}
+	}
+	return waiting
 }
 
 // Day is what stands of one day, which may be nothing.
@@ -217,7 +229,7 @@ func StandingBalances(loaded []BookBalance) []BookBalance {
 
 // ChangedRecords counts, by date, the rails of which something else now stands. revised is set if any of it stood before.
 func ChangedRecords(before, after []RecordDay) (changed map[Date]int, revised bool) {
-	return changes(before, after, func(d RecordDay) RailDate { return RailDate{d.Date, d.Rail} }, func(was, is RecordDay) (bool, bool) {
+	return changes(before, after, RecordDay.RailDate, func(was, is RecordDay) (bool, bool) {
 		return !was.SameAs(is), was.Totals != nil && !sameTotals(was.Totals, is.Totals) || was.HasItems() && !slices.EqualFunc(was.Pages, is.Pages, sameEntries)
 	})
 }

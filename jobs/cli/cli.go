@@ -114,14 +114,14 @@ func (p *program) root() *cobra.Command {
 		group("dispatch", "Pause and resume sending", p.dispatchSwitches()...),
 		group("events", "Load and inspect EES events", p.eventsImport(), p.eventsList(), p.eventsRetry(),
 			p.eventsUnreadable(), p.eventsExport(), p.eventsDismiss()),
-		group("statement", "Load the network's own daily totals", p.statementImport()),
-		group("reports", "List, download and verify issued reports", p.reportsList(), p.reportsDownload(), p.reportsVerify()),
+		p.statement(), p.balances(),
+		p.reports(),
 		group("exceptions", "Inspect exceptions and their history", p.exceptionsList(), p.exceptionsShow()),
 		group("corrections", "Hand correcting entries to the core's team", p.correctionsExport()),
 		p.outbox(), p.users(), p.database(),
 		group("rules", "Inspect the standing rules", p.rulesList()),
 		group("audit", "Read the log of what people did", p.auditExport()),
-		group("ledger", "Load and inspect the core's postings", p.ledgerImport(), p.ledgerList(), p.ledgerRetract()),
+		p.ledger(),
 	)
 	return root
 }

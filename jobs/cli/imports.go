@@ -14,6 +14,7 @@ import (
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/jobs/internal/ingest"
 	"payrecon/jobs/internal/wire/sheet"
+	"payrecon/recon"
 )
 
 // withInput opens a file, or standard input for "-", and shows progress while work loads it.
@@ -193,13 +194,11 @@ func (p *program) ledgerImport() *cobra.Command {
 		Args: someArguments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			settings, days, err := p.settingsAndDays(flags)
+			settings, days, err := p.settingsAndCovers(flags)
 			if err != nil {
 				return err
 			}
-			if options.Covers = days; days.To > settings.Rules().DateOf(p.Now()) {
-				return app.Usagef("--to %s is in the future: a file cannot cover a day that has not begun", days.To)
-			}
+			options.Covers = days
 			return p.open(ctx, settings, nil, as(options.By, func(a *app.App) error {
 				return p.eachInput(ctx, a, options.ImportOptions, args, func(ctx context.Context, in *ingest.Input, name string) error {
 					var finish func()
@@ -219,22 +218,11 @@ func (p *program) ledgerImport() *cobra.Command {
 	return cmd
 }
 
-func (p *program) statementImport() *cobra.Command {
-	var options ingest.ImportOptions
-	cmd := &cobra.Command{
-		Use:   "import FILE...",
-		Short: "Load the network's own daily totals, for reports to compare with ours",
-		Long:  "Load the network's own daily totals, for reports to compare with ours. A later row for a day and rail replaces the earlier.",
-		Args:  someArguments,
-		RunE: p.inApp(func(ctx context.Context, a *app.App, args []string) error {
-			a.WorkAs(options.By)
-			return p.eachInput(ctx, a, options, args, func(ctx context.Context, in *ingest.Input, name string) error {
-				result, err := a.Ingest().ImportStatement(ctx, in, options)
-				defer p.showLayout(options, result.Layout)()
-				return p.say(fmt.Sprintf("%s: %s%s", name, result, dryRunNote(options)), err)
-			})
-		}),
+// settingsAndCovers reads the days that a person says a file covers.
+func (p *program) settingsAndCovers(flags rangeFlags) (app.Settings, recon.Range, error) {
+	settings, days, err := p.settingsAndDays(flags)
+	if err == nil && days.To > settings.Rules().DateOf(p.Now()) {
+		err = app.Usagef("--to %s is in the future: a file cannot cover a day that has not begun", days.To)
 	}
-	p.addImportFlags(cmd, &options)
-	return cmd
+	return settings, days, err
 }

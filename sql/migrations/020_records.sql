@@ -59,6 +59,6 @@ CREATE TABLE book_balance (
 CREATE INDEX ON book_balance (batch_id);
 CALL make_append_only('book_balance');
 
-ALTER TABLE inbox_file ADD inbox text NOT NULL DEFAULT 'ledger' CHECK (inbox IN ('ledger', 'statement')),
+ALTER TABLE inbox_file ADD inbox text NOT NULL DEFAULT 'ledger' CHECK (inbox IN ('ledger', 'statement', 'balances')),
     DROP CONSTRAINT inbox_file_pkey,
     ADD PRIMARY KEY (scope_id, inbox, name);

@@ -10,7 +10,7 @@ import (
 	"payrecon/sql/pg"
 )
 
-// InboxFile is a file in the ledger inbox, as it was when it was last read.
+// InboxFile is a file in an inbox, as it was when it was last read.
 type InboxFile struct {
 	Name       string
 	Size       int64
@@ -19,26 +19,26 @@ type InboxFile struct {
 	Problem string
 	// RereadOn is set for a file that came before the core had closed its day. It is the day after that one.
 	RereadOn recon.Date
-	// Day is the date in its name, if any. It is only written.
+	// Day is the date in a ledger file's name, if any. It is only written.
 	Day recon.Date
 }
 
 // InboxFiles has the files that have been read, by name.
-func (s *Store) InboxFiles(ctx context.Context) (map[string]InboxFile, error) {
+func (s *Store) InboxFiles(ctx context.Context, inbox BatchKind) (map[string]InboxFile, error) {
 	files := map[string]InboxFile{}
 	var f InboxFile
 	into := pg.Columns{&f.Name, &f.Size, &f.ModifiedAt, &f.Problem, (*pg.Date)(&f.RereadOn)}
-	return files, s.db.Each(ctx, "inbox_files", pg.Columns{s.db.Scope}, into, func() { files[f.Name] = f })
+	return files, s.db.Each(ctx, "inbox_files", pg.Columns{s.db.Scope, inbox}, into, func() { files[f.Name] = f })
 }
 
 // NoteInboxFile records that a file has been read.
-func (s *Store) NoteInboxFile(ctx context.Context, f InboxFile) error {
-	return s.db.Exec(ctx, "note_inbox_file", s.db.Scope, f.Name, f.Size, f.ModifiedAt, pg.Storable(f.Problem), pg.Date(f.RereadOn), pg.Date(f.Day))
+func (s *Store) NoteInboxFile(ctx context.Context, inbox BatchKind, f InboxFile) error {
+	return s.db.Exec(ctx, "note_inbox_file", s.db.Scope, f.Name, f.Size, f.ModifiedAt, pg.Storable(f.Problem), pg.Date(f.RereadOn), pg.Date(f.Day), inbox)
 }
 
-// ForgetInboxFiles drops the notes on files that have left the inbox. Their postings stay.
-func (s *Store) ForgetInboxFiles(ctx context.Context, names []string) error {
-	return s.db.Exec(ctx, "forget_inbox_files", s.db.Scope, pg.Texts(names))
+// ForgetInboxFiles drops the notes on files that have left the inbox. What they brought stays.
+func (s *Store) ForgetInboxFiles(ctx context.Context, inbox BatchKind, names []string) error {
+	return s.db.Exec(ctx, "forget_inbox_files", s.db.Scope, inbox, pg.Texts(names))
 }
 
 // Outdated lists the standing imports of the same name that hold a posting which this one lacks,

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -11,8 +12,8 @@ import (
 	"payrecon/sql/pg"
 )
 
-// LedgerImport is one file, or one fetch from the core.
-type LedgerImport struct {
+// Imported is one file, or one fetch from the core.
+type Imported struct {
 	ID       recon.FactID `json:"id"`
 	Name     string       `json:"name"`
 	SHA256   string       `json:"sha256"`
@@ -26,59 +27,136 @@ type LedgerImport struct {
 	RetractedBecause string      `json:"retracted_because,omitempty"`
 }
 
-// LedgerImports lists every ledger import, standing or retracted, oldest first.
-func (s *Store) LedgerImports(ctx context.Context) ([]LedgerImport, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]LedgerImport, error) { return ledgerImports(ctx, t, 0) })
+// Imports lists every ledger, statement or balances import, standing or retracted, oldest first.
+func (s *Store) Imports(ctx context.Context, kind BatchKind) ([]Imported, error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]Imported, error) {
+		imports, err := importsOf(ctx, t, kind, 0)
+		if err != nil {
+			return nil, err
+		}
+		covers, err := daysByImport(ctx, t, kind)
+		for i := range imports {
+			imports[i].Covers = recon.Days{}
+			maps.Copy(imports[i].Covers, covers[imports[i].ID])
+		}
+		return imports, err
+	})
 }
 
-func ledgerImports(ctx context.Context, t *pg.Tx, only recon.FactID) ([]LedgerImport, error) {
-	claims, err := dossier.Claims(ctx, t.DB, 0)
-	if err != nil {
-		return nil, err
+// LedgerImports is [Store.Imports] of the ledger.
+func (s *Store) LedgerImports(ctx context.Context) ([]Imported, error) {
+	return s.Imports(ctx, LedgerFile)
+}
+
+func importsOf(ctx context.Context, t *pg.Tx, kind BatchKind, only recon.FactID) ([]Imported, error) {
+	return pg.Rows(ctx, t.DB, func(im *Imported) pg.Columns {
+		return pg.Columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, (*pg.OptionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
+	}, "imports_of_kind", t.Scope, kind, only)
+}
+
+func daysByImport(ctx context.Context, t *pg.Tx, kind BatchKind) (map[recon.FactID]recon.Days, error) {
+	days := map[recon.FactID]recon.Days{}
+	if kind.isRecord() {
+		var batch recon.FactID
+		var day recon.Date
+		return days, t.Each(ctx, "days_of_records", pg.Columns{t.Scope}, pg.Columns{&batch, (*pg.Date)(&day)}, func() {
+			if days[batch] == nil {
+				days[batch] = recon.Days{}
+			}
+			days[batch][day] = true
+		})
 	}
+	claims, err := dossier.Claims(ctx, t.DB, 0)
 	byImport := map[recon.FactID][]recon.Claim{}
 	for _, c := range claims {
 		byImport[c.Import] = append(byImport[c.Import], c)
 	}
-	imports, err := pg.Rows(ctx, t.DB, func(im *LedgerImport) pg.Columns {
-		return pg.Columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, (*pg.OptionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
-	}, "ledger_imports", t.Scope, only)
-	for i := range imports {
-		imports[i].Covers = recon.DaysClaimed(byImport[imports[i].ID], t.Rules.Believes)
+	for batch, claims := range byImport {
+		days[batch] = recon.DaysClaimed(claims, t.Rules.Believes)
 	}
-	return imports, err
+	return days, err
+}
+
+// retract records and logs a retraction, and returns its number.
+func retract(ctx context.Context, w *dossier.Writer, kind BatchKind, batch recon.FactID, by recon.Actor, reason string, now time.Time) (recon.FactID, error) {
+	imports, err := importsOf(ctx, w.Tx, kind, batch)
+	switch {
+	case err != nil:
+		return 0, err
+	case batch == 0 || len(imports) == 0:
+		return 0, fmt.Errorf("there is no %s import %d: `payrecon %[1]s list` shows them", kind, batch)
+	case !imports[0].RetractedAt.IsZero():
+		return 0, fmt.Errorf("import %d was retracted already, by %s", batch, imports[0].RetractedBy)
+	}
+	ids, err := w.ReserveIDs(ctx, 1)
+	if err == nil {
+		err = w.Exec(ctx, "add_retraction", ids[0], batch, now, by, reason)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return ids[0], w.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "retract", Subject: fmt.Sprintf("%s import %d, %s", kind, batch, imports[0].Name), Reason: reason})
+}
+
+// RetractRecord withdraws a statement or balances import, so that what it replaced stands again.
+// It returns the days that this changes.
+func (s *Store) RetractRecord(ctx context.Context, kind BatchKind, batch recon.FactID, by recon.Actor, reason string, now time.Time) (recon.Days, error) {
+	days := recon.Days{}
+	return days, s.writeCaughtUp(ctx, func(w *dossier.Writer) error {
+		span, err := batchDays(ctx, w, batch)
+		if err != nil {
+			return err
+		}
+		withdraw := func() error { _, err := retract(ctx, w, kind, batch, by, reason, now); return err }
+		var changed map[recon.Date]int
+		if kind == BalancesFile {
+			changed, err = changedBy(withdraw, func() ([]recon.BookBalance, error) { return dossier.BookBalances(ctx, w.Tx, span) }, recon.ChangedBalances)
+		} else {
+			changed, err = changedBy(withdraw, func() ([]recon.RecordDay, error) { return dossier.RecordDays(ctx, w.Tx, span) }, recon.ChangedRecords)
+		}
+		if err != nil {
+			return err
+		}
+		for day := range changed {
+			days[day] = true
+		}
+		return w.OutdateDays(ctx, recon.RecordRetractionNews, maps.Keys(days))
+	})
+}
+
+func changedBy[T any](change func() error, standing func() ([]T, error), compare func(before, after []T) (map[recon.Date]int, bool)) (map[recon.Date]int, error) {
+	var before, after []T
+	err := pg.InTurn(
+		func() (err error) { before, err = standing(); return err },
+		change,
+		func() (err error) { after, err = standing(); return err },
+	)
+	changed, _ := compare(before, after)
+	return changed, err
+}
+
+func batchDays(ctx context.Context, w *dossier.Writer, batch recon.FactID) (days recon.Range, err error) {
+	err = w.Row(ctx, "batch_days", pg.Columns{batch}, pg.Columns{(*pg.Date)(&days.From), (*pg.Date)(&days.To)})
+	return days, err
 }
 
 // Retract withdraws a ledger import by a new record, and returns how many postings that takes
 // out of the match: those that no other import holds.
 func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor, reason string, now time.Time) (withdrawn int, err error) {
 	err = s.writeCaughtUp(ctx, func(w *dossier.Writer) error {
-		imports, err := ledgerImports(ctx, w.Tx, batch)
-		switch {
-		case err != nil:
-			return err
-		case batch == 0 || len(imports) == 0:
-			return fmt.Errorf("there is no ledger import %d: `payrecon ledger list` shows them", batch)
-		case !imports[0].RetractedAt.IsZero():
-			return fmt.Errorf("import %d was retracted already, by %s", batch, imports[0].RetractedBy)
-		}
-		ids, err := w.ReserveIDs(ctx, 1)
+		retraction, err := retract(ctx, w, LedgerFile, batch, by, reason, now)
 		if err != nil {
 			return err
 		}
 		var touched []dossier.ID
 		err = pg.InTurn(
-			func() error { return w.Exec(ctx, "add_retraction", ids[0], batch, now, by, reason) },
 			func() error { return w.PlanFreely(ctx) },
 			func() (err error) {
-				touched, err = pg.List[dossier.ID](ctx, w.DB, "withdraw_postings", s.db.Scope, batch, ids[0])
+				touched, err = pg.List[dossier.ID](ctx, w.DB, "withdraw_postings", s.db.Scope, batch, retraction)
 				return err
 			},
 			func() error { return markAgain(ctx, w, batch, touched) },
 			func() error { return w.PlanByIndex(ctx) },
-			func() error {
-				return w.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "retract", Subject: fmt.Sprintf("ledger import %d, %s", batch, imports[0].Name), Reason: reason})
-			},
 		)
 		if withdrawn = len(touched); err != nil {
 			return err
@@ -92,8 +170,8 @@ func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor,
 // markAgain marks the dossiers that lose a posting with a batch, and those whose verdict may have
 // rested on the days that it covered. A routine payment's never does.
 func markAgain(ctx context.Context, w *dossier.Writer, batch recon.FactID, touched []dossier.ID) error {
-	var days recon.Range
-	if err := w.Row(ctx, "batch_days", pg.Columns{batch}, pg.Columns{(*pg.Date)(&days.From), (*pg.Date)(&days.To)}); err != nil || days.From == 0 {
+	days, err := batchDays(ctx, w, batch)
+	if err != nil || days.From == 0 {
 		return err
 	}
 	if err := w.OutdateDays(ctx, recon.RetractionNews, days.Days()); err != nil {

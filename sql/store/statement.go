@@ -72,12 +72,12 @@ type Recorded struct {
 	// Sums are those of the entries that it claimed.
 	Sums recon.EntrySums
 	// Waiting are the days for which its pages do not stand yet.
-	Waiting map[recon.RailDate]recon.PagesState
+	Waiting recon.WaitingPages
 }
 
 // Record stores all that a file says, after its entries. It takes one claim for each section, day and rail.
 func (im *Import) Record(ctx context.Context, claims []recon.RecordClaim) (Recorded, error) {
-	result := Recorded{Waiting: map[recon.RailDate]recon.PagesState{}}
+	result := Recorded{Waiting: recon.WaitingPages{}}
 	if len(claims) == 0 {
 		return result, nil
 	}
@@ -105,8 +105,9 @@ func (im *Import) Record(ctx context.Context, claims []recon.RecordClaim) (Recor
 			im.added += max(row.Sums.Count(), 1)
 		}
 	}
+	waiting := records.Waiting()
 	for _, row := range rows {
-		if state := records.Waits(row.RecordClaim); state != (recon.PagesState{}) {
+		if state, waits := waiting[row.RailDate]; waits {
 			result.Waiting[row.RailDate] = state
 		}
 	}
@@ -167,6 +168,11 @@ func (im *Import) commitRecord(ctx context.Context) error {
 	// Anyone who can write to the inbox can change a day that stood.
 	routine := im.added == 0 || im.source.Route == ByStage && !im.revises
 	return pg.InTurn(settle, func() error { return im.commit(ctx, im.broughtAndCovered(im.covers), routine) })
+}
+
+// Records folds what the standing statements say of some days or, for a zero range, of all.
+func (s *Store) Records(ctx context.Context, days recon.Range) (recon.Records, error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) (recon.Records, error) { return dossier.Records(ctx, t, days) })
 }
 
 // RecordDays lists what stands of the networks' records, by date and then rail. A zero range is all days.

@@ -23,9 +23,6 @@ type LedgerOptions struct {
 	namedDay recon.Date
 }
 
-// fromInbox is true of a file that nobody has vouched for: it may be cut off, or replace an earlier one.
-func (o LedgerOptions) fromInbox() bool { return o.Route == store.ByStage }
-
 // LedgerImported is what a ledger file brought.
 type LedgerImported struct {
 	// Layout says how the file was read.
@@ -178,8 +175,8 @@ func (j Jobs) coverageOf(in *Input, options LedgerOptions, posted recon.Days) fi
 	}
 	written := j.Now()
 	// A file without postings may be kept, for a person to name quiet days with.
-	if !in.written.IsZero() && in.written.Before(written) && (len(posted) > 0 || !stated) {
-		written = in.written
+	if len(posted) > 0 || !stated {
+		written = in.writtenBy(written)
 	}
 	c, lastClosed, named := fileCoverage{recon.Days{}, recon.Days{}, recon.Days{}}, j.lastClosedDay(), dateInName(in.name)
 	for day := range days {

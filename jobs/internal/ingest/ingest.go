@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/wire/bankfile"
 	"payrecon/jobs/internal/wire/ees"
 	"payrecon/jobs/internal/wire/sheet"
 	"payrecon/sql/custody"
@@ -24,8 +25,11 @@ type Jobs struct {
 type Config struct {
 	EES    ees.Config
 	Ledger LedgerConfig
-	// TransferFiles says how transfers and history files are read, and StatementFiles the network's totals.
-	TransferFiles, StatementFiles sheet.Options
+	// TransferFiles says how transfers and history files are read, StatementFiles the networks' tables, and BalanceFiles the books' balances.
+	TransferFiles, StatementFiles, BalanceFiles sheet.Options
+	StatementInbox, BalancesInbox               string
+	// StatementAccounts say which of a camt or BAI2 file's entries are which rail's.
+	StatementAccounts bankfile.Accounts
 }
 
 // inChunks reads rows while work stores the chunk before them. unreadable is what ended the rows

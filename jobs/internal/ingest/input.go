@@ -63,6 +63,14 @@ func ReadFile(file *os.File) (*Input, error) {
 	return in, err
 }
 
+// writtenBy is the latest time at which the file can have been written.
+func (in *Input) writtenBy(now time.Time) time.Time {
+	if !in.written.IsZero() && in.written.Before(now) {
+		return in.written
+	}
+	return now
+}
+
 // Close drops the copy.
 func (in *Input) Close() error { return in.copy.Close() }
 
@@ -116,6 +124,9 @@ type ImportOptions struct {
 	// Progress is told the share of the file that has been read, from 0 to 1.
 	Progress func(float64)
 }
+
+// fromInbox is true of a file that nobody has vouched for: it may be cut off, or replace an earlier one.
+func (o ImportOptions) fromInbox() bool { return o.Route == store.ByStage }
 
 func (o ImportOptions) tell(progress float64) {
 	if o.Progress != nil {

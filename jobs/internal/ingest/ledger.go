@@ -3,14 +3,7 @@ package ingest
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -58,112 +51,25 @@ func (j Jobs) closing() recon.Closing {
 
 func (j Jobs) lastClosedDay() recon.Date { return j.closing().LastClosed(j.Now()) }
 
-// LoadLedger loads the core's postings. Files come first, because a day that one covers is not fetched.
+// LoadLedger loads the inboxes and the core's postings. Files come first, because a day that one covers is not fetched.
 func (j Jobs) LoadLedger(ctx context.Context, run *ops.Run) error {
-	switch err := j.loadInbox(ctx, run); {
+	var err error
+	configured := false
+	for _, kind := range InboxKinds() {
+		err, configured = errors.Join(err, j.loadInbox(ctx, kind, run)), configured || j.Inbox(kind) != ""
+	}
+	switch {
 	case j.Ledger.JXchange.URL != "":
 		return errors.Join(err, j.fetchHistory(ctx, run))
-	case err == nil && j.Ledger.Inbox == "":
+	case err == nil && !configured:
 		return job.Skipped("ledger.inbox is not set")
 	default:
 		return err
 	}
 }
 
-// longestWaitForQuiet is how long the stage waits for a fresh file, rather than leave it for later.
-const longestWaitForQuiet = 5 * time.Second
-
-// longestStall is how long a file that looks unfinished is taken for a transfer that may yet go on.
-const longestStall = time.Hour
-
-// loadInbox imports the files in the inbox that are new or have changed, and forgets those that have left it.
-func (j Jobs) loadInbox(ctx context.Context, run *ops.Run) error {
-	unvisited, err := j.Store.InboxFiles(ctx)
-	if err != nil {
-		return err
-	}
-	var entries []os.DirEntry
-	if j.Ledger.Inbox != "" {
-		if entries, err = os.ReadDir(j.Ledger.Inbox); err != nil {
-			return fmt.Errorf("read ledger.inbox: %w", err)
-		}
-	}
-	var bad []error
-	for _, entry := range entries {
-		if IsWorkFile(entry.Name()) {
-			continue
-		}
-		name := strings.ToValidUTF8(entry.Name(), "?")
-		file, err := j.visit(ctx, filepath.Join(j.Ledger.Inbox, entry.Name()), name, unvisited[name], run.Counts)
-		if err != nil {
-			return err
-		}
-		delete(unvisited, name)
-		if file.Problem != "" {
-			run.Counts["bad_files"]++
-			bad = append(bad, fmt.Errorf("%s was not loaded: %s", name, file.Problem))
-		}
-	}
-	return errors.Join(append(bad, j.Store.ForgetInboxFiles(ctx, slices.Collect(maps.Keys(unvisited))))...)
-}
-
-// IsWorkFile knows the names under which editors and transfer programs keep unfinished files.
-func IsWorkFile(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
-		slices.Contains([]string{".tmp", ".part", ".partial", ".filepart", ".crdownload"}, strings.ToLower(filepath.Ext(name)))
-}
-
-// visit loads one file if it needs loading, and returns what is now known of it. A bad file is
-// tried on every run, because a change of settings may have mended it.
-func (j Jobs) visit(ctx context.Context, path, name string, known store.InboxFile, counts ops.Counts) (store.InboxFile, error) {
-	file := store.InboxFile{Name: name, Day: dateInName(name)}
-	info, err := os.Stat(path)
-	if err == nil {
-		file.Size, file.ModifiedAt = info.Size(), info.ModTime().Truncate(time.Microsecond)
-		unchanged := file.Size == known.Size && file.ModifiedAt.Equal(known.ModifiedAt)
-		if !info.Mode().IsRegular() || unchanged && known.Problem == "" && (known.RereadOn == 0 || j.lastClosedDay() < known.RereadOn-1) {
-			return file, nil
-		}
-		err = j.loadInboxFile(ctx, path, info, &file, counts)
-	}
-	refusal, refused := errors.AsType[*RefusedError](err)
-	pathError, unreadable := errors.AsType[*fs.PathError](err)
-	stalled, stalls := errors.AsType[stalledError](err)
-	switch {
-	case stalls:
-		// Reports name it meanwhile, but the stage does not fail.
-		counts["left_for_later"]++
-		noted := file
-		noted.Problem = stalled.Error()
-		return file, j.Store.NoteInboxFile(ctx, noted)
-	case errors.Is(err, errStillBeingWritten):
-		counts["left_for_later"]++
-		j.Log.Info("a ledger file is still being written, and is left for later", "file", name)
-		return file, nil
-	case refused:
-		file.Problem = refusal.summary()
-	case unreadable && pathError.Path == path:
-		file.Problem = pathError.Err.Error()
-	case err != nil:
-		return file, err
-	}
-	return file, j.Store.NoteInboxFile(ctx, file)
-}
-
-var errStillBeingWritten = errors.New("the file is still being written")
-
-// stalledError says why a file that has stopped growing may not be whole.
-type stalledError string
-
-func (e stalledError) Error() string { return string(e) }
-
-func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, file *store.InboxFile, counts ops.Counts) error {
-	in, err := j.readWhenQuiet(ctx, path, info)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	day, mayGoOn := file.Day, time.Since(info.ModTime()) < longestStall
+func (j Jobs) loadLedgerFile(ctx context.Context, in *Input, mayGoOn bool, file *store.InboxFile, counts ops.Counts) error {
+	day := file.Day
 	if in.size == 0 && day != 0 && mayGoOn {
 		return stalledError("it is empty, and counts as a day without postings only once it has stayed so for an hour")
 	}
@@ -186,34 +92,6 @@ func (j Jobs) loadInboxFile(ctx context.Context, path string, info fs.FileInfo, 
 	counts["files"]++
 	counts["postings"] += loaded.Added
 	return nil
-}
-
-func (j Jobs) readWhenQuiet(ctx context.Context, path string, before fs.FileInfo) (*Input, error) {
-	if before.Size() > maxInputSize {
-		return nil, &RefusedError{file: before.Name(), cause: errTooLarge}
-	}
-	// File times come from the machine's own clock.
-	wait := j.Ledger.QuietTime - max(time.Since(before.ModTime()), 0)
-	if wait > longestWaitForQuiet {
-		return nil, errStillBeingWritten
-	}
-	if err := job.Sleep(ctx, wait); err != nil {
-		return nil, err
-	}
-	content, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	in, err := ReadInput(before.Name(), io.LimitReader(content, before.Size()))
-	if err != nil {
-		return nil, err
-	}
-	if after, err := content.Stat(); err != nil || after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime()) {
-		return nil, errors.Join(errStillBeingWritten, in.Close())
-	}
-	in.written = before.ModTime()
-	return in, nil
 }
 
 var datePattern = regexp.MustCompile(`(?:^|\D)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)\b`)

@@ -16,6 +16,7 @@ type UploadKind string
 const (
 	LedgerUpload    UploadKind = "ledger"
 	StatementUpload UploadKind = "statement"
+	BalancesUpload  UploadKind = "balances"
 )
 
 // Upload is a file that a person brings.
@@ -24,7 +25,7 @@ type Upload struct {
 	Name    string
 	Content io.Reader
 	By      recon.Actor
-	// Covers, when set, are the days of which a ledger file holds every posting.
+	// Covers, when set, are the days of which a ledger file holds every posting, or a table of items every item.
 	Covers recon.Range
 	DryRun bool
 }
@@ -62,10 +63,10 @@ func (v *visit) receive() (string, error) {
 	}
 	upload := Upload{Kind: UploadKind(v.posted("kind")), Name: fmt.Sprintf("%.255s", oneLine(header.Filename)), Content: file, By: v.session.Name, DryRun: v.posted("dry_run") != ""}
 	switch dated := v.posted("from")+v.posted("to") != ""; {
-	case upload.Kind != LedgerUpload && upload.Kind != StatementUpload:
-		return "", refusef("say whether it is a ledger file or a statement")
-	case dated && upload.Kind == StatementUpload:
-		return "", refusef("a statement names its own days: leave the dates empty")
+	case upload.Kind != LedgerUpload && upload.Kind != StatementUpload && upload.Kind != BalancesUpload:
+		return "", refusef("say whether it is a ledger file or a statement, or holds the books' balances")
+	case dated && upload.Kind == BalancesUpload:
+		return "", refusef("a file of balances names its own days: leave the dates empty")
 	case dated:
 		if upload.Covers, err = v.postedDays(); err != nil {
 			return "", err

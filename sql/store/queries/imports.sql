@@ -78,14 +78,14 @@ FROM unnest($1::bigint[], $2::text[], $3::text[]) AS a (id, state, error) WHERE 
 SELECT origin FROM rejection WHERE origin = ANY ($2::text[]) AND scope_id = $1;
 
 -- name: inbox_files
-SELECT name, size, modified_at, problem, reread_on FROM inbox_file WHERE scope_id = $1 ORDER BY name;
+SELECT name, size, modified_at, problem, reread_on FROM inbox_file WHERE scope_id = $1 AND inbox = $2 ORDER BY name;
 
 -- name: note_inbox_file
-INSERT INTO inbox_file (scope_id, name, size, modified_at, problem, reread_on, named_day) VALUES ($1, $2, $3, $4, $5, $6, $7)
+INSERT INTO inbox_file (scope_id, name, size, modified_at, problem, reread_on, named_day, inbox) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (scope_id, inbox, name) DO UPDATE SET (size, modified_at, problem, reread_on) = ($3, $4, $5, $6);
 
 -- name: forget_inbox_files
-DELETE FROM inbox_file WHERE scope_id = $1 AND name = ANY ($2::text[]);
+DELETE FROM inbox_file WHERE scope_id = $1 AND inbox = $2 AND name = ANY ($3::text[]);
 
 -- name: outdated_imports
 -- The standing imports named $3 that hold a posting which batch $2 lacks, on the days $4 or, if that is NULL, on any.

@@ -1,7 +1,10 @@
--- name: ledger_imports
+-- name: imports_of_kind
 SELECT b.id, b.name, b.sha256, b.loaded_at, b.row_count, b.added, r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
 FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
-WHERE b.scope_id = $1 AND b.kind = 'ledger' AND $2::bigint IN (0, b.id) ORDER BY b.id;
+WHERE b.scope_id = $1 AND b.kind = $2 AND $3::bigint IN (0, b.id) ORDER BY b.id;
+
+-- name: days_of_records
+SELECT batch_id, day FROM statement WHERE scope_id = $1 UNION SELECT batch_id, day FROM book_balance WHERE scope_id = $1;
 
 -- name: add_retraction
 INSERT INTO retraction (id, batch_id, at, actor, reason) VALUES ($1, $2, $3, $4, $5);

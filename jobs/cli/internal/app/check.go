@@ -99,7 +99,7 @@ func (s *Settings) check() error {
 	p.files("transfers", s.Transfers.options(s.zone), sheet.TransferColumns)
 	p.files("ledger", s.Ledger.options(s.zone), sheet.LedgerColumns)
 	p.folder("ledger.inbox", s.Ledger.Inbox)
-	p.files("statement", s.Statement.options(s.zone), sheet.StatementColumns)
+	s.checkRecords(&p)
 	p.oneOf("ledger.side", string(s.Ledger.Side), string(store.CustomerSide), string(store.SettlementSide))
 	p.lasting("ledger.quiet_time", s.Ledger.QuietTime, 0, day)
 

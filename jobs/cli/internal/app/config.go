@@ -40,7 +40,7 @@ func (s Settings) Rules() recon.Rules {
 			FeeCodes: s.Ledger.FeeCodes, FundingCodes: s.Ledger.FundingCodes, MaxFee: s.Ledger.MaxFee.Cents,
 			LedgerCutoff: s.Ledger.Cutoff.sinceMidnight, Summaries: s.summaryRules(), ClearingLedger: s.Ledger.Side == store.SettlementSide,
 		},
-		Cutoffs: recon.Cutoffs{Zone: eastern, RTP: s.Network.RTPCutoff.sinceMidnight, FedNow: s.Network.FedNowCutoff.sinceMidnight},
+		Cutoffs:     recon.Cutoffs{Zone: eastern, RTP: s.Network.RTPCutoff.sinceMidnight, FedNow: s.Network.FedNowCutoff.sinceMidnight},
 	}
 }
 
@@ -56,8 +56,6 @@ func (s Settings) Config() jobs.Config {
 	following.API, following.Table = recon.Legacy, "paycenter.legacy"
 	ledgerFiles := s.Ledger.options(s.zone)
 	ledgerFiles.Settlement = s.Ledger.Side == store.SettlementSide
-	statementFiles := s.Statement.options(s.zone)
-	statementFiles.Routing = s.Institution.RoutingNumber
 	return jobs.Config{
 		PayCenter: pay.Config{
 			Config: sending, Legacy: following, LegacyShutDown: hub.Legacy.ShutDown,
@@ -73,7 +71,8 @@ func (s Settings) Config() jobs.Config {
 				Files: ledgerFiles, Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration,
 				ClosedAt: s.Ledger.ClosedAt.sinceMidnight, JXchange: s.Ledger.JXchange.config(sending.Institution),
 			},
-			TransferFiles: s.Transfers.options(s.zone), StatementFiles: statementFiles,
+			TransferFiles: s.Transfers.options(s.zone), StatementFiles: s.statementFiles(), BalanceFiles: s.balanceFiles(),
+			StatementAccounts: s.Statement.Account.accounts(), StatementInbox: s.Statement.Inbox, BalancesInbox: s.Balances.Inbox,
 		},
 		Notify:    s.Notify.config(s.Serve.PublicURL),
 		Reporting: publish.Config{Dir: s.Report.Dir, InstitutionName: s.Institution.Name, FullAccounts: s.Report.FullAccountNumbers, Settings: s.matchSettings()},

@@ -37,7 +37,8 @@ func Load(path string) (Settings, error) {
 	if err != nil {
 		return s, Usagef("%s: %w", path, err)
 	}
-	for _, place := range []*string{&s.Report.Dir, &s.PayCenter.MarkDir, &s.Ledger.Inbox, &s.Serve.TLSCert, &s.Serve.TLSKey, &s.EES.TLSCert, &s.EES.TLSKey} {
+	for _, place := range []*string{&s.Report.Dir, &s.PayCenter.MarkDir, &s.Ledger.Inbox, &s.Statement.Inbox, &s.Balances.Inbox,
+		&s.Serve.TLSCert, &s.Serve.TLSKey, &s.EES.TLSCert, &s.EES.TLSKey} {
 		if *place != "" && !filepath.IsAbs(*place) {
 			*place = filepath.Join(filepath.Dir(path), *place)
 		}

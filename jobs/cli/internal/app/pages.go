@@ -83,7 +83,11 @@ func (w pageWork) Import(ctx context.Context, upload web.Upload) (string, error)
 		brought, layout = result, result.Layout
 	case web.StatementUpload:
 		var result ingest.StatementImported
-		result, err = w.ingest.ImportStatement(ctx, in, options)
+		result, err = w.ingest.ImportStatementOf(ctx, in, options, upload.Covers)
+		brought, layout = result, result.Layout
+	case web.BalancesUpload:
+		var result ingest.StatementImported
+		result, err = w.ingest.ImportBalances(ctx, in, options)
 		brought, layout = result, result.Layout
 	default:
 		return "", fmt.Errorf("%q is not a kind of upload", upload.Kind)

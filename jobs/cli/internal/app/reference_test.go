@@ -22,7 +22,7 @@ func fieldsOf(s Settings) map[string]reflect.Value {
 		for _, field := range reflect.VisibleFields(table.Type()) {
 			key, value := field.Tag.Get("toml"), table.FieldByIndex(field.Index)
 			switch {
-			case key == "", key == "schedule", key == "summary": // lists of tables, which have tests of their own
+			case key == "", key == "schedule", key == "summary", key == "account": // lists of tables, which have tests of their own
 			case value.Kind() == reflect.Struct && !reflect.PointerTo(field.Type).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) && field.Type != reflect.TypeFor[amount]():
 				visit(prefix+key+".", value)
 			default:

@@ -66,8 +66,9 @@ type Settings struct {
 		InboundCodes recon.InboundCodes `toml:"inbound_codes"`
 	} `toml:"ees"`
 
-	Transfers fileSettings `toml:"transfers"`
-	Statement fileSettings `toml:"statement"`
+	Transfers fileSettings      `toml:"transfers"`
+	Statement statementSettings `toml:"statement"`
+	Balances  balancesSettings  `toml:"balances"`
 
 	Ledger struct {
 		fileSettings

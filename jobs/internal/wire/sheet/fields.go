@@ -46,10 +46,13 @@ type fields struct {
 	// days has what dates were read as, since a file has few. lastDayText is the latest of them.
 	days        map[string]recon.Date
 	lastDayText string
+	// words has what [fields.word] gave, since a file has few.
+	words    map[string]string
+	routings *routings
 }
 
 func newFields(h *header, delimiter byte, needs *Needs) *fields {
-	f := &fields{header: h, key: -1, skips: map[int][]string{}, days: map[string]recon.Date{}, options: needs.Options, semicolons: delimiter == ';', needs: needs}
+	f := &fields{header: h, key: -1, skips: map[int][]string{}, days: map[string]recon.Date{}, words: map[string]string{}, options: needs.Options, semicolons: delimiter == ';', needs: needs}
 	for id, at := range h.index {
 		switch role := h.schema.columns[id].role; {
 		case at < 0:

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -207,8 +208,8 @@ func (h *header) check() error {
 func (h *header) checkForbidden() error {
 	for id, c := range h.schema.columns {
 		if c.need == forbidden && h.has(columnID(id)) {
-			return fmt.Errorf("line %d has a %s column (%s), so these payments were already made and must not be queued: import them with --sent",
-				h.line, c.name, quote(h.at(h.index[id]).text))
+			return fmt.Errorf("line %d has a %s column (%s), %s", h.line, c.name, quote(h.at(h.index[id]).text),
+				cmp.Or(h.schema.forbids, "so these payments were already made and must not be queued: import them with --sent"))
 		}
 	}
 	return nil

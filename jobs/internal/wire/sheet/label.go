@@ -123,7 +123,7 @@ func (f *fields) isRemark(mayBeLabelled bool) bool {
 	case f.filled() == 1 && footer.MatchString(first):
 		return !isLabel(first)
 	case mayBeLabelled && slices.ContainsFunc(f.cells, cell.isBalance):
-		return true
+		return f.header.schema.isEntry == nil || !f.header.schema.isEntry(f)
 	}
 	return !slices.ContainsFunc(f.cells, func(c cell) bool { return c.text != "" && (isDigit(c.text[0]) || strings.Trim(c.text, "-=_+ ") != "") })
 }

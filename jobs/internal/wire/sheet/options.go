@@ -48,9 +48,17 @@ type Options struct {
 	Settlement bool
 	// Routing is the bank's own number, which a statement must not contradict.
 	Routing recon.RoutingNumber
+	// Rail is that of a statement or of balances with no such column.
+	Rail recon.Rail
+	// ItemColumns go before Columns in a file of the network's items.
+	ItemColumns map[string]string
+	// Values maps the bank's word for a rail, a direction or a kind to ours.
+	Values map[string]string
+	// FundsSide is "debit" or "credit": the side on which the books show funds.
+	FundsSide string
 }
 
-// Check validates the options for [TransferColumns], [LedgerColumns] or [StatementColumns]. An error
+// Check validates the options for [TransferColumns], [LedgerColumns] or the like. An error
 // starts with the setting's key, for the caller to put its table's name before.
 func (o Options) Check(columns []string) error {
 	for _, name := range slices.Sorted(maps.Keys(o.Columns)) {
@@ -58,6 +66,14 @@ func (o Options) Check(columns []string) error {
 			return fmt.Errorf("columns has the unknown column %q: write our_name = \"The Bank's Header\", with one of %s",
 				name, strings.Join(columns, ", "))
 		}
+	}
+	for _, theirs := range slices.Sorted(maps.Keys(o.Values)) {
+		if ours := headerKey(o.Values[theirs]); ours == "" || railNamed(ours) == "" && directionNamed(ours) == unsigned && kindNamed(ours) == "" {
+			return fmt.Errorf("values gives %q for %q: use RTP, FedNow, sent, received, payment, return or funding", o.Values[theirs], theirs)
+		}
+	}
+	if o.FundsSide != "" && o.FundsSide != debit.String() && o.FundsSide != credit.String() {
+		return fmt.Errorf(`funds_side is %q: use "debit" or "credit"`, o.FundsSide)
 	}
 	if o.DateOrder != "" && o.DateOrder != MonthFirst && o.DateOrder != DayFirst {
 		return fmt.Errorf("date_order is %q: use %q or %q", o.DateOrder, MonthFirst, DayFirst)

@@ -18,6 +18,16 @@ type schema struct {
 	wariness wariness
 	// deletionMarks are skip_rows that need no setting.
 	deletionMarks map[string][]string
+	// settable, if set, are the columns that the settings may map: they also serve another form.
+	settable []string
+	// forbids says what a forbidden column shows.
+	forbids string
+	// listsPayments is set where a row has a direction, and may name the other party's bank.
+	listsPayments bool
+	// doubtsSides refuses an unread column that holds DR or CR.
+	doubtsSides bool
+	// isEntry, if set, knows the rows that are entries even though they speak of a balance.
+	isEntry func(*fields) bool
 }
 
 // key gives the column that names an entry, or -1.
@@ -55,7 +65,7 @@ const (
 	required
 	// either marks a set of columns of which one is enough.
 	either
-	// forbidden shows that the payments were made already.
+	// forbidden shows that the file is of another kind.
 	forbidden
 	// onRequest is read only where the settings name its header.
 	onRequest
@@ -72,6 +82,8 @@ const (
 	keyRole
 	// idRole may name an entry.
 	idRole
+	// unsummedRole is money that a totals row is not checked for.
+	unsummedRole
 	// sideRole and those after it decide what an entry adds to the totals.
 	sideRole
 	debitCountRole

@@ -3,63 +3,80 @@ package sheet
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"strings"
 
 	"payrecon/recon"
 )
 
 const (
-	colDate columnID = iota
-	colRail
-	colSentCount
+	colSentCount = railDayColumns + iota
 	colSentAmount
 	colReceivedCount
 	colReceivedAmount
-	colRouting
+	colOpening
+	colClosing
+	colFunding
+	colDrawdown
+	colNetworkFees
 )
+
+var closingAliases = []string{"closingbal", "endingbalance", "endingbal", "endofdaybalance", "eodbalance", "closingposition", "endingposition"}
 
 // statementSchema has no aliases of debit and credit: whose they are differs from report to report.
 var statementSchema = schema{
 	section:  "statement",
 	wariness: doubtsMeaning,
-	columns: []column{
-		colDate: {name: "date", need: required, role: anchor,
-			aliases: []string{"day", "businessdate", "businessday", "cycledate", "settlementdate", "statementdate"}},
-		colRail: {name: "rail", need: required, role: anchor,
-			aliases: []string{"network", "paymentrail", "railtype", "pmtrailtype"}},
-		colSentCount: {name: "sent_count", need: required, role: debitCountRole,
-			aliases: []string{"countsent", "numbersent", "sentitems", "itemssent", "sentvolume", "sendcount", "outboundcount", "outgoingcount"}},
-		colSentAmount: {name: "sent_amount", need: required, role: debitRole,
-			aliases: []string{"amountsent", "sentamt", "sentvalue", "valuesent", "sendamount", "outboundamount", "outgoingamount"}},
-		colReceivedCount: {name: "received_count", need: required, role: creditCountRole,
-			aliases: []string{"countreceived", "numberreceived", "receiveditems", "itemsreceived", "receivedvolume", "receivecount", "inboundcount", "incomingcount"}},
-		colReceivedAmount: {name: "received_amount", need: required, role: creditRole,
-			aliases: []string{"amountreceived", "receivedamt", "receivedvalue", "valuereceived", "receiveamount", "inboundamount", "incomingamount"}},
-		colRouting: {name: "routing_number", need: incidental},
-		currency,
-	},
+	settable: StatementColumns,
+	columns:  totalsColumns,
 }
 
-// StatementColumns lists our names for the columns of a statement file.
-var StatementColumns = columnNames(statementSchema.columns)
+var totalsColumns = withRailDay([]column{
+	colSentCount: {name: "sent_count", need: required, role: debitCountRole,
+		aliases: []string{"countsent", "numbersent", "sentitems", "itemssent", "sentvolume", "sendcount", "outboundcount", "outgoingcount"}},
+	colSentAmount: {name: "sent_amount", need: required, role: debitRole,
+		aliases: []string{"amountsent", "sentamt", "sentvalue", "valuesent", "sendamount", "outboundamount", "outgoingamount"}},
+	colReceivedCount: {name: "received_count", need: required, role: creditCountRole,
+		aliases: []string{"countreceived", "numberreceived", "receiveditems", "itemsreceived", "receivedvolume", "receivecount", "inboundcount", "incomingcount"}},
+	colReceivedAmount: {name: "received_amount", need: required, role: creditRole,
+		aliases: []string{"amountreceived", "receivedamt", "receivedvalue", "valuereceived", "receiveamount", "inboundamount", "incomingamount"}},
+	colOpening: {name: "opening_balance", role: unsummedRole,
+		aliases: []string{"openingbal", "beginningbalance", "beginningbal", "startingbalance", "openingposition", "beginningposition"}},
+	colClosing:     {name: "closing_balance", role: unsummedRole, aliases: closingAliases},
+	colFunding:     {name: "funding", role: unsummedRole, aliases: []string{"fundingamount", "supplementalfunding"}},
+	colDrawdown:    {name: "drawdown", role: unsummedRole, aliases: []string{"drawdowns", "drawdownamount"}},
+	colNetworkFees: {name: "network_fees", role: unsummedRole, aliases: []string{"networkfee"}},
+	currency,
+})
+
+// StatementColumns lists our names for the columns of the network's totals and of its items.
+var StatementColumns = slices.Concat(columnNames(totalsColumns), columnNames(itemColumns[railDayColumns:len(itemColumns)-1]))
 
 // Statement reads the network's own totals.
 func Statement(f *io.SectionReader, o Options) *Table[recon.StatementLine] {
-	return &Table[recon.StatementLine]{file: f, options: o, schema: statementSchema, read: readStatementLine}
+	return railTable(Table[recon.StatementLine]{file: f, options: o, schema: statementSchema, read: readStatementLine})
 }
 
-func readStatementLine(f *fields) recon.StatementLine {
-	for id := range colRouting {
+// HoldsItems tells a file of [Items] from a [Statement] by its header. One that is neither goes as what it is nearer to.
+func HoldsItems(f *io.SectionReader, o Options) bool {
+	totals := Statement(f, o).fit()
+	return totals < maxColumns && Items(f, o).fit() > totals
+}
+
+func readStatementLine(f *fields) (line recon.StatementLine) {
+	line.Date, line.Rail = readRailDay(f)
+	for id := colSentCount; id <= colReceivedAmount; id++ {
 		f.require(id)
 	}
-	refuseOtherBank(f)
-	line := recon.StatementLine{
-		Date:     f.date(colDate),
-		Rail:     statementRail(f),
-		Sent:     statementTotal(f, colSentCount, colSentAmount),
-		Received: statementTotal(f, colReceivedCount, colReceivedAmount),
+	line.Sent, line.Received = statementTotal(f, colSentCount, colSentAmount), statementTotal(f, colReceivedCount, colReceivedAmount)
+	line.Opening, line.Closing = signedFigure(f, colOpening), signedFigure(f, colClosing)
+	line.Funding, line.Drawdown = unsignedFigure(f, colFunding), unsignedFigure(f, colDrawdown)
+	fees, _ := f.amount(colNetworkFees)
+	line.Fees = fees.signed()
+	switch rolls := line.Opening.Given && line.Closing.Given; {
+	case fees.worded, line.Fees < 0 && !rolls:
+		f.fault(colNetworkFees, "has a sign, so it could be a charge or a refund: write a charge without one, and give both balances with a refund")
+	case rolls && len(f.faults) == 0 && line.Opening.Amount+line.Moved() != line.Closing.Amount:
+		f.fault(colClosing, describeRoll(line))
 	}
 	f.addToTotals(tally{
 		debits: line.Sent.Amount, debitRows: line.Sent.Count,
@@ -68,49 +85,35 @@ func readStatementLine(f *fields) recon.StatementLine {
 	return line
 }
 
-const routingWord = `\b(?:routing|rtn|aba|r[/ ]t\b|inst ?rt ?id)`
-
-var (
-	headsRouting  = regexp.MustCompile(routingWord)
-	titledRouting = regexp.MustCompile(`(?i)` + routingWord + `\D{0,20}(\d{3,4}-?\d{4}-?\d)\b`)
-)
-
-// refuseOtherBank goes by the row's routing numbers, or else by those in the titles. One of several may be a correspondent's.
-func refuseOtherBank(f *fields) {
-	var named []string
-	for at, title := range f.header.cells {
-		number := strings.ReplaceAll(unguard(f.at(at).text), "-", "")
-		if at == f.header.index[colRouting] && f.value(colRouting).text != "" ||
-			f.unreadAt(at) != nil && headsRouting.MatchString(headerWords(title.text)) && len(number) >= len("11000015") && allDigits(number) {
-			named = append(named, number)
-		}
-	}
-	if named == nil {
-		for _, title := range f.header.above {
-			for _, match := range titledRouting.FindAllStringSubmatch(title.text(), -1) {
-				named = append(named, strings.ReplaceAll(match[1], "-", ""))
-			}
-		}
-	}
-	// A number cell has lost its leading zero.
-	isOurs := func(number string) bool {
-		return strings.TrimLeft(number, "0") == strings.TrimLeft(string(f.options.Routing), "0")
-	}
-	if len(named) > 0 && !slices.ContainsFunc(named, isOurs) {
-		f.fault(colRouting, fmt.Sprintf("is %.9q, but institution.routing_number is %s: this is another bank's statement", named[0], f.options.Routing))
-	}
+func describeRoll(l recon.StatementLine) string {
+	want := l.Opening.Amount + l.Moved()
+	return fmt.Sprintf("is %s, but the row does not add up to that: opening %s + received %s - sent %s + funding %s - drawdown %s - network_fees %s is %s, which differs by %s",
+		l.Closing.Amount, l.Opening.Amount, l.Received.Amount, l.Sent.Amount, l.Funding.Amount, l.Drawdown.Amount, l.Fees, want, (l.Closing.Amount - want).Abs())
 }
 
-func statementRail(f *fields) recon.Rail {
-	text := f.value(colRail).text
-	switch headerKey(text) {
-	case "rtp", "tch", "tchrtp":
-		return recon.RTP
-	case "fednow":
-		return recon.FedNow
+// signedFigure reads a balance as its keeper states it, so that CR is in the bank's favour.
+func signedFigure(f *fields, id columnID) recon.Stated {
+	a, has := f.amount(id)
+	return recon.Stated{Amount: a.signed(), Given: has}
+}
+
+// unsignedFigure takes an empty cell for a day without any.
+func unsignedFigure(f *fields, id columnID) recon.Stated {
+	a, _ := unsignedAmount(f, id)
+	return recon.Stated{Amount: a, Given: f.header.has(id)}
+}
+
+func unsignedAmount(f *fields, id columnID) (size recon.Cents, sound bool) {
+	a, has := f.amount(id)
+	switch {
+	case a.worded:
+		f.fault(id, "is marked DR or CR: write it without, since its column gives the direction")
+	case a.signed() < 0:
+		f.fault(id, "is negative: write it without a sign, since its column gives the direction")
+	default:
+		sound = has
 	}
-	f.fault(colRail, quote(text)+" is not RTP, TCH or FedNow")
-	return ""
+	return a.size, sound
 }
 
 func statementTotal(f *fields, countID, amountID columnID) recon.Total {
@@ -118,17 +121,13 @@ func statementTotal(f *fields, countID, amountID columnID) recon.Total {
 	if err != nil {
 		f.fault(countID, err.Error())
 	}
-	a, hasAmount := f.amount(amountID)
+	size, sound := unsignedAmount(f, amountID)
 	switch {
-	case err != nil || !hasAmount:
-	case a.worded:
-		f.fault(amountID, "is marked DR or CR: write it without, since its column gives the direction")
-	case a.signed() < 0:
-		f.fault(amountID, "is negative: write it without a sign, since its column gives the direction")
-	case count == 0 && a.size != 0:
-		f.fault(countID, fmt.Sprintf("is 0, but the amount is %s: correct one of them", a.size))
-	case count != 0 && a.size == 0:
+	case err != nil || !sound:
+	case count == 0 && size != 0:
+		f.fault(countID, fmt.Sprintf("is 0, but the amount is %s: correct one of them", size))
+	case count != 0 && size == 0:
 		f.fault(amountID, fmt.Sprintf("is zero, but the count is %d: correct one of them", count))
 	}
-	return recon.Total{Count: count, Amount: a.size}
+	return recon.Total{Count: count, Amount: size}
 }

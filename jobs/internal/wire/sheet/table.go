@@ -79,7 +79,11 @@ func (t *Table[T]) Rows() iter.Seq2[Row[T], error] {
 func (t *Table[T]) Layout() Layout { return t.layout }
 
 func (t *Table[T]) readFile(yield func(Row[T], error) bool) error {
-	if err := t.options.Check(columnNames(t.schema.columns)); err != nil {
+	settable := t.schema.settable
+	if settable == nil {
+		settable = columnNames(t.schema.columns)
+	}
+	if err := t.options.Check(settable); err != nil {
 		return fmt.Errorf("%s.%w", t.schema.section, err)
 	}
 	headers := newHeaderFinder(t.schema, t.options.Columns)

@@ -176,7 +176,11 @@ func (f *fields) readSummary() (summary, error) {
 	for at, c := range f.cells {
 		l, isLabel := parseLabel(c.text)
 		role, rows := f.roleAt(at), -1
+		if f.header.schema.listsPayments {
+			s.measure = cmp.Or(s.measure, directionMeasure(c.text))
+		}
 		switch {
+		case role == unsummedRole && f.damage == "":
 		case isLabel:
 			s.measure, rows = cmp.Or(s.measure, l.measure), l.count
 			if l.figure != "" {

@@ -132,7 +132,7 @@ func (f *fields) watch(at int, c cell) {
 		column.Doubt = fmt.Sprintf("holds %q on line %d", c.text, f.line)
 	case column.Doubt != "" && column.Doubt != NotRead:
 	// A flag may stand for anything, unless rows are skipped by it.
-	case isWarning(c.text), isAnyOf(c.text, "y", "yes", "true") && f.skips[at] == nil:
+	case isWarning(c.text), f.header.schema.doubtsSides && parseSide(c.text) != unsigned, isAnyOf(c.text, "y", "yes", "true") && f.skips[at] == nil:
 		column.Doubt = fmt.Sprintf("holds %q on line %d", c.text, f.line)
 	case f.header.schema.wariness == doubtsAll && column.Title == "":
 		column.Doubt = NotRead
