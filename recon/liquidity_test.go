@@ -81,3 +81,13 @@ func TestAPositionSaysWhatItIsAndHowItStandsToItsFloor(t *testing.T) {
 	equal(t, "of too many", uncounted.Basis(tuesday), closed+"Less $50.00 queued. Payments since then are too many to count, and are left out, as is funding.")
 	equal(t, "of none", unset[1].Basis(tuesday), "No FedNow record gives a closing balance.")
 }
+
+func TestAPaymentThatTheClosingBalanceHoldsIsNotCountedAgain(t *testing.T) {
+	for _, payment := range []given{{sentTransfer(), acceptedEvent}, {sentTransfer()}} {
+		rules, facts := testRules(), payment.facts()
+		facts.Crosschecks = []recon.Crosscheck{{Item: payment.item().Key, Kind: recon.OnRecord, Day: tuesday - 1, Rail: recon.RTP, Amount: -100_00}}
+		liquidity := rules.Liquidity([]recon.RecordDay{closedAt(recon.RTP, tuesday-1, 5)}, recon.Total{})
+		liquidity.Add(rules.Group(facts)[0])
+		equal(t, "position", liquidity.Positions(true)[0].Headline(), "$0.05")
+	}
+}
