@@ -107,10 +107,8 @@ func (j Jobs) sendMail(ctx context.Context, counts ops.Counts) error {
 		return err
 	}
 	counts["mailed"], err = c.deliverAll(ctx, 1, func(ctx context.Context, m ops.Message) webhook.Result {
-		var news notice.ReportNews
-		err := json.Unmarshal(m.Data, &news)
+		subject, body, err := j.wordMail(m)
 		if err == nil {
-			subject, body := morningMail(news, j.Notify.PublicURL)
 			err = client.Send(ctx, mail.Message{ID: m.ID.String(), Date: m.At.In(j.Rules().Zone), Subject: subject, Body: body})
 		}
 		return webhook.Result{Delivered: err == nil, Problem: err}
