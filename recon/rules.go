@@ -41,6 +41,8 @@ type Rules struct {
 	Reading ReadingRules
 	Match   MatchRules
 	Cutoffs Cutoffs
+	// RecordRails are those whose record a report needs for each of its days. They change no verdict.
+	RecordRails []Rail
 }
 
 // ReadingRules decide a transfer's status. When they change, every status is folded again.
