@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"payrecon/jobs"
+	"payrecon/jobs/internal/wire/bankfile"
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 )
@@ -96,5 +97,8 @@ func (s Settings) Assumptions() (list []jobs.Assumption) {
 	add("networks", "the end of RTP's day, Eastern", "network.rtp_cutoff", s.Network.RTPCutoff, builtIn.Network.RTPCutoff)
 	add("networks", "the end of FedNow's day, Eastern", "network.fednow_cutoff", s.Network.FedNowCutoff, builtIn.Network.FedNowCutoff)
 	add("networks", "the cap on one payment", "network.max_amount", s.Network.MaxAmount.Dollars(), builtIn.Network.MaxAmount.Dollars())
+	for _, a := range bankfile.Assumptions(s.Statement.Account.accounts()) {
+		list = append(list, jobs.Assumption{Service: "statements", What: a.What, Value: a.Value, Setting: a.Setting})
+	}
 	return list
 }

@@ -47,7 +47,7 @@ func (r reader) expect(code, wanted string) bool {
 	case r.take(code):
 		return true
 	case r.ahead.code == "":
-		r.failAt(max(r.scanned, 1), fmt.Errorf("the file ends where %s is due: it was cut short", wanted))
+		r.failAt(max(r.scanned, 1), fmt.Errorf("the file ends where %s is due: %w", wanted, bankfile.ErrCutShort))
 	default:
 		r.failAt(r.ahead.number, fmt.Errorf("a record with the code %s stands where %s is due", bankfile.Quote(r.ahead.code), wanted))
 	}

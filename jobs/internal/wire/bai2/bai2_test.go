@@ -132,6 +132,7 @@ func TestWhatBanksWrite(t *testing.T) {
 
 		{"empty", "", "refused: line 1: the file ends where a file header (01) is due"},
 		{"cut short", day[:strings.Index(day, "98,275")], "refused: line 11: the file ends where an account (03) or the group's trailer (98) is due"},
+		{"cut in a record", day[:strings.Index(day, "58,12550")], `refused: line 5: the type code "1" is not three digits, and the file ends there: it was cut short`},
 		{"no trailer", edited("49,275085150,9/\n", ""), `refused: line 11: a record with the code "98" stands where an entry (16) or the account's trailer (49) is due`},
 		{"a stray line", edited("88,Clearing", "9900554411 Clearing"), `refused: line 7: "****4411 Clearing`},
 		{"one line", strings.ReplaceAll(day, "\n", ""), "refused: line 1: "},

@@ -27,8 +27,8 @@ type scanner struct {
 	lines *bufio.Scanner
 	// at is the line in hand, and ahead the one after it. Past the end, a line has no code.
 	at, ahead line
-	// spent is set once the last field of the line in hand has been given.
-	spent bool
+	// spent is set once the last field of the line in hand has been given, and drained once that line is the last.
+	spent, drained bool
 	// scanned counts lines, and records those taken that are not blank.
 	scanned, records int
 	width            int
@@ -93,12 +93,17 @@ func (s *scanner) lookAhead() {
 	} else if err != nil {
 		s.failAt(s.scanned+1, err)
 	}
+	s.drained = true
 }
 
 func (s *scanner) failAt(line int, err error) {
-	if s.err == nil && err != nil {
-		s.err = fmt.Errorf("line %d: %w", line, err)
+	if s.err != nil || err == nil {
+		return
 	}
+	if s.drained && s.at.code != fileTrailer && !errors.Is(err, bankfile.ErrCutShort) {
+		err = fmt.Errorf("%w, and the file ends there: %w", err, bankfile.ErrCutShort)
+	}
+	s.err = fmt.Errorf("line %d: %w", line, err)
 }
 
 // fail stops the scanner at the line in hand, unless err is nil.

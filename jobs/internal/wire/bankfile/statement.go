@@ -3,6 +3,7 @@
 package bankfile
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -163,6 +164,9 @@ func CheckID(what, id string) error {
 	}
 	return nil
 }
+
+// ErrCutShort refuses a file that lacks its end, as one does while it is being written.
+var ErrCutShort = errors.New("it was cut short")
 
 // ErrTextTooLong refuses an entry past [MaxTextBytes].
 var ErrTextTooLong = fmt.Errorf("an entry's text is over the limit of %d KiB", MaxTextBytes>>10)

@@ -60,8 +60,10 @@ func Read(content io.Reader, visit bankfile.Visit) (*bankfile.File, error) {
 	if len(r.sections) == 0 {
 		r.Fail(errNotCamt)
 	}
-	if r.Err() != nil {
-		return nil, r.Err()
+	if err := r.Err(); errors.Is(err, soap.ErrCutShort) {
+		return nil, fmt.Errorf("%w: %w", err, bankfile.ErrCutShort)
+	} else if err != nil {
+		return nil, err
 	}
 	if err := r.joinPages(); err != nil {
 		return nil, err

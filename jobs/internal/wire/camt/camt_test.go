@@ -181,7 +181,7 @@ func TestWhatBanksAndFedNowWrite(t *testing.T) {
 
 		{"empty", "", "refused: line 1: the XML has no Document"},
 		{"another message", edited("camt.053", "pacs.008"), "refused: line 24: the XML has no Document in the namespace of"},
-		{"cut short", statement[:900], "refused: line 10: the XML ends in the middle"},
+		{"cut short", statement[:900], "refused: line 10: the XML ends in the middle of a document: it was cut short"},
 		{"a comma", edited("450.00", "450,00"), `refused: line 16: the Ntry's Amt "450,00" is not an amount`},
 		{"a minus", edited("450.00", "-450.00"), `refused: line 16: the Ntry's Amt "-450.00" is not an amount`},
 		{"a fraction of a cent", edited("450.00", "450.001"), `refused: line 16: the Ntry's Amt "450.001" has more than the 2 decimals`},

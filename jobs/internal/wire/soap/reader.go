@@ -17,7 +17,8 @@ const (
 	maxTokenBytes = 1 << 20
 )
 
-var errCutShort = errors.New("the XML ends in the middle of a document")
+// ErrCutShort ends XML that stops before its root is closed.
+var ErrCutShort = errors.New("the XML ends in the middle of a document")
 
 // Reader walks XML in constant memory, by local names. Its iterators stop at each element that
 // they yield, which becomes the current one; whatever the caller does not read of it is skipped.
@@ -158,7 +159,7 @@ func (r *Reader) nextRoot() bool {
 			return true
 		case xml.ProcInst:
 			if token.Target == "xml" && declared {
-				r.Fail(errCutShort)
+				r.Fail(ErrCutShort)
 			}
 			declared = declared || token.Target == "xml"
 		case xml.CharData:
@@ -191,7 +192,7 @@ func (r *Reader) accept(token xml.Token, err error) xml.Token {
 		}
 	case xml.ProcInst:
 		if token.Target == "xml" && len(r.open) > 0 {
-			err = errCutShort
+			err = ErrCutShort
 		}
 	case xml.Directive:
 		err = errors.New("a DOCTYPE is not allowed: is this a web page?")
@@ -210,7 +211,7 @@ func (r *Reader) explain(err error) error {
 	case r.source.allowance < 0:
 		return errTooLong
 	case errors.Is(err, io.EOF), ok && strings.HasPrefix(syntax.Msg, "unexpected EOF"):
-		return errCutShort
+		return ErrCutShort
 	case !ok && strings.HasPrefix(err.Error(), "xml: "): // about the declaration
 		return errors.New(r.redact(strings.TrimPrefix(err.Error(), "xml: ")))
 	case !ok:
