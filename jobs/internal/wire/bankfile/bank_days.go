@@ -155,9 +155,7 @@ func (d *bankDay) line(key recon.RailDate) recon.StatementLine {
 func (p *planner) claimBankDays() error {
 	for _, key := range slices.SortedFunc(maps.Keys(p.bankDays), recon.RailDate.Compare) {
 		day, claim := p.bankDays[key], recon.RecordClaim{RailDate: key, Section: bankClaims}
-		if claim.Deletes = len(day.statements) == 0; claim.Deletes {
-			p.Notes = append(p.Notes, fmt.Sprintf("It deletes %s's record of %s.", key.Rail, key.Date))
-		} else {
+		if claim.Deletes = len(day.statements) == 0; !claim.Deletes {
 			line := day.line(key)
 			if reached := line.Opening.Amount + line.Moved(); line.Opening.Given && line.Closing.Given && reached != line.Closing.Amount {
 				return fmt.Errorf("line %d: the account's statements for %s together do not add up: they give %s, but the closing balance is %s",

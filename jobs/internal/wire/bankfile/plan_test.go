@@ -126,7 +126,7 @@ func TestWhatAFileSaysTwiceOfADayCountsOnce(t *testing.T) {
 		{"in two parts, the later first", second + first, both + ", payment 2.00, payment 1.00"},
 		{"corrected", second + strings.Replace(first, "A,1,", "A,3,", 1), one},
 		{"corrected in two parts", second + group("3", "1005", "03,,,010,0/", "16,158,100/", "03,,,015,300/", "16,158,200/"), both + ", payment 1.00, payment 2.00"},
-		{"deleted", first + group("2", "1005", "03,,/"), "10-05 RTP deleted", "It deletes RTP's record of 2026-10-05."},
+		{"deleted", first + group("2", "1005", "03,,/"), "10-05 RTP deleted"},
 		{"deleted, and sent again", second + group("2", "1005", "03,,/") + first, one},
 		{"beside a test", first + group("4", "1005", "03,,/", "16,158,7/"), one, "Test statements left out: 1."},
 		{"beside part of it", first + strings.Replace(second, ",,,2/\n03", ",,,3/\n03", 1), one, "Reports of part of a day, which are kept but stand for no day: 1."},
