@@ -72,7 +72,7 @@ func WritePack(add func(name string, write func(io.Writer) error) error, p *repo
 			csvFile("balances.csv", "Each day's two balances, and the version that gives them", balanceTable(p)))
 	}
 	files = append(files,
-		csvFile("explanations.csv", recon.Quantity(len(p.Explanations), "approval")+" of an explanation or a tie, each with both people", explanationTable(p)),
+		csvFile("explanations.csv", recon.Quantity(len(p.Explanations), "approval")+" of an explanation, a tie or the like, each with both people", explanationTable(p)),
 		csvFile("standing-rules.csv", recon.Quantity(len(p.Rules), "standing rule")+", ever proposed, each with both people", ruleTable(p)),
 		csvFile("audit-log.csv", "The audit log of "+p.Logged().String(), func(w io.Writer) error { return WriteAudit(w, audit) }),
 		csvFile("settings-changes.csv", "The changes of settings in that log", func(w io.Writer) error { return settingTable(settings)(w) }),

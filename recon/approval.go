@@ -17,22 +17,27 @@ type Approval struct {
 
 // Approvals replays all the decisions on some items, and lists each approval that took effect, oldest first.
 func Approvals(decisions []Decision) (approvals []Approval) {
-	reviews, latest := map[ItemKey]*review{}, map[ItemKey]int{}
+	reviews, confirmed, place := map[ItemKey]*review{}, map[ItemKey]*Proposal{}, map[*Proposal]int{}
 	for _, d := range slices.SortedFunc(slices.Values(decisions), func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) }) {
 		if reviews[d.Item] == nil {
 			reviews[d.Item] = &review{}
 		}
 		r := reviews[d.Item]
-		proposed := r.pending
+		was := *r
 		r.apply(d, "")
-		switch at, approved := latest[d.Item]; {
-		case d.Kind == Approve && proposed != nil && r.pending == nil:
-			approval := Approval{Item: d.Item, Proposal: *proposed}
+		undo := func(p *Proposal) { approvals[place[p]].ReopenedBy, approvals[place[p]].ReopenedAt = d.Actor, d.At }
+		if d.Kind == Approve && was.pending != nil && r.pending == nil {
+			approval := Approval{Item: d.Item, Proposal: *was.pending}
 			approval.ApprovedBy, approval.ApprovedAt = d.Actor, d.At
-			latest[d.Item], approvals = len(approvals), append(approvals, approval)
-		case d.Kind == Reopen && approved:
-			approvals[at].ReopenedBy, approvals[at].ReopenedAt = d.Actor, d.At
-			delete(latest, d.Item)
+			if place[was.pending], approvals = len(approvals), append(approvals, approval); approval.Kind == Confirm {
+				confirmed[d.Item] = was.pending
+			}
+		}
+		if closing := cmp.Or(was.explanation, was.tie); d.Kind == Reopen && closing != nil {
+			undo(closing)
+		}
+		if was.settlementApproved && !r.settlementApproved {
+			undo(confirmed[d.Item])
 		}
 	}
 	return approvals

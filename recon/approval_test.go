@@ -16,12 +16,15 @@ func TestApprovalsAreThoseThatTookEffect(t *testing.T) {
 		{Item: "a", Kind: recon.Approve, Actor: "two"},
 		{Item: "b", Kind: recon.Decline, Actor: "two"},
 		{Item: "b", Kind: recon.Approve, Actor: "two"},
+		{Item: "a", Kind: recon.GiveRail, Actor: "one", Rail: recon.RTP},
+		{Item: "a", Kind: recon.Approve, Actor: "two"},
 		{Item: "a", Kind: recon.Reopen, Actor: "three"},
 		{Item: "a", Kind: recon.Explain, Actor: "three", Note: "second"},
 		{Item: "a", Kind: recon.Approve, Actor: "two", Fingerprint: recon.DigestOf("another finding")},
 		{Item: "a", Kind: recon.Approve, Actor: "one"},
 		{Item: "c", Kind: recon.Confirm, Actor: "one", Note: "ticket"},
 		{Item: "c", Kind: recon.Approve, Actor: "two"},
+		{Item: "c", Kind: recon.Reopen, Actor: "one"},
 	}
 	for i := range decisions {
 		decisions[i].ID = recon.FactID(i + 1)
@@ -31,7 +34,7 @@ func TestApprovalsAreThoseThatTookEffect(t *testing.T) {
 	for _, a := range recon.Approvals(decisions) {
 		got = append(got, fmt.Sprintf("%s|%s|%s|%s|%s", a.Item, a.Text, a.By, a.ApprovedBy, a.ReopenedBy))
 	}
-	if want := []string{"a|first|one|two|three", "a|second|three|one|", "c|ticket|one|two|"}; !slices.Equal(got, want) {
+	if want := []string{"a|first|one|two|three", "a|RTP|one|two|", "a|second|three|one|", "c|ticket|one|two|one"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
