@@ -130,10 +130,9 @@ func (k *bank) night(t traffic, day recon.Date) (ingestion, report cost) {
 	return k.load(files...), k.run("run", "report")
 }
 
-// expect checks the newest report.
-func (k *bank) expect(want findings) {
+// expect checks the newest report, and returns it.
+func (k *bank) expect(want findings) (report report.Report) {
 	k.tb.Helper()
-	var report report.Report
 	body := column[[]byte](k.tb, k.db, "SELECT body FROM payrecon.report ORDER BY version DESC LIMIT 1")[0]
 	check(k.tb, json.Unmarshal(body, &report))
 	if !report.Complete || !report.Balanced() {
@@ -146,6 +145,7 @@ func (k *bank) expect(want findings) {
 	if diff := gocmp.Diff(want, got); diff != "" {
 		k.tb.Fatalf("the report on %s (-planted +found):\n%s", report.Range, diff)
 	}
+	return report
 }
 
 func (k *bank) count(rows string) int {

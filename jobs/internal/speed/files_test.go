@@ -132,7 +132,7 @@ func (p payment) appendEvent(text []byte) []byte {
 		{"PmtHubActType", actType}, {"PmtHubActStat", status}, {"PmtHubActStatDesc", "Payment status changed"},
 		{"PmtHubTrakId", track}, {"X-Request-ID", requestID}, {"TrnRcptId", p.receiptID(0)},
 		{"PmtRailType", string(p.rail)}, {"XferAmt", p.amount.String()}, {"TransferFee", p.statedFee()},
-		{"NetworkPrimaryReferenceId", "M" + track + debtorBank}, {"OriginalTxnDirection", direction}, {"CurType", "USD"},
+		{"NetworkPrimaryReferenceId", p.networkID()}, {"OriginalTxnDirection", direction}, {"CurType", "USD"},
 		{"DrAcctId", account(debtor)}, {"DrAcctType", "D"}, {"DrCustName", company(debtor)}, {"DrXferFinInstId", debtorBank},
 		{"DrCustId", "C" + strconv.Itoa(debtor)}, {"DrCity", "Springfield"}, {"DrStateCode", "MO"},
 		{"CrAcctId", account(creditor)}, {"CrAcctType", "D"}, {"CrCustName", company(creditor)}, {"CrXferFinInstId", creditorBank},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"payrecon/fixtures/simulator"
 	"payrecon/recon"
 	"payrecon/recon/report"
 )
@@ -50,10 +51,12 @@ type traffic struct {
 	manyBroken bool
 	// sound leaves out the exceptions and the fees.
 	sound bool
+	// allAccepted leaves out the rejections, so that a sound payment has one entry and one posting.
+	allAccepted bool
 }
 
 func (t traffic) String() string {
-	return fmt.Sprintf("n%d_%t_%t_%t_%t", t.perDay, t.oneAmount, t.anonymous, t.allBroken, t.sound)
+	return fmt.Sprintf("n%d_%t_%t_%t_%t_%t", t.perDay, t.oneAmount, t.anonymous, t.allBroken, t.sound, t.allAccepted)
 }
 
 // payment is one item of a report.
@@ -103,7 +106,7 @@ func (t traffic) payments(day recon.Date) iter.Seq[payment] {
 				p.broken = breakTypes[i/100%len(breakTypes)]
 			case place%10 == 5:
 				p.inbound = true
-			case place%50 == 17:
+			case place%50 == 17 && !t.allAccepted:
 				p.rejected = true
 			case place%50 == 33 && !t.sound:
 				p.fee = 50
@@ -136,6 +139,14 @@ func (p payment) hasEvent() bool {
 // trackID and receiptID multiply by a number prime to their range, which scatters them with no repeat.
 func (p payment) trackID() string {
 	return fmt.Sprintf("%sTTN6Z%09d", p.at.Format("20060102"), p.serial*387_420_489%1_000_000_000)
+}
+
+// networkID ends in the sending bank's routing number.
+func (p payment) networkID() string {
+	if p.inbound {
+		return "M" + p.trackID() + otherBank
+	}
+	return "M" + p.trackID() + simulator.RoutingNumber
 }
 
 // receiptID is that of the payment's nth posting, from 0.
