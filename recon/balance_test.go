@@ -112,6 +112,7 @@ func TestTheBalanceProofFailsOnFiguresThatThePaymentsProofPasses(t *testing.T) {
 func TestWhatReconcilesTheTwoBalances(t *testing.T) {
 	j, sent := weekLater(), sentTransfer()
 	j.Rules.Match.FeeCodes, j.Rules.Match.FundingCodes = []string{"640"}, []string{"700"}
+	j.Rules.Match.MaxFee = 500_00
 	wire := given{entryOf(tuesday+1, -900_00, "700", "")}
 	for _, c := range []struct {
 		name  string
@@ -307,7 +308,7 @@ func randomFortnight(random *rand.Rand, summed bool) (given, accounts) {
 			a.books[day] += share * amount
 		}
 		outbound := func(code string) recon.Event {
-			return received(n, dollars, at, "OriginalTxnDirection=Outbound", "PmtHubActType=DrPmt", "PmtHubActStat="+code, "PmtRailType="+rail, "FeeAmt=1.00")
+			return received(n, dollars, at, "OriginalTxnDirection=Outbound", "PmtHubActType=DrPmt", "PmtHubActStat="+code, "PmtRailType="+rail, "TransferFee=1.00")
 		}
 		switch fate := random.IntN(9); {
 		case fate == 0:
