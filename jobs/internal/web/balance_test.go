@@ -18,6 +18,7 @@ import (
 	"payrecon/recon/report"
 	"payrecon/sql/pg"
 	"payrecon/sql/reports"
+	"payrecon/sql/store"
 )
 
 // may is a day of May 2026, in which the 11th and 18th are Mondays and the 25th is a holiday.
@@ -127,7 +128,7 @@ func (b *rtpBank) loadThrough(last int) *rtpBank {
 }
 
 func (b *rtpBank) balances(first, last int) []report.Balance {
-	return must(b.Publish().Report(b.Context(), publish.Request{Days: between(first, last), Format: exporters.JSON, Destination: publish.Destination{Out: &strings.Builder{}}})).Balances
+	return must(b.Publish().Report(b.Context(), publish.Request{Days: between(first, last), Format: exporters.JSON, To: publish.Destination{Out: &strings.Builder{}}})).Balances
 }
 
 // figures outlines each proved day as "day: reconciling difference".
@@ -273,8 +274,8 @@ func TestTheFirstReportToApplyAStandingRuleAgreesWithItsOwnBalance(t *testing.T)
 	t.Parallel()
 	b := newRTPBank(t, nil)
 	terms := recon.RuleTerms{Name: "Cents", Condition: recon.RuleCondition{Type: recon.AmountMismatch}, ItemCap: 1_00, MonthCap: 9_00, Expires: may(31), Note: "Swept each day"}
-	b.check(b.Reports.ProposeRule(t.Context(), terms, recon.Person{Name: "first", Role: recon.Preparer}, may(1).Start(zone)))
-	must(b.Reports.DecideRule(t.Context(), "Cents", recon.RuleDecision{Kind: recon.ApproveRule}, recon.Person{Name: "second", Role: recon.Approver}, may(1).Start(zone)))
+	b.check(b.Reports.ProposeRule(t.Context(), recon.Person{Name: "first", Role: recon.Preparer}, terms, may(1).Start(zone)))
+	b.check(b.Reports.ApproveRule(t.Context(), recon.Person{Name: "second", Role: recon.Approver}, "Cents", "", may(1).Start(zone)))
 	b.pay("short", 12, 40_25, 0)
 	b.post("short", 12, 40_00, "183")
 	b.days[12].booked += 25
@@ -287,9 +288,11 @@ func TestARetractedPostingReconcilesAgain(t *testing.T) {
 	b := newRTPBank(t, nil)
 	b.pay("late", 12, 40_00, 0)
 	b.loadThrough(20)
-	wrong := must(b.Ingest().ImportLedger(t.Context(), b.input("wrong.csv", "post_date,account,amount,receipt_id\n2026-05-18,1111,40.00,RECEIPT-late\n"), ingest.LedgerOptions{}))
+	must(b.Ingest().ImportLedger(t.Context(), b.input("wrong.csv", "post_date,account,amount,receipt_id\n2026-05-18,1111,40.00,RECEIPT-late\n"), ingest.LedgerOptions{}))
 	same(t, "with the posting", figures(b.balances(20, 20)), "20: 0.00 40.00")
-	must(b.Store.RetractLedger(t.Context(), wrong.Import))
+	imports := must(b.Store.LedgerImports(t.Context()))
+	wrong := slices.MaxFunc(imports, func(a, b store.LedgerImport) int { return int(a.ID - b.ID) })
+	must(b.Store.Retract(t.Context(), wrong.ID, "first", "another bank's file", b.Clock()))
 	b.balances(12, 12)
 	same(t, "without it", figures(b.balances(20, 20)), "20: 40.00 0.00")
 }
