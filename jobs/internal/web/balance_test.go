@@ -41,6 +41,7 @@ type rtpBank struct {
 	loaded int
 }
 
+// newRTPBank is for reports only: its pages keep the usual rules.
 func newRTPBank(t *testing.T, change func(*recon.MatchRules)) *rtpBank {
 	b := newBank(t)
 	rules := b.DB.Rules
@@ -205,7 +206,7 @@ func TestAWeeksBalancesFailOnlyByWhatNoItemAccountsFor(t *testing.T) {
 
 func TestPeopleAgreeADifferenceDateAnExplanationAndGiveARail(t *testing.T) {
 	t.Parallel()
-	b := newRTPBank(t, nil)
+	b := &rtpBank{bank: newBank(t), loaded: 10}
 	first, second := b.user("first", recon.Preparer), b.user("second", recon.Approver)
 	both := func(id, kind string, fields ...string) {
 		t.Helper()
@@ -234,16 +235,16 @@ func TestPeopleAgreeADifferenceDateAnExplanationAndGiveARail(t *testing.T) {
 	same(t, "around that date", figures(b.loadThrough(20).balances(19, 20)), "19: 547.00 0.00, 20: 507.00 0.00")
 
 	// A payment that was never an exception can be given a rail too.
-	b.event("refunded", 21, -25_00, "Rej", "")
-	b.post("refunded", 21, -25_00, "183")
-	b.post("refunded", 22, 25_00, "183")
-	same(t, "a refund with no rail", figures(b.loadThrough(22).balances(21, 22)), "21: 507.00 25.00, 22: 507.00 0.00")
-	const refunded = "TRACK-refunded"
-	foundBy := first.get(paymentURL(refunded)).is(http.StatusOK, "Matched", "Its rail").values("found_by")[0]
-	first.decide(refunded, "rail", "rail", "RTP", "note", "Seen", "found_by", foundBy).is(http.StatusOK, "Proposed the rail for 1 item")
-	first.decide(refunded, "approve", "found_by", foundBy).is(http.StatusUnprocessableEntity, "someone else must approve it")
-	second.decide(refunded, "approve", "found_by", foundBy).is(http.StatusOK, "Two people gave it RTP")
-	same(t, "with its rail", figures(b.balances(21, 21)), "21: 532.00 0.00")
+	b.event("reversed", 21, 25_00, "Rej", "")
+	b.post("reversed", 21, 25_00, "183")
+	b.post("reversed", 22, -25_00, "183")
+	same(t, "a reversal with no rail", figures(b.loadThrough(22).balances(21, 22)), "21: 507.00 -25.00, 22: 507.00 0.00")
+	const reversed = "TRACK-reversed"
+	foundBy := first.get(paymentURL(reversed)).is(http.StatusOK, "Matched", "Its rail").values("found_by")[0]
+	first.decide(reversed, "rail", "rail", "RTP", "note", "Seen", "found_by", foundBy).is(http.StatusOK, "Proposed the rail for 1 item")
+	first.decide(reversed, "approve", "found_by", foundBy).is(http.StatusUnprocessableEntity, "someone else must approve it")
+	second.decide(reversed, "approve", "found_by", foundBy).is(http.StatusOK, "Two people gave it RTP")
+	same(t, "with its rail", figures(b.balances(21, 21)), "21: 482.00 0.00")
 }
 
 func TestAnExplanationsDateCarriesItsItemIntoLaterReports(t *testing.T) {
@@ -291,7 +292,7 @@ func TestARetractedPostingReconcilesAgain(t *testing.T) {
 	must(b.Ingest().ImportLedger(t.Context(), b.input("wrong.csv", "post_date,account,amount,receipt_id\n2026-05-18,1111,40.00,RECEIPT-late\n"), ingest.LedgerOptions{}))
 	same(t, "with the posting", figures(b.balances(20, 20)), "20: 0.00 40.00")
 	imports := must(b.Store.LedgerImports(t.Context()))
-	wrong := slices.MaxFunc(imports, func(a, b store.LedgerImport) int { return int(a.ID - b.ID) })
+	wrong := slices.MaxFunc(imports, func(a, b store.Imported) int { return int(a.ID - b.ID) })
 	must(b.Store.Retract(t.Context(), wrong.ID, "first", "another bank's file", b.Clock()))
 	b.balances(12, 12)
 	same(t, "without it", figures(b.balances(20, 20)), "20: 40.00 0.00")
