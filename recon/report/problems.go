@@ -17,18 +17,20 @@ type Problem struct {
 // ProblemKind says which input.
 type ProblemKind string
 
-// The kinds.
+// The kinds. A file that was not loaded goes by its inbox.
 const (
-	UnloadedFile   ProblemKind = "unloaded"
-	OutdatedImport ProblemKind = "outdated"
-	UnreadablePage ProblemKind = "unreadable"
-	UnreadRows     ProblemKind = "staged"
+	UnloadedFile      ProblemKind = "ledger"
+	UnloadedStatement ProblemKind = "statement"
+	UnloadedBalances  ProblemKind = "balances"
+	OutdatedImport    ProblemKind = "outdated"
+	UnreadablePage    ProblemKind = "unreadable"
+	UnreadRows        ProblemKind = "staged"
 )
 
 func (p Problem) String() string {
 	switch p.Kind {
-	case UnloadedFile:
-		return fmt.Sprintf("The ledger file %s was not loaded: %s", p.Name, p.Cause)
+	case UnloadedFile, UnloadedStatement, UnloadedBalances:
+		return fmt.Sprintf("The %s file %s was not loaded: %s", p.Kind, p.Name, p.Cause)
 	case OutdatedImport:
 		return fmt.Sprintf("The ledger file %s has changed, and no longer holds some postings that import %d brought. "+
 			"They still count: if they are wrong, run `payrecon ledger retract %[2]d`.", p.Name, p.Number)

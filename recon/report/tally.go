@@ -273,6 +273,7 @@ func (t *Tally) gaps(r Report) []string {
 	if len(inputs.Unloaded) > 0 {
 		gaps = append(gaps, fmt.Sprintf("A ledger file for %s is in the inbox, but was not loaded.", inputs.Unloaded))
 	}
+	gaps = append(gaps, t.recordGaps(r.Days)...)
 	ended := (days.To + 1).Start(rules.Zone)
 	for _, stage := range inputs.Stages {
 		if stage.LastSuccess.Before(ended) {

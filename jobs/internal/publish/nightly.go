@@ -70,6 +70,10 @@ func (j Jobs) DescribeInputs(ctx context.Context, report report.Report) (string,
 	if err != nil {
 		return "", err
 	}
+	records, err := j.Store.RecordDays(ctx, report.Range)
+	if err != nil {
+		return "", err
+	}
 	stages, err := j.Ops.EndedStages(ctx, j.FetchStages, time.Time{})
 	var fresh []string
 	for _, stage := range stages {
@@ -77,7 +81,7 @@ func (j Jobs) DescribeInputs(ctx context.Context, report report.Report) (string,
 			fresh = append(fresh, stage.Last.Stage)
 		}
 	}
-	return fmt.Sprint(report.Version, covered.Sorted(), fresh), err
+	return fmt.Sprint(report.Version, covered.Sorted(), pg.ArrayOf(records, (*recon.RecordDay).RailDate), fresh), err
 }
 
 // HasFewerGaps reports whether a new version of an incomplete nightly report would lack less.

@@ -42,6 +42,7 @@ func (s Settings) Rules() recon.Rules {
 			LedgerCutoff: s.Ledger.Cutoff.sinceMidnight, Summaries: s.summaryRules(), ClearingLedger: s.Ledger.Side == store.SettlementSide,
 		},
 		Cutoffs:     recon.Cutoffs{Zone: eastern, RTP: s.Network.RTPCutoff.sinceMidnight, FedNow: s.Network.FedNowCutoff.sinceMidnight},
+		RecordRails: s.Statement.Rails,
 	}
 }
 

@@ -83,6 +83,9 @@ type liquiditySettings struct {
 
 // Floors are the positions under which each rail's liquidity is warned of.
 func (s Settings) Floors() map[recon.Rail]recon.Cents {
+	if len(s.Liquidity.Floor) == 0 {
+		return nil
+	}
 	floors := map[recon.Rail]recon.Cents{}
 	for rail, floor := range s.Liquidity.Floor {
 		floors[rail] = floor.Cents

@@ -116,6 +116,9 @@ func TestACheckGivesTheUploadsVerdictAndEachRefusalIsInWords(t *testing.T) {
 		{"a huge amount", web.LedgerUpload, heading + "reference\n2026-05-22,1111,99999999999999999999.00,D,a\n", refused, "was not loaded"},
 		{"the year 0", web.LedgerUpload, heading + "reference\n0000-01-01,1111,1.00,D,a\n", refused, "was not loaded"},
 		{"a statement", web.StatementUpload, statement + "2026-05-26,RTP,1,5.00,0,0\n", loads, "1 new or corrected"},
+		{"items", web.StatementUpload, "date,rail,direction,amount\n2026-05-26,RTP,sent,5.00\n", loads, "1 sent for $5.00"},
+		{"balances", web.BalancesUpload, "date,rail,closing_balance\n2026-05-26,RTP,5.00\n", loads, "1 balance for 2026-05-26"},
+		{"totals as balances", web.BalancesUpload, statement, refused, "was not loaded"},
 		{"a huge count", web.StatementUpload, statement + "2026-05-25,RTP,99999999999999999999,5.00,0,0\n", refused, "was not loaded"},
 		{"a day twice", web.StatementUpload, statement + "2026-05-25,RTP,1,5.00,0,0\n2026-05-25,RTP,2,5.00,0,0\n", refused, "one row for each day"},
 	} {

@@ -75,6 +75,9 @@ func FuzzFile(f *testing.F) {
 	f.Add(queueHeader + ",fee\nA,5" + parties + ",1")
 	f.Add(historyHeader + "A" + sentRest + "Total,9,,,\nB" + sentRest)
 	f.Add(statementHeader + "2026-05-22|RTP|1|5|0|0\nTotal||1|5|0|0")
+	f.Add(rolledHeader + "2026-05-22|RTP|1|5|0|0|(10.00)|||1|16.00-\n")
+	f.Add(itemsHeader + itemRows + "Total sent,,,1234.56,,\n")
+	f.Add(balancesHeader + "2026-05-22,RTP,(5.00)\n2026-05-22,FedNow,5.00 DR")
 	f.Add(zipOf(f, "a.csv", cleanLedger))
 	f.Fuzz(readEveryWay)
 }
@@ -110,6 +113,17 @@ func readEveryWay(t *testing.T, content string) {
 	for row, err := range Statement(fileOf(content), Options{}).Rows() {
 		if line := row.Value; err == nil && len(row.Faults) == 0 && (line.Rail == "" || (line.Sent.Count > 0) != (line.Sent.Amount > 0)) {
 			t.Errorf("%+v has no fault", line)
+		}
+	}
+	for row, err := range Items(fileOf(content), Options{}).Arriving().Rows() {
+		e := row.Value
+		if storable(e.IDs[recon.EntryReference]); err == nil && len(row.Faults) == 0 && (e.Date == 0 || e.Rail == "" || e.Kind == "" || e.Amount == 0) {
+			t.Errorf("%+v has no fault", e)
+		}
+	}
+	for row, err := range Balances(fileOf(content), Options{}).Arriving().Rows() {
+		if b := row.Value; err == nil && len(row.Faults) == 0 && (b.Date == 0 || b.Rail == "") {
+			t.Errorf("%+v has no fault", b)
 		}
 	}
 }
