@@ -139,10 +139,10 @@ func TestTheDoctorTriesTheFoldersAndMakesNone(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	j := Jobs{Config: Config{Config: ingest.Config{Ledger: ingest.LedgerConfig{Inbox: dir}}, Reporting: publish.Config{Dir: filepath.Join(dir, "a", "b")}}}
-	equal(t, "results", []Health{j.checkInbox().Result, j.checkReports().Result}, []Health{CheckPassed, CheckPassed})
+	equal(t, "results", []Health{j.checkInboxes()[0].Result, j.checkReports().Result}, []Health{CheckPassed, CheckPassed})
 	equal(t, "made", len(must(os.ReadDir(dir))), 0)
 	check(t, os.Symlink("unmounted", filepath.Join(dir, "a")))
-	equal(t, "results", []Health{j.checkInbox().Result, j.checkReports().Result}, []Health{CheckFailed, CheckFailed})
+	equal(t, "results", []Health{j.checkInboxes()[0].Result, j.checkReports().Result}, []Health{CheckFailed, CheckFailed})
 }
 
 func TestTheDoctorJudgesTheServer(t *testing.T) {

@@ -45,6 +45,8 @@ func (j Jobs) ImportStatement(ctx context.Context, in *Input, options ImportOpti
 // ImportStatementOf is [Jobs.ImportStatement] for a person who says of which days a table of items holds them all.
 func (j Jobs) ImportStatementOf(ctx context.Context, in *Input, options ImportOptions, days recon.Range) (result StatementImported, err error) {
 	switch {
+	case in.isBankFile():
+		result, err = j.importBankFile(ctx, in, options)
 	case sheet.HoldsItems(in.reader(), j.StatementFiles):
 		return j.importItems(ctx, in, options, days)
 	default:
