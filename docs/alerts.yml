@@ -64,6 +64,18 @@ groups:
         labels: {severity: ticket}
         annotations: {summary: "Held payments wait for a person to release or cancel them."}
 
+      - alert: PayreconLiquidityLow
+        expr: payrecon_liquidity_position_dollars < payrecon_liquidity_floor_dollars
+        for: 5m
+        labels: {severity: page}
+        annotations: {summary: "The {{ $labels.rail }} position is under its floor, and payments still leave: see `payrecon status`."}
+
+      - alert: PayreconLiquidityUnwatched
+        expr: payrecon_liquidity_floor_dollars unless payrecon_liquidity_balance_age_seconds < 5 * 86400
+        for: 1h
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $labels.rail }} has a floor, but no closing balance from the last five days: import the network's record."}
+
       - alert: PayreconReportBehind
         expr: payrecon_nightly_report_behind == 1
         for: 2h

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"payrecon/jobs/internal/job"
+	"payrecon/recon"
 )
 
 func (b *bench) scrape() string {
@@ -64,6 +65,8 @@ func TestTheNightlyReportIsBehindFromItsSlotUntilItIsComplete(t *testing.T) {
 func TestTheAlertsAndTheManualNameTheMetricsThatExist(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
+	b.setFloors(map[recon.Rail]recon.Cents{recon.RTP: 1})
+	b.closeRTP(tuesday-1, "5.00")
 	b.run(job.Ledger)
 	served, name := b.scrape(), regexp.MustCompile(`payrecon_[a-z_]+`)
 	alerts, manual := string(must(os.ReadFile("../docs/alerts.yml"))), string(must(os.ReadFile("../docs/operations.md")))
