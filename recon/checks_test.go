@@ -52,8 +52,8 @@ func TestOnlyAReportWithEveryCheckMadeAndPassedIsShownAsGood(t *testing.T) {
 	equal(t, "passed", checkedDays().Standing(report.SignOff{}).Passed(), true)
 	noRecord := func(r *report.Report, day int) { r.Days[day].Rails[0].Statement, r.Days[day].Rails[0].Ties = nil, nil }
 	for want, spoil := range map[string]func(*report.Report){
-		"record: checked in part. Item by item for 2026-06-02: of its 1 payment, 1 tied by amount alone. By daily totals only for 2026-06-03": func(r *report.Report) {
-			r.Days[1].Rails[0].Ties = nil
+		"record: checked in part. Item by item for 2026-06-03: it has no payment. By daily totals only for 2026-06-02": func(r *report.Report) {
+			r.Days[0].Rails[0].Ties = nil
 		},
 		"No record is loaded for 2026-06-03.":                                     func(r *report.Report) { noRecord(r, 1) },
 		"Payments against the network's record: not checked. No record is loaded": func(r *report.Report) { noRecord(r, 0); noRecord(r, 1) },

@@ -25,11 +25,19 @@ func (r Report) ledgerCheck() Check {
 	}
 	c.Text = sentences(
 		fmt.Sprintf("Requests and PayCenter's events, one by one, against the core's postings: %s of %s matched.", recon.Number(s.Matched), recon.Quantity(s.Items, "item")),
-		found.String(), some(s.Late.Count, "payment", " late."), notMade.in("The ledger is not loaded for %s."))
+		found.String(), r.elsewhere(found), some(s.Late.Count, "payment", " late."), notMade.in("The ledger is not loaded for %s."))
 	if len(made) == 0 {
 		c.Result, c.Partial, c.Text = NotChecked, false, sentences(notMade.in("The ledger is not loaded for %s."), found.String())
 	}
 	return c
+}
+
+// elsewhere accounts for the items that are not matched, though the ledger has no quarrel with them.
+func (r Report) elsewhere(ledger Findings) string {
+	if r.Summary.Items-r.Summary.Matched <= ledger.Open+ledger.Explained+ledger.Waiting {
+		return ""
+	}
+	return "The rest come from the other checks."
 }
 
 const noRecord = "No record is loaded for these days, so a payment that only the network knows of would not show."
@@ -41,7 +49,8 @@ func (r Report) recordCheck(rail recon.Rail) Check {
 		ours, unknown := day.Rail(rail), day.Rail("")
 		payments += ours.Sent.Count + ours.Received.Count
 		switch {
-		case ours.Ties != nil:
+		case ours.Ties != nil, ours.Statement != nil && ours.Statement.Sent.Count+ours.Statement.Received.Count == 0:
+			// Totals of no payment have no items to hide anything.
 			byItem.add(day.Date)
 		case ours.Statement != nil:
 			byTotal.add(day.Date)
@@ -69,7 +78,7 @@ func (r Report) recordCheck(rail recon.Rail) Check {
 	}
 	ties := TiesOn(r.Days, rail)
 	// An entry from before the start date is neither tied nor an exception.
-	c.Partial = len(notMade)+len(byTotal) > 0 || c.Result == Agrees && Untied(*ties) > 0
+	c.Partial = len(notMade)+len(byTotal) > 0 || c.Result == Agrees && ties != nil && Untied(*ties) > 0
 	c.Text = sentences(
 		byItem.in("Item by item for %s: "+tiesInWords(ties)+"."),
 		byTotal.in("By daily totals only for %s, in which errors that cancel out would not show."),

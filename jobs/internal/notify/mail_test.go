@@ -27,9 +27,10 @@ func TestTheMailOfAReportWithOnlyAnInputProblemHasAVerdict(t *testing.T) {
 
 func TestTheMailSaysWhatWasNotCheckedAndGivesNoBalance(t *testing.T) {
 	day := recon.DateOf(time.Date(2026, 6, 2, 0, 0, 0, 0, time.UTC))
+	one := recon.Total{Count: 1, Amount: 5}
 	issued := report.Report{
 		Range: recon.Range{From: day, To: day}, Complete: true,
-		Days:     []report.Day{{Date: day, BusinessDay: true, LedgerCovered: true, Rails: []report.RailDay{{Rail: recon.RTP, Statement: &recon.StatementLine{}}}}},
+		Days:     []report.Day{{Date: day, BusinessDay: true, LedgerCovered: true, Rails: []report.RailDay{{Rail: recon.RTP, Statement: &recon.StatementLine{Sent: one}, Sent: one}}}},
 		Balances: []report.Balance{{Date: day, Rail: recon.RTP, Network: 765_43, Books: 765_43}},
 	}
 	var news notice.ReportNews

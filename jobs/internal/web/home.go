@@ -4,6 +4,7 @@ import (
 	"payrecon/recon"
 	"payrecon/sql/ops"
 	"payrecon/sql/reports"
+	"slices"
 )
 
 // proposalsOnHome is how many of the proposals that await a person the home page lists.
@@ -23,6 +24,9 @@ type homePage struct {
 	Reviews   []reports.Record
 	Assigned  int
 	Chart     chart
+	// Positions are those of the rails that have a figure or a floor, as of Today.
+	Positions []recon.Position
+	Today     recon.Date
 }
 
 func (v *visit) home() (err error) {
@@ -50,6 +54,10 @@ func (v *visit) home() (err error) {
 	if page.Reviews, err = v.config.Reports.AwaitingReview(v.ctx, v.session.Person); err != nil {
 		return err
 	}
+	if page.Positions, err = v.config.Reports.Positions(v.ctx); err != nil {
+		return err
+	}
+	page.Today, page.Positions = v.today(), slices.DeleteFunc(page.Positions, func(p recon.Position) bool { return !p.Available.Given && !p.Floor.Given })
 	days := recon.Range{From: v.today() - chartDays + 1, To: v.today()}
 	open, err := v.config.Reports.OpenByDay(v.ctx, days)
 	if err != nil {
