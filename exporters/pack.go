@@ -72,11 +72,11 @@ func WritePack(add func(name string, write func(io.Writer) error) error, p *repo
 			csvFile("balances.csv", "Each day's two balances, and the version that gives them", balanceTable(p)))
 	}
 	files = append(files,
-		csvFile("explanations.csv", recon.Quantity(len(p.Explanations), "approval")+" of an explanation, a tie or the like, each with both people", explanationTable(p)),
-		csvFile("standing-rules.csv", recon.Quantity(len(p.Rules), "standing rule")+", ever proposed, each with both people", ruleTable(p)),
+		csvFile("explanations.csv", "Approved explanations, ties and the like, with both people: "+recon.Number(len(p.Explanations)), explanationTable(p)),
+		csvFile("standing-rules.csv", "Every standing rule, with both people: "+recon.Number(len(p.Rules)), ruleTable(p)),
 		csvFile("audit-log.csv", "The audit log of "+p.Logged().String(), func(w io.Writer) error { return WriteAudit(w, audit) }),
 		csvFile("settings-changes.csv", "The changes of settings in that log", func(w io.Writer) error { return settingTable(settings)(w) }),
-		csvFile("users.csv", recon.Quantity(len(p.Users), "user")+", with roles as they are now", userTable(p)),
+		csvFile("users.csv", "The users, with their roles as they are now: "+recon.Number(len(p.Users)), userTable(p)),
 		csvFile("user-changes.csv", "Every change that was ever made to a user", func(w io.Writer) error { return WriteAudit(w, logs.UserChanges) }))
 	index := packFile{name: packIndexFile, write: func(w io.Writer) error { return writePackIndex(w, p, files) }}
 	for _, file := range append([]packFile{index}, files...) {

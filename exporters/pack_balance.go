@@ -29,7 +29,7 @@ func writePackBalances(w io.Writer, p *report.Pack) error {
 	if slices.ContainsFunc(r.closing, func(b report.Balance) bool { return !b.Proved() }) {
 		look = xlsx.BadDetail
 	}
-	signing := append(xlsx.Block{r.wide("Who signed these days' reports", xlsx.Header)}, lines(xlsx.Body, p.Signing())...)
+	signing := append(xlsx.Block{r.wide("The reports of these days", xlsx.Header)}, lines(xlsx.Body, append(p.Signing(), p.Cautions()...))...)
 	page := xlsx.Page{
 		Layout: xlsx.Layout{
 			Name: "Balance", Widths: slices.Repeat([]float64{22 - 4*float64(len(r.closing))}, r.columns), Portrait: true, OnePage: len(p.Days) <= longestMonth,

@@ -39,6 +39,8 @@ func (t *plainText) list(items ...string) {
 	}
 }
 
+func (t *plainText) file(name, holds string) { t.wrap(fmt.Sprintf("%-22s", name), holds) }
+
 // writePackIndex writes the page that an examiner reads first.
 func writePackIndex(w io.Writer, p *report.Pack, files []packFile) error {
 	var t plainText
@@ -55,21 +57,22 @@ func writePackIndex(w io.Writer, p *report.Pack, files []packFile) error {
 	t.list(p.Proving()...)
 
 	t.heading("The files")
-	const nameWidth = 22
-	for _, file := range append([]packFile{{name: "reports/", holds: "Each version's file, byte for byte as it was issued, and a sign-off sheet if it was signed"}}, files...) {
-		if file.name != "reports/" || len(p.Versions) > 0 {
-			t.wrap(fmt.Sprintf("%-*s", nameWidth, file.name), file.holds)
-		}
+	if len(p.Versions) > 0 {
+		t.file("reports/", "The reports listed below, byte for byte as they were issued, and the sign-off sheets of those that were signed")
 	}
-	t.wrap(fmt.Sprintf("%-*s", nameWidth, ManifestFile), "The SHA-256 of every other file")
+	for _, file := range files {
+		t.file(file.name, file.holds)
+	}
+	t.file(ManifestFile, "The SHA-256 of every other file")
 	t.WriteString("\n")
 	t.list("Each report is a numbered version that never changes. A day's final version is the newest whose two signatures still stand, or else the newest.",
-		"A report can make three checks: payments against the ledger, payments against the network's record, and the balance. Its sign-off sheet says which it made.",
+		"A report can make three checks: payments against the ledger, payments against the network's record, and the balance. Its sign-off sheet and versions.csv say which it made.",
 		"A workbook is issued before anyone signs it, so it names no signer.",
 		"In a CSV file, an apostrophe stands before any text that a spreadsheet would run as a formula.")
 
 	t.heading("Checking this pack")
-	t.list("Run `payrecon reports verify PACK.zip`, which needs no database. Or unzip it and run `sha256sum -c "+ManifestFile+"`, which misses a file that was added.",
+	t.list("Run `payrecon reports verify PACK.zip`, which needs no database.",
+		"Or unzip it and run `sha256sum -c "+ManifestFile+"`, which misses a file that was added.",
 		"Whoever changes a file can change the manifest too. So get the manifest's own SHA-256 from the pack's maker by another way, and compare it with the one that verify prints. The bank's audit log has it too.",
 		"Neither shows that the bank's database was true and whole. A signature is payrecon's record of what a signed-in person did, and is not cryptographic.")
 

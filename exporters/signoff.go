@@ -88,7 +88,7 @@ func signedFile(r report.Report, v *report.Version) xlsx.Block {
 		fact("Report", fmt.Sprintf("Version %d, for %s", v.Version, v.Days)),
 		fact("Issued", fmt.Sprintf("%s, by payrecon %s", wallClock(v.IssuedAt), r.Program)),
 		fact("SHA-256 of its "+v.Format+" file", v.SHA256),
-		fact("Items dated in these days", fmt.Sprintf("%s: %s matched, %s waiting, %s, %s explained",
+		fact("Items dated in these days", fmt.Sprintf("%s in all: %s matched, %s waiting, %s, %s explained",
 			recon.Number(s.Items), recon.Number(s.Matched), recon.Number(s.Waiting), recon.Quantity(s.Exceptions, "exception"), recon.Number(s.Explained))),
 	}
 }

@@ -114,7 +114,7 @@ func (p *program) printPack(packed publish.Packed) {
 		to = p.Stderr
 	}
 	fmt.Fprintf(to, "Pack for %s.\n", packed.Range)
-	for _, line := range slices.Concat(packed.Signing(), packed.Proving(), []string{packed.Path}) {
+	for _, line := range slices.Concat(packed.Signing(), packed.Cautions(), packed.Proving(), []string{packed.Path}) {
 		if line != "" {
 			fmt.Fprintf(to, "  %s\n", line)
 		}

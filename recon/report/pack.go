@@ -52,6 +52,8 @@ type PackDay struct {
 	Final, Latest *Version
 	// LastSigned is the newest that both people signed, whether or not that stands.
 	LastSigned *Version
+	// prepared is set if any version has a first signature.
+	prepared bool
 }
 
 // DayState says whether anyone answers for a day.
@@ -101,7 +103,7 @@ func (d PackDay) State() DayState {
 		return DayOutOfDate
 	case d.LastSigned != nil:
 		return DayReplaced
-	case d.Final.SignOff.Preparer != nil:
+	case d.prepared:
 		return DayPrepared
 	default:
 		return DayUnsigned
@@ -117,6 +119,7 @@ func (p *Pack) Choose(versions []*Version) {
 		v.Packed = v.SignOff.Preparer != nil
 		for date := max(v.Days.From, p.From); date <= min(v.Days.To, p.To); date++ {
 			day := &p.Days[date-p.From]
+			day.prepared = day.prepared || v.SignOff.Preparer != nil
 			if day.Latest = v; v.SignOff.Signed() {
 				day.LastSigned = v
 			}

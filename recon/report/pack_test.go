@@ -47,7 +47,7 @@ func TestEachDayHasOneFinalVersion(t *testing.T) {
 		"no_report, final 0, packed []":                  nil,
 		"not_signed, final 2, packed [2]":                {versionOf(day, 0, superseded), versionOf(day, 0)},
 		"not_reviewed, final 1, packed [1]":              {versionOf(day, 1)},
-		"not_signed, final 2, packed [1 2]":              {versionOf(day, 1, superseded), versionOf(day, 0)},
+		"not_reviewed, final 2, packed [1 2]":            {versionOf(day, 1, superseded), versionOf(day, 0)},
 		"signed, final 1, packed [1]":                    {versionOf(month, 2)},
 		"signed, final 1, packed [1 3]":                  {versionOf(day, 2), versionOf(month, 0), versionOf(month, 0)},
 		"signed, final 2, packed [1 2]":                  {versionOf(day, 2), versionOf(month, 2)},

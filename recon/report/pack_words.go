@@ -27,7 +27,7 @@ func (p *Pack) Cautions() (lines []string) {
 	}
 	add("The final version is incomplete, or does not add up", func(d PackDay) bool { return d.Final.Standing.Unsound() })
 	add("The final version is out of date", func(d PackDay) bool { return d.Final.SignOff.OutOfDate() })
-	add("The final version has open exceptions", func(d PackDay) bool { return d.Final.Standing.OpenExceptions > 0 })
+	add("The final version has open exceptions, or is otherwise not clean", func(d PackDay) bool { return !d.Final.Standing.Clean() })
 	add("The final version did not make all three checks in full", func(d PackDay) bool { return !d.Final.Standing.WhollyChecked })
 	add("A later version than the signed one is in the pack too, and may show more", func(d PackDay) bool { return d.Final != d.Latest })
 	return lines
