@@ -8,6 +8,7 @@ import (
 	"payrecon/jobs/cli/internal/app"
 	"payrecon/jobs/cli/internal/demo"
 	"payrecon/jobs/internal/publish"
+	"payrecon/recon"
 	"payrecon/recon/report"
 )
 
@@ -68,8 +69,10 @@ func (p *program) printWeek(week *publish.Issued) error {
 	for _, total := range week.ByType {
 		p.printf("  %-28s %7d %14s\n", total.Type.Title(), total.Count, total.Amount.Dollars())
 	}
-	proof := week.Proof
-	_, err := fmt.Fprintf(p.Stdout, "\nNetwork %s, ledger %s, unexplained %s.\nWorkbook: %s\n",
-		proof.NetworkNet.Dollars(), proof.LedgerNet.Dollars(), proof.Unexplained.Dollars(), week.Path)
+	if b := week.LastBalance(recon.RTP); b != nil {
+		p.printf("\nRTP's balance on %s: network %s, books %s, reconciling items %s, difference %s.\n",
+			b.Date, b.Network.Dollars(), b.Books.Dollars(), b.Reconciling.Dollars(), b.Difference.Dollars())
+	}
+	_, err := fmt.Fprintf(p.Stdout, "Workbook: %s\n", week.Path)
 	return err
 }

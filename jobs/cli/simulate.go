@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -43,11 +42,8 @@ func (p *program) simulate() *cobra.Command {
 			if folders.Statements != "" {
 				config.RecordBreakRate = config.BreakRate
 			}
-			if err := errors.Join(makeFolder(&folders.Inbox), makeFolder(&folders.Statements)); err != nil {
+			if err := makeFolders(&folders.Inbox, &folders.Statements, &folders.Balances); err != nil {
 				return err
-			}
-			if folders.Inbox != "" && folders.Inbox == folders.Statements {
-				return app.Usagef("--inbox and --statement-inbox are one folder: give each its own")
 			}
 			bank, err := simulator.Start(config)
 			if err != nil {
@@ -61,7 +57,7 @@ func (p *program) simulate() *cobra.Command {
 			}
 			p.printf("# The core's exports are at %s/exports/YYYY-MM-DD once a day has ended.\n"+
 				"# The networks' records are at %[1]s/statements/NAME: rtp-totals-YYYY-MM-DD.csv, rtp-items-YYYY-MM-DD.csv and fednow-YYYY-MM-DD.xml.\n"+
-				"# The books' balances, for `payrecon balances import`, are at %[1]s/balances.\n\n%s", bank.URLs().Core, bank.SettingsFor(folders))
+				"# The books' balances are at %[1]s/balances.\n\n%s", bank.URLs().Core, bank.SettingsFor(folders))
 			fmt.Fprintln(p.Stderr, "The simulator is running. Interrupt it to stop.")
 			for job.Sleep(cmd.Context(), exportInterval) == nil {
 				if err := bank.Deliver(folders); err != nil {
@@ -77,16 +73,27 @@ func (p *program) simulate() *cobra.Command {
 	cmd.Flags().DurationVar(&config.Latency, "latency", 0, "how long each reply takes")
 	cmd.Flags().StringVar(&folders.Inbox, "inbox", "", "`folder` into which the core writes each business day's export")
 	cmd.Flags().StringVar(&folders.Statements, "statement-inbox", "", "`folder` into which the networks write each day's record; it adds the breaks that only those show")
+	cmd.Flags().StringVar(&folders.Balances, "balances-inbox", "", "`folder` into which the core writes each business day's closing balance")
 	return cmd
 }
 
-// makeFolder makes the one that a flag names, if it names one, and its path absolute.
-func makeFolder(path *string) (err error) {
-	if *path == "" {
-		return nil
+// makeFolders makes those that the flags name, and their paths absolute.
+func makeFolders(paths ...*string) (err error) {
+	made := map[string]bool{}
+	for _, path := range paths {
+		if *path == "" {
+			continue
+		}
+		if *path, err = filepath.Abs(*path); err != nil {
+			return err
+		}
+		if made[*path] {
+			return app.Usagef("%s is named as two inboxes: give each a folder of its own", *path)
+		}
+		made[*path] = true
+		if err := os.MkdirAll(*path, 0o750); err != nil {
+			return err
+		}
 	}
-	if *path, err = filepath.Abs(*path); err != nil {
-		return err
-	}
-	return os.MkdirAll(*path, 0o750)
+	return nil
 }

@@ -36,7 +36,10 @@ func TestSimulatePrintsSettingsThatWork(t *testing.T) {
 	running, status := make(cue), make(chan int, 1)
 	go func() {
 		status <- Main(ctx, Process{
-			Args:   []string{"simulate", "--break-rate", "0", "--inbox", filepath.Join(dir, "inbox")},
+			Args: []string{
+				"simulate", "--break-rate", "0", "--inbox", filepath.Join(dir, "inbox"),
+				"--statement-inbox", filepath.Join(dir, "statements"), "--balances-inbox", filepath.Join(dir, "balances"),
+			},
 			Stdout: &printed, Stderr: running, Getenv: func(string) string { return "" }, Now: clock.now,
 		})
 	}()
@@ -71,9 +74,14 @@ func TestSimulatePrintsSettingsThatWork(t *testing.T) {
 	}
 
 	succeed(t, clock.set("+24h"))
-	for began := time.Now(); !exists(filepath.Join(dir, "inbox", "ledger-2026-05-28.csv")); time.Sleep(20 * time.Millisecond) {
+	for began := time.Now(); !exists(filepath.Join(dir, "balances", "balances-2026-05-28.csv")); time.Sleep(20 * time.Millisecond) {
 		if time.Since(began) > 2*time.Minute {
-			t.Fatal("the day's export never came")
+			t.Fatal("the day's files never came")
+		}
+	}
+	for _, name := range []string{"inbox/ledger-2026-05-28.csv", "statements/rtp-items-2026-05-28.csv", "statements/fednow-2026-05-28.xml"} {
+		if !exists(filepath.Join(dir, name)) {
+			t.Errorf("%s did not come before the day's balance", name)
 		}
 	}
 

@@ -63,7 +63,8 @@ type week struct {
 	clock, servedSince atomic.Pointer[time.Time]
 	signIns            []SignIn
 	first              recon.Date
-	inbox              string
+	scratch            string
+	folders            simulator.Options
 	delivered          int
 }
 
@@ -80,7 +81,10 @@ func Play(ctx context.Context, options Options, log *slog.Logger) (err error) {
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
 
-	w := &week{Options: options, requests: simulator.NewGenerator(options.Seed), inbox: scratch}
+	w := &week{Options: options, requests: simulator.NewGenerator(options.Seed), scratch: scratch}
+	w.folders = simulator.Options{
+		Inbox: filepath.Join(scratch, "ledger"), Statements: filepath.Join(scratch, "statements"), Balances: filepath.Join(scratch, "balances"),
+	}
 	if w.first, err = recon.ParseDate(firstDay); err != nil {
 		return err
 	}
@@ -89,6 +93,9 @@ func Play(ctx context.Context, options Options, log *slog.Logger) (err error) {
 		return err
 	}
 	defer w.bank.Close()
+	if err := w.bank.Deliver(w.folders); err != nil {
+		return err
+	}
 	if w.app, err = w.open(ctx, server.URL(localpg.Database)); err != nil {
 		return err
 	}
@@ -112,11 +119,11 @@ func (w *week) now() time.Time {
 }
 
 func (w *week) open(ctx context.Context, databaseURL string) (*app.App, error) {
-	settings, err := app.Parse(fmt.Appendf(nil, "schedule = []\nserve.listen = %q\n%s", cmp.Or(w.Listen, DefaultListen), w.bank.Settings(w.inbox)))
+	settings, err := app.Parse(fmt.Appendf(nil, "schedule = []\nserve.listen = %q\n%s", cmp.Or(w.Listen, DefaultListen), w.bank.SettingsFor(w.folders)))
 	if err != nil {
 		return nil, app.Usagef(`--listen is %q: use a loopback address and a port, such as "127.0.0.1:8080"`, w.Listen)
 	}
-	settings.Report.Dir, settings.Ledger.QuietTime.Duration = filepath.Join(w.inbox, "reports"), 0
+	settings.Report.Dir, settings.Ledger.QuietTime.Duration = filepath.Join(w.scratch, "reports"), 0
 	secrets := w.bank.Secrets()
 	return app.Open(ctx, settings, app.Host{
 		DatabaseURL: databaseURL, Now: w.now, Log: slog.New(slog.DiscardHandler),
@@ -139,7 +146,7 @@ func (w *week) play(ctx context.Context) (*publish.Issued, error) {
 			}
 		}
 		setClock(day+1, 5*time.Hour+30*time.Minute)
-		if _, err := w.bank.WriteExports(w.inbox); err != nil {
+		if err := w.bank.Deliver(w.folders); err != nil {
 			return nil, err
 		}
 		night, err := w.run(ctx)
