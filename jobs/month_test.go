@@ -3,7 +3,6 @@ package jobs
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -43,8 +42,6 @@ func TestAMonthRollsForwardToTheCent(t *testing.T) {
 		}
 	}
 
-	statement := strings.Split(strings.TrimSpace(string(m.sim.Statement())), "\n")
-	must(m.Ingest().ImportStatement(t.Context(), m.input("statement.csv", statement...), ingest.ImportOptions{}))
 	whole := m.report(june.From, june.To)
 	equal(t, "the month's closing", whole.Days[len(whole.Days)-1].Outstanding.Closing.Amount, m.closing)
 	var sum report.Proof
@@ -57,7 +54,9 @@ func TestAMonthRollsForwardToTheCent(t *testing.T) {
 		sum.Timing, sum.Exceptions, sum.Explained = sum.Timing+p.Timing, sum.Exceptions+p.Exceptions, sum.Explained+p.Explained
 	}
 	equal(t, "the month's proof", whole.Proof, sum)
-	m.compareWithStatement(whole.Days)
+
+	must(m.Ingest().ImportStatement(t.Context(), m.input("statement.csv", string(m.sim.Statement())), ingest.ImportOptions{}))
+	m.compareWithStatement(m.report(june.From, june.To))
 }
 
 // work plays a day: payments before and after FedNow's cutoff, and what people do.
@@ -153,18 +152,18 @@ func (m *month) rollThrough(days []report.Day, outstanding recon.Cents) recon.Ce
 	return outstanding
 }
 
-// compareWithStatement allows for the two breaks that keep a payment out of a rail's figures.
-func (m *month) compareWithStatement(days []report.Day) {
+// compareWithStatement allows for the break that keeps a payment out of its rail's figures, which has an exception already.
+func (m *month) compareWithStatement(whole jsonReport) {
 	books := m.sim.Books()
 	var want, got recon.Total
 	for _, payment := range books.Payments {
 		if slices.ContainsFunc(books.Breaks, func(b simulator.Break) bool {
-			return b.BusinessID == payment.BusinessID && (b.Type == simulator.OutcomeConflict || b.Type == simulator.MissingEvent)
+			return b.BusinessID == payment.BusinessID && b.Type == simulator.OutcomeConflict
 		}) {
 			want.Add(recon.Cents(payment.Amount))
 		}
 	}
-	for _, day := range days {
+	for _, day := range whole.Days {
 		for _, rail := range day.Rails {
 			switch theirs := rail.Statement; {
 			case rail.DiffersFromStatement():
@@ -176,6 +175,11 @@ func (m *month) compareWithStatement(days []report.Day) {
 		}
 	}
 	equal(m.t, "differences from the statement", got, want)
+	for _, line := range whole.Exceptions {
+		if line.Type == recon.StatementDifference {
+			m.t.Errorf("the true totals raise an exception: %s", line.Reason)
+		}
+	}
 }
 
 func TestAMatchThatDisagreesWithTheLedgerFailsTheRun(t *testing.T) {
