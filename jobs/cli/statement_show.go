@@ -129,20 +129,21 @@ func (v statementView) addTo(t table) {
 		page = fmt.Sprintf("page %d only", v.Page)
 	}
 	t.row(recon.Phrase(v.Form, "account "+v.Account, string(v.Currency), recon.Range{From: v.From, To: v.To}.String(), scopeWords[v.Scope], page))
+	row := func(name, amount, count string) { t.row("  "+name, fmt.Sprintf("%14s", amount), count) }
 	balance := func(name string, amount *string) {
 		if amount != nil {
-			t.row("  "+name, *amount)
+			row(name, *amount, "")
 		}
 	}
 	side := func(name string, of func(sidesView) sideView) {
-		t.row("  "+name, of(v.sidesView).Amount, entries(of(v.sidesView).Count))
+		row(name, of(v.sidesView).Amount, entries(of(v.sidesView).Count))
 		for _, code := range v.Codes {
 			if total := of(code.sidesView); total.Count > 0 && code.Code != "" {
-				t.row("    code "+code.Code, total.Amount, entries(total.Count))
+				row("  code "+code.Code, total.Amount, entries(total.Count))
 			}
 		}
 		if v.Stated != nil {
-			t.row("    stated, not all listed", of(*v.Stated).Amount, entries(of(*v.Stated).Count))
+			row("  stated, not all listed", of(*v.Stated).Amount, entries(of(*v.Stated).Count))
 		}
 	}
 	balance("Opening", v.Opening)
@@ -150,7 +151,7 @@ func (v statementView) addTo(t table) {
 	side("Debits", func(s sidesView) sideView { return s.Debits })
 	balance("Closing", v.Closing)
 	if v.NotBooked > 0 {
-		t.row("  Not booked", "", entries(v.NotBooked))
+		row("Not booked", "", entries(v.NotBooked))
 	}
 	t.row()
 }

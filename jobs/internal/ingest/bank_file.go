@@ -42,6 +42,8 @@ func (in *Input) isBankFile() bool {
 func (in *Input) ReadBankFile(ctx context.Context, visit bankfile.Visit) (*bankfile.File, error) {
 	content := untilDone{ctx, in.reader()}
 	switch start := in.start(); {
+	case len(start) == 0:
+		return nil, errors.New("it is empty")
 	case bai2Start.Match(start):
 		return bai2.Read(content, visit)
 	case xmlStart.Match(start):
