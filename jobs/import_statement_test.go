@@ -7,6 +7,7 @@ import (
 	"payrecon/jobs/internal/ingest"
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
+	"payrecon/recon/report"
 )
 
 func TestAStatementThatComesAfterItsDaysReportIsComparedAllTheSame(t *testing.T) {
@@ -16,12 +17,13 @@ func TestAStatementThatComesAfterItsDaysReportIsComparedAllTheSame(t *testing.T)
 	const header = "date,rail,sent_count,sent_amount,received_count,received_amount"
 	must(b.Ingest().ImportStatement(t.Context(), b.input("statement.csv", header, "2026-06-02,RTP,1,25.00,0,0", "2026-06-02,FedNow,0,0,0,0"), ingest.ImportOptions{}))
 	for _, day := range []recon.Date{tuesday + 2, tuesday + 3} {
-		problems := b.night(day).Report.Inputs.Problems
-		equal(t, "problems", len(problems), 1)
-		mentions(t, problems, "The RTP statement for 2026-06-02 came after version 1", "1 sent for $25.00")
+		night := b.night(day).Report
+		equal(t, "open exceptions", night.ByType, []report.TypeTotal{{Type: recon.StatementDifference, Total: recon.Total{Count: 1, Amount: 25_00}}})
+		equal(t, "clean", night.Clean(), false)
 	}
 	equal(t, "differences in the rerun", b.report(tuesday, tuesday).StatementDifferences(), 1)
-	equal(t, "problems after it", b.night(tuesday+4).Report.Inputs.Problems, nil)
+	must(b.Ingest().ImportStatement(t.Context(), b.input("corrected.csv", header, "2026-06-02,RTP,0,0,0,0"), ingest.ImportOptions{}))
+	equal(t, "open after a corrected statement", b.night(tuesday+4).Report.Summary.OpenExceptions, 0)
 }
 
 func TestAPaymentWithNoKnownRailDoesNotEscapeTheStatement(t *testing.T) {

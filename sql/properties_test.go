@@ -364,6 +364,7 @@ func (w *world) checkAReport() {
 		posted[p.Date] = recon.Total{Count: posted[p.Date].Count + 1, Amount: posted[p.Date].Amount + p.Amount}
 	}
 	want.Report = tally.Finish(posted, report.Inputs{})
+	want.BalanceGaps = report.NewBalanceProof(judge, days, report.Closings{}, nil).Gaps()
 
 	got := w.report(days)
 	if oneOf(w, false, true) {
