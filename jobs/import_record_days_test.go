@@ -124,6 +124,24 @@ func TestTheInboxesTakeStatementsAndBalances(t *testing.T) {
 	mentions(t, problems, "The statement file books.csv was not loaded")
 }
 
+func TestABalanceOfADayThatHadNotEndedIsLeftOut(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.BalancesInbox = t.TempDir()
+	month := []string{"date,rail,closing_balance", "2026-05-29,RTP,1.00", "2026-06-01,RTP,2.00", "2026-06-02,RTP,2.00", "2026-06-03,RTP,2.00"}
+	standing := func() int { return len(must(b.Store.BookBalances(t.Context(), recon.Range{}))) }
+
+	path, yesterday := filepath.Join(b.BalancesInbox, "june.csv"), noon.Add(-24*time.Hour)
+	check(t, os.WriteFile(path, []byte(strings.Join(month, "\n")), 0o600))
+	check(t, os.Chtimes(path, yesterday, yesterday))
+	b.run(job.Ledger)
+	equal(t, "balances of a file from Monday noon", standing(), 1)
+
+	result := must(b.Ingest().ImportBalances(t.Context(), b.input("june.csv", month...), ingest.ImportOptions{}))
+	mentions(t, result.String(), "2 balances for 2026-05-29, 2026-06-01, 1 new or corrected. Left out: 2026-06-02 to 2026-06-03, which had not ended")
+	equal(t, "balances on Tuesday noon", standing(), 2)
+}
+
 func TestTheWatchOnAnIncompleteReportSeesARecordArrive(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)

@@ -80,16 +80,25 @@ func (j Jobs) importTotals(ctx context.Context, in *Input, options ImportOptions
 	return result, err
 }
 
-// ImportBalances loads the books' closing balances, whole or not at all.
+// ImportBalances loads the books' closing balances, whole or not at all. What they showed for a day
+// that the core had not ended is no closing balance.
 func (j Jobs) ImportBalances(ctx context.Context, in *Input, options ImportOptions) (result StatementImported, err error) {
 	keyOf := func(b recon.BookBalance) recon.RailDate { return recon.RailDate{Date: b.Date, Rail: b.Rail} }
 	balances, err := readDaily(j, in, sheet.Balances(in.reader(), j.BalanceFiles), options, keyOf, &result)
 	if err != nil {
 		return result, err
 	}
-	days := recon.Days{}
+	days, unended := recon.Days{}, recon.Days{}
+	closing, written := j.closing(), in.writtenBy(j.Now())
 	for _, b := range balances {
-		days[b.Date] = true
+		if closing.MayBeWhole(b.Date, written, true) {
+			days[b.Date] = true
+		} else {
+			unended[b.Date] = true
+		}
+	}
+	if balances = slices.DeleteFunc(balances, func(b recon.BookBalance) bool { return unended[b.Date] }); len(unended) > 0 {
+		result.noteUnended(unended)
 	}
 	err = j.withImport(ctx, store.BalancesFile, in, options, func(im *store.Import) (err error) {
 		if result.added, err = im.Balances(ctx, balances); err != nil {
@@ -159,8 +168,12 @@ func (e endedDays) has(day recon.RailDate) bool {
 
 func (e endedDays) note(result *StatementImported) {
 	if len(e.unended) > 0 {
-		result.notef("Left out: %s, which had not ended when the file was written. A part of a day never stands for it, so load one made after that.", e.unended)
+		result.noteUnended(e.unended)
 	}
+}
+
+func (r *StatementImported) noteUnended(days fmt.Stringer) {
+	r.notef("Left out: %s, which had not ended when the file was written. A part of a day never stands for it, so load one made after that.", days)
 }
 
 // record stores what a file claims, after its entries, and commits.
