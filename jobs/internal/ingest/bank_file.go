@@ -23,7 +23,8 @@ var (
 	// camtSign tells camt from the web pages and XML that spreadsheets save, which have advice of their own.
 	camtSign = regexp.MustCompile(`[:<]Document\b|\bcamt\.05`)
 
-	errNotBankFile = errors.New("it is neither camt, which is XML, nor BAI2, which starts with an 01 record")
+	errNotBankFile = errors.New("it is neither camt, which is XML, nor BAI2, which starts with an 01 record. " +
+		"Unpack a zip or gzip first, and check a table with `statement import --dry-run`")
 )
 
 // start is the first of the text. A failure to read it comes up again with the next reading.

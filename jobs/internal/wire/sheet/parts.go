@@ -144,7 +144,17 @@ var otherFormats = []struct{ magic, advice string }{
 	{"%PDF-", "a PDF: export the table as CSV or xlsx"},
 }
 
-var markup = regexp.MustCompile(`(?i)^\s*(<[?!]|<(html|head|body|meta|style|table|div|workbook)\b|MIME-Version:)`)
+// otherTexts are those that are text, by how it starts. The first that matches counts.
+var otherTexts = []struct {
+	start  *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile(`(?s)^\s*(01,[^,\n]*,[^,\n]*,\d{6},|<.*\bcamt\.05)`), "camt or BAI2, which only `statement import` reads, and only unzipped"},
+	{
+		regexp.MustCompile(`(?i)^\s*(<[?!]|<(html|head|body|meta|style|table|div|workbook)\b|<[^>]*\sxmlns\b|MIME-Version:)`),
+		"a web page or XML, whatever its name says: open it in a spreadsheet, and save it as CSV or xlsx",
+	},
+}
 
 func (o *opener) openText(content *bufio.Reader, p part) error {
 	for _, format := range otherFormats {
@@ -155,8 +165,11 @@ func (o *opener) openText(content *bufio.Reader, p part) error {
 	undecodable := fmt.Sprintf(`holds bytes that are not %s text: set %s.encoding to the file's own, such as "windows-1252" or "utf-16le"`,
 		o.options.encodingName(), o.section)
 	decoded := bufio.NewReader(transform.NewReader(content, unicode.BOMOverride(o.options.decoder())))
-	if start, _ := decoded.Peek(512); markup.Match(start) { // A failure to read comes up again with the next read.
-		return p.blame(errors.New("this is a web page or XML, whatever its name says: open it in a spreadsheet, and save it as CSV or xlsx"))
+	start, _ := decoded.Peek(decoded.Size()) // A failure to read comes up again with the next read.
+	for _, format := range otherTexts {
+		if format.start.Match(start) {
+			return p.blame(errors.New("this is " + format.advice))
+		}
 	}
 	text, err := newDelimited(decoded, undecodable, o.score)
 	if err != nil {

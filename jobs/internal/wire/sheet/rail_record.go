@@ -30,6 +30,11 @@ func withRailDay(columns []column) []column {
 
 // railTable lets a file do without the column rail, if the options give one.
 func railTable[T any](t Table[T]) *Table[T] {
+	const otherForm = ". Totals and items each need a file of their own, and the books' balances go to `balances import`"
+	t.schema.lacking = map[string]string{
+		"rail":       fmt.Sprintf(". If the file is all one rail's, give --rail, or set %s.default_rail", t.schema.section),
+		"sent_count": otherForm, "amount": otherForm,
+	}
 	t.schema.columns = slices.Clone(t.schema.columns)
 	if t.options.Rail != "" {
 		t.schema.columns[colRail].need = incidental

@@ -14,7 +14,9 @@ type schema struct {
 	// columns end with [currency].
 	columns []column
 	// hint ends the messages about missing and unread columns.
-	hint     string
+	hint string
+	// lacking has what to add to that message when a header lacks the column of that name.
+	lacking  map[string]string
 	wariness wariness
 	// deletionMarks are skip_rows that need no setting.
 	deletionMarks map[string][]string
