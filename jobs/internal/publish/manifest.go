@@ -12,6 +12,7 @@ import (
 	"math"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -80,9 +81,9 @@ func (w *packWriter) close() (string, error) {
 	return digest, errors.Join(err, w.zip.Close())
 }
 
-// IsPack reports whether a file is named as a pack is, or is a zip with a manifest. A workbook is a zip too.
+// IsPack reports whether a file is named as a pack is, or is a zip or a folder with a manifest. A workbook is a zip too.
 func IsPack(name string) bool {
-	if strings.EqualFold(path.Ext(name), ".zip") {
+	if strings.EqualFold(path.Ext(name), ".zip") || isUnzippedPack(name) {
 		return true
 	}
 	// Looking into a pipe would use it up.
@@ -96,6 +97,11 @@ func IsPack(name string) bool {
 	defer file.Close()
 	files, err := listZip(file)
 	return err == nil && slices.ContainsFunc(files, isManifest)
+}
+
+func isUnzippedPack(name string) bool {
+	_, err := os.Stat(filepath.Join(name, exporters.ManifestFile))
+	return err == nil
 }
 
 func isManifest(file *zip.File) bool { return file.Name == exporters.ManifestFile }
@@ -136,7 +142,22 @@ func listZip(file *os.File) ([]*zip.File, error) {
 	if len(files) > maxPackFiles || size > maxPackBytes {
 		return nil, errPackTooLarge
 	}
+	dropEnclosingFolder(files)
 	return files, nil
+}
+
+// dropEnclosingFolder undoes what zipping the folder itself does to the names, if it holds every file.
+func dropEnclosingFolder(files []*zip.File) {
+	if len(files) == 0 {
+		return
+	}
+	folder, _, _ := strings.Cut(files[0].Name, "/")
+	if slices.ContainsFunc(files, func(f *zip.File) bool { return !strings.HasPrefix(f.Name, folder+"/") }) {
+		return
+	}
+	for _, f := range files {
+		f.Name = f.Name[len(folder)+1:]
+	}
 }
 
 // Verified is a pack that agrees with its manifest.
@@ -148,6 +169,9 @@ type Verified struct {
 
 // VerifyPack needs no database. Its error names each file that is changed, missing, added or there twice.
 func VerifyPack(ctx context.Context, name string) (Verified, error) {
+	if isUnzippedPack(name) {
+		return Verified{}, fmt.Errorf("%s is a pack that has been unzipped: give the zip, or zip the folder again", name)
+	}
 	file, err := os.Open(name)
 	if err != nil {
 		return Verified{}, err

@@ -70,6 +70,28 @@ func TestAPackIsKnownByItsManifestWhateverItsNameOrOrder(t *testing.T) {
 	}
 }
 
+func TestAPackMayBeZippedAgainInsideItsFolder(t *testing.T) {
+	m := smallPack()
+	for i := range m {
+		m[i].name = "june/" + m[i].name
+	}
+	path := zipFile(t, "june", holding(member{name: "june/"}, m[0], m[1], m[2]))
+	if got, err := VerifyPack(t.Context(), path); err != nil || got != (Verified{2, sumOf(m[2].content)}) || !IsPack(path) {
+		t.Errorf("%+v, %v", got, err)
+	}
+	if _, err := VerifyPack(t.Context(), zipFile(t, "june.zip", holding(m[0], m[1], m[2], member{name: "README.txt"}))); err == nil {
+		t.Error("a file beside the folder goes unnoticed")
+	}
+
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, exporters.ManifestFile), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := VerifyPack(t.Context(), folder); !IsPack(folder) || err == nil || !strings.Contains(err.Error(), "has been unzipped") {
+		t.Errorf("an unzipped pack: %v", err)
+	}
+}
+
 func TestVerifyNamesWhatIsWrongWithAPack(t *testing.T) {
 	m := smallPack()
 	manifest := func(content string) member { return member{name: exporters.ManifestFile, content: content} }
