@@ -27,6 +27,8 @@ type Upload struct {
 	By      recon.Actor
 	// Covers, when set, are the days of which a ledger file holds every posting, or a table of items every item.
 	Covers recon.Range
+	// Rail, when set, is that of a table of the network's or of balances that names none.
+	Rail   recon.Rail
 	DryRun bool
 }
 
@@ -62,9 +64,12 @@ func (v *visit) receive() (string, error) {
 		return "", tooLarge
 	}
 	upload := Upload{Kind: UploadKind(v.posted("kind")), Name: fmt.Sprintf("%.255s", oneLine(header.Filename)), Content: file, By: v.session.Name, DryRun: v.posted("dry_run") != ""}
+	upload.Rail = recon.Rail(v.posted("rail"))
 	switch dated := v.posted("from")+v.posted("to") != ""; {
 	case upload.Kind != LedgerUpload && upload.Kind != StatementUpload && upload.Kind != BalancesUpload:
 		return "", refusef("say whether it is a ledger file or a statement, or holds the books' balances")
+	case upload.Rail != "" && (upload.Kind == LedgerUpload || upload.Rail != recon.RTP && upload.Rail != recon.FedNow):
+		return "", refusef("the rail is RTP or FedNow, and goes only with a statement or balances")
 	case dated && upload.Kind == BalancesUpload:
 		return "", refusef("a file of balances names its own days: leave the dates empty")
 	case dated:

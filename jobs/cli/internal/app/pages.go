@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,6 +75,8 @@ func (w pageWork) Import(ctx context.Context, upload web.Upload) (string, error)
 	}
 	defer in.Close()
 
+	w.ingest.StatementFiles.Rail = cmp.Or(upload.Rail, w.ingest.StatementFiles.Rail)
+	w.ingest.BalanceFiles.Rail = cmp.Or(upload.Rail, w.ingest.BalanceFiles.Rail)
 	var brought fmt.Stringer
 	var layout sheet.Layout
 	switch options := (ingest.ImportOptions{DryRun: upload.DryRun, Route: store.ByUpload, By: upload.By}); upload.Kind {

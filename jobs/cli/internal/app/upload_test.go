@@ -70,11 +70,12 @@ func (v visitor) post(path, contentType string, body io.Reader) (status int, pag
 	return response.StatusCode, string(text)
 }
 
-func (v visitor) upload(kind web.UploadKind, content, dryRun string) (status int, page string) {
+func (v visitor) upload(kind web.UploadKind, content, dryRun, rail string) (status int, page string) {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	v.check(form.WriteField("kind", string(kind)))
 	v.check(form.WriteField("dry_run", dryRun))
+	v.check(form.WriteField("rail", rail))
 	file, err := form.CreateFormFile("file", "in.csv")
 	v.check(err)
 	_, err = io.WriteString(file, content)
@@ -123,13 +124,33 @@ func TestACheckGivesTheUploadsVerdictAndEachRefusalIsInWords(t *testing.T) {
 		{"a day twice", web.StatementUpload, statement + "2026-05-25,RTP,1,5.00,0,0\n2026-05-25,RTP,2,5.00,0,0\n", refused, "one row for each day"},
 	} {
 		for _, dryRun := range []string{"on", ""} {
-			status, page := v.upload(c.kind, c.content, dryRun)
+			status, page := v.upload(c.kind, c.content, dryRun, "")
 			if strings.Contains(page, "Settings to paste") != (dryRun != "") {
 				t.Errorf("%s, dry run %q: the settings to paste belong to a check alone", c.name, dryRun)
 			}
 			if status != c.status || !strings.Contains(page, c.words) {
 				t.Errorf("%s, dry run %q: status %d, want %d and %q", c.name, dryRun, status, c.status, c.words)
 			}
+		}
+	}
+}
+
+func TestAnUploadMayNameItsRail(t *testing.T) {
+	t.Parallel()
+	v := newVisitor(t)
+	const items, balances = "date,direction,amount\n2026-05-26,sent,5.00\n", "date,closing_balance\n2026-05-26,5.00\n"
+	for _, c := range []struct {
+		kind                 web.UploadKind
+		content, rail, words string
+	}{
+		{web.StatementUpload, items, "FedNow", "Items of FedNow for 2026-05-26"},
+		{web.StatementUpload, items, "", "no column for rail"},
+		{web.BalancesUpload, balances, "RTP", "1 balance for 2026-05-26"},
+		{web.BalancesUpload, balances, "ACH", "the rail is RTP or FedNow"},
+		{web.LedgerUpload, "post_date,account,amount\n", "RTP", "goes only with a statement or balances"},
+	} {
+		if _, page := v.upload(c.kind, c.content, "", c.rail); !strings.Contains(page, c.words) {
+			t.Errorf("%s of %q: the page lacks %q", c.kind, c.rail, c.words)
 		}
 	}
 }
