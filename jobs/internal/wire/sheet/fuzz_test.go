@@ -110,6 +110,10 @@ func readEveryWay(t *testing.T, content string) {
 			storable(string(request.BusinessID) + request.DebtorName + string(request.DebtorAccount))
 		}
 	}
+	readAsRecords(t, content, storable)
+}
+
+func readAsRecords(t *testing.T, content string, storable func(string)) {
 	for row, err := range Statement(fileOf(content), Options{}).Rows() {
 		if line := row.Value; err == nil && len(row.Faults) == 0 && (line.Rail == "" || (line.Sent.Count > 0) != (line.Sent.Amount > 0)) {
 			t.Errorf("%+v has no fault", line)

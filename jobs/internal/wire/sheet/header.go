@@ -263,10 +263,10 @@ func (e *noHeaderError) Error() string {
 	}
 	const mostShown = 30
 	titles := (&header{record: h.record}).ignored()
-	hint := h.schema.hint
+	hints := []string{h.schema.hint}
 	for _, name := range h.missing {
-		hint += h.schema.lacking[name]
+		hints = append(hints, h.schema.lacking[name])
 	}
 	return fmt.Sprintf("no column for %s: line %d has the headers %s. Name the bank's own headers in [%s.columns]%s",
-		strings.Join(h.missing, ", "), h.line, quoteAll(titles[:min(len(titles), mostShown)]), h.schema.section, hint)
+		strings.Join(h.missing, ", "), h.line, quoteAll(titles[:min(len(titles), mostShown)]), h.schema.section, strings.Join(hints, ""))
 }

@@ -205,6 +205,11 @@ func (f *fields) readSummary() (summary, error) {
 			s.counts = append(s.counts, count{role, rows})
 		}
 	}
+	return f.withFigures(s, figures)
+}
+
+// withFigures completes a summary with the amounts at those positions.
+func (f *fields) withFigures(s summary, figures []int) (summary, error) {
 	for _, at := range figures {
 		c := f.cells[at]
 		if l, isLabel := parseLabel(c.text); isLabel {
