@@ -127,6 +127,11 @@ func TestADifferenceNamesWhatIsOfJustItsAmount(t *testing.T) {
 	w.books[tuesday] = -7_00
 	w.through(tuesday)
 	w.says(t, "An item with no rail is of just that amount")
+	// An entry in the core, or an agreed difference, would count that item twice.
+	open := w.open()
+	suspect := w.j.Rules.Institution.ExceptionID(w.j.Rules.Group(given{debit(7_00)}.facts())[0].Key)
+	equal(t, "advice", w.j.Line(&open).Advice, "Post nothing for this yet. Look first at "+string(suspect)+", which may account for it.")
+	equal(t, "it offers to agree it", strings.Contains(open.Reason, "explain it"), false)
 
 	w = newWatched(given{sentTransfer(), acceptedEvent})
 	w.network[tuesday], w.books[tuesday] = -100_00, -100_00

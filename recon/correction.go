@@ -51,7 +51,7 @@ func (v *Verdict) undisputed() bool {
 	otherAccount, _ := v.network.otherAccount(v.accounts())
 	ended := s.Outcome == Accepted || s.Outcome.Unpaid() || s.Submission == Cancelled
 	return ended && len(v.Lacks) == 0 && !v.NamedByUnusableEvent() && v.amountInDoubt() == "" && otherAccount == "" && v.returning().doubt == nil &&
-		!v.has(DuplicatePayment, SettledByHand, UnknownStatus, OutcomeUnknown, EventWithoutRequest, NotOnStatement) && v.Crosscheck(AwaitsRecord) == nil
+		!v.has(DuplicatePayment, SettledByHand, UnknownStatus, OutcomeUnknown, EventWithoutRequest, NetworkOnly, NotOnStatement) && v.Crosscheck(AwaitsRecord) == nil
 }
 
 // Corrections are the entries that remain. There are none while the outcome or the amount is in doubt.

@@ -22,7 +22,8 @@ type Crosscheck struct {
 	Amount Cents
 	// Moved is, for a day that differs, what the network's balance gained that no payment or entry accounts for.
 	Moved Cents
-	// Reference is the entry's, and Text says what the other fields cannot.
+	// Reference is the entry's or, for a balance, the id of an item that would account for the difference.
+	// Text says what the other fields cannot.
 	Reference, Text string
 }
 
@@ -37,7 +38,8 @@ const (
 	// AwaitsRecord is missing from its own day's items, and OffRecord from the next day's too.
 	AwaitsRecord CrosscheckKind = "awaits_record"
 	OffRecord    CrosscheckKind = "off_record"
-	// LoneEntry has no payment. It is an item of its own, or shares that of an untied posting of its amount.
+	// LoneEntry has no payment. It is an item of its own, or shares that of an untied posting of its amount,
+	// or is the second entry of a payment that was posted twice.
 	LoneEntry CrosscheckKind = "lone_entry"
 	// LoneFunding has no posting.
 	LoneFunding CrosscheckKind = "lone_funding"
@@ -45,6 +47,9 @@ const (
 	DayDiffers     CrosscheckKind = "day_differs"
 	BalanceDiffers CrosscheckKind = "balance_differs"
 )
+
+// SecondEntryPart is the part of a payment's [LoneEntry], which is none of its acceptances.
+const SecondEntryPart = -1
 
 const recordKeyPrefix = "record:"
 

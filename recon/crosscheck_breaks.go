@@ -47,6 +47,9 @@ func (q *inquiry) networkOnly() string {
 	if c == nil {
 		return ""
 	}
+	if q.IsPayment() {
+		return fmt.Sprintf("%s has a second entry for this payment, of %s, and the ledger a second posting. PayCenter shows it once.", c.recordName(), c.entryInWords())
+	}
 	reason := PhraseWith(" ", fmt.Sprintf("%s has %s, which no event or lookup shows.", c.recordName(), c.entryInWords()), c.Text)
 	if q.Kind == PostingItem {
 		reason += fmt.Sprintf(" This %s of that amount has no payment either, and may be its posting.", sideOf(c.Amount))
@@ -100,6 +103,10 @@ func (v *Verdict) recordAdvice() string {
 		return "Have the core post this funding. If it is there under another code, add that code to ledger.funding_codes. If it was posted later, explain both."
 	case v.Type == NetworkOnly && v.Kind == PostingItem:
 		return "Do not reverse the posting. Find the payment in PayCenter, and have its event sent again."
+	case v.Type == NetworkOnly && v.IsPayment():
+		return "Reverse neither posting yet. Ask PayCenter support whether it settled twice. If it did, have one returned, and explain this. If not, load a corrected record."
+	case v.Type == BalanceDifference && v.Crosscheck(BalanceDiffers).Reference != "":
+		return fmt.Sprintf("Post nothing for this yet. Look first at %s, which may account for it.", v.Crosscheck(BalanceDiffers).Reference)
 	case v.Type == AmountMismatch && v.recordedOtherwise() != nil:
 		return "Ask PayCenter support which amount settled. If the record is wrong, load a corrected one. If not, correct the customer's account and explain this."
 	case v.Type == OutcomeUnknown && settled != nil && v.Transfer != nil:

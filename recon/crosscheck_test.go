@@ -23,6 +23,9 @@ type itemsOf struct {
 
 var twoDays = itemsOf{recon.RTP, 2}
 
+// again is a second debit of the sent transfer.
+var again = dated(debit(100_00), tuesday+1)
+
 // came is inbound payment n with its credit. Each change is as for [event].
 func came(n int, amount recon.Cents, changes ...string) scene {
 	receipt := fmt.Sprint("rcpt-in", n)
@@ -182,6 +185,10 @@ func TestEntriesTieToPayments(t *testing.T) {
 		{"a second entry", scene{paid, entry(-101_00, "trk-1"), entry(-100_00, "trk-1"), twoDays}, "network_only 101.00"},
 		{"a second entry takes no other payment", scene{came(1, 5_00), came(2, 5_00, "PmtHubTrakId=", "X-Request-ID=r2"), entry(5_00, "in-1"), entry(5_00, "in-1"), twoDays},
 			"network_only 5.00, not_on_statement 5.00"},
+		{"a second entry and a second posting are one exception", scene{paid, again, entry(-100_00, "trk-1"), entry(-100_00, "trk-1"), twoDays},
+			"network_only+duplicate_posting trk-1 100.00"},
+		{"a third entry is another", scene{paid, again, entry(-100_00, "trk-1"), entry(-100_00, "trk-1"), entry(-100_00, "trk-1"), twoDays},
+			"network_only 100.00, network_only+duplicate_posting trk-1 100.00"},
 		{"paid twice, and settled twice", scene{paid, event("DrPmt/Acpt", "PmtHubTrakId=trk-2", "X-Request-ID=req-1"), entry(-100_00, "trk-1"), entry(-100_00, "trk-2"), twoDays},
 			"duplicate_payment trk-1 100.00"},
 		{"rejected, yet settled", scene{sentTransfer(), rejectedEvent, entry(-100_00, "trk-1")}, "outcome_conflict trk-1 100.00"},
@@ -224,6 +231,9 @@ func TestTotalsAreSetBesideOurs(t *testing.T) {
 		{"both ways, which do not cancel", scene{five, totalsOf(recon.RTP, 0, 5_00, 7_00, -7_00)}, "statement_difference 14.00"},
 		{"one crossed midnight", scene{five, totalsOf(recon.RTP, 0), totalsOf(recon.RTP, 1, 5_00)}, ""},
 		{"another came the next day", scene{five, totalsOf(recon.RTP, 0), totalsOf(recon.RTP, 1, 6_00)}, "statement_difference 5.00, statement_difference 6.00 +1"},
+		{"a lost event's posting explains it", scene{five, came(2, 7_00)[1], totalsOf(recon.RTP, 0, 5_00, 7_00)}, "network_only 7.00"},
+		{"a lost event explains its own direction", scene{came(2, 7_00)[1], totalsOf(recon.RTP, 0, 7_00, -3_00)}, "network_only 7.00, statement_difference 3.00"},
+		{"a posting of another amount does not", scene{five, came(2, 6_00)[1], totalsOf(recon.RTP, 0, 5_00, 7_00)}, "posting_without_payment 6.00, statement_difference 7.00"},
 		{"items explain it", scene{five, totalsOf(recon.RTP, 0, 5_00, 7_00), entry(5_00, ""), entry(7_00, "")}, "network_only 7.00"},
 		{"items that do not add up", scene{five, came(2, 7_00), totalsOf(recon.RTP, 0, 5_00, 7_00), entry(5_00, ""), twoDays}, "statement_difference 7.00"},
 		{"funding among the totals", scene{five, withFunding, entry(5_00, ""), asFunding(entry(900_00, ""))}, ""},
@@ -285,11 +295,14 @@ func TestARecordInDoubtExportsNoCorrection(t *testing.T) {
 		scene scene
 		want  int
 	}{
-		"on the record":  {scene{unposted, entry(-100_00, "trk-1")}, 1},
-		"awaited":        {scene{unposted, itemsOf{recon.RTP, 1}}, 0},
-		"not on it":      {scene{unposted, twoDays}, 0},
-		"another amount": {scene{unposted, entry(-90_00, "trk-1")}, 0},
-		"a lost event":   {scene{came(1, 5_00)[1], entry(5_00, "")}, 0},
+		"on the record":              {scene{unposted, entry(-100_00, "trk-1")}, 1},
+		"awaited":                    {scene{unposted, itemsOf{recon.RTP, 1}}, 0},
+		"not on it":                  {scene{unposted, twoDays}, 0},
+		"another amount":             {scene{unposted, entry(-90_00, "trk-1")}, 0},
+		"a lost event":               {scene{came(1, 5_00)[1], entry(5_00, "")}, 0},
+		"a lost event, by totals":    {scene{came(1, 5_00)[1], totalsOf(recon.RTP, 0, 5_00)}, 0},
+		"posted twice, settled once": {scene{unposted, debit(100_00), again, entry(-100_00, "trk-1")}, 1},
+		"posted and settled twice":   {scene{unposted, debit(100_00), again, entry(-100_00, "trk-1"), entry(-100_00, "trk-1")}, 0},
 	} {
 		items, _ := c.scene.checked(j.Rules)
 		equal(t, name, len(new(j.Verdict(items[0])).Corrections()), c.want)

@@ -28,6 +28,8 @@ type Expected struct {
 	Amount  Cents
 	Inbound bool
 	IDs     IDHashes
+	// Overposted is set for a payment that was accepted once, and posted two or more whole times.
+	Overposted bool
 }
 
 // Expected has one for each time that the payment was accepted, or else one for the payment itself.
@@ -42,6 +44,7 @@ func (r Rules) Expected(it *Item) []Expected {
 	if one.Surety = Sure; it.Status.Outcome != Accepted {
 		one.Surety = Disputed
 	}
+	one.Overposted = len(it.network.acceptances) == 1 && it.timesPosted(viewLedger(it).paid) > 1
 	all := make([]Expected, len(it.network.acceptances))
 	for part, accepted := range it.network.acceptances {
 		one.Part, one.Day, one.Amount = part, r.acceptedOn(it, part), it.accepted(part).Abs()

@@ -218,7 +218,7 @@ func (it *Item) requestSide() *RequestSide {
 }
 
 func (it *Item) networkSide(moved Movements) *NetworkSide {
-	if c := cmp.Or(it.Crosscheck(LoneEntry), it.Crosscheck(LoneFunding)); c != nil {
+	if c := cmp.Or(it.Crosscheck(LoneEntry), it.Crosscheck(LoneFunding)); c != nil && !it.IsPayment() {
 		return &NetworkSide{Amount: c.Amount.Abs(), Net: c.Amount}
 	}
 	if len(it.Events) == 0 && !it.Status.Submission.mayHaveLeft() {

@@ -55,7 +55,8 @@ func (w *Window) Compare(proven [2]Proven, entries Entries) (result Result, err 
 	if err != nil {
 		return result, err
 	}
-	result.Findings = slices.Concat(result.Findings, w.paymentFindings(told), w.entryFindings(told), w.dayFindings(surplus))
+	// Entries come first, since one may account for what its day's totals are over by.
+	result.Findings = slices.Concat(result.Findings, w.entryFindings(told), w.paymentFindings(told), w.dayFindings(surplus))
 	// Nobody was asked to load our side of the days before the start.
 	result.Findings = slices.DeleteFunc(result.Findings, func(f Finding) bool { return f.Day < w.rules.Match.StartDate && f.Kind != recon.OnRecord })
 	for _, r := range w.inOrder() {
@@ -165,14 +166,19 @@ func (seen occurrences) key(kind string, r *record, identity recon.Digest) recon
 // entryFindings are those of the entries and the funding that nothing of ours accounts for.
 func (w *Window) entryFindings(described map[place]told) (found []Finding) {
 	var lone []place
-	seen := occurrences{}
+	seen, implied := occurrences{}, w.impliedAlone()
 	for _, r := range w.inOrder() {
 		first := len(lone)
 		for at := r.first; at < r.end; at++ {
-			if w.entries[at].other == untied {
+			switch own, repeats := w.repeated[at]; {
+			case w.entries[at].other != untied:
+			case repeats && w.payments[own].overposted && w.payments[own].amount == w.entries[at].amount:
+				found = append(found, w.secondEntry(at, own, described[at]))
+			default:
 				lone = append(lone, at)
 			}
 		}
+		lone = append(lone, implied[r]...)
 		slices.SortStableFunc(lone[first:], func(a, b place) int { return int(w.entries[a].order) - int(w.entries[b].order) })
 		for _, f := range r.funding {
 			// Without the codes, the ledger cannot show funding.
@@ -192,18 +198,41 @@ func (w *Window) entryFindings(described map[place]told) (found []Finding) {
 	}, w.postings, func(p posting) recon.Cents { return p.amount })
 	for i, at := range lone {
 		e := &w.entries[at]
-		f := Finding{Crosscheck: recon.Crosscheck{Kind: recon.LoneEntry, Day: e.day, Rail: e.rail.name(), Amount: e.signed(), Reference: described[at].reference}}
-		if e.repeat {
-			f.Text = "Its id is that of a payment which has another entry."
-		}
-		if posted[i] != untied {
+		f, r := Finding{Crosscheck: e.alone(described[at])}, w.records[railDay{e.day, e.rail}]
+		switch {
+		case posted[i] != untied:
 			f.Item, f.Owner = w.postings[posted[i]].key, w.postings[posted[i]].owner
-		} else {
-			f.Item = seen.key("entry", w.records[railDay{e.day, e.rail}], described[at].identity)
+		case e.implied:
+			continue // with no posting to bear it out, it is only a difference in the totals
+		default:
+			f.Item = seen.key("entry", r, described[at].identity)
+		}
+		if e.implied {
+			r.ours.add(&e.side, 1)
 		}
 		found = append(found, f)
 	}
 	return found
+}
+
+// alone is the finding of an entry that no payment has, less its item.
+func (e *entry) alone(t told) recon.Crosscheck {
+	c := recon.Crosscheck{Kind: recon.LoneEntry, Day: e.day, Rail: e.rail.name(), Amount: e.signed(), Reference: t.reference}
+	switch {
+	case e.repeat:
+		c.Text = "Its id is that of a payment which has another entry."
+	case e.implied:
+		c.Text = "Only the day's totals are loaded, and they have just that one payment more than ours."
+	}
+	return c
+}
+
+// secondEntry joins the item of a payment that was posted twice too. That is one cause, and the second posting may be right.
+func (w *Window) secondEntry(at, own place, t told) Finding {
+	p := &w.payments[own]
+	f := Finding{w.entries[at].alone(t), p.owner}
+	f.Item, f.Part, p.overposted = w.subjects[p.subject].Item, recon.SecondEntryPart, false
+	return f
 }
 
 func (w *Window) dayFindings(surplus map[recon.Date]totals) (found []Finding) {

@@ -171,7 +171,9 @@ func (w *Window) tieKey(k key, hits []hit) {
 	case w.bars(e, e.ids&^(1<<k.field()))&w.payments[at].ids&(1<<kind-1) != 0:
 		// A stronger id of each, in another field, differs.
 	case w.payments[at].other != untied:
-		e.repeat = true
+		if e.repeat = true; w.payments[at].overposted {
+			w.repeated[k.entry] = at
+		}
 	default:
 		w.tie(k.entry, at, kind)
 		if w.days.Has(e.day) {

@@ -125,6 +125,19 @@ func (w *Window) implyEntries() {
 	}
 }
 
+// impliedAlone has, by record, the implied entries that its totals are still over by.
+func (w *Window) impliedAlone() map[*record][]place {
+	alone := map[*record][]place{}
+	for at := range w.entries {
+		if e := &w.entries[at]; e.implied && e.other == untied {
+			if r := w.records[railDay{e.day, e.rail}]; r.excess()[way(e.inbound)] == (recon.Total{Count: 1, Amount: e.amount}) {
+				alone[r] = append(alone[r], place(at))
+			}
+		}
+	}
+	return alone
+}
+
 // placeRailless lets payments that have no rail account for what the two rails' totals are over by together. It returns,
 // by day, those for which neither rail's totals have room.
 func (w *Window) placeRailless() map[recon.Date]totals {

@@ -72,6 +72,8 @@ type payment struct {
 	surety  recon.Surety
 	// missed is set where a day's totals fall short by just this payment.
 	missed bool
+	// overposted is set while it has a posting too many that no second entry accounts for.
+	overposted bool
 }
 
 type entry struct {
@@ -127,11 +129,16 @@ type Window struct {
 	proven             [2]Proven
 	// alike counts, for a payment that amounts alone left over, those that were just like it.
 	alike map[place]int
+	// repeated has, for a further entry of a payment that is overposted, that payment.
+	repeated map[place]place
 }
 
 // NewWindow will say what it finds of days. It needs the records and facts of [Window.Needs].
 func NewWindow(rules recon.Rules, days recon.Range) *Window {
-	return &Window{rules: rules, days: days, records: map[railDay]*record{}, subjects: make([]recon.CrosscheckSubject, 1), alike: map[place]int{}}
+	return &Window{
+		rules: rules, days: days, records: map[railDay]*record{}, subjects: make([]recon.CrosscheckSubject, 1),
+		alike: map[place]int{}, repeated: map[place]place{},
+	}
 }
 
 // Needs are the days whose facts bear on the window's own.
@@ -191,7 +198,7 @@ func (w *Window) addPayment(owner Owner, subject place, expected recon.Expected)
 	if !w.Needs().Has(expected.Day) {
 		return
 	}
-	added := payment{owner: owner, subject: subject, surety: expected.Surety,
+	added := payment{owner: owner, subject: subject, surety: expected.Surety, overposted: expected.Overposted,
 		side: side{amount: expected.Amount, day: expected.Day, other: untied, rail: railOf(expected.Rail), inbound: expected.Inbound}}
 	for hash, kind := range expected.IDs.All {
 		added.ids, added.order = added.ids|1<<kind, cmp.Or(added.order, uint32(hash>>32))

@@ -123,7 +123,9 @@ func (c Closings) daysWithBoth(rail recon.Rail) (days []recon.Date) {
 
 // crosscheck keeps the open exception's id while its first day is still in the run. After a day that agrees, it is another.
 func (r run) crosscheck(open recon.Crosscheck, agreed []recon.Crosscheck) recon.Crosscheck {
-	c := recon.Crosscheck{Item: open.Item, Kind: recon.BalanceDiffers, Day: r.first, Rail: r.latest.Rail, Amount: r.latest.Difference, Text: r.reason(agreed)}
+	c := recon.Crosscheck{Item: open.Item, Kind: recon.BalanceDiffers, Day: r.first, Rail: r.latest.Rail, Amount: r.latest.Difference}
+	hint, suspect := r.latest.hint()
+	c.Text, c.Reference = r.reason(hint, len(agreed) > 0), string(suspect)
 	if open.Day >= r.first {
 		return c
 	}
@@ -135,7 +137,7 @@ func (r run) crosscheck(open recon.Crosscheck, agreed []recon.Crosscheck) recon.
 	}
 }
 
-func (r run) reason(agreed []recon.Crosscheck) string {
+func (r run) reason(hint string, anyAgreed bool) string {
 	b, way := r.latest, "less"
 	if b.Difference < 0 {
 		way = "more"
@@ -148,32 +150,31 @@ func (r run) reason(agreed []recon.Crosscheck) string {
 		since = fmt.Sprintf("They last agreed on %s, and the difference has changed since.", r.agreedOn)
 	case r.agreedOn != 0:
 		since = fmt.Sprintf("They last agreed on %s.", r.agreedOn)
-	case !r.trusted && len(agreed) == 0:
+	case !r.trusted && !anyAgreed && hint == "":
 		since = "They have not agreed on any day. If the difference is older than payrecon's records, explain it: it then reconciles as a fixed amount."
 	}
-	return recon.PhraseWith(" ", what, since, b.hint(agreed))
+	return recon.PhraseWith(" ", what, since, hint)
 }
 
-// hint names what is of just the difference, and says what to do about it.
-func (b Balance) hint(agreed []recon.Crosscheck) string {
+// hint names what is of just the difference, and says what to do about it. An entry in the core would then be wrong.
+func (b Balance) hint() (text string, suspect recon.ExceptionID) {
 	var noRail recon.Cents
 	for _, item := range b.NoRail {
 		if noRail += item.Amount; item.Amount == b.Difference && item.Count == 1 {
-			return fmt.Sprintf("An item with no rail is of just that amount (%s). If it is %s's, give it that rail.", item.What, b.Rail)
+			return fmt.Sprintf("An item with no rail is of just that amount (%s). If it is %s's, give it that rail.", item.What, b.Rail), item.ID
 		}
 	}
 	if noRail == b.Difference {
-		return fmt.Sprintf("The items with no rail come to just that amount. If they are %s's, give them that rail.", b.Rail)
+		return fmt.Sprintf("The items with no rail come to just that amount. If they are %s's, give them that rail.", b.Rail), b.NoRail[0].ID
 	}
-	for _, c := range agreed {
-		if c.Amount == -b.Difference && b.Group(recon.AgreedDifference).Count > 0 {
-			return fmt.Sprintf("That undoes the difference agreed for %s. If the books have taken it up, reopen it and explain it again with that date.", c.Day)
+	for _, item := range slices.Backward(b.Items) {
+		switch {
+		case item.Amount != -b.Difference || item.Count != 1:
+		case item.Kind == recon.AgreedDifference:
+			return fmt.Sprintf("That undoes the difference agreed for %s. If the books have taken it up, reopen it and explain it again with that date.", item.Date), item.ID
+		case item.Kind == recon.OpenException:
+			return fmt.Sprintf("The open exception %s is of just that amount. If the books have taken it up, explain it with that date.", item.ID), item.ID
 		}
 	}
-	for _, item := range b.Items {
-		if item.Amount == -b.Difference && item.Kind == recon.OpenException && item.Count == 1 {
-			return fmt.Sprintf("The open exception %s is of just that amount. If the books have taken it up, explain it with that date.", item.ID)
-		}
-	}
-	return ""
+	return "", ""
 }
