@@ -139,7 +139,7 @@ func (s scrape) report(ctx context.Context) error {
 	behind, err := s.isBehind(ctx, last, s.dueThrough())
 	if err == nil {
 		behind = behind || last.IssuedAt.After(pg.Horizon(s.at))
-		s.gauge("nightly_report_behind", "Whether a day that is due lacks a complete, balanced nightly report.", oneIf(behind), nil)
+		s.gauge("nightly_report_behind", "Whether a day that is due lacks a nightly report that is complete and adds up.", oneIf(behind), nil)
 	}
 	return err
 }

@@ -73,6 +73,6 @@ func (p *program) printWeek(week *publish.Issued) error {
 		p.printf("\nRTP's balance on %s: network %s, books %s, reconciling items %s, difference %s.\n",
 			b.Date, b.Network.Dollars(), b.Books.Dollars(), b.Reconciling.Dollars(), b.Difference.Dollars())
 	}
-	_, err := fmt.Fprintf(p.Stdout, "Workbook: %s\n", week.Path)
+	_, err := fmt.Fprintf(p.Stdout, "%s\nWorkbook: %s\n", week.Checks().Scope(), week.Path)
 	return err
 }
