@@ -47,12 +47,11 @@ func (q *inquiry) networkOnly() string {
 	if c == nil {
 		return ""
 	}
-	if q.IsPayment() {
-		return fmt.Sprintf("%s has a second entry for this payment, of %s, and the ledger a second posting. PayCenter shows it once.", c.recordName(), c.entryInWords())
-	}
 	reason := PhraseWith(" ", fmt.Sprintf("%s has %s, which no event or lookup shows.", c.recordName(), c.entryInWords()), c.Text)
 	if q.Kind == PostingItem {
 		reason += fmt.Sprintf(" This %s of that amount has no payment either, and may be its posting.", sideOf(c.Amount))
+	} else if q.IsPayment() {
+		reason += " This payment of that amount has a posting too many, and may have settled twice."
 	}
 	return reason
 }

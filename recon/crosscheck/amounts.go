@@ -121,3 +121,39 @@ func pairPostings(count int, wants func(int) (recon.Cents, recon.Range), posting
 func sortPostings(postings []posting) {
 	slices.SortFunc(postings, func(a, b posting) int { return cmp.Or(cmp.Compare(a.day, b.day), cmp.Compare(a.key, b.key)) })
 }
+
+// likeness is all that amounts alone can tell of a payment or an entry.
+type likeness struct {
+	railDay
+	signed recon.Cents
+}
+
+// overposted has the payments with a posting too many, by the rail and day on which they settled.
+func (w *Window) overposted() map[likeness][]*payment {
+	all := map[likeness][]*payment{}
+	for at := range w.payments {
+		if p := &w.payments[at]; p.overposted {
+			on := railDay{p.day, p.rail}
+			if p.other != untied {
+				on = railDay{w.entries[p.other].day, w.entries[p.other].rail}
+			}
+			all[likeness{on, p.signed()}] = append(all[likeness{on, p.signed()}], p)
+		}
+	}
+	for _, alike := range all {
+		slices.SortStableFunc(alike, func(a, b *payment) int { return cmp.Compare(a.order, b.order) })
+	}
+	return all
+}
+
+// takeOverposted gives a lone entry the payment that it may have settled again, so that its second posting may be right.
+func (w *Window) takeOverposted(all map[likeness][]*payment, e *entry) *payment {
+	for _, day := range [...]recon.Date{e.day, e.day - 1, e.day + 1} {
+		like := likeness{railDay{day, e.rail}, e.signed()}
+		if alike := all[like]; len(alike) > 0 && (e.repeat || w.bars(e, e.ids)&alike[0].ids == 0) {
+			all[like] = alike[1:]
+			return alike[0]
+		}
+	}
+	return nil
+}

@@ -170,11 +170,7 @@ func (w *Window) entryFindings(described map[place]told) (found []Finding) {
 	for _, r := range w.inOrder() {
 		first := len(lone)
 		for at := r.first; at < r.end; at++ {
-			switch own, repeats := w.repeated[at]; {
-			case w.entries[at].other != untied:
-			case repeats && w.payments[own].overposted && w.payments[own].amount == w.entries[at].amount:
-				found = append(found, w.secondEntry(at, own, described[at]))
-			default:
+			if w.entries[at].other == untied {
 				lone = append(lone, at)
 			}
 		}
@@ -196,15 +192,17 @@ func (w *Window) entryFindings(described map[place]told) (found []Finding) {
 		days := w.rules.PostingDays(e.day)
 		return e.signed(), recon.Range{From: days.From, To: min(days.To, e.day+Reach)}
 	}, w.postings, func(p posting) recon.Cents { return p.amount })
+	doubled := w.overposted()
 	for i, at := range lone {
 		e := &w.entries[at]
 		f, r := Finding{Crosscheck: e.alone(described[at])}, w.records[railDay{e.day, e.rail}]
-		switch {
-		case posted[i] != untied:
+		if posted[i] != untied {
 			f.Item, f.Owner = w.postings[posted[i]].key, w.postings[posted[i]].owner
-		case e.implied:
+		} else if p := w.takeOverposted(doubled, e); p != nil {
+			f.Item, f.Part, f.Owner = w.subjects[p.subject].Item, recon.SecondEntryPart, p.owner
+		} else if e.implied {
 			continue // with no posting to bear it out, it is only a difference in the totals
-		default:
+		} else {
 			f.Item = seen.key("entry", r, described[at].identity)
 		}
 		if e.implied {
@@ -225,14 +223,6 @@ func (e *entry) alone(t told) recon.Crosscheck {
 		c.Text = "Only the day's totals are loaded, and they have just that one payment more than ours."
 	}
 	return c
-}
-
-// secondEntry joins the item of a payment that was posted twice too. That is one cause, and the second posting may be right.
-func (w *Window) secondEntry(at, own place, t told) Finding {
-	p := &w.payments[own]
-	f := Finding{w.entries[at].alone(t), p.owner}
-	f.Item, f.Part, p.overposted = w.subjects[p.subject].Item, recon.SecondEntryPart, false
-	return f
 }
 
 func (w *Window) dayFindings(surplus map[recon.Date]totals) (found []Finding) {

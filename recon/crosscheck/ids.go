@@ -171,9 +171,7 @@ func (w *Window) tieKey(k key, hits []hit) {
 	case w.bars(e, e.ids&^(1<<k.field()))&w.payments[at].ids&(1<<kind-1) != 0:
 		// A stronger id of each, in another field, differs.
 	case w.payments[at].other != untied:
-		if e.repeat = true; w.payments[at].overposted {
-			w.repeated[k.entry] = at
-		}
+		e.repeat = true
 	default:
 		w.tie(k.entry, at, kind)
 		if w.days.Has(e.day) {

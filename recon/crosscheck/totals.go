@@ -85,11 +85,7 @@ func (w *Window) sumOf(payments []place) (sum totals) {
 // theirs. Where they are over or short by one payment, that may have crossed midnight.
 func (w *Window) implyEntries() {
 	railless := w.countOurs()
-	type shortfall struct {
-		railDay
-		signed recon.Cents
-	}
-	short := map[shortfall]bool{}
+	short := map[likeness]bool{}
 	for _, r := range w.inOrder() {
 		if !r.onlyTotals() {
 			continue
@@ -103,7 +99,7 @@ func (w *Window) implyEntries() {
 			case over.Count == 1 && over.Amount > 0:
 				imply(inbound, over.Amount)
 			case over.Count == -1:
-				short[shortfall{railDay{r.Date, on}, (&side{amount: -over.Amount, inbound: inbound}).signed()}] = true
+				short[likeness{railDay{r.Date, on}, (&side{amount: -over.Amount, inbound: inbound}).signed()}] = true
 			case over == unplaced[way(inbound)]:
 				for _, at := range railless[r.Date] {
 					if p := &w.payments[at]; p.inbound == inbound {
@@ -113,10 +109,10 @@ func (w *Window) implyEntries() {
 			}
 		}
 	}
-	chosen := map[shortfall]*payment{}
+	chosen := map[likeness]*payment{}
 	for at := 0; at < len(w.payments) && len(short) > 0; at++ {
 		p := &w.payments[at]
-		if of := (shortfall{railDay{p.day, p.rail}, p.signed()}); short[of] && p.other == untied && p.surety == recon.Sure && (chosen[of] == nil || p.order < chosen[of].order) {
+		if of := (likeness{railDay{p.day, p.rail}, p.signed()}); short[of] && p.other == untied && p.surety == recon.Sure && (chosen[of] == nil || p.order < chosen[of].order) {
 			chosen[of] = p
 		}
 	}

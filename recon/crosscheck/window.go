@@ -72,7 +72,7 @@ type payment struct {
 	surety  recon.Surety
 	// missed is set where a day's totals fall short by just this payment.
 	missed bool
-	// overposted is set while it has a posting too many that no second entry accounts for.
+	// overposted is set where it has a posting too many.
 	overposted bool
 }
 
@@ -129,16 +129,11 @@ type Window struct {
 	proven             [2]Proven
 	// alike counts, for a payment that amounts alone left over, those that were just like it.
 	alike map[place]int
-	// repeated has, for a further entry of a payment that is overposted, that payment.
-	repeated map[place]place
 }
 
 // NewWindow will say what it finds of days. It needs the records and facts of [Window.Needs].
 func NewWindow(rules recon.Rules, days recon.Range) *Window {
-	return &Window{
-		rules: rules, days: days, records: map[railDay]*record{}, subjects: make([]recon.CrosscheckSubject, 1),
-		alike: map[place]int{}, repeated: map[place]place{},
-	}
+	return &Window{rules: rules, days: days, records: map[railDay]*record{}, subjects: make([]recon.CrosscheckSubject, 1), alike: map[place]int{}}
 }
 
 // Needs are the days whose facts bear on the window's own.
