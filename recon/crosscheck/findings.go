@@ -206,7 +206,7 @@ func (w *Window) entryFindings(described map[place]told) (found []Finding) {
 			f.Item = seen.key("entry", r, described[at].identity)
 		}
 		if e.implied {
-			r.ours.add(&e.side, 1)
+			r.ours.add(&e.side)
 		}
 		found = append(found, f)
 	}

@@ -20,7 +20,7 @@ type funding struct {
 // funded adds up the day's funding, as received, and drawdowns, as sent.
 func (r *record) funded() (sum totals) {
 	for _, f := range r.funding {
-		sum.add(&side{amount: f.amount.Abs(), inbound: f.amount > 0}, 1)
+		sum.add(&side{amount: f.amount.Abs(), inbound: f.amount > 0})
 	}
 	return sum
 }

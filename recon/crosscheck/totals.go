@@ -16,9 +16,7 @@ func way(inbound bool) int {
 	return 0
 }
 
-func (t *totals) add(s *side, times int) {
-	t[way(s.inbound)].Merge(recon.Total{Count: times, Amount: recon.Cents(times) * s.amount})
-}
+func (t *totals) add(s *side) { t[way(s.inbound)].Add(s.amount) }
 
 func (t totals) plus(other totals) totals  { return totals{t[0].Plus(other[0]), t[1].Plus(other[1])} }
 func (t totals) minus(other totals) totals { return totals{t[0].Minus(other[0]), t[1].Minus(other[1])} }
@@ -62,13 +60,13 @@ func (w *Window) countOurs() map[recon.Date][]place {
 		switch p := &w.payments[at]; {
 		case p.other != untied:
 			if e := &w.entries[p.other]; e.implied {
-				w.records[railDay{e.day, e.rail}].ours.add(&e.side, 1)
+				w.records[railDay{e.day, e.rail}].ours.add(&e.side)
 			}
 		case p.surety != recon.Sure:
 		case p.rail == anyRail:
 			railless[p.day] = append(railless[p.day], place(at))
 		case w.records[railDay{p.day, p.rail}] != nil:
-			w.records[railDay{p.day, p.rail}].ours.add(&p.side, 1)
+			w.records[railDay{p.day, p.rail}].ours.add(&p.side)
 		}
 	}
 	return railless
@@ -76,7 +74,7 @@ func (w *Window) countOurs() map[recon.Date][]place {
 
 func (w *Window) sumOf(payments []place) (sum totals) {
 	for _, at := range payments {
-		sum.add(&w.payments[at].side, 1)
+		sum.add(&w.payments[at].side)
 	}
 	return sum
 }

@@ -163,7 +163,7 @@ func (w *Window) AddRecord(day recon.RecordDay, entries Entries) error {
 			w.keys = append(w.keys, newKey(hash, field, place(len(w.entries))))
 			added.ids, added.order = added.ids|1<<field, cmp.Or(added.order, uint32(hash>>32))
 		}
-		r.items.add(&added.side, 1)
+		r.items.add(&added.side)
 		w.entries = append(w.entries, added)
 		return nil
 	})
