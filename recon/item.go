@@ -49,6 +49,9 @@ type Item struct {
 	// since is the moment that dates the item, and from which grace periods run.
 	since time.Time
 	Date  Date
+	// firstDay is the earliest on which it can have been made. lacksSend marks a transfer that no known send can have made.
+	firstDay  Date
+	lacksSend bool
 
 	// sharesID is the other transfer that one of this one's identifiers also names.
 	sharesID BusinessID
@@ -213,6 +216,10 @@ func (it *Item) setDate(r Rules) {
 		it.since = it.Rejection.StagedAt
 	}
 	it.Date = r.DateOf(it.since)
+	it.firstDay = it.Date
+	if first, _ := it.madeWithin(); first.Before(it.since) {
+		it.firstDay = r.DateOf(first)
+	}
 }
 
 // Rail is empty until an event, a network's record or two people name it.

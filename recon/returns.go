@@ -110,11 +110,6 @@ func (it *Item) isHome(account Account) bool {
 	return account == "" || slices.ContainsFunc(it.homeAccounts(), func(home Account) bool { return home != "" && !home.differsFrom(account) })
 }
 
-// follows orders two payments of opposite directions. At the same moment, the inbound one is the later.
-func (it *Item) follows(other *Item) bool {
-	return it.since.After(other.since) || it.since.Equal(other.since) && it.network.inbound
-}
-
 func compareByTime(a, b *Item) int {
 	return cmp.Or(a.since.Compare(b.since), cmp.Compare(a.Key, b.Key))
 }

@@ -16,7 +16,7 @@ func SearchFor(items []*Item) ReturnSearch {
 	search := ReturnSearch{}
 	for _, it := range items {
 		for _, credit := range it.StrayCredits() {
-			search[credit.Amount] = appendNew(search[credit.Amount], Range{it.Date, credit.Date})
+			search[credit.Amount] = appendNew(search[credit.Amount], Range{it.firstDay, credit.Date})
 		}
 	}
 	return search

@@ -277,7 +277,7 @@ func (f *returnFinder) linkByPostings(it *Item) {
 		}
 		for _, word := range p.mentions() {
 			for _, other := range f.bearers(word) {
-				if it.mayReturn(other) && it.follows(other) && !other.isReturnOf(it) {
+				if it.mayReturn(other) && it.mayFollow(other) && !other.isReturnOf(it) {
 					originals[other] = true
 					other.takePart() // one more posting could make or break the link
 				}

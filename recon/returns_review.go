@@ -128,7 +128,7 @@ func (it *Item) cannotReturn(original *Item) Refusal {
 		return "name the one payment that it returns"
 	case it.Status.Outcome != Accepted || !it.mayReturn(original):
 		return "a return and its original are accepted payments of opposite directions on one account"
-	case it.Date < original.Date || original.isReturnOf(it):
+	case it.Date < original.firstDay || original.isReturnOf(it):
 		return "a return comes after its original: link the two from the later payment"
 	default:
 		return ""

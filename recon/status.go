@@ -92,6 +92,7 @@ func (r Rules) fold(it *Item) {
 	s, madeByUs := &it.Status, true
 	if it.Transfer != nil {
 		*s, madeByUs = r.foldSubmission(it.Transfer)
+		it.lacksSend = !madeByUs
 	}
 	// The network's record shows that a payment left, but gives it no outcome.
 	held, settled := outcomeOf(s.Submission, &it.network), it.Crosscheck(OnRecord)
