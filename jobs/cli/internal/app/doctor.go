@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"payrecon/jobs"
-	"payrecon/jobs/internal/wire/bankfile"
 	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/wire/bankfile"
 	"payrecon/recon"
 )
 
