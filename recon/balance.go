@@ -32,7 +32,7 @@ func (p position) gap() Cents { return p.network - p.books }
 // A customer's fee is none of that account's, even where the core passes it through.
 func (r Rules) positions(v *Verdict) (list []position) {
 	moved := r.Recorded(v.Item)
-	for _, m := range r.Movements(v, nil) {
+	for _, m := range r.movementsWith(v.feesAsPosted(), v, nil) {
 		switch {
 		case m.Side != OnLedger || m.Role == AsFee:
 		case m.Role == AsAllocation && v.sum != nil:

@@ -124,6 +124,13 @@ func TestWhatReconcilesTheTwoBalances(t *testing.T) {
 		{"settled a day later", onRecord(given{sent, acceptedEvent, debit(100_00)}, recon.OnRecord, tuesday+1, -100_00), "RTP posting_not_settled 100.00 0 to 0"},
 		{"a customer's fee within the debit", given{withFee(sent, 1_00), acceptedEvent, debit(101_00)}.facts(), ""},
 		{"a customer's fee, apart and later", given{withFee(sent, 1_00), acceptedEvent, debit(100_00), dated(debit(1_00), tuesday+1)}.facts(), ""},
+		{"a customer's fee within both of two debits", given{withFee(sent, 1_00), acceptedEvent, debit(101_00), debit(101_00)}.facts(), "RTP exception 100.00 from 0"},
+		{"the same, corrected", given{withFee(sent, 1_00), acceptedEvent, debit(101_00), debit(101_00), dated(credit(101_00), tuesday+2)}.facts(), "RTP posting_not_settled 100.00 0 to 1"},
+		{"a customer's fee, twice apart", given{withFee(sent, 1_00), acceptedEvent, debit(100_00), debit(1_00), debit(1_00)}.facts(), ""},
+		{"a customer's fee within a debit that was moved to its account", given{
+			withFee(sent, 1_00), acceptedEvent, onAccount(debit(101_00), "3333"), dated(onAccount(credit(101_00), "3333"), tuesday+1), dated(debit(101_00), tuesday+1),
+		}.facts(), ""},
+		{"a customer's fee within a wrong debit, corrected", given{withFee(sent, 1_00), acceptedEvent, debit(110_00), dated(credit(9_00), tuesday+2)}.facts(), "RTP posting_not_settled 9.00 0 to 1"},
 		{"a month's fees", given{entryOf(tuesday, -30_00, "640", "")}.facts(), ""},
 		{"rejected, and refunded later", given{withFee(sent, 1_00), rejectedEvent, debit(101_00), dated(credit(101_00), tuesday+2)}.facts(), "RTP posting_not_settled 100.00 0 to 1"},
 		{"never refunded", given{sent, rejectedEvent, debit(100_00)}.facts(), "RTP exception 100.00 from 0"},

@@ -1,6 +1,9 @@
 package recon
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // ledgerView is what a payment's postings come to.
 type ledgerView struct {
@@ -96,6 +99,34 @@ func (v *ledgerView) netFees(it *Item) {
 			v.fees = []Movement{{OnLedger, AsFee, it.Postings[len(it.Postings)-1].Date, charged}}
 		}
 	}
+}
+
+// feesAsPosted has the fee of every posting that shows one, though a payment owes only one. What else a
+// right total says was charged lies in the first posting whose amount shows nothing.
+func (v *Verdict) feesAsPosted() (fees Movements) {
+	if !v.IsPayment() || len(v.Postings) < 2 {
+		return v.ledger.fees
+	}
+	var unclear Date
+	var shown Cents
+	for _, p := range v.Postings {
+		fee := p.Amount.Abs()
+		if !v.isFee(fee) {
+			fee -= v.Amount()
+		}
+		switch {
+		case fee == 0:
+		case v.isFee(fee):
+			fee *= Cents(cmp.Compare(p.Amount, 0))
+			fees, shown = append(fees, Movement{OnLedger, AsFee, p.Date, fee}), shown+fee
+		default:
+			unclear = cmp.Or(unclear, p.Date)
+		}
+	}
+	if rest := v.ledger.feeNet() - shown; rest != 0 && (v.ledger.paid == 0 || v.isWhole(v.ledger.paid)) {
+		fees = append(fees, Movement{OnLedger, AsFee, cmp.Or(unclear, v.Postings[len(v.Postings)-1].Date), rest})
+	}
+	return fees
 }
 
 // netAccounts counts a posting without an account, which is a clearing account's, as the customer's.

@@ -93,6 +93,10 @@ func (list Movements) Sort() {
 
 // Movements lists what the item moved. It writes over reuse, which may be nil.
 func (r Rules) Movements(v *Verdict, reuse Movements) Movements {
+	return r.movementsWith(v.ledger.fees, v, reuse)
+}
+
+func (r Rules) movementsWith(fees []Movement, v *Verdict, reuse Movements) Movements {
 	list := reuse[:0]
 	if v.State.LeftOut() || v.State == InSummary {
 		return list
@@ -113,7 +117,7 @@ func (r Rules) Movements(v *Verdict, reuse Movements) Movements {
 		list = append(list, Movement{OnLedger, role, p.Date, p.Amount})
 	}
 	// A fee is taken out of the posting that holds it, so the ledger's side still adds up to the postings.
-	for _, fee := range v.ledger.fees {
+	for _, fee := range fees {
 		list = append(list, fee, Movement{OnLedger, AsPayment, fee.Date, -fee.Amount})
 	}
 	list.Sort()
