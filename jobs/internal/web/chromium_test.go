@@ -2,6 +2,8 @@ package web
 
 import (
 	"context"
+	_ "embed"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,6 +65,69 @@ func openTab(b *bank, chromium string) tab {
 	return tab{b, ctx, watchdog}
 }
 
+// newTab starts a browser that nobody has signed in to.
+func (b *bank) newTab() tab {
+	b.Helper()
+	t := openTab(b, findChromium(b.T))
+	t.do()
+	return t
+}
+
+// as adds a user, and signs them in to a window with cookies of its own. Any number can work at once.
+func (t tab) as(name string, role recon.Role) tab {
+	t.Helper()
+	t.check(t.Users.AddUser(t.Context(), t.change(name), role, password))
+	ctx, closeWindow := chromedp.NewContext(t.ctx, chromedp.WithNewBrowserContext())
+	t.Cleanup(closeWindow)
+	t.ctx = ctx
+	t.resize(1280, 900)
+	t.open("/", "Sign in")
+	t.signIn(name)
+	return t
+}
+
+// open goes to a path, and checks that it shows a text.
+func (t tab) open(path, want string) {
+	t.Helper()
+	t.load(want, chromedp.Navigate(t.url+path))
+}
+
+func (t tab) resize(width, height int64) {
+	t.Helper()
+	t.do(chromedp.EmulateViewport(width, height))
+}
+
+// shoot saves the whole page as NAME-WIDTH.png in the folder that PAYRECON_SCREENSHOTS names, if any.
+func (t tab) shoot(name string) {
+	t.Helper()
+	if dir := os.Getenv("PAYRECON_SCREENSHOTS"); dir != "" {
+		file := fmt.Sprintf("%s-%d.png", name, evaluate[int](t, "innerWidth"))
+		t.check(os.WriteFile(filepath.Join(dir, file), must(chromedp.Run(t.step(), chromedp.FullScreenshot(100))), 0o600))
+	}
+}
+
+func evaluate[T any](t tab, script string) T {
+	t.Helper()
+	value, err := chromedp.Run(t.step(), chromedp.Evaluate[T](script))
+	t.check(err)
+	return value
+}
+
+// fits checks the page as it now is on a laptop, in the narrowest window that keeps its tables, at 200% zoom and on a small phone.
+func (t tab) fits(name string) {
+	t.Helper()
+	for _, size := range [][2]int64{{320, 568}, {640, 360}, {1060, 700}, {1280, 900}} {
+		t.resize(size[0], size[1])
+		if faults := evaluate[[]string](t, layoutFaults); len(faults) > 0 {
+			t.Errorf("%s at %d px: %s", name, size[0], strings.Join(faults, "; "))
+		}
+		t.shoot(name)
+	}
+}
+
+//go:embed testdata/layout_faults.js
+var layoutFaults string
+
 // step gives the context for the next step.
 func (t tab) step() context.Context {
 	t.watchdog.Reset(stepPatience)
@@ -101,7 +166,8 @@ func write(selector, text string) chromedp.Action[chromedp.Void] {
 
 func (t tab) signIn(name string) {
 	t.Helper()
-	t.load("Awaiting your approval", write("[name=name]", name+kb.Tab+password+kb.Enter))
+	t.load("", write("[name=name]", name+kb.Tab+password+kb.Enter))
+	t.do(chromedp.WaitReady(chromedp.CSS(".who")))
 }
 
 func (t tab) follow(href, want string) {
@@ -126,14 +192,12 @@ func (t tab) download(selector string) string {
 
 func TestFinancesMorningInABrowser(t *testing.T) {
 	t.Parallel()
-	chromium := findChromium(t)
 	b := newBank(t).loadWeek()
 	for _, name := range []string{"first", "second"} {
 		b.check(b.Users.AddUser(t.Context(), b.change(name), recon.Approver, password))
 	}
-	u := openTab(b, chromium)
-	u.do() // it starts the browser
-	u.load("Sign in", chromedp.Navigate(b.url))
+	u := b.newTab()
+	u.open("/", "Sign in")
 	u.signIn("first")
 
 	u.follow("/reports", "No report has been issued")
