@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 	"time"
@@ -16,11 +17,17 @@ import (
 // several days set it with the linker, to the name of a variable that holds an offset.
 var clockVariable string
 
-// gcPercent trades memory for time: the heap is small, and parsing turns it over many times a second.
-const gcPercent = 200
+// The heap may grow by half, and by 64 MiB more: a small one, which parsing turns over many times a second,
+// is then seldom collected, and a large one stays near its size. The ballast is never touched, so it takes no memory.
+const (
+	gcPercent    = 50
+	ballastBytes = 128 << 20
+)
 
 func main() {
 	if os.Getenv("GOGC") == "" {
+		ballast := make([]byte, ballastBytes)
+		defer runtime.KeepAlive(ballast)
 		debug.SetGCPercent(gcPercent)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -152,6 +152,9 @@ func (w *Window) AddRecord(day recon.RecordDay, entries Entries) error {
 	if !day.HasItems() {
 		return nil
 	}
+	for _, page := range day.Pages {
+		w.entries = slices.Grow(w.entries, page.Sums.Count())
+	}
 	return entries(day, func(e *recon.Entry) error {
 		if e.Kind == recon.FundingEntry {
 			r.funding = append(r.funding, &funding{record: r, amount: e.Amount, reference: referenceOf(e), implied: untied})
@@ -192,6 +195,10 @@ func (w *Window) AddItem(owner Owner, it *recon.Item) {
 func (w *Window) addPayment(owner Owner, subject place, expected recon.Expected) {
 	if !w.Needs().Has(expected.Day) {
 		return
+	}
+	if w.payments == nil {
+		// There will be about one for each entry, and a list that grows is held twice.
+		w.payments = make([]payment, 0, len(w.entries)+len(w.entries)/16)
 	}
 	added := payment{owner: owner, subject: subject, surety: expected.Surety, overposted: expected.Overposted,
 		side: side{amount: expected.Amount, day: expected.Day, other: untied, rail: railOf(expected.Rail), inbound: expected.Inbound}}
