@@ -22,7 +22,7 @@ codes = ["902"]
 rail = "FedNow"
 `, coreCutoff)
 
-// summed loads the first day's payments, with one net entry for each rail and business day. The first
+// summed gives the first day's payments one net entry for each rail and business day. The first
 // day's RTP entry is off by so much.
 func (k *bank) summed(t traffic, off recon.Cents) (want findings) {
 	k.tb.Helper()
@@ -56,8 +56,7 @@ func (k *bank) summed(t traffic, off recon.Cents) (want findings) {
 	if counts.Matched = t.perDay - counts.Waiting; off != 0 {
 		counts.Items, counts.Exceptions, want.Open[recon.SummaryMismatch] = counts.Items+1, 1, recon.Total{Count: 1, Amount: off}
 	}
-	k.configure(summarySettings, nil)
-	k.load(t.history(firstDay), t.events(firstDay), file{"ledger.csv", []string{"ledger", "import"}, func(w io.Writer) {
+	k.load(file{"ledger.csv", []string{"ledger", "import"}, func(w io.Writer) {
 		fmt.Fprintln(w, "post_date,account,amount,type,description,transaction_code")
 		for e, net := range entries {
 			want.Postings.Add(net)
@@ -78,13 +77,21 @@ func (k *bank) reportSummed(want findings) cost {
 // one by one. The targets are 2 times, and 512 MB, whether or not the entry agrees.
 func BenchmarkSummaryDay(b *testing.B) {
 	begin(b)
-	t := traffic{perDay: *scale, sound: true}
+	t := traffic{perDay: *scale, sound: true, allAccepted: true}
+	template := "summary_" + t.String()
+	if !exists(b, template) {
+		k := t.loaded(b, 2)
+		k.configure(summarySettings, nil)
+		k.run("run", "notify") // It has nothing to send, but applies the settings.
+		k.keepAs(template)
+	}
 	var base time.Duration
 	for _, c := range []struct {
 		name string
 		off  recon.Cents
 	}{{"agrees-", 0}, {"differs-", 12_34}} {
-		k := emptyBank(b)
+		k := copyOf(b, template)
+		k.configure(summarySettings, nil)
 		want := k.summed(t, c.off)
 		k.settle()
 		took := k.reportSummed(want)
@@ -98,5 +105,8 @@ func BenchmarkSummaryDay(b *testing.B) {
 
 func TestASummaryDayIsReportedAsPlanted(t *testing.T) {
 	k := newBank(t, storetest.URL(t))
-	k.reportSummed(k.summed(traffic{perDay: 300, sound: true}, 12_34))
+	data := traffic{perDay: 300, sound: true}
+	k.configure(summarySettings, nil)
+	k.load(data.history(firstDay), data.events(firstDay))
+	k.reportSummed(k.summed(data, 12_34))
 }
