@@ -64,6 +64,30 @@ var outcomes = map[recon.DecisionKind]string{
 // targetOf names an exception in a form, with the basis on which the page showed it.
 func targetOf(e reports.Exception) string { return string(e.ID) + ":" + e.Basis }
 
+func parseTarget(text string) reports.Target {
+	// A return is named by its track id, which may hold a colon.
+	id, basis := oneLine(text), ""
+	if at := strings.LastIndex(id, ":"); at >= 0 {
+		id, basis = id[:at], id[at+1:]
+	}
+	return reports.Target{ID: recon.ExceptionID(id), Basis: basis}
+}
+
+// picked are the form's targets.
+func (v *visit) picked() []string {
+	if v.posted("all") != "" {
+		return slices.Clone(v.r.PostForm["shown"])
+	}
+	return slices.Clone(v.r.PostForm["target"])
+}
+
+// pick says which rows are selected when the form is shown again. One that has changed meanwhile has
+// another target, and so is not: the person must look at it first.
+func (v *visit) pick(targets []string) {
+	v.r.PostForm["target"] = targets
+	v.r.PostForm.Del("all")
+}
+
 func (v *visit) decideOnList() error    { return v.decide(v.showExceptions) }
 func (v *visit) decideOnPayment() error { return v.decide(v.showPayment) }
 
@@ -97,6 +121,9 @@ func (v *visit) decide(show func([]refused) error) error {
 	default:
 		err = refusef("%s The other %s could not be changed", outcome, recon.Number(len(refusals)))
 	}
+	if len(refusals) > 0 {
+		v.pick(slices.DeleteFunc(v.picked(), func(target string) bool { return why[parseTarget(target).ID] == "" }))
+	}
 	return v.retry(err, func() error { return show(refusals) })
 }
 
@@ -120,18 +147,10 @@ func (v *visit) ruling() (ruling reports.Ruling, err error) {
 			return ruling, err
 		}
 	}
-	targets, seen := v.r.PostForm["target"], map[string]bool{}
-	if v.posted("all") != "" {
-		targets = v.r.PostForm["shown"]
-	}
-	for _, target := range targets {
-		// A return is named by its track id, which may hold a colon.
-		id, basis := oneLine(target), ""
-		if at := strings.LastIndex(id, ":"); at >= 0 {
-			id, basis = id[:at], id[at+1:]
-		}
-		if !seen[id] {
-			seen[id], ruling.Targets = true, append(ruling.Targets, reports.Target{ID: recon.ExceptionID(id), Basis: basis})
+	seen := map[recon.ExceptionID]bool{}
+	for _, picked := range v.picked() {
+		if target := parseTarget(picked); !seen[target.ID] {
+			seen[target.ID], ruling.Targets = true, append(ruling.Targets, target)
 		}
 	}
 	switch {

@@ -92,6 +92,7 @@ func (v *visit) finishSingleSignOn() error {
 		return v.singleSignOnFailed(refusef("that sign-in took too long, or began in another browser: start again"))
 	}
 	v.setCookie(flowCookie, "", 0)
+	v.r.Form.Set("next", flow.Get("next")) // for another try
 	if refusal := v.query("error"); refusal != "" {
 		return v.singleSignOnFailed(refusef("the provider refused the sign-in: %.60s", refusal))
 	}

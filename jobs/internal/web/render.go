@@ -64,9 +64,17 @@ func (v *visit) render(name, title string, page any) error {
 	if err := templates()[name].Execute(&html, f); err != nil {
 		return err
 	}
+	typed, err := v.unsaved()
+	if err != nil {
+		return err
+	}
+	finished, err := finishForms(html.Bytes(), v.pageAddress(), typed)
+	if err != nil {
+		return err
+	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.w.WriteHeader(status)
-	_, _ = html.WriteTo(v.w) // nobody is left to tell
+	_, _ = v.w.Write(finished) // nobody is left to tell
 	return nil
 }
 

@@ -216,7 +216,9 @@ func TestAnUploadIsBoundedAndAudited(t *testing.T) {
 	u.upload(weekFile("requests.csv"), "kind", "transfers").is(http.StatusUnprocessableEntity, "whether it is a ledger file or a statement")
 	u.upload(ledger+"soon,1,2,D,,,\n", "kind", "ledger").is(http.StatusUnprocessableEntity, "core.csv was not loaded: 1 row has a fault")
 	u.upload(ledger, "kind", "ledger", "from", "2026-05-22", "to", "2026-06-01").is(http.StatusUnprocessableEntity, "has not begun")
-	u.post("/reports/upload", "kind", "ledger").is(http.StatusUnprocessableEntity, "did not arrive whole")
+	u.post("/reports/upload", "kind", "ledger").is(http.StatusUnprocessableEntity, "hoose a file")
+	u.send(http.MethodPost, "/reports/upload", "multipart/form-data; boundary=b", strings.NewReader("--b\r\nContent-Disposition: form-data; name=file; filename=a.csv\r\n\r\npost_d")).
+		is(http.StatusUnprocessableEntity, "did not arrive whole")
 	u.upload(ledger, "kind", "ledger", "dry_run", "on").is(http.StatusOK, "32 new")
 	u.upload(ledger, "kind", "ledger", "from", "2026-05-18", "to", "2026-05-27").is(http.StatusOK, "32 new. It covers 2026-05-18")
 	if got := u.audit()[2:]; !slices.Equal(got, []string{"preparer|upload ledger|core.csv"}) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -46,7 +47,7 @@ func (v *visit) signInPage() error {
 	return v.render("signin", "Sign in", struct {
 		Next                  string
 		SingleSignOn, Changed bool
-	}{localPath(v.r.Form.Get("next")), v.provider != nil, v.query("changed") != ""})
+	}{localPath(cmp.Or(v.r.Form.Get("next"), v.drafts().Get("page"))), v.provider != nil, v.query("changed") != ""})
 }
 
 func (v *visit) signIn() error {
@@ -75,6 +76,7 @@ func (v *visit) signOut() error {
 		return err
 	}
 	v.setCookie(sessionCookie, "", 0)
+	v.setCookie(draftCookie, "", 0)
 	return v.redirect("/signin")
 }
 

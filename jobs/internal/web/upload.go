@@ -1,10 +1,8 @@
 package web
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"io"
-	"net/http"
 
 	"payrecon/recon"
 )
@@ -42,28 +40,11 @@ func (v *visit) upload() error {
 }
 
 func (v *visit) receive() (string, error) {
-	limit := v.config.maxUploadBytes
-	tooLarge := problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("the file is over the limit of %d MiB: split it, or have it loaded from the command line", limit>>20)}
-	if v.r.ContentLength > limit+maxFormBytes {
-		return "", tooLarge
+	file, err := v.attached("file")
+	if err != nil || file == nil {
+		return "", cmp.Or(err, refusef("choose a file to upload"))
 	}
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit+maxFormBytes)
-	if err := v.r.ParseMultipartForm(maxFormBytes); err != nil {
-		if _, over := errors.AsType[*http.MaxBytesError](err); over {
-			return "", tooLarge
-		}
-		return "", refusef("the upload did not arrive whole: try again")
-	}
-	defer func() { _ = v.r.MultipartForm.RemoveAll() }() // what stays is the system's to clear
-	file, header, err := v.r.FormFile("file")
-	if err != nil {
-		return "", refusef("choose a file to upload")
-	}
-	defer file.Close()
-	if header.Size > limit {
-		return "", tooLarge
-	}
-	upload := Upload{Kind: UploadKind(v.posted("kind")), Name: fmt.Sprintf("%.255s", oneLine(header.Filename)), Content: file, By: v.session.Name, DryRun: v.posted("dry_run") != ""}
+	upload := Upload{Kind: UploadKind(v.posted("kind")), Name: file.Name, Content: file.Open(), By: v.session.Name, DryRun: v.posted("dry_run") != ""}
 	upload.Rail = recon.Rail(v.posted("rail"))
 	switch dated := v.posted("from")+v.posted("to") != ""; {
 	case upload.Kind != LedgerUpload && upload.Kind != StatementUpload && upload.Kind != BalancesUpload:

@@ -24,6 +24,10 @@ type visit struct {
 	token   string
 	// trouble is why what the person asked for was not done. The page shows it.
 	trouble *problem
+	// files came with the form, by their fields.
+	files map[string]*postedFile
+	// notice is what this request has left for the next page to show.
+	notice string
 }
 
 // problem is an error that is the person's to put right.
@@ -55,42 +59,48 @@ func problemOf(err error) *problem {
 func (s *Site) handle(route route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{Site: s, ctx: r.Context(), w: w, r: r, now: s.config.Now().Truncate(time.Microsecond)}
-		err := v.follow(route)
-		if err == nil || v.ctx.Err() != nil {
-			return
-		}
-		if v.trouble = problemOf(err); v.trouble == nil {
-			// The query may hold a sign-in's code, or whatever was typed into the search.
-			s.config.Log.Error("a page failed", "route", route.pattern, "error", err)
-			v.trouble = &problem{http.StatusInternalServerError, "that did not work, and the server's log says why: try again, or tell whoever runs payrecon"}
-		}
-		if err := v.render("problem", http.StatusText(v.trouble.status), nil); err != nil {
-			http.Error(w, v.trouble.text, v.trouble.status)
-		}
+		defer v.removeFiles()
+		v.conclude(v.follow(route))
 	})
 }
 
-// follow lets in only those whom the route is for, before it reads anything that they sent.
+// conclude gives an error its page.
+func (v *visit) conclude(err error) {
+	if err == nil || errors.Is(v.ctx.Err(), context.Canceled) {
+		return
+	}
+	if v.trouble = problemOf(err); v.trouble == nil {
+		// The query may hold a sign-in's code, or whatever was typed into the search.
+		v.config.Log.Error("a page failed", "route", v.r.Pattern, "error", err)
+		v.trouble = &problem{http.StatusInternalServerError, "that did not work, and the server's log says why: try again, or tell whoever runs payrecon"}
+	}
+	if err := v.render("problem", http.StatusText(v.trouble.status), nil); err != nil {
+		http.Error(v.w, v.trouble.text, v.trouble.status)
+	}
+}
+
+// follow lets in only those whom the route is for. A stranger's form is read only to be kept for them.
 func (v *visit) follow(route route) error {
+	posted, serve := v.r.Method == http.MethodPost, route.serve
 	if route.role != "" {
 		switch err := v.findSession(); {
 		case err != nil:
 			return err
-		case v.session == nil && v.r.Method == http.MethodGet:
+		case v.session == nil && !posted:
 			return v.redirect("/signin?" + url.Values{"next": {v.r.URL.RequestURI()}}.Encode())
 		case v.session == nil:
-			return v.retry(problem{http.StatusForbidden, "you are not signed in any more, so nothing was done"}, v.signInPage)
+			serve = (*visit).signInAgain
 		case !v.session.Role.Includes(route.role):
 			return problem{http.StatusForbidden, fmt.Sprintf("this needs the %s role, and yours is %s", route.role, v.session.Role)}
 		}
 	}
-	if route.pattern != uploadRoute {
-		v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
-		if v.r.ParseForm() != nil {
-			return problem{http.StatusBadRequest, fmt.Sprintf("the address or the form cannot be read, or is over %d MiB", maxFormBytes>>20)}
-		}
+	if err := v.readForm(); err != nil {
+		return err
 	}
-	return route.serve(v)
+	if !posted {
+		return serve(v)
+	}
+	return v.once(func() error { return serve(v) })
 }
 
 // retry shows a form's page again, with what was typed and why it was refused.
@@ -108,10 +118,16 @@ func (v *visit) redirect(to string) error {
 
 // done ends a post, so that reloading the page does not repeat it.
 func (v *visit) done(notice, to string) error {
-	if err := v.config.Users.SetNotice(v.ctx, v.token, notice); err != nil {
+	if err := v.tell(notice); err != nil {
 		return err
 	}
 	return v.redirect(to)
+}
+
+// tell leaves a notice for the next page to show.
+func (v *visit) tell(notice string) error {
+	v.notice = notice
+	return v.config.Users.SetNotice(v.ctx, v.token, notice)
 }
 
 func (v *visit) allowTime() {
@@ -130,6 +146,7 @@ func (v *visit) action(action, subject, reason string) recon.ManualAction {
 const (
 	sessionCookie = "session"
 	flowCookie    = "signin"
+	draftCookie   = "draft"
 )
 
 // cookieName names the institution, because browsers share cookies among the ports of one host.
