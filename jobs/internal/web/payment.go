@@ -37,6 +37,21 @@ type paymentItem struct {
 	Links            *returnCard
 }
 
+// itemView is what each part in templates/payment gets: one item, and the page's frame.
+type itemView struct {
+	paymentItem
+	frame
+}
+
+// In joins the item with its page's frame.
+func (it paymentItem) In(f frame) itemView { return itemView{it, f} }
+
+// Acts reports whether the person can work on its exception.
+func (it itemView) Acts() bool { return it.May(recon.Preparer) && it.Record != nil }
+
+// Here is the address to which its forms are posted.
+func (it paymentItem) Here() string { return paymentURL(cmp.Or(it.FoundBy, string(it.ID))) }
+
 func (v *visit) payment() error { return v.showPayment(nil) }
 
 func (v *visit) showPayment(refusals []refused) error {

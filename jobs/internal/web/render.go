@@ -28,7 +28,10 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 	pages := map[string]*template.Template{}
 	paths, _ := fs.Glob(files, "templates/*.html")
 	for _, file := range paths {
-		pages[strings.TrimSuffix(path.Base(file), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(files, file))
+		// A page's own parts are in a folder of its name.
+		name := strings.TrimSuffix(file, ".html")
+		parts, _ := fs.Glob(files, name+"/*.html")
+		pages[path.Base(name)] = template.Must(template.Must(shared.Clone()).ParseFS(files, append(parts, file)...))
 	}
 	return pages
 })
