@@ -73,6 +73,7 @@ func WritePack(add func(name string, write func(io.Writer) error) error, p *repo
 	}
 	files = append(files,
 		csvFile("explanations.csv", "Approved explanations, ties and the like, with both people: "+recon.Number(len(p.Explanations)), explanationTable(p)),
+		csvFile("evidence.csv", "The files in evidence/, each with its explanation and its SHA-256: "+recon.Number(len(p.Evidence())), evidenceTable(p)),
 		csvFile("standing-rules.csv", "Every standing rule, with both people: "+recon.Number(len(p.Rules)), ruleTable(p)),
 		csvFile("audit-log.csv", "The audit log of "+p.Logged().String(), func(w io.Writer) error { return WriteAudit(w, audit) }),
 		csvFile("settings-changes.csv", "The changes of settings in that log", func(w io.Writer) error { return settingTable(settings)(w) }),

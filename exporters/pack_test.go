@@ -84,7 +84,9 @@ func TestNoTextInAPackRunsAsAFormula(t *testing.T) {
 		RuleTerms: recon.RuleTerms{Name: formula, Note: formula}, ProposedBy: formula, ApprovedBy: formula, EndedBy: formula,
 	}}}
 	p.Explanations = []report.Explanation{{
-		Approval:  recon.Approval{Proposal: recon.Proposal{Code: formula, Text: formula, By: formula, ApprovedBy: formula}, ReopenedBy: formula},
+		Approval: recon.Approval{Proposal: recon.Proposal{
+			Code: formula, Text: formula, By: formula, ApprovedBy: formula, Evidence: []recon.Evidence{{Name: formula}},
+		}, ReopenedBy: formula},
 		Exception: recon.Line{BusinessID: formula, Reason: formula, StandingRule: formula},
 	}}
 	files := packFiles(t, p, recon.ManualAction{Actor: formula, Action: recon.ChangeSetting, Subject: formula, Reason: formula})

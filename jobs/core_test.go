@@ -73,7 +73,7 @@ func (b *bench) searchesOf(work func()) (searches []string) {
 
 func (b *bench) fetch() []string { return b.searchesOf(func() { b.run(job.Ledger) }) }
 
-func (b *bench) retract(im store.Imported) {
+func (b *bench) retract(im recon.Imported) {
 	must(b.Store.Retract(b.t.Context(), im.ID, "preparer", "a test", b.Now()))
 }
 

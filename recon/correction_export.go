@@ -50,16 +50,25 @@ type CorrectionExport struct {
 	Number int
 	At     time.Time
 	// New are to be posted, and Repeated are not.
-	New      []ExportedEntry
-	Repeated []RepeatedEntry
-	// Unchecked counts the exceptions whose entries wait for a person's check.
-	Unchecked int
+	New       []ExportedEntry
+	Repeated  []RepeatedEntry
+	Unchecked []UncheckedItem
+}
+
+// UncheckedItem is an exception whose entries wait for a person's check.
+type UncheckedItem struct {
+	Exception ExceptionID
+	Type      ExceptionType
+	// Advice says what to check, and what is then posted. Its accounts are masked.
+	Reference, Advice string
+	Amount            Cents
 }
 
 // Add takes in an item's entries. earlier are those that were exported for it, newest first.
 func (x *CorrectionExport) Add(v *Verdict, id ExceptionID, earlier []ExportedEntry) {
 	if v.State == Exception && v.NeedsCheck() {
-		x.Unchecked++
+		entries := v.Corrections()
+		x.Unchecked = append(x.Unchecked, UncheckedItem{id, v.Type, entries[0].Reference, v.advice(ReportOptions{}), moneyToMove(entries)})
 	}
 	for _, c := range v.Exportable() {
 		entry := ExportedEntry{c, id, v.postingsLike(c), x.Number, x.At}
@@ -93,6 +102,9 @@ func (x *CorrectionExport) Sort() {
 	}
 	slices.SortFunc(x.New, order)
 	slices.SortFunc(x.Repeated, func(a, b RepeatedEntry) int { return order(a.ExportedEntry, b.ExportedEntry) })
+	slices.SortFunc(x.Unchecked, func(a, b UncheckedItem) int {
+		return cmp.Or(cmp.Compare(b.Amount, a.Amount), cmp.Compare(a.Exception, b.Exception))
+	})
 }
 
 // Counts says what it holds, and names no account.
@@ -102,5 +114,5 @@ func (x *CorrectionExport) Counts() string {
 		sums[e.Side()] += e.Amount.Abs()
 	}
 	return fmt.Sprintf("%s to post (debits %s, credits %s), %d already exported, %s waiting for a check",
-		Plural(len(x.New), "correction"), sums[sideOf(-1)].Dollars(), sums[sideOf(1)].Dollars(), len(x.Repeated), Plural(x.Unchecked, "exception"))
+		Plural(len(x.New), "correction"), sums[sideOf(-1)].Dollars(), sums[sideOf(1)].Dollars(), len(x.Repeated), Plural(len(x.Unchecked), "exception"))
 }

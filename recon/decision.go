@@ -59,6 +59,8 @@ type Decision struct {
 	TakenUp Date
 	// Rail is what a GiveRail proposes.
 	Rail Rail
+	// Evidence is the file of an Attach.
+	Evidence Evidence
 }
 
 // Story tells what was decided, without who and when.
@@ -68,6 +70,8 @@ func (d Decision) Story() string {
 		return PhraseWith(": ", "assigned to "+cmp.Or(d.Owner, "nobody"), d.Note)
 	case Explain:
 		return PhraseWith(": ", string(d.Code), d.explanation())
+	case Attach:
+		return d.Evidence.String()
 	case GiveRail:
 		return PhraseWith(": ", cmp.Or(string(d.Rail), "none"), d.Note)
 	case ProposeTie:
@@ -93,6 +97,8 @@ type Proposal struct {
 	At   time.Time `json:"at"`
 	// TakenUp is the day on which the books take the item up, if an explanation gives one.
 	TakenUp Date `json:"taken_up,omitzero"`
+	// Evidence is what its proposer has attached to an explanation.
+	Evidence []Evidence `json:"evidence,omitempty"`
 	// ApprovedBy is empty while it awaits a second person.
 	ApprovedBy Actor     `json:"approved_by,omitempty"`
 	ApprovedAt time.Time `json:"approved_at,omitzero"`
@@ -150,7 +156,10 @@ func (r *review) apply(d Decision, settler Actor) {
 		r.owner = d.Owner
 	case Explain:
 		r.proposals++
-		r.pending = &Proposal{Kind: d.Kind, Code: d.Code, Text: d.explanation(), By: d.Actor, At: d.At, TakenUp: d.TakenUp, made: d}
+		kept, _ := r.ownEvidence(d) // to reword an explanation loses none of it
+		r.pending = &Proposal{Kind: d.Kind, Code: d.Code, Text: d.explanation(), By: d.Actor, At: d.At, TakenUp: d.TakenUp, Evidence: kept, made: d}
+	case Attach:
+		r.attach(d)
 	case ProposeTie, Confirm, GiveRail:
 		r.proposals++
 		r.pending = &Proposal{Kind: d.Kind, Text: d.Story(), By: d.Actor, At: d.At, made: d}

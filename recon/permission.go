@@ -21,6 +21,8 @@ func (v *Verdict) Forbids(d Decision, by Person) Refusal {
 		return v.forbidsRail(d.Rail)
 	case v.State != Exception && !d.aboutRail(proposal):
 		return "it is not open any more"
+	case d.Kind == Attach:
+		return proposal.forbidsEvidence(d.Evidence, by)
 	case d.Kind == Check && !v.NeedsCheck():
 		return "it has no correction that waits for a check"
 	case d.Kind == Check:
@@ -68,7 +70,7 @@ func forbidsAnswer(kind DecisionKind, proposal *Proposal, by Person) Refusal {
 func (d Decision) fault() Refusal {
 	needsNote := d.Kind == AddNote || d.Kind == Explain || d.Kind == Confirm || d.Kind == Check || d.Kind == Reopen || d.Kind == GiveRail
 	switch err := CheckNote("the note", d.Note); {
-	case !slices.Contains([]DecisionKind{Assign, AddNote, Explain, ProposeTie, Confirm, Check, Approve, Decline, Reopen, GiveRail}, d.Kind):
+	case !slices.Contains([]DecisionKind{Assign, AddNote, Explain, ProposeTie, Confirm, Check, Approve, Decline, Reopen, GiveRail, Attach}, d.Kind):
 		return Refusal(fmt.Sprintf("%.40q is not a decision", d.Kind))
 	case err != nil && (needsNote || d.Note != ""):
 		return Refusal(err.Error())

@@ -56,6 +56,11 @@ func (r *StandingRule) proposal() *Proposal {
 	}
 }
 
+// AsIfApproved lets a judge show what a proposed rule would explain. The result must never be stored.
+func (r *StandingRule) AsIfApproved(now time.Time) {
+	r.ApprovedBy, r.ApprovedAt = "a second person", now
+}
+
 func (c RuleCondition) holdsFor(v *Verdict) bool {
 	account := v.customerAccount()
 	if account == "" && len(v.Postings) > 0 {

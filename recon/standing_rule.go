@@ -73,10 +73,23 @@ type RuleDecision struct {
 	Note  string
 	// From is the first date that an ended rule no longer covers.
 	From Date
+	// Declines is set on an ending by someone who saw the rule as only proposed.
+	Declines bool
+}
+
+// Action gives the decision as the audit log names it.
+func (d RuleDecision) Action() string {
+	if d.Declines {
+		return "decline rule"
+	}
+	return string(d.Kind) + " rule"
 }
 
 // Story tells what was decided, without who and when.
 func (d RuleDecision) Story() string {
+	if d.Declines {
+		return d.Note
+	}
 	return PhraseWith(": ", labelled("from", d.From.String()), d.Note)
 }
 
@@ -198,6 +211,8 @@ func (r *StandingRule) Forbids(d RuleDecision, by Person, today Date) Refusal {
 		return by.Needs(Approver)
 	case status == RuleDeclined:
 		return "it is declined already"
+	case d.Declines && r.ApprovedBy != "":
+		return Refusal(fmt.Sprintf("%s has approved it since you saw it: end it if it should not stand", r.ApprovedBy))
 	case !Plausible(d.From.utc()):
 		return "the day from which it ends is not a date"
 	case r.ApprovedBy == "" && !own:
@@ -207,4 +222,22 @@ func (r *StandingRule) Forbids(d RuleDecision, by Person, today Date) Refusal {
 	default:
 		return ""
 	}
+}
+
+// RuleChoices are what a person may do about a rule.
+type RuleChoices struct{ Approve, Decline, End bool }
+
+// Choices asks [StandingRule.Forbids]. A rule can be ended for as long as it covers any day.
+func (r *StandingRule) Choices(by Person, today Date) RuleChoices {
+	allows := func(d RuleDecision) bool { d.Note = "a note"; return r.Forbids(d, by, today) == "" }
+	return RuleChoices{
+		Approve: allows(RuleDecision{Kind: ApproveRule}),
+		Decline: allows(RuleDecision{Kind: EndRule, From: today, Declines: true}),
+		End:     r.ApprovedBy != "" && r.From <= r.Through() && allows(RuleDecision{Kind: EndRule, From: r.Through()}),
+	}
+}
+
+// RuleTypes lists the types of exception that a standing rule may explain.
+func RuleTypes() []ExceptionType {
+	return slices.DeleteFunc(slices.Clone(ExceptionTypes()), func(t ExceptionType) bool { return slices.Contains(beyondRules, t) })
 }

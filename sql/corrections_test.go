@@ -61,7 +61,7 @@ func TestWhatAStandingRuleWillExplainHasNoCorrection(t *testing.T) {
 	b := newBank(t)
 	b.standingRule(roundingTerms())
 	b.post(roundingEntry(tuesday, 10_00), roundingEntry(tuesday, 90_00))
-	equal(t, "waiting for a check", b.export().Unchecked, 1)
+	equal(t, "waiting for a check", len(b.export().Unchecked), 1)
 }
 
 func TestADailyEntryIsCorrectedOnTheSettlementAccount(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 
 	"payrecon/recon"
 	"payrecon/recon/report"
-	"payrecon/sql/store"
 	"payrecon/sql/storetest"
 )
 
@@ -297,7 +296,7 @@ func (w *world) retractALedger() {
 	if len(w.ledgers) == 0 {
 		return
 	}
-	standing := slices.DeleteFunc(must(w.LedgerImports(w.t.Context())), func(im store.Imported) bool { return !im.RetractedAt.IsZero() })
+	standing := slices.DeleteFunc(must(w.LedgerImports(w.t.Context())), func(im recon.Imported) bool { return !im.RetractedAt.IsZero() })
 	at := rapid.IntRange(0, len(w.ledgers)-1).Draw(w.t, "ledger")
 	must(w.Retract(w.t.Context(), standing[at].ID, "preparer", "the wrong file", noon))
 	w.ledgers = slices.Delete(w.ledgers, at, at+1)

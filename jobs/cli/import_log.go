@@ -94,9 +94,9 @@ func (p *program) printHowToReload(ctx context.Context, a *app.App, kind store.B
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(imports, func(im store.Imported) bool { return im.ID == retracted })
+	at := slices.IndexFunc(imports, func(im recon.Imported) bool { return im.ID == retracted })
 	name := imports[at].Name
-	superseded := slices.ContainsFunc(imports[at+1:], func(im store.Imported) bool { return im.Name == name && im.RetractedAt.IsZero() })
+	superseded := slices.ContainsFunc(imports[at+1:], func(im recon.Imported) bool { return im.Name == name && im.RetractedAt.IsZero() })
 	files, err := a.Store.InboxFiles(ctx, kind)
 	if file, inInbox := files[name]; inInbox && file.Problem == "" && !superseded {
 		p.printf("The inbox reads %s again only when it changes. To load it again, replace or touch it, or run: payrecon %s import %q\n",

@@ -203,6 +203,22 @@ type Explanation struct {
 	Status    recon.ExceptionStatus
 }
 
+// PackEvidence is a file, with the explanation that was approved with it.
+type PackEvidence struct {
+	recon.Evidence
+	Of *Explanation
+}
+
+// Evidence lists that of the pack's explanations.
+func (p *Pack) Evidence() (files []PackEvidence) {
+	for i := range p.Explanations {
+		for _, file := range p.Explanations[i].Evidence {
+			files = append(files, PackEvidence{file, &p.Explanations[i]})
+		}
+	}
+	return files
+}
+
 // ReconcilingIDs lists the exceptions that stand between the balances on any day.
 func (p *Pack) ReconcilingIDs() map[recon.ExceptionID]bool {
 	ids := map[recon.ExceptionID]bool{}

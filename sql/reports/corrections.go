@@ -13,8 +13,8 @@ import (
 	"payrecon/sql/pg"
 )
 
-// DraftCorrections judges every open item from the facts as they are now, and stores nothing. The
-// caller holds the report's lock until it has recorded the export.
+// DraftCorrections judges every open item from the facts as they are now, and only reads. A
+// caller who exports them holds the report's lock until it has recorded that.
 func (s *Store) DraftCorrections(ctx context.Context, now time.Time) (*recon.CorrectionExport, error) {
 	t, err := s.db.Begin(ctx, sql.LevelRepeatableRead)
 	if err != nil {
@@ -32,7 +32,7 @@ func (s *Store) DraftCorrections(ctx context.Context, now time.Time) (*recon.Cor
 	for day := range judge.Covered {
 		export.LedgerThrough = max(export.LedgerThrough, day)
 	}
-	err = judgeOpen(ctx, t, judge, func(_ *dossier.Set, verdicts []recon.Verdict, _ float64) error {
+	err = lookAtOpen(ctx, t, judge, func(_ *dossier.Set, verdicts []recon.Verdict) error {
 		return addCorrections(ctx, t, export, verdicts)
 	})
 	export.Sort()
@@ -95,7 +95,7 @@ func (s *Store) RecordExport(ctx context.Context, export *recon.CorrectionExport
 			func() error { return t.Exec(ctx, "add_export", t.Scope, export.Number, export.At) },
 			func() error {
 				return pg.CopyIn(ctx, t, "copy_exported_corrections", export.New, func(e *recon.ExportedEntry) pg.Columns {
-					return pg.Columns{int64(t.Scope), int64(e.Export), e.ID, string(e.Exception), string(e.Account), int64(e.Amount), e.Reference, int64(e.Alike)}
+					return pg.Columns{int64(t.Scope), int64(e.Export), e.ID, string(e.Exception), string(e.Account), int64(e.Amount), e.Reference, int64(e.Alike), e.Settlement}
 				})
 			},
 			func() error { return t.Audit(ctx, exportAction(export, by, "export corrections", export.Counts())) },
@@ -115,4 +115,24 @@ func (s *Store) RecordUndelivered(ctx context.Context, export *recon.CorrectionE
 
 func exportAction(export *recon.CorrectionExport, by recon.Actor, action, reason string) recon.ManualAction {
 	return recon.ManualAction{At: export.At, Actor: by, Action: action, Subject: fmt.Sprint("export ", export.Number), Reason: reason}
+}
+
+// PastExport is one that was recorded. Nothing left of a Void one.
+type PastExport struct {
+	Number, Entries int
+	At              time.Time
+	By              recon.Actor
+	Void            bool
+}
+
+// PastExports lists them, newest first.
+func (s *Store) PastExports(ctx context.Context) ([]PastExport, error) {
+	return pg.Rows(ctx, s.db, func(x *PastExport) pg.Columns { return pg.Columns{&x.Number, &x.At, &x.Void, &x.Entries, &x.By} }, "past_exports", s.db.Scope)
+}
+
+// ExportedEntries lists those that one export had as new.
+func (s *Store) ExportedEntries(ctx context.Context, export int) ([]recon.ExportedEntry, error) {
+	return pg.Rows(ctx, s.db, func(e *recon.ExportedEntry) pg.Columns {
+		return pg.Columns{&e.ID, &e.Exception, &e.Account, &e.Amount, &e.Reference, &e.Settlement}
+	}, "entries_of_export", s.db.Scope, export)
 }

@@ -26,6 +26,9 @@ type Ruling struct {
 	With string
 	// FoundBy is any identifier of a target that no report has listed. Only its rail can be decided.
 	FoundBy string
+
+	// evidence is set by [Store.Attach], which also stores its bytes.
+	evidence recon.Evidence
 }
 
 // Target is an exception, with the basis on which the person saw it.
@@ -41,12 +44,16 @@ func (s *Store) Decide(ctx context.Context, ruling Ruling, now time.Time) (refus
 		return nil, recon.Refusal(fmt.Sprintf("that is %d exceptions: decide at most %d at once", len(ruling.Targets), pg.ChunkSize))
 	}
 	ruling.Note, ruling.Owner, ruling.Code = recon.OneLine(ruling.Note), recon.OneLine(ruling.Owner), recon.ReasonCode(pg.Storable(string(ruling.Code)))
-	err = dossier.Write(ctx, s.db, func(w *dossier.Writer) error {
-		h := hearing{Writer: w, Ruling: ruling, into: dossier.NewSet(), refused: map[recon.ExceptionID]recon.Refusal{}}
-		refused = h.refused
-		return pg.InTurn(func() error { return h.open(ctx, now) }, func() error { return h.conclude(ctx) })
+	err = dossier.Write(ctx, s.db, func(w *dossier.Writer) (err error) {
+		refused, err = hear(ctx, w, ruling, now)
+		return err
 	})
 	return refused, err
+}
+
+func hear(ctx context.Context, w *dossier.Writer, ruling Ruling, now time.Time) (map[recon.ExceptionID]recon.Refusal, error) {
+	h := hearing{Writer: w, Ruling: ruling, into: dossier.NewSet(), refused: map[recon.ExceptionID]recon.Refusal{}}
+	return h.refused, pg.InTurn(func() error { return h.open(ctx, now) }, func() error { return h.conclude(ctx) })
 }
 
 // hearing is the work of one ruling.
@@ -180,7 +187,7 @@ func (h *hearing) outdateReopened(ctx context.Context, added dossier.Addition, i
 
 // decide returns the decision on one target, with the dossiers that it belongs in.
 func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossier.ID, refusal recon.Refusal) {
-	d = recon.Decision{Item: h.keys[target.ID], Kind: h.Kind, At: h.judge.Now, Actor: h.By.Name, Note: h.Note, Owner: h.Owner, Code: h.Code, TakenUp: h.TakenUp, Rail: h.Rail}
+	d = recon.Decision{Item: h.keys[target.ID], Kind: h.Kind, At: h.judge.Now, Actor: h.By.Name, Note: h.Note, Owner: h.Owner, Code: h.Code, TakenUp: h.TakenUp, Rail: h.Rail, Evidence: h.evidence}
 	if d.Kind.AboutLink() {
 		return h.decideLink(target, d)
 	}

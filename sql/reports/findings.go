@@ -75,6 +75,33 @@ func judgeOpen(ctx context.Context, t *pg.Tx, judge recon.Judge, visit visitor) 
 	return judgeAll(ctx, t, judge, summaries, todo.Dossiers, visit)
 }
 
+// lookAtOpen is [judgeOpen] that only reads, so it needs no lock.
+func lookAtOpen(ctx context.Context, t *pg.Tx, judge recon.Judge, visit func(*dossier.Set, []recon.Verdict) error) error {
+	todo, err := dossier.NewDocket(ctx, t, recon.Range{}, true)
+	if err != nil {
+		return err
+	}
+	summaries, err := dueSummaries(ctx, t, &judge, recon.Range{})
+	if err != nil {
+		return err
+	}
+	if err := t.PlanByIndex(ctx); err != nil {
+		return err
+	}
+	slices.Sort(todo.Dossiers)
+	for chunk := range slices.Chunk(slices.Compact(todo.Dossiers), judgedAtOnce) {
+		d, err := dossier.Load(ctx, t, chunk)
+		if err != nil {
+			return err
+		}
+		items := t.Rules.Group(d.Facts)
+		if err := pg.InTurn(func() error { return summaries.OpenFor(ctx, items) }, func() error { return visit(d, verdictsOn(judge, items)) }); err != nil {
+			return err
+		}
+	}
+	return pg.InTurn(func() error { return visit(dossier.NewSet(), verdictsOn(judge, summaries.Items())) }, func() error { return t.PlanFreely(ctx) })
+}
+
 func findingColumns(t *pg.Tx, d *dossier.Set, v *recon.Verdict) pg.Columns {
 	key, pairs := v.Pairing()
 	return pg.Columns{

@@ -75,6 +75,11 @@ func (s *Store) EndRule(ctx context.Context, by recon.Person, name string, from 
 	return s.decideRule(ctx, by, name, recon.RuleDecision{Kind: recon.EndRule, At: now, Note: note, From: cmp.Or(from, s.db.Rules.DateOf(now))})
 }
 
+// DeclineRule turns down, or withdraws, a rule that nobody has approved. The caller holds the report's lock.
+func (s *Store) DeclineRule(ctx context.Context, by recon.Person, name, note string, now time.Time) error {
+	return s.decideRule(ctx, by, name, recon.RuleDecision{Kind: recon.EndRule, At: now, Note: note, From: s.db.Rules.DateOf(now), Declines: true})
+}
+
 func (s *Store) decideRule(ctx context.Context, by recon.Person, name string, d recon.RuleDecision) error {
 	d.Actor, d.Note = by.Name, recon.OneLine(d.Note)
 	var rule *recon.StandingRule
@@ -112,7 +117,7 @@ func (s *Store) decideRule(ctx context.Context, by recon.Person, name string, d 
 				return w.Exec(ctx, "add_standing_rule_decision", append(pg.Columns{ids[0], rule.ID}, dossier.RuleDecisionColumns(&d)...)...)
 			},
 			func() error {
-				return w.Audit(ctx, recon.ManualAction{At: d.At, Actor: d.Actor, Action: string(d.Kind) + " rule", Subject: rule.Subject(), Reason: d.Story()})
+				return w.Audit(ctx, recon.ManualAction{At: d.At, Actor: d.Actor, Action: d.Action(), Subject: rule.Subject(), Reason: d.Story()})
 			},
 			func() error { return change.store(ctx, w.Tx, ids[0]) },
 			func() error {

@@ -12,24 +12,9 @@ import (
 	"payrecon/sql/pg"
 )
 
-// Imported is one file, or one fetch from the core.
-type Imported struct {
-	ID       recon.FactID `json:"id"`
-	Name     string       `json:"name"`
-	SHA256   string       `json:"sha256"`
-	LoadedAt time.Time    `json:"loaded_at"`
-	Rows     int          `json:"rows"`
-	New      int          `json:"new"`
-	Covers   recon.Days   `json:"covers"`
-	// RetractedAt is zero while the import stands.
-	RetractedAt      time.Time   `json:"retracted_at,omitzero"`
-	RetractedBy      recon.Actor `json:"retracted_by,omitempty"`
-	RetractedBecause string      `json:"retracted_because,omitempty"`
-}
-
 // Imports lists every ledger, statement or balances import, standing or retracted, oldest first.
-func (s *Store) Imports(ctx context.Context, kind BatchKind) ([]Imported, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]Imported, error) {
+func (s *Store) Imports(ctx context.Context, kind BatchKind) ([]recon.Imported, error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]recon.Imported, error) {
 		imports, err := importsOf(ctx, t, kind, 0)
 		if err != nil {
 			return nil, err
@@ -44,14 +29,22 @@ func (s *Store) Imports(ctx context.Context, kind BatchKind) ([]Imported, error)
 }
 
 // LedgerImports is [Store.Imports] of the ledger.
-func (s *Store) LedgerImports(ctx context.Context) ([]Imported, error) {
+func (s *Store) LedgerImports(ctx context.Context) ([]recon.Imported, error) {
 	return s.Imports(ctx, LedgerFile)
 }
 
-func importsOf(ctx context.Context, t *pg.Tx, kind BatchKind, only recon.FactID) ([]Imported, error) {
-	return pg.Rows(ctx, t.DB, func(im *Imported) pg.Columns {
-		return pg.Columns{&im.ID, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, (*pg.OptionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
-	}, "imports_of_kind", t.Scope, kind, only)
+func importsOf(ctx context.Context, t *pg.Tx, kind BatchKind, only recon.FactID) ([]recon.Imported, error) {
+	return listImports(ctx, t, "imports_of_kind", t.Scope, kind, only)
+}
+
+func listImports(ctx context.Context, t *pg.Tx, query pg.QueryName, args ...any) ([]recon.Imported, error) {
+	imports, err := pg.Rows(ctx, t.DB, func(im *recon.Imported) pg.Columns {
+		return pg.Columns{&im.ID, &im.Kind, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, (*pg.OptionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
+	}, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	return imports, foldWithdrawals(ctx, t, imports)
 }
 
 func daysByImport(ctx context.Context, t *pg.Tx, kind BatchKind) (map[recon.FactID]recon.Days, error) {
@@ -95,33 +88,39 @@ func retract(ctx context.Context, w *dossier.Writer, kind BatchKind, batch recon
 	if err != nil {
 		return 0, err
 	}
-	return ids[0], w.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "retract", Subject: fmt.Sprintf("%s import %d, %s", kind, batch, imports[0].Name), Reason: reason})
+	return ids[0], w.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "retract", Subject: imports[0].Subject(), Reason: reason})
 }
 
 // RetractRecord withdraws a statement or balances import, so that what it replaced stands again.
 // It returns the days that this changes.
-func (s *Store) RetractRecord(ctx context.Context, kind BatchKind, batch recon.FactID, by recon.Actor, reason string, now time.Time) (recon.Days, error) {
-	days := recon.Days{}
-	return days, s.writeCaughtUp(ctx, func(w *dossier.Writer) error {
-		span, err := batchDays(ctx, w, batch)
-		if err != nil {
-			return err
-		}
-		withdraw := func() error { _, err := retract(ctx, w, kind, batch, by, reason, now); return err }
-		var changed map[recon.Date]int
-		if kind == BalancesFile {
-			changed, err = changedBy(withdraw, func() ([]recon.BookBalance, error) { return dossier.BookBalances(ctx, w.Tx, span) }, recon.ChangedBalances)
-		} else {
-			changed, err = changedBy(withdraw, func() ([]recon.RecordDay, error) { return dossier.RecordDays(ctx, w.Tx, span) }, recon.ChangedRecords)
-		}
-		if err != nil {
-			return err
-		}
-		for day := range changed {
-			days[day] = true
-		}
-		return w.OutdateDays(ctx, recon.RecordRetractionNews, maps.Keys(days))
+func (s *Store) RetractRecord(ctx context.Context, kind BatchKind, batch recon.FactID, by recon.Actor, reason string, now time.Time) (days recon.Days, err error) {
+	err = s.writeCaughtUp(ctx, func(w *dossier.Writer) (err error) {
+		days, err = retractRecord(ctx, w, kind, batch, by, reason, now)
+		return err
 	})
+	return days, err
+}
+
+func retractRecord(ctx context.Context, w *dossier.Writer, kind BatchKind, batch recon.FactID, by recon.Actor, reason string, now time.Time) (recon.Days, error) {
+	span, err := batchDays(ctx, w, batch)
+	if err != nil {
+		return nil, err
+	}
+	withdraw := func() error { _, err := retract(ctx, w, kind, batch, by, reason, now); return err }
+	var changed map[recon.Date]int
+	if kind == BalancesFile {
+		changed, err = changedBy(withdraw, func() ([]recon.BookBalance, error) { return dossier.BookBalances(ctx, w.Tx, span) }, recon.ChangedBalances)
+	} else {
+		changed, err = changedBy(withdraw, func() ([]recon.RecordDay, error) { return dossier.RecordDays(ctx, w.Tx, span) }, recon.ChangedRecords)
+	}
+	if err != nil {
+		return nil, err
+	}
+	days := recon.Days{}
+	for day := range changed {
+		days[day] = true
+	}
+	return days, w.OutdateDays(ctx, recon.RecordRetractionNews, maps.Keys(days))
 }
 
 func changedBy[T any](change func() error, standing func() ([]T, error), compare func(before, after []T) (map[recon.Date]int, bool)) (map[recon.Date]int, error) {
@@ -143,28 +142,33 @@ func batchDays(ctx context.Context, w *dossier.Writer, batch recon.FactID) (days
 // Retract withdraws a ledger import by a new record, and returns how many postings that takes
 // out of the match: those that no other import holds.
 func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor, reason string, now time.Time) (withdrawn int, err error) {
-	err = s.writeCaughtUp(ctx, func(w *dossier.Writer) error {
-		retraction, err := retract(ctx, w, LedgerFile, batch, by, reason, now)
-		if err != nil {
-			return err
-		}
-		var touched []dossier.ID
-		err = pg.InTurn(
-			func() error { return w.PlanFreely(ctx) },
-			func() (err error) {
-				touched, err = pg.List[dossier.ID](ctx, w.DB, "withdraw_postings", s.db.Scope, batch, retraction)
-				return err
-			},
-			func() error { return markAgain(ctx, w, batch, touched) },
-			func() error { return w.PlanByIndex(ctx) },
-		)
-		if withdrawn = len(touched); err != nil {
-			return err
-		}
-		slices.Sort(touched)
-		return w.Refold(ctx, slices.Compact(touched))
+	err = s.writeCaughtUp(ctx, func(w *dossier.Writer) (err error) {
+		withdrawn, err = retractLedger(ctx, w, batch, by, reason, now)
+		return err
 	})
 	return withdrawn, err
+}
+
+func retractLedger(ctx context.Context, w *dossier.Writer, batch recon.FactID, by recon.Actor, reason string, now time.Time) (withdrawn int, err error) {
+	retraction, err := retract(ctx, w, LedgerFile, batch, by, reason, now)
+	if err != nil {
+		return 0, err
+	}
+	var touched []dossier.ID
+	err = pg.InTurn(
+		func() error { return w.PlanFreely(ctx) },
+		func() (err error) {
+			touched, err = pg.List[dossier.ID](ctx, w.DB, "withdraw_postings", w.Scope, batch, retraction)
+			return err
+		},
+		func() error { return markAgain(ctx, w, batch, touched) },
+		func() error { return w.PlanByIndex(ctx) },
+	)
+	if withdrawn = len(touched); err != nil {
+		return 0, err
+	}
+	slices.Sort(touched)
+	return withdrawn, w.Refold(ctx, slices.Compact(touched))
 }
 
 // markAgain marks the dossiers that lose a posting with a batch, and those whose verdict may have

@@ -50,6 +50,7 @@ func (j Jobs) Pack(ctx context.Context, request PackRequest) (Packed, error) {
 			func() error { return j.packVersions(ctx, w, pack) },
 			func() (err error) { pack.Users, err = request.Users(ctx); return err },
 			func() error { return j.gatherDecisions(ctx, pack) },
+			func() error { return j.packEvidence(ctx, w, pack) },
 			func() error { return exporters.WritePack(w.add, pack, j.packLogs(ctx, pack.Logged())) },
 			func() (err error) { done.Manifest, err = w.close(); return err },
 		)
@@ -119,6 +120,20 @@ func (j Jobs) gatherDecisions(ctx context.Context, pack *report.Pack) (err error
 		pack.Rules = append(pack.Rules, report.PackRule{StandingRule: rule.StandingRule, Status: rule.Status})
 	}
 	return err
+}
+
+// packEvidence holds one file at a time.
+func (j Jobs) packEvidence(ctx context.Context, w *packWriter, pack *report.Pack) error {
+	for _, file := range pack.Evidence() {
+		_, content, err := j.Reports.Evidence(ctx, file.ID)
+		if err == nil {
+			err = w.add(exporters.EvidenceFile(file.Evidence), func(to io.Writer) error { _, err := to.Write(content); return err })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (j Jobs) packLogs(ctx context.Context, days recon.Range) exporters.PackLogs {

@@ -18,7 +18,6 @@ import (
 	"payrecon/recon/report"
 	"payrecon/sql/pg"
 	"payrecon/sql/reports"
-	"payrecon/sql/store"
 )
 
 // may is a day of May 2026, in which the 11th and 18th are Mondays and the 25th is a holiday.
@@ -292,7 +291,7 @@ func TestARetractedPostingReconcilesAgain(t *testing.T) {
 	must(b.Ingest().ImportLedger(t.Context(), b.input("wrong.csv", "post_date,account,amount,receipt_id\n2026-05-18,1111,40.00,RECEIPT-late\n"), ingest.LedgerOptions{}))
 	same(t, "with the posting", figures(b.balances(20, 20)), "20: 0.00 40.00")
 	imports := must(b.Store.LedgerImports(t.Context()))
-	wrong := slices.MaxFunc(imports, func(a, b store.Imported) int { return int(a.ID - b.ID) })
+	wrong := slices.MaxFunc(imports, func(a, b recon.Imported) int { return int(a.ID - b.ID) })
 	must(b.Store.Retract(t.Context(), wrong.ID, "first", "another bank's file", b.Clock()))
 	b.balances(12, 12)
 	same(t, "without it", figures(b.balances(20, 20)), "20: 40.00 0.00")

@@ -14,3 +14,8 @@ func Decisions(ctx context.Context, t *pg.Tx, ids []ID) ([]recon.Decision, error
 		return append(pg.Columns{&home}, decisionColumns(d)...)
 	}, "load_decisions", pg.Numbers(ids), LatestWrite)
 }
+
+// EvidenceColumns are for reading and for writing alike.
+func EvidenceColumns(e *recon.Evidence) pg.Columns {
+	return pg.Columns{(*int64)(&e.ID), &e.Name, &e.Size, &e.SHA256}
+}

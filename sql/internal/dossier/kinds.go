@@ -226,8 +226,8 @@ func tieColumns(t *recon.Tie) pg.Columns {
 }
 
 func decisionColumns(d *recon.Decision) pg.Columns {
-	return pg.Columns{
+	return append(pg.Columns{
 		(*int64)(&d.ID), (*string)(&d.Item), (*string)(&d.Kind), &d.At, (*string)(&d.Actor), &d.Note, &d.Owner,
 		(*string)(&d.Code), (*pg.Digest)(&d.Fingerprint), (*string)(&d.Payment), (*pg.Date)(&d.TakenUp), (*string)(&d.Rail),
-	}
+	}, EvidenceColumns(&d.Evidence)...)
 }

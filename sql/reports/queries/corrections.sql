@@ -12,7 +12,7 @@ ORDER BY export DESC, c.id;
 INSERT INTO correction_export (scope_id, number, at) VALUES ($1, $2, $3);
 
 -- name: copy_exported_corrections
-COPY exported_correction (scope_id, export, id, exception_id, account, amount, reference, alike) FROM STDIN;
+COPY exported_correction (scope_id, export, id, exception_id, account, amount, reference, alike, settlement) FROM STDIN;
 
 -- name: add_undelivered_export
 INSERT INTO undelivered_export (scope_id, number) VALUES ($1, $2);

@@ -1,7 +1,19 @@
+-- name: import_columns
+b.id, b.kind, b.name, b.sha256, b.loaded_at, b.row_count, b.added, r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
+
 -- name: imports_of_kind
-SELECT b.id, b.name, b.sha256, b.loaded_at, b.row_count, b.added, r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
-FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
+SELECT {import_columns} FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
 WHERE b.scope_id = $1 AND b.kind = $2 AND $3::bigint IN (0, b.id) ORDER BY b.id;
+
+-- name: imports_with_decisions
+SELECT {import_columns} FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
+WHERE b.scope_id = $1 AND b.id IN (SELECT batch_id FROM withdrawal_decision) ORDER BY b.id;
+
+-- name: withdrawal_decisions
+SELECT d.id, batch_id, d.kind, at, actor, note FROM withdrawal_decision d JOIN batch b ON b.id = batch_id WHERE scope_id = $1 ORDER BY d.id;
+
+-- name: add_withdrawal_decision
+INSERT INTO withdrawal_decision (id, batch_id, kind, at, actor, note) VALUES (nextval('fact_id'), $1, $2, $3, $4, $5);
 
 -- name: days_of_records
 SELECT batch_id, day FROM statement WHERE scope_id = $1 UNION SELECT batch_id, day FROM book_balance WHERE scope_id = $1;

@@ -61,11 +61,13 @@ SELECT dossier, id, posting, payment, rule FROM tie WHERE dossier = ANY ($1::big
 COPY tie (scope_id, dossier, id, posting, payment, rule) FROM STDIN;
 
 -- name: load_decisions
-SELECT dossier, id, item, kind, at, actor, note, owner, code, fingerprint, payment, taken_up, rail
+SELECT dossier, id, item, kind, at, actor, note, owner, code, fingerprint, payment, taken_up, rail,
+       evidence_id, evidence_name, evidence_size, evidence_sha256
 FROM decision WHERE dossier = ANY ($1::bigint[]) AND id + 0 <= $2;
 
 -- name: copy_decisions
-COPY decision (scope_id, dossier, id, item, kind, at, actor, note, owner, code, fingerprint, payment, taken_up, rail) FROM STDIN;
+COPY decision (scope_id, dossier, id, item, kind, at, actor, note, owner, code, fingerprint, payment, taken_up, rail,
+               evidence_id, evidence_name, evidence_size, evidence_sha256) FROM STDIN;
 
 -- name: inherited_explanations
 -- Each with whether it was in force, and its dossier has neither gained nor lost a fact from then to the write $2.
