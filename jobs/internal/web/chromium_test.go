@@ -113,10 +113,13 @@ func evaluate[T any](t tab, script string) T {
 	return value
 }
 
-// fits checks the page as it now is on a laptop, in the narrowest window that keeps its tables, at 200% zoom and on a small phone.
+// screens are a small phone, a laptop at 200% zoom, the narrowest window that keeps its tables, and a laptop.
+var screens = [][2]int64{{320, 568}, {640, 360}, {1060, 700}, {1280, 900}}
+
+// fits checks the page, as it now is, on each of the screens.
 func (t tab) fits(name string) {
 	t.Helper()
-	for _, size := range [][2]int64{{320, 568}, {640, 360}, {1060, 700}, {1280, 900}} {
+	for _, size := range screens {
 		t.resize(size[0], size[1])
 		if faults := evaluate[[]string](t, layoutFaults); len(faults) > 0 {
 			t.Errorf("%s at %d px: %s", name, size[0], strings.Join(faults, "; "))

@@ -1,10 +1,10 @@
 package web
 
 import (
-	"payrecon/recon"
-	"payrecon/sql/ops"
-	"payrecon/sql/reports"
 	"slices"
+
+	"payrecon/recon"
+	"payrecon/sql/reports"
 )
 
 // proposalsOnHome is how many of the proposals that await a person the home page lists.
@@ -17,7 +17,7 @@ type homePage struct {
 	// Paused says why nothing is sent, if dispatch is paused.
 	Paused string
 	// Failed are the stages whose latest run did not finish.
-	Failed []ops.Run
+	Failed []stage
 	// Proposals are the first of the Awaiting that this person could approve.
 	Proposals []reports.Exception
 	Awaiting  int
@@ -39,12 +39,7 @@ func (v *visit) home() (err error) {
 	if err != nil {
 		return err
 	}
-	page.Paused = status.Paused
-	for _, stage := range status.Stages {
-		if result := stage.Last.Result; result == ops.Failed || result == ops.Interrupted {
-			page.Failed = append(page.Failed, stage.Last)
-		}
-	}
+	page.Paused, page.Failed = status.Paused, failedStages(status)
 	if page.Proposals, page.Awaiting, err = v.list(listFilter{awaitingMe: true, ExceptionFilter: reports.ExceptionFilter{Limit: proposalsOnHome}}); err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ import (
 var templates = sync.OnceValue(func() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"words": words, "sentence": sentence, "number": recon.Number, "plural": recon.Quantity, "clock": clock, "days": inWords,
-		"person": person, "paymentURL": paymentURL[recon.ExceptionID], "reasonCodes": recon.ReasonCodes,
+		"person": person, "paymentURL": paymentURL[recon.ExceptionID], "reasonCodes": recon.ReasonCodes, "plain": plainly, "forOperator": forOperator,
 	}).ParseFS(files, "templates/layout.html", "templates/standing.html"))
 	pages := map[string]*template.Template{}
 	paths, _ := fs.Glob(files, "templates/*.html")
@@ -43,9 +43,13 @@ type frame struct {
 	Session        *users.Session
 	// Notice says what was done, and Trouble what was not.
 	Notice, Trouble string
+	// ForOperator is what their words leave out.
+	ForOperator string
 	// Typed is the form that was refused, to be shown again.
 	Typed url.Values
 	Page  any
+
+	visit *visit
 }
 
 // May reports whether the person has a role.
@@ -53,7 +57,7 @@ func (f frame) May(role recon.Role) bool { return f.Session != nil && f.Session.
 
 func (v *visit) render(name, title string, page any) error {
 	section, _, _ := strings.Cut(strings.TrimPrefix(v.r.URL.Path, "/"), "/")
-	f := frame{Title: title, Section: section, Institution: v.config.DB.Rules.Institution, Session: v.session, Page: page}
+	f := frame{Title: title, Section: section, Institution: v.config.DB.Rules.Institution, Session: v.session, Page: page, visit: v}
 	status := http.StatusOK
 	if v.trouble != nil {
 		status, f.Trouble, f.Typed = v.trouble.status, v.trouble.text, v.r.PostForm
@@ -63,6 +67,7 @@ func (v *visit) render(name, title string, page any) error {
 			return err
 		}
 	}
+	f.ForOperator, f.Notice, f.Trouble = forOperator(f.Notice+f.Trouble), plainly(f.Notice), plainly(f.Trouble)
 	var html bytes.Buffer
 	if err := templates()[name].Execute(&html, f); err != nil {
 		return err
@@ -94,7 +99,7 @@ func capital(text string) string {
 
 // sentence makes one of an error's text.
 func sentence(text any) string {
-	return capital(strings.TrimSuffix(fmt.Sprint(text), ".")) + "."
+	return capital(strings.TrimSuffix(plainly(fmt.Sprint(text)), ".")) + "."
 }
 
 // clock shows a time in its own zone, which the store has made the institution's.

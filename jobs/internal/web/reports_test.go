@@ -53,7 +53,7 @@ func TestHomeNeverShowsAnOldOrIncompleteReportAsLastNightsCleanOne(t *testing.T)
 
 	b.elapsed.Add(int64(24 * time.Hour))
 	b.failStage("pull", "EES did not answer")
-	u.get("/").is(http.StatusOK, "Last night's report has not been issued", "The last pull stage did not finish")
+	u.get("/").is(http.StatusOK, "Last night's report has not been issued", "Fetching events did not finish")
 }
 
 func (b *bank) failStage(stage, message string) {

@@ -29,6 +29,22 @@ func (v *visit) runs() (err error) {
 	return v.render("runs", "Runs", page)
 }
 
+// failedStages are those whose latest run did not finish.
+func failedStages(status ops.Status) (failed []stage) {
+	for _, s := range status.Stages {
+		if s.Last.Result == ops.Failed || s.Last.Result == ops.Interrupted {
+			failed = append(failed, stageWords[s.Last.Stage])
+		}
+	}
+	return failed
+}
+
+// Failed are the stages that need a remedy now.
+func (p runsPage) Failed() []stage { return failedStages(p.Status) }
+
+// Title says what a run's stage does.
+func (runsPage) Title(run ops.Run) string { return stageWords[run.Stage].Title }
+
 // Clock shows a time in the institution's zone.
 func (p runsPage) Clock(t time.Time) string { return clock(t.In(p.zone)) }
 

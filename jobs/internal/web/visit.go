@@ -74,7 +74,7 @@ func (v *visit) conclude(err error) {
 		v.config.Log.Error("a page failed", "route", v.r.Pattern, "error", err)
 		v.trouble = &problem{http.StatusInternalServerError, "that did not work, and the server's log says why: try again, or tell whoever runs payrecon"}
 	}
-	if err := v.render("problem", http.StatusText(v.trouble.status), nil); err != nil {
+	if err := v.render("problem", v.trouble.title(), nil); err != nil {
 		http.Error(v.w, v.trouble.text, v.trouble.status)
 	}
 }
