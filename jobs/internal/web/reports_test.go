@@ -169,6 +169,9 @@ func TestRerunsRunInTheBackgroundOneAtATime(t *testing.T) {
 	}
 	u.rerun("2026-05-22", "2026-05-27").is(http.StatusOK)
 	awaitSignal(t, slow.halfway)
+	for tries := 0; tries < 300 && !strings.Contains(u.get("/reports/rerun").text(), "50% done"); tries++ {
+		time.Sleep(progressInterval / 10)
+	}
 	if p := u.get("/reports/rerun").is(http.StatusOK, "50% done"); p.header.Get("Refresh") == "" {
 		t.Error("the page does not reload itself")
 	}

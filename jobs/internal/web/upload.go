@@ -32,31 +32,44 @@ type Upload struct {
 
 func (v *visit) upload() error {
 	var message string
-	err := v.importing.take(v, func() (err error) { message, err = v.receive(); return err })
+	next := "/reports"
+	err := v.importing.take(v, func() (err error) {
+		if ticket := v.posted("checked"); ticket != "" {
+			message, err = v.uploadChecked(ticket)
+			return err
+		}
+		upload, file, err := v.postedUpload()
+		if err != nil {
+			return err
+		}
+		if message, err = v.config.Work.Import(v.ctx, upload); err != nil || !upload.DryRun {
+			return err
+		}
+		ticket, err := v.keepChecked(upload, file)
+		next += "?checked=" + ticket
+		return err
+	})
 	if err != nil {
 		return v.retry(err, v.reports)
 	}
-	return v.done(message, "/reports")
+	return v.done(message, next)
 }
 
-func (v *visit) receive() (string, error) {
-	file, err := v.attached("file")
-	if err != nil || file == nil {
-		return "", cmp.Or(err, refusef("choose a file to upload"))
+func (v *visit) postedUpload() (upload Upload, file *postedFile, err error) {
+	if file, err = v.attached("file"); err != nil || file == nil {
+		return upload, nil, cmp.Or(err, refusef("choose a file to upload"))
 	}
-	upload := Upload{Kind: UploadKind(v.posted("kind")), Name: file.Name, Content: file.Open(), By: v.session.Name, DryRun: v.posted("dry_run") != ""}
+	upload = Upload{Kind: UploadKind(v.posted("kind")), Name: file.Name, Content: file.Open(), By: v.session.Name, DryRun: v.posted("dry_run") != ""}
 	upload.Rail = recon.Rail(v.posted("rail"))
 	switch dated := v.posted("from")+v.posted("to") != ""; {
 	case upload.Kind != LedgerUpload && upload.Kind != StatementUpload && upload.Kind != BalancesUpload:
-		return "", refusef("say whether it is a ledger file or a statement, or holds the books' balances")
+		err = refusef("say whether it is a ledger file or a statement, or holds the books' balances")
 	case upload.Rail != "" && (upload.Kind == LedgerUpload || upload.Rail != recon.RTP && upload.Rail != recon.FedNow):
-		return "", refusef("the rail is RTP or FedNow, and goes only with a statement or balances")
+		err = refusef("the rail is RTP or FedNow, and goes only with a statement or balances")
 	case dated && upload.Kind == BalancesUpload:
-		return "", refusef("a file of balances names its own days: leave the dates empty")
+		err = refusef("a file of balances names its own days: leave the dates empty")
 	case dated:
-		if upload.Covers, err = v.postedDays(); err != nil {
-			return "", err
-		}
+		upload.Covers, err = v.postedDays()
 	}
-	return v.config.Work.Import(v.ctx, upload)
+	return upload, file, err
 }
