@@ -35,6 +35,8 @@ type Ruling struct {
 type Target struct {
 	ID    recon.ExceptionID
 	Basis string
+	// Owner is whom they saw it assigned to. It is nil if they were not shown that.
+	Owner *string
 }
 
 // Decide takes the decision on each target that allows it, and says why the others do not. The
@@ -205,6 +207,11 @@ func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossier.ID,
 	}
 	if d.Kind != recon.Assign && d.Kind != recon.AddNote && target.Basis != verdict.Basis() {
 		return d, beside, "it has changed since you saw it: look at it again"
+	}
+	if d.Kind == recon.Assign && target.Owner != nil {
+		if refusal = verdict.ForbidsAssigning(d.Owner, *target.Owner); refusal != "" {
+			return d, beside, refusal
+		}
 	}
 	if d.TakenUp, refusal = h.judge.CheckTakeUp(&verdict, d); refusal != "" {
 		return d, beside, refusal

@@ -37,6 +37,8 @@ type ExceptionFilter struct {
 	Status recon.ExceptionStatus
 	Type   recon.ExceptionType
 	Owner  string
+	// Unassigned picks those with no owner.
+	Unassigned bool
 	// Proposed picks those with a proposal that awaits a second person.
 	Proposed      bool
 	Days          recon.Range
@@ -51,7 +53,7 @@ func (s *Store) Exceptions(ctx context.Context, f ExceptionFilter, now time.Time
 	ages := map[recon.Range]int{}
 	args := pg.Columns{
 		s.db.Scope, pg.Storable(string(f.Status)), pg.Storable(string(f.Type)), recon.OneLine(pg.Storable(f.Owner)), f.Proposed,
-		pg.Date(f.Days.From), pg.Date(f.Days.To), pg.Storable(string(f.ID)), pg.Storable(string(f.Order)), max(f.Limit, 0), max(f.Offset, 0),
+		pg.Date(f.Days.From), pg.Date(f.Days.To), pg.Storable(string(f.ID)), pg.Storable(string(f.Order)), max(f.Limit, 0), max(f.Offset, 0), f.Unassigned,
 	}
 	err = s.db.Each(ctx, "list_exceptions", args, pg.Columns{&total, &e.Status, &e.Basis, &e.FirstSeen, (*pg.OptionalTime)(&e.EndedAt), pg.JSON(&e.Line)}, func() {
 		open := recon.Range{From: e.Date, To: s.db.Rules.DateOf(now)}

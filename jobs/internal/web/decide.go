@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,8 +62,10 @@ var outcomes = map[recon.DecisionKind]string{
 	recon.Unlink:      "Undid the link for %s.",
 }
 
-// targetOf names an exception in a form, with the basis on which the page showed it.
-func targetOf(e reports.Exception) string { return string(e.ID) + ":" + e.Basis }
+// targetOf names an exception in a form, with the basis and the owner that the page showed.
+func targetOf(e reports.Exception) string {
+	return string(e.ID) + ":" + e.Basis + "." + hex.EncodeToString([]byte(e.Owner))
+}
 
 func parseTarget(text string) reports.Target {
 	// A return is named by its track id, which may hold a colon.
@@ -70,7 +73,12 @@ func parseTarget(text string) reports.Target {
 	if at := strings.LastIndex(id, ":"); at >= 0 {
 		id, basis = id[:at], id[at+1:]
 	}
-	return reports.Target{ID: recon.ExceptionID(id), Basis: basis}
+	basis, shown, hasOwner := strings.Cut(basis, ".")
+	target := reports.Target{ID: recon.ExceptionID(id), Basis: basis}
+	if owner, err := hex.DecodeString(shown); hasOwner && err == nil {
+		target.Owner = new(string(owner))
+	}
+	return target
 }
 
 // picked are the form's targets.
@@ -88,7 +96,19 @@ func (v *visit) pick(targets []string) {
 	v.r.PostForm.Del("all")
 }
 
-func (v *visit) decideOnList() error    { return v.decide(v.showExceptions) }
+// decideOnList also serves the buttons that tick rows, which no script is there to do.
+func (v *visit) decideOnList() error {
+	switch v.posted("select") {
+	case "all":
+		v.pick(v.r.PostForm["shown"])
+	case "none":
+		v.pick(nil)
+	default:
+		return v.decide(v.showExceptions)
+	}
+	return v.exceptions()
+}
+
 func (v *visit) decideOnPayment() error { return v.decide(v.showPayment) }
 
 // decide takes the posted decision. If any of it is refused, it shows the page again with why.

@@ -70,6 +70,9 @@ func (v *visit) listFilter() (f listFilter, err error) {
 		f.Limit = pageSizes[0]
 	}
 	f.Offset = min(max(position(v.query("page"))-1, 0), 1<<20) * f.Limit
+	if f.Unassigned = v.query("unassigned") != ""; f.Unassigned && f.Owner != "" {
+		return f, refusef("an exception that is unassigned has no owner: empty the owner, or untick \"Unassigned only\"")
+	}
 	if f.Days, err = parseDays(v.query("from"), v.query("to")); f.Days != (recon.Range{}) {
 		f.Days = recon.Range{From: cmp.Or(f.Days.From, firstDay), To: cmp.Or(f.Days.To, lastDay)}
 	}
@@ -84,6 +87,9 @@ func (f listFilter) String() string {
 	}
 	if f.Owner != "" {
 		parts = append(parts, "assigned to "+f.Owner)
+	}
+	if f.Unassigned {
+		parts = append(parts, "unassigned")
 	}
 	if f.Days.From > firstDay {
 		parts = append(parts, "from "+f.Days.From.String())
@@ -131,25 +137,34 @@ type exceptionsPage struct {
 	Previous, Next string
 	View           listView
 	Query          url.Values
-	Filtered       bool
-	Owners         []string
-	Refused        []refusalGroup
+	// BadFilter is set when the address asks for what cannot be listed.
+	Filtered, BadFilter bool
+	Owners              []string
+	Refused             []refusalGroup
 }
 
 type exceptionRow struct {
 	reports.Exception
-	// Target is how a form names it, and Picked is set if the form that was refused did.
+	// Target is how a form names it.
 	Target  string
-	Picked  bool
 	Refusal recon.Refusal
 }
 
 func (v *visit) exceptions() error { return v.showExceptions(nil) }
 
 func (v *visit) showExceptions(refusals []refused) error {
-	f, err := v.listFilter()
+	owners, err := v.owners()
 	if err != nil {
 		return err
+	}
+	f, err := v.listFilter()
+	page := exceptionsPage{
+		Views: listViews, Orders: listOrders, Types: recon.ExceptionTypes(), Sizes: pageSizes, Owners: owners,
+		View: cmp.Or(f.view, listViews[0]), Query: v.r.URL.Query(), BadFilter: err != nil,
+		Filtered: err != nil || f.Type != "" || f.Owner != "" || f.Unassigned || f.Days != recon.Range{},
+	}
+	if err != nil {
+		return v.retry(err, func() error { return v.render("exceptions", "Exceptions", page) })
 	}
 	found, total, err := v.list(f)
 	if err == nil && len(found) == 0 && f.Offset > 0 {
@@ -160,11 +175,7 @@ func (v *visit) showExceptions(refusals []refused) error {
 	if err != nil {
 		return err
 	}
-	page := exceptionsPage{
-		Views: listViews, Orders: listOrders, Types: recon.ExceptionTypes(), Sizes: pageSizes,
-		Total: total, First: f.Offset + 1, Last: f.Offset + len(found), View: f.view, Query: v.r.URL.Query(),
-		Filtered: f.Type != "" || f.Owner != "" || f.Days != recon.Range{},
-	}
+	page.Total, page.First, page.Last = total, f.Offset+1, f.Offset+len(found)
 	if f.Offset > 0 {
 		page.Previous = strconv.Itoa(f.Offset / f.Limit)
 	}
@@ -188,12 +199,7 @@ func (v *visit) showExceptions(refusals []refused) error {
 		if candidates := suggested[e.ID]; len(candidates) > 0 && e.Status == recon.StatusOpen {
 			e.Suggest(candidates[0].Label, len(candidates))
 		}
-		// One that has changed is not picked again: the person must look at it first.
-		r, wasRefused := byID[e.ID]
-		page.Rows = append(page.Rows, exceptionRow{e, targetOf(e), wasRefused && r.Basis == e.Basis, r.Why})
-	}
-	if page.Owners, err = v.owners(); err != nil {
-		return err
+		page.Rows = append(page.Rows, exceptionRow{e, targetOf(e), byID[e.ID].Why})
 	}
 	return v.render("exceptions", "Exceptions", page)
 }
@@ -215,6 +221,17 @@ func (p exceptionsPage) With(path, name, value string) string {
 	query.Del("page")
 	query.Set(name, value)
 	return path + "?" + query.Encode()
+}
+
+// Swapped is the address of the list with its first and last day exchanged, or empty if that would not help.
+func (p exceptionsPage) Swapped() string {
+	from, to := p.Query.Get("to"), p.Query.Get("from")
+	if days, err := parseDays(from, to); err != nil || days.From == 0 || days.From >= days.To {
+		return ""
+	}
+	p.Query = maps.Clone(p.Query)
+	p.Query.Set("from", from)
+	return p.With("/exceptions", "to", to)
 }
 
 // Here is the page's own address.

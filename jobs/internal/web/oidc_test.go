@@ -1,8 +1,10 @@
 package web
 
 import (
+	"html"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -122,4 +124,18 @@ func TestAPublicURLMustBeAnOrigin(t *testing.T) {
 			t.Errorf("%s was taken", address)
 		}
 	}
+}
+
+func TestWhatWasTypedOutlastsASingleSignOnThatFailsAtFirst(t *testing.T) {
+	t.Parallel()
+	b, provider := withProvider(t)
+	u, _ := b.loadWeek().report().signOn(provider, "1", "first", "finance")
+	form := u.get(paymentURL("PAY-0021")).form("Explain", "note", "A long story", "code", "write_off")
+	b.elapsed.Add(int64(DefaultSessionLifetime))
+	p := u.sendForm(form).is(http.StatusForbidden)
+	for _, group := range []string{"tellers", "finance"} {
+		provider.QueueUser(&mockoidc.MockUser{Subject: "1", PreferredUsername: "first", Groups: []string{group}})
+		p = u.get(html.UnescapeString(string(regexp.MustCompile(`/signin/oidc\?[^"]*`).Find(p.body))))
+	}
+	p.is(http.StatusOK, "PAY-0021", "Nothing has been saved yet").holds("Explain", "note", "A long story", "code", "write_off")
 }

@@ -50,6 +50,7 @@ FROM (SELECT id, count(*) OVER () AS total, row_number() OVER (
       FROM exception
       WHERE scope_id = $1 AND ($2 = '' OR status = $2) AND ($3 = '' OR type = $3) AND ($4 = '' OR lower(owner) = lower($4))
         AND (NOT $5 OR proposer <> '') AND ($6::date IS NULL OR date BETWEEN $6 AND $7) AND ($8 = '' OR id = $8)
+        AND (NOT $12 OR owner = '')
       ORDER BY place LIMIT nullif($10::bigint, 0) OFFSET $11) AS page,
      LATERAL (SELECT * FROM exception WHERE scope_id = $1 AND id = page.id LIMIT 1) AS e
 ORDER BY place;
