@@ -32,6 +32,11 @@ func TestPlainListHasTheReportsColumns(t *testing.T) {
 		for _, header := range []string{"new", "carried_forward", "New or older", "Carried forward"} {
 			delete(values, header)
 		}
+		if _, isCSV := values["id"]; isCSV {
+			values["status"] = "open"
+		} else {
+			values["Status"] = "Open"
+		}
 	}
 	records := must(csv.NewReader(bytes.NewReader(r.exceptionsAs(t, CSV, "Mine"))).ReadAll())
 	if diff := cmp.Diff(want, slices.Concat(byHeader(records), byHeader(book.shown("Exceptions")))); diff != "" || book.SheetCount != 1 {

@@ -1,6 +1,7 @@
 package exporters
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
@@ -42,15 +43,16 @@ func writeWorkbook(w io.Writer, src source, sheetRows int) error {
 }
 
 // WriteExceptions writes a plain list of exceptions as xlsx or CSV. It has a report's columns, less
-// the two that mean nothing outside one: new and carried forward. A workbook has the title in its
-// properties and on each printed page. After an error, whatever w received is to be thrown away.
+// the two that mean nothing outside one, new and carried forward, and each line's status. A workbook has
+// the title in its properties and on each printed page. After an error, whatever w received is to be thrown away.
 func WriteExceptions(w io.Writer, format Format, title string, lines iter.Seq2[recon.Line, error]) error {
 	var err error
 	switch format {
 	case XLSX:
 		err = writeExceptionSheets(w, title, visitLines(lines), xlsx.MaxSheetRows)
 	case CSV:
-		err = writeCSV(w, without(csvColumns, func(c csvColumn) bool { return c.header == "new" || c.header == "carried_forward" }), visitLines(lines))
+		columns := without(csvColumns, func(c csvColumn) bool { return c.header == "new" || c.header == "carried_forward" })
+		err = writeCSV(w, append(columns, csvColumn{"status", func(l *recon.Line) string { return string(statusOf(l)) }}), visitLines(lines))
 	default:
 		return fmt.Errorf("%q is not a format for a list of exceptions: use xlsx or csv", format)
 	}
@@ -66,11 +68,14 @@ func writeExceptionSheets(w io.Writer, title string, each xlsx.Visitor[recon.Lin
 		return c.Header.Text == newColumn.Header.Text || c.Header.Text == carriedColumn.Header.Text
 	}
 	plain.Printed, plain.Details = without(plain.Printed, ofReport), without(plain.Details, ofReport)
+	plain.Printed = slices.Insert(plain.Printed, 2, wordsColumn("Status", func(l *recon.Line) xlsx.Cell { return capitalized(statusOf(l)) }))
 	plain.WhenEmpty = "There are no exceptions in this list."
 	return xlsx.Write(w, xlsx.Document{Title: title, Footer: title, SheetRows: sheetRows}, func(b *xlsx.Workbook) error {
 		return plain.Write(b, xlsx.Uncounted, each)
 	})
 }
+
+func statusOf(l *recon.Line) recon.ExceptionStatus { return cmp.Or(l.Resolved, recon.StatusOpen) }
 
 func without[T any](all []T, drop func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), drop)

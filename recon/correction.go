@@ -131,12 +131,12 @@ func (v *Verdict) caution() string {
 
 // NeedsCheck reports corrections that wait for a person to record that they checked.
 func (v *Verdict) NeedsCheck() bool {
-	return len(v.Corrections()) > 0 && v.caution() != "" && v.reviewed().checked != v.Fingerprint()
+	return v.pendingTie == nil && len(v.Corrections()) > 0 && v.caution() != "" && v.reviewed().checked != v.Fingerprint()
 }
 
-// Exportable are the corrections that may be handed to the core's team.
+// Exportable are the corrections that may be handed to the core's team. A proposed tie may make them needless.
 func (v *Verdict) Exportable() []Correction {
-	if v.State != Exception || v.NeedsCheck() {
+	if v.State != Exception || v.NeedsCheck() || v.pendingTie != nil {
 		return nil
 	}
 	return v.Corrections()

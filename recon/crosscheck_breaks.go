@@ -3,7 +3,6 @@ package recon
 import (
 	"cmp"
 	"fmt"
-	"time"
 )
 
 // What a network's record makes of an item: its exceptions, what it awaits, and the advice.
@@ -125,7 +124,7 @@ func (r Rules) recordMoments(it *Item) (moments []Moment) {
 		case DayDiffers, BalanceDiffers:
 			text = c.Text
 		}
-		moments = append(moments, Moment{At: (c.Day + 1).Start(r.Zone).Add(-time.Second), Kind: "record", Text: text})
+		moments = append(moments, r.momentOfDay(c.Day, "record", text, Told{"The network's record", capitalized(text)}))
 	}
 	return moments
 }

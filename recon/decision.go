@@ -99,6 +99,8 @@ type Proposal struct {
 	TakenUp Date `json:"taken_up,omitzero"`
 	// Evidence is what its proposer has attached to an explanation.
 	Evidence []Evidence `json:"evidence,omitempty"`
+	// Posting is the one that a tie is about. It is the same on both sides, which makes them one proposal.
+	Posting ExceptionID `json:"posting,omitempty"`
 	// ApprovedBy is empty while it awaits a second person.
 	ApprovedBy Actor     `json:"approved_by,omitempty"`
 	ApprovedAt time.Time `json:"approved_at,omitzero"`
@@ -272,12 +274,23 @@ func (it *Item) discrepancies() int {
 // Basis changes whenever the finding or its proposal does. A decision quotes the one that the
 // person saw, so that nobody approves what was put in its place a moment ago.
 func (v *Verdict) Basis() string {
-	r := v.reviewed()
-	return DigestOf(v.Fingerprint().String(), fmt.Sprint(v.State, r.proposals)).String()
+	standing := fmt.Sprint(v.State, v.reviewed().proposals)
+	if v.pendingTie != nil {
+		standing += v.pendingTie.basis()
+	}
+	return DigestOf(v.Fingerprint().String(), standing).String()
 }
 
-// proposal is what awaits a second person, or else what explains the item. It is nil for neither.
+// proposal is what explains the item, or else what awaits a second person. It is nil for neither.
 func (v *Verdict) proposal() *Proposal {
+	if v.pendingTie != nil && !v.Closed() {
+		return v.pendingTie.seenFrom(v)
+	}
+	return v.ownProposal()
+}
+
+// ownProposal knows only of the decisions that are stored on the item itself.
+func (v *Verdict) ownProposal() *Proposal {
 	switch r := v.reviewed(); {
 	case v.Hit != nil:
 		return v.Hit.Rule.proposal()

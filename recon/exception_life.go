@@ -24,6 +24,13 @@ type ExceptionState struct {
 // FirstSighting is the kind of the moment at which an exception's history begins.
 const FirstSighting = "opened"
 
+const changedStep = "changed"
+
+// Changes reports whether an exception that was seen before has become another finding.
+func (s ExceptionState) Changes(now ExceptionState) bool {
+	return s.Status != "" && s.Fingerprint != now.Fingerprint
+}
+
 // ExceptionStatus is for a verdict that has a type.
 func (v *Verdict) ExceptionStatus() ExceptionStatus {
 	if v.Closed() {
@@ -44,7 +51,7 @@ func (s ExceptionState) Then(now ExceptionState) string {
 	case s.Status != StatusOpen:
 		return "reopened"
 	default:
-		return "changed"
+		return changedStep
 	}
 }
 

@@ -39,6 +39,7 @@ func (r Rules) Group(facts Facts) []*Item {
 			it.Summary = r.summaryOf(it)
 		}
 	}
+	g.offerTies()
 	return g.items
 }
 

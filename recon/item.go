@@ -66,6 +66,8 @@ type Item struct {
 	network    networkView
 	// review is nil until a person decides something about the item.
 	review *review
+	// offered are the other sides of the ties that were proposed with it, and not answered.
+	offered []*Item
 	// returns is nil unless the item has a part in a return.
 	returns *returnView
 	// crosschecks are those that stand.

@@ -59,6 +59,8 @@ type Verdict struct {
 	onSummary, Folded bool
 	// railUnknown is set for a missing posting that a summary may hold.
 	railUnknown bool
+	// pendingTie is set on both sides of a tie that awaits a second person.
+	pendingTie *pendingTie
 }
 
 // Watched reports whether the next report must judge the item again, even if no fact comes.
@@ -97,6 +99,13 @@ type inquiry struct {
 
 // Verdict matches one item.
 func (j Judge) Verdict(it *Item) Verdict {
+	verdict := j.verdictAlone(it)
+	verdict.pendingTie = j.pendingTieOf(&verdict)
+	return verdict
+}
+
+// verdictAlone leaves out a proposed tie, which rests on the verdict of its other side too.
+func (j Judge) verdictAlone(it *Item) Verdict {
 	match := j.Rules.Match
 	q := inquiry{Judge: j, Item: it, ledger: viewLedger(it)}
 	verdict := Verdict{Item: it, State: Matched, ledger: q.ledger}

@@ -102,10 +102,25 @@ type Line struct {
 	RemovedBy string `json:"removed_by,omitempty"`
 	// Fingerprint is that of an exception's finding.
 	Fingerprint string `json:"fingerprint,omitempty"`
+	// Resolved is how a recorded exception has ended, if it has.
+	Resolved ExceptionStatus `json:"-"`
+}
+
+// Resolve marks the line of an exception that has ended: nothing is at risk, or left to do.
+func (l *Line) Resolve(status ExceptionStatus) {
+	l.Resolved, l.AtRisk, l.Advice, l.NeedsCheck, l.Suggestion = status, 0, "", false, ""
+	if status.Gone() {
+		l.Proposal = nil
+	}
 }
 
 // NextStep says what a person should do about the line.
-func (l Line) NextStep() string { return cmp.Or(l.Advice, l.Type.Action()) }
+func (l Line) NextStep() string {
+	if l.Resolved != "" {
+		return ""
+	}
+	return cmp.Or(l.Advice, l.Type.Action())
+}
 
 // Line shows one item apart from any report: without its age, and with its account masked.
 func (j Judge) Line(v *Verdict) Line {
@@ -175,20 +190,28 @@ func (j Judge) LineWith(v *Verdict, moved Movements, options ReportOptions) Line
 		line.Account = cmp.Or(line.Account, line.Ledger.Account)
 	}
 	if v.Type != "" {
-		line.Fingerprint, line.Advice, line.NeedsCheck = v.Fingerprint().String(), cmp.Or(v.recordAdvice(), v.inboundAdvice(), v.advice(options)), v.NeedsCheck()
+		line.Fingerprint, line.Advice, line.NeedsCheck = v.Fingerprint().String(), cmp.Or(v.tieAdvice(), v.recordAdvice(), v.inboundAdvice(), v.advice(options)), v.NeedsCheck()
 	}
 	if v.Hit != nil {
 		line.StandingRule = v.Hit.Rule.Name
 	}
 	if proposal := v.proposal(); proposal != nil {
-		shown := *proposal
-		shown.At, shown.made, shown.inherited, shown.factsUnchanged = shown.At.In(j.Rules.Zone), Decision{}, false, false
-		if shown.ApprovedBy != "" {
-			shown.ApprovedAt = shown.ApprovedAt.In(j.Rules.Zone)
-		}
-		line.Proposal = &shown
+		line.Proposal = j.shown(proposal)
 	}
 	return line
+}
+
+// shown is a proposal as it leaves the package.
+func (j Judge) shown(proposal *Proposal) *Proposal {
+	shown := *proposal
+	shown.At, shown.made, shown.inherited, shown.factsUnchanged = shown.At.In(j.Rules.Zone), Decision{}, false, false
+	if shown.ApprovedBy != "" {
+		shown.ApprovedAt = shown.ApprovedAt.In(j.Rules.Zone)
+	}
+	if shown.Kind == ProposeTie {
+		shown.Posting = j.Rules.Institution.ExceptionID(proposal.made.Item)
+	}
+	return &shown
 }
 
 // Direction is that of the payment, the entry or the untied posting. A difference of totals or balances has none.

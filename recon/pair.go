@@ -11,23 +11,27 @@ type PairKey Digest
 
 // Pairing gives the account, amount and direction of the posting that the item is, or lacks.
 func (it *Item) Pairing() (key PairKey, ok bool) {
-	pair := func(account Account, amount Cents) (PairKey, bool) {
-		return PairKey(DigestOf(account.significant(), amount.String())), account != ""
+	account, amount := it.lackedPosting()
+	if it.isLonePosting() {
+		account, amount = it.Postings[0].Account, it.Postings[0].Amount
+	} else if amount == 0 {
+		return key, false
 	}
+	return PairKey(DigestOf(account.significant(), amount.String())), account != ""
+}
+
+// lackedPosting is a payment's own posting or its refund, whichever has not come. The amount is zero for neither.
+func (it *Item) lackedPosting() (account Account, amount Cents) {
 	switch {
-	case it.isLonePosting():
-		return pair(it.Postings[0].Account, it.Postings[0].Amount)
 	case !it.IsPayment() || it.Status.Outcome == NoOutcome:
-		return key, false
 	case it.network.inbound && it.Status.Outcome.Unpaid() && !it.hasPosting(it.sign()):
-		return key, false // a like credit is more likely that of a second try
+		// A like credit is more likely that of a second try.
 	case !it.hasPosting(it.sign()):
-		return pair(it.homeAccounts()[0], it.sign()*it.Amount())
+		return it.homeAccounts()[0], it.sign() * it.Amount()
 	case it.Status.Outcome.Unpaid() && !it.hasPosting(-it.sign()):
-		return pair(it.homeAccounts()[0], -it.sign()*it.Amount())
-	default:
-		return key, false
+		return it.homeAccounts()[0], -it.sign() * it.Amount()
 	}
+	return "", 0
 }
 
 // pairUp ties an untied posting to the one open payment that it fits, unless it was posted
@@ -40,10 +44,19 @@ func pairUp(posting, payment *Item) (Tie, bool) {
 		fits && !posting.namesSeveral && posting.Date >= payment.Date
 }
 
-// Label names the item in a suggestion.
+// Label names the item in a sentence.
 func (it *Item) Label() string {
-	if it.Kind != PostingItem {
+	switch {
+	case it.IsPayment():
 		return "payment " + cmp.Or(string(it.BusinessID()), string(it.TrackID()), string(it.RequestID()))
+	case it.IsSummary():
+		return "the daily entry " + it.sum.reference
+	case it.Kind == RejectionItem:
+		return PhraseWith(" ", "the request", string(it.BusinessID()), "that was turned away on", it.Date.String())
+	case it.Kind == RecordItem:
+		return PhraseWith(" ", "the", cmp.Or(string(it.Rail()), "networks'"), "record of", it.Date.String())
+	case len(it.Postings) == 0:
+		return PhraseWith(" ", "the event of", it.Date.String(), labelled("with track id", it.TrackID()))
 	}
 	label := "the posting of " + it.Date.String()
 	if receipt := it.ReceiptID(); receipt != "" {

@@ -6,17 +6,37 @@ import (
 	"strings"
 )
 
-// Parties names the bank's customer and the other side: by the request, else by the first event that does.
+// Party is one end of a payment. Its account prints masked.
+type Party struct {
+	Name    string
+	Account Account
+}
+
+// PaymentParties are who pays and who is paid.
+type PaymentParties struct{ Payer, Payee Party }
+
+// PaymentParties are the request's, else those of the first event that has them.
+func (it *Item) PaymentParties() PaymentParties {
+	payer, payee := it.partyNames()
+	from, to := it.accounts()
+	return PaymentParties{Party{payer, from}, Party{payee, to}}
+}
+
+// Parties names the bank's customer and the other side.
 func (it *Item) Parties() (customer, counterparty string) {
-	var debtor, creditor string
+	debtor, creditor := it.partyNames()
+	if it.Direction() == Inbound {
+		return creditor, debtor
+	}
+	return debtor, creditor
+}
+
+func (it *Item) partyNames() (debtor, creditor string) {
 	if t := it.Transfer; t != nil {
 		debtor, creditor = t.DebtorName, t.CreditorName
 	}
 	for _, e := range it.Events {
 		debtor, creditor = cmp.Or(debtor, e.DebtorName), cmp.Or(creditor, e.CreditorName)
-	}
-	if it.Direction() == Inbound {
-		return creditor, debtor
 	}
 	return debtor, creditor
 }

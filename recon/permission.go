@@ -17,6 +17,8 @@ func (v *Verdict) Forbids(d Decision, by Person) Refusal {
 		return ""
 	case d.Kind == Reopen:
 		return v.forbidsReopen()
+	case v.pendingTie != nil:
+		return v.pendingTie.forbids(v, d.Kind, by)
 	case d.Kind == GiveRail && v.forbidsRail(d.Rail) != "":
 		return v.forbidsRail(d.Rail)
 	case v.State != Exception && !d.aboutRail(proposal):
@@ -43,10 +45,14 @@ func (v *Verdict) Forbids(d Decision, by Person) Refusal {
 }
 
 func (v *Verdict) forbidsReopen() Refusal {
-	if v.Closed() || v.reviewed().settlementApproved {
+	switch {
+	case v.Closed() || v.reviewed().settlementApproved:
 		return ""
+	case slices.ContainsFunc(v.Postings, func(p TiedPosting) bool { return p.Rule == ByTwoPeople }):
+		return "a tie is undone on its posting: reopen that"
+	default:
+		return "nothing about it was approved, so there is nothing to undo"
 	}
-	return "nothing about it was approved, so there is nothing to undo"
 }
 
 func forbidsAnswer(kind DecisionKind, proposal *Proposal, by Person) Refusal {
@@ -81,22 +87,6 @@ func (d Decision) fault() Refusal {
 	default:
 		return ""
 	}
-}
-
-// ForbidsTie says why a person may not propose to tie the item to a payment, or nothing if they may.
-func (v *Verdict) ForbidsTie(payment *Item, d Decision, by Person) Refusal {
-	if v.Kind != PostingItem && (v.Kind != SumItem || v.IsSummary()) || !payment.IsPayment() {
-		return "a tie joins a posting that has no payment to a payment"
-	}
-	return v.Forbids(d, by)
-}
-
-// TiesTo is the payment that a proposal would tie the item to. It is empty without such a proposal.
-func (v *Verdict) TiesTo() ItemKey {
-	if proposal := v.proposal(); proposal != nil {
-		return proposal.made.Payment
-	}
-	return ""
 }
 
 // ForbidsOnTied is Forbids for an exception whose item is no longer among items. Only a posting

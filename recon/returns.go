@@ -186,7 +186,7 @@ func (v *Verdict) returnAdvice() string {
 // returnMoments tell of the item's links, at the end of the return's day.
 func (r Rules) returnMoments(it *Item) (moments []Moment) {
 	add := func(day Date, text string) {
-		moments = append(moments, Moment{At: (day + 1).Start(r.Zone).Add(-time.Second), Kind: "return", Text: text})
+		moments = append(moments, r.momentOfDay(day, "return", text, Told{"Return", capitalized(text)}))
 	}
 	if original := it.ReturnOf(); original != nil {
 		add(it.Date, "returns payment "+original.String())

@@ -16,35 +16,44 @@ type Moment struct {
 	Text string `json:"text"`
 	// Actor is the person who acted, if one did.
 	Actor Actor `json:"actor,omitempty"`
+	// Told is the same for finance. Coded is set if Text has codes or ids that Told leaves out.
+	Told  Told `json:"-"`
+	Coded bool `json:"-"`
+	// DayOnly is set for what has a date and no time, and stands at the end of its day.
+	DayOnly bool `json:"-"`
+}
+
+func (r Rules) momentOfDay(day Date, kind, text string, told Told) Moment {
+	return Moment{At: (day + 1).Start(r.Zone).Add(-time.Second), Kind: kind, Text: text, Told: told, DayOnly: true}
 }
 
 // Timeline tells a payment's story in order. A posting has only a date, and stands at its end.
 func (r Rules) Timeline(it *Item) []Moment {
 	var moments []Moment
-	add := func(at time.Time, kind string, actor Actor, text string) {
-		moments = append(moments, Moment{At: at.In(r.Zone), Kind: kind, Text: text, Actor: actor})
+	add := func(at time.Time, kind string, actor Actor, text string, told Told) {
+		moments = append(moments, Moment{At: at.In(r.Zone), Kind: kind, Text: text, Actor: actor, Told: told, Coded: text != told.Text})
 	}
 	if t := it.Transfer; t != nil {
-		if !t.isHistory() {
-			add(t.StagedAt, "staged", "", fmt.Sprintf("%s from %s to %s, %s", t.Amount.Dollars(), t.DebtorAccount, t.CreditorName, t.CreditorAccount))
+		if text := fmt.Sprintf("%s from %s to %s, %s", t.Amount.Dollars(), t.DebtorAccount, t.CreditorName, t.CreditorAccount); !t.isHistory() {
+			add(t.StagedAt, "staged", "", text, Told{"Requested", text})
 		}
-		for _, o := range t.Observations {
-			add(o.At, string(o.Kind), o.Actor, o.story())
+		for i, o := range t.Observations {
+			add(o.At, string(o.Kind), o.Actor, o.story(), o.tell(t.Observations[:i]))
 		}
 	}
 	for _, e := range it.Events {
-		add(e.At, "event", "", e.story())
+		add(e.At, "event", "", e.story(), r.tellEvent(it, e))
 	}
 	// Why one is held stays out: that quotes its values, which could be an account number.
 	for _, e := range it.unusableEvents {
-		add(e.At, "event", "", Phrase(e.story(), "which cannot be used"))
+		add(e.At, "event", "", Phrase(e.story(), "which cannot be used"), tellUnusable(e))
 	}
 	for _, p := range it.Postings {
-		add((p.Date + 1).Start(r.Zone).Add(-time.Second), "posting", "",
-			Phrase(PhraseWith(" ", sideOf(p.Amount), "of", p.Amount.Abs().Dollars(), labelled("on", p.Account.String())), labelled("tied by", p.Rule)))
+		text := Phrase(PhraseWith(" ", sideOf(p.Amount), "of", p.Amount.Abs().Dollars(), labelled("on", p.Account.String())), labelled("tied by", p.Rule))
+		moments = append(moments, r.momentOfDay(p.Date, "posting", text, p.tell()))
 	}
-	if it.Summed() {
-		add((it.Summary.Day + 1).Start(r.Zone).Add(-time.Second), "summary", "", "belongs in the daily entry "+it.Summary.Reference())
+	if reference := it.Summary.Reference; it.Summed() {
+		moments = append(moments, r.momentOfDay(it.Summary.Day, "summary", "belongs in the daily entry "+reference(), Told{"Part of a daily entry", reference()}))
 	}
 	moments = slices.Concat(moments, r.returnMoments(it), r.recordMoments(it))
 	slices.SortStableFunc(moments, func(a, b Moment) int { return a.At.Compare(b.At) })
@@ -63,7 +72,10 @@ func (r Rules) History(key ItemKey, decisions []Decision) []Moment {
 			text = PhraseWith(": ", "posting "+string(r.Institution.ExceptionID(d.Item)), d.Note)
 		}
 		if d.Item == key || tiedHere[d.Item] {
-			moments = append(moments, Moment{At: d.At.In(r.Zone), Kind: string(d.Kind), Text: text, Actor: d.Actor})
+			moments = append(moments, Moment{At: d.At.In(r.Zone), Kind: string(d.Kind), Text: text, Actor: d.Actor, Told: d.tell(text)})
+		}
+		if d.Kind == Decline || d.Kind == Reopen {
+			delete(tiedHere, d.Item)
 		}
 	}
 	return moments

@@ -115,6 +115,7 @@ func TestATieIsNeverGuessed(t *testing.T) {
 	b.report(week)
 	mentions(t, b.refusals(ruling(preparer, recon.ProposeTie, b.open(recon.PostingWithoutPayment))), "name the one payment")
 	mentions(t, b.refusals(ruling(preparer, recon.ProposeTie, b.open(recon.MissingPosting))), "has just been proposed for payment PAY-")
+	b.decide(preparer, recon.Decline, b.open(recon.PostingWithoutPayment))
 	tie := ruling(preparer, recon.ProposeTie, b.seen("PAY-1"))
 	for with, want := range map[string]string{"PAY-2": "a tie joins a posting", "PAY-9": "name the one payment"} {
 		tie.With = with

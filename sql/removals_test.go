@@ -51,7 +51,8 @@ func TestAnExceptionThatASettingRemovesIsListedUnderItAndIsNotCleared(t *testing
 
 	history := b.inspect("PAY-2")
 	equal(t, "statuses", []recon.ExceptionStatus{b.inspect("PAY-1").Record.Status, history.Record.Status}, []recon.ExceptionStatus{recon.StatusCleared, recon.StatusRemoved})
-	equal(t, "history", history.History[1], recon.Moment{At: weekLater, Kind: "removed", Text: "by a change of match.start_date"})
+	equal(t, "history", history.History[1], recon.Moment{At: weekLater, Kind: "removed", Text: "by a change of match.start_date",
+		Told: recon.Told{Title: "Removed by a setting", Text: "By a change of match.start_date"}})
 
 	b, report = b.under("false", "", "1")
 	equal(t, "with the settings put back", report(days).Revises.Counts(), "3 new, 0 cleared, 0 changed")

@@ -88,13 +88,9 @@ func (p *program) printException(in reports.Inspection) error {
 	for _, c := range in.Candidates {
 		candidates = append(candidates, c.Label)
 	}
-	next := ""
-	if e.Status == recon.StatusOpen {
-		next = e.NextStep()
-	}
 	zone, out, posting := e.FirstSeen.Location(), newTable(p.Stdout), e.Posting()
 	out.fields([][2]string{
-		{"Exception", string(e.ID)}, {"Status", string(e.Status)}, {"Removed by", e.RemovedBy}, {"Type", string(e.Type)}, {"What is wrong", e.Reason}, {"What to do", next},
+		{"Exception", string(e.ID)}, {"Status", string(e.Status)}, {"Removed by", e.RemovedBy}, {"Type", string(e.Type)}, {"What is wrong", e.Reason}, {"What to do", e.NextStep()},
 		{"Since then", changeSince(in)},
 		{"Date", e.Date.String()}, {"Amount", e.Amount.Dollars()}, {"At risk", e.AtRisk.Dollars()},
 		{"Business id", string(e.BusinessID)}, {"Track id", string(e.TrackID)}, {"Receipt id", string(e.ReceiptID)},
@@ -102,9 +98,29 @@ func (p *program) printException(in reports.Inspection) error {
 		{"First seen", clock(e.FirstSeen, zone)}, {"Ended", clock(e.EndedAt, zone)}, {"Owner", e.Owner}, {"Proposal", proposal},
 		{"Same account and amount", strings.Join(candidates, "; ")},
 	})
+	out.fields(tieFields(in.Tie))
+	for _, r := range in.Related {
+		out.row("Related", fmt.Sprintf("%s (%s): %s. %s.", r.Label, cmp.Or(r.Name, "not listed yet"), cmp.Or(string(r.Type), string(r.State)), r.How))
+	}
 	out.moments(in.History)
 	out.moments(in.Timeline)
 	return out.Flush()
+}
+
+// tieFields show both sides of a proposed tie, and what it would leave.
+func tieFields(tie *recon.TieReview) [][2]string {
+	if tie == nil || tie.Payment == nil {
+		return nil
+	}
+	var remains []string
+	for _, line := range tie.Remains {
+		remains = append(remains, fmt.Sprintf("%s: %s", cmp.Or(string(line.Type), string(line.State)), line.Reason))
+	}
+	return [][2]string{
+		{"Would tie", fmt.Sprintf("%s (%s): %s", tie.Posting.Label, tie.Posting.ID, tie.Posting.Entry())},
+		{"To", fmt.Sprintf("%s, which lacks: %s", tie.Payment.Label, tie.Payment.Entry())},
+		{"Would remain", cmp.Or(strings.Join(remains, " "), "nothing")},
+	}
 }
 
 // changeSince says what the next report will find, if that is not what the record says.

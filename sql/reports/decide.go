@@ -24,7 +24,7 @@ type Ruling struct {
 	// With names the other side of a tie, by any identifier. Empty accepts each target's one suggestion.
 	// For a return's link it names the original, and a target's ID may be any identifier of the return.
 	With string
-	// FoundBy is any identifier of a target that no report has listed. Only its rail can be decided.
+	// FoundBy is any identifier of a target that no report has listed. Only its rail, or a tie to it, can be decided.
 	FoundBy string
 
 	// evidence is set by [Store.Attach], which also stores its bytes.
@@ -127,13 +127,15 @@ func (h *hearing) conclude(ctx context.Context) error {
 	}
 	var added dossier.Addition
 	var actions []recon.ManualAction
-	decided := map[recon.ItemKey]recon.Decision{}
+	decided, tiedTo := map[recon.ItemKey]recon.Decision{}, map[recon.ItemKey]bool{}
 	for _, target := range h.Targets {
 		decision, beside, refusal := h.decide(target)
-		// Both sides of one suggestion may be among the targets.
+		// Both sides of one tie may be among the targets.
 		first, again := decided[decision.Item]
 		if refusal == "" && again && first.Payment != decision.Payment {
 			refusal = recon.Refusal("its posting has just been proposed for " + first.Payment.InWords())
+		} else if refusal == "" && !again && tiedTo[decision.Payment] {
+			refusal = recon.Refusal("another posting has just been proposed for " + decision.Payment.InWords())
 		}
 		if refusal != "" {
 			h.refused[target.ID] = refusal
@@ -141,7 +143,7 @@ func (h *hearing) conclude(ctx context.Context) error {
 		if refusal != "" || again {
 			continue
 		}
-		decided[decision.Item] = decision
+		decided[decision.Item], tiedTo[decision.Payment] = decision, decision.Kind == recon.ProposeTie
 		added.Decisions, added.Joins = append(added.Decisions, decision), append(added.Joins, beside)
 		actions = append(actions, recon.ManualAction{
 			At: decision.At, Actor: decision.Actor, Action: string(decision.Kind),
@@ -216,9 +218,6 @@ func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossier.ID,
 	if d.TakenUp, refusal = h.judge.CheckTakeUp(&verdict, d); refusal != "" {
 		return d, beside, refusal
 	}
-	if payment := verdict.TiesTo(); d.Kind == recon.Approve && payment != "" && h.items[payment] == nil {
-		return d, beside, "its payment has become part of another: decline this, and tie it again"
-	}
 	if d.Kind == recon.ProposeTie {
 		others := h.others[target.ID]
 		if len(others) != 1 || h.items[others[0]] == nil {
@@ -227,13 +226,14 @@ func (h *hearing) decide(target Target) (d recon.Decision, beside [2]dossier.ID,
 		if h.With == "" && !stillPair(it, h.items[others[0]]) {
 			return d, beside, "its suggestion no longer fits: name the payment or posting to tie it to"
 		}
-		if other = h.items[others[0]]; other.Kind == recon.PostingItem {
+		if other = h.items[others[0]]; it.IsPayment() {
 			it, other = other, it
 		}
-		verdict, d.Item, d.Payment = h.judge.Verdict(it), it.Key, other.Key
-		refusal = verdict.ForbidsTie(other, d, h.By)
+		verdict, d.Payment = h.judge.Verdict(it), other.Key
+		refusal = verdict.ForbidsTie(new(h.judge.Verdict(other)), d, h.By)
 	}
-	d.Fingerprint = verdict.Fingerprint()
+	bearer := verdict.Bearer(d.Kind)
+	d.Item, d.Fingerprint = bearer.Key, bearer.Fingerprint()
 	return d, h.homes(it, other), refusal
 }
 

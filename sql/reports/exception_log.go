@@ -48,16 +48,38 @@ func (l *exceptionLog) add(ctx context.Context, d *dossier.Set, verdicts []recon
 		return err
 	}
 	var steps []exceptionStep
+	changed := map[recon.ExceptionID]changedException{}
 	for i := range exceptions {
 		e := &exceptions[i]
-		if kind := before[e.line.ID].Then(recon.ExceptionState{Status: e.ExceptionStatus(), Fingerprint: e.line.Fingerprint}); kind != "" {
+		was, now := before[e.line.ID], recon.ExceptionState{Status: e.ExceptionStatus(), Fingerprint: e.line.Fingerprint}
+		if was.Changes(now) {
+			changed[e.line.ID] = changedException{&e.line, len(steps)}
+		}
+		if kind := was.Then(now); kind != "" {
 			steps = append(steps, exceptionStep{e.line.ID, kind, string(e.Type) + ": " + e.Reason})
 		}
 	}
-	if err := l.addSteps(ctx, steps); err != nil {
+	if err := pg.InTurn(func() error { return l.sayWhatChanged(ctx, changed, steps) }, func() error { return l.addSteps(ctx, steps) }); err != nil {
 		return err
 	}
 	return pg.CopyIn(ctx, l.Tx, "copy_exceptions", exceptions, func(e *judgedException) pg.Columns { return l.row(d, e.Verdict, &e.line) })
+}
+
+// changedException is one whose finding has changed, with the place of its step.
+type changedException struct {
+	now  *recon.Line
+	step int
+}
+
+func (l *exceptionLog) sayWhatChanged(ctx context.Context, changed map[recon.ExceptionID]changedException, steps []exceptionStep) error {
+	if len(changed) == 0 {
+		return nil
+	}
+	var was recon.Line
+	return l.Each(ctx, "exception_lines", pg.Columns{l.Scope, pg.Texts(slices.Collect(maps.Keys(changed)))}, pg.Columns{pg.JSON(&was)}, func() {
+		e := changed[was.ID]
+		steps[e.step].text += " " + e.now.ChangeSince(was)
+	})
 }
 
 type judgedException struct {

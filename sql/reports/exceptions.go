@@ -58,11 +58,9 @@ func (s *Store) Exceptions(ctx context.Context, f ExceptionFilter, now time.Time
 	err = s.db.Each(ctx, "list_exceptions", args, pg.Columns{&total, &e.Status, &e.Basis, &e.FirstSeen, (*pg.OptionalTime)(&e.EndedAt), pg.JSON(&e.Line)}, func() {
 		open := recon.Range{From: e.Date, To: s.db.Rules.DateOf(now)}
 		if e.FirstSeen = e.FirstSeen.In(s.db.Rules.Zone); e.Status != recon.StatusOpen {
-			e.EndedAt, e.AtRisk = e.EndedAt.In(s.db.Rules.Zone), 0
+			e.EndedAt = e.EndedAt.In(s.db.Rules.Zone)
+			e.Resolve(e.Status)
 			open.To = recon.DateOf(e.EndedAt)
-		}
-		if e.Status.Gone() {
-			e.Proposal = nil
 		}
 		if _, known := ages[open]; !known {
 			ages[open] = s.db.Rules.Match.Calendar.Age(open.From, open.To)

@@ -27,6 +27,12 @@ type Inspection struct {
 	Candidates []Candidate `json:"candidates"`
 	// TiedByPeople are the exceptions of the postings that two people tied to it. Reopening one unties it.
 	TiedByPeople []recon.ExceptionID `json:"tied_by_people"`
+	// Tie is nil unless one awaits a second person, on either side.
+	Tie *recon.TieReview `json:"tie,omitempty"`
+	// Related are the items that bear on it, the open exceptions first.
+	Related []recon.Relative `json:"related"`
+	// Parties are its payer and payee, as far as they are known.
+	Parties recon.PaymentParties `json:"-"`
 	// Returns is nil for what can neither be a return nor have one.
 	Returns *recon.ReturnStanding `json:"returns,omitempty"`
 	// Balance is what may be decided of its part in the balance proof, and Basis what such a decision quotes.
@@ -135,14 +141,15 @@ func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, k
 	if _, err := New(t.DB).Exceptions(ctx, ExceptionFilter{ID: id}, judge.Now, func(e Exception) { in.Record = &e }); err != nil {
 		return in, err
 	}
+	summaries := dossier.NewSummaries(t, t.Rules)
+	judge.Summaries = summaries.SummaryBook
+	var err error
+	if in.Related, err = relatives(ctx, t, judge, summaries, d, key, it); err != nil {
+		return in, err
+	}
 	if it != nil {
-		summaries := dossier.NewSummaries(t, t.Rules)
-		if judge.Summaries = summaries.SummaryBook; it.Summed() {
-			if err := summaries.Open(ctx, it.Summary.Day); err != nil {
-				return in, err
-			}
-		}
 		verdict := judge.Verdict(it)
+		in.Tie, in.Parties = judge.ReviewTie(&verdict, d.Facts), it.PaymentParties()
 		in.Line, in.Timeline = new(judge.Line(&verdict)), t.Rules.Timeline(it)
 		if in.Line.Age = t.Rules.Match.Calendar.Age(it.Date, t.Rules.DateOf(judge.Now)); in.Record != nil {
 			in.Record.Basis = verdict.Basis()
@@ -155,8 +162,8 @@ func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, k
 		}
 	}
 	var change recon.Moment
-	err := t.Each(ctx, "exception_changes", pg.Columns{t.Scope, id}, pg.Columns{&change.At, &change.Kind, &change.Text}, func() {
-		change.At = change.At.In(t.Rules.Zone)
+	err = t.Each(ctx, "exception_changes", pg.Columns{t.Scope, id}, pg.Columns{&change.At, &change.Kind, &change.Text}, func() {
+		change.At, change.Told = change.At.In(t.Rules.Zone), recon.TellStep(change.Kind, change.Text)
 		in.History = append(in.History, change)
 	})
 	if err != nil {

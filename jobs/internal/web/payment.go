@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"payrecon/recon"
 	"payrecon/sql/reports"
@@ -32,7 +31,10 @@ type paymentItem struct {
 	Moments      []recon.Moment
 	Candidates   []reports.Candidate
 	TiedByPeople []recon.ExceptionID
-	// MayApprove and Mine are about its proposal.
+	Parties      recon.PaymentParties
+	Related      []recon.Relative
+	Tie          *recon.TieReview
+	// MayApprove and Mine are about the tie, or without one about its proposal.
 	MayApprove, Mine bool
 	Links            *returnCard
 }
@@ -82,13 +84,14 @@ func (v *visit) showPayment(refusals []refused) error {
 
 func (v *visit) paymentItem(in reports.Inspection) paymentItem {
 	it := paymentItem{Record: in.Record, Merged: in.Line == nil, TiedByPeople: in.TiedByPeople, Balance: in.Balance}
+	it.Parties, it.Related, it.Tie = in.Parties, in.Related, in.Tie
 	if it.Merged {
 		it.Line = in.Record.Line
 	} else {
 		it.Line = *in.Line
 	}
 	// Suggestions are as old as the last report.
-	if !it.Merged && it.State.Open() {
+	if !it.Merged && it.State.Open() && it.Tie == nil {
 		it.Candidates = in.Candidates
 	}
 	if in.Record != nil {
@@ -96,34 +99,27 @@ func (v *visit) paymentItem(in reports.Inspection) paymentItem {
 	} else {
 		it.Target, it.FoundBy = string(it.ID)+":"+in.Basis, v.query("id")
 	}
-	it.MayApprove, it.Mine = v.mayApprove(it.Proposal), it.Proposal != nil && it.Proposal.By.Is(v.session.Name)
+	pending := it.Proposal
+	if it.Tie != nil {
+		pending = &it.Tie.Proposal
+	}
+	it.MayApprove, it.Mine = v.mayApprove(pending), pending != nil && pending.By.Is(v.session.Name)
 	it.Links = v.returnCard(in)
 	it.Moments = slices.Concat(in.Timeline, in.History)
-	for i, m := range it.Moments {
-		it.Moments[i].Text = withoutCode(m.Text)
-	}
 	slices.SortStableFunc(it.Moments, func(a, b recon.Moment) int { return a.At.Compare(b.At) })
 	return it
-}
-
-// withoutCode puts in words the type or reason code that a moment's text begins with.
-func withoutCode(text string) string {
-	switch code, rest, _ := strings.Cut(text, ": "); {
-	case rest == "":
-		return text
-	case recon.ExceptionType(code).Rank() >= 0:
-		return recon.ExceptionType(code).Title() + ": " + rest
-	case slices.Contains(recon.ReasonCodes(), recon.ReasonCode(code)):
-		return words(code) + ": " + rest
-	default:
-		return text
-	}
 }
 
 // Heading names the item.
 func (it paymentItem) Heading() string {
 	if it.Direction == "" {
 		return recon.PhraseWith(" ", string(it.Rail), "record of", it.Date.String())
+	}
+	if it.Type == recon.HeldEvent || it.Type == recon.IDConflict {
+		return "Event " + cmp.Or(string(it.TrackID), string(it.RequestID), string(it.ID))
+	}
+	if it.SumReference != "" && it.Request == nil && it.Network == nil {
+		return "Entry " + it.SumReference
 	}
 	if it.Request == nil && it.Network == nil {
 		return "Posting " + cmp.Or(string(it.ReceiptID), string(it.ID))
@@ -133,6 +129,14 @@ func (it paymentItem) Heading() string {
 
 // Open reports whether it is an exception now.
 func (it paymentItem) Open() bool { return !it.Merged && it.State == recon.Exception }
+
+// OpenRelatives are the related items that are exceptions now.
+func (it paymentItem) OpenRelatives() []recon.Relative {
+	return slices.DeleteFunc(slices.Clone(it.Related), func(r recon.Relative) bool { return r.State != recon.Exception })
+}
+
+// MayPropose reports whether an explanation or a rail may be proposed. One's own can be reworded, but a tie is never replaced.
+func (it paymentItem) MayPropose() bool { return it.Tie == nil && (it.Proposal == nil || it.Mine) }
 
 // MayReopen reports whether two people may have approved something about it: an explanation, a tie
 // that merged it, or an outcome that was recorded by hand.
