@@ -190,6 +190,10 @@ func (j Jobs) examineSending(ctx context.Context) []Check {
 		return []Check{{"mark folder", CheckFailed, err.Error(), "Choose a folder that no backup of the database holds."}}
 	}
 	checks := []Check{checkFolder("mark folder", dir, "paycenter.mark_dir")}
+	if limits := j.PayCenter.Limits; limits.MaxAmount == 0 && limits.DailyLimit == 0 && j.Rules().ApprovalAbove == 0 {
+		checks = append(checks, Check{"limits", CheckWarned, "sending is on with no limit and no approval: whatever is queued is paid, and cannot be recalled",
+			"Set paycenter.approval_above, paycenter.max_amount or paycenter.daily_limit."})
+	}
 	switch pause, err := j.Custody.Paused(ctx); {
 	case err != nil:
 		return append(checks, Check{"sending", CheckFailed, err.Error(), "Read the server's log."})

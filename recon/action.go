@@ -14,9 +14,9 @@ func (r Rules) Forbids(action Observation, it *Item) string {
 	case Cancel:
 		return forbidsCancel(it.Status)
 	case Release:
-		return cmp.Or(forbidsRelease(it, action.At), r.closedByFinance(it, action.At))
+		return cmp.Or(forbidsRelease(it, action.At), forbidsUnapproved(it.Status, action.Actor), r.closedByFinance(it, action.At))
 	case Resend:
-		return cmp.Or(r.forbidsResend(it, action.At), r.closedByFinance(it, action.At))
+		return cmp.Or(r.forbidsResend(it, action.At), forbidsUnapproved(it.Status, action.Actor), r.closedByFinance(it, action.At))
 	case Settle:
 		return forbidsSettle(it, action.Outcome)
 	default:

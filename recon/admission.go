@@ -145,7 +145,7 @@ func recordsSend(t *Transfer, request Request) bool {
 func (g *Register) newTransfer(request Request, stagedAt time.Time) Transfer {
 	t := Transfer{
 		BusinessID: request.BusinessID, Payment: request.Payment, Digest: request.digest(),
-		BatchID: request.BatchID, StagedAt: stagedAt, NotBefore: request.NotBefore,
+		BatchID: request.BatchID, StagedAt: stagedAt, NotBefore: request.NotBefore, QueuedBy: request.By,
 	}
 	if request.Sent == nil {
 		t.RequestID = g.rules.Institution.RequestID(request.BusinessID)

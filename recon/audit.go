@@ -30,7 +30,9 @@ func CheckNote(name, note string) error {
 }
 
 // Action gives a person's observation as the audit log names it.
-func (o Observation) Action() string { return PhraseWith(" as ", string(o.Kind), string(o.Outcome)) }
+func (o Observation) Action() string {
+	return PhraseWith(" as ", strings.ReplaceAll(string(o.Kind), "_", " "), string(o.Outcome))
+}
 
 // The actions that have a rule. A RoutineImport is the schedule's own, or one that changed nothing.
 const (

@@ -25,10 +25,12 @@ type Transfer struct {
 	// RequestID is derived. It is empty for history, whose ids are in its observations.
 	RequestID RequestID
 	Payment
-	Digest       Digest
-	BatchID      string
-	StagedAt     time.Time
-	NotBefore    time.Time
+	Digest    Digest
+	BatchID   string
+	StagedAt  time.Time
+	NotBefore time.Time
+	// QueuedBy imported its file, or is the role that staged its row. It is empty where that was not recorded.
+	QueuedBy     Actor
 	Observations []Observation
 }
 

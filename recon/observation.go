@@ -26,6 +26,10 @@ const (
 	Release ObservationKind = "release"
 	Resend  ObservationKind = "resend"
 	Settle  ObservationKind = "settle"
+
+	// These two come only from an approver who has signed in.
+	ApprovePayment ObservationKind = "approve_payment"
+	DeclinePayment ObservationKind = "decline_payment"
 )
 
 // HoldReason is the limit that holds a transfer back.
@@ -40,6 +44,7 @@ const (
 	holdAsHistorical HoldReason = "history"
 	holdByEvent      HoldReason = "event"
 	holdAsLookAlike  HoldReason = "look_alike"
+	holdForApproval  HoldReason = "approval"
 )
 
 // Observation is one thing that happened to a transfer.

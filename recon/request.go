@@ -57,6 +57,8 @@ type Request struct {
 	NotBefore time.Time
 	BatchID   string
 	Sent      *SentRecord
+	// By is whoever brings it.
+	By Actor
 }
 
 // SentRecord is another system's record of sending a payment.

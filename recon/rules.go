@@ -36,6 +36,8 @@ type Rules struct {
 	MaxAmount Cents
 	// LookAlikeWindow is how long a payment that was sent holds back one like it. Zero turns that off.
 	LookAlikeWindow time.Duration
+	// ApprovalAbove is the amount over which a payment or a batch needs approval. Zero turns that off.
+	ApprovalAbove Cents
 	// Floors are the positions under which a rail's liquidity is warned of.
 	Floors  map[Rail]Cents
 	Reading ReadingRules

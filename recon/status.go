@@ -67,6 +67,9 @@ type Status struct {
 	// Hold is the limit that holds the transfer, and Waived those that a person has lifted.
 	Hold   HoldReason
 	Waived []HoldReason
+	// Approval is empty unless the transfer has needed one.
+	Approval ApprovalState
+	approver Actor
 	// Historical is set once a history file has named the transfer. It is never sent after that.
 	Historical bool
 	// Absent is set when enough lookups have missed a doubtful payment for a person to resend it.

@@ -43,6 +43,7 @@ func (r Rules) foldSubmission(t *Transfer) (status Status, madeByUs bool) {
 	}
 	for i := range t.Observations {
 		f.apply(&t.Observations[i])
+		f.applyApproval(&t.Observations[i])
 	}
 	f.Attempts, f.SendAfter = len(f.attempts), Latest(f.SendAfter, f.DueSince)
 	f.SentAt, f.refusedForGood = f.firstSend(), slices.ContainsFunc(f.attempts, attempt.refusedForGood)
@@ -96,7 +97,7 @@ func (f *submissionFold) apply(o *Observation) {
 		}
 	case Settle:
 		f.settled = true
-	case Found, Resend:
+	case Found, Resend, ApprovePayment, DeclinePayment:
 	}
 }
 

@@ -79,6 +79,10 @@ func (p *program) printStatus(a *app.App, view statusView) error {
 	out.row("Staged", plural(view.Staged, "new row"))
 	out.row("Queue", queue)
 	out.row("Held", payments(view.Held))
+	if a.DB.Rules.ApprovalAbove > 0 || view.AwaitingApproval.Count+view.Approved.Count > 0 {
+		out.row("Awaiting approval", payments(view.AwaitingApproval))
+		out.row("Approved, to release", payments(view.Approved))
+	}
 	out.row("In doubt", payments(view.InDoubt))
 	out.row("Held events", view.HeldEvents)
 	out.row("Unreadable batches", view.UnreadableBatches)

@@ -16,6 +16,9 @@ type Status struct {
 	Queued    recon.Total `json:"queued"`
 	OldestDue time.Time   `json:"oldest_due,omitzero"`
 	Held      recon.Total `json:"held"`
+	// AwaitingApproval wait for an approver, and Approved for an operator to release them.
+	AwaitingApproval recon.Total `json:"awaiting_approval"`
+	Approved         recon.Total `json:"approved"`
 	// InDoubt are those that PayCenter may or may not have.
 	InDoubt    recon.Total `json:"in_doubt"`
 	HeldEvents int         `json:"held_events"`
@@ -51,6 +54,10 @@ func (s *Store) Status(ctx context.Context, stages []string, now time.Time) (Sta
 			&st.InDoubt.Count, &st.InDoubt.Amount, &st.HeldEvents, &st.UnreadableBatches, &st.OpenExceptions,
 		}
 		if err := t.Row(ctx, "status", pg.Columns{t.Scope, who.RoutingNumber, who.Environment, now}, into); err != nil {
+			return st, err
+		}
+		into = pg.Columns{&st.AwaitingApproval.Count, &st.AwaitingApproval.Amount, &st.Approved.Count, &st.Approved.Amount}
+		if err := t.Row(ctx, "approval_status", pg.Columns{t.Scope}, into); err != nil {
 			return st, err
 		}
 		if st.Stopped, err = t.Setpoint(ctx, pg.DispatchStop); err == nil {

@@ -17,6 +17,8 @@ type Queue struct {
 	Due []recon.Due
 	// SentToday is the total that may have left since the institution's midnight.
 	SentToday recon.Cents
+	// ToApprove has the hold for each transfer that needs approval, whether or not it is due.
+	ToApprove map[recon.FactID]recon.Observation
 }
 
 // Queue lists the queued transfers that are due, in the order in which they were admitted.
@@ -45,10 +47,28 @@ func readQueue(ctx context.Context, t *pg.Tx, now time.Time, toSend bool) (queue
 	if err := t.Each(ctx, "due_transfers", pg.Columns{t.Scope, now}, into, func() { queue.Due = append(queue.Due, d) }); err != nil {
 		return queue, err
 	}
+	if queue.ToApprove, err = approvalHolds(ctx, t.DB, now); err != nil {
+		return queue, err
+	}
 	if err := t.Get(ctx, &queue.SentToday, "sent_since", t.Scope, t.Rules.DateOf(now).Start(t.Rules.Zone)); err != nil || !toSend {
 		return queue, err
 	}
 	return queue, noteLookAlikes(ctx, t, queue.Due, now)
+}
+
+// ApprovalHolds is [Queue.ToApprove] alone.
+func (s *Store) ApprovalHolds(ctx context.Context, now time.Time) (map[recon.FactID]recon.Observation, error) {
+	return approvalHolds(ctx, s.db, now)
+}
+
+func approvalHolds(ctx context.Context, db *pg.DB, now time.Time) (map[recon.FactID]recon.Observation, error) {
+	if db.Rules.ApprovalAbove == 0 {
+		return nil, nil
+	}
+	unapproved, err := pg.Rows(ctx, db, func(u *recon.Unapproved) pg.Columns {
+		return pg.Columns{(*int64)(&u.Transfer), &u.BatchID, (*int64)(&u.Amount), (*int64)(&u.BatchTotal)}
+	}, "unapproved_transfers", db.Scope, now.Add(-recon.BatchWindow))
+	return db.Rules.ApprovalHolds(unapproved, now), err
 }
 
 // loadTwins loads whatever the given transfers may repeat. alike has those of them that may repeat any,

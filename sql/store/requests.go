@@ -27,7 +27,7 @@ type Incoming struct {
 // Requests admits a file's rows. Faulty ones are only reported: a person is there to mend them.
 func (im *Import) Requests(ctx context.Context, rows []Incoming) ([]recon.Admission, error) {
 	for i := range rows {
-		rows[i].stagedAt = im.now
+		rows[i].stagedAt, rows[i].By = im.now, im.w.Actor(im.source.By)
 	}
 	d := dossier.NewSet()
 	known, err := openRequested(ctx, im.w, d, rows)

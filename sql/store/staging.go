@@ -22,7 +22,7 @@ type stagedRow struct {
 func (r *stagedRow) columns() pg.Columns {
 	return pg.Columns{
 		&r.id, &r.BusinessID, &r.amount, &r.fee, &r.DebtorName, &r.DebtorAccount, &r.DebtorAccountType,
-		&r.CreditorName, &r.CreditorAccount, &r.CreditorRouting, &r.OriginatorType, &r.Notes, &r.BatchID, (*pg.OptionalTime)(&r.NotBefore), &r.stagedAt,
+		&r.CreditorName, &r.CreditorAccount, &r.CreditorRouting, &r.OriginatorType, &r.Notes, &r.BatchID, (*pg.OptionalTime)(&r.NotBefore), &r.stagedAt, &r.By,
 	}
 }
 

@@ -1,6 +1,7 @@
 package pay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,14 +61,19 @@ func (j Jobs) AdmitStaged(ctx context.Context) (store.AdmissionCounts, error) {
 }
 
 // Foresee says what an action would do, and changes nothing.
-func (j Jobs) Foresee(ctx context.Context, action Action, ids []recon.FactID) (Effect, error) {
-	var effect Effect
+func (j Jobs) Foresee(ctx context.Context, action Action, ids []recon.FactID) (effect Effect, err error) {
+	var toApprove map[recon.FactID]recon.Observation
 	if action.Kind == recon.Resend {
 		if err := j.checkSending(ctx); err != nil {
 			return effect, err
 		}
+		if toApprove, err = j.Store.ApprovalHolds(ctx, j.Now()); err != nil {
+			return effect, err
+		}
 	}
-	err := j.Store.EachTransfer(ctx, ids, func(it *recon.Item) { effect.count(it, j.forbids(action, it)) })
+	err = j.Store.EachTransfer(ctx, ids, func(it *recon.Item) {
+		effect.count(it, cmp.Or(j.forbids(action, it), recon.ForbidsResendAbove(it, toApprove)))
+	})
 	return effect, err
 }
 
@@ -109,6 +115,10 @@ func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (ef
 	if err := j.Store.CheckRecords(ctx); err != nil {
 		return effect, err
 	}
+	toApprove, err := j.Store.ApprovalHolds(ctx, j.Now())
+	if err != nil {
+		return effect, err
+	}
 	err = j.withHub(ctx, ops.Counts{}, func(ctx context.Context, session *hubSession) error {
 		return session.withSender(ctx, func(ctx context.Context, s *sender) error {
 			for _, id := range ids {
@@ -116,7 +126,7 @@ func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (ef
 				if err != nil {
 					return err
 				}
-				if err := s.whenFree(ctx, func() error { return s.resend(ctx, items[0], j.observation(action), &effect) }); err != nil {
+				if err := s.whenFree(ctx, func() error { return s.resend(ctx, items[0], j.observation(action), toApprove, &effect) }); err != nil {
 					return fmt.Errorf("resend %s: %w", items[0].BusinessID(), err)
 				}
 			}
@@ -127,10 +137,10 @@ func (j Jobs) resend(ctx context.Context, action Action, ids []recon.FactID) (ef
 }
 
 // resend repeats the same request, only when a lookup has just missed it once more.
-func (s *sender) resend(ctx context.Context, it *recon.Item, order recon.Observation, effect *Effect) error {
+func (s *sender) resend(ctx context.Context, it *recon.Item, order recon.Observation, toApprove map[recon.FactID]recon.Observation, effect *Effect) error {
 	allowed := func(current *recon.Item) bool { return s.Rules().Forbids(order, current) == "" }
-	if !allowed(it) {
-		effect.count(it, s.Rules().Forbids(order, it))
+	if forbidden := cmp.Or(s.Rules().Forbids(order, it), recon.ForbidsResendAbove(it, toApprove)); forbidden != "" {
+		effect.count(it, forbidden)
 		return nil
 	}
 	lookup, err := s.askFirst(ctx, it)

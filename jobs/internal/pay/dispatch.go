@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
@@ -106,7 +107,21 @@ func (j Jobs) whyNotSend(ctx context.Context) (job.Skipped, error) {
 	return job.Skipped(refusal), err
 }
 
-// screen holds the due transfers that a limit stops or that are look-alikes, and returns the others.
+// holdsIn leaves out of the limits what waits for approval, which spends nothing today.
+func holdsIn(queue store.Queue, limits recon.Limits, now time.Time) map[recon.FactID]recon.Observation {
+	holds := limits.Screen(without(slices.Clone(queue.Due), queue.ToApprove), queue.SentToday, now)
+	maps.Copy(holds, queue.ToApprove)
+	return holds
+}
+
+func without(due []recon.Due, holds map[recon.FactID]recon.Observation) []recon.Due {
+	return slices.DeleteFunc(due, func(d recon.Due) bool {
+		_, held := holds[d.Transfer]
+		return held
+	})
+}
+
+// screen holds the transfers that need approval, that a limit stops or that are look-alikes, and returns the others that are due.
 func (j Jobs) screen(ctx context.Context, toSend bool, counts ops.Counts) ([]recon.Due, error) {
 	now, limits := j.Now(), j.PayCenter.Limits
 	if !toSend {
@@ -117,12 +132,12 @@ func (j Jobs) screen(ctx context.Context, toSend bool, counts ops.Counts) ([]rec
 	if err != nil {
 		return nil, err
 	}
-	holds := limits.Screen(queue.Due, queue.SentToday, now)
+	holds := holdsIn(queue, limits, now)
 	if len(holds) == 0 {
 		return queue.Due, nil
 	}
 	err = j.Store.ObserveAll(ctx, slices.Sorted(maps.Keys(holds)), func(it *recon.Item) []recon.Observation {
-		if it.Status.Submission != recon.Queued {
+		if !j.Rules().CanHold(it, holds[it.Transfer.ID]) {
 			return nil
 		}
 		counts["held"]++
@@ -131,10 +146,7 @@ func (j Jobs) screen(ctx context.Context, toSend bool, counts ops.Counts) ([]rec
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(queue.Due, func(d recon.Due) bool {
-		_, held := holds[d.Transfer]
-		return held
-	}), nil
+	return without(queue.Due, holds), nil
 }
 
 func (s *sender) sendQueue(ctx context.Context, due []recon.Due) error {
@@ -190,8 +202,9 @@ func (s *sender) probe(ctx context.Context, due []recon.Due) ([]recon.Due, error
 type DispatchPreview struct {
 	// Staged counts the new rows of the staging table, by what would become of them.
 	Staged store.AdmissionCounts
-	Due    []recon.Due
-	// Holds has the hold for each of those due that a limit or an event would stop.
+	// Due also has those that would be held for approval before they are due.
+	Due []recon.Due
+	// Holds has the hold for each of them that would be stopped.
 	Holds map[recon.FactID]recon.Observation
 	// WhyNot is set when dispatch would send none of them.
 	WhyNot string
@@ -216,11 +229,20 @@ func (j Jobs) rehearseDispatch(ctx context.Context, preview *DispatchPreview) (e
 	if err != nil {
 		return err
 	}
-	preview.Due, preview.Holds = queue.Due, map[recon.FactID]recon.Observation{}
-	maps.Copy(preview.Holds, j.PayCenter.Limits.Screen(queue.Due, queue.SentToday, now))
-	return j.Store.EachTransfer(ctx, transfersOf(queue.Due), func(it *recon.Item) {
+	preview.Due, preview.Holds = queue.Due, holdsIn(queue, j.PayCenter.Limits, now)
+	notDue := maps.Clone(queue.ToApprove)
+	err = j.Store.EachTransfer(ctx, transfersOf(queue.Due), func(it *recon.Item) {
+		delete(notDue, it.Transfer.ID)
 		for _, hold := range it.HoldForEvent(now) {
 			preview.Holds[it.Transfer.ID] = hold
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return j.Store.EachTransfer(ctx, slices.Sorted(maps.Keys(notDue)), func(it *recon.Item) {
+		if t := it.Transfer; j.Rules().CanHold(it, notDue[t.ID]) {
+			preview.Due = append(preview.Due, recon.Due{Transfer: t.ID, BusinessID: t.BusinessID, BatchID: t.BatchID, Amount: t.Amount})
 		}
 	})
 }

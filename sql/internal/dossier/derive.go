@@ -122,7 +122,7 @@ func stateColumns(it *recon.Item) pg.Columns {
 	return pg.Columns{
 		int64(it.Transfer.ID), int64(s.Attempts), pg.TimeText(s.DueSince), pg.TimeText(s.SendAfter), pg.TimeText(s.SentAt), pg.TimeText(s.LookUpUntil),
 		string(s.Submission), string(s.Outcome), string(s.Funds), string(it.RequestID()), string(it.TrackID()), s.Reason,
-		pg.Words(&s.Waived), sql.NullInt64{Int64: int64(binary.BigEndian.Uint64(likeness[:])), Valid: counts}, int64(returned), int64(inferred),
+		pg.Words(&s.Waived), sql.NullInt64{Int64: int64(binary.BigEndian.Uint64(likeness[:])), Valid: counts}, int64(returned), int64(inferred), string(s.Approval),
 	}
 }
 

@@ -177,6 +177,7 @@ func transferColumns(t *recon.Transfer) pg.Columns {
 		&t.DebtorName, (*string)(&t.DebtorAccount), (*string)(&t.DebtorAccountType),
 		&t.CreditorName, (*string)(&t.CreditorAccount), (*string)(&t.CreditorRouting),
 		(*string)(&t.OriginatorType), &t.Notes, (*pg.Digest)(&t.Digest), &t.BatchID, &t.StagedAt, (*pg.OptionalTime)(&t.NotBefore),
+		(*string)(&t.QueuedBy),
 	}
 }
 

@@ -11,6 +11,11 @@ SELECT (SELECT count(*) FROM transfer_staging WHERE institution = $2 AND environ
 FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
 WHERE s.scope_id = $1 AND submission IN ('queued', 'held', 'sending', 'unknown');
 
+-- name: approval_status
+SELECT count(*) FILTER (WHERE approval = 'awaited'), coalesce(sum(amount) FILTER (WHERE approval = 'awaited'), 0),
+       count(*) FILTER (WHERE approval = 'given'), coalesce(sum(amount) FILTER (WHERE approval = 'given'), 0)
+FROM approval_queue($1);
+
 -- name: state_totals
 SELECT submission, outcome, count(*), sum(amount)
 FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id

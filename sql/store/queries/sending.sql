@@ -36,5 +36,18 @@ SELECT id FROM locked WHERE coalesce(batch, '') <> ALL (ARRAY(TABLE busy)) ORDER
 SELECT id, coalesce(business_id, ''), coalesce(amount::text, ''), coalesce(fee::text, ''), coalesce(debtor_name, ''), coalesce(debtor_account, ''),
        coalesce(debtor_account_type, ''), coalesce(creditor_name, ''), coalesce(creditor_account, ''), coalesce(creditor_routing, ''),
        coalesce(originator_type, ''), coalesce(notes, ''), coalesce(batch_id, ''),
-       CASE WHEN not_before IS NOT NULL THEN greatest(least(not_before, '2200-01-01Z'), '1970-01-02Z') END, greatest(least(staged_at, $2), '2000-01-02Z')
+       CASE WHEN not_before IS NOT NULL THEN greatest(least(not_before, '2200-01-01Z'), '1970-01-02Z') END, greatest(least(staged_at, $2), '2000-01-02Z'),
+       coalesce(staged_by || ' (database role)', '')
 FROM transfer_staging WHERE id = ANY ($1::bigint[]) ORDER BY id;
+
+-- name: unapproved_transfers
+-- Each with the total of its batch, which leaves out what ended before $2.
+WITH unapproved AS MATERIALIZED (
+    SELECT t.id, t.batch_id, t.amount FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
+    WHERE s.scope_id = $1 AND submission IN ('queued', 'unknown') AND outcome IN ('none', 'pending') AND approval = ''),
+batch AS MATERIALIZED (
+    SELECT b.batch_id, total FROM (SELECT DISTINCT batch_id FROM unapproved WHERE batch_id <> '') AS b,
+    LATERAL (SELECT sum(t.amount) FROM transfer t JOIN transfer_state s ON s.transfer_id = t.id
+             WHERE t.batch_id = b.batch_id AND t.batch_id <> '' AND t.scope_id + 0 = $1 AND (submission <> 'cancelled' OR approval <> '')
+               AND (submission NOT IN ('submitted', 'cancelled') OR coalesce(sent_at, staged_at) >= $2)) AS members (total))
+SELECT id, batch_id, amount, coalesce(total, 0) FROM unapproved LEFT JOIN batch USING (batch_id);

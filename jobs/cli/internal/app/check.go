@@ -157,6 +157,7 @@ func (s *Settings) checkPayCenter(p *problems) {
 	p.folder("paycenter.mark_dir", hub.MarkDir)
 	p.unless(hub.MaxAmount.Cents >= 0, "paycenter.max_amount is %s: use an amount, or 0 for no limit", hub.MaxAmount)
 	p.unless(hub.DailyLimit.Cents >= 0, "paycenter.daily_limit is %s: use an amount, or 0 for no limit", hub.DailyLimit)
+	p.unless(hub.ApprovalAbove.Cents >= 0, "paycenter.approval_above is %s: use an amount, or 0 for no approval", hub.ApprovalAbove)
 	p.unless(hub.Rate == 0 || 0.1 <= hub.Rate && hub.Rate <= 100_000, "paycenter.rate is %g: use 0.1 to 100000 requests a second, or 0 for no cap", hub.Rate)
 }
 

@@ -27,6 +27,7 @@ func (s Settings) Rules() recon.Rules {
 		Zone:            s.zone,
 		MaxAmount:       s.Network.MaxAmount.Cents,
 		LookAlikeWindow: s.PayCenter.LookAlikeWindow.Duration,
+		ApprovalAbove:   s.PayCenter.ApprovalAbove.Cents,
 		Floors:          s.Floors(),
 		Reading: recon.ReadingRules{
 			InstID: cmp.Or(s.EES.InstID, string(s.Institution.RoutingNumber)), ProdEnv: strings.ToUpper(s.EES.ProdEnv),

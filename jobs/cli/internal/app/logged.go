@@ -94,6 +94,7 @@ func (s Settings) loggedSettings() []recon.Setting {
 	add("paycenter.max_queue_age", hub.MaxQueueAge)
 	add("paycenter.max_amount", hub.MaxAmount.Cents)
 	add("paycenter.daily_limit", hub.DailyLimit.Cents)
+	add("paycenter.approval_above", hub.ApprovalAbove.Cents)
 	add("paycenter.look_alike_window", hub.LookAlikeWindow)
 	add("network.max_amount", s.Network.MaxAmount.Cents)
 	addPlace("ees.url", s.EES.URL)

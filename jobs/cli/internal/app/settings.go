@@ -41,6 +41,7 @@ type Settings struct {
 		MarkDir         string            `toml:"mark_dir"`
 		MaxAmount       amount            `toml:"max_amount"`
 		DailyLimit      amount            `toml:"daily_limit"`
+		ApprovalAbove   amount            `toml:"approval_above"`
 		Rate            float64           `toml:"rate"`
 		Fields          map[string]string `toml:"fields"`
 		Legacy          struct {

@@ -4,7 +4,7 @@
 
 -- name: transfer_columns
 id, business_id, request_id, amount, fee, debtor_name, debtor_account, debtor_account_type,
-creditor_name, creditor_account, creditor_routing, originator_type, notes, digest, batch_id, staged_at, not_before
+creditor_name, creditor_account, creditor_routing, originator_type, notes, digest, batch_id, staged_at, not_before, queued_by
 
 -- name: load_transfers
 SELECT dossier, {transfer_columns} FROM transfer WHERE dossier = ANY ($1::bigint[]) AND id + 0 <= $2;
