@@ -170,7 +170,7 @@ type ApprovalLine struct {
 // Add takes in the next payment that awaits approval.
 func (q *ApprovalRequest) Add(it *Item) {
 	t := it.Transfer
-	line := ApprovalLine{Transfer: t.ID, BusinessID: t.BusinessID, Payment: t.Payment, NotBefore: t.NotBefore, InDoubt: it.Status.Submission == Unknown}
+	line := ApprovalLine{Transfer: t.ID, BusinessID: t.BusinessID, Payment: t.Payment, NotBefore: t.NotBefore.In(q.Since.Location()), InDoubt: it.Status.Submission == Unknown}
 	releases := 0
 	for _, o := range t.Observations {
 		if o.Kind == Release {

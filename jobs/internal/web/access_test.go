@@ -29,6 +29,8 @@ var needs = map[string]recon.Role{
 	"POST /exceptions": recon.Preparer, "POST /payments": recon.Preparer,
 
 	"POST /exceptions/corrections": recon.Approver,
+
+	"GET /approvals": recon.Viewer, "POST /approvals": recon.Approver,
 }
 
 // try asks for a route, with a form that would work for someone who is allowed.

@@ -32,6 +32,7 @@ func routes() []route {
 		{"GET /exceptions", recon.Viewer, (*visit).exceptions},
 		{"GET /exceptions/download", recon.Viewer, (*visit).downloadExceptions},
 		{"GET /payments", recon.Viewer, (*visit).payment},
+		{"GET /approvals", recon.Viewer, (*visit).approvals},
 		{"GET /runs", recon.Viewer, (*visit).runs},
 		{"/", recon.Viewer, func(*visit) error { return errNoSuchPage }},
 
@@ -42,6 +43,7 @@ func routes() []route {
 		{"POST /exceptions", recon.Preparer, (*visit).decideOnList},
 		{"POST /payments", recon.Preparer, (*visit).decideOnPayment},
 
+		{"POST /approvals", recon.Approver, (*visit).answerApproval},
 		{"POST /exceptions/corrections", recon.Approver, (*visit).exportCorrections},
 	}
 }
