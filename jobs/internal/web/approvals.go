@@ -26,6 +26,8 @@ func (r approvalRow) URL() string {
 	return "/approvals?payment=" + url.QueryEscape(string(r.BusinessID))
 }
 
+func (r approvalRow) Title() string { return capital(r.String()) }
+
 // Awaited is false for a group that waits only for an operator.
 func (r approvalRow) Awaited() bool { return r.State == recon.ApprovalAwaited }
 
@@ -105,7 +107,7 @@ func (v *visit) approval(key recon.ApprovalKey) error {
 		number = 1
 	}
 	page.Sheet = sheetOf(request.Payments, number, page.URL()+"&seen="+page.Basis+"&page=")
-	return v.render("approval", capital(key.String()), page)
+	return v.render("approval", page.Title(), page)
 }
 
 func (v *visit) answerApproval() error {

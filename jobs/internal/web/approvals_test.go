@@ -85,6 +85,7 @@ func TestTwoApproversAtOnceInABrowser(t *testing.T) {
 	b := newBank(t).holdForApproval("Payroll 2026-05", "PAY-1", "1234567.89", "PAY-2", "250.00").holdForApproval("", "INV-1002", "900.00")
 	window := b.newTab()
 	first, second := window.as("first", recon.Approver), window.as("second", recon.Approver)
+	first.fits("home-approvals")
 	first.follow("/approvals?payment=INV-1002", "Invoice INV-1002")
 	second.open("/approvals", "Awaits you")
 	second.fits("approvals")

@@ -22,6 +22,9 @@ type homePage struct {
 	Proposals []reports.Exception
 	Awaiting  int
 	Reviews   []reports.Record
+	// Payments are the first of the ToApprove payments and batches that wait for this person.
+	Payments  []approvalRow
+	ToApprove int
 	Assigned  int
 	Chart     chart
 	// Positions are those of the rails that have a figure or a floor, as of Today.
@@ -47,6 +50,9 @@ func (v *visit) home() (err error) {
 		return err
 	}
 	if page.Reviews, err = v.config.Reports.AwaitingReview(v.ctx, v.session.Person); err != nil {
+		return err
+	}
+	if page.Payments, page.ToApprove, err = v.paymentsAwaitingMe(proposalsOnHome); err != nil {
 		return err
 	}
 	if page.Positions, err = v.config.Reports.Positions(v.ctx); err != nil {
