@@ -27,7 +27,7 @@ func (b *bank) holdForApproval(batch string, payments ...string) *bank {
 	}
 	options := ingest.TransfersOptions{ImportOptions: ingest.ImportOptions{By: "importer (payrecon on host)"}}
 	must(b.Ingest().ImportTransfers(b.Context(), b.input("payments.csv", file.String()), options))
-	must(b.Run(b.Context(), jobs.RunRequest{Stages: []job.Stage{job.Dispatch}}))
+	must(b.Jobs.Run(b.Context(), jobs.RunRequest{Stages: []job.Stage{job.Dispatch}}))
 	return b
 }
 
