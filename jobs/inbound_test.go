@@ -37,7 +37,7 @@ func (b *bench) forgetEventDetails() {
 	b.column("INSERT INTO payrecon.undetailed_batch SELECT DISTINCT batch_id FROM payrecon.event")
 	b.column("UPDATE payrecon.event SET debtor_name = '', translated_creditor = '', mentions = ''")
 	b.column("UPDATE payrecon.setpoint SET value = 'older' WHERE name = 'reading_version'")
-	b.column("DELETE FROM payrecon.inbound_payment")
+	b.column("DELETE FROM payrecon.payment")
 }
 
 func TestAnUpgradeFillsEventsFromFilesOfManyPartsAndFromFlawedPushes(t *testing.T) {
@@ -58,11 +58,11 @@ func TestAnUpgradeFillsEventsFromFilesOfManyPartsAndFromFlawedPushes(t *testing.
 
 	b.forgetEventDetails()
 	forgotten := b.eventDetails()
-	b.column("ALTER TABLE payrecon.inbound_payment ADD CONSTRAINT picky CHECK (false)")
+	b.column("ALTER TABLE payrecon.payment ADD CONSTRAINT picky CHECK (false)")
 	mentions(t, b.Store.CatchUp(t.Context()), "picky")
 	equal(t, "after a failure", b.eventDetails(), forgotten)
 
-	b.column("ALTER TABLE payrecon.inbound_payment DROP CONSTRAINT picky")
+	b.column("ALTER TABLE payrecon.payment DROP CONSTRAINT picky")
 	check(t, b.Store.CatchUp(t.Context()))
 	equal(t, "filled", b.eventDetails(), want)
 	equal(t, "left to fill", b.column("SELECT batch_id FROM payrecon.undetailed_batch"), nil)

@@ -82,16 +82,6 @@ func (r Rules) Ignores(e *Event) bool {
 // IsInboundPayment reports a payment to one of the bank's customers.
 func (it *Item) IsInboundPayment() bool { return it.network.inbound }
 
-// InboundEvent is the first inbound event of an inbound payment, and zero for any other item.
-func (it *Item) InboundEvent() FactID {
-	for _, e := range it.Events {
-		if it.network.inbound && e.MayBeInbound() {
-			return e.ID
-		}
-	}
-	return 0
-}
-
 // StatedAmount is the first amount that the network gave. Unlike [Item.Amount], no posting changes it.
 func (it *Item) StatedAmount() Cents { return FirstOf(it.network.amounts) }
 

@@ -51,6 +51,14 @@ func (r Rules) KnownAs(facts Facts, id string) func(*Item) bool {
 	}
 }
 
+// HasPosting reports whether one of the item's postings has an id of the core's that a person typed.
+func (it *Item) HasPosting(id string) bool {
+	return slices.ContainsFunc(it.Postings, func(p TiedPosting) bool {
+		own, _ := p.splitID()
+		return strings.EqualFold(own, id)
+	})
+}
+
 func hasID[ID ~string](ids []ID, id string) bool {
 	return slices.ContainsFunc(ids, func(other ID) bool { return strings.EqualFold(string(other), id) })
 }

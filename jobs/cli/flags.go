@@ -49,9 +49,11 @@ func (c choice[T]) list() string {
 }
 
 func (c choice[T]) Set(text string) error {
-	if *c.value = T(strings.ToLower(text)); !slices.Contains(c.allowed, *c.value) {
+	at := slices.IndexFunc(c.allowed, func(word T) bool { return strings.EqualFold(string(word), text) })
+	if at < 0 {
 		return fmt.Errorf("use one of %s", c.list())
 	}
+	*c.value = c.allowed[at]
 	return nil
 }
 

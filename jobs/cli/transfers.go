@@ -33,6 +33,8 @@ type paymentView struct {
 	Rail         recon.Rail       `json:"rail,omitempty"`
 	Customer     string           `json:"customer,omitempty"`
 	Counterparty string           `json:"counterparty,omitempty"`
+	// State is given only in a list.
+	State recon.State `json:"state,omitempty"`
 	// ReturnedAmount has the inferred returns too.
 	ReturnedAmount recon.Cents        `json:"returned_amount"`
 	Returns        []recon.ReturnLink `json:"returns,omitempty"`
@@ -56,53 +58,11 @@ func viewOf(it *recon.Item) paymentView {
 	return view
 }
 
-func (p *program) transfersList() *cobra.Command {
-	var filter filterFlags
-	var limit limit
-	direction := recon.Outbound
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "List the payments that were requested here, or the inbound ones, oldest first",
-		Args:  noArgument,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx := cmd.Context()
-			settings, err := p.settingsAndFilter(&filter)
-			if err != nil {
-				return err
-			}
-			if direction == recon.Inbound {
-				return p.listInbound(ctx, settings, filter.TransferFilter, limit, asJSON)
-			}
-			return p.open(ctx, settings, nil, func(a *app.App) error {
-				ids, err := a.Store.Select(ctx, filter.TransferFilter)
-				if err != nil {
-					return err
-				}
-				ids = ids[max(len(ids)-limit.rows(), 0):]
-				out := p.listing(asJSON, "BUSINESS ID", "DATE", "AMOUNT", "SUBMISSION", "OUTCOME", "FUNDS", "BATCH", "COUNTERPARTY", "REASON")
-				return out.end(a.Store.EachTransfer(ctx, ids, func(it *recon.Item) {
-					v := viewOf(it)
-					out.add(v, v.BusinessID, v.Date, v.Amount.Dollars(), v.Submission, v.Outcome, v.Funds, v.BatchID, v.Counterparty, v.Reason)
-				}))
-			})
-		},
-	}
-	filter.addTo(cmd)
-	addChoice(cmd, &direction, "direction", "which payments to list: ", recon.Outbound, recon.Inbound)
-	addChoice(cmd, &filter.Outcome, "outcome", "only those whose outcome is: ",
-		recon.NoOutcome, recon.Pending, recon.Accepted, recon.Rejected, recon.Failed, recon.Conflict)
-	addChoice(cmd, &filter.Funds, "funds", "only those whose funds are: ", recon.Untouched, recon.Debited, recon.AwaitingReturn, recon.Returned)
-	limit.addTo(cmd, 0, "latest")
-	addJSON(cmd, &asJSON)
-	return cmd
-}
-
 func (p *program) transfersShow() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "show ID",
-		Short: "Show one payment's status and timeline, by its business, request, track or receipt id",
+		Short: "Show one payment's status and timeline, by its business, request, track, receipt or posting id",
 		Args:  oneArgument,
 		RunE: p.inApp(func(ctx context.Context, a *app.App, args []string) error {
 			it, err := findPayment(ctx, a, args[0])

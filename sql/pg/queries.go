@@ -102,7 +102,12 @@ func (db *DB) Each(ctx context.Context, name QueryName, args, into Columns, visi
 	if db.tx == nil {
 		return db.Transact(ctx, func(t *Tx) error { return t.Each(ctx, name, args, into, visit) })
 	}
-	for err := range (&Tx{DB: db}).Scan(ctx, name, args, into) {
+	return (&Tx{DB: db}).EachOfText(ctx, name, name.SQL(), args, into, visit)
+}
+
+// EachOfText is [DB.Each] for a statement that was made from a query's own text.
+func (t *Tx) EachOfText(ctx context.Context, name QueryName, text string, args, into Columns, visit func()) error {
+	for err := range t.scanText(ctx, name, text, args, into) {
 		if err != nil {
 			return err
 		}
@@ -127,8 +132,12 @@ func Rows[T any](ctx context.Context, db *DB, columns func(*T) Columns, name Que
 
 // Scan is [DB.Each] for a caller that may stop. It yields nil after each row, or one error.
 func (t *Tx) Scan(ctx context.Context, name QueryName, args, into Columns) iter.Seq[error] {
+	return t.scanText(ctx, name, name.SQL(), args, into)
+}
+
+func (t *Tx) scanText(ctx context.Context, name QueryName, text string, args, into Columns) iter.Seq[error] {
 	return func(yield func(error) bool) {
-		rows, err := t.tx.QueryContext(ctx, name.SQL(), args...)
+		rows, err := t.tx.QueryContext(ctx, text, args...)
 		if err != nil {
 			yield(name.failed(err))
 			return

@@ -10,9 +10,6 @@ import (
 	"payrecon/sql/pg"
 )
 
-// readingVersion is that of the settings by which the stored facts were last read.
-const readingVersion pg.Setpoint = "reading_version"
-
 // CatchUp logs the settings that have changed and, if facts are read by any, reads all that is stored
 // again. It also reads the kept answers, and the events that came through other institutions. With
 // nothing to do, it is cheap.
@@ -43,7 +40,7 @@ func (s *Store) Reread(ctx context.Context) error {
 type lag struct{ settings, reading, events, answers bool }
 
 func measureLag(ctx context.Context, t *pg.Tx) (behind lag, err error) {
-	version, err := t.Setpoint(ctx, readingVersion)
+	version, err := t.Setpoint(ctx, dossier.ReadUnder)
 	if behind.reading = version != t.Rules.ReadingVersion(); err == nil {
 		err = t.Row(ctx, "has_unread", pg.Columns{t.Scope}, pg.Columns{&behind.events, &behind.answers})
 	}
@@ -118,14 +115,14 @@ func reread(ctx context.Context, w *dossier.Writer) error {
 	return pg.InTurn(
 		func() error { return w.Relink(ctx, all) },
 		func() error { return w.Exec(ctx, "forget_held_events", w.Scope) },
-		func() error { return w.Exec(ctx, "forget_inbound", w.Scope) },
+		func() error { return w.Exec(ctx, "forget_unrequested", w.Scope) },
 		func() error { return w.Refold(ctx, all) },
 		func() error { return w.PlanFreely(ctx) },
 		func() error {
 			return w.Exec(ctx, "offer_stored_events", w.Scope, w.Rules.Reading.InstID, w.Rules.Reading.ProdEnv)
 		},
 		func() error { return w.PlanByIndex(ctx) },
-		func() error { return w.SetSetpoint(ctx, readingVersion, w.Rules.ReadingVersion()) },
+		func() error { return w.SetSetpoint(ctx, dossier.ReadUnder, w.Rules.ReadingVersion()) },
 	)
 }
 

@@ -35,8 +35,8 @@ func (s *Store) Transfers(ctx context.Context, ids []recon.FactID) ([]*recon.Ite
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]*recon.Item, error) { return dossier.Transfers(ctx, t, ids) })
 }
 
-// Find returns the payments that have id as a business id, request id, track id or receipt id.
-// A business id wins over the others.
+// Find returns the payments that have id as a business id, request id, track id, receipt id or
+// posting's own id, in any case. A business id wins over the others.
 func (s *Store) Find(ctx context.Context, id string) ([]*recon.Item, error) {
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]*recon.Item, error) { return dossier.NewSet().Find(ctx, t, id) })
 }
@@ -53,8 +53,12 @@ type TransferFilter struct {
 
 // Select lists the transfers that fit, oldest first.
 func (s *Store) Select(ctx context.Context, f TransferFilter) ([]recon.FactID, error) {
+	batch, err := dossier.BatchNamed(ctx, s.db, f.BatchID)
+	if err != nil {
+		return nil, err
+	}
 	from, until := s.db.Bounds(f.Days)
-	return pg.List[recon.FactID](ctx, s.db, "select_transfers", s.db.Scope, f.BatchID, f.Submission, f.Outcome, f.Funds, from, until)
+	return pg.List[recon.FactID](ctx, s.db, "select_transfers", s.db.Scope, batch, f.Submission, f.Outcome, f.Funds, from, until)
 }
 
 // EachTransfer calls visit with the item of each of any number of transfers.

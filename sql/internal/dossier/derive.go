@@ -68,10 +68,8 @@ func (w *Writer) derive(ctx context.Context, d *Set, items []*recon.Item, newTra
 			return err
 		}
 	}
-	if !onlyPostings {
-		if err := w.listInbound(ctx, items); err != nil {
-			return err
-		}
+	if err := w.listPayments(ctx, items, added, updated, onlyPostings); err != nil {
+		return err
 	}
 	if err := w.noteStrayCredits(ctx, items); err != nil {
 		return err

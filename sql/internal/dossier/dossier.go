@@ -187,26 +187,6 @@ func Transfers(ctx context.Context, t *pg.Tx, ids []recon.FactID) ([]*recon.Item
 	return TransferItems(t.Rules.Group(d.Facts), ids), err
 }
 
-// Find loads the payments that have id as any of their identifiers. A business id wins over the others.
-func (d *Set) Find(ctx context.Context, t *pg.Tx, id string) ([]*recon.Item, error) {
-	businessID := recon.Request{BusinessID: recon.BusinessID(pg.Storable(id))}.Canonical().BusinessID
-	if businessID == "" {
-		return nil, nil
-	}
-	if err := d.OpenBusinessIDs(ctx, t, businessID); err != nil {
-		return nil, err
-	}
-	if err := d.OpenLinked(ctx, t, recon.LinksTo(string(businessID))); err != nil {
-		return nil, err
-	}
-	items := slices.DeleteFunc(t.Rules.Group(d.Facts), func(it *recon.Item) bool { return !it.IsPayment() })
-	if at := slices.IndexFunc(items, func(it *recon.Item) bool { return it.BusinessID() == businessID }); at >= 0 {
-		return items[at : at+1], nil
-	}
-	isKnownAs := t.Rules.KnownAs(d.Facts, string(businessID))
-	return slices.DeleteFunc(items, func(it *recon.Item) bool { return !isKnownAs(it) }), nil
-}
-
 // OpenTransfers loads the dossiers of the given transfers.
 func (d *Set) OpenTransfers(ctx context.Context, t *pg.Tx, ids []recon.FactID) error {
 	return d.OpenFound(ctx, t, "dossiers_of_transfers", pg.Numbers(ids))

@@ -41,3 +41,14 @@ func loadInherited(ctx context.Context, t *pg.Tx, d *Set, decisions []recon.Deci
 	ids := pg.Numbers(pg.ArrayOf(decisions, func(d *recon.Decision) recon.FactID { return d.ID }))
 	return t.Each(ctx, "inherited_explanations", pg.Columns{ids, d.asOf}, pg.Columns{&id, &untouched}, func() { d.Inherited[id] = untouched })
 }
+
+// ReadUnder is the version of the settings by which the stored facts were last read.
+const ReadUnder pg.Setpoint = "reading_version"
+
+// ReadUnderOtherRules reports that what is derived from the stored facts dates from another release or other settings.
+func ReadUnderOtherRules(ctx context.Context, db *pg.DB) (bool, error) {
+	return pg.View(ctx, db, func(t *pg.Tx) (bool, error) {
+		version, err := t.Setpoint(ctx, ReadUnder)
+		return version != "" && version != t.Rules.ReadingVersion(), err
+	})
+}

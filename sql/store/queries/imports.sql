@@ -65,7 +65,7 @@ SELECT business_id, reason FROM barred_id
 WHERE EXISTS (SELECT FROM barred_id WHERE scope_id = $1) AND business_id = ANY ($2::text[]) AND scope_id = $1;
 
 -- name: last_rejection
-SELECT staged_at, reason FROM rejection WHERE scope_id = $1 AND business_id = $2 ORDER BY id DESC LIMIT 1;
+SELECT staged_at, reason FROM rejection WHERE scope_id = $1 AND lower(business_id) = lower($2) ORDER BY id DESC LIMIT 1;
 
 -- name: add_coverage
 INSERT INTO coverage (scope_id, batch_id, day, closed) SELECT $1, $2, unnest($3::date[]), true;

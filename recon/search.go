@@ -1,0 +1,155 @@
+package recon
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// PaymentFilter picks payments for a person. A field that is zero picks all.
+type PaymentFilter struct {
+	Amounts AmountRange
+	// Days are those of [Item.ListedAt]. Either end may be zero.
+	Days Range
+	// Name and Account are either party's.
+	Name      string
+	Account   Account
+	Direction Direction
+	Rail      Rail
+	Outcome   Outcome
+	// State is as the last report or decision left it. What no report has seen is waiting.
+	State State
+
+	// Requested picks only the payments that were requested here, as do the fields after it.
+	Requested  bool
+	BatchID    string
+	Submission Submission
+	Funds      Funds
+}
+
+// SoughtStates are those that a [PaymentFilter] takes.
+func SoughtStates() []State { return []State{Matched, Waiting, Exception, Explained} }
+
+// Outcomes are those that a payment can have.
+func Outcomes() []Outcome { return []Outcome{NoOutcome, Pending, Accepted, Rejected, Failed, Conflict} }
+
+const (
+	// shortestPart is the least of a word's start, or of an account's end, that stands for the whole.
+	shortestPart = 4
+	// A term is cut to longestTerm letters, and a name to mostWords.
+	longestTerm = 40
+	mostWords   = 70
+	// mostSoughtWords bounds the work of one search.
+	mostSoughtWords = 12
+)
+
+// Check refuses a name or an account that would pick everything because nothing in it can be sought.
+func (f PaymentFilter) Check() error {
+	switch words := len(nameWords(f.Name)); {
+	case f.Name != "" && words == 0:
+		return Refusal("a name needs a letter or a digit")
+	case words > mostSoughtWords:
+		return Refusal("that name has too many words: give a few of them")
+	case f.Account != "" && !strings.ContainsFunc(string(f.Account), isDigit):
+		return Refusal("give an account's number, or its last four digits or more")
+	}
+	return nil
+}
+
+// Term is something to seek among a payment's [Item.SearchTerms]: one that is Whole, or one that begins with Start.
+// Either may be empty.
+type Term struct{ Whole, Start string }
+
+// Terms must all be found.
+func (f PaymentFilter) Terms() (terms []Term) {
+	for _, word := range nameWords(f.Name) {
+		terms = append(terms, termOf(word, word, len([]rune(word))))
+	}
+	if f.Account != "" {
+		digits := plain(accountMask.ReplaceAllString(string(f.Account), ""))
+		terms = append(terms, termOf(accountTerm(strings.TrimLeft(digits, "0")), accountTerm(digits), len(digits)))
+	}
+	return terms
+}
+
+func termOf(whole, start string, typed int) Term {
+	switch {
+	case typed < shortestPart:
+		return Term{Whole: whole}
+	case whole == start:
+		return Term{Start: start}
+	default:
+		return Term{whole, start}
+	}
+}
+
+// accountMask is what people put before an account's last digits.
+var accountMask = regexp.MustCompile(`^[*xX•.…#]+`)
+
+// SearchTerms are the words of both parties' names, and their accounts. They hold only letters, digits and #.
+func (it *Item) SearchTerms() []string {
+	customer, counterparty := it.Parties()
+	terms := append(nameWords(customer), nameWords(counterparty)...)
+	debtor, creditor := it.accounts()
+	for _, account := range [...]Account{debtor, creditor, it.translatedAccount()} {
+		if number := strings.TrimLeft(plain(string(account)), "0"); number != "" {
+			terms = append(terms, accountTerm(number))
+		}
+	}
+	return terms
+}
+
+// accountTerm runs backwards, so that an account's last digits are its term's start.
+func accountTerm(number string) string {
+	backwards := []rune(number)
+	slices.Reverse(backwards)
+	return "#" + string(backwards[:min(len(backwards), longestTerm)])
+}
+
+func plain(text string) string { return strings.Join(nameWords(text), "") }
+
+// nameWords leaves out case, accents and punctuation, so O'Brien is obrien and L.L.C. is llc.
+func nameWords(name string) []string {
+	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		name = cases.Fold().String(norm.NFKD.String(name))
+	}
+	words := strings.Fields(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\'', r == '’', r == '.', unicode.In(r, unicode.Mn, unicode.Cf):
+			return -1
+		case unicode.IsLetter(r), unicode.IsDigit(r):
+			return unicode.ToLower(r)
+		default:
+			return ' '
+		}
+	}, name))
+	for i, word := range words {
+		if len(word) > longestTerm {
+			letters := []rune(word)
+			words[i] = string(letters[:min(len(letters), longestTerm)])
+		}
+	}
+	return words[:min(len(words), mostWords)]
+}
+
+// ListedAt is when a payment was sent, or else staged. One that was not requested here has its first event's time.
+func (it *Item) ListedAt() time.Time {
+	if it.Transfer == nil {
+		return it.Events[0].At
+	}
+	return cmp.Or(it.Status.SentAt, it.Transfer.StagedAt)
+}
+
+// ListedAmount is [Item.Amount] where no posting has a say.
+func (it *Item) ListedAmount() Cents {
+	if it.Transfer == nil {
+		return it.StatedAmount()
+	}
+	return it.Transfer.Amount
+}

@@ -1,0 +1,213 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"payrecon/recon"
+	"payrecon/sql/internal/dossier"
+	"payrecon/sql/pg"
+)
+
+// Search asks for the latest payments that fit a filter. They are in order of time or, for a filter
+// that picks only what was requested here, of admission.
+type Search struct {
+	recon.PaymentFilter
+	// Before is zero, or where an earlier search stopped.
+	Before Place
+	// Limit is zero for all.
+	Limit int
+}
+
+// Place is a payment's in a list.
+type Place struct {
+	ID recon.FactID
+	At time.Time
+}
+
+// Search lists the places of the payments, latest first.
+//
+// A filter that many payments fit is soon answered from the latest. One that few of those fit is rare,
+// and an index then finds all that do. The planner cannot tell the two apart once conditions are combined.
+func (s *Store) Search(ctx context.Context, search Search) ([]Place, error) {
+	if err := search.Check(); err != nil {
+		return nil, err
+	}
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]Place, error) {
+		q, err := newSearchQuery(ctx, t, search)
+		if err != nil {
+			return nil, err
+		}
+		if 0 < search.Limit && search.Limit <= latestSearched {
+			if found, err := q.run(ctx, "search_latest"); err != nil || len(found) == search.Limit {
+				return found, err
+			}
+		}
+		return q.run(ctx, "search_all")
+	})
+}
+
+// EachPayment calls visit with the present verdict of each of any number of payments that a search found.
+func (s *Store) EachPayment(ctx context.Context, f recon.PaymentFilter, places []Place, now time.Time, visit func(*recon.Judge, *recon.Verdict)) error {
+	for chunk := range slices.Chunk(places, pg.ChunkSize) {
+		var judge recon.Judge
+		verdicts, err := pg.View(ctx, s.db, func(t *pg.Tx) (verdicts []recon.Verdict, err error) {
+			if judge, err = dossier.NewJudge(ctx, t, now); err != nil {
+				return nil, err
+			}
+			items, err := dossier.Payments(ctx, t, pg.ArrayOf(chunk, func(p *Place) recon.FactID { return p.ID }))
+			summaries := dossier.NewSummaries(t, t.Rules)
+			judge.Summaries = summaries.SummaryBook
+			for _, it := range items {
+				if err == nil && it.Summed() {
+					err = summaries.Open(ctx, it.Summary.Day)
+				}
+				verdicts = append(verdicts, judge.Verdict(it))
+			}
+			return verdicts, err
+		})
+		if err != nil {
+			return err
+		}
+		for i := range verdicts {
+			// That a report listed nothing against a payment does not make it matched.
+			if f.State != recon.Matched || verdicts[i].State == recon.Matched {
+				visit(&judge, &verdicts[i])
+			}
+		}
+	}
+	return nil
+}
+
+// SearchIsBehind reports that payments are listed as an earlier release or other settings had them.
+func (s *Store) SearchIsBehind(ctx context.Context) (bool, error) {
+	return dossier.ReadUnderOtherRules(ctx, s.db)
+}
+
+const (
+	// latestSearched is how many payments are read in order before a filter counts as rare.
+	latestSearched = 30_000
+	// commonShare is the part of the payments above which a term is slower to look up than to check.
+	commonShare = 0.1
+)
+
+// searchQuery is a statement in parts. What a person typed is only ever in args.
+type searchQuery struct {
+	*pg.Tx
+	Search
+	bounds, conditions []string
+	args               pg.Columns
+}
+
+func newSearchQuery(ctx context.Context, t *pg.Tx, s Search) (*searchQuery, error) {
+	q := &searchQuery{Tx: t, Search: s, conditions: []string{"true"}}
+	q.bound(true, "scope_id = ?", t.Scope)
+	q.bound(s.Days.From != 0, "at >= ?", s.Days.From.Start(t.Rules.Zone))
+	q.bound(s.Days.To != 0, "at < ?", (s.Days.To + 1).Start(t.Rules.Zone))
+	q.bound(s.Before.ID != 0 && s.Requested, "id < ?", s.Before.ID)
+	q.bound(s.Before.ID != 0 && !s.Requested, "(at, id) < (?, ?)", s.Before.At, s.Before.ID)
+
+	q.require(s.Amounts.Least != 0, "amount >= ?", int64(s.Amounts.Least))
+	q.require(s.Amounts.Most != 0, "amount <= ?", int64(s.Amounts.Most))
+	q.require(s.Direction != "", "inbound = ?", s.Direction == recon.Inbound)
+	q.require(s.Outcome != "", "outcome = ?", s.Outcome)
+	q.require(s.Rail != "", "rail = ?", s.Rail)
+	// Naming every value of an index's first columns lets it skip to the one that is sought.
+	q.require(s.Direction == "" && (s.Outcome != "" || s.Rail != ""), "inbound = ANY (?)", "{f,t}")
+	q.require(s.Outcome == "" && s.Rail != "", "outcome = ANY (?)", pg.Texts(recon.Outcomes()))
+	q.require(s.Requested, "requested")
+	q.require(s.Submission != "", "id IN (SELECT transfer_id FROM transfer_state WHERE scope_id = $1 AND submission = ?)", s.Submission)
+	q.require(s.Funds != "", "id IN (SELECT transfer_id FROM transfer_state WHERE scope_id = $1 AND funds = ?)", s.Funds)
+	batch, err := dossier.BatchNamed(ctx, t.DB, s.BatchID)
+	if err != nil {
+		return nil, err
+	}
+	q.require(batch != "", "id IN (SELECT id FROM transfer WHERE batch_id = ? AND batch_id <> '')", batch)
+	return q, pg.InTurn(func() error { return q.requireTerms(ctx) }, func() error { return q.requireState(ctx) })
+}
+
+func (q *searchQuery) bound(wanted bool, clause string, args ...any) {
+	if wanted {
+		q.bounds = append(q.bounds, q.bind(clause, args))
+	}
+}
+
+func (q *searchQuery) require(wanted bool, clause string, args ...any) {
+	if wanted {
+		q.conditions = append(q.conditions, q.bind(clause, args))
+	}
+}
+
+func (q *searchQuery) bind(clause string, args []any) string {
+	for _, arg := range args {
+		q.args = append(q.args, arg)
+		clause = strings.Replace(clause, "?", "$"+strconv.Itoa(len(q.args)), 1)
+	}
+	return clause
+}
+
+func (q *searchQuery) requireTerms(ctx context.Context) error {
+	terms := pg.ArrayOf(q.Terms(), func(term *recon.Term) string {
+		switch {
+		case term.Start == "":
+			return term.Whole
+		case term.Whole == "":
+			return term.Start + ":*"
+		default:
+			return fmt.Sprintf("%s | %s:*", term.Whole, term.Start)
+		}
+	})
+	if len(terms) == 0 {
+		return nil
+	}
+	shares, err := pg.List[float64](ctx, q.DB, "term_shares", q.Scope, pg.Texts(terms))
+	for i, share := range shares {
+		// The function is the operator, without its index.
+		checked := share > commonShare && (share > slices.Min(shares) || q.Amounts != recon.AmountRange{} && q.Amounts.Least == q.Amounts.Most)
+		q.require(checked, "ts_match_vq(terms, ?)", terms[i])
+		q.require(!checked, "terms @@ ?::tsquery", terms[i])
+	}
+	return err
+}
+
+func (q *searchQuery) requireState(ctx context.Context) error {
+	if q.State == "" {
+		return nil
+	}
+	var reported int64
+	if err := q.Get(ctx, &reported, "last_write_reported", q.Scope); err != nil {
+		return err
+	}
+	// For matched, they are those in any other state.
+	found, err := pg.List[int64](ctx, q.DB, "anchors_in_state", q.Scope, q.State)
+	switch anchors := pg.Numbers(found); q.State {
+	case recon.Matched:
+		q.require(true, "id <= ? AND id <> ALL (?)", reported, anchors)
+	case recon.Waiting:
+		q.require(true, "(id > ? OR id = ANY (?))", reported, anchors)
+	default:
+		q.require(true, "id = ANY (?)", anchors)
+	}
+	return err
+}
+
+func (q *searchQuery) run(ctx context.Context, name pg.QueryName) (found []Place, err error) {
+	order, limit := "at DESC, id DESC", "ALL"
+	if q.Requested {
+		order = "id DESC"
+	}
+	if q.Limit > 0 {
+		limit = strconv.Itoa(q.Limit)
+	}
+	statement := strings.NewReplacer(
+		"{bounds}", strings.Join(q.bounds, " AND "), "{conditions}", strings.Join(q.conditions, " AND "),
+		"{order}", order, "{limit}", limit, "{latest}", strconv.Itoa(latestSearched),
+	).Replace(name.SQL())
+	var place Place
+	err = q.EachOfText(ctx, name, statement, q.args, pg.Columns{(*int64)(&place.ID), &place.At}, func() { found = append(found, place) })
+	return found, err
+}
