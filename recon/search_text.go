@@ -58,22 +58,31 @@ func (r AmountRange) String() string {
 }
 
 var (
-	// A number may be typed in groups, and a dollar sign or a mask apart from it.
-	digitGroups = regexp.MustCompile(`(^| )\d+([ -]\d+)+( |$)`)
+	// An account may be typed in groups, and a dollar sign or a mask apart from it.
+	digitGroups = regexp.MustCompile(`^\d+([ -]\d+)+$`)
 	looseSign   = regexp.MustCompile(`([$*•]) +`)
 )
 
 // ReadSearch lists what a person may mean by some words that are no id: a name, an amount, a day and an
 // account, in any order. A bare number could be an account, an amount or part of a name, so it gives one of each.
 func ReadSearch(text string, today Date) []PaymentFilter {
+	text = strings.TrimSpace(looseSign.ReplaceAllString(text, "$1"))
+	if !digitGroups.MatchString(text) || readDay(text, today) != 0 {
+		return readWords(text, today)
+	}
+	var readings []PaymentFilter
+	if amounts, err := ParseAmountRange(text); err == nil {
+		readings = append(readings, PaymentFilter{Amounts: amounts})
+	}
+	if readings = append(readings, PaymentFilter{Account: Account(plain(text))}); strings.Contains(text, " ") {
+		return append(readings, readWords(text, today)...)
+	}
+	return readings
+}
+
+func readWords(text string, today Date) []PaymentFilter {
 	var f PaymentFilter
 	var words, numbers []string
-	text = digitGroups.ReplaceAllStringFunc(looseSign.ReplaceAllString(text, "$1"), func(groups string) string {
-		if strings.Count(groups, "-") == 2 && readDay(strings.TrimSpace(groups), today) != 0 || strings.Contains(groups, "-") && strings.Contains(strings.TrimSpace(groups), " ") {
-			return groups
-		}
-		return " " + plain(groups) + " "
-	})
 	for word := range strings.FieldsSeq(text) {
 		word = strings.TrimRight(word, ",;")
 		amounts, err := ParseAmountRange(word)

@@ -76,7 +76,7 @@ func (w *world) checkAfresh() {
 	}
 	slices.Sort(want)
 	equal(w.t, "statuses", w.statuses(), want)
-	w.checkInbound()
+	w.checkListed()
 	w.checkAReport()
 	w.checkAReport()
 }

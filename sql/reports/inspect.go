@@ -203,27 +203,17 @@ func (s *Store) InspectAny(ctx context.Context, name string, now time.Time) ([]I
 	if err != nil || len(found) > 0 {
 		return found, err
 	}
-	strays, err := s.straysNamed(ctx, name)
-	for i := 0; i < min(len(strays), maxStrays) && err == nil; i++ {
-		var stray []Inspection
-		stray, err = s.Inspect(ctx, string(strays[i]), now)
-		found = append(found, stray...)
-	}
-	return found, err
-}
-
-func (s *Store) straysNamed(ctx context.Context, name string) ([]recon.ExceptionID, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) (ids []recon.ExceptionID, err error) {
+	return pg.View(ctx, s.db, func(t *pg.Tx) ([]Inspection, error) {
 		d := dossier.NewSet()
-		if _, err := d.Find(ctx, t, name); err != nil {
+		strays, err := d.FindAny(ctx, t, name)
+		if err != nil || len(strays) == 0 {
 			return nil, err
 		}
-		isKnownAs := t.Rules.KnownAs(d.Facts, name)
-		for _, it := range t.Rules.Group(d.Facts) {
-			if !it.IsPayment() && isKnownAs(it) {
-				ids = append(ids, t.Rules.Institution.ExceptionID(it.Key))
-			}
+		judge, err := dossier.NewJudge(ctx, t, now)
+		found := make([]Inspection, min(len(strays), maxStrays))
+		for i := 0; i < len(found) && err == nil; i++ {
+			found[i], err = inspect(ctx, t, judge, d, strays[i].Key, strays[i])
 		}
-		return ids, nil
+		return found, err
 	})
 }

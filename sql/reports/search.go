@@ -60,15 +60,15 @@ func (s *Store) EachPayment(ctx context.Context, f recon.PaymentFilter, places [
 				return nil, err
 			}
 			items, err := dossier.Payments(ctx, t, pg.ArrayOf(chunk, func(p *Place) recon.FactID { return p.ID }))
-			summaries := dossier.NewSummaries(t, t.Rules)
-			judge.Summaries = summaries.SummaryBook
-			for _, it := range items {
-				if err == nil && it.Summed() {
-					err = summaries.Open(ctx, it.Summary.Day)
-				}
-				verdicts = append(verdicts, judge.Verdict(it))
+			if err != nil {
+				return nil, err
 			}
-			return verdicts, err
+			summaries := dossier.NewSummaries(t, t.Rules)
+			if err := summaries.OpenFor(ctx, items); err != nil {
+				return nil, err
+			}
+			judge.Summaries = summaries.SummaryBook
+			return pg.ArrayOf(items, func(it **recon.Item) recon.Verdict { return judge.Verdict(*it) }), nil
 		})
 		if err != nil {
 			return err

@@ -39,38 +39,42 @@ func comparePages(b *testing.B, month *bank, t traffic) {
 	}
 }
 
-// timePages signs in over HTTP, and gives the best time of each page.
-func (k *bank) timePages() map[string]time.Duration {
+// servePages signs in over HTTP. timePage gives the best time of a page, which must show a text.
+func (k *bank) servePages() (facts *pg.DB, timePage func(path, shows string) time.Duration) {
 	k.tb.Helper()
 	ctx, now := k.tb.Context(), func() time.Time { return time.Now().Add(k.offset) }
-	facts := must(pg.Open(ctx, k.url, recon.Rules{
+	facts = must(pg.Open(ctx, k.url, recon.Rules{
 		Institution: recon.Institution{RoutingNumber: simulator.RoutingNumber, Environment: simulator.Environment},
 		Zone:        newYork, Cutoffs: recon.Cutoffs{Zone: newYork},
 		Reading: recon.ReadingRules{InstID: simulator.RoutingNumber, ProdEnv: "PROD"},
 	}))
-	defer facts.Close()
+	k.tb.Cleanup(func() { check(k.tb, facts.Close()) })
 	const name, password = "viewer", "a password for a benchmark"
 	check(k.tb, users.New(facts).AddUser(ctx, users.UserChange{Name: name, By: "benchmark", At: now()}, recon.Viewer, password))
 	server := httptest.NewServer(must(web.New(ctx, web.Config{DB: facts, Reports: reports.New(facts), Ops: ops.New(facts, custody.New(facts)), Users: users.New(facts), Work: onlyReads{}, Now: now, Log: slog.New(slog.DiscardHandler)})))
-	defer server.Close()
+	k.tb.Cleanup(server.Close)
 	browser := http.Client{Jar: must(cookiejar.New(nil))}
 	check(k.tb, must(browser.PostForm(server.URL+"/signin", url.Values{"name": {name}, "password": {password}})).Body.Close()) //nolint:bodyclose // it is closed
 
-	worst := column[string](k.tb, k.db, "SELECT id FROM payrecon.exception WHERE status = 'open' ORDER BY at_risk DESC, date, id LIMIT 1")[0]
-	times := map[string]time.Duration{}
-	for name, page := range map[string]struct{ path, shows string }{
-		"home": {"/", "/download"}, "exceptions": {"/exceptions", worst}, "payment": {"/payments?id=" + worst, worst},
-	} {
-		times[name] = fastest(func() {
-			reply, err := browser.Get(server.URL + page.path)
+	return facts, func(path, shows string) time.Duration {
+		return fastest(func() {
+			reply, err := browser.Get(server.URL + path)
 			check(k.tb, err)
 			defer reply.Body.Close()
-			if body := string(must(io.ReadAll(reply.Body))); reply.StatusCode != http.StatusOK || !strings.Contains(body, page.shows) {
-				k.tb.Fatalf("%s gave %s, without %s", page.path, reply.Status, page.shows)
+			if body := string(must(io.ReadAll(reply.Body))); reply.StatusCode != http.StatusOK || !strings.Contains(body, shows) {
+				k.tb.Fatalf("%s gave %s, without %s", path, reply.Status, shows)
 			}
 		})
 	}
-	return times
+}
+
+func (k *bank) timePages() map[string]time.Duration {
+	k.tb.Helper()
+	_, timePage := k.servePages()
+	worst := column[string](k.tb, k.db, "SELECT id FROM payrecon.exception WHERE status = 'open' ORDER BY at_risk DESC, date, id LIMIT 1")[0]
+	return map[string]time.Duration{
+		"home": timePage("/", "/download"), "exceptions": timePage("/exceptions", worst), "payment": timePage("/payments?id="+worst, worst),
+	}
 }
 
 // onlyReads is enough for the pages that change nothing.

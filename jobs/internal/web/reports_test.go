@@ -29,7 +29,7 @@ func TestEveryPageWorksBeforeThereIsAnything(t *testing.T) {
 	u := newBank(t).user("approver", recon.Approver)
 	for path, want := range map[string]string{
 		"/": "No report yet", "/reports": "No report has been issued yet", "/reports/rerun": "Rerun a range",
-		"/exceptions": "This list is empty", "/payments": "Find a payment", "/runs": "No stage has run yet",
+		"/exceptions": "This list is empty", "/payments": "No payment is stored yet", "/runs": "No stage has run yet",
 	} {
 		u.get(path).is(http.StatusOK, want)
 	}

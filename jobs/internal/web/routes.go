@@ -31,7 +31,7 @@ func routes() []route {
 		{"GET /reports/rerun", recon.Viewer, (*visit).rerunPage},
 		{"GET /exceptions", recon.Viewer, (*visit).exceptions},
 		{"GET /exceptions/download", recon.Viewer, (*visit).downloadExceptions},
-		{"GET /payments", recon.Viewer, (*visit).payment},
+		{"GET /payments", recon.Viewer, (*visit).payments},
 		{"GET /approvals", recon.Viewer, (*visit).approvals},
 		{"GET /runs", recon.Viewer, (*visit).runs},
 		{"/", recon.Viewer, func(*visit) error { return errNoSuchPage }},

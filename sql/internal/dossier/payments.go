@@ -12,11 +12,10 @@ import (
 // listPayments keeps the rows by which payments are found. Any event may have stood for a payment before.
 func (w *Writer) listPayments(ctx context.Context, items, added, updated []*recon.Item, onlyPostings bool) error {
 	var former []recon.FactID
-	updated = slices.Clip(updated)
+	if updated = slices.Clip(updated); onlyPostings {
+		items = nil
+	}
 	for _, it := range items {
-		if onlyPostings {
-			break
-		}
 		for _, e := range it.Events {
 			if e.ID != it.Anchor || !it.IsPayment() {
 				former = append(former, e.ID)

@@ -13,7 +13,9 @@ SELECT (SELECT count(*) FILTER (WHERE terms @@ term) / greatest(count(*), 1)::fl
 FROM unnest($2::tsquery[]) WITH ORDINALITY AS sought (term, place) ORDER BY place;
 
 -- name: anchors_in_state
-SELECT anchor FROM finding WHERE scope_id = $1 AND (state = $2 OR $2 = 'matched') AND state <> 'explained'
+SELECT anchor FROM finding WHERE scope_id = $1 AND state = 'waiting' AND $2 IN ('waiting', 'matched')
+UNION ALL
+SELECT anchor FROM exception WHERE scope_id = $1 AND status = 'open' AND $2 IN ('exception', 'matched')
 UNION ALL
 SELECT anchor FROM exception WHERE scope_id = $1 AND status = 'explained' AND $2 IN ('explained', 'matched');
 
