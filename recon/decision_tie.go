@@ -104,9 +104,14 @@ func (v *Verdict) Bearer(kind DecisionKind) *Verdict {
 	return v
 }
 
+// CanBeTied reports a payment, or a posting that has none.
+func (it *Item) CanBeTied() bool {
+	return it.IsPayment() || it.Kind == PostingItem || it.Kind == SumItem && !it.IsSummary()
+}
+
 // ForbidsTie says why a person may not propose to tie the item to a payment, or nothing if they may.
 func (v *Verdict) ForbidsTie(payment *Verdict, d Decision, by Person) Refusal {
-	if v.Kind != PostingItem && (v.Kind != SumItem || v.IsSummary()) || !payment.IsPayment() {
+	if v.IsPayment() || !v.CanBeTied() || !payment.IsPayment() {
 		return "a tie joins a posting that has no payment to a payment"
 	}
 	if refusal := v.Forbids(d, by); refusal != "" {

@@ -83,6 +83,9 @@ func (it *Item) Summed() bool { return it.IsPayment() && it.Summary.Day != 0 }
 // IsSummary reports a day's summary.
 func (it *Item) IsSummary() bool { return it.Kind == SumItem && it.Summary.Day != 0 }
 
+// ListsPayments reports a day's summary of few enough payments to list.
+func (it *Item) ListsPayments() bool { return it.IsSummary() && it.sum.payments.Count <= MostListed }
+
 // Share is what a summary should hold for the payment, with money out negative.
 func (r Rules) Share(it *Item) Cents {
 	return Movements(r.settlements(it)).Sum(func(m Movement) Cents { return m.Amount })
@@ -217,7 +220,7 @@ func (j Judge) SummaryState(key SummaryKey) (state State, listed bool) {
 	if !v.State.Open() {
 		return Matched, false
 	}
-	return Waiting, v.Type != "" && summary.sum.payments.Count <= MostListed
+	return Waiting, v.Type != "" && summary.ListsPayments()
 }
 
 // seekEntry makes a summary that differs wait for its day's ledger. An entry of any later date is another day's.

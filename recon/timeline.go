@@ -61,18 +61,19 @@ func (r Rules) Timeline(it *Item) []Moment {
 }
 
 // History tells what people decided about an item, with the ties to it, in order.
-func (r Rules) History(key ItemKey, decisions []Decision) []Moment {
+func (r Rules) History(key ItemKey, facts Facts) []Moment {
 	moments, tiedHere := []Moment{}, map[ItemKey]bool{}
-	for _, d := range slices.SortedFunc(slices.Values(decisions), func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) }) {
+	for _, d := range slices.SortedFunc(slices.Values(facts.Decisions), func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) }) {
 		if d.Kind == ProposeTie || d.Kind == Explain {
 			tiedHere[d.Item] = d.Payment == key
 		}
-		text := d.Story()
-		if d.Item != key {
-			text = PhraseWith(": ", "posting "+string(r.Institution.ExceptionID(d.Item)), d.Note)
-		}
-		if d.Item == key || tiedHere[d.Item] {
-			moments = append(moments, Moment{At: d.At.In(r.Zone), Kind: string(d.Kind), Text: text, Actor: d.Actor, Told: d.tell(text)})
+		moment := Moment{At: d.At.In(r.Zone), Kind: string(d.Kind), Text: d.Story(), Actor: d.Actor, Told: d.tell(d.Story())}
+		if d.Item == key {
+			moments = append(moments, moment)
+		} else if tiedHere[d.Item] {
+			moment.Text = PhraseWith(": ", "posting "+string(r.Institution.ExceptionID(d.Item)), d.Note)
+			moment.Told = d.tell(PhraseWith(": ", postingInWords(d.Item, facts.Postings), d.Note))
+			moments = append(moments, moment)
 		}
 		if d.Kind == Decline || d.Kind == Reopen {
 			delete(tiedHere, d.Item)

@@ -139,6 +139,15 @@ func (p TiedPosting) tell() Told {
 	return told
 }
 
+func postingInWords(key ItemKey, postings []Posting) string {
+	for i := range postings {
+		if p := &postings[i]; p.Key() == key {
+			return fmt.Sprintf("the %s of %s posted on %s", sideOf(p.Amount), p.Amount.Abs().Dollars(), p.Date)
+		}
+	}
+	return "a posting that has since been withdrawn"
+}
+
 var decisionTitles = map[DecisionKind]string{
 	Assign: "Assigned", AddNote: "Note", Explain: "Explanation proposed", ProposeTie: "Tie proposed", Confirm: "Outcome confirmed",
 	Approve: "Approved", Check: "Checked before correcting", Attach: "Evidence attached", Decline: "Declined or withdrawn", Reopen: "Approval undone", GiveRail: "Rail proposed",

@@ -29,6 +29,8 @@ type Inspection struct {
 	TiedByPeople []recon.ExceptionID `json:"tied_by_people"`
 	// Tie is nil unless one awaits a second person, on either side.
 	Tie *recon.TieReview `json:"tie,omitempty"`
+	// CanBeTied is set for a payment, or a posting that has none.
+	CanBeTied bool `json:"-"`
 	// Related are the items that bear on it, the open exceptions first.
 	Related []recon.Relative `json:"related"`
 	// Parties are its payer and payee, as far as they are known.
@@ -137,7 +139,7 @@ func openItems(ctx context.Context, t *pg.Tx, d *dossier.Set, ids []recon.Except
 
 func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, key recon.ItemKey, it *recon.Item) (Inspection, error) {
 	id := t.Rules.Institution.ExceptionID(key)
-	in := Inspection{Timeline: []recon.Moment{}, History: t.Rules.History(key, d.Decisions), TiedByPeople: []recon.ExceptionID{}}
+	in := Inspection{Timeline: []recon.Moment{}, History: t.Rules.History(key, d.Facts), TiedByPeople: []recon.ExceptionID{}}
 	if _, err := New(t.DB).Exceptions(ctx, ExceptionFilter{ID: id}, judge.Now, func(e Exception) { in.Record = &e }); err != nil {
 		return in, err
 	}
@@ -149,7 +151,7 @@ func inspect(ctx context.Context, t *pg.Tx, judge recon.Judge, d *dossier.Set, k
 	}
 	if it != nil {
 		verdict := judge.Verdict(it)
-		in.Tie, in.Parties = judge.ReviewTie(&verdict, d.Facts), it.PaymentParties()
+		in.Tie, in.CanBeTied, in.Parties = judge.ReviewTie(&verdict, d.Facts), it.CanBeTied(), it.PaymentParties()
 		in.Line, in.Timeline = new(judge.Line(&verdict)), t.Rules.Timeline(it)
 		if in.Line.Age = t.Rules.Match.Calendar.Age(it.Date, t.Rules.DateOf(judge.Now)); in.Record != nil {
 			in.Record.Basis = verdict.Basis()

@@ -41,7 +41,7 @@ func openRelatives(ctx context.Context, t *pg.Tx, summaries *dossier.Summaries, 
 			return err
 		}
 	}
-	if it.IsSummary() {
+	if it.ListsPayments() {
 		return pg.InTurn(
 			func() error { return summaries.Open(ctx, it.Summary.Day) },
 			func() error { return d.Open(ctx, t, summaries.Few[it.Summary]) },

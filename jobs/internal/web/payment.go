@@ -34,6 +34,7 @@ type paymentItem struct {
 	Parties      recon.PaymentParties
 	Related      []recon.Relative
 	Tie          *recon.TieReview
+	CanBeTied    bool
 	// MayApprove and Mine are about the tie, or without one about its proposal.
 	MayApprove, Mine bool
 	Links            *returnCard
@@ -84,7 +85,7 @@ func (v *visit) showPayment(refusals []refused) error {
 
 func (v *visit) paymentItem(in reports.Inspection) paymentItem {
 	it := paymentItem{Record: in.Record, Merged: in.Line == nil, TiedByPeople: in.TiedByPeople, Balance: in.Balance}
-	it.Parties, it.Related, it.Tie = in.Parties, in.Related, in.Tie
+	it.Parties, it.Related, it.Tie, it.CanBeTied = in.Parties, in.Related, in.Tie, in.CanBeTied
 	if it.Merged {
 		it.Line = in.Record.Line
 	} else {

@@ -103,6 +103,7 @@ func TestTwoPeopleTieFromBothSidesInABrowser(t *testing.T) {
 	second.load("awaits approval: approve or decline that first",
 		write("#explain [name=note]", "Posted by hand"), write("#explain [name=code]", "Write"), press("#explain [value=explain]", kb.Enter))
 	second.shows("PAY-0024: Amounts differ")
+	second.shows("The debit of $2,500.00 posted on 2026-05-22")
 	second.fits("payment-tie")
 	second.load("Tied to it by two people", press("#tie [value=approve]", kb.Enter))
 	first.load("It is not open any more", press("#tie [value=decline]", kb.Enter))
@@ -116,6 +117,8 @@ func TestTwoPeopleTieFromBothSidesInABrowser(t *testing.T) {
 	first.shows("DrPmt/Acpt")
 	first.fits("payment-related")
 	first.load("Event cannot be used", press("#related a", kb.Enter))
-	first.fits("payment-event")
+	if first.fits("payment-event"); evaluate[bool](first, `document.querySelector("[value=tie]") != null`) {
+		t.Error("an event offers a tie, which it cannot have")
+	}
 	first.load("Payment PAY-0001", press("#related a", kb.Enter))
 }
