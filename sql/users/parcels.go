@@ -115,6 +115,11 @@ func (p Parcel) Read(ctx context.Context, to io.Writer, now time.Time) (ParcelSt
 	})
 }
 
+// ExpireBy shortens the parcel's life, if it would last longer.
+func (p Parcel) ExpireBy(ctx context.Context, at time.Time) error {
+	return p.db.Exec(ctx, "expire_parcel", p.id, at)
+}
+
 // Discard removes the parcel, if there is one.
 func (p Parcel) Discard(ctx context.Context) error { return p.db.Exec(ctx, "discard_parcel", p.id) }
 

@@ -96,7 +96,7 @@ func (v *visit) pick(targets []string) {
 	v.r.PostForm.Del("all")
 }
 
-// decideOnList also serves the buttons that tick rows, which no script is there to do.
+// decideOnList also serves the buttons that select rows, which no script is there to do.
 func (v *visit) decideOnList() error {
 	switch v.posted("select") {
 	case "all":

@@ -71,7 +71,7 @@ func (v *visit) listFilter() (f listFilter, err error) {
 	}
 	f.Offset = min(max(position(v.query("page"))-1, 0), 1<<20) * f.Limit
 	if f.Unassigned = v.query("unassigned") != ""; f.Unassigned && f.Owner != "" {
-		return f, refusef("an exception that is unassigned has no owner: empty the owner, or untick \"Unassigned only\"")
+		return f, refusef("an exception that is unassigned has no owner: empty the owner, or clear \"Unassigned\"")
 	}
 	if f.Days, err = parseDays(v.query("from"), v.query("to")); f.Days != (recon.Range{}) {
 		f.Days = recon.Range{From: cmp.Or(f.Days.From, firstDay), To: cmp.Or(f.Days.To, lastDay)}

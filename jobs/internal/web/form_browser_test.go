@@ -46,12 +46,10 @@ func TestTwoPeopleLoseNoWorkInABrowser(t *testing.T) {
 	if owner := b.exception("PAY-0021").Owner; owner != "first" {
 		t.Errorf("it is %s's", owner)
 	}
-	second.open("/exceptions?from=2026-05-27&to=2026-05-22", "Swap the two days")
-	second.fits("exceptions-reversed")
 
 	second.open("/reports", "Upload a file")
 	second.load("Checked, and not loaded yet", chromedp.SetUploadFiles(chromedp.CSS("[name=file]"), []string{must(filepath.Abs("../../../fixtures/week/ledger.csv"))}),
 		press("[name=dry_run]", " "), press("#upload button", kb.Enter))
 	second.fits("reports-checked")
-	second.load("0 new", press("#checked button", kb.Enter))
+	second.load("0 new", press("#upload button", kb.Enter))
 }

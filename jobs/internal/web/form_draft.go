@@ -17,6 +17,8 @@ import (
 const (
 	// draftLifetime is how long a form waits for its person to sign in again.
 	draftLifetime = 24 * time.Hour
+	// shownDraftLifetime outlasts a double click on the way back, whose first page is never seen.
+	shownDraftLifetime = time.Minute
 	// maxStrangersFormBytes has room for the longest list with every row selected.
 	maxStrangersFormBytes = 512 << 10
 )
@@ -78,7 +80,7 @@ func (v *visit) signInAgain() error {
 	return v.retry(problem{http.StatusForbidden, why}, v.signInPage)
 }
 
-// unsaved is what belongs back on the page that is being shown, or nil. A draft is given only once.
+// unsaved is what belongs back on the page that is being shown, or nil.
 func (v *visit) unsaved() (form *unsaved, err error) {
 	if len(v.r.PostForm) > 0 {
 		return v.sent(), nil
@@ -96,5 +98,13 @@ func (v *visit) unsaved() (form *unsaved, err error) {
 		return nil, err
 	}
 	v.setCookie(draftCookie, url.Values{"secret": {secret}}.Encode(), draftLifetime)
-	return form, parcel.Discard(v.ctx)
+	return form, parcel.ExpireBy(v.ctx, v.now.Add(shownDraftLifetime))
+}
+
+// dropDraft is for a post from a draft's page, which takes its place.
+func (v *visit) dropDraft() error {
+	if secret := v.drafts().Get("secret"); secret != "" && v.session != nil {
+		return v.draftParcel(secret).Discard(v.ctx)
+	}
+	return nil
 }

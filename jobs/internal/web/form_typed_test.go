@@ -77,8 +77,11 @@ func TestAnExpiredSignInLeadsBackToThePageWithWhatWasTyped(t *testing.T) {
 	if back.url.RequestURI() != list || b.timesAudited("explain") != 0 {
 		t.Errorf("it led to %s, and the audit log has %q", back.url, b.audit())
 	}
+	u.get(list).holds("Explain", "note", "A long story")
 	u.submit(back, "Explain").is(http.StatusOK, "Proposed the explanation for 1 exception").lacks("Nothing has been saved").holds("Explain", "note", "")
 	u.get(paymentURL("PAY-0022")).holds("Add the note", "note", "From another tab")
+	b.elapsed.Add(int64(shownDraftLifetime))
+	u.get(paymentURL("PAY-0022")).lacks("Nothing has been saved")
 }
 
 func TestAnAssignmentThatWasNotSeenIsNotReplaced(t *testing.T) {
@@ -100,19 +103,19 @@ func TestAnAssignmentThatWasNotSeenIsNotReplaced(t *testing.T) {
 	second.get("/exceptions?owner=second").is(http.StatusOK, "1 to 2 of 2")
 	second.get("/exceptions?unassigned=on").is(http.StatusOK, "1 to 13 of 13").lacks("PAY-0021", "PAY-0022")
 	second.get("/exceptions/download?format=csv&unassigned=on").is(http.StatusOK, "PAY-0023").lacks("PAY-0021")
-	second.get("/exceptions?unassigned=on&owner=second").is(http.StatusUnprocessableEntity, "empty the owner", "Unassigned only")
+	second.get("/exceptions?unassigned=on&owner=second").is(http.StatusUnprocessableEntity, "empty the owner", "Apply")
 }
 
 func TestAllButOneCanBeSelected(t *testing.T) {
 	t.Parallel()
 	b := newBank(t).loadWeek().report()
 	u := b.user("first", recon.Preparer)
-	ticked := u.submit(u.get("/exceptions"), "Tick every row", "note", "Typed before").is(http.StatusOK)
-	form := ticked.form("Add the note")
+	selected := u.submit(u.get("/exceptions"), "Select every row", "note", "Typed before").is(http.StatusOK)
+	form := selected.form("Add the note")
 	if difference := cmp.Diff(form.fields["shown"], form.fields["target"]); difference != "" || len(form.fields["target"]) != 15 {
 		t.Fatal(difference, form.fields)
 	}
-	u.submit(ticked, "Tick none").holds("Add the note", "target", "", "note", "Typed before")
+	u.submit(selected, "Select none").holds("Add the note", "target", "", "note", "Typed before")
 	form.fields["target"] = slices.Delete(form.fields["target"], 3, 4)
 	u.sendForm(form).is(http.StatusOK, "Added the note to 14 exceptions")
 }

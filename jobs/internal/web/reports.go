@@ -22,6 +22,8 @@ type reportsPage struct {
 	// Before is the version that this page starts below, and Older that of the next, or 0.
 	Before, Older int
 	Rerun         ops.Rerun
+	// Uploading is set when an upload was refused. Its message may begin with a file's name, and has lines.
+	Uploading bool
 	// Checked takes the place of the form to upload.
 	Checked          *checkedUpload
 	Today, Yesterday recon.Date
@@ -30,8 +32,8 @@ type reportsPage struct {
 
 func (v *visit) reports() (err error) {
 	page := reportsPage{
-		Before: position(v.query("before")),
-		Today:  v.today(), Yesterday: v.today() - 1, MaxUploadMiB: v.config.maxUploadBytes >> 20,
+		Before: position(v.query("before")), Uploading: v.r.Pattern == uploadRoute,
+		Today: v.today(), Yesterday: v.today() - 1, MaxUploadMiB: v.config.maxUploadBytes >> 20,
 	}
 	if page.Rerun, err = v.config.Ops.LatestRerun(v.ctx, 0, ""); err != nil {
 		return err

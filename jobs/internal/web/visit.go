@@ -100,6 +100,9 @@ func (v *visit) follow(route route) error {
 	if !posted {
 		return serve(v)
 	}
+	if err := v.dropDraft(); err != nil {
+		return err
+	}
 	return v.once(func() error { return serve(v) })
 }
 

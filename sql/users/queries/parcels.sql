@@ -28,3 +28,6 @@ SELECT sealed FROM parcel_part WHERE parcel = $1 ORDER BY part;
 
 -- name: discard_parcel
 DELETE FROM parcel WHERE id = $1;
+
+-- name: expire_parcel
+UPDATE parcel SET expires_at = least(expires_at, $2) WHERE id = $1;
