@@ -223,7 +223,7 @@ func TestFinancesMorningInABrowser(t *testing.T) {
 	pick := press("#"+string(e.ID)+" [name=target]", " ")
 	u.follow("/exceptions", "PAY-0021")
 	// Enter in the note must not take a decision.
-	u.load("Proposed the explanation for 1 exception", pick, write("[name=note]", "Posted the difference"+kb.Enter+kb.Tab+"Corr"+kb.Tab+kb.Enter))
+	u.load("Proposed the explanation for 1 exception", pick, write("[name=note]", "Posted the difference"+kb.Enter+kb.Tab+"Corr"), press("[value=explain]", kb.Enter))
 	u.load("You proposed it, so someone else must approve it", pick, press("[value=approve]", kb.Enter))
 	u.follow("/reports", "Not signed")
 	u.follow("/reports/1", "Sign as preparer")

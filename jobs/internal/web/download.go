@@ -91,7 +91,7 @@ func (v *visit) exportCorrections() error {
 		return err
 	}
 	// The file has gone, so a failure here can no longer be a page.
-	if err := v.config.Users.SetNotice(v.ctx, v.token, counts.String()); err != nil {
+	if err := v.tell(counts.String()); err != nil {
 		v.config.Log.Warn("the counts of an export cannot be shown", "error", err)
 	}
 	return nil
