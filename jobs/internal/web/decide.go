@@ -103,6 +103,7 @@ func (v *visit) decideOnList() error {
 		v.pick(v.r.PostForm["shown"])
 	case "none":
 		v.pick(nil)
+	case "same":
 	default:
 		return v.decide(v.showExceptions)
 	}

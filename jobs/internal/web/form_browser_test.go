@@ -34,6 +34,7 @@ func TestTwoPeopleLoseNoWorkInABrowser(t *testing.T) {
 	second.load("assigned to first after you saw it", pick, write("[name=note]", "I will take it"), press("[value=assign]", kb.Enter))
 	second.load("PAY-0021", press("[name=select][value=all]", kb.Enter))
 	second.do(pick)
+	second.load("PAY-0021", press("[name=taken_up]", kb.Enter)) // which decides nothing, and selects nothing
 	b.elapsed.Add(int64(DefaultSessionLifetime))
 	second.load("not signed in any more", press("[value=assign]", kb.Enter))
 	second.signIn("second")

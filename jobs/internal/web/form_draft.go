@@ -87,7 +87,7 @@ func (v *visit) unsaved() (form *unsaved, err error) {
 	}
 	secret := v.drafts().Get("secret")
 	if v.session == nil || secret == "" || v.trouble != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // the page shows its trouble, and the draft waits
 	}
 	var draft bytes.Buffer
 	parcel := v.draftParcel(secret)

@@ -96,11 +96,12 @@ func splitPage(page []byte) (elements []*element, forms []*htmlForm, main *eleme
 		e := &element{Token: tokens.Token(), within: details}
 		switch tag := e.DataAtom; {
 		case kind == html.EndTagToken:
-			if tag == atom.Form {
+			switch name := e.Data; {
+			case name == "form":
 				form = nil
-			} else if tag == atom.Select {
+			case name == "select":
 				list = nil
-			} else if tag == atom.Details {
+			case name == "details" && details != nil:
 				details = details.within
 			}
 			continue
@@ -242,7 +243,8 @@ func (f *htmlForm) fill(fields url.Values) (filled []string) {
 		case control.DataAtom == atom.Option:
 			changed = control.set("selected", "", sent[[2]string{name, value}]) && value != ""
 		case control.DataAtom == atom.Textarea:
-			control.rest = html.EscapeString(text) + control.rest[strings.Index(control.rest, "<"):]
+			_, after, _ := strings.Cut(control.rest, "<")
+			control.rest = html.EscapeString(text) + "<" + after
 			changed, filled = text != value, append(filled, name)
 		default:
 			changed, filled = text != value && control.set("value", text, true), append(filled, name)

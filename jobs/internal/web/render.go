@@ -45,9 +45,7 @@ type frame struct {
 	Notice, Trouble string
 	// ForOperator is what their words leave out.
 	ForOperator string
-	// Typed is the form that was refused, to be shown again.
-	Typed url.Values
-	Page  any
+	Page        any
 
 	visit *visit
 }
@@ -60,7 +58,7 @@ func (v *visit) render(name, title string, page any) error {
 	f := frame{Title: title, Section: section, Institution: v.config.DB.Rules.Institution, Session: v.session, Page: page, visit: v}
 	status := http.StatusOK
 	if v.trouble != nil {
-		status, f.Trouble, f.Typed = v.trouble.status, v.trouble.text, v.r.PostForm
+		status, f.Trouble = v.trouble.status, v.trouble.text
 	} else if v.session != nil && v.session.Notice != "" {
 		f.Notice = v.session.Notice
 		if err := v.config.Users.SetNotice(v.ctx, v.token, ""); err != nil {
