@@ -29,6 +29,9 @@ func (e Evidence) String() string {
 // TakesEvidenceFrom reports whether a person may attach one more file to it.
 func (p *Proposal) TakesEvidenceFrom(by Person) bool { return p.closedToEvidence(by) == "" }
 
+// EvidenceLimit words the size that one file may have.
+func (*Proposal) EvidenceLimit() string { return fmt.Sprintf("%d MiB", MaxEvidenceBytes>>20) }
+
 // closedToEvidence leaves the files to the proposer, so that the approver judges what someone else put forward.
 func (p *Proposal) closedToEvidence(by Person) Refusal {
 	switch {
@@ -52,7 +55,7 @@ func (p *Proposal) forbidsEvidence(file Evidence, by Person) Refusal {
 	case file.Size == 0:
 		return "the file is empty"
 	case file.Size > MaxEvidenceBytes:
-		return Refusal(fmt.Sprintf("the file is over the limit of %d MiB", MaxEvidenceBytes>>20))
+		return Refusal("the file is over the limit of " + p.EvidenceLimit())
 	case slices.ContainsFunc(p.Evidence, func(e Evidence) bool { return e.SHA256 == file.SHA256 }):
 		return "that file is attached already"
 	default:

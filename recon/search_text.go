@@ -15,6 +15,14 @@ var (
 	rangeMark   = regexp.MustCompile(`\.\.|[-–]| to `)
 )
 
+// ParseDollars reads an amount as people type it. A comma stands only between thousands, so 1,50 is never 150.
+func ParseDollars(text string) (Cents, error) {
+	if !typedAmount.MatchString(text) {
+		return 0, errNotAnAmount
+	}
+	return ParseCents(strings.NewReplacer("$", "", ",", "", " ", "").Replace(text))
+}
+
 // ParseAmountRange reads an amount as people type it, or a range such as 100..250, 100.. or ..250. No text is any amount.
 func ParseAmountRange(text string) (AmountRange, error) {
 	if text = strings.TrimSpace(text); text == "" {
@@ -29,7 +37,7 @@ func ParseAmountRange(text string) (AmountRange, error) {
 			continue
 		}
 		var err error
-		if cents[i], err = ParseCents(strings.NewReplacer("$", "", ",", "", " ", "").Replace(end)); err != nil || !typedAmount.MatchString(end) || i == 1 && cents[i] == 0 {
+		if cents[i], err = ParseDollars(end); err != nil || i == 1 && cents[i] == 0 {
 			return AmountRange{}, unread
 		}
 	}

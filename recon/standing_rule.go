@@ -31,12 +31,22 @@ type RuleCondition struct {
 	Text string `json:"text,omitempty"`
 }
 
-func (c RuleCondition) String() string {
+func (c RuleCondition) String() string { return c.after(string(c.Type)) }
+
+// InWords is for the pages, which give a type by its title.
+func (c RuleCondition) InWords() string {
+	if c.Type == "" {
+		return c.after("Any type")
+	}
+	return c.after(c.Type.Title())
+}
+
+func (c RuleCondition) after(kind string) string {
 	text := ""
 	if c.Text != "" {
 		text = fmt.Sprintf("text %q", c.Text)
 	}
-	return Phrase(string(c.Type), string(c.Direction), labelled("account", c.Account.String()), labelled("code", c.Code), text)
+	return Phrase(kind, string(c.Direction), labelled("account", c.Account.String()), labelled("code", c.Code), text)
 }
 
 // Story gives the terms as the audit log keeps them.
@@ -186,9 +196,12 @@ func (t RuleTerms) Forbids(by Person, others []*StandingRule, today Date) Refusa
 	return Refusal(check[0].String())
 }
 
+// Named reports whether the rule has a name, in any case.
+func (t RuleTerms) Named(name string) bool { return strings.EqualFold(t.Name, OneLine(name)) }
+
 // RuleNamed finds a rule by its name, in any case. It is nil if there is none.
 func RuleNamed(rules []*StandingRule, name string) *StandingRule {
-	if at := slices.IndexFunc(rules, func(r *StandingRule) bool { return strings.EqualFold(r.Name, OneLine(name)) }); at >= 0 {
+	if at := slices.IndexFunc(rules, func(r *StandingRule) bool { return r.Named(name) }); at >= 0 {
 		return rules[at]
 	}
 	return nil

@@ -23,15 +23,15 @@ func (r Report) BalanceOn(at recon.RailDate) BalanceDay {
 	gap := slices.IndexFunc(r.BalanceGaps, func(g BalanceGap) bool { return g.Rail == at.Rail && slices.Contains(g.Days, at.Date) })
 	switch {
 	case r.Version == 0:
-		day.Why = "no report gives this day yet"
+		day.Why = "no report has been issued yet"
 	case proved >= 0:
 		day.Balance = &r.Balances[proved]
 	case gap >= 0:
 		day.Why = r.BalanceGaps[gap].Why()
 	case slices.ContainsFunc(r.Days, func(d Day) bool { return d.Date == at.Date && !d.BusinessDay }):
-		day.Why, day.Needless = "the core does not post on this day, so it needs no proof", true
+		day.Why, day.Needless = "the core does not post then, so no proof is needed", true
 	default:
-		day.Why = "its report says nothing of any balance: rerun the day"
+		day.Why = "the report says nothing of any balance: rerun it"
 	}
 	return day
 }

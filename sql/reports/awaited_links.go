@@ -36,6 +36,11 @@ func (s *Store) awaitedLinks(ctx context.Context, inferred bool) ([]recon.Awaite
 			}
 			links = append(links, recon.AwaitedLinks(t.Rules.Group(d.Facts))...)
 		}
+		for _, link := range links {
+			if link.Proposal != nil {
+				link.Proposal.At = link.Proposal.At.In(t.Rules.Zone)
+			}
+		}
 		recon.SortAwaitedLinks(links)
 		return links, nil
 	})

@@ -127,7 +127,11 @@ type PastExport struct {
 
 // PastExports lists them, newest first.
 func (s *Store) PastExports(ctx context.Context) ([]PastExport, error) {
-	return pg.Rows(ctx, s.db, func(x *PastExport) pg.Columns { return pg.Columns{&x.Number, &x.At, &x.Void, &x.Entries, &x.By} }, "past_exports", s.db.Scope)
+	exports, err := pg.Rows(ctx, s.db, func(x *PastExport) pg.Columns { return pg.Columns{&x.Number, &x.At, &x.Void, &x.Entries, &x.By} }, "past_exports", s.db.Scope)
+	for i := range exports {
+		exports[i].At = exports[i].At.In(s.db.Rules.Zone)
+	}
+	return exports, err
 }
 
 // ExportedEntries lists those that one export had as new.

@@ -24,9 +24,12 @@ var needs = map[string]recon.Role{
 	"GET /reports": recon.Viewer, "GET /reports/{version}": recon.Viewer, "GET /reports/{version}/download": recon.Viewer,
 	"GET /reports/rerun": recon.Viewer, "GET /exceptions": recon.Viewer, "GET /exceptions/download": recon.Viewer,
 	"GET /reports/{version}/signoff": recon.Viewer, "GET /payments": recon.Viewer, "GET /runs": recon.Viewer,
+	"GET /balances": recon.Viewer, "GET /returns": recon.Viewer, "GET /corrections": recon.Viewer, "GET /rules": recon.Viewer,
+	"GET /imports": recon.Viewer, "GET /audit": recon.Viewer, "GET /audit/download": recon.Viewer, "GET /evidence/{id}": recon.Viewer,
 
 	"POST /reports/rerun": recon.Preparer, "POST /reports/upload": recon.Preparer, "POST /reports/{version}/sign": recon.Preparer,
 	"POST /exceptions": recon.Preparer, "POST /payments": recon.Preparer,
+	"POST /payments/evidence": recon.Preparer, "POST /returns": recon.Preparer, "POST /rules": recon.Preparer, "POST /imports": recon.Preparer,
 
 	"POST /exceptions/corrections": recon.Approver,
 
@@ -83,9 +86,12 @@ func TestEveryRouteRefusesAStrangerALesserRoleAndAnotherSite(t *testing.T) {
 	}
 	approver.header = http.Header{}
 	approver.post("/reports/1/sign", "as", "preparer").is(http.StatusOK) // which gives it a sign-off sheet
+	approver.explain("PAY-0021").is(http.StatusOK)
+	approver.attach("PAY-0021", "letter.pdf", "A letter").is(http.StatusOK)
+	evidence := fmt.Sprint(b.exception("PAY-0021").Proposal.Evidence[0].ID)
 	for pattern, role := range needs {
 		if role == recon.Viewer && strings.HasPrefix(pattern, "GET") {
-			p := viewer.try(pattern).is(http.StatusOK)
+			p := viewer.try(strings.Replace(pattern, "{id}", evidence, 1)).is(http.StatusOK)
 			if p.header.Get("Content-Security-Policy") != contentPolicy || p.header.Get("Cache-Control") != "no-store" {
 				t.Errorf("%s: %v", pattern, p.header)
 			}

@@ -102,6 +102,10 @@ func (v *visit) download(name, subject string, write func(exporters.Format, io.W
 	if err != nil {
 		return recon.Refusal(err.Error())
 	}
+	return v.downloadAs(format, name, subject, func(to io.Writer) error { return write(format, to) })
+}
+
+func (v *visit) downloadAs(format exporters.Format, name, subject string, write func(io.Writer) error) error {
 	who := v.config.DB.Rules.Institution
 	out := &attachment{to: v.w, begin: func() error {
 		if err := v.config.DB.LogAccess(v.ctx, v.action(recon.Download, subject, "as "+string(format))); err != nil {
@@ -112,7 +116,7 @@ func (v *visit) download(name, subject string, write func(exporters.Format, io.W
 		v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file}))
 		return nil
 	}}
-	err = v.downloading.take(v, func() error { return write(format, out) })
+	err := v.downloading.take(v, func() error { return write(out) })
 	if err != nil && out.begun {
 		v.config.Log.Warn("a download was cut short", "subject", subject, "error", err)
 		panic(http.ErrAbortHandler) // half a file must not look like a whole one

@@ -9,11 +9,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"payrecon/recon"
 )
 
 const (
 	// maxAttachedBytes bounds the file of any form but the upload.
-	maxAttachedBytes = 10 << 20
+	maxAttachedBytes = recon.MaxEvidenceBytes
 	maxFilesInForm   = 4
 )
 

@@ -22,6 +22,7 @@ type homePage struct {
 	Proposals []reports.Exception
 	Awaiting  int
 	Reviews   []reports.Record
+	Elsewhere []awaited
 	// Payments are the first of the ToApprove payments and batches that wait for this person.
 	Payments  []approvalRow
 	ToApprove int
@@ -53,6 +54,9 @@ func (v *visit) home() (err error) {
 		return err
 	}
 	if page.Payments, page.ToApprove, err = v.paymentsAwaitingMe(proposalsOnHome); err != nil {
+		return err
+	}
+	if page.Elsewhere, err = v.awaitedElsewhere(); err != nil {
 		return err
 	}
 	if page.Positions, err = v.config.Reports.Positions(v.ctx); err != nil {

@@ -24,7 +24,7 @@ var templates = sync.OnceValue(func() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"words": words, "sentence": sentence, "number": recon.Number, "plural": recon.Quantity, "clock": clock, "days": inWords,
 		"person": person, "paymentURL": paymentURL[recon.ExceptionID], "reasonCodes": recon.ReasonCodes, "plain": plainly, "forOperator": forOperator,
-	}).ParseFS(files, "templates/layout.html", "templates/standing.html"))
+	}).ParseFS(files, "templates/layout.html", "templates/standing.html", "templates/desk.html"))
 	pages := map[string]*template.Template{}
 	paths, _ := fs.Glob(files, "templates/*.html")
 	for _, file := range paths {

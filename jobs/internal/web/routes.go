@@ -34,6 +34,14 @@ func routes() []route {
 		{"GET /payments", recon.Viewer, (*visit).payments},
 		{"GET /approvals", recon.Viewer, (*visit).approvals},
 		{"GET /runs", recon.Viewer, (*visit).runs},
+		{"GET /balances", recon.Viewer, (*visit).balances},
+		{"GET /returns", recon.Viewer, (*visit).links},
+		{"GET /corrections", recon.Viewer, (*visit).corrections},
+		{"GET /rules", recon.Viewer, (*visit).rules},
+		{"GET /imports", recon.Viewer, (*visit).imports},
+		{"GET /audit", recon.Viewer, (*visit).auditLog},
+		{"GET /audit/download", recon.Viewer, (*visit).downloadAuditLog},
+		{"GET /evidence/{id}", recon.Viewer, (*visit).downloadEvidence},
 		{"/", recon.Viewer, func(*visit) error { return errNoSuchPage }},
 
 		// What needs an approver depends on who did what before, so recon decides that.
@@ -42,6 +50,10 @@ func routes() []route {
 		{"POST /reports/{version}/sign", recon.Preparer, (*visit).sign},
 		{"POST /exceptions", recon.Preparer, (*visit).decideOnList},
 		{"POST /payments", recon.Preparer, (*visit).decideOnPayment},
+		{"POST /payments/evidence", recon.Preparer, (*visit).attachEvidence},
+		{"POST /returns", recon.Preparer, (*visit).decideOnLink},
+		{"POST /rules", recon.Preparer, (*visit).decideOnRule},
+		{"POST /imports", recon.Preparer, (*visit).decideOnImport},
 
 		{"POST /approvals", recon.Approver, (*visit).answerApproval},
 		{"POST /exceptions/corrections", recon.Approver, (*visit).exportCorrections},

@@ -53,6 +53,7 @@ type Work interface {
 	Decide(ctx context.Context, ruling reports.Ruling) (refused map[recon.ExceptionID]recon.Refusal, err error)
 	// Import says what the file brought, in the words of the command.
 	Import(ctx context.Context, upload Upload) (message string, err error)
+	Desk() Desk
 }
 
 // Config is what one institution's pages are made from.

@@ -45,6 +45,8 @@ type pageWork struct {
 
 func (pageWork) Stages() []string { return StageNames() }
 
+func (w pageWork) Desk() web.Desk { return w.publish }
+
 func (pageWork) MaxReportDays() int { return publish.MaxReportDays }
 
 func (w pageWork) Rerun(ctx context.Context, days recon.Range, listMatched bool, progress func(float64)) (int, error) {
