@@ -59,6 +59,19 @@ func TestNoIDOfAnExceptionOpensAnItemThatHidesIt(t *testing.T) {
 	}
 }
 
+func TestATurnedAwayRequestAndALoneEntryAreFoundByTheirIDs(t *testing.T) {
+	t.Parallel()
+	b := newBank(t)
+	b.stage("amount", "-1")
+	must(b.AdmitStaged(t.Context(), noon))
+	b.post()
+	b.listItems(tuesday, sentEntry(7_00, "NET-1"))
+	b.report(week)
+	for id, want := range map[string]recon.ExceptionType{"PAY-1": recon.NotSent, "net-1": recon.NetworkOnly} {
+		equal(t, id, must(b.Reports.InspectAny(t.Context(), id, weekLater))[0].Record.Type, want)
+	}
+}
+
 func TestADailyEntryAndItsPaymentsNameEachOther(t *testing.T) {
 	t.Parallel()
 	b := summaryBank(t)

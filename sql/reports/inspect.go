@@ -208,6 +208,9 @@ func (s *Store) InspectAny(ctx context.Context, name string, now time.Time) ([]I
 	return pg.View(ctx, s.db, func(t *pg.Tx) ([]Inspection, error) {
 		d := dossier.NewSet()
 		strays, err := d.FindAny(ctx, t, name)
+		if err == nil && len(strays) == 0 {
+			strays, err = findApart(ctx, t, d, name)
+		}
 		if err != nil || len(strays) == 0 {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package reports
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"payrecon/recon"
 	"payrecon/sql/internal/dossier"
@@ -53,4 +54,15 @@ func openRelatives(ctx context.Context, t *pg.Tx, summaries *dossier.Summaries, 
 			return d.OpenFound(ctx, t, "dossiers_pointing_to", t.Scope, string(it.BusinessID()), pg.Texts(t.Rules.Names(it)))
 		},
 	)
+}
+
+// findApart loads the items that no identifier links: a request that was turned away, by its business
+// id, and an entry that only the network has, by its reference.
+func findApart(ctx context.Context, t *pg.Tx, d *dossier.Set, name string) ([]*recon.Item, error) {
+	name = strings.TrimSpace(pg.Storable(name))
+	err := d.OpenFound(ctx, t, "dossiers_pointing_to", t.Scope, name, pg.Texts([]string{strings.ToLower(name)}))
+	isName := func(id string) bool { return strings.EqualFold(id, name) }
+	return slices.DeleteFunc(t.Rules.Group(d.Facts), func(it *recon.Item) bool {
+		return name == "" || string(it.BusinessID()) != name && !slices.ContainsFunc(it.Pointers(), isName)
+	}), err
 }
