@@ -34,16 +34,15 @@ type Unapproved struct {
 	Transfer FactID
 	BatchID  string
 	Amount   Cents
-	// BatchTotal is of all in its batch that may yet be sent, or were within the [BatchWindow]. One that needed
-	// approval counts for as long even if it is cancelled, or the late part of a declined batch would be paid.
-	BatchTotal Cents
 }
 
 // ApprovalHolds has the hold for each of the transfers that needs approval, alone or with its batch.
-func (r Rules) ApprovalHolds(transfers []Unapproved, now time.Time) map[FactID]Observation {
+// A batch's total is of all that may yet be sent, or were within the [BatchWindow]. One that needed approval
+// counts for as long even if it is cancelled, or the late part of a declined batch would be paid.
+func (r Rules) ApprovalHolds(transfers []Unapproved, batchTotals map[string]Cents, now time.Time) map[FactID]Observation {
 	holds := map[FactID]Observation{}
 	for _, u := range transfers {
-		total := max(u.Amount, u.BatchTotal)
+		total := max(u.Amount, batchTotals[u.BatchID])
 		if r.ApprovalAbove == 0 || total <= r.ApprovalAbove {
 			continue
 		}

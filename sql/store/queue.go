@@ -47,10 +47,10 @@ func readQueue(ctx context.Context, t *pg.Tx, now time.Time, toSend bool) (queue
 	if err := t.Each(ctx, "due_transfers", pg.Columns{t.Scope, now}, into, func() { queue.Due = append(queue.Due, d) }); err != nil {
 		return queue, err
 	}
-	if queue.ToApprove, err = approvalHolds(ctx, t.DB, now); err != nil {
+	if err := t.Get(ctx, &queue.SentToday, "sent_since", t.Scope, t.Rules.DateOf(now).Start(t.Rules.Zone)); err != nil {
 		return queue, err
 	}
-	if err := t.Get(ctx, &queue.SentToday, "sent_since", t.Scope, t.Rules.DateOf(now).Start(t.Rules.Zone)); err != nil || !toSend {
+	if queue.ToApprove, err = approvalHolds(ctx, t, now); err != nil || !toSend {
 		return queue, err
 	}
 	return queue, noteLookAlikes(ctx, t, queue.Due, now)
@@ -58,17 +58,29 @@ func readQueue(ctx context.Context, t *pg.Tx, now time.Time, toSend bool) (queue
 
 // ApprovalHolds is [Queue.ToApprove] alone.
 func (s *Store) ApprovalHolds(ctx context.Context, now time.Time) (map[recon.FactID]recon.Observation, error) {
-	return approvalHolds(ctx, s.db, now)
+	return pg.View(ctx, s.db, func(t *pg.Tx) (map[recon.FactID]recon.Observation, error) { return approvalHolds(ctx, t, now) })
 }
 
-func approvalHolds(ctx context.Context, db *pg.DB, now time.Time) (map[recon.FactID]recon.Observation, error) {
-	if db.Rules.ApprovalAbove == 0 {
+func approvalHolds(ctx context.Context, t *pg.Tx, now time.Time) (map[recon.FactID]recon.Observation, error) {
+	if t.Rules.ApprovalAbove == 0 {
 		return nil, nil
 	}
-	unapproved, err := pg.Rows(ctx, db, func(u *recon.Unapproved) pg.Columns {
-		return pg.Columns{(*int64)(&u.Transfer), &u.BatchID, (*int64)(&u.Amount), (*int64)(&u.BatchTotal)}
-	}, "unapproved_transfers", db.Scope, now.Add(-recon.BatchWindow))
-	return db.Rules.ApprovalHolds(unapproved, now), err
+	if err := t.PlanByIndex(ctx); err != nil {
+		return nil, err
+	}
+	unapproved, err := pg.Rows(ctx, t.DB, func(u *recon.Unapproved) pg.Columns {
+		return pg.Columns{(*int64)(&u.Transfer), &u.BatchID, (*int64)(&u.Amount)}
+	}, "unapproved_transfers", t.Scope)
+	if err != nil {
+		return nil, err
+	}
+	batches := pg.ArrayOf(unapproved, func(u *recon.Unapproved) string { return u.BatchID })
+	slices.Sort(batches)
+	var batch string
+	var total recon.Cents
+	totals, args := map[string]recon.Cents{}, pg.Columns{t.Scope, pg.Texts(slices.Compact(batches)), now.Add(-recon.BatchWindow)}
+	err = t.Each(ctx, "batch_totals", args, pg.Columns{&batch, &total}, func() { totals[batch] = total })
+	return t.Rules.ApprovalHolds(unapproved, totals, now), err
 }
 
 // loadTwins loads whatever the given transfers may repeat. alike has those of them that may repeat any,

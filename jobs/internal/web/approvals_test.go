@@ -92,6 +92,7 @@ func TestTwoApproversAtOnceInABrowser(t *testing.T) {
 	second.follow("/approvals?payment=INV-1002", "$900.00")
 	first.load("Declined payment INV-1002", write("[name=note]", "Not our supplier"+kb.Enter), press("[value=decline_payment]", kb.Enter))
 	second.load("Nothing of payment INV-1002 awaits approval", press("[value=approve_payment]", kb.Enter))
+	second.fits("approval-gone")
 	if got := b.submissionOf("INV-1002"); got != recon.Cancelled {
 		t.Errorf("it is %s", got)
 	}

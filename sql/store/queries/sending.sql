@@ -41,13 +41,13 @@ SELECT id, coalesce(business_id, ''), coalesce(amount::text, ''), coalesce(fee::
 FROM transfer_staging WHERE id = ANY ($1::bigint[]) ORDER BY id;
 
 -- name: unapproved_transfers
--- Each with the total of its batch, which leaves out what ended before $2.
-WITH unapproved AS MATERIALIZED (
-    SELECT t.id, t.batch_id, t.amount FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
-    WHERE s.scope_id = $1 AND submission IN ('queued', 'unknown') AND outcome IN ('none', 'pending') AND approval = ''),
-batch AS MATERIALIZED (
-    SELECT b.batch_id, total FROM (SELECT DISTINCT batch_id FROM unapproved WHERE batch_id <> '') AS b,
-    LATERAL (SELECT sum(t.amount) FROM transfer t JOIN transfer_state s ON s.transfer_id = t.id
-             WHERE t.batch_id = b.batch_id AND t.batch_id <> '' AND t.scope_id + 0 = $1 AND (submission <> 'cancelled' OR approval <> '')
-               AND (submission NOT IN ('submitted', 'cancelled') OR coalesce(sent_at, staged_at) >= $2)) AS members (total))
-SELECT id, batch_id, amount, coalesce(total, 0) FROM unapproved LEFT JOIN batch USING (batch_id);
+SELECT t.id, t.batch_id, t.amount FROM transfer_state s, LATERAL (SELECT * FROM transfer WHERE id = s.transfer_id OFFSET 0) AS t
+WHERE s.scope_id = $1 AND submission IN ('queued', 'unknown') AND outcome IN ('none', 'pending') AND approval = '';
+
+-- name: batch_totals
+-- It leaves out what ended before $3. Each OFFSET keeps a step on its index, whatever the statistics say.
+SELECT b.name, sum(t.amount) FROM unnest($2::text[]) AS b (name),
+     LATERAL (SELECT id, amount, staged_at FROM transfer WHERE batch_id = b.name AND batch_id <> '' AND scope_id + 0 = $1 OFFSET 0) AS t,
+     LATERAL (SELECT submission, approval, sent_at FROM transfer_state WHERE transfer_id = t.id OFFSET 0) AS s
+WHERE (submission <> 'cancelled' OR approval <> '') AND (submission NOT IN ('submitted', 'cancelled') OR coalesce(sent_at, staged_at) >= $3)
+GROUP BY 1;
