@@ -48,7 +48,7 @@ var outcomes = map[recon.DecisionKind]string{
 	recon.Assign:     "Assigned %s.",
 	recon.AddNote:    "Added the note to %s.",
 	recon.Explain:    "Proposed the explanation for %s. It takes effect when a second person approves it.",
-	recon.ProposeTie: "Proposed a tie for %s. It takes effect when a second person approves it on the posting.",
+	recon.ProposeTie: "Proposed a tie for %s. It takes effect when a second person approves it.",
 	recon.Confirm:    "Confirmed the outcome of %s. It is settled when a second person approves it.",
 	recon.Check:      "Recorded your check of %s. Its correction can now be exported.",
 	recon.Approve:    "Approved the proposal for %s.",

@@ -109,10 +109,12 @@ func (v *visit) list(f listFilter) (page []reports.Exception, total int, err err
 	// Who is the same person is for recon to say, so the proposals are sifted here.
 	proposed := f.ExceptionFilter
 	proposed.Status, proposed.Proposed, proposed.Offset, proposed.Limit = recon.StatusOpen, true, 0, 0
+	listedTies := map[recon.ExceptionID]bool{}
 	_, err = v.config.Reports.Exceptions(v.ctx, proposed, v.now, func(e reports.Exception) {
-		if !v.mayApprove(e.Proposal) {
+		if !v.mayApprove(e.Proposal) || listedTies[e.Proposal.Posting] {
 			return
 		}
+		listedTies[e.Proposal.Posting] = e.Proposal.Kind == recon.ProposeTie // both its sides show it, and it is one proposal
 		if total++; total > f.Offset && len(page) < f.Limit {
 			page = append(page, e)
 		}

@@ -46,6 +46,21 @@ func TestATieIsAnsweredFromAPaymentThatWasNeverAnException(t *testing.T) {
 	second.submit(p, "Decline").is(http.StatusOK, "Turned down", "Matched").lacks("awaiting")
 }
 
+func TestTheListHasATieOnBothRowsAndAsOneProposal(t *testing.T) {
+	t.Parallel()
+	b := newBank(t).loadWeek().loadShortPosting().report()
+	first, second := b.user("first", recon.Preparer), b.user("second", recon.Approver)
+	first.decide("JSHORT", "tie", "with", "PAY-0024").is(http.StatusOK)
+	first.get("/exceptions?view=proposed").is(http.StatusOK, "1 to 2 of 2", "to payment PAY-0024 (the amount differs by $36.96", "with receipt JSHORT (the amount differs")
+	for _, id := range []string{"JSHORT", "PAY-0024"} {
+		first.post("/exceptions", "kind", "explain", "code", "other", "note", "Instead", "target", targetOf(*must(b.Reports.InspectAny(t.Context(), id, b.Clock()))[0].Record)).
+			is(http.StatusUnprocessableEntity, "withdraw that first")
+	}
+	second.get("/").is(http.StatusOK, "Review 1 proposal")
+	second.get("/exceptions?view=mine").is(http.StatusOK, "1 to 1 of 1")
+	second.post("/exceptions", "kind", "approve", "target", targetOf(b.exception("PAY-0024"))).is(http.StatusOK, "Approved").lacks("JSHORT")
+}
+
 func TestNoCorrectionIsExportedWhileATieIsProposed(t *testing.T) {
 	t.Parallel()
 	b := newBank(t).loadWeek().loadShortPosting().report()
