@@ -66,15 +66,16 @@ func (u *browser) everyPage(role recon.Role, more ...string) map[string]page {
 	return pages
 }
 
-func (b *bank) fail(stage, message string) {
+func (b *bank) ran(stage string, result ops.RunResult, message string) {
 	run := must(b.Ops.BeginRun(b.Context(), "20260528T020000-0123456789ab", stage, b.Clock()))
-	run.Result, run.Message, run.EndedAt = ops.Failed, message, b.Clock()
+	run.Result, run.Message, run.EndedAt = result, message, b.Clock()
 	b.check(b.Ops.EndRun(b.Context(), run))
 }
 
-// busy gives the pages the most to show: a report, a proposal with a long word in it, and a failed stage.
+// busy gives the pages the most to show: a report, a proposal with a long word in it, and stages that failed and succeeded.
 func (b *bank) busy() *bank {
-	b.loadWeek().report().fail("ledger", "no column for amount. Name the bank's own headers in [ledger.columns]")
+	b.loadWeek().report().ran("ledger", ops.Failed, "no column for amount. Name the bank's own headers in [ledger.columns]")
+	b.ran("pull", ops.Succeeded, "")
 	b.user("a.preparer.with.a.long.name@bank.example", recon.Preparer).explain("PAY-0021").is(http.StatusOK)
 	return b
 }
@@ -196,13 +197,11 @@ func TestAFailedStageGivesItsRemedyUntilItSucceeds(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
 	u := b.user("vic", recon.Viewer)
-	b.fail("pull", "ees.url is not set")
+	b.ran("pull", ops.Failed, "ees.url is not set")
 	u.get("/").is(http.StatusOK, "Fetching events did not finish. Reports are incomplete until it succeeds")
 	u.get("/runs").is(http.StatusOK, stageWords["pull"].Remedy, "the address for events is not set", "For the operator")
 
-	run := must(b.Ops.BeginRun(t.Context(), "next", "pull", b.Clock()))
-	run.Result, run.EndedAt = ops.Succeeded, b.Clock()
-	b.check(b.Ops.EndRun(t.Context(), run))
+	b.ran("pull", ops.Succeeded, "")
 	u.get("/runs").lacks(stageWords["pull"].Remedy)
 }
 
