@@ -174,7 +174,8 @@ func (q *ApprovalRequest) Add(it *Item) {
 	for _, o := range t.Observations {
 		if o.Kind == Release {
 			releases++
-		} else if o.Kind == Cancel || o.Kind == DeclinePayment {
+		}
+		if o.Kind == Cancel || o.Kind == DeclinePayment {
 			line.Stopped = &o
 		}
 	}
