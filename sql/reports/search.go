@@ -167,11 +167,17 @@ func (q *searchQuery) requireTerms(ctx context.Context) error {
 	shares, err := pg.List[float64](ctx, q.DB, "term_shares", q.Scope, pg.Texts(terms))
 	for i, share := range shares {
 		// The function is the operator, without its index.
-		checked := share > commonShare && (share > slices.Min(shares) || q.Amounts != recon.AmountRange{} && q.Amounts.Least == q.Amounts.Most)
+		checked := share > commonShare && (share > slices.Min(shares) || q.narrowedOtherwise())
 		q.require(checked, "ts_match_vq(terms, ?)", terms[i])
 		q.require(!checked, "terms @@ ?::tsquery", terms[i])
 	}
 	return err
+}
+
+// narrowedOtherwise reports a condition besides the terms whose index is likely to leave few payments.
+func (q *searchQuery) narrowedOtherwise() bool {
+	return q.Amounts != recon.AmountRange{} || q.Days.From != 0 && q.Days.To != 0 || q.BatchID != "" ||
+		q.Outcome != "" && q.Outcome != recon.Accepted || q.State != "" && q.State != recon.Matched
 }
 
 func (q *searchQuery) requireState(ctx context.Context) error {

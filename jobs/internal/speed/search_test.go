@@ -61,6 +61,7 @@ var searches = []struct{ name, query, plain string }{
 	{"exception", "state=exception", "id IN (SELECT anchor FROM payrecon.finding WHERE state = 'exception')"},
 	{"last-four-and-range", "account=4321&amount=100..500", "terms @@ '#1234:*' AND amount BETWEEN 10000 AND 50000"},
 	{"common-name-and-amount", "name=acme&amount=1234.56", "terms @@ 'acme' AND amount = 123456"},
+	{"common-name-and-range", "name=acme&amount=8990..", "terms @@ 'acme' AND amount >= 899000"},
 	{"common-name-and-outcome", "name=acme&outcome=failed", "terms @@ 'acme' AND outcome = 'failed'"},
 	{"common-three", "amount=25&outcome=rejected&rail=FedNow&direction=inbound", "amount = 2500 AND outcome = 'rejected' AND rail = 'FedNow' AND inbound"},
 	{"common-and-apart", "name=acme&account=77000002", "terms @@ 'acme & #20000077:*'"},
