@@ -13,6 +13,8 @@ type AwaitedLink struct {
 	// Proposal is nil while nobody has made one. Basis is what a decision quotes.
 	Proposal *Proposal
 	Basis    string
+	// counted is set if the original's returns have it already, by whichever rule.
+	counted bool
 }
 
 // LinkSide is what a person compares of a return and its original. Its account is masked.
@@ -47,6 +49,7 @@ func AwaitedLinks(items []*Item) (links []AwaitedLink) {
 			key = pending.made.Payment
 		}
 		link := AwaitedLink{Return: it.linkSide(), Inferred: inferred && key == view.originalKey, Proposal: pending, Basis: it.ReturnStanding().Basis}
+		link.counted = view.original != nil && key == view.originalKey
 		if original := byKey[key]; original != nil {
 			link.Original = original.linkSide()
 		}
@@ -70,7 +73,7 @@ func SortAwaitedLinks(links []AwaitedLink) {
 
 // Returned is what the original's returns come to with this one.
 func (l AwaitedLink) Returned() Cents {
-	if l.Inferred {
+	if l.counted {
 		return l.Original.Returned
 	}
 	return l.Original.Returned + l.Return.Amount

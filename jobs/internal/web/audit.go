@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"payrecon/exporters"
 	"payrecon/recon"
@@ -43,7 +44,11 @@ var (
 
 // URL is empty for a subject that has no page.
 func (r auditRow) URL() string {
-	if exceptionSubject.MatchString(r.Subject) {
+	if name, isRule := strings.CutPrefix(r.Subject, recon.RuleTerms{}.Subject()); isRule && strings.HasSuffix(r.Action, " rule") {
+		return ruleURL(name)
+	}
+	// A return is seldom an exception, so its id may find nothing. The note names both payments.
+	if exceptionSubject.MatchString(r.Subject) && !recon.DecisionKind(r.Action).AboutLink() {
 		return paymentURL(r.Subject)
 	}
 	for _, p := range subjectPages {

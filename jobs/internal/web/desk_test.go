@@ -96,7 +96,7 @@ func TestTwoPeoplePutAStandingRuleInForceAndOneEndsIt(t *testing.T) {
 	first.proposeRule("Another")
 	second.submit(second.get(ruleURL("Another")), "Decline").is(http.StatusUnprocessableEntity, "The note is empty")
 	second.submit(second.get(ruleURL("Another")), "Decline", "note", "Too wide").is(http.StatusOK, "Declined").lacks("End the rule")
-	b.logged("second|decline rule|standing rule Another")
+	second.get(second.get("/audit?action=decline+rule").is(http.StatusOK, "Too wide").link("standing rule Another")).is(http.StatusOK, "Declined")
 	second.get("/").is(http.StatusOK, "Nothing awaits you")
 	second.get(ruleURL("none")).is(http.StatusNotFound)
 }
@@ -120,6 +120,29 @@ func TestAnInferredLinkAwaitsTwoPeople(t *testing.T) {
 	second.submit(second.get("/returns"), "Approve the link").is(http.StatusOK, "No link awaits anyone")
 	if got := must(b.Reports.Inspect(t.Context(), "back:1", b.Clock()))[0].Returns.ReturnOf; got.LinkedBy != recon.ReturnByPeople {
 		t.Errorf("the link is %s", got)
+	}
+}
+
+func TestAProposedLinkCountsItsReturnOnce(t *testing.T) {
+	t.Parallel()
+	b := newBank(t).loadWeek()
+	must(b.Ingest().ImportEvents(t.Context(), b.input("back.xml", strings.Replace(returnOfFirst, "back:1", "TRACK-BACK-1", 1)), ingest.ImportOptions{}))
+	u := b.user("first", recon.Preparer)
+	u.submit(u.get(paymentURL("TRACK-BACK-1")), "Propose the link", "with", "PAY-0001", "note", "Their letter").is(http.StatusOK)
+	u.get("/returns").is(http.StatusOK, "Proposed", "come to $40.00").lacks("A credit names")
+	b.loadLedger(ledgerHeading + "2026-05-26,00856589,40.00,credit,,TRACK-BACK-1,RETURN OF 20260522TTN6Z482637352\n")
+	u.get(paymentURL("PAY-0001")).is(http.StatusOK, "linked by its posting")
+	u.get("/returns").is(http.StatusOK, "Proposed", "come to $40.00")
+}
+
+func TestTheDesksPagesSayWhenTheyAreEmpty(t *testing.T) {
+	t.Parallel()
+	u := newBank(t).user("viewer", recon.Viewer)
+	for path, want := range map[string]string{
+		"/rules": "A preparer can propose one", "/returns": "No link awaits", "/imports?kind=statement": "A preparer can upload",
+		"/balances": "once a report has been issued", "/corrections": "No ledger is loaded", "/corrections?view=unchecked": "No correction awaits",
+	} {
+		u.get(path).is(http.StatusOK, want)
 	}
 }
 
