@@ -73,8 +73,8 @@ func (r *review) ownEvidence(d Decision) (files []Evidence, own bool) {
 
 // attach counts as a new proposal, so that nobody approves without having been shown the file.
 func (r *review) attach(d Decision) {
-	if files, own := r.ownEvidence(d); own {
+	if _, own := r.ownEvidence(d); own {
 		r.proposals++
-		r.pending.Evidence = append(files, d.Evidence)
+		r.pending.Evidence = append(r.pending.Evidence, d.Evidence)
 	}
 }

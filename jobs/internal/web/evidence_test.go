@@ -94,7 +94,7 @@ func TestEvidenceIsBoundedAndOnlyItsProposers(t *testing.T) {
 	t.Parallel()
 	b := newBank(t).loadWeek().report()
 	first, second := b.user("first", recon.Preparer), b.user("second", recon.Approver)
-	const id, refused = "PAY-0021", http.StatusUnprocessableEntity
+	const id, refused = "PAY-0022", http.StatusUnprocessableEntity
 	first.attach(id, "early.txt", "Early").is(refused, "explain it first")
 	first.writeOff(id, "See the letters")
 	second.attach(id, "theirs.txt", "Theirs").is(refused, "only they can attach")
