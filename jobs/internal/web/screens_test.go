@@ -73,11 +73,10 @@ func (b *bank) ran(stage string, result ops.RunResult, message string) {
 }
 
 // busy gives the pages the most to show: a report, a proposal with a long word in it, and stages that failed and succeeded.
-func (b *bank) busy() *bank {
+func (b *bank) busy() {
 	b.loadWeek().report().ran("ledger", ops.Failed, "no column for amount. Name the bank's own headers in [ledger.columns]")
 	b.ran("pull", ops.Succeeded, "")
 	b.user("a.preparer.with.a.long.name@bank.example", recon.Preparer).explain("PAY-0021").is(http.StatusOK)
-	return b
 }
 
 var busyPages = []string{"/payments?id=PAY-0021", "/payments?id=PAY-0001", "/payments?id=" + strings.Repeat("W", 60)}
