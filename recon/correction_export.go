@@ -107,6 +107,15 @@ func (x *CorrectionExport) Sort() {
 	})
 }
 
+// Basis changes with the entries that are to be posted. An export from a page quotes the one that it showed.
+func (x *CorrectionExport) Basis() string {
+	var entries []string
+	for _, e := range x.New {
+		entries = append(entries, e.ID, e.InWords())
+	}
+	return DigestOf(entries...).String()
+}
+
 // Counts says what it holds, and names no account.
 func (x *CorrectionExport) Counts() string {
 	sums := map[string]Cents{}

@@ -35,7 +35,7 @@ func (p *program) correctionsExport() *cobra.Command {
 				countsTo = p.Stderr
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				done, err := a.Publish().ExportCorrections(cmd.Context(), actor, format, p.destination(output.path))
+				done, err := a.Publish().ExportCorrections(cmd.Context(), actor, "", format, p.destination(output.path))
 				if err != nil {
 					return err
 				}

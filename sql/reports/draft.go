@@ -56,7 +56,7 @@ func (s *Store) CheckRecords(ctx context.Context) error { return dossier.CheckRe
 
 // DraftReport matches the facts. The caller holds the report's lock, and must Close the draft.
 func (s *Store) DraftReport(ctx context.Context, request Request, now time.Time) (*Draft, error) {
-	if err := s.inferReturns(ctx, now); err != nil {
+	if err := s.InferReturns(ctx, now); err != nil {
 		return nil, err
 	}
 	t, err := s.beginChecked(ctx, now)

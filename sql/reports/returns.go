@@ -20,9 +20,9 @@ type inference struct {
 	dossiers []dossier.ID
 }
 
-// inferReturns records which inbound payment each stray credit belongs to, and withdraws what no longer
+// InferReturns records which inbound payment each stray credit belongs to, and withdraws what no longer
 // holds. It searches without the lock on writes, and takes that only if something has changed.
-func (s *Store) inferReturns(ctx context.Context, now time.Time) error {
+func (s *Store) InferReturns(ctx context.Context, now time.Time) error {
 	found, err := pg.View(ctx, s.db, func(t *pg.Tx) (inference, error) { return infer(ctx, t, now) })
 	if err != nil || len(found.ties)+len(found.gone) == 0 {
 		return err

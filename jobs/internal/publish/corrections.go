@@ -24,8 +24,9 @@ func (e Exported) String() string {
 }
 
 // ExportCorrections writes the entries that put the open exceptions right. They are recorded
-// before the file leaves, so that none is ever handed out as new twice.
-func (j Jobs) ExportCorrections(ctx context.Context, by recon.Actor, format exporters.Format, to Destination) (done Exported, err error) {
+// before the file leaves, so that none is ever handed out as new twice. shown is the basis of the
+// entries that the person was shown, if any were, and then no others are exported.
+func (j Jobs) ExportCorrections(ctx context.Context, by recon.Actor, shown string, format exporters.Format, to Destination) (done Exported, err error) {
 	if info, err := os.Stat(to.Path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		return done, recon.Refusal(to.Path + " exists, and may hold entries that are yet to be posted: name a new file")
 	}
@@ -33,9 +34,15 @@ func (j Jobs) ExportCorrections(ctx context.Context, by recon.Actor, format expo
 		if err := j.tieUniquePairs(ctx); err != nil {
 			return err
 		}
+		if err := j.Reports.InferReturns(ctx, j.Now()); err != nil {
+			return err
+		}
 		export, err := j.Reports.DraftCorrections(ctx, j.Now())
 		if err != nil {
 			return err
+		}
+		if shown != "" && shown != export.Basis() {
+			return recon.Refusal("the entries have changed since you saw them, so nothing was exported: look at them again")
 		}
 		who := j.Rules().Institution
 		out, err := j.openOutput(to, fileName(who, fmt.Sprint("corrections-", export.Number)), format)

@@ -31,7 +31,7 @@ var needs = map[string]recon.Role{
 	"POST /exceptions": recon.Preparer, "POST /payments": recon.Preparer,
 	"POST /payments/evidence": recon.Preparer, "POST /returns": recon.Preparer, "POST /rules": recon.Preparer, "POST /imports": recon.Preparer,
 
-	"POST /exceptions/corrections": recon.Approver,
+	"POST /corrections": recon.Approver,
 
 	"GET /approvals": recon.Viewer, "POST /approvals": recon.Approver,
 }

@@ -105,8 +105,8 @@ func (w work) Download(ctx context.Context, version int, format exporters.Format
 	return err
 }
 
-func (w work) ExportCorrections(ctx context.Context, by recon.Actor, format exporters.Format, to io.Writer) (fmt.Stringer, error) {
-	return w.Publish().ExportCorrections(ctx, by, format, publish.Destination{Out: to})
+func (w work) ExportCorrections(ctx context.Context, by recon.Actor, shown string, format exporters.Format, to io.Writer) (fmt.Stringer, error) {
+	return w.Publish().ExportCorrections(ctx, by, shown, format, publish.Destination{Out: to})
 }
 
 func (w work) Import(ctx context.Context, upload Upload) (string, error) {

@@ -1,9 +1,12 @@
 package web
 
 import (
+	"fmt"
+	"io"
 	"net/http"
 	"slices"
 
+	"payrecon/exporters"
 	"payrecon/recon"
 	"payrecon/sql/reports"
 )
@@ -57,4 +60,21 @@ func (v *visit) pastExports(page *correctionsPage) error {
 	entries, err := v.config.Reports.ExportedEntries(v.ctx, exports[at].Number)
 	page.Export, page.Entries = &exports[at], leafOf(v, entries)
 	return err
+}
+
+// exportCorrections is a post, since the entries count as exported from then on.
+func (v *visit) exportCorrections() error {
+	var counts fmt.Stringer
+	err := v.download("corrections-"+v.today().String(), "corrections", func(format exporters.Format, to io.Writer) (err error) {
+		counts, err = v.config.Work.ExportCorrections(v.ctx, v.session.Name, v.posted("basis"), format, to)
+		return err
+	})
+	if err != nil {
+		return v.retry(err, v.corrections)
+	}
+	// The file has gone, so a failure here can no longer be a page.
+	if err := v.tell(counts.String()); err != nil {
+		v.config.Log.Warn("the counts of an export cannot be shown", "error", err)
+	}
+	return nil
 }

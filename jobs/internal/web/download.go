@@ -80,23 +80,6 @@ func (v *visit) downloadExceptions() error {
 	})
 }
 
-// exportCorrections is a post, since the entries count as exported from then on.
-func (v *visit) exportCorrections() error {
-	var counts fmt.Stringer
-	err := v.download("corrections-"+v.today().String(), "corrections", func(format exporters.Format, to io.Writer) (err error) {
-		counts, err = v.config.Work.ExportCorrections(v.ctx, v.session.Name, format, to)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	// The file has gone, so a failure here can no longer be a page.
-	if err := v.tell(counts.String()); err != nil {
-		v.config.Log.Warn("the counts of an export cannot be shown", "error", err)
-	}
-	return nil
-}
-
 func (v *visit) download(name, subject string, write func(exporters.Format, io.Writer) error) error {
 	format, err := exporters.ParseFormat(cmp.Or(v.query("format"), string(exporters.XLSX)))
 	if err != nil {

@@ -146,7 +146,7 @@ type countedExports struct {
 	calls *atomic.Int32
 }
 
-func (w countedExports) ExportCorrections(_ context.Context, _ recon.Actor, _ exporters.Format, to io.Writer) (fmt.Stringer, error) {
+func (w countedExports) ExportCorrections(_ context.Context, _ recon.Actor, _ string, _ exporters.Format, to io.Writer) (fmt.Stringer, error) {
 	_, err := fmt.Fprint(to, "export ", w.calls.Add(1))
 	return bytes.NewBufferString("Exported."), err
 }
@@ -155,7 +155,7 @@ func TestADoubleClickGetsTheSameDownloadAndALaterClickANewOne(t *testing.T) {
 	t.Parallel()
 	b := newBank(t, func(c *Config) { c.Work = countedExports{c.Work, new(atomic.Int32)} }).loadWeek().report()
 	u := b.user("first", recon.Approver)
-	form := u.get("/exceptions").form("Export corrections")
+	form := u.get("/corrections").form("Export corrections")
 	u.sendForm(form).is(http.StatusOK, "export 1")
 	if p := u.sendForm(form).is(http.StatusOK, "export 1"); !strings.HasPrefix(p.header.Get("Content-Disposition"), "attachment") {
 		t.Error(p.header)

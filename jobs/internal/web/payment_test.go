@@ -69,9 +69,9 @@ func TestNoCorrectionIsExportedWhileATieIsProposed(t *testing.T) {
 		u.decide(id, "check", "note", "Looked").is(http.StatusOK)
 	}
 	u.decide("JSHORT", "tie", "with", "PAY-0024").is(http.StatusOK)
-	u.post("/exceptions/corrections?format=csv").is(http.StatusOK, "to_post").lacks("2536.96", "2500.00")
+	u.post("/corrections?format=csv").is(http.StatusOK, "to_post").lacks("2536.96", "2500.00")
 	u.decide("PAY-0024", "decline").is(http.StatusOK)
-	u.post("/exceptions/corrections?format=csv").is(http.StatusOK, "2536.96", "2500.00")
+	u.post("/corrections?format=csv").is(http.StatusOK, "2536.96", "2500.00")
 }
 
 func TestADownloadGivesEachStatusAndNoAdviceOnWhatIsResolved(t *testing.T) {

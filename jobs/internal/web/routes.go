@@ -56,6 +56,6 @@ func routes() []route {
 		{"POST /imports", recon.Preparer, (*visit).decideOnImport},
 
 		{"POST /approvals", recon.Approver, (*visit).answerApproval},
-		{"POST /exceptions/corrections", recon.Approver, (*visit).exportCorrections},
+		{"POST /corrections", recon.Approver, (*visit).exportCorrections},
 	}
 }

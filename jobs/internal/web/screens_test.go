@@ -211,7 +211,7 @@ func TestAnErrorIsSaidOnce(t *testing.T) {
 	u.post("/reports/1/sign", "as", "preparer").is(http.StatusOK)
 	for message, p := range map[string]page{
 		"There is no such page": u.get("/nowhere"),
-		"needs the approver":    u.post("/exceptions/corrections"),
+		"needs the approver":    u.post("/corrections"),
 		"someone else must":     u.post("/reports/1/sign", "as", "reviewer"),
 		"password is wrong":     b.stranger().signIn("pat", "not the password"),
 	} {

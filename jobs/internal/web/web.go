@@ -48,8 +48,9 @@ type Work interface {
 	Rerun(ctx context.Context, days recon.Range, listMatched bool, progress func(float64)) (version int, err error)
 	// Download writes nothing until it has checked the whole file.
 	Download(ctx context.Context, version int, format exporters.Format, to io.Writer) error
-	// ExportCorrections records and logs the entries before it writes any, and gives their counts.
-	ExportCorrections(ctx context.Context, by recon.Actor, format exporters.Format, to io.Writer) (fmt.Stringer, error)
+	// ExportCorrections records and logs the entries before it writes any, and gives their counts. It
+	// refuses if their basis is not the one shown.
+	ExportCorrections(ctx context.Context, by recon.Actor, shown string, format exporters.Format, to io.Writer) (fmt.Stringer, error)
 	Decide(ctx context.Context, ruling reports.Ruling) (refused map[recon.ExceptionID]recon.Refusal, err error)
 	// Import says what the file brought, in the words of the command.
 	Import(ctx context.Context, upload Upload) (message string, err error)

@@ -62,8 +62,8 @@ func (w pageWork) Download(ctx context.Context, version int, format exporters.Fo
 	return err
 }
 
-func (w pageWork) ExportCorrections(ctx context.Context, by recon.Actor, format exporters.Format, to io.Writer) (fmt.Stringer, error) {
-	return w.publish.ExportCorrections(ctx, by, format, publish.Destination{Out: to})
+func (w pageWork) ExportCorrections(ctx context.Context, by recon.Actor, shown string, format exporters.Format, to io.Writer) (fmt.Stringer, error) {
+	return w.publish.ExportCorrections(ctx, by, shown, format, publish.Destination{Out: to})
 }
 
 func (w pageWork) Decide(ctx context.Context, ruling reports.Ruling) (map[recon.ExceptionID]recon.Refusal, error) {
