@@ -55,7 +55,9 @@ type returnView struct {
 	// while the ledger may yet tell, and is the date of the last payment that the credit may belong to.
 	doubt       *ReturnLink
 	awaitedFrom Date
-	review      linkReview
+	// rejected is set if a person has said that the other payment and this one are not linked.
+	rejected bool
+	review   linkReview
 	// knownAt is when the last event of an original's returns arrived, or people last linked one.
 	knownAt time.Time
 }
@@ -176,6 +178,10 @@ func (v *Verdict) returnAdvice() string {
 		return fmt.Sprintf("Its money may be posted already, under the id of payment %s. Move that posting to this payment's track id, and post only what remains.", doubt.Payment)
 	case doubt.LinkedBy != "":
 		return fmt.Sprintf("Its return, payment %s, has no posting. If this is that posting, move it to the return's track id.", doubt.Payment)
+	case v.returning().rejected && v.has(MissingPosting):
+		return fmt.Sprintf("Its link to payment %s was rejected. Make sure that the credit which names that payment is not this one's, and then post this by hand, quoting its track id.", doubt.Payment)
+	case v.returning().rejected:
+		return fmt.Sprintf("The link to payment %s as its return was rejected. Find out what the credit is for and, if it is wrong, reverse it by hand, quoting this payment's track id.", doubt.Payment)
 	case v.has(MissingPosting):
 		return fmt.Sprintf("Post nothing yet: the credit that names payment %s may be this one's. If this returns that payment, link the two.", doubt.Payment)
 	default:

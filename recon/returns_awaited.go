@@ -41,7 +41,7 @@ func AwaitedLinks(items []*Item) (links []AwaitedLink) {
 	}
 	for _, it := range items {
 		view := it.returning()
-		inferred, pending, key := view.original != nil && view.original.LinkedBy == ReturnInferred, view.review.pending, view.originalKey
+		inferred, pending, key := view.original.Inferred(), view.review.pending, view.originalKey
 		if !it.IsPayment() || !inferred && pending == nil {
 			continue
 		}
@@ -93,6 +93,6 @@ func (l AwaitedLink) Allows(kind DecisionKind, by Person) bool {
 	case DeclineLink:
 		return forbidsAnswer(Decline, l.Proposal, by) == ""
 	default:
-		return kind == ProposeLink && l.Proposal == nil
+		return (kind == ProposeLink || kind == Unlink) && l.Proposal == nil
 	}
 }

@@ -91,6 +91,7 @@ func (it *Item) doubt(original *Item) {
 		rule = it.ReturnOf().LinkedBy
 	}
 	it.takePart().doubt, original.takePart().doubt = original.asLink(rule), it.asLink(rule)
+	it.returns.rejected, original.returns.rejected = it.rejects(original), it.rejects(original)
 }
 
 // noteStrayCredits finds the accepted outbound payments that may hold a return's credit.
@@ -146,7 +147,10 @@ func (g *grouping) followInferences(ties []Tie) {
 	for _, original := range originals {
 		var claimed []*Posting
 		for _, credit := range original.StrayCredits() {
-			if slices.ContainsFunc(standing[credit.Key()], func(t Tie) bool { return t.Rule != possibleReturn && g.owner(t, credit, original) != nil }) {
+			if slices.ContainsFunc(standing[credit.Key()], func(t Tie) bool {
+				back := g.owner(t, credit, original)
+				return t.Rule != possibleReturn && back != nil && !back.rejects(original)
+			}) {
 				claimed = append(claimed, credit)
 			}
 		}
@@ -157,12 +161,13 @@ func (g *grouping) followInferences(ties []Tie) {
 				if back == nil {
 					continue
 				}
-				if right && t.Rule == ByInferredReturn {
+				holds := right && !back.rejects(original)
+				if holds && t.Rule == ByInferredReturn {
 					original.handOver(credit, back, t.Rule)
 					back.link(original, ReturnInferred)
 					break
 				}
-				if back.doubt(original); right && t.Rule == awaitedReturn {
+				if back.doubt(original); holds && t.Rule == awaitedReturn {
 					original.returns.awaitedFrom = max(original.returns.awaitedFrom, back.Date)
 				}
 			}

@@ -14,7 +14,7 @@ const (
 	ApproveLink DecisionKind = "approve_link"
 	// DeclineLink turns a proposal down, or withdraws one's own.
 	DeclineLink DecisionKind = "decline_link"
-	// Unlink undoes a link that two people made.
+	// Unlink undoes a link that two people made, or rejects an inferred one.
 	Unlink DecisionKind = "unlink_return"
 )
 
@@ -26,7 +26,9 @@ func (k DecisionKind) AboutLink() bool {
 // linkReview is the fold of the decisions about one return's link.
 type linkReview struct {
 	pending, approved *Proposal
-	decisions         int
+	// rejected are the originals that it is not to be inferred to return.
+	rejected  []ItemKey
+	decisions int
 }
 
 // original is empty unless two people have linked the return.
@@ -49,6 +51,8 @@ func foldLinkReviews(decisions []Decision) map[ItemKey]linkReview {
 			r.pending = &Proposal{Kind: d.Kind, Text: d.Story(), By: d.Actor, At: d.At, made: d}
 		case d.Kind == DeclineLink:
 			r.pending = nil
+		case d.Kind == Unlink && r.approved == nil:
+			r.rejected = appendNew(r.rejected, d.Payment)
 		case d.Kind == Unlink:
 			r.pending, r.approved = nil, nil
 		case p != nil && p.made.Payment == d.Payment && !p.By.Is(d.Actor):
@@ -84,9 +88,9 @@ func (it *Item) ReturnStanding() *ReturnStanding {
 // LinkSubject is the original that a decision of this kind is about, where the person names none.
 func (it *Item) LinkSubject(kind DecisionKind) ItemKey {
 	switch view := it.returning(); {
-	case kind == Unlink:
+	case kind == Unlink && view.review.approved != nil:
 		return view.review.original()
-	case kind == ProposeLink && view.original != nil:
+	case (kind == ProposeLink || kind == Unlink) && view.original != nil:
 		return view.originalKey
 	case kind != ProposeLink && view.review.pending != nil:
 		return view.review.pending.made.Payment
@@ -105,10 +109,12 @@ func (it *Item) ForbidsLink(original *Item, d Decision, by Person) Refusal {
 		return Refusal(err.Error())
 	}
 	switch review := it.returning().review; {
-	case d.Kind == Unlink && review.approved == nil:
-		return "two people have not linked it, so there is nothing to undo"
-	case d.Kind == Unlink:
+	case d.Kind == Unlink && (review.approved != nil || review.pending == nil && it.ReturnOf().Inferred()):
 		return ""
+	case d.Kind == Unlink && review.pending != nil:
+		return "a proposal awaits approval: decline that first"
+	case d.Kind == Unlink:
+		return "it has no link that two people made or that was inferred, so there is nothing to undo"
 	case d.Kind == DeclineLink:
 		return forbidsAnswer(Decline, review.pending, by)
 	case d.Kind == ApproveLink:
@@ -120,6 +126,14 @@ func (it *Item) ForbidsLink(original *Item, d Decision, by Person) Refusal {
 	default:
 		return it.cannotReturn(original)
 	}
+}
+
+// Inferred is false for no link at all.
+func (l *ReturnLink) Inferred() bool { return l != nil && l.LinkedBy == ReturnInferred }
+
+// rejects reports whether a person has said that the item is not to be taken for the original's return.
+func (it *Item) rejects(original *Item) bool {
+	return slices.Contains(it.returning().review.rejected, original.Key)
 }
 
 func (it *Item) cannotReturn(original *Item) Refusal {

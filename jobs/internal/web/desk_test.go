@@ -123,6 +123,26 @@ func TestAnInferredLinkAwaitsTwoPeople(t *testing.T) {
 	}
 }
 
+func TestARejectedLinkOpensBothPaymentsAndIsNotInferredAgain(t *testing.T) {
+	t.Parallel()
+	b := newBank(t).loadWeek().loadReturn().report()
+	first, second := b.user("first", recon.Preparer), b.user("second", recon.Approver)
+	first.get(paymentURL("back:1")).is(http.StatusOK, "Reject the link")
+	first.submit(first.get("/returns"), "Reject the link").is(http.StatusUnprocessableEntity, "The note is empty")
+	first.submit(first.get("/returns"), "Reject the link", "note", "Another invoice").is(http.StatusOK, "No link awaits anyone")
+	first.get("/reports/1").is(http.StatusOK, "out of date")
+	for range 2 {
+		first.get("/exceptions").is(http.StatusOK, "back:1", "PAY-0001")
+		first.get(paymentURL("back:1")).is(http.StatusOK, "was rejected").lacks("It returns payment")
+		first.get(paymentURL("PAY-0001")).is(http.StatusOK, "was rejected").lacks("Returned by")
+		first.get("/corrections").is(http.StatusOK).lacks("back:1")
+		b.report()
+	}
+	first.submit(first.get(paymentURL("back:1")), "Propose the link", "with", "PAY-0001", "note", "It was, after all").is(http.StatusOK)
+	second.submit(second.get("/returns"), "Approve the link").is(http.StatusOK)
+	first.get("/exceptions").is(http.StatusOK).lacks("back:1", "PAY-0001")
+}
+
 func TestAProposedLinkCountsItsReturnOnce(t *testing.T) {
 	t.Parallel()
 	b := newBank(t).loadWeek()
