@@ -55,6 +55,11 @@ func (v *Verdict) forbidsReopen() Refusal {
 	}
 }
 
+// Allows reports whether a person may [Approve] or [Decline] it. It may be nil.
+func (p *Proposal) Allows(answer DecisionKind, by Person) bool {
+	return p != nil && p.ApprovedBy == "" && by.Needs(Preparer) == "" && forbidsAnswer(answer, p, by) == ""
+}
+
 func forbidsAnswer(kind DecisionKind, proposal *Proposal, by Person) Refusal {
 	switch {
 	case proposal == nil:

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
 
 	"payrecon/recon"
 	"payrecon/sql/pg"
@@ -31,34 +30,14 @@ func (r approvalRow) Title() string { return capital(r.String()) }
 // Awaited is false for a group that waits only for an operator.
 func (r approvalRow) Awaited() bool { return r.State == recon.ApprovalAwaited }
 
-// approvalSheet is the part of a long list that one page shows. Previous and Next are addresses, or empty.
-type approvalSheet[Row any] struct {
-	Rows             []Row
-	First, Last, All int
-	Previous, Next   string
-}
-
-// sheetOf takes an address that ends where a page's number goes.
-func sheetOf[Row any](rows []Row, page int, address string) approvalSheet[Row] {
-	page = max(1, min(page, (len(rows)+approvalsPerPage-1)/approvalsPerPage))
-	sheet := approvalSheet[Row]{First: (page-1)*approvalsPerPage + 1, Last: min(page*approvalsPerPage, len(rows)), All: len(rows)}
-	if sheet.Rows = rows[sheet.First-1 : sheet.Last]; page > 1 {
-		sheet.Previous = address + strconv.Itoa(page-1)
-	}
-	if sheet.Last < sheet.All {
-		sheet.Next = address + strconv.Itoa(page+1)
-	}
-	return sheet
-}
-
 type approvalsPage struct {
-	Sheet approvalSheet[approvalRow]
+	Sheet leaf[approvalRow]
 	Above recon.Cents
 }
 
 type approvalPage struct {
 	approvalRow
-	Sheet approvalSheet[recon.ApprovalLine]
+	Sheet leaf[recon.ApprovalLine]
 	Basis string
 	// Changed is set if the payments are not those of the page that the person came from.
 	Changed bool
@@ -93,7 +72,7 @@ func (v *visit) approvals() error {
 	if err != nil {
 		return err
 	}
-	return v.render("approvals", "Approvals", approvalsPage{sheetOf(rows, position(v.query("page")), "/approvals?page="), v.config.DB.Rules.ApprovalAbove})
+	return v.render("approvals", "Approvals", approvalsPage{leafOf(v, rows), v.config.DB.Rules.ApprovalAbove})
 }
 
 func (v *visit) approval(key recon.ApprovalKey) error {
@@ -106,7 +85,7 @@ func (v *visit) approval(key recon.ApprovalKey) error {
 	if page.Changed = seen != "" && seen != page.Basis; page.Changed {
 		number = 1
 	}
-	page.Sheet = sheetOf(request.Payments, number, page.URL()+"&seen="+page.Basis+"&page=")
+	page.Sheet = cutLeaf(request.Payments, number, approvalsPerPage, func(to string) string { return page.URL() + "&seen=" + page.Basis + "&page=" + to })
 	return v.render("approval", page.Title(), page)
 }
 

@@ -47,6 +47,9 @@ func TestManyAreDecidedAtOnceAndEachRefusalIsShown(t *testing.T) {
 	if rows, picked := strings.Count(string(p.body), "block refusal"), strings.Count(string(p.body), " checked"); rows != 2 || picked != 1 {
 		t.Errorf("%d rows show a refusal and %d are selected, want 2 and only the unchanged one", rows, picked)
 	}
+	if times := strings.Count(p.text(), "someone else must approve it"); times != 1 {
+		t.Errorf("a reason is given %d times", times)
+	}
 	second.get("/exceptions?view=explained").is(http.StatusOK, "PAY-0021", "by first, approved by second", "1 to 1 of 1")
 
 	second.decide("PAY-0022", "decline").is(http.StatusOK, "Turned down").lacks("awaiting a second person")

@@ -37,15 +37,20 @@ type leaf[T any] struct {
 	Previous, Next string
 }
 
-// leafOf gives the page that the address asks for, or the last if the list has since shrunk.
+// leafOf gives the page that the address asks for.
 func leafOf[T any](v *visit, all []T) leaf[T] {
-	number := max(min(position(v.query("page")), (len(all)+rowsPerLeaf-1)/rowsPerLeaf), 1)
-	l := leaf[T]{Total: len(all), First: (number-1)*rowsPerLeaf + 1, Last: min(number*rowsPerLeaf, len(all))}
+	return cutLeaf(all, position(v.query("page")), rowsPerLeaf, func(page string) string { return v.addressWith("page", page) })
+}
+
+// cutLeaf gives a page by its number, or the last if the list has since shrunk.
+func cutLeaf[T any](all []T, number, size int, addressOf func(page string) string) leaf[T] {
+	number = max(min(number, (len(all)+size-1)/size), 1)
+	l := leaf[T]{Total: len(all), First: (number-1)*size + 1, Last: min(number*size, len(all))}
 	if l.Rows = all[l.First-1 : l.Last]; number > 1 {
-		l.Previous = v.addressWith("page", strconv.Itoa(number-1))
+		l.Previous = addressOf(strconv.Itoa(number - 1))
 	}
 	if l.Last < l.Total {
-		l.Next = v.addressWith("page", strconv.Itoa(number+1))
+		l.Next = addressOf(strconv.Itoa(number + 1))
 	}
 	return l
 }

@@ -123,7 +123,7 @@ func (v *visit) list(f listFilter) (page []reports.Exception, total int, err err
 }
 
 func (v *visit) mayApprove(p *recon.Proposal) bool {
-	return p != nil && p.ApprovedBy == "" && !p.NeedsConfirming() && v.session.Role.Includes(recon.Approver) && !p.By.Is(v.session.Name)
+	return p.Allows(recon.Approve, v.session.Person)
 }
 
 type exceptionsPage struct {
@@ -148,7 +148,9 @@ type exceptionsPage struct {
 type exceptionRow struct {
 	reports.Exception
 	// Target is how a form names it.
-	Target  string
+	Target string
+	// Refused is set if a decision on it was not taken. Refusal says why, unless the top of the page does.
+	Refused bool
 	Refusal recon.Refusal
 }
 
@@ -184,15 +186,20 @@ func (v *visit) showExceptions(refusals []refused) error {
 	if page.Last < total {
 		page.Next = strconv.Itoa(f.Offset/f.Limit + 2)
 	}
-	byID := map[recon.ExceptionID]refused{}
+	why := map[recon.ExceptionID]recon.Refusal{}
 	for _, r := range refusals {
-		byID[r.ID] = r
+		why[r.ID] = r.Why
 	}
 	shown := map[recon.ExceptionID]recon.Line{}
 	for _, e := range found {
 		shown[e.ID] = e.Line
 	}
 	page.Refused = groupRefusals(refusals, shown)
+	for _, group := range page.Refused {
+		for _, named := range group.Named {
+			why[named.ID] = ""
+		}
+	}
 	suggested, err := v.config.Reports.Suggestions(v.ctx, slices.Collect(maps.Keys(shown)))
 	if err != nil {
 		return err
@@ -201,7 +208,8 @@ func (v *visit) showExceptions(refusals []refused) error {
 		if candidates := suggested[e.ID]; len(candidates) > 0 && e.Status == recon.StatusOpen {
 			e.Suggest(candidates[0].Label, len(candidates))
 		}
-		page.Rows = append(page.Rows, exceptionRow{e, targetOf(e), byID[e.ID].Why})
+		refusal, refused := why[e.ID]
+		page.Rows = append(page.Rows, exceptionRow{e, targetOf(e), refused, refusal})
 	}
 	return v.render("exceptions", "Exceptions", page)
 }

@@ -12,8 +12,8 @@ type returnCard struct {
 	*recon.ReturnStanding
 	// Name finds the payment, which may never have been an exception.
 	Name string
-	// Acts is set if the person has anything to decide. MayApprove and Mine are about the proposal.
-	Acts, MayApprove, Mine, ByPeople bool
+	// Acts is set if the person has anything to decide.
+	Acts, ByPeople bool
 }
 
 // returnCard is nil when there is nothing to show or to do.
@@ -22,11 +22,18 @@ func (v *visit) returnCard(in reports.Inspection) *returnCard {
 		return nil
 	}
 	card := returnCard{ReturnStanding: in.Returns, Name: cmp.Or(string(in.Line.BusinessID), string(in.Line.TrackID), string(in.Line.RequestID))}
-	card.MayApprove, card.Mine = v.mayApprove(card.Proposal), card.Proposal != nil && card.Proposal.By.Is(v.session.Name)
-	card.Acts = v.session.Role.Includes(recon.Preparer) && (card.Proposal == nil || card.MayApprove || card.Mine)
+	card.Acts = v.session.Role.Includes(recon.Preparer) && (card.Proposal == nil || card.Proposal.Allows(recon.Decline, v.session.Person))
 	card.ByPeople = card.ReturnOf != nil && card.ReturnOf.LinkedBy == recon.ReturnByPeople
 	if !card.Acts && card.ReturnOf == nil && card.Proposal == nil && len(card.Returns) == 0 {
 		return nil
 	}
 	return &card
+}
+
+// linkAnswer says which buttons answer a proposed link.
+type linkAnswer struct{ MayApprove, Mine bool }
+
+// LinkAnswer is for whoever is signed in.
+func (f frame) LinkAnswer(p *recon.Proposal) linkAnswer {
+	return linkAnswer{p.Allows(recon.Approve, f.Session.Person), p.By.Is(f.Session.Name)}
 }
