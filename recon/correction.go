@@ -146,7 +146,7 @@ func (v *Verdict) Exportable() []Correction {
 func (v *Verdict) advice(options ReportOptions) string {
 	entries := v.Corrections()
 	if len(entries) == 0 {
-		return cmp.Or(v.returnAdvice(), v.adviceOnSums(), v.adviceOnUnquotable())
+		return cmp.Or(v.approvalAdvice(), v.returnAdvice(), v.adviceOnSums(), v.adviceOnUnquotable())
 	}
 	steps := make([]string, len(entries))
 	for i, c := range entries {

@@ -102,6 +102,18 @@ func forbidsUnapproved(s Status, operator Actor) string {
 	}
 }
 
+// approvalAdvice stands in for the advice to release, which would be refused.
+func (v *Verdict) approvalAdvice() string {
+	switch {
+	case v.Type != NotSent || v.Status.Hold != holdForApproval:
+		return ""
+	case v.Status.Approval == ApprovalGiven:
+		return "Have an operator other than its approver release it, or cancel it."
+	default:
+		return "Have an approver who did not queue it approve or decline it, on the Approvals page."
+	}
+}
+
 // ForbidsResendAbove stops a resend for which dispatch has yet to ask approval. holds are the [Rules.ApprovalHolds].
 func ForbidsResendAbove(it *Item, holds map[FactID]Observation) string {
 	if _, above := holds[it.Transfer.ID]; above {

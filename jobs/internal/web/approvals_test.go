@@ -45,6 +45,7 @@ func TestAnApproverSeesThePayeesAndApprovesOnlyThose(t *testing.T) {
 	importer.get("/approvals").is(http.StatusOK, "above $500.00", "Awaits another approver")
 	importer.get(address).is(http.StatusOK, "You queued it").lacks("Approve 2")
 	viewer.get(address).is(http.StatusOK, "An approver decides").lacks("Approve 2")
+	viewer.get(paymentURL("A-1")).is(http.StatusOK, "What to do: Have an approver").lacks("Release or cancel")
 
 	seen := approver.get(address).is(http.StatusOK, "Birch <b>Freight</b>", "4411", "011000015", "$400.00", "by importer").lacks("9900554411", "4400112233")
 	importer.submit(seen, "Approve 2 payments for $600.00").is(http.StatusUnprocessableEntity, "You queued it")
@@ -61,6 +62,7 @@ func TestAnApproverSeesThePayeesAndApprovesOnlyThose(t *testing.T) {
 	if got := b.submissionOf("A-1"); got != recon.Held {
 		t.Errorf("a page left it %s", got)
 	}
+	viewer.get(paymentURL("A-1")).is(http.StatusOK, "What to do: Have an operator")
 	approver.get("/").lacks("Batch May")
 	approver.get("/approvals?payment=%00%ff").is(http.StatusOK, "Nothing of it awaits approval")
 }
