@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"payrecon/recon"
 )
@@ -68,15 +69,15 @@ func (p *Pack) railProof(closing Balance) string {
 			differing[b.Date] = true
 		}
 	}
-	text := fmt.Sprintf("The %s balance was checked on %s. On %s the network had %s and the books %s, with %s of reconciling items and a difference of %s.",
-		closing.Rail, recon.Quantity(tried, "day"), closing.Date, closing.Network.Dollars(), closing.Books.Dollars(), closing.Reconciling.Dollars(), closing.Difference.Dollars())
+	text := []string{fmt.Sprintf("The %s balance was checked on %s. On %s the network had %s and the books %s, with %s of reconciling items and a difference of %s.",
+		closing.Rail, recon.Quantity(tried, "day"), closing.Date, closing.Network.Dollars(), closing.Books.Dollars(), closing.Reconciling.Dollars(), closing.Difference.Dollars())}
 	for _, kind := range []recon.ReconcilingKind{recon.OpenException, recon.AgreedDifference} {
 		if group := closing.Group(kind); group.Count > 0 {
-			text += fmt.Sprintf(" %s among those items: %s, for %s.", kind.Label(), recon.Number(group.Count), group.Amount.Dollars())
+			text = append(text, fmt.Sprintf("%s among those items: %s, for %s.", kind.Label(), recon.Number(group.Count), group.Amount.Dollars()))
 		}
 	}
 	if len(differing) > 0 {
-		text += fmt.Sprintf(" It is NOT PROVED for %s, where a difference stood.", differing)
+		text = append(text, fmt.Sprintf("It is NOT PROVED for %s, where a difference stood.", differing))
 	}
-	return text
+	return strings.Join(text, " ")
 }

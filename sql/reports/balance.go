@@ -55,7 +55,7 @@ func (p prover) prove(ctx context.Context, days recon.Range) (*report.BalancePro
 	if err != nil {
 		return nil, err
 	}
-	ids := append(transit.Dossiers, p.homesOfDifferences()...)
+	ids := slices.Concat(transit.Dossiers, p.homesOfDifferences())
 	for shape, alike := range transit.Routines {
 		if proof.Lists(shape, alike.Total) {
 			ids = append(ids, alike.Dossiers...)

@@ -58,7 +58,7 @@ func readInputs(ctx context.Context, t *pg.Tx, request Request) (report.Inputs, 
 	}
 	problems := pg.ArrayOf(unused, (*report.Problem).String)
 	slices.Sort(problems)
-	inputs.Problems = append(problems, overlaps...)
+	inputs.Problems = slices.Concat(problems, overlaps)
 	return inputs, nil
 }
 
