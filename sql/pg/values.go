@@ -1,10 +1,12 @@
 package pg
 
 import (
+	"bytes"
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -138,4 +140,28 @@ func Transpose(rows []Columns) Columns {
 		arrays[i] = pq.GenericArray{A: ArrayOf(rows, func(row *Columns) any { return (*row)[i] })}
 	}
 	return arrays
+}
+
+// ManyNumbers scans a bigint[] into the room that it has. A report reads millions of these, and spent most
+// of its time in [pq.Int64Array].
+type ManyNumbers []int64
+
+// Scan takes a flat array with no NULL.
+func (n *ManyNumbers) Scan(column any) error {
+	text, ok := column.([]byte)
+	if !ok {
+		return fmt.Errorf("a %T is no array of numbers", column)
+	}
+	*n = (*n)[:0]
+	if text = bytes.Trim(text, "{}"); len(text) == 0 {
+		return nil
+	}
+	for digits := range strings.SplitSeq(string(text), ",") {
+		number, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			return err
+		}
+		*n = append(*n, number)
+	}
+	return nil
 }

@@ -255,7 +255,7 @@ func newestMarks(ctx context.Context, t *pg.Tx, rules recon.Rules, seen Bitmap, 
 	var row markRow
 	var shape, version string
 	current := rules.MatchVersion()
-	into := pg.Columns{(*pg.Date)(&row.span.From), (*pg.Date)(&row.span.To), &row.dossiers, &row.merged, &shape, &version, &row.amounts}
+	into := pg.Columns{(*pg.Date)(&row.span.From), (*pg.Date)(&row.span.To), (*pg.ManyNumbers)(&row.dossiers), &row.merged, &shape, &version, (*pg.ManyNumbers)(&row.amounts)}
 	for _, column := range ids {
 		into = append(into, column)
 	}
