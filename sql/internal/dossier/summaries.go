@@ -29,14 +29,25 @@ func NewSummaries(t *pg.Tx, rules recon.Rules) *Summaries {
 	return &Summaries{rules.NewSummaryBook(), t, rules, recon.Days{}, map[ID][]recon.Date{}, map[recon.SummaryKey][]ID{}}
 }
 
+// daysSummedAtOnce bounds the payments that are held, while neighbouring days share one reading of the marks.
+const daysSummedAtOnce = 5
+
 // Open adds the summaries of some days.
 func (s *Summaries) Open(ctx context.Context, days ...recon.Date) error {
+	var runs []recon.Range
 	for _, day := range days {
 		if day == 0 || s.opened[day] || len(s.rules.Match.Summaries) == 0 {
 			continue
 		}
 		s.opened[day] = true
-		if err := s.add(ctx, day); err != nil {
+		if last := len(runs) - 1; last >= 0 && day == runs[last].To+1 && day < runs[last].From+daysSummedAtOnce {
+			runs[last].To = day
+		} else {
+			runs = append(runs, recon.Range{From: day, To: day})
+		}
+	}
+	for _, run := range runs {
+		if err := s.add(ctx, run); err != nil {
 			return err
 		}
 	}
@@ -85,13 +96,13 @@ type summed struct {
 	amount  recon.Cents
 }
 
-func (s *Summaries) add(ctx context.Context, day recon.Date) error {
+func (s *Summaries) add(ctx context.Context, run recon.Range) error {
 	payments := map[recon.SummaryKey][]summed{}
 	var others []ID
-	args := pg.Columns{s.t.Scope, pg.Date(s.rules.SummedFrom(recon.Range{From: day, To: day}).From), pg.Date(day)}
-	err := newestMarks(ctx, s.t, s.rules, Bitmap{}, "marks_of_summary_day", args, func(row *markRow) {
+	args := pg.Columns{s.t.Scope, pg.Date(s.rules.SummedFrom(run).From), pg.Date(run.From), pg.Date(run.To)}
+	err := newestMarks(ctx, s.t, s.rules, Bitmap{}, "marks_of_summary_days", args, func(row *markRow) {
 		switch key := row.routine.Summary; {
-		case key.Day == day:
+		case run.Has(key.Day):
 			list := payments[key]
 			for i, id := range row.dossiers {
 				list = append(list, summed{ID(id), recon.Cents(row.amounts[i])})
@@ -100,7 +111,7 @@ func (s *Summaries) add(ctx context.Context, day recon.Date) error {
 			s.AddRoutine(row.routine, row.total())
 		case row.routine == recon.Routine{}:
 			for _, id := range row.dossiers {
-				if days, known := s.bearsOn[ID(id)]; !known || slices.Contains(days, day) {
+				if days, known := s.bearsOn[ID(id)]; !known || slices.ContainsFunc(days, run.Has) {
 					others = append(others, ID(id))
 				}
 			}
@@ -115,7 +126,7 @@ func (s *Summaries) add(ctx context.Context, day recon.Date) error {
 		} else {
 			s.bearsOn[home] = append(days, it.Summary.Day)
 		}
-		if it.Summary.Day != day {
+		if !run.Has(it.Summary.Day) {
 			return
 		}
 		if s.Add(it); it.Summed() {
