@@ -71,7 +71,7 @@ func (a Account) String() string {
 		return ""
 	}
 	number := []rune(a.significant())
-	shown := min(4, max(len(number)-1, 0))
+	shown := min(shownDigits, max(len(number)-1, 0))
 	return "****" + string(number[len(number)-shown:])
 }
 

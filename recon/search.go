@@ -40,7 +40,7 @@ func SoughtStates() []State { return []State{Matched, Waiting, Exception, Explai
 func Outcomes() []Outcome { return []Outcome{NoOutcome, Pending, Accepted, Rejected, Failed, Conflict} }
 
 const (
-	// shortestPart is the least of a word's start, or of an account's end, that stands for the whole.
+	// shortestPart is the least of a word's start that stands for the whole.
 	shortestPart = 4
 	// A term is cut to longestTerm letters, and a name to mostWords.
 	longestTerm = 40
@@ -49,15 +49,18 @@ const (
 	mostSoughtWords = 12
 )
 
-// Check refuses a name or an account that would pick everything because nothing in it can be sought.
+// AccountRule keeps a search from uncovering a masked account one digit at a time.
+const AccountRule = "an account is found only by its last four digits, or by its whole number"
+
+// Check refuses a name or an account that cannot be sought.
 func (f PaymentFilter) Check() error {
 	switch words := len(nameWords(f.Name)); {
 	case f.Name != "" && words == 0:
 		return Refusal("a name needs a letter or a digit")
 	case words > mostSoughtWords:
 		return Refusal("that name has too many words: give a few of them")
-	case f.Account != "" && !strings.ContainsFunc(string(f.Account), isDigit):
-		return Refusal("give an account's number, or its last four digits or more")
+	case f.Account != "" && !strings.ContainsFunc(string(f.Account), isDigit), strings.ContainsAny(string(f.Account), "*•…") && f.lastDigits() == "":
+		return Refusal(AccountRule)
 	}
 	return nil
 }
@@ -69,24 +72,29 @@ type Term struct{ Whole, Start string }
 // Terms must all be found.
 func (f PaymentFilter) Terms() (terms []Term) {
 	for _, word := range nameWords(f.Name) {
-		terms = append(terms, termOf(word, word, len([]rune(word))))
+		if len([]rune(word)) < shortestPart {
+			terms = append(terms, Term{Whole: word})
+		} else {
+			terms = append(terms, Term{Start: word})
+		}
 	}
-	if f.Account != "" {
-		digits := plain(accountMask.ReplaceAllString(string(f.Account), ""))
-		terms = append(terms, termOf(accountTerm(strings.TrimLeft(digits, "0")), accountTerm(digits), len(digits)))
+	switch last := f.lastDigits(); {
+	case last != "" && last[0] != '0':
+		terms = append(terms, Term{Start: accountTerm(last)})
+	case last != "":
+		terms = append(terms, Term{accountTerm(strings.TrimLeft(last, "0")), accountTerm(last)})
+	case f.Account != "":
+		terms = append(terms, Term{Whole: accountTerm(strings.TrimLeft(plain(string(f.Account)), "0"))})
 	}
 	return terms
 }
 
-func termOf(whole, start string, typed int) Term {
-	switch {
-	case typed < shortestPart:
-		return Term{Whole: whole}
-	case whole == start:
-		return Term{Start: start}
-	default:
-		return Term{whole, start}
+// lastDigits is empty unless the account is given by just what a mask shows.
+func (f PaymentFilter) lastDigits() string {
+	if last := plain(accountMask.ReplaceAllString(string(f.Account), "")); len([]rune(last)) == shownDigits {
+		return last
 	}
+	return ""
 }
 
 // accountMask is what people put before an account's last digits.

@@ -3,6 +3,7 @@ package recon
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -69,12 +70,19 @@ var (
 	// An account may be typed in groups, and a dollar sign or a mask apart from it.
 	digitGroups = regexp.MustCompile(`^\d+([ -]\d+)+$`)
 	looseSign   = regexp.MustCompile(`([$*•]) +`)
+	spokenDay   = regexp.MustCompile(`(?i)\b([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?(?:,? (20\d\d))?(?:,? |$)`)
+	// fillers are said around an amount, an account or a day. To leave one out of a name only finds more.
+	fillers = []string{"on", "for", "from", "to", "of", "in", "with", "ending", "ends", "account", "acct", "usd", "dollars"}
 )
 
 // ReadSearch lists what a person may mean by some words that are no id: a name, an amount, a day and an
 // account, in any order. A bare number could be an account, an amount or part of a name, so it gives one of each.
 func ReadSearch(text string, today Date) []PaymentFilter {
 	text = strings.TrimSpace(looseSign.ReplaceAllString(text, "$1"))
+	if dated := withDaysInDigits(text); dated != text {
+		// May 19 could also be a name and an amount.
+		return append(readWords(dated, today), readWords(text, today)...)
+	}
 	if !digitGroups.MatchString(text) || readDay(text, today) != 0 {
 		return readWords(text, today)
 	}
@@ -88,14 +96,27 @@ func ReadSearch(text string, today Date) []PaymentFilter {
 	return readings
 }
 
+// withDaysInDigits writes May 19, 2026 as 5/19/2026.
+func withDaysInDigits(text string) string {
+	return spokenDay.ReplaceAllStringFunc(text, func(day string) string {
+		parts := spokenDay.FindStringSubmatch(day)
+		for month := time.January; month <= time.December; month++ {
+			if strings.HasPrefix(strings.ToLower(month.String()), strings.ToLower(parts[1])) {
+				return strings.TrimSuffix(fmt.Sprintf("%d/%s/%s", month, parts[2], parts[3]), "/") + " "
+			}
+		}
+		return day
+	})
+}
+
 func readWords(text string, today Date) []PaymentFilter {
 	var f PaymentFilter
 	var words, numbers []string
 	for word := range strings.FieldsSeq(text) {
-		word = strings.TrimRight(word, ",;")
+		word = strings.Trim(word, ",;()")
 		amounts, err := ParseAmountRange(word)
 		switch day, unmasked := readDay(word, today), accountMask.ReplaceAllString(word, ""); {
-		case word == "":
+		case word == "", word != text && slices.Contains(fillers, strings.ToLower(word)):
 		case day != 0 && f.Days.From == 0:
 			f.Days = Range{day, day}
 		case day != 0:
@@ -104,7 +125,7 @@ func readWords(text string, today Date) []PaymentFilter {
 			numbers = append(numbers, word)
 		case err == nil && f.Amounts == AmountRange{}:
 			f.Amounts = amounts
-		case len(unmasked) >= shortestPart && allDigits(unmasked) && f.Account == "":
+		case len(unmasked) == shownDigits && allDigits(unmasked) && f.Account == "":
 			f.Account = Account(unmasked)
 		default:
 			words = append(words, word)

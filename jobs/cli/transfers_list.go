@@ -52,7 +52,7 @@ func (p *program) transfersList() *cobra.Command {
 	flags.addTo(cmd)
 	cmd.Flags().StringVar(&amounts, "amount", "", "only those of these `dollars`: 1250.00, or a range such as 100..250, 100.. or ..250")
 	cmd.Flags().StringVar(&f.Name, "name", "", "only those with these `words` in their parties' names")
-	cmd.Flags().StringVar((*string)(&f.Account), "account", "", "only those from or to this account: its `number`, or its last four digits or more")
+	cmd.Flags().StringVar((*string)(&f.Account), "account", "", "only those from or to this account: its whole `number`, or just its last four digits")
 	addChoice(cmd, &f.Direction, "direction", "which payments to list: ", recon.Outbound, recon.Inbound, bothDirections)
 	rails := recon.Rails()
 	addChoice(cmd, &f.Rail, "rail", "only those on: ", rails[:]...)
@@ -74,6 +74,9 @@ func (p *program) listPayments(ctx context.Context, a *app.App, search reports.S
 	places, err := a.Reports.Search(ctx, search)
 	if err != nil {
 		return err
+	}
+	if len(places) == 0 && search.Account != "" {
+		fmt.Fprintf(p.Stderr, "No payment fits. Note that %s.\n", recon.AccountRule)
 	}
 	slices.Reverse(places)
 	headings := []any{"ID", "DATE", "AMOUNT", "DIRECTION", "OUTCOME", "FUNDS", "CUSTOMER", "COUNTERPARTY", "REASON"}

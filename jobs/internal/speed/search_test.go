@@ -48,8 +48,8 @@ var searches = []struct{ name, query, plain string }{
 	{"name-common-and-rare", "name=acme+payroll+family9000a", "terms @@ 'acme & family9000a'"},
 	{"name-dormant", "name=birchhollow", "terms @@ 'birchhollow'"},
 	{"name-absent", "name=nobody", "terms @@ 'nobody'"},
-	{"account-common", "account=77000001", "terms @@ '#10000077:*'"},
-	{"account-rare", "account=00234567", "terms @@ '#765432 | #76543200:*'"},
+	{"account-common", "account=77000001", "terms @@ '#10000077'"},
+	{"account-rare", "account=00234567", "terms @@ '#765432'"},
 	{"last-four", "account=4321", "terms @@ '#1234:*'"},
 	{"direction", "direction=inbound", "inbound"},
 	{"rail", "rail=FedNow", "rail = 'FedNow'"},
@@ -64,7 +64,7 @@ var searches = []struct{ name, query, plain string }{
 	{"common-name-and-range", "name=acme&amount=8990..", "terms @@ 'acme' AND amount >= 899000"},
 	{"common-name-and-outcome", "name=acme&outcome=failed", "terms @@ 'acme' AND outcome = 'failed'"},
 	{"common-three", "amount=25&outcome=rejected&rail=FedNow&direction=inbound", "amount = 2500 AND outcome = 'rejected' AND rail = 'FedNow' AND inbound"},
-	{"common-and-apart", "name=acme&account=77000002", "terms @@ 'acme & #20000077:*'"},
+	{"common-and-apart", "name=acme&account=77000002", "terms @@ 'acme & #20000077'"},
 	{
 		"all", "name=given1a&amount=10..900&from=2026-10-01&to=2026-10-31&direction=outbound&rail=RTP&outcome=rejected",
 		"terms @@ 'given1a' AND amount BETWEEN 1000 AND 90000 AND to_char(at AT TIME ZONE 'America/New_York', 'YYYY-MM') = '2026-10' " +

@@ -63,6 +63,9 @@ func newSearchPage(query url.Values) searchPage {
 	}
 }
 
+// AccountRule says why a part of an account finds nothing.
+func (searchPage) AccountRule() string { return recon.AccountRule }
+
 // OutcomeName is how the list words an outcome.
 func (searchPage) OutcomeName(outcome recon.Outcome) string {
 	if outcome == recon.NoOutcome {

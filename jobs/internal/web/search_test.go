@@ -78,6 +78,9 @@ func TestPaymentsAreFoundByWhatACallerKnows(t *testing.T) {
 		"account=000077-884321":            "Pay-B IN-1 Pay-A",
 		"account=0000":                     "Pay-B",
 		"account=0042":                     "PAY-c",
+		"account=84321":                    "",
+		"account=x884321":                  "",
+		"account=321":                      "",
 		"account=7788":                     "",
 		"direction=inbound":                "IN-1",
 		"rail=FedNow":                      "IN-1 Pay-C",
@@ -95,7 +98,7 @@ func TestPaymentsAreFoundByWhatACallerKnows(t *testing.T) {
 	}
 	u.get("/payments").is(http.StatusOK, "<b>Sample</b> & Sons", "****4321")
 	for query, why := range map[string]string{
-		"amount=1,25": "Give an amount", "name=%25": "needs a letter", "account=****": "last four", "rail=ACH": "does not exist",
+		"amount=1,25": "Give an amount", "name=%25": "needs a letter", "account=****": "last four", "account=****84321": "last four", "rail=ACH": "does not exist",
 		"from=2026-05-27&to=2026-05-26": "2026-05-27", "q=" + strings.Repeat("a", 3000): "too long",
 	} {
 		u.get("/payments?"+query).is(http.StatusUnprocessableEntity, why, "Direction")
@@ -109,6 +112,9 @@ func TestPaymentsAreFoundByWhatACallerKnows(t *testing.T) {
 		if got := u.get("/payments?q=" + url.QueryEscape(typed)).is(http.StatusOK).url.RawQuery; got != want {
 			t.Errorf("%q leads to %s, want %s", typed, got, want)
 		}
+	}
+	for _, query := range []string{"q=84321", "q=****84321", "q=obrien+884321", "account=84321"} {
+		u.get("/payments?"+query).is(http.StatusOK, "only by its last four digits, or by its whole number").lacks("Pay-A")
 	}
 	u.get("/payments?q=nobody").is(http.StatusOK, "Nothing fits")
 	u.get("/payments?id=core-901").is(http.StatusOK, "Pay-A")
