@@ -100,11 +100,15 @@ func (p *program) printException(in reports.Inspection) error {
 	})
 	out.fields(tieFields(in.Tie))
 	for _, r := range in.Related {
-		out.row("Related", fmt.Sprintf("%s (%s): %s. %s.", r.Label, cmp.Or(r.Name, "not listed yet"), cmp.Or(string(r.Type), string(r.State)), r.How))
+		out.row("Related", describeRelative(r))
 	}
 	out.moments(in.History)
 	out.moments(in.Timeline)
 	return out.Flush()
+}
+
+func describeRelative(r recon.Relative) string {
+	return fmt.Sprintf("%s (%s): %s. %s.", r.Label, cmp.Or(r.Name, "not listed yet"), cmp.Or(string(r.Type), string(r.State)), r.How)
 }
 
 // tieFields show both sides of a proposed tie, and what it would leave.

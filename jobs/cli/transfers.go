@@ -76,6 +76,9 @@ func (p *program) transfersShow() *cobra.Command {
 			if rejection != "" {
 				fmt.Fprintf(p.Stderr, "Besides this payment, %s\n", rejection)
 			}
+			if err := p.mentionRelated(ctx, a, args[0]); err != nil {
+				return err
+			}
 			view := viewOf(it)
 			if view.Timeline = a.DB.Rules.Timeline(it); asJSON {
 				return p.printJSON(view)
@@ -85,6 +88,19 @@ func (p *program) transfersShow() *cobra.Command {
 	}
 	addJSON(cmd, &asJSON)
 	return cmd
+}
+
+// mentionRelated names the open exceptions that bear on a payment, whose own status may be healthy.
+func (p *program) mentionRelated(ctx context.Context, a *app.App, id string) error {
+	found, err := a.Reports.Inspect(ctx, id, p.Now())
+	for _, in := range found {
+		for _, r := range in.Related {
+			if r.State == recon.Exception {
+				fmt.Fprintf(p.Stderr, "Related exception: %s\n", describeRelative(r))
+			}
+		}
+	}
+	return err
 }
 
 func (p *program) printPayment(view paymentView) error {
