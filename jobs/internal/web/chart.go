@@ -17,6 +17,8 @@ const (
 	tallestBar  = 110
 	shortestBar = 3
 	baseline    = 130
+	// olderGap is on each side of the first bar, whose label is a word.
+	olderGap = 10
 )
 
 // chart shows the open exceptions by their date, after one bar for all that are older.
@@ -36,7 +38,7 @@ type bar struct {
 }
 
 func chartOf(days recon.Range, open map[recon.Date]recon.Total) chart {
-	c, most := chart{BarWidth: barWidth, Baseline: baseline}, 1
+	c, most := chart{Width: olderGap, BarWidth: barWidth, Baseline: baseline}, 1
 	for _, total := range open {
 		most, c.Total = max(most, total.Count), c.Plus(total)
 	}
@@ -58,6 +60,9 @@ func chartOf(days recon.Range, open map[recon.Date]recon.Total) chart {
 		}
 		b.Title, b.URL = fmt.Sprintf("%s: %d open, %s at risk", name, total.Count, total.Amount.Dollars()), "/exceptions?"+filter.Encode()
 		c.Bars, c.Width = append(c.Bars, b), c.Width+barStep
+		if b.Older {
+			c.Width += olderGap
+		}
 	}
 	return c
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -121,15 +122,25 @@ func (t tab) fits(name string) {
 	t.Helper()
 	for _, size := range screens {
 		t.resize(size[0], size[1])
-		if faults := evaluate[[]string](t, layoutFaults); len(faults) > 0 {
+		if faults := evaluate[[]string](t, layoutFaults+"(document)"); len(faults) > 0 {
 			t.Errorf("%s at %d px: %s", name, size[0], strings.Join(faults, "; "))
 		}
 		t.shoot(name)
 	}
 }
 
-//go:embed testdata/layout_faults.js
-var layoutFaults string
+// faultsOf lays out a page on each of the screens. That takes a fraction of the time of opening it and resizing the window.
+func (t tab) faultsOf(body []byte) []string {
+	t.Helper()
+	return evaluate[[]string](t, fmt.Sprintf("%s(%s, %s, %s)", inFrame, must(json.Marshal(string(body))), must(json.Marshal(screens)), layoutFaults))
+}
+
+var (
+	//go:embed testdata/layout_faults.js
+	layoutFaults string
+	//go:embed testdata/in_frame.js
+	inFrame string
+)
 
 // step gives the context for the next step.
 func (t tab) step() context.Context {

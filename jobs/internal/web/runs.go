@@ -1,6 +1,7 @@
 package web
 
 import (
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -44,6 +45,14 @@ func (p runsPage) Failed() []stage { return failedStages(p.Status) }
 
 // Title says what a run's stage does.
 func (runsPage) Title(run ops.Run) string { return stageWords[run.Stage].Title }
+
+// Said is a run's message. That of an issued report is its path on the server, of which finance needs only the file's name.
+func (runsPage) Said(run ops.Run) string {
+	if run.Stage == "report" && run.Result == ops.Succeeded && run.Message != "" {
+		return "Issued " + filepath.Base(run.Message)
+	}
+	return run.Message
+}
 
 // Clock shows a time in the institution's zone.
 func (p runsPage) Clock(t time.Time) string { return clock(t.In(p.zone)) }

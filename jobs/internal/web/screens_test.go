@@ -4,11 +4,14 @@ import (
 	"html"
 	"net/http"
 	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"payrecon/exporters"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 	"payrecon/sql/ops"
 )
@@ -72,22 +75,29 @@ func (b *bank) ran(stage string, result ops.RunResult, message string) {
 	b.check(b.Ops.EndRun(b.Context(), run))
 }
 
-// busy gives the pages the most to show: a report, a proposal with a long word in it, and stages that failed and succeeded.
+// busy gives the pages the most to show: a report, a seven-figure amount, a proposal with a long word in it, and stages that failed and succeeded.
 func (b *bank) busy() {
-	b.loadWeek().report().ran("ledger", ops.Failed, "no column for amount. Name the bank's own headers in [ledger.columns]")
+	b.loadWeek().loadLedger("post_date,account,amount,type,posting_id\n2026-05-21,60606060,9876543.21,D,LARGE\n")
+	must(b.Publish().Report(b.Context(), publish.Request{Days: week.Including(week.From - 1), Format: exporters.XLSX}))
+	b.ran("ledger", ops.Failed, "no column for amount. Name the bank's own headers in [ledger.columns]")
 	b.ran("pull", ops.Succeeded, "")
 	b.user("a.preparer.with.a.long.name@bank.example", recon.Preparer).explain("PAY-0021").is(http.StatusOK)
 }
 
-var busyPages = []string{"/payments?id=PAY-0021", "/payments?id=PAY-0001", "/payments?id=" + strings.Repeat("W", 60)}
+var busyPages = []string{"/payments?id=PAY-0021", "/payments?id=PAY-0001", "/payments?id=LARGE", "/payments?id=" + strings.Repeat("W", 60)}
 
 func TestEveryPageFitsEveryScreen(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
-	window := b.newTab()
-	window.open("/signin", "Sign in")
-	window.fits("signin")
-	u, crawler := window.as("ann", recon.Approver), b.user("crawler", recon.Approver)
+	u := b.newTab()
+	u.open("/signin", "Sign in")
+	u.fits("signin")
+	if faults := u.faultsOf([]byte(`<!doctype html><main><p class="tight">` + strings.Repeat("wide ", 12))); len(faults) == 0 ||
+		slices.ContainsFunc(faults, func(fault string) bool { return !strings.HasPrefix(fault, "at 320 px") }) {
+		t.Errorf("a line that is too long for a phone gives %q", faults)
+	}
+	crawler := b.user("ann", recon.Approver)
+	u.signIn("ann")
 	checked := map[string]bool{}
 	visit := func(state string, more ...string) {
 		for address, p := range crawler.everyPage(recon.Approver, more...) {
@@ -95,8 +105,13 @@ func TestEveryPageFitsEveryScreen(t *testing.T) {
 				continue
 			}
 			checked[p.text()] = true
-			u.open(address, "")
-			u.fits(state + regexp.MustCompile(`\W+`).ReplaceAllString(address, "_"))
+			if faults := u.faultsOf(p.body); len(faults) > 0 {
+				t.Errorf("%s, %s: %s", address, state, strings.Join(faults, "; "))
+			}
+			if os.Getenv("PAYRECON_SCREENSHOTS") != "" {
+				u.open(address, "")
+				u.fits(state + regexp.MustCompile(`\W+`).ReplaceAllString(address, "_"))
+			}
 		}
 	}
 	visit("empty")
@@ -201,7 +216,8 @@ func TestAFailedStageGivesItsRemedyUntilItSucceeds(t *testing.T) {
 	u.get("/runs").is(http.StatusOK, stageWords["pull"].Remedy, "the address for events is not set", "For the operator")
 
 	b.ran("pull", ops.Succeeded, "")
-	u.get("/runs").lacks(stageWords["pull"].Remedy)
+	b.ran("report", ops.Succeeded, "/srv/reports/week-v1.xlsx")
+	u.get("/runs").is(http.StatusOK, "Issued week-v1.xlsx").lacks(stageWords["pull"].Remedy, "/srv")
 }
 
 func TestAnErrorIsSaidOnce(t *testing.T) {

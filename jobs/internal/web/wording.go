@@ -38,6 +38,13 @@ var inThePages = strings.NewReplacer(
 	"Staged rows that dispatch has not read yet", "Queued payments that payrecon has not read yet",
 	"paycenter.send is false", "sending is off",
 	"its own ees.prod_env", "its own environment for events",
+	"it is kept for `payrecon events retry`", "it is kept for an operator to retry",
+	"but institution.routing_number is", "but this bank's is",
+	"and institution.routing_number is", "and this bank's is",
+	"ledger.jxchange.gl_account and gl_branch", "ledger.jxchange.gl_account and ledger.jxchange.gl_branch",
+	"Release or cancel it, or stage a corrected payment", "Ask an operator to release or cancel it, or have a corrected payment queued",
+	"dispatch puts it on", "the next run puts it on",
+	"Load it again from ledger.closed_at on the next morning", "Load it again once the core has closed it, the next morning",
 	"pause dispatch", "ask an operator to pause sending",
 )
 
@@ -66,6 +73,9 @@ var settingWords = map[string]string{
 	"skip_rows": "the rule for skipping rows", "ignore_columns": "the columns to ignore", "max_fee": "the largest fee",
 	"inst_id": "the institution id", "prod_env": "the environment", "closed_at": "the core's closing time",
 	"paycenter.url": "PayCenter's address", "ees.url": "the address for events", "notify.url": "the address for notices",
+	"rtp_cutoff": "RTP's cutoff", "fednow_cutoff": "FedNow's cutoff", "ledger.cutoff": "the core's cutoff", "match.summary": "the rules for daily entries",
+	"gl_account": "the general ledger account", "gl_branch": "its branch", "no_account_codes": "the codes for a missing account",
+	"institution.environment": "the environment's name", "default_rail": "a default rail",
 	"accounts": "the accounts to search", "report.dir": "the report folder", "mark_dir": "the folder for the mark",
 }
 
