@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"mime/quotedprintable"
@@ -55,15 +56,57 @@ func TestBothKindsOfTLSAndOfLogin(t *testing.T) {
 
 func TestARefusalSendsNothing(t *testing.T) {
 	for says, r := range map[string]relay{
-		"no STARTTLS":         {auth: "PLAIN"},
-		"code 550: check":     {startTLS: true, auth: "PLAIN", refuse: "AUTH"},
-		"no login":            {startTLS: true},
-		"audit@bank.example ": {startTLS: true, auth: "PLAIN", refuse: "RCPT TO:<audit"},
+		"not support STARTTLS":               {auth: "PLAIN"},
+		"code 550: ask":                      {startTLS: true, auth: "PLAIN", refuse: "AUTH"},
+		"no login":                           {startTLS: true},
+		"to was not accepted":                {startTLS: true, auth: "PLAIN", refuse: "RCPT TO:<audit"},
+		"recipient(s): <audit@bank.example>": {startTLS: true, auth: "PLAIN", refuse: "RCPT TO:<audit"},
+		"from was not accepted":              {startTLS: true, auth: "PLAIN", refuse: "MAIL"},
 	} {
 		err := r.send(t, login, asRemote(t.Context()))
 		if err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "AUTH") || r.received != "" || !r.secure && r.login != "" {
 			t.Errorf("%s: got %v from %+v", says, err, r)
 		}
+	}
+}
+
+func TestOnlyAWrongPasswordIsBlamedOnThePassword(t *testing.T) {
+	const unsuccessful = "535 5.7.139 Authentication unsuccessful, "
+	for _, c := range []struct{ command, refusal, says string }{
+		{"AUTH", "535 5.7.8 Authentication credentials invalid", "535 5.7.8: check notify.email.username and PAYRECON_NOTIFY_EMAIL_PASSWORD"},
+		{"AUTH", unsuccessful + "the user credentials were incorrect.", "PAYRECON_NOTIFY_EMAIL_PASSWORD"},
+		{"AUTH", unsuccessful + "SmtpClientAuthentication is disabled for the Tenant.", "SMTP AUTH is turned off"},
+		{"AUTH", unsuccessful + "basic authentication is disabled.", "set notify.email.token_url"},
+		{"AUTH", unsuccessful + "user is locked by your organization's security defaults policy.", "a policy"},
+		{"AUTH", unsuccessful + "the request did not meet the criteria to be authenticated successfully.", "a policy"},
+		{"AUTH", "550 5.7.30 Basic authentication is not supported for Client Submission.", "set notify.email.token_url"},
+		{"MAIL", "550 5.7.30 Basic authentication is not supported for Client Submission.", "set notify.email.token_url"},
+		{"MAIL", "530 5.7.57 Client not authenticated to send mail.", "wants a login"},
+		{"AUTH", "454 4.7.0 Temporary authentication failure", "passing"},
+		{"AUTH", "554 5.7.1 Access denied", "554 5.7.1: ask"},
+		{"AUTH", "334 !", "did not follow"},
+	} {
+		r := relay{startTLS: true, auth: "PLAIN", refuse: c.command, refusal: c.refusal}
+		got := fmt.Sprint(r.send(t, login, asRemote(t.Context())))
+		if !strings.Contains(got, c.says) || strings.Contains(got, "PASSWORD") != strings.Contains(c.says, "PASSWORD") || strings.Contains(got, "AUTH PLAIN") || r.received != "" {
+			t.Errorf("%s: got %s", c.refusal, got)
+		}
+	}
+}
+
+func TestLoopbackGetsTLSOnlyIfItsLoginNeedsIt(t *testing.T) {
+	for _, needed := range []bool{false, true} {
+		r := relay{startTLS: true, auth: "LOGIN", authNeedsTLS: needed}
+		if err := r.send(t, login, func(c *Client) error { return c.Send(t.Context(), message) }); err != nil || r.secure != needed || r.login == "" {
+			t.Errorf("got %v from %+v", err, r)
+		}
+	}
+}
+
+func TestAServerThatSaysTooMuchIsLeft(t *testing.T) {
+	r := relay{startTLS: true, refuse: "MAIL", refusal: strings.Repeat("250-and\r\n", maxReplyBytes/8) + "250 ok"}
+	if err := r.send(t, Config{}, asRemote(t.Context())); err == nil || r.received != "" {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -92,11 +135,13 @@ func TestAStalledServerIsLeft(t *testing.T) {
 func TestNewNamesTheBadSetting(t *testing.T) {
 	const host, good = "localhost", "a@bank.example"
 	for says, config := range map[string]Config{
-		"email.host":    {Host: "localhost:25", From: good, To: []string{good}},
-		"email.port":    {Host: host, Port: -1, From: good, To: []string{good}},
-		"email.from":    {Host: host, From: good + "\r\nBcc: b@bank.example", To: []string{good}},
-		"0 addresses":   {Host: host, From: good},
-		"email.to has ": {Host: host, From: good, To: []string{good + ", " + good}},
+		"email.host":     {Host: "localhost:25", From: good, To: []string{good}},
+		"email.port":     {Host: host, Port: -1, From: good, To: []string{good}},
+		"email.from":     {Host: host, From: good + "\r\nBcc: b@bank.example", To: []string{good}},
+		"go together":    {Host: host, From: good, To: []string{good}, OAuth: OAuth{ClientID: "app"}},
+		"email.username": {Host: host, From: good, To: []string{good}, OAuth: OAuth{TokenURL: "http://localhost", ClientID: "app"}},
+		"0 addresses":    {Host: host, From: good},
+		"email.to has ":  {Host: host, From: good, To: []string{good + ", " + good}},
 	} {
 		if _, err := New(config); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%s: got %v", says, err)
@@ -109,14 +154,23 @@ func FuzzCompose(f *testing.F) {
 	f.Add("a@bank.example", "id", "x\r\nBcc: b@bank.example", "body")
 	f.Add("a@bank.example", "id>\r\nBcc: b", "x", "body")
 	f.Add("=?utf-8?q?a=0D=0ABcc:_b?= <a@bank.example>", "id", strings.Repeat("é", maxSubjectRunes), strings.Repeat("Bcc: b ", 200))
+	f.Add("a@bank.example", "id", strings.Repeat("x", 80)+"  "+strings.Repeat("y", 80)+" ", "body")
 	f.Fuzz(func(t *testing.T, from, id, subject, body string) {
 		client, err := New(Config{Host: "localhost", From: from, To: []string{from}})
 		if err != nil {
 			return
 		}
-		text, err := client.compose(Message{ID: id, Subject: subject, Body: body})
+		msg, err := client.compose(Message{ID: id, Subject: subject, Body: body})
 		if err != nil {
 			return
+		}
+		var written bytes.Buffer
+		if _, err := msg.WriteTo(&written); err != nil {
+			t.Fatal(err)
+		}
+		text := written.Bytes()
+		if headers, _, _ := strings.Cut(written.String(), "\r\n\r\n"); strings.Contains(headers+"\r\n", "\n \r") {
+			t.Fatalf("a blank line is among %q", headers)
 		}
 		got, err := netmail.ReadMessage(bytes.NewReader(text))
 		if err != nil || len(got.Header) != 9 || got.Header.Get("Content-Transfer-Encoding") != "quoted-printable" {

@@ -1,6 +1,7 @@
 package mail
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/base64"
@@ -17,9 +18,13 @@ const password = "hunter-two"
 type relay struct {
 	implicitTLS, startTLS bool
 	auth                  string
-	// refuse is the start of a command that it answers with 550, and stall one that it never answers.
-	refuse, stall string
-	stalled       func()
+	// authNeedsTLS offers a login only after STARTTLS, as Microsoft 365 does.
+	authNeedsTLS bool
+	// refuse is the start of a command that it answers with refusal, or else 550, and then quotes.
+	refuse, refusal string
+	// stall is a command that it never answers.
+	stall   string
+	stalled func()
 
 	secure          bool
 	login, received string
@@ -76,18 +81,21 @@ func (r *relay) serve(conn net.Conn, secure *tls.Config) {
 		case line == r.stall:
 			r.stalled()
 		case r.refuse != "" && strings.HasPrefix(line, r.refuse):
-			say("550 not " + line)
+			say(cmp.Or(r.refusal, "550 not") + " " + line)
 		case strings.HasPrefix(line, "EHLO"):
 			say("250-relay")
 			if r.startTLS {
 				say("250-STARTTLS")
 			}
-			say("250 AUTH " + r.auth)
+			if r.secure || !r.authNeedsTLS {
+				say("250-AUTH " + r.auth)
+			}
+			say("250 ENHANCEDSTATUSCODES")
 		case line == "STARTTLS":
 			say("220 go on")
 			text, r.secure = textproto.NewConn(tls.Server(conn, secure)), true
-		case strings.HasPrefix(line, "AUTH PLAIN "):
-			r.login = decode(line[len("AUTH PLAIN "):])
+		case strings.HasPrefix(line, "AUTH PLAIN "), strings.HasPrefix(line, "AUTH XOAUTH2 "):
+			r.login = decode(strings.Fields(line)[2])
 			say("235 in")
 		case line == "AUTH LOGIN":
 			for range 2 {
@@ -101,8 +109,9 @@ func (r *relay) serve(conn net.Conn, secure *tls.Config) {
 			data, _ := text.ReadDotBytes()
 			r.received = string(data)
 			say("250 taken")
+			return // without waiting for QUIT, as some servers do
 		case line == "QUIT":
-			return // without a word, as some servers do
+			return
 		default:
 			say("250 ok")
 		}
