@@ -1,31 +1,30 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
-	"payrecon/recon"
 	"payrecon/sql/users"
 )
 
 const (
 	callbackPath = "/signin/oidc/callback"
 	// flowLifetime is how long a person may take at the provider.
-	flowLifetime    = 10 * time.Minute
-	providerTimeout = 15 * time.Second
+	flowLifetime     = 10 * time.Minute
+	providerTimeout  = 15 * time.Second
+	maxProviderBytes = 1 << 20
 )
 
 // OIDC is an OpenID Connect provider, and the roles that its groups have.
@@ -46,7 +45,7 @@ func newProvider(config OIDC, publicURL string) *provider {
 	if config.Issuer == "" {
 		return nil
 	}
-	return &provider{OIDC: config, redirectURL: publicURL + callbackPath, client: &http.Client{Timeout: providerTimeout}}
+	return &provider{OIDC: config, redirectURL: publicURL + callbackPath, client: &http.Client{Timeout: providerTimeout, Transport: boundedTransport{}}}
 }
 
 func (p *provider) oauth(ctx context.Context) (*oauth2.Config, error) {
@@ -94,7 +93,7 @@ func (v *visit) finishSingleSignOn() error {
 	v.setCookie(flowCookie, "", 0)
 	v.r.Form.Set("next", flow.Get("next")) // for another try
 	if refusal := v.query("error"); refusal != "" {
-		return v.singleSignOnFailed(refusef("the provider refused the sign-in: %.60s", refusal))
+		return v.singleSignOnFailed(refusef("the provider refused the sign-in: %.300s", strings.TrimSuffix(refusal+": "+v.query("error_description"), ": ")))
 	}
 	identity, err := v.provider.identify(v.ctx, v.r.Form.Get("code"), flow)
 	if err != nil {
@@ -119,63 +118,51 @@ func sameSecret(ours, theirs string) bool {
 	return ours != "" && subtle.ConstantTimeCompare([]byte(ours), []byte(theirs)) == 1
 }
 
+// identify knows a person by the ID token's issuer and subject alone, wherever their name and groups come from.
 func (p *provider) identify(ctx context.Context, code string, flow url.Values) (users.Identity, error) {
-	token, err := p.redeem(oidc.ClientContext(ctx, p.client), code, flow)
+	ctx = oidc.ClientContext(ctx, p.client)
+	token, access, err := p.redeem(ctx, code, flow)
 	if err != nil {
 		return users.Identity{}, err
 	}
-	var claims map[string]json.RawMessage
-	if err := token.Claims(&claims); err != nil {
+	name, groups, err := p.describe(ctx, token, access)
+	if err != nil {
 		return users.Identity{}, err
 	}
-	names := slices.Concat(textsOf(claims["preferred_username"]), textsOf(claims["email"]))
-	identity := users.Identity{Issuer: token.Issuer, Subject: token.Subject, Name: cmp.Or(names...), Role: p.roleOf(textsOf(claims[p.GroupsClaim]))}
-	if identity.Role == "" {
-		return identity, refusef("none of your groups has a role here: ask to be added to one (they are read from the claim %q)", p.GroupsClaim)
+	role, err := p.roleOf(groups)
+	if err == nil && name == "" {
+		err = refusef("the provider sent no name for you: ask its administrator to send preferred_username, email or upn")
 	}
-	return identity, nil
+	return users.Identity{Issuer: token.Issuer, Subject: token.Subject, Name: name, Role: role}, err
 }
 
-func (p *provider) redeem(ctx context.Context, code string, flow url.Values) (*oidc.IDToken, error) {
+func (p *provider) redeem(ctx context.Context, code string, flow url.Values) (*oidc.IDToken, *oauth2.Token, error) {
 	config, err := p.oauth(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	tokens, err := config.Exchange(ctx, code, oauth2.VerifierOption(flow.Get("verifier")))
 	if refusal, is := errors.AsType[*oauth2.RetrieveError](err); is {
 		// Its description may quote the secret that it was sent.
-		return nil, fmt.Errorf("the provider answered %s %s to the code", refusal.Response.Status, refusal.ErrorCode)
+		return nil, nil, fmt.Errorf("the provider answered %s %s to the code", refusal.Response.Status, refusal.ErrorCode)
 	} else if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	signed, _ := tokens.Extra("id_token").(string)
 	token, err := p.discovered.Load().Verifier(&oidc.Config{ClientID: p.ClientID}).Verify(ctx, signed)
 	if err == nil && !sameSecret(flow.Get("nonce"), token.Nonce) {
 		err = errors.New("the ID token has another sign-in's nonce")
 	}
-	return token, err
+	return token, tokens, err
 }
 
-// textsOf reads a claim that is one text or a list of them. Any other is none.
-func textsOf(claim json.RawMessage) []string {
-	var one string
-	if json.Unmarshal(claim, &one) == nil {
-		return []string{one}
-	}
-	var many []string
-	if json.Unmarshal(claim, &many) != nil {
-		return nil
-	}
-	return many
-}
+// boundedTransport ends what go-oidc would read without limit.
+type boundedTransport struct{}
 
-// roleOf gives the highest role that any of the groups has.
-func (p *provider) roleOf(groups []string) (highest recon.Role) {
-	given := map[recon.Role][]string{recon.Viewer: p.ViewerGroups, recon.Preparer: p.PreparerGroups, recon.Approver: p.ApproverGroups}
-	for _, role := range recon.Roles() {
-		if slices.ContainsFunc(groups, func(group string) bool { return group != "" && slices.Contains(given[role], group) }) {
-			highest = role
-		}
+func (boundedTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	response, err := http.DefaultTransport.RoundTrip(r)
+	if err == nil {
+		response.Body = http.MaxBytesReader(nil, response.Body, maxProviderBytes)
 	}
-	return highest
+	return response, err
 }

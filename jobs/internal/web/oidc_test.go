@@ -16,14 +16,14 @@ import (
 )
 
 // withProvider starts a local provider, and a bank that trusts it.
-func withProvider(t *testing.T) (*bank, *mockoidc.MockOIDC) {
+func withProvider(t *testing.T, morePreparerGroups ...string) (*bank, *mockoidc.MockOIDC) {
 	t.Helper()
 	provider := must(mockoidc.Run())
 	t.Cleanup(func() { _ = provider.Shutdown() })
 	return newBank(t, func(c *Config) {
 		c.OIDC = OIDC{
 			Issuer: provider.Issuer(), ClientID: provider.ClientID, Secret: provider.ClientSecret, GroupsClaim: "groups",
-			ViewerGroups: []string{"audit"}, PreparerGroups: []string{"finance"}, ApproverGroups: []string{"controllers"},
+			ViewerGroups: []string{"audit"}, PreparerGroups: append(morePreparerGroups, "finance"), ApproverGroups: []string{"controllers"},
 		}
 	}), provider
 }
