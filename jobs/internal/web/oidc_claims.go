@@ -17,8 +17,8 @@ import (
 
 var (
 	objectID = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
-	// guestUPN is how Entra ID writes a guest's own address: name_home.example#EXT#@tenant.example.
-	guestUPN = regexp.MustCompile(`(?i)^(.+)_([^_]+)#EXT#@.*$`)
+	// guestUPN is how Entra ID writes a guest's own address: name_home.example#EXT#@tenant.example, or with _EXT_.
+	guestUPN = regexp.MustCompile(`(?i)^(.+)_([^_]+)[#_]EXT[#_]@.*$`)
 )
 
 // claims are what the ID token, or UserInfo, says of a person.

@@ -126,6 +126,7 @@ func TestNoSourceOfANameMakesOnePersonTwo(t *testing.T) {
 		{"1", nil, jwt.MapClaims{"preferred_username": "renamed", "groups": "controllers"}},
 		{"2", jwt.MapClaims{"upn": "Head.Teller@bank.example", "groups": "controllers"}, nil},
 		{"3", jwt.MapClaims{"upn": "head_teller_bank.example#EXT#@tenant.example", "groups": "controllers"}, nil},
+		{"4", jwt.MapClaims{"upn": "head_teller_bank.example_EXT_@tenant.example", "groups": "controllers"}, nil},
 	} {
 		u, p := b.signOnAs(provider, a)
 		p.is(http.StatusOK, "RoleApprover")
