@@ -31,8 +31,11 @@ func NewEntry(spec string, stages []job.Stage) (Entry, error) {
 	if strings.Contains(spec, "TZ=") {
 		return e, errors.New("it takes no zone, because times are in institution.time_zone")
 	}
-	var err error
-	if e.slots, err = cron.ParseStandard(e.cron); err != nil {
+	standard, err := withSundayAsZero(e.cron)
+	if err != nil {
+		return e, err
+	}
+	if e.slots, err = cron.ParseStandard(standard); err != nil {
 		return e, err
 	}
 	if every, ok := e.slots.(cron.ConstantDelaySchedule); ok {

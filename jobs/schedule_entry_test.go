@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -37,6 +38,32 @@ func TestSlotsAcrossDaylightSavingChanges(t *testing.T) {
 			}
 		}
 		equal(t, entry.String()+" on "+c.from.Format(time.DateOnly), got, c.want)
+	}
+}
+
+func TestSundayIsZeroOrSeven(t *testing.T) {
+	t.Parallel()
+	const all = "Mon Tue Wed Thu Fri Sat Sun"
+	monday := time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)
+	for weekdays, want := range map[string]string{
+		"7": "Sun", "07": "Sun", "7-7": "Sun", "7/2": "Sun", "0,7": "Sun", "0-0": "Sun", "SUN-SUN": "Sun", "*/7": "Sun",
+		"6,7": "Sat Sun", "6-7": "Sat Sun", "sat-7": "Sat Sun", "SAT-SUN": "Sat Sun", "7-1": "Mon Sun", "2,5-7": "Tue Fri Sat Sun",
+		"0-7": all, "1-7": all, "MON-SUN": all, "*": all,
+		"1-7/2": "Mon Wed Fri Sun", "2-7/2": "Tue Thu Sat", "1/2": "Mon Wed Fri", "1-5/7": "Mon",
+	} {
+		spec := "7 7 * * " + weekdays
+		entry := must(NewEntry(spec, []job.Stage{job.Poll}))
+		var got []string
+		for slot := entry.slots.Next(monday); slot.Before(monday.AddDate(0, 0, 7)); slot = entry.slots.Next(slot) {
+			got = append(got, strings.TrimSuffix(slot.Format("Mon 15:04"), " 07:07"))
+		}
+		equal(t, weekdays, strings.Join(got, " "), want)
+		equal(t, "name", entry.String(), spec+" poll")
+	}
+	for _, weekdays := range []string{"8", "1-8", "7-8", "7/0", "1-7/0", "1-7/x", "5-3", "7-", "sunday"} {
+		if _, err := NewEntry("0 0 * * "+weekdays, nil); err == nil {
+			t.Errorf("%s is accepted", weekdays)
+		}
 	}
 }
 
