@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,9 @@ const connectTimeout = 10 * time.Second
 // ErrBadURL means that the database URL cannot be read. It does not quote the URL, which may hold a password.
 var ErrBadURL = errors.New("the database URL cannot be read: use postgres://user:password@host:5432/name, or the word private")
 
+// ErrBadSetting means that the driver refuses a PG variable, or a parameter of the URL.
+var ErrBadSetting = errors.New("the database driver refuses a setting")
+
 var errSocketFirst = errors.New("the database URL lists a Unix socket before another machine, which would then be reached without TLS: " +
 	"name the first server by its host name")
 
@@ -28,7 +32,7 @@ var errSocketFirst = errors.New("the database URL lists a Unix socket before ano
 func connectionConfig(url string) (pq.Config, error) {
 	config, err := pq.NewConfig(url)
 	if err != nil {
-		return config, ErrBadURL
+		return config, unreadable(err)
 	}
 	config.ApplicationName = cmp.Or(config.ApplicationName, "payrecon")
 	// This halves the round trips of a statement, which set the pace of dispatch. Every []byte is a bytea.
@@ -45,6 +49,34 @@ func connectionConfig(url string) (pq.Config, error) {
 		config.SSLMode = cmp.Or(config.SSLMode, pq.SSLModeVerifyFull)
 	}
 	return config, nil
+}
+
+// quoted finds what a complaint of the driver has in quotes: a setting's name, the values that would do, or else the user's own text.
+var quoted = regexp.MustCompile(`wrong value for "\w+"|(must be absent|supported values are|\(use ).*|"([^"\\]|\\.)*"`)
+
+// unreadable gives the driver's reason for refusing the settings, without the values in it.
+func unreadable(err error) error {
+	cause, aboutASetting := strings.CutPrefix(err.Error(), "pq: ")
+	if !aboutASetting {
+		return ErrBadURL
+	}
+	cause = quoted.ReplaceAllStringFunc(cause, func(text string) string {
+		if text[0] == '"' {
+			return "(value not shown)"
+		}
+		return text
+	})
+	var variables []string
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PG") {
+			variables = append(variables, name)
+		}
+	}
+	if variables == nil {
+		return fmt.Errorf("%w: %s: correct the database URL", ErrBadSetting, cause)
+	}
+	slices.Sort(variables)
+	return fmt.Errorf("%w: %s: it reads the database URL and %s, so correct or unset the one at fault", ErrBadSetting, cause, strings.Join(variables, ", "))
 }
 
 func isSocket(server pq.ConfigMultihost) bool {

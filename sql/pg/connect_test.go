@@ -53,6 +53,41 @@ func TestADatabaseOnAnotherMachineIsVerifiedUnlessTheURLSaysOtherwise(t *testing
 	}
 }
 
+func TestARefusedSettingIsNamedAndNoPasswordIsShown(t *testing.T) {
+	const good, format = "postgres://u:hunter2@127.0.0.1/name", "the database URL cannot be read"
+	services := filepath.Join(t.TempDir(), ".pg_service.conf")
+	if err := os.WriteFile(services, []byte("[bank]\npassword hunter2\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("HOME", filepath.Dir(services))
+	for _, c := range []struct{ url, variable, want string }{
+		{good, "PGGSSENCMODE=disable", "$PGGSSENCMODE is not supported"},
+		{good, "PGCHANNELBINDING=require", "$PGCHANNELBINDING is not supported"},
+		{good, "PGPORT=hunter2", "wrong value for $PGPORT"},
+		{good, "PGHOSTADDR=1.hunter2", "wrong value for $PGHOSTADDR"},
+		{good, "PGCLIENTENCODING=LATIN1", `must be absent or "UTF8"`},
+		{good, "PGDATESTYLE=German", "PGDATESTYLE"},
+		{good + "?sslmode=require", "PGSSLROOTCERT=system", `(use "verify-full")`},
+		{good + "?service=bank", "PGSERVICEFILE=" + services, "line 2"},
+		{good + "?sslmode=require?password=hunter2", "", `wrong value for "sslmode"`},
+		{good + "?sslsni=1?password=hunter2", "", `wrong value for "sslsni"`},
+		{`sslmode='a" (use hunter2'`, "", "verify-full"},
+		{"postgres://u:hunter2%zz@127.0.0.1/name", "PGTZ=UTC", format},
+		{"password=my hunter2", "", format},
+	} {
+		t.Run(c.want, func(t *testing.T) {
+			t.Setenv("PGPASSWORD", "hunter2")
+			if name, value, set := strings.Cut(c.variable, "="); set {
+				t.Setenv(name, value)
+			}
+			_, err := connectionConfig(c.url)
+			if text := fmt.Sprint(err); errors.Is(err, ErrBadSetting) == (c.want == format) || !strings.Contains(text, c.want) || strings.Contains(text, "hunter2") {
+				t.Errorf("%s with %q: %v", c.url, c.variable, err)
+			}
+		})
+	}
+}
+
 // impostor is a dialer that answers for any address, on loopback. It counts the bytes that it is sent over TLS.
 type impostor struct {
 	tls   *tls.Config

@@ -60,7 +60,7 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...job.Stage
 		url = a.server.URL(localpg.Database)
 	}
 	db, err := pg.Open(ctx, url, settings.Rules())
-	if errors.Is(err, pg.ErrBadURL) || errors.Is(err, pg.ErrOtherSpelling) {
+	if errors.Is(err, pg.ErrBadURL) || errors.Is(err, pg.ErrBadSetting) || errors.Is(err, pg.ErrOtherSpelling) {
 		err = UsageError{err}
 	}
 	if err == nil {
