@@ -150,6 +150,7 @@ func setUp(env *testscript.Env) error {
 	env.Values[worldKey{}] = w
 	env.Vars = append(env.Vars, "WEEK="+week, clockVariable+"="+string(w.clock), logVariable+"="+log,
 		"PAYRECON_DATABASE_URL="+w.databaseURL, "PAYRECON_DATA_DIR="+filepath.Join(own, "data"), "TMPDIR="+own,
+		"GOGC=400",                 // these processes are brief, and there are hundreds
 		"GORACE=atexit_sleep_ms=0") // or each process would linger for a second
 	env.Defer(func() { w.checkLog(t, log) })
 	if settings := filepath.Join(env.WorkDir, "payrecon.toml"); !exists(settings) {

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -36,6 +37,7 @@ var shared struct {
 // Main runs a package's tests, removes their server, and returns the exit status. If the process
 // ends any other way, the server removes itself a moment later.
 func Main(m *testing.M) int {
+	debug.SetGCPercent(400) // the tests' heaps are small, so the default would collect all the time
 	status := m.Run()
 	if err := stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "storetest:", err)
