@@ -37,7 +37,7 @@ func (b *bench) useCore(operation simulator.Operation, oauth bool) {
 	b.Ledger.ClosedAt = 5 * time.Hour
 	b.Ledger.JXchange = ingest.CoreConfig{RetryWait: time.Microsecond, Config: jxchange.Config{
 		URL: s["url"], Username: s["username"], Password: secrets["PAYRECON_JXCHANGE_PASSWORD"],
-		TokenURL: s["token_url"], ClientID: s["client_id"], Secret: secrets["PAYRECON_JXCHANGE_SECRET"],
+		TokenURL: s["token_url"], ClientID: s["client_id"], Key: simulator.CoreKey(), Core: jxchange.Core(s["core"]),
 		Environment: s["environment"], ConsumerName: s["consumer_name"], ConsumerProduct: s["consumer_product"], PageSize: 2,
 	}}
 	if operation == simulator.GLHistSrch {
@@ -291,6 +291,67 @@ func TestARefusedAccountHoldsUpItsOwnDaysUntilTheBankActs(t *testing.T) {
 			equal(t, "clean", report.Clean(), c.clean)
 		})
 	}
+}
+
+func TestAPaymentWithABadAccountLeavesItsDaysCovered(t *testing.T) {
+	t.Parallel()
+	for _, core := range []simulator.Core{"", simulator.CIF2020, simulator.CoreDirector} {
+		b := newBenchOn(t, simulator.Config{Seed: 1, Core: core})
+		b.useCore(simulator.AcctHistSrch, false)
+		b.sim.ForgetAccount(b.pay(3)[0].DebtorAccount)
+		b.morning(tuesday + 3)
+		b.run(job.Pull, job.Poll, job.Ledger)
+		report := b.report(tuesday, tuesday+2)
+		equal(t, "complete", report.Complete, true)
+		equal(t, "matched and exceptions", []int{report.Summary.Matched, len(report.Exceptions)}, []int{2, 1})
+		mentions(t, report.findings(), "missing_posting")
+	}
+}
+
+func TestADayWithAWithheldAmountStaysUncovered(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.useCore(simulator.GLHistSrch, false)
+	b.pay(2)
+	b.morning(tuesday + 1)
+	b.sim.WithholdAmounts("Hid")
+	mentions(t, b.attempt(job.Ledger).Message, "Amt is withheld")
+	equal(t, "covered", b.covered(), "")
+	b.sim.WithholdAmounts("")
+	b.fetch()
+	equal(t, "matched", b.report(tuesday, tuesday).Summary.Matched, 2)
+}
+
+func TestNamingACostCentreNeitherDoublesNorLosesAFetchedDay(t *testing.T) {
+	t.Parallel()
+	const identities = "SELECT digest::text FROM payrecon.posting ORDER BY 1"
+	b := newBench(t)
+	b.useCore(simulator.GLHistSrch, false)
+	b.pay(2)
+	b.morning(tuesday + 1)
+	b.fetch()
+	stored := b.column(identities)
+
+	b.sim.ShareClearingAccount()
+	b.pay(3)
+	b.morning(tuesday + 2)
+	mentions(t, b.attempt(job.Ledger).Message, "2026-06-03 was not fetched", "gl_cost_centers")
+	equal(t, "postings while the account is shared", b.column(identities), stored)
+
+	b.Ledger.JXchange.GLCostCenters = []string{simulator.CostCenter}
+	equal(t, "searches", b.fetch(), []string{"2026-06-03 " + simulator.ClearingAccount + " "})
+	counted := func() []int {
+		report := b.report(tuesday, tuesday+1)
+		return []int{report.Inputs.Postings.Count, report.Summary.Matched, len(report.Exceptions)}
+	}
+	want := []int{len(b.sim.Books().Postings), 5, 0}
+	equal(t, "postings, matched and exceptions", counted(), want)
+
+	stored = slices.Compact(b.column(identities))
+	b.retract(must(b.Store.LedgerImports(t.Context()))[0])
+	b.fetch()
+	equal(t, "identities after a second fetch", slices.Compact(b.column(identities)), stored)
+	equal(t, "the same after it", counted(), want)
 }
 
 func TestAFileAndAFetchNeverDoubleADay(t *testing.T) {

@@ -119,16 +119,16 @@ func (j Jobs) checkCore(ctx context.Context) Check {
 		defer client.Close()
 		of, detail := jxchange.Search{}, "it answered a search of a made-up account"
 		if core.GLAccount != "" {
-			of = jxchange.Search{Account: core.GLAccount, Type: jxchange.GeneralLedger, Branch: core.GLBranch}
+			of = core.Clearing()
 			detail = "it answered a search of the clearing account"
 		}
 		switch err := client.Check(ctx, of); {
 		case err == nil:
 			return Check{Name: name, Result: CheckPassed, Detail: detail}
 		case errors.Is(err, jxchange.ErrRefused) && core.GLAccount == "":
-			return Check{name, CheckFailed, err.Error(), "The account was made up. If that code means no such account, add it to ledger.jxchange.no_account_codes."}
+			return Check{name, CheckFailed, err.Error(), "The account was made up. Check ledger.jxchange.core. If it is right, and that code means no such account, list it in ledger.jxchange.no_account_codes."}
 		default:
-			return Check{name, CheckFailed, err.Error(), "Compare [ledger.jxchange] and its secret with what Jack Henry issued."}
+			return Check{name, CheckFailed, err.Error(), "Compare [ledger.jxchange] and its password or key with what Jack Henry issued or registered."}
 		}
 	}
 	switch {
@@ -136,7 +136,7 @@ func (j Jobs) checkCore(ctx context.Context) Check {
 		return unset(name, "ledger.jxchange.url")
 	case core.TokenURL == "" && core.Password != "":
 		return search(ctx)
-	case core.TokenURL != "" && core.Secret != "":
+	case core.TokenURL != "" && core.Key != "":
 		// Whether the core's tokens also revoke each other is not known.
 		return j.withoutRevoking(ctx, name, (*pg.DB).Lock, string(job.Ledger), search)
 	default:
@@ -170,7 +170,8 @@ func (c Config) Assumptions() (list []Assumption) {
 	addHub("legacy API", c.PayCenter.Legacy)
 	add("EES", ees.Assumptions(c.EES), ees.Assumptions(ees.Config{}))
 	if core := c.Ledger.JXchange; core.URL != "" {
-		add("jXchange", jxchange.Assumptions(core.Config), jxchange.Assumptions(jxchange.Config{TokenURL: core.TokenURL}))
+		// What follows from naming the core overrides nothing.
+		add("jXchange", jxchange.Assumptions(core.Config), jxchange.Assumptions(jxchange.Config{TokenURL: core.TokenURL, Core: core.Core}))
 	}
 	return list
 }

@@ -120,10 +120,13 @@ func TestTheDoctorTriesTheCoreButNotDuringItsStage(t *testing.T) {
 	core.URL, core.TokenURL, core.ClientID = s["url"], s["token_url"], s["client_id"]
 	core.Environment, core.ConsumerName, core.ConsumerProduct = s["environment"], s["consumer_name"], s["consumer_product"]
 	b.examine("", "jXchange", NotChecked)
-	core.Secret = "wrong"
+	core.Key = "wrong"
 	b.examine("", "jXchange", CheckFailed)
-	core.Secret = b.sim.Secrets()["PAYRECON_JXCHANGE_SECRET"]
+	core.Key = simulator.CoreKey()
 	b.examine("", "jXchange", CheckPassed)
+	core.Core = "cif2020"
+	mentions(t, b.examine("", "jXchange", CheckFailed), "ledger.jxchange.core")
+	core.Core = ""
 	core.GLAccount = "404404"
 	b.examine("", "jXchange", CheckFailed)
 	core.GLAccount = simulator.ClearingAccount

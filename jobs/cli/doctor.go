@@ -20,6 +20,7 @@ type doctorView struct {
 	Checks      []jobs.Check      `json:"checks"`
 	Assumptions []jobs.Assumption `json:"assumptions"`
 	Caveat      string            `json:"assumptions_note"`
+	CoreKey     string            `json:"jxchange_public_key,omitempty"`
 }
 
 func (p *program) doctor() *cobra.Command {
@@ -41,6 +42,8 @@ func (p *program) doctor() *cobra.Command {
 				return err
 			}
 			view := doctorView{Checks: slices.Insert(checks, 0, p.settingsCheck(settings)), Assumptions: settings.Assumptions(), Caveat: unconfirmed}
+			coreKey, keyChecks := p.host().CorePublicKey()
+			view.CoreKey, view.Checks = coreKey, append(view.Checks, keyChecks...)
 			if view.Failed = view.count(jobs.CheckFailed); asJSON {
 				err = p.printJSON(view)
 			} else {
@@ -88,6 +91,12 @@ func (p *program) printDoctor(view doctorView) error {
 		out.row("", a.Service, line)
 	}
 	out.row()
+	if view.CoreKey != "" {
+		out.row("The public key to register for jXchange:")
+		for line := range strings.SplitSeq(view.CoreKey, "\n") {
+			out.row(line)
+		}
+	}
 	for _, check := range view.Checks {
 		result := strings.ReplaceAll(string(check.Result), "_", " ")
 		if check.Result == jobs.CheckFailed {

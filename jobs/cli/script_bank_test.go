@@ -35,6 +35,14 @@ func runBank(ts *testscript.TestScript, args []string) {
 		ts.Check(err)
 	case "books":
 		printBooks(ts, w.bank.Books())
+	case "core":
+		ts.Check(os.WriteFile(ts.MkAbs("core.pem"), []byte(simulator.CoreKey()), 0o600))
+		w.hidden = append(w.hidden, strings.Split(simulator.CoreKey(), "\n")[20])
+		settings := w.bank.SettingsFor(simulator.Options{History: simulator.AcctHistSrch, OAuth: true, Accounts: []string{}})
+		settings = strings.Replace(settings, "[ledger.jxchange]\n", "[ledger.jxchange]\n"+strings.Join(args, "\n")+"\n", 1)
+		ts.Check(os.WriteFile(ts.MkAbs("payrecon.toml"), []byte(settings), 0o600))
+	case "searches":
+		fmt.Fprintf(ts.Stdout(), "%+v\n", w.bank.Books().Searches)
 	case "stop":
 		w.bank.Close()
 	default:

@@ -38,7 +38,7 @@ func (f *fetcher) search(ctx context.Context, s jxchange.Search) (jxchange.Histo
 	pause := cmp.Or(f.Ledger.JXchange.RetryWait, defaultSearchPause)
 	for try := 1; ; try, pause = try+1, 2*pause {
 		history, err := f.client.History(ctx, s)
-		if err == nil || try == job.TriesPerRun || errors.Is(err, jxchange.ErrNoAccount) || errors.Is(err, soap.ErrUnauthorized) {
+		if err == nil || try == job.TriesPerRun || errors.Is(err, jxchange.ErrNoAccount) || errors.Is(err, jxchange.ErrShared) || errors.Is(err, soap.ErrUnauthorized) {
 			return history, err
 		}
 		if err := job.Sleep(ctx, pause); err != nil {
@@ -54,14 +54,13 @@ func isOfAccount(err error) bool {
 
 // searchGeneralLedger turns the clearing account's entries round: a credit to it is a customer's debit.
 func (f *fetcher) searchGeneralLedger(ctx context.Context, day recon.Date, into *spool) error {
-	core := f.Ledger.JXchange
-	history, err := f.search(ctx, jxchange.Search{
-		Account: core.GLAccount, Type: jxchange.GeneralLedger, Branch: core.GLBranch, Days: recon.Range{From: day, To: day},
-	})
+	search := f.Ledger.JXchange.Clearing()
+	search.Days = recon.Range{From: day, To: day}
+	history, err := f.search(ctx, search)
 	switch {
 	case errors.Is(err, jxchange.ErrNoAccount):
 		return fmt.Errorf("%w: check ledger.jxchange.gl_account and gl_branch", err)
-	case isOfAccount(err):
+	case isOfAccount(err), errors.Is(err, jxchange.ErrShared):
 		return dayError{err}
 	case err != nil:
 		return err
@@ -136,6 +135,9 @@ func (f *fetcher) searchAccount(ctx context.Context, day recon.Date, a *store.Ac
 			if unknown = err; !exists {
 				a.Types = append(a.Types, slices.DeleteFunc(recon.AccountTypes(), func(t recon.AccountType) bool { return slices.Contains(a.Types, t) })...)
 			}
+		case errors.Is(err, jxchange.ErrRefused):
+			return fmt.Errorf("%w: if that means no such account, correct ledger.jxchange.core or list the code in ledger.jxchange.no_account_codes. "+
+				"Otherwise have it put right in the core, %s", err, orImportAFile)
 		case isOfAccount(err):
 			return fmt.Errorf("%w: if this lasts, have it put right in the core, %s", err, orImportAFile)
 		default:
@@ -150,9 +152,6 @@ func (f *fetcher) searchAccount(ctx context.Context, day recon.Date, a *store.Ac
 		return nil
 	case a.Listed:
 		return fmt.Errorf("%w: correct ledger.jxchange.accounts", unknown)
-	case len(f.Ledger.JXchange.NoAccountCodes) == 0:
-		// A guess from an error's words is too little to take an account for empty.
-		return fmt.Errorf("%w: if that code means that there is no such account, list it in ledger.jxchange.no_account_codes, %s", unknown, orImportAFile)
 	default:
 		f.Log.Warn("a payment names an account that the core does not have", "account", a.Account.String(), "day", day.String())
 		return nil

@@ -34,8 +34,15 @@ type CoreConfig struct {
 	// GLAccount, when set, is the one account that is searched, in the general ledger.
 	GLAccount recon.Account
 	GLBranch  string
+	// GLCostCenters and GLProducts are the parts of it that clear instant payments.
+	GLCostCenters, GLProducts []string
 	// RetryWait is the first pause before a search is tried again. It has a default.
 	RetryWait time.Duration
+}
+
+// Clearing is the search of the clearing account, still without days.
+func (c CoreConfig) Clearing() jxchange.Search {
+	return jxchange.Search{Account: c.GLAccount, Type: jxchange.GeneralLedger, Branch: c.GLBranch, CostCenters: c.GLCostCenters, Products: c.GLProducts}
 }
 
 func (c LedgerConfig) side() store.LedgerSide {

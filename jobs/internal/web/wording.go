@@ -58,7 +58,7 @@ var (
 	// operatorTerm finds a command, a table of settings, or a dotted name. It steps over quoted text.
 	operatorTerm = regexp.MustCompile(quoted + "|`payrecon [^`\n]*`" + `|\[[a-z_]+(?:\.[a-z_]+)+\]|[\w/@-]+(?:\.[\w/@-]+)+`)
 	settingName  = regexp.MustCompile(`^(institution|paycenter|ees|transfers|statement|balances|ledger|match|network|liquidity|report|notify|run|serve)(?:\.[a-z]+)?\.` +
-		`([a-z]+(?:_[a-z]+)+|columns|values|account|accounts|jxchange|inbox|url|side|cutoff|summary|rails|encoding|environment|api|send|dir|floor|holidays|timeout)$`)
+		`([a-z]+(?:_[a-z]+)+|columns|values|account|accounts|jxchange|core|inbox|url|side|cutoff|summary|rails|encoding|environment|api|send|dir|floor|holidays|timeout)$`)
 	// order finds the verb with which a clause tells its reader to do something.
 	order = regexp.MustCompile(`(?i)(^|[.:;,] (?:or |and |so )?)(set|name|map|add|list|change|choose|correct|say|run|see|check|leave|give|cancel)\b`)
 	// clauseEnd ends the reach of that verb.
@@ -75,6 +75,7 @@ var settingWords = map[string]string{
 	"paycenter.url": "PayCenter's address", "ees.url": "the address for events", "notify.url": "the address for notices",
 	"rtp_cutoff": "RTP's cutoff", "fednow_cutoff": "FedNow's cutoff", "ledger.cutoff": "the core's cutoff", "match.summary": "the rules for daily entries",
 	"gl_account": "the general ledger account", "gl_branch": "its branch", "no_account_codes": "the codes for a missing account",
+	"gl_cost_centers": "the cost centres to read", "gl_products": "the products to read", "ledger.jxchange.core": "which core it is", "audit_user": "the audit user",
 	"institution.environment": "the environment's name", "default_rail": "a default rail",
 	"accounts": "the accounts to search", "report.dir": "the report folder", "mark_dir": "the folder for the mark",
 }

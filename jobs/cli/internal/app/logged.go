@@ -118,6 +118,11 @@ func (s Settings) loggedSettings() []recon.Setting {
 	add("ledger.jxchange.accounts", core.Accounts) // which print masked
 	add("ledger.jxchange.gl_account", core.GLAccount)
 	add("ledger.jxchange.gl_branch", core.GLBranch)
+	add("ledger.jxchange.gl_cost_centers", core.GLCostCenters)
+	add("ledger.jxchange.gl_products", core.GLProducts)
+	add("ledger.jxchange.core", core.Core)
+	add("ledger.jxchange.checking_type", core.CheckingType)
+	add("ledger.jxchange.savings_type", core.SavingsType)
 	add("ledger.jxchange.no_account_codes", core.NoAccountCodes)
 	return logged
 }

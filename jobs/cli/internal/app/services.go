@@ -14,7 +14,7 @@ const (
 	legacySecret    = "PAYRECON_PAYCENTER_LEGACY_SECRET"
 	eesPassword     = "PAYRECON_EES_PASSWORD"
 	corePassword    = "PAYRECON_JXCHANGE_PASSWORD"
-	coreSecret      = "PAYRECON_JXCHANGE_SECRET"
+	coreKey         = "PAYRECON_JXCHANGE_KEY"
 	notifySecret    = "PAYRECON_NOTIFY_SECRET"
 	oidcSecret      = "PAYRECON_OIDC_SECRET"
 	emailPassword   = "PAYRECON_NOTIFY_EMAIL_PASSWORD"
@@ -42,7 +42,7 @@ func servicesOf(config *jobs.Config, stages []job.Stage) []service {
 			services = append(services, service{"ledger.jxchange.url", core.URL, corePassword, &core.Password})
 		case stage == job.Ledger:
 			services = append(services, service{key: "ledger.jxchange.url", url: core.URL},
-				service{"ledger.jxchange.token_url", core.TokenURL, coreSecret, &core.Secret})
+				service{"ledger.jxchange.token_url", core.TokenURL, coreKey, &core.Key})
 		case stage == job.Notify:
 			email := service{key: "notify.email.host", url: mailURL(notify.Email)}
 			if notify.Email.Username != "" {

@@ -151,7 +151,7 @@ func defaults() Settings {
 	s.Network.RTPCutoff, s.Network.FedNowCutoff = timeOfDay{24 * time.Hour}, timeOfDay{19*time.Hour + time.Minute}
 	s.Ledger.MaxFee = amount{500_00}
 	s.Ledger.ClosedAt = timeOfDay{5 * time.Hour}
-	s.Ledger.JXchange.PageSize, s.Ledger.JXchange.Timeout = 1000, duration{time.Minute}
+	s.Ledger.JXchange = defaultCore()
 	s.Report.Dir = "reports"
 	s.Run.StageTimeout, s.Serve = duration{time.Hour}, defaultServe()
 	s.Notify.Timeout, s.Notify.GiveUpAfter, s.Notify.Email.Port = duration{15 * time.Second}, duration{72 * time.Hour}, 587

@@ -32,14 +32,13 @@ const (
 
 	table         = "ledger.jxchange."
 	checkPassword = "check " + table + "username and PAYRECON_JXCHANGE_PASSWORD"
-	checkClient   = "check " + table + "client_id and PAYRECON_JXCHANGE_SECRET"
+	checkClient   = "check " + table + "client_id and scope, that the public half of PAYRECON_JXCHANGE_KEY is registered for them, and this host's clock"
 )
 
 var (
 	// ErrRefused marks a fault in reply to one search, by a service that let us in.
 	ErrRefused = errors.New("jXchange refused the search")
 	// ErrNoAccount is the [ErrRefused] which says that the core has no such account of that type.
-	// The vendor's code for it is not known: see [Config.NoAccountCodes].
 	ErrNoAccount = fmt.Errorf("%w, as the core has no such account of that type", ErrRefused)
 	// ErrUnreadable marks history that cannot be parsed, passes a limit or does not add up.
 	ErrUnreadable = errors.New("jXchange sent history that cannot be trusted")
@@ -50,14 +49,19 @@ type Config struct {
 	URL string
 	// Username and Password make a UsernameToken, unless TokenURL is set.
 	Username, Password string
-	// TokenURL grants OAuth bearer tokens to a client id and secret, with an optional scope.
-	TokenURL, ClientID, Secret, Scope string
+	// TokenURL grants OAuth bearer tokens to a client id that signs with Key, a private key as PEM. The scope is optional.
+	TokenURL, ClientID, Key, Scope string
 	// These go in each request's header as InstRtId, InstEnv, ValidConsmName and ValidConsmProd.
 	RoutingNumber                              recon.RoutingNumber
 	Environment, ConsumerName, ConsumerProduct string
-	// NoAccountCodes are the core's error codes for an unknown account. Without them, an error's words decide.
-	NoAccountCodes []string
-	PageSize       int
+	// AuditUser and AuditWorkstation go there as AuditUsrId and AuditWsId. Each is [AuditName] if empty.
+	AuditUser, AuditWorkstation string
+	// Core is [SilverLake] if empty.
+	Core Core
+	// These take the place of the core's own account types, and of its error codes for an unknown account.
+	CheckingType, SavingsType string
+	NoAccountCodes            []string
+	PageSize                  int
 	// Timeout bounds one page, from dialing to the end of its reply.
 	Timeout time.Duration
 	// Now dates requests. It is time.Now if nil.
@@ -139,11 +143,14 @@ func (c *Client) authorized(ctx context.Context) (*soap.Client, error) {
 	}
 	token := c.token.Load()
 	if !token.Valid() {
-		grant := clientcredentials.Config{
-			TokenURL: c.config.TokenURL, ClientID: c.config.ClientID, ClientSecret: c.config.Secret, Scopes: strings.Fields(c.config.Scope),
-			AuthStyle: oauth2.AuthStyleInParams, // or the library would try the secret in two ways
+		assertion, err := c.config.assertion()
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", errNoToken, err)
 		}
-		var err error
+		grant := clientcredentials.Config{
+			TokenURL: c.config.TokenURL, EndpointParams: assertion, Scopes: strings.Fields(c.config.Scope),
+			AuthStyle: oauth2.AuthStyleInParams, // or the library would send a refused assertion twice
+		}
 		if token, err = grant.Token(context.WithValue(ctx, oauth2.HTTPClient, c.service.HTTP())); err != nil {
 			return nil, c.tokenError(err)
 		}
@@ -182,7 +189,7 @@ func (c *Client) explain(err error, account recon.Account) error {
 		return fmt.Errorf("jXchange did not let us in: %w: %s", err, checkClient)
 	case errors.Is(err, soap.ErrUnauthorized):
 		return fmt.Errorf("jXchange did not let us in: %w: %s", err, checkPassword)
-	case isFault && (slices.ContainsFunc(fault.Messages, c.config.saysNoAccount) || c.config.saysNoAccount(soap.Message{Description: fault.Reason})):
+	case isFault && slices.ContainsFunc(fault.Messages, c.config.saysNoAccount):
 		return fmt.Errorf("%w: %w", ErrNoAccount, err)
 	case isFault:
 		return fmt.Errorf("%w: %w", ErrRefused, err)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"payrecon/fixtures/simulator"
 	"payrecon/jobs/internal/wire/soap"
 )
 
@@ -18,10 +19,11 @@ func TestFailuresCanBeToldApart(t *testing.T) {
 		want  error
 		says  string
 	}{
-		"by words":        {fault("Client", "8", "Account "+account+" not found"), nil, ErrNoAccount, "code 8"},
-		"by code":         {fault("Client", "8", "Nope"), []string{"8"}, ErrNoAccount, "code 8"},
-		"in a header":     {reply(message("MsgRec", "8", "Warning", "Invalid account type") + paging(0, "")), nil, ErrNoAccount, "code 8"},
-		"codes outrank":   {fault("Client", "9", "Account not found"), []string{"8"}, ErrRefused, "code 9"},
+		"the core's code": {fault("Client", "1", "Account "+account+" not found"), nil, ErrNoAccount, "code 1"},
+		"the bank's code": {fault("Client", "8", "Nope"), []string{"8"}, ErrNoAccount, "code 8"},
+		"in a header":     {reply(message("MsgRec", "1", "Warning", "Nope") + paging(0, "")), nil, ErrNoAccount, "code 1"},
+		"overridden":      {fault("Client", "1", "Nope"), []string{"8"}, ErrRefused, "code 1"},
+		"words alone":     {fault("Client", "30", "Account not found"), nil, ErrRefused, "code 30"},
 		"another fault":   {fault("Server", "9", "Core is in end of day"), nil, ErrRefused, "end of day"},
 		"error in header": {reply(message("MsgRec", "9", "Error", "Busy")+paging(1, ""), debit("a")), nil, ErrRefused, "Busy"},
 		"password":        {fault("FailedAuthentication", "1", "Invalid account"), nil, soap.ErrUnauthorized, "PAYRECON_JXCHANGE_PASSWORD"},
@@ -44,7 +46,7 @@ func TestBearerTokensAreReusedAndRenewed(t *testing.T) {
 	handler := func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/token" {
 			w.Header().Set("Content-Type", "application/json")
-			if r.PostFormValue("client_secret") != "right" || r.PostFormValue("scope") != "history" {
+			if r.PostFormValue("client_assertion") == "" || r.PostFormValue("scope") != "history" {
 				http.Error(w, password, http.StatusUnauthorized)
 				return
 			}
@@ -58,7 +60,7 @@ func TestBearerTokensAreReusedAndRenewed(t *testing.T) {
 		}
 		fmt.Fprint(w, reply(warning("49")))
 	}
-	client := serve(t, Config{ClientID: "id", Secret: "right", Scope: "history"}, handler)
+	client := serve(t, Config{ClientID: "id", Key: simulator.CoreKey(), Scope: "history"}, handler)
 	for _, want := range []int{1, 1, 2} {
 		if want == 2 {
 			live = "revoked"
@@ -67,13 +69,13 @@ func TestBearerTokensAreReusedAndRenewed(t *testing.T) {
 			t.Errorf("got %v after %d tokens, want %d", err, issued, want)
 		}
 	}
-	_, err := serve(t, Config{ClientID: "id", Secret: password}, handler).History(t.Context(), search)
-	wantError(t, err, "PAYRECON_JXCHANGE_SECRET")
+	_, err := serve(t, Config{ClientID: "id", Key: simulator.CoreKey()}, handler).History(t.Context(), search)
+	wantError(t, err, "PAYRECON_JXCHANGE_KEY is registered")
 }
 
 func TestCheckAsksForOneRecord(t *testing.T) {
 	var requests []string
-	client := serve(t, Config{}, replies(&requests, reply(paging(9, "2"), debit("a")), fault("Client", "8", "Account not found")))
+	client := serve(t, Config{}, replies(&requests, reply(paging(9, "2"), debit("a")), fault("Client", "1", "Account not found")))
 	if err := client.Check(t.Context(), search); err != nil || len(requests) != 1 || !strings.Contains(requests[0], "<MaxRec>1<") {
 		t.Errorf("got %v from %q", err, requests)
 	}

@@ -3,9 +3,7 @@ package jxchange
 import (
 	"cmp"
 	"encoding/xml"
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -22,21 +20,25 @@ const (
 	actionPrefix     = "http://jackhenry.com/ws/"
 	depositOperation = "AcctHistSrch"
 	ledgerOperation  = "GLHistSrch"
-	auditName        = "payrecon"
 	deletedStatus    = "D"
+	// noRunningBalance is a warning of CIF 20/20, about a figure that is not read.
+	noRunningBalance = "122"
 )
 
-// AccountType is the core's code for a kind of account.
+// AuditName is the user and the workstation of a search, unless the bank names others.
+const AuditName = "payrecon"
+
+// AccountType is a kind of account. Each core has its own codes for them.
 type AccountType string
 
 // The types of the accounts that payments are made from, and the mark of a general ledger account.
 const (
-	Checking      AccountType = "D"
-	Savings       AccountType = "S"
-	GeneralLedger AccountType = "GL"
+	Checking      AccountType = "checking"
+	Savings       AccountType = "savings"
+	GeneralLedger AccountType = "general ledger"
 )
 
-// TypeOf gives the core's code for a debtor's account type.
+// TypeOf gives the kind of a debtor's account.
 func TypeOf(t recon.AccountType) AccountType {
 	if t == recon.Savings {
 		return Savings
@@ -47,32 +49,25 @@ func TypeOf(t recon.AccountType) AccountType {
 var (
 	// nothingMatched are the warnings that mean an empty result. The second is Core Director's.
 	nothingMatched = []string{"49", "1063"}
+	// withholding are the values of Rstr under which an element does not hold its true value.
+	withholding = []string{"hid", "noaccess"}
 	// cutLengths are the lengths at which a core cuts a description into lines.
 	cutLengths = []int{26, 30}
 	// wholeID fits a request id, and a track id of the usual form. See [describe].
 	wholeID = regexp.MustCompile(`^(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{8}[a-z0-9]{5}\d{9})$`)
-	// noAccountWords stand in for a code, since the vendor's for an unknown account is not known.
-	noAccountWords = regexp.MustCompile(`(?i)\b(account|acct)\w*( [\w*]+){0,3} (not found|not on file|does not exist|invalid)\b|` +
-		`\b(invalid|no such|unknown) (account|acct)`)
 )
-
-// saysNoAccount goes by codes alone once a bank has given them.
-func (c Config) saysNoAccount(m soap.Message) bool {
-	if len(c.NoAccountCodes) > 0 {
-		return slices.Contains(c.NoAccountCodes, m.Code)
-	}
-	return !slices.Contains(nothingMatched, m.Code) && noAccountWords.MatchString(m.Description)
-}
 
 // Assumptions lists what a client with this configuration takes on trust.
 func Assumptions(config Config) []soap.Assumption {
+	core := config.dialect()
 	list := []soap.Assumption{
-		{
-			What: "the error codes for an account that does not exist", Setting: table + "no_account_codes",
-			Value: cmp.Or(strings.Join(config.NoAccountCodes, ", "), "unknown, so the error's words decide"),
-		},
-		{What: "the AcctType of checking and of savings accounts", Value: fmt.Sprintf("%s and %s", Checking, Savings)},
-		{What: "the audit user and workstation of a search", Value: auditName},
+		{What: "the core", Value: string(cmp.Or(config.Core, SilverLake)), Setting: table + "core"},
+		{What: "the AcctType of checking accounts", Value: core.checking, Setting: table + "checking_type"},
+		{What: "the AcctType of savings accounts", Value: core.savings, Setting: table + "savings_type"},
+		{What: "the error codes for an unknown account, or one of the other type", Value: strings.Join(core.noAccount, ", "), Setting: table + "no_account_codes"},
+		{What: "the audit user of a search", Value: cmp.Or(config.AuditUser, AuditName), Setting: table + "audit_user"},
+		{What: "the audit workstation of a search", Value: cmp.Or(config.AuditWorkstation, AuditName), Setting: table + "audit_workstation"},
+		{What: "a general ledger record that names no cost centre or product", Value: "belongs to those that are listed"},
 		{What: "what TotRec counts", Value: "every record of the search, deleted ones too"},
 		{What: "what StartDt and EndDt select", Value: "PostDt, with both days included"},
 		{What: "a HistRecId", Value: "never changes, and is unique within an account's day"},
@@ -80,7 +75,7 @@ func Assumptions(config Config) []soap.Assumption {
 		{What: "an event's TrnRcptId", Value: "is its posting's"},
 	}
 	if config.TokenURL != "" {
-		list = append(list, soap.Assumption{What: "how a token is granted", Value: "client credentials, in the form's fields"})
+		list = append(list, soap.Assumption{What: "the unit of a signed assertion's exp", Value: "seconds"})
 	}
 	return list
 }
@@ -93,13 +88,15 @@ type searchRequest struct {
 	Deposit       *accountID    `xml:"InAcctId"`
 	LedgerAccount recon.Account `xml:"AcctId,omitempty"`
 	Branch        string        `xml:"BrCode,omitempty"`
+	CostCenter    string        `xml:"GLCostCtr,omitempty"`
+	Product       string        `xml:"GLProdCode,omitempty"`
 	From          recon.Date    `xml:"StartDt"`
 	To            recon.Date    `xml:"EndDt"`
 }
 
 type accountID struct {
 	Number recon.Account `xml:"AcctId"`
-	Type   AccountType   `xml:"AcctType"`
+	Type   string        `xml:"AcctType"`
 }
 
 type searchHeader struct {
@@ -128,16 +125,22 @@ func (c Config) request(s Search, pageSize int, cursor string) searchRequest {
 	request := searchRequest{
 		XMLName: xml.Name{Space: namespace, Local: depositOperation},
 		Header: searchHeader{PageSize: pageSize, Cursor: cursor, Caller: caller{
-			User: auditName, Workstation: auditName, TrackingID: uuid.NewString(),
+			User: cmp.Or(c.AuditUser, AuditName), Workstation: cmp.Or(c.AuditWorkstation, AuditName), TrackingID: uuid.NewString(),
 			RoutingNumber: c.RoutingNumber, Environment: c.Environment,
 			ConsumerName: c.ConsumerName, ConsumerProduct: c.ConsumerProduct,
 		}},
 		From: s.Days.From, To: s.Days.To,
 	}
-	if s.Type == GeneralLedger {
+	switch core := c.dialect(); s.Type {
+	case GeneralLedger:
 		request.XMLName.Local, request.LedgerAccount, request.Branch = ledgerOperation, s.Account, s.Branch
-	} else {
-		request.Deposit = &accountID{s.Account, cmp.Or(s.Type, Checking)}
+		if core.narrows {
+			request.CostCenter, request.Product = only(s.CostCenters), only(s.Products)
+		}
+	case Savings:
+		request.Deposit = &accountID{s.Account, core.savings}
+	default:
+		request.Deposit = &accountID{s.Account, core.checking}
 	}
 	return request
 }

@@ -28,7 +28,9 @@ type Search struct {
 	Type AccountType
 	// Branch narrows a search of the general ledger.
 	Branch string
-	Days   recon.Range
+	// CostCenters and Products select its records. Without them, it must have no more than one of each.
+	CostCenters, Products []string
+	Days                  recon.Range
 }
 
 // History is the whole answer to a search.
@@ -54,7 +56,7 @@ func (c *Client) History(ctx context.Context, s Search) (History, error) {
 			pages = append(pages, p.raw)
 		}
 		if err == nil {
-			if cursor, err = t.add(p); err != nil {
+			if cursor, err = t.add(p); err != nil && !errors.Is(err, ErrShared) {
 				err = fmt.Errorf("%w: page %d: %w", ErrUnreadable, len(pages), err)
 			}
 		}
@@ -77,14 +79,17 @@ type tally struct {
 	cursors               map[string]bool
 	ids                   map[recon.Digest]bool
 	// nameless holds the records of earlier pages that have no HistRecId.
-	nameless map[record]bool
-	previous []record
+	nameless              map[record]bool
+	previous              []record
+	costCenters, products division
 }
 
 func newTally(s Search, pageSize int) *tally {
 	return &tally{
 		search: s, pageSize: pageSize, total: -1,
-		cursors: map[string]bool{}, ids: map[recon.Digest]bool{}, nameless: map[record]bool{},
+		costCenters: division{what: "cost centres", setting: "gl_cost_centers", wanted: s.CostCenters},
+		products:    division{what: "products", setting: "gl_products", wanted: s.Products},
+		cursors:     map[string]bool{}, ids: map[recon.Digest]bool{}, nameless: map[record]bool{},
 	}
 }
 
@@ -144,7 +149,9 @@ func (t *tally) collect(records []record) error {
 		return errors.New("it repeats the page before: the cursor is stuck")
 	}
 	for i, rec := range records {
-		if rec.deleted() {
+		if takes, err := t.takes(rec); err != nil {
+			return err
+		} else if !takes {
 			continue
 		}
 		posting, err := rec.posting(t.search)
@@ -168,6 +175,14 @@ func (t *tally) collect(records []record) error {
 	}
 	t.previous = records
 	return nil
+}
+
+// takes passes over a deleted record, and one of a cost centre or product that is not listed.
+func (t *tally) takes(rec record) (bool, error) {
+	if rec.deleted() || t.costCenters.excludes(rec.costCenter) || t.products.excludes(rec.product) {
+		return false, nil
+	}
+	return true, cmp.Or(t.costCenters.meet(rec.costCenter), t.products.meet(rec.product))
 }
 
 // whole judges the search at its last page. Silence is never taken for a day without postings.

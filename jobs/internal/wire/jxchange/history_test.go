@@ -59,8 +59,30 @@ func TestHistoryOfTheGeneralLedger(t *testing.T) {
 	}
 }
 
+func TestWhatNoPostingNeedsMayBeWithheld(t *testing.T) {
+	record := entry("1", "D", `<LdgrBal Rstr="Hid">0</LdgrBal><AcctId Rstr="Hid">****</AcctId><TrnRcptId Rstr="ReadOnly">R1</TrnRcptId>`)
+	deleted := entry("", "D", tag("TrnStat", "D"), `<Amt Rstr="Hid"/>`)
+	got, err := serve(t, Config{}, replies(nil, reply(paging(2, ""), record, deleted))).History(t.Context(), search)
+	if diff := cmp.Diff([]recon.Posting{{Date: friday, Account: "12345678", Amount: -100, ReceiptID: "R1"}}, got.Postings); err != nil || diff != "" {
+		t.Errorf("%v\n%s", err, diff)
+	}
+}
+
+func TestProductsAreToldApartAsCostCentresAre(t *testing.T) {
+	in := func(center, product, amount string) string {
+		return entry(amount, "C", tag("GLCostCtr", center), tag("GLProdCode", product))
+	}
+	client := serve(t, Config{}, replies(nil, reply(paging(3, ""), in("1", "5", "1"), in("1", "6", "2"), in("", "", "3"))))
+	_, err := client.History(t.Context(), search)
+	wantError(t, err, "gl_products")
+	got, err := client.History(t.Context(), Search{Account: account, Products: []string{"006"}, Days: search.Days})
+	if err != nil || len(got.Postings) != 2 || got.Postings[0].Amount != 200 {
+		t.Errorf("got %+v, %v", got.Postings, err)
+	}
+}
+
 func TestAnEmptyHistoryMustSaySo(t *testing.T) {
-	for _, header := range []string{warning("49"), warning("1063") + paging(0, ""), tag("TotRec", "0"), tag("SentRec", "0")} {
+	for _, header := range []string{warning("49"), warning("1063") + paging(0, ""), tag("TotRec", "0"), tag("SentRec", "0"), paging(0, "") + warning("122")} {
 		if got, err := serve(t, Config{}, replies(nil, reply(header))).History(t.Context(), search); err != nil || got.Postings != nil || len(got.Pages) != 1 {
 			t.Errorf("%s gave %+v, %v", header, got, err)
 		}
@@ -92,6 +114,12 @@ func TestHistoryIsWholeOrNothing(t *testing.T) {
 		{"limit of 1000000 records", []string{reply(paging(maxSearchRecords+1, "2"), plain)}},
 		{"over 4000 records", []string{reply("", strings.Repeat("<AcctHistSrchRec/>", MaxPageSize+1))}},
 		{"does not say that there are none", []string{reply("")}},
+		{"does not say that there are none", []string{reply(warning("122"))}},
+		{"TrnStat is withheld", one(entry("1", "D", `<TrnStat Rstr="Hid">D</TrnStat>`))},
+		{"TrnCodeCode is withheld", one(entry("1", "D", `<TrnCodeCode Rstr="NoAccess"/>`))},
+		{"EftDescArray is withheld", one(entry("1", "D", `<EftDescArray Rstr="Hid"/>`))},
+		{"TotRec is withheld", []string{reply(`<TotRec Rstr="Hid">0</TotRec>`)}},
+		{"RecArray is withheld", []string{strings.Replace(reply(tag("SentRec", "0")), "RecArray>", `RecArray Rstr="NoAccess">`, 1)}},
 		{"unknown warning 7", []string{reply(paging(0, "") + warning("7"))}},
 		{"not one AcctHistSrchResponse", []string{"<html/>"}},
 		{"ends in the middle", []string{reply(paging(1, ""), plain)[:300]}},

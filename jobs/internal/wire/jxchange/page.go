@@ -1,7 +1,10 @@
 package jxchange
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"payrecon/jobs/internal/wire/soap"
 )
@@ -27,6 +30,9 @@ type record struct {
 	batch, sequence                           string
 	receiptID, reference, historyID           string
 	description                               string
+	branch, costCenter, product               string
+	// withheld names the first element that the posting needs, and whose value the core kept back.
+	withheld string
 }
 
 // readPage returns a [*soap.Fault] that the reply holds, or an [ErrUnreadable].
@@ -40,9 +46,13 @@ func readPage(r *soap.Reader, operation string) (page, error) {
 				return page{}, r.Fault()
 			case operation + "Response":
 				replies++
+				refuseWithheld(r, name)
+			case "AcctHistSrchRecArray", "GLHistSrchRecArray":
+				refuseWithheld(r, name)
 			case "SrchMsgRsHdr":
 				p.readHeader(r)
 			case "AcctHistSrchRec", "GLHistSrchRec":
+				refuseWithheld(r, name)
 				if p.records = append(p.records, readRecord(r)); len(p.records) > MaxPageSize {
 					r.Fail(fmt.Errorf("a page has over %d records", MaxPageSize))
 				}
@@ -62,8 +72,13 @@ func (p *page) readHeader(r *soap.Reader) {
 	fields := map[string]*string{"SentRec": &p.sent, "MoreRec": &p.more, "Cursor": &p.cursor, "TotRec": &p.total}
 	for name := range r.Descendants() {
 		if name != "MsgRec" {
+			if fields[name] != nil {
+				refuseWithheld(r, name)
+			}
 			readOnce(r, name, fields[name])
-		} else if message := r.Message(); len(p.messages) < maxMessages {
+		} else if message := r.Message(); message.Code == noRunningBalance && !message.IsError() {
+			continue
+		} else if len(p.messages) < maxMessages {
 			p.messages = append(p.messages, message)
 		} else if message.IsError() {
 			p.messages[maxMessages-1] = message
@@ -76,20 +91,33 @@ func readRecord(r *soap.Reader) (rec record) {
 		"AcctId": &rec.account, "TrnStat": &rec.status, "TrnCodeCode": &rec.code,
 		"PostDt": &rec.date, "Amt": &rec.amount, "TrnType": &rec.side,
 		"BatchNum": &rec.batch, "SeqNum": &rec.sequence,
+		"BrCode": &rec.branch, "GLCostCtr": &rec.costCenter, "GLProdCode": &rec.product,
 		"TrnRcptId": &rec.receiptID, "EFTTrnId": &rec.reference, "HistRecId": &rec.historyID,
 	}
-	rec.description = describe(readFields(r, fields, nil))
+	rec.description = describe(rec.readFields(r, fields, nil))
 	return rec
 }
 
+var (
+	containers = []string{"DepHistSrchRec", "DepAcctId", "EftDescArray", "EftDescInfo", "TrnDescArray", "RmkInfo"}
+	// dispensable elements leave a posting the same when they are absent.
+	dispensable = []string{"DepAcctId", "AcctId", "BatchNum", "SeqNum", "BrCode"}
+)
+
 // readFields fills fields, and adds the description's lines to lines. It enters only the elements
 // that it knows: others hold an Amt or an AcctId of their own.
-func readFields(r *soap.Reader, fields map[string]*string, lines []string) []string {
+func (rec *record) readFields(r *soap.Reader, fields map[string]*string, lines []string) []string {
 	for name := range r.Children() {
-		switch name {
-		case "DepHistSrchRec", "DepAcctId", "EftDescArray", "EftDescInfo", "TrnDescArray", "RmkInfo":
-			lines = readFields(r, fields, lines)
-		case "EftDesc", "Rmk":
+		isContainer, isLine := slices.Contains(containers, name), name == "EftDesc" || name == "Rmk"
+		switch {
+		case !isContainer && !isLine && fields[name] == nil:
+		case isWithheld(r):
+			if !slices.Contains(dispensable, name) {
+				rec.withheld = cmp.Or(rec.withheld, name)
+			}
+		case isContainer:
+			lines = rec.readFields(r, fields, lines)
+		case isLine:
 			line := r.ExactText()
 			if lines = append(lines, line); len(lines) > maxLines || len(line) > maxLineBytes {
 				r.Fail(fmt.Errorf("a description has over %d lines, or one of over %d bytes", maxLines, maxLineBytes))
@@ -99,6 +127,20 @@ func readFields(r *soap.Reader, fields map[string]*string, lines []string) []str
 		}
 	}
 	return lines
+}
+
+func isWithheld(r *soap.Reader) bool {
+	return slices.Contains(withholding, strings.ToLower(r.Attribute("Rstr")))
+}
+
+func refuseWithheld(r *soap.Reader, name string) {
+	if isWithheld(r) {
+		r.Fail(withheldError(name))
+	}
+}
+
+func withheldError(name string) error {
+	return fmt.Errorf("its %s is withheld: have the core let payrecon see it, or set %saudit_user to a user who may", name, table)
 }
 
 // readOnce refuses to choose between two values for one field. It skips an element that has no field.

@@ -21,6 +21,9 @@ func (rec record) deleted() bool { return strings.EqualFold(rec.status, deletedS
 // posting depends on the record alone, so that one fetched twice has one identity. BatchNum and
 // SeqNum make no id, since nothing promises that they are unique.
 func (rec record) posting(s Search) (recon.Posting, error) {
+	if rec.withheld != "" {
+		return recon.Posting{}, withheldError(rec.withheld)
+	}
 	account := cmp.Or(recon.Account(rec.account), s.Account)
 	if !strings.EqualFold(significant(account), significant(s.Account)) {
 		return recon.Posting{}, fmt.Errorf("it is for another account, %s", account)
