@@ -11,6 +11,7 @@ import (
 
 	"payrecon/jobs/internal/ingest"
 	"payrecon/jobs/internal/wire/webhook"
+	"payrecon/recon"
 	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
@@ -86,7 +87,8 @@ func (j Jobs) checkEnvironments(ctx context.Context) Check {
 	}
 	reading := j.Rules().Reading
 	return Check{Name: name, Result: CheckPassed,
-		Detail: fmt.Sprintf("no other in use in this database reads the events of ees.inst_id %s and ees.prod_env %s", reading.InstID, reading.ProdEnv)}
+		Detail: fmt.Sprintf("no other in use in this database reads the events of ees.inst_id %s and ees.prod_env %s",
+			recon.OwnerSetting(reading.InstID), recon.OwnerSetting(reading.ProdEnv))}
 }
 
 func (j Jobs) checkUpstreamRoles(ctx context.Context) (checks []Check) {

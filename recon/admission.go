@@ -81,10 +81,13 @@ func (r Request) Links() []Link {
 func (g *Register) Admit(request Request, faults []Fault, stagedAt time.Time) Admission {
 	faults = slices.Clip(faults)
 	unread := len(faults)
-	found, first := request.faults(g.rules.MaxAmount), g.known[request.BusinessID]
-	// An id that is stored already, or that another system sent, must still be recognised.
+	first := g.known[request.BusinessID]
+	var found []Fault
+	// A payment that is stored already, or that another system sent, must still be recognised.
 	if first == nil && request.Sent == nil {
-		found = append(found, request.BusinessID.faults()...)
+		found = append(request.faults(g.rules.MaxAmount, g.rules.MaxLengths), request.BusinessID.faults()...)
+	} else {
+		found = request.faults(g.rules.MaxAmount, LongestStored())
 	}
 	for _, fault := range found {
 		if !slices.ContainsFunc(faults[:unread], func(f Fault) bool { return f.Column == fault.Column || f.Column == "" }) {

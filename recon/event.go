@@ -10,8 +10,9 @@ import (
 
 const (
 	// consumerScope names the one flow that consumes events, by pull, push or import alike.
-	consumerScope = "payrecon/payments"
-	paymentEvent  = "800"
+	consumerScope  = "payrecon/payments"
+	paymentEvent   = "800"
+	paymentRequest = "PmtRq"
 )
 
 // Rail is an instant payment network.
@@ -71,7 +72,8 @@ func NewEvent(header EventHeader, data []EventDatum, receivedAt time.Time) Event
 	})
 
 	content := append(make([]string, 0, 3+2*len(stated)), e.key(), e.Number, e.Time)
-	if at, ok := e.statedTime(); ok {
+	// The digest is stored, so no setting may change it.
+	if at, ok := e.statedTime(time.UTC); ok {
 		content[2] = at.UTC().Format(time.RFC3339Nano)
 	}
 	stated = slices.Compact(stated)
@@ -124,9 +126,9 @@ func (e *Event) key() string {
 	return consumerScope + "\x00" + e.InstID + "\x00" + e.ProdEnv + "\x00" + e.Product + "\x00" + e.UniqueID
 }
 
-// statedTime reads EventTimeDt. It has no zone, and UTC is assumed.
-func (e *Event) statedTime() (time.Time, bool) {
-	at, err := time.Parse("2006-01-02T15:04:05", e.Time)
+// statedTime reads EventTimeDt, which is in zone unless it has an offset.
+func (e *Event) statedTime(zone *time.Location) (time.Time, bool) {
+	at, err := time.ParseInLocation("2006-01-02T15:04:05", e.Time, zone)
 	if err != nil {
 		at, err = time.Parse(time.RFC3339, e.Time)
 	}
@@ -134,14 +136,14 @@ func (e *Event) statedTime() (time.Time, bool) {
 }
 
 // OccurredAt is the time that the event states or, if that cannot be believed, when it arrived.
-func (e *Event) OccurredAt() (at time.Time, believed bool) {
-	at, doubt := e.believedTime()
+func (r Rules) OccurredAt(e *Event) (at time.Time, believed bool) {
+	at, doubt := r.believedTime(e)
 	return at, doubt == ""
 }
 
 // believedTime doubts a time far ahead, which would keep the event out of every report until then.
-func (e *Event) believedTime() (at time.Time, doubt string) {
-	switch stated, readable := e.statedTime(); {
+func (r Rules) believedTime(e *Event) (at time.Time, doubt string) {
+	switch stated, readable := e.statedTime(cmp.Or(r.Reading.EventZone, time.UTC)); {
 	case !readable:
 		return e.ReceivedAt, "cannot be read"
 	case stated.Sub(e.ReceivedAt) > maxDaysAhead*24*time.Hour:
@@ -168,16 +170,38 @@ func (e *Event) rail() (rail Rail, reconciled bool) {
 // Owns reports whether the event is about one of this institution's instant payments, and counts.
 func (r Rules) Owns(e *Event) bool {
 	_, reconciled := e.rail()
-	return e.InstID == r.Reading.InstID && strings.EqualFold(e.ProdEnv, r.Reading.ProdEnv) &&
-		e.Number == paymentEvent && reconciled && e.ActType != "PmtRq" && !r.Ignores(e)
+	return r.isAddressee(e) && e.Number == paymentEvent && reconciled && e.ActType != paymentRequest && !r.Ignores(e)
+}
+
+func (r Rules) isAddressee(e *Event) bool {
+	return e.InstID == r.Reading.InstID && strings.EqualFold(e.ProdEnv, r.Reading.ProdEnv)
+}
+
+// Unstated stands in the settings, and in messages, for an InstId or a ProdEnv that events leave out.
+// It is a word, so that a setting left empty by accident does not take such events in.
+const Unstated = "(none)"
+
+// OwnerSetting is the setting's value that matches an event's InstId or ProdEnv.
+func OwnerSetting(inEvent string) string { return cmp.Or(inEvent, Unstated) }
+
+// OwnerInEvents undoes [OwnerSetting].
+func OwnerInEvents(setting string) string {
+	if strings.EqualFold(setting, Unstated) {
+		return ""
+	}
+	return setting
 }
 
 // OtherOwner names whose a payment event is, unless it is this institution's.
 func (r Rules) OtherOwner(e *Event) string {
-	if e.Number != paymentEvent || e.InstID == r.Reading.InstID && strings.EqualFold(e.ProdEnv, r.Reading.ProdEnv) {
+	if e.Number != paymentEvent || r.isAddressee(e) {
 		return ""
 	}
-	return fmt.Sprintf("InstId %.40q and ProdEnv %.40q", e.InstID, e.ProdEnv)
+	return e.owner()
+}
+
+func (e *Event) owner() string {
+	return fmt.Sprintf("InstId %.40q and ProdEnv %.40q", OwnerSetting(e.InstID), OwnerSetting(e.ProdEnv))
 }
 
 // ReadEvent is an event of ours with its values read.
@@ -207,7 +231,7 @@ func (r Rules) read(e *Event) ReadEvent {
 	read.fee, read.amount = money("TransferFee", e.Fee), money("XferAmt", e.Amount)
 
 	var doubt string
-	switch read.At, doubt = e.believedTime(); {
+	switch read.At, doubt = r.believedTime(e); {
 	case doubt != "":
 		read.Held = fmt.Sprintf("its time, %.40q, %s", e.Time, doubt)
 	case e.Ambiguous != "":

@@ -19,6 +19,12 @@ const (
 	maxNotesLength   = 1000
 )
 
+// MaxLengths are how many characters PayCenter takes, where the vendor does not say. Zero is [LongestStored]'s.
+type MaxLengths struct{ CreditorName, CreditorAccount, Notes int }
+
+// LongestStored is what any request may hold, whether or not it is to be sent.
+func LongestStored() MaxLengths { return MaxLengths{maxNameLength, maxAccountLength, maxNotesLength} }
+
 // AccountType is the kind of account that is debited.
 type AccountType string
 
@@ -110,7 +116,7 @@ func spelledAs[T ~string](text T, known ...T) T {
 }
 
 // faults lists what is wrong with a canonical request.
-func (r Request) faults(maxAmount Cents) []Fault {
+func (r Request) faults(maxAmount Cents, longest MaxLengths) []Fault {
 	var check faultList
 	toSend := r.Sent == nil
 	check.text("business_id", string(r.BusinessID), true, maxIDLength)
@@ -121,8 +127,8 @@ func (r Request) faults(maxAmount Cents) []Fault {
 	check.that(r.Fee == 0 || 0 < r.Fee && (r.Fee < r.Amount || r.Amount <= 0), "fee", "must be above zero and below the amount, or left out")
 	check.text("debtor_name", r.DebtorName, toSend, maxNameLength)
 	check.account("debtor_account", r.DebtorAccount, true)
-	check.text("creditor_name", r.CreditorName, toSend, maxNameLength)
-	check.account("creditor_account", r.CreditorAccount, toSend)
+	check.text("creditor_name", r.CreditorName, toSend, cmp.Or(longest.CreditorName, maxNameLength))
+	check.accountUpTo("creditor_account", r.CreditorAccount, toSend, cmp.Or(longest.CreditorAccount, maxAccountLength))
 	check.text("creditor_routing", string(r.CreditorRouting), toSend, maxIDLength)
 	check.that(r.CreditorRouting == "" || r.CreditorRouting.Valid(), "creditor_routing",
 		"is not nine digits that pass the ABA check: look for a lost leading zero")
@@ -130,7 +136,7 @@ func (r Request) faults(maxAmount Cents) []Fault {
 		"debtor_account_type", "must be Checking or Savings")
 	check.that(r.OriginatorType == "" || r.OriginatorType == Business || r.OriginatorType == Consumer,
 		"originator_type", "must be BUSINESS or CONSUMER")
-	check.text("notes", r.Notes, false, maxNotesLength)
+	check.text("notes", r.Notes, false, cmp.Or(longest.Notes, maxNotesLength))
 	check.text("batch_id", r.BatchID, false, maxIDLength)
 	check.that(r.NotBefore.IsZero() || Plausible(r.NotBefore), "not_before", "is not in this century")
 	if sent := r.Sent; sent != nil {
@@ -162,7 +168,11 @@ func (l *faultList) text(column, value string, required bool, limit int) {
 }
 
 func (l *faultList) account(column string, account Account, required bool) {
-	l.text(column, string(account), required, maxAccountLength)
+	l.accountUpTo(column, account, required, maxAccountLength)
+}
+
+func (l *faultList) accountUpTo(column string, account Account, required bool, limit int) {
+	l.text(column, string(account), required, limit)
 	l.that(!strings.ContainsFunc(string(account), func(r rune) bool { return !isIDCharacter(r) }),
 		column, "may hold only letters, digits and hyphens")
 }

@@ -33,7 +33,8 @@ type Rules struct {
 	// Zone gives each item its date.
 	Zone *time.Location
 	// MaxAmount is the network's cap on one payment.
-	MaxAmount Cents
+	MaxAmount  Cents
+	MaxLengths MaxLengths
 	// LookAlikeWindow is how long a payment that was sent holds back one like it. Zero turns that off.
 	LookAlikeWindow time.Duration
 	// ApprovalAbove is the amount over which a payment or a batch needs approval. Zero turns that off.
@@ -49,8 +50,10 @@ type Rules struct {
 
 // ReadingRules decide a transfer's status. When they change, every status is folded again.
 type ReadingRules struct {
-	// InstID and ProdEnv say which events are ours.
+	// InstID and ProdEnv say which events are ours. An empty one matches only events that leave it out.
 	InstID, ProdEnv string
+	// EventZone is that of an event's time which has no offset. Nil is UTC.
+	EventZone *time.Location
 	// KeyByContent accepts events that have no unique id, instead of holding them.
 	KeyByContent bool
 	// InboundCodes has only what the settings add to the assumed ones.

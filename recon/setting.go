@@ -16,7 +16,7 @@ type Setting struct {
 }
 
 // laterSettings are those that a report of an earlier release did not record, with the values that judge as it did.
-var laterSettings = []Setting{{InboundCodesSetting, ""}, {"ledger.fee_codes", ""}, {"ledger.funding_codes", ""}, {"match.summary", ""}}
+var laterSettings = []Setting{{InboundCodesSetting, ""}, {"ledger.fee_codes", ""}, {"ledger.funding_codes", ""}, {"match.summary", ""}, {"ees.time_zone", "UTC"}}
 
 // withUnrecorded completes the settings that a report recorded, if it recorded any.
 func withUnrecorded(recorded []Setting) []Setting {
@@ -89,9 +89,11 @@ func (r *ReadingRules) set(s Setting) (err error) {
 	case "paycenter.not_found_after":
 		r.NotFoundAfter, err = time.ParseDuration(s.Value)
 	case "ees.inst_id":
-		r.InstID = s.Value
+		r.InstID = OwnerInEvents(s.Value)
 	case "ees.prod_env":
-		r.ProdEnv = s.Value
+		r.ProdEnv = OwnerInEvents(s.Value)
+	case "ees.time_zone":
+		r.EventZone, err = time.LoadLocation(s.Value)
 	case "ees.missing_id":
 		r.KeyByContent = s.Value == "content"
 	case InboundCodesSetting:

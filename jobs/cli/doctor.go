@@ -25,17 +25,22 @@ type doctorView struct {
 
 func (p *program) doctor() *cobra.Command {
 	var asJSON bool
-	var payment string
+	var payment, events string
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the settings, secrets, database, services and folders, and list the vendor assumptions",
 		Long: "Check the settings, secrets, database, services and folders, and list the vendor assumptions in force.\n" +
-			"It moves no money, consumes no event, and leaves a running stage's token alone. It exits 1 if a check fails.",
+			"It moves no money, consumes no event, and leaves a running stage's token alone. It exits 1 if a check fails.\n" +
+			"With --events it reads only the settings and that file of saved EES XML, and says which codes, names and ids it understood.\n" +
+			"It then exits 1 if no event counts, or one of ours has an unknown code or would be held.",
 		Args: noArgument,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, err := p.settings()
 			if err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("events") {
+				return p.surveyEvents(settings, events, asJSON)
 			}
 			checks, err := app.Examine(cmd.Context(), settings, p.host(), payment)
 			if err := cmp.Or(cmd.Context().Err(), err); err != nil {
@@ -56,6 +61,8 @@ func (p *program) doctor() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&payment, "payment", "", "also check that the sent payment with this business `id` is found by its request id")
+	cmd.Flags().StringVar(&events, "events", "", "instead, say what is understood of the events in this `file`, or - for standard input")
+	cmd.MarkFlagsMutuallyExclusive("payment", "events")
 	addJSON(cmd, &asJSON)
 	return cmd
 }

@@ -34,7 +34,7 @@ func (p *program) eventsList() *cobra.Command {
 	var held bool
 	var limit limit
 	cmd := p.listCommand("list", "List stored events, newest first",
-		[]any{"TIME (UTC)", "CODE", "TRACK ID", "AMOUNT", "UNIQUE ID", "NOTE"},
+		[]any{"STATED TIME", "CODE", "TRACK ID", "AMOUNT", "UNIQUE ID", "NOTE"},
 		func(ctx context.Context, a *app.App, out *listing) error {
 			rules := a.DB.Rules
 			return a.Store.Events(ctx, held, limit.rows(), func(e store.ListedEvent) {
@@ -53,7 +53,7 @@ func (v eventView) note() string {
 	case v.Held != "":
 		return "held: " + v.Held
 	case !v.Ours:
-		return "not ours: event " + v.Number + " of " + v.InstID + " in " + v.ProdEnv
+		return "not ours: event " + v.Number + " of " + recon.OwnerSetting(v.InstID) + " in " + recon.OwnerSetting(v.ProdEnv)
 	default:
 		return ""
 	}

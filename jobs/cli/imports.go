@@ -172,7 +172,8 @@ func (p *program) eventsImport() *cobra.Command {
 					p.printf("%s: %s, %d new, of which %d held and %d not ours.%s\n", name, plural(result.Events, "event"),
 						result.New, result.Held, result.NotOurs, dryRunNote(options))
 					if result.NotOurs > 0 && result.NotOurs == result.New {
-						fmt.Fprintln(p.Stderr, "If they should be ours, set ees.inst_id and ees.prod_env to their InstId and ProdEnv. They need no second import.")
+						fmt.Fprintf(p.Stderr, "If they should be ours, set ees.inst_id and ees.prod_env to their InstId and ProdEnv, or to %q where they have none. "+
+							"`payrecon doctor --events FILE` shows both. They need no second import.\n", recon.Unstated)
 					}
 				}
 				return err

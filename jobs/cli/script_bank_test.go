@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/rogpeppe/go-internal/testscript"
@@ -16,12 +17,14 @@ import (
 
 func runBank(ts *testscript.TestScript, args []string) {
 	w, verb, args := worldOf(ts), args[0], args[1:]
-	if w.bank == nil && !slices.Contains([]string{"start", "set", "requests"}, verb) {
+	if w.bank == nil && !slices.Contains([]string{"dialect", "start", "set", "requests"}, verb) {
 		ts.Fatalf("bank start comes first")
 	}
 	switch verb {
 	case "start":
 		w.startBank(ts, args)
+	case "dialect":
+		w.dialect = dialects(ts)[args[0]]
 	case "set":
 		changeSetting(ts, args[0], args[1])
 	case "faults":
@@ -51,7 +54,7 @@ func runBank(ts *testscript.TestScript, args []string) {
 }
 
 func (w *world) startBank(ts *testscript.TestScript, breaks []string) {
-	config := simulator.Config{Seed: 1, Now: w.clock.now, Breaks: map[string]simulator.BreakType{}}
+	config := simulator.Config{Seed: 1, Now: w.clock.now, Dialect: w.dialect, Breaks: map[string]simulator.BreakType{}}
 	for _, planted := range breaks {
 		id, kind, _ := strings.Cut(planted, "=")
 		config.Breaks[id] = simulator.BreakType(kind)
@@ -68,6 +71,16 @@ func (w *world) startBank(ts *testscript.TestScript, breaks []string) {
 	ts.Check(os.WriteFile(ts.MkAbs("payrecon.toml"), []byte(w.bank.Settings("inbox")), 0o600))
 	changeSetting(ts, "ledger.quiet_time", `"0s"`)
 	changeSetting(ts, "paycenter.retry_wait", `"1ms"`)
+}
+
+func dialects(ts *testscript.TestScript) map[string]simulator.Dialect {
+	central, err := time.LoadLocation("America/Chicago")
+	ts.Check(err)
+	return map[string]simulator.Dialect{
+		"events": {NoProdEnv: true, EventZone: central},
+		"search": {SearchHeader: "SrchMsgRqHdr", AuditUser: "ops", AuditWorkstation: "host-1", ConsumerProduct: "Recon & Co"},
+		"notes":  {MaxNotes: 140},
+	}
 }
 
 // changeSetting takes the value as TOML spells it.

@@ -35,6 +35,7 @@ import (
 //	json FILE PATH VALUE        checks one value, as in: json stdout exceptions.0.type not_sent
 //	                            (len is a list's length; with ! the value must differ)
 //	jsonhas FILE WANT [KEY...]  FILE has every key of the file WANT but those, and its lists in any order
+//	bank dialect NAME           before the start, has it differ from what is assumed: events, search or notes
 //	bank start [ID=BREAK...]    starts the simulator, and sets payrecon.toml and the secrets for it
 //	bank set TABLE.KEY VALUE    changes one setting there, as in: bank set paycenter.send false
 //	bank faults [FAULT=RATE...] replaces its faults
@@ -133,6 +134,7 @@ type world struct {
 	databaseURL string
 	clock       fileClock
 	bank        *simulator.Simulator
+	dialect     simulator.Dialect
 	requests    *simulator.Generator
 	hidden      []string
 }

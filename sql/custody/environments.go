@@ -41,7 +41,7 @@ func EnvironmentProblems(ctx context.Context, t *pg.Tx) (problems []string, err 
 			problems = append(problems, both+" differ only by case, and neither knows what the other has paid. "+retire)
 		default:
 			problems = append(problems, fmt.Sprintf("%s read the same events (ees.inst_id %s, ees.prod_env %s), and neither knows what the other has paid. %s "+
-				"If both are, give one its own ees.prod_env, and run `payrecon events retry` with its settings.", both, reading.InstID, reading.ProdEnv, retire))
+				"If both are, give one its own ees.prod_env, and run `payrecon events retry` with its settings.", both, recon.OwnerSetting(reading.InstID), recon.OwnerSetting(reading.ProdEnv), retire))
 		}
 	}
 	return problems, err

@@ -36,7 +36,7 @@ func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvent
 	for i := range fresh {
 		e := &fresh[i]
 		e.ID = ids[i]
-		at, _ := e.OccurredAt()
+		at, _ := w.Rules.OccurredAt(e)
 		im.dates = im.dates.Including(w.Rules.DateOf(at))
 		if !w.Rules.Owns(e) {
 			stored.NotOurs++

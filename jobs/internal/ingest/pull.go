@@ -146,7 +146,7 @@ func (p *puller) pass(ctx context.Context, cursor string, previous pass) (pass, 
 }
 
 func (p *puller) isOld(e recon.Event) bool {
-	at, believed := e.OccurredAt()
+	at, believed := p.Rules().OccurredAt(&e)
 	return !believed || !at.After(p.began)
 }
 

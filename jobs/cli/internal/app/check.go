@@ -48,6 +48,12 @@ func (p *problems) dates(key string, dates ...toml.LocalDate) {
 	}
 }
 
+func (p *problems) zone(key, name string) *time.Location {
+	zone, err := time.LoadLocation(name)
+	p.unless(err == nil && name != "" && name != "Local", `%s is %q: use a name such as "America/Chicago"`, key, name)
+	return zone
+}
+
 func (p *problems) folder(key, path string) {
 	p.unless(!strings.HasPrefix(path, "~"), "%s starts with ~, which only a shell expands: write the whole path", key)
 }
@@ -128,10 +134,7 @@ func (s *Settings) checkInstitution(p *problems) {
 		"institution.name is not one line of at most %d characters", maxNameLength)
 	p.unless(environmentPattern.MatchString(who.Environment),
 		"institution.environment is %q: use PayCenter's name for it, in letters, digits, - and _", who.Environment)
-	var err error
-	s.zone, err = time.LoadLocation(who.TimeZone)
-	p.unless(err == nil && who.TimeZone != "" && who.TimeZone != "Local",
-		`institution.time_zone is %q: use a name such as "America/Chicago"`, who.TimeZone)
+	s.zone = p.zone("institution.time_zone", who.TimeZone)
 }
 
 func (s *Settings) checkPayCenter(p *problems) {
@@ -149,6 +152,10 @@ func (s *Settings) checkPayCenter(p *problems) {
 	p.unless(hub.URL == "" || hub.ClientID != "", "paycenter.client_id is not set: paycenter.url needs it")
 	p.unless(hub.URL != "" || !hub.Send, "paycenter.send is true, but paycenter.url is not set")
 	p.between("paycenter.concurrency", hub.Concurrency, 1, 256)
+	longest := recon.LongestStored()
+	p.between("paycenter.max_notes", hub.MaxNotes, 1, longest.Notes)
+	p.between("paycenter.max_creditor_name", hub.MaxCreditorName, 1, longest.CreditorName)
+	p.between("paycenter.max_creditor_account", hub.MaxCreditorAccount, 1, longest.CreditorAccount)
 	p.lasting("paycenter.timeout", hub.Timeout, time.Millisecond, 10*time.Minute)
 	p.lasting("paycenter.not_found_after", hub.NotFoundAfter, 0, 7*day)
 	p.lasting("paycenter.retry_wait", hub.RetryWait, time.Millisecond, time.Hour)
@@ -166,7 +173,10 @@ func (s *Settings) checkEES(p *problems) {
 	p.address("ees.url", events.URL)
 	p.unless(events.URL == "" || events.SubscriptionID != "", "ees.subscription_id is not set: ees.url needs it")
 	p.unless(events.URL == "" || events.Username != "", "ees.username is not set: ees.url needs it")
-	p.unless(events.ProdEnv != "", `ees.prod_env is empty: use the events' ProdEnv, such as "PROD"`)
+	p.unless(events.ProdEnv != "", `ees.prod_env is empty: use the events' ProdEnv, such as "PROD", or %q if they have none`, recon.Unstated)
+	s.eventZone = p.zone("ees.time_zone", events.TimeZone)
+	unfit := s.Config().EES.Check()
+	p.unless(unfit == nil, "%w", unfit)
 	p.between("ees.page_size", events.PageSize, 1, 4000)
 	p.lasting("ees.timeout", events.Timeout, time.Millisecond, 10*time.Minute)
 	p.unless(!strings.ContainsAny(events.SOAPAction, "\"\r\n"), "ees.soap_action holds a quote or a line break: give the bare URI")

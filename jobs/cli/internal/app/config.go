@@ -26,11 +26,13 @@ func (s Settings) Rules() recon.Rules {
 		Institution:     recon.Institution{RoutingNumber: s.Institution.RoutingNumber, Environment: s.Institution.Environment},
 		Zone:            s.zone,
 		MaxAmount:       s.Network.MaxAmount.Cents,
+		MaxLengths:      recon.MaxLengths{Notes: s.PayCenter.MaxNotes, CreditorName: s.PayCenter.MaxCreditorName, CreditorAccount: s.PayCenter.MaxCreditorAccount},
 		LookAlikeWindow: s.PayCenter.LookAlikeWindow.Duration,
 		ApprovalAbove:   s.PayCenter.ApprovalAbove.Cents,
 		Floors:          s.Floors(),
 		Reading: recon.ReadingRules{
-			InstID: cmp.Or(s.EES.InstID, string(s.Institution.RoutingNumber)), ProdEnv: strings.ToUpper(s.EES.ProdEnv),
+			InstID:  recon.OwnerInEvents(cmp.Or(s.EES.InstID, string(s.Institution.RoutingNumber))),
+			ProdEnv: recon.OwnerInEvents(strings.ToUpper(s.EES.ProdEnv)), EventZone: s.eventZone,
 			KeyByContent: s.EES.MissingID == "content", InboundCodes: s.EES.InboundCodes, API: s.PayCenter.API,
 			NotFoundAfter: s.PayCenter.NotFoundAfter.Duration, AcceptUniquePairs: s.Match.AcceptUniquePairs,
 		},
@@ -68,7 +70,8 @@ func (s Settings) Config() jobs.Config {
 		Config: ingest.Config{
 			EES: ees.Config{
 				URL: events.URL, SubscriptionID: events.SubscriptionID, Username: events.Username,
-				PageSize: events.PageSize, Timeout: events.Timeout.Duration, SOAPAction: events.SOAPAction,
+				PageSize: events.PageSize, Timeout: events.Timeout.Duration, SOAPAction: events.SOAPAction, SearchHeader: events.SearchHeader,
+				AuditUser: events.AuditUser, AuditWorkstation: events.AuditWorkstation, ConsumerProduct: events.ConsumerProduct,
 			},
 			Ledger: ingest.LedgerConfig{
 				Files: ledgerFiles, Inbox: s.Ledger.Inbox, QuietTime: s.Ledger.QuietTime.Duration,

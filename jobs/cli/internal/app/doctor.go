@@ -91,7 +91,12 @@ func (s Settings) Assumptions() (list []jobs.Assumption) {
 		list = append(list, jobs.Assumption{Service: service, What: what, Value: text, Setting: setting, Overridden: text != fmt.Sprint(usual)})
 	}
 	add("PayCenter", "how soon a new payment can be looked up", "paycenter.not_found_after", s.PayCenter.NotFoundAfter, builtIn.PayCenter.NotFoundAfter)
+	add("PayCenter", "how many characters of notes it takes, though RTP carries 140", "paycenter.max_notes", s.PayCenter.MaxNotes, builtIn.PayCenter.MaxNotes)
+	add("PayCenter", "how many characters of a creditor's name", "paycenter.max_creditor_name", s.PayCenter.MaxCreditorName, builtIn.PayCenter.MaxCreditorName)
+	add("PayCenter", "how many characters of a creditor's account", "paycenter.max_creditor_account", s.PayCenter.MaxCreditorAccount, builtIn.PayCenter.MaxCreditorAccount)
 	list = append(list, s.Config().Assumptions()...)
+	add("EES", "the ProdEnv of our events", "ees.prod_env", s.EES.ProdEnv, builtIn.EES.ProdEnv)
+	add("EES", "the time zone of EventTimeDt", "ees.time_zone", s.EES.TimeZone, builtIn.EES.TimeZone)
 	add("EES", "an event with no EventUniqueId", "ees.missing_id", s.EES.MissingID, builtIn.EES.MissingID)
 	add("EES", "the codes of inbound payments", recon.InboundCodesSetting, s.EES.InboundCodes.InForce(), builtIn.EES.InboundCodes.InForce())
 	add("networks", "the end of RTP's day, Eastern", "network.rtp_cutoff", s.Network.RTPCutoff, builtIn.Network.RTPCutoff)

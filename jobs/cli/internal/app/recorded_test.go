@@ -10,7 +10,8 @@ api = "legacy"
 not_found_after = "90m"
 [ees]
 inst_id = "another"
-prod_env = "test"
+prod_env = "(none)"
+time_zone = "America/Chicago"
 missing_id = "content"
 inbound_codes = { "CrPmt/On Hold" = "pending", "CrPmt/Note" = "ignored" }
 [ledger]

@@ -28,23 +28,26 @@ type Settings struct {
 	} `toml:"institution"`
 
 	PayCenter struct {
-		API             recon.API         `toml:"api"`
-		URL             string            `toml:"url"`
-		ClientID        string            `toml:"client_id"`
-		Send            bool              `toml:"send"`
-		Concurrency     int               `toml:"concurrency"`
-		Timeout         duration          `toml:"timeout"`
-		NotFoundAfter   duration          `toml:"not_found_after"`
-		RetryWait       duration          `toml:"retry_wait"`
-		MaxQueueAge     duration          `toml:"max_queue_age"`
-		LookAlikeWindow duration          `toml:"look_alike_window"`
-		MarkDir         string            `toml:"mark_dir"`
-		MaxAmount       amount            `toml:"max_amount"`
-		DailyLimit      amount            `toml:"daily_limit"`
-		ApprovalAbove   amount            `toml:"approval_above"`
-		Rate            float64           `toml:"rate"`
-		Fields          map[string]string `toml:"fields"`
-		Legacy          struct {
+		API                recon.API         `toml:"api"`
+		URL                string            `toml:"url"`
+		ClientID           string            `toml:"client_id"`
+		Send               bool              `toml:"send"`
+		Concurrency        int               `toml:"concurrency"`
+		Timeout            duration          `toml:"timeout"`
+		NotFoundAfter      duration          `toml:"not_found_after"`
+		RetryWait          duration          `toml:"retry_wait"`
+		MaxQueueAge        duration          `toml:"max_queue_age"`
+		LookAlikeWindow    duration          `toml:"look_alike_window"`
+		MarkDir            string            `toml:"mark_dir"`
+		MaxAmount          amount            `toml:"max_amount"`
+		DailyLimit         amount            `toml:"daily_limit"`
+		ApprovalAbove      amount            `toml:"approval_above"`
+		MaxNotes           int               `toml:"max_notes"`
+		MaxCreditorName    int               `toml:"max_creditor_name"`
+		MaxCreditorAccount int               `toml:"max_creditor_account"`
+		Rate               float64           `toml:"rate"`
+		Fields             map[string]string `toml:"fields"`
+		Legacy             struct {
 			URL      string            `toml:"url"`
 			ClientID string            `toml:"client_id"`
 			Fields   map[string]string `toml:"fields"`
@@ -63,6 +66,12 @@ type Settings struct {
 		Timeout        duration `toml:"timeout"`
 		MissingID      string   `toml:"missing_id"`
 		SOAPAction     string   `toml:"soap_action"`
+		TimeZone       string   `toml:"time_zone"`
+
+		SearchHeader     string `toml:"search_header"`
+		AuditUser        string `toml:"audit_user"`
+		AuditWorkstation string `toml:"audit_workstation"`
+		ConsumerProduct  string `toml:"consumer_product"`
 
 		InboundCodes recon.InboundCodes `toml:"inbound_codes"`
 	} `toml:"ees"`
@@ -120,7 +129,7 @@ type Settings struct {
 	Serve    serveSettings   `toml:"serve"`
 	Schedule []entrySettings `toml:"schedule"`
 
-	zone *time.Location
+	zone, eventZone *time.Location
 }
 
 // fileSettings say how one kind of file is read.
@@ -145,6 +154,9 @@ func defaults() Settings {
 	s.PayCenter.NotFoundAfter, s.PayCenter.MaxQueueAge = duration{15 * time.Minute}, duration{72 * time.Hour}
 	s.PayCenter.LookAlikeWindow = duration{72 * time.Hour}
 	s.EES.ProdEnv, s.EES.PageSize, s.EES.Timeout, s.EES.MissingID = "PROD", 500, duration{time.Minute}, "hold"
+	s.EES.TimeZone = "UTC"
+	longest := recon.LongestStored()
+	s.PayCenter.MaxNotes, s.PayCenter.MaxCreditorName, s.PayCenter.MaxCreditorAccount = longest.Notes, longest.CreditorName, longest.CreditorAccount
 	s.Ledger.Side, s.Ledger.QuietTime = store.CustomerSide, duration{2 * time.Second}
 	s.Match.OutcomeGrace, s.Match.EventGrace, s.Match.PostingLagDays = duration{time.Hour}, duration{24 * time.Hour}, 1
 	s.Network.MaxAmount = amount{10_000_000_00}

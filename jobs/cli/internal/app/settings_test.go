@@ -59,6 +59,10 @@ func TestMistakesAreNamed(t *testing.T) {
 		`paycenter.rate = nan`:                          `paycenter.rate is NaN: use 0.1 to`,
 		`ees.url = "https://a.invalid"`:                 "ees.subscription_id is not set: ees.url needs it\nees.username is not set",
 		`ees.url = "http://a.invalid"`:                  `ees.url uses plain http`,
+		`ees.time_zone = "Central"`:                     `ees.time_zone is "Central"`,
+		`ees.search_header = "a><b"`:                    `ees.search_header is "a><b"`,
+		`ees.audit_user = "a\nb"`:                       `ees.audit_user is "a\nb"`,
+		`paycenter.max_notes = 1001`:                    `paycenter.max_notes is 1001: use 1 to 1000`,
 		`ees.prod_env = ""`:                             `ees.prod_env is empty`,
 		`ees.page_size = 4001`:                          `ees.page_size is 4001: use 1 to 4000`,
 		`ees.timeout = "11m"`:                           `ees.timeout is 11m: use 1ms to 10m`,
@@ -151,9 +155,10 @@ holidays = [2026-05-03]`).Rules()
 	if got.Zone.String() != "America/Chicago" || got.Cutoffs.Zone.String() != "America/New_York" {
 		t.Errorf("dates are in %s, and cutoffs in %s", got.Zone, got.Cutoffs.Zone)
 	}
-	got.Zone, got.Cutoffs.Zone = nil, nil
+	got.Zone, got.Cutoffs.Zone, got.Reading.EventZone = nil, nil, nil
 	want := recon.Rules{
 		Institution: recon.Institution{RoutingNumber: "011000015", Environment: "production"}, MaxAmount: 500_00, LookAlikeWindow: 72 * time.Hour,
+		MaxLengths: recon.MaxLengths{CreditorName: 140, CreditorAccount: 34, Notes: 1000},
 		Reading: recon.ReadingRules{
 			InstID: "011000015", ProdEnv: "UAT", KeyByContent: true, API: recon.Legacy, NotFoundAfter: 20 * time.Minute, AcceptUniquePairs: true,
 		},

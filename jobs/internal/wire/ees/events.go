@@ -43,6 +43,15 @@ func Events(r io.Reader, receivedAt time.Time) iter.Seq2[recon.Event, error] {
 	}
 }
 
+// Survey shows each event of saved XML to the survey, with all its named values.
+func Survey(r io.Reader, receivedAt time.Time, survey *recon.EventSurvey) error {
+	p := parser{xml: soap.NewReader(r), receivedAt: receivedAt}
+	for event := range p.events {
+		survey.Add(&event, p.data)
+	}
+	return p.savedError()
+}
+
 // savedError is the reader's error, for XML that was read some time after it came.
 func (p *parser) savedError() error {
 	err := p.xml.Err()

@@ -41,8 +41,9 @@ type Config struct {
 	PageSize                                int
 	// Timeout bounds one search, from dialing to the end of its reply.
 	Timeout time.Duration
-	// SOAPAction overrides the one that is assumed.
-	SOAPAction string
+	// These override what is assumed. See [Config.Check] and [Assumptions].
+	SOAPAction, SearchHeader                     string
+	AuditUser, AuditWorkstation, ConsumerProduct string
 	// Now dates requests and the events that arrive. It is time.Now if nil.
 	Now func() time.Time
 }
@@ -87,7 +88,7 @@ type Page struct {
 // must keep both, because a search may remove what it returns.
 func (c *Client) Search(ctx context.Context, cursor string) (Page, error) {
 	now := c.config.Now()
-	raw, err := c.service.Call(ctx, c.config.action(), newSearchRequest(c.config.SubscriptionID, c.config.PageSize, cursor, now), now)
+	raw, err := c.service.Call(ctx, c.config.action(), c.config.searchRequest(cursor, now), now)
 	if err != nil && !errors.Is(err, soap.ErrIncomplete) {
 		return Page{}, searchError(err, cursor)
 	}
@@ -120,7 +121,7 @@ func searchError(err error, cursor string) error {
 	case isFault && cursor != "":
 		return fmt.Errorf("%w: %w", ErrRefusedCursor, err)
 	case isFault:
-		return fmt.Errorf("EES refused the search: %w: check ees.subscription_id and ees.page_size, then ees.soap_action", err)
+		return fmt.Errorf("EES refused the search: %w: check ees.subscription_id and ees.page_size, then ees.soap_action, ees.search_header and ees.audit_user", err)
 	default:
 		return fmt.Errorf("cannot search EES: %w: check ees.url and the network", err)
 	}

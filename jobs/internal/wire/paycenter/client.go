@@ -155,7 +155,7 @@ func (c *Client) LookUp(ctx context.Context, q Query) (recon.Observation, error)
 	answer := c.get(ctx, c.lookupURL+q.urlSuffix(api))
 	notFound := slices.Contains(answer.Codes, recon.CodeNotFound)
 	if api == recon.Legacy {
-		notFound = len(answer.Codes) > 0 && answer.TrackID == ""
+		notFound = c.contract.meansNotFound(answer.Codes) && answer.TrackID == ""
 	}
 
 	problem := answer.Problem

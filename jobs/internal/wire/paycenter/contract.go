@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"payrecon/jobs/internal/wire/soap"
 	"payrecon/recon"
@@ -40,8 +39,14 @@ const instructionIDName = "TCHInstrId"
 
 // The keys of [Config.Fields].
 const (
-	sendPath key = "send_path"
-	userName key = "user_name"
+	sendPath     key = "send_path"
+	userName     key = "user_name"
+	notFoundCode key = "not_found_code"
+
+	statusPending  key = "status_pending"
+	statusAccepted key = "status_accepted"
+	statusRejected key = "status_rejected"
+	statusFailed   key = "status_failed"
 
 	requestDebtorName      key = "request_debtor_name"
 	requestDebtorAccount   key = "request_debtor_account"
@@ -81,8 +86,14 @@ const (
 // of replies is unknown, so each name of their paths is read at the shallowest depth where it occurs.
 var fields = []field{
 	{key: sendPath, only: recon.PIPA, value: pipaPath, what: "the path to which payments are posted"},
-	{key: sendPath, only: recon.Legacy, value: v1Path, what: "the path to which payments are posted", confirmedIn: recon.Legacy},
+	{key: sendPath, only: recon.Legacy, value: v1Path, what: "the path at which payments are posted and looked up", confirmedIn: recon.Legacy},
 	{key: userName, value: "payrecon", what: "the user name sent with a payment"},
+	{key: notFoundCode, only: recon.Legacy, what: "the one code that means not-found, if not any", optional: true},
+
+	{key: statusPending, only: recon.Legacy, value: "Pending", what: "the status of a pending payment", confirmedIn: recon.Legacy},
+	{key: statusAccepted, only: recon.Legacy, value: "Accepted", what: "the status of an accepted payment"},
+	{key: statusRejected, only: recon.Legacy, value: "Rejected", what: "the status of a rejected payment"},
+	{key: statusFailed, only: recon.Legacy, value: "Failed", what: "the status of a failed payment"},
 
 	{key: requestDebtorName, only: recon.PIPA, value: inDebtor + "Name", what: "the debtor's name", confirmedIn: recon.PIPA},
 	{key: requestDebtorAccount, value: inDebtor + "AccountNumber", what: "the debtor's account", confirmedIn: recon.PIPA},
@@ -140,7 +151,7 @@ func Assumptions(config Config) []soap.Assumption {
 	list = append(list, soap.Assumption{What: "the HTTP status of success", Value: "any 2xx"})
 	if config.api() == recon.Legacy {
 		return append(list,
-			soap.Assumption{What: "a payment's statuses", Value: strings.Join(paymentStatuses, ", ")},
+			soap.Assumption{What: "a dead token, and Basic credentials", Value: "gives 401; are not URL-encoded"},
 			soap.Assumption{What: "a lookup's not-found", Value: fmt.Sprintf("404 with %s.%s.%s", transferName, legacyErrorName, errorCodeName)},
 			soap.Assumption{What: "the track id that events carry", Value: transferName + "." + legacyIDName},
 		)

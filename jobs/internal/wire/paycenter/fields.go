@@ -31,6 +31,8 @@ func (k key) message() string {
 	return messages[word]
 }
 
+func (k key) isStatus() bool { return strings.HasPrefix(string(k), "status_") }
+
 func (k key) isSent() bool { return k.message() == requestAmount.message() }
 
 // field is one part of the contract that a bank can correct.
@@ -59,7 +61,9 @@ func (f field) expects(value string) (form string, fits bool) {
 	switch f.key {
 	case sendPath:
 		return "a path with no host or query, such as " + f.value, urlPath.MatchString(value)
-	case userName:
+	case notFoundCode:
+		return "an error's code, of up to five digits or a short word", value == "" || anyCode.MatchString(value)
+	case userName, statusPending, statusAccepted, statusRejected, statusFailed:
 		return "1 to 64 ASCII characters", plainText.MatchString(value)
 	}
 	return fmt.Sprintf("1 to %d names joined by dots, such as %s", maxPathNames, f.value), fieldPath.MatchString(value) || f.optional && value == ""
@@ -100,6 +104,9 @@ func newContract(config Config) (contract, error) {
 	}
 	for i, a := range c.fields {
 		for _, b := range c.fields[:i] {
+			if a.key.isStatus() && b.key.isStatus() && strings.EqualFold(c.values[a.key], c.values[b.key]) {
+				return c, fmt.Errorf("%s and %s are both %q: give each a word of its own", config.setting(a.key), config.setting(b.key), c.values[a.key])
+			}
 			if c.collide(a.key, b.key) {
 				return c, fmt.Errorf("%s (%s) collides with %s (%s): give each a place of its own",
 					config.setting(a.key), c.values[a.key], config.setting(b.key), c.values[b.key])
@@ -130,9 +137,11 @@ func (c contract) path(k key) []string {
 	return strings.FieldsFunc(c.values[k], func(r rune) bool { return r == '.' })
 }
 
+// lookupPath follows the send path on the legacy API, where that names the rail. A lookup on
+// another rail would miss a payment that was made.
 func (c contract) lookupPath() string {
 	if c.api == recon.Legacy {
-		return v1Path
+		return c.values[sendPath]
 	}
 	return pipaPath
 }

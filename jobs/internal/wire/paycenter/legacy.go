@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	"payrecon/recon"
 )
@@ -23,6 +24,27 @@ func (r *replyReader) legacyCodes() []recon.ErrorCode {
 	default:
 		return []recon.ErrorCode{unshownCode}
 	}
+}
+
+func (c contract) meansNotFound(codes []recon.ErrorCode) bool {
+	only := recon.ErrorCode(c.values[notFoundCode])
+	return len(codes) > 0 && (only == "" || codes[0] == only)
+}
+
+// legacyStatus puts a status in PIPA's words, which are recon's. One of those that the settings have
+// replaced may mean something else here, so it is made unknown.
+func (c contract) legacyStatus(word string) string {
+	status := word
+	for _, f := range c.fields {
+		switch given := c.values[f.key]; {
+		case !f.key.isStatus() || given == f.value:
+		case strings.EqualFold(word, given):
+			return f.value
+		case strings.EqualFold(word, f.value):
+			status = word + " (not " + given + ")"
+		}
+	}
+	return status
 }
 
 // transfers finds a path directly inside the payment: deeper down, a name as common as Id would

@@ -88,7 +88,7 @@ func (r *replyReader) details() recon.Details {
 		ReversalReceiptID: recon.ReceiptID(r.text(replyReversalReceipt)),
 	}
 	if r.api == recon.Legacy {
-		d.TrackID = recon.TrackID(r.only(r.transfers(legacyIDName)))
+		d.TrackID, d.Status = recon.TrackID(r.only(r.transfers(legacyIDName))), r.legacyStatus(d.Status)
 	}
 	if d.Amount == 0 && r.text(replyAmount) != "" {
 		r.fail(r.values[replyAmount], "is zero") // which would pass for an amount that was not stated
