@@ -33,7 +33,7 @@ func (o ReportOptions) postingText(it *Item) PostingText {
 	}
 	// The core's ids are mostly digits and are there to be looked up, so they lose only the posting's own account.
 	return PostingText{
-		maskNumbers(p.Account.maskIn(text.Description)), maskNumbers(p.Account.maskIn(text.Reference)),
+		p.Account.maskText(text.Description), p.Account.maskText(text.Reference),
 		p.Account.maskIn(text.Code), p.Account.maskIn(text.PostingID),
 	}
 }
@@ -53,6 +53,8 @@ func (a Account) maskIn(text string) string {
 	}
 	return text
 }
+
+func (a Account) maskText(text string) string { return maskNumbers(a.maskIn(text)) }
 
 // maskNumbers masks every number that is long enough to be an account's, in groups or not.
 func maskNumbers(text string) string {

@@ -68,7 +68,8 @@ func (c RuleCondition) holdsFor(v *Verdict) bool {
 	}
 	fits := func(p TiedPosting) bool {
 		has := func(text string) bool {
-			return strings.Contains(strings.ToLower(OneLine(text)), strings.ToLower(c.Text))
+			// Hidden digits do not count, or a rule's hits would give them away one by one.
+			return strings.Contains(strings.ToLower(OneLine(p.Account.maskText(text))), strings.ToLower(c.Text))
 		}
 		return (c.Code == "" || SameCode(c.Code, p.Code)) && (has(p.Reference) || has(p.Description))
 	}

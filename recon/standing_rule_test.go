@@ -33,7 +33,7 @@ func (g given) underRules(rules ...*recon.StandingRule) recon.Judge {
 }
 
 func TestWhatAStandingRuleExplains(t *testing.T) {
-	entry := given{coded(naming(debit(5_00), "", "Daily  ROUNDING entry"), "0555")}
+	entry := given{coded(naming(debit(5_00), "", "Daily  ROUNDING entry for 98765432"), "0555")}
 	twice := given{sentTransfer(), acceptedEvent, event("DrPmt/Acpt", "PmtHubTrakId=trk-2", "X-Request-ID=req-1"), debit(100_00)}
 	outbound := recon.RuleCondition{Direction: recon.Outbound}
 	for _, c := range []struct {
@@ -49,6 +49,8 @@ func TestWhatAStandingRuleExplains(t *testing.T) {
 		{"no account", recon.RuleCondition{Account: "2222"}, given{onAccount(debit(1), "")}, "posting_without_payment"},
 		{"another code", recon.RuleCondition{Code: "556"}, entry, "posting_without_payment"},
 		{"another text", recon.RuleCondition{Text: "monthly"}, entry, "posting_without_payment"},
+		{"a number as it is shown", recon.RuleCondition{Text: "for ****5432"}, entry, "explained"},
+		{"a digit that is hidden", recon.RuleCondition{Text: "65432"}, entry, "posting_without_payment"},
 		{"above the cap", outbound, given{debit(100_01)}, "posting_without_payment"},
 		{"the cap counts what is at risk", outbound, given{sentTransfer(), acceptedEvent, debit(150_00)}, "explained"},
 		{"several things wrong", outbound, given{acceptedEvent}, "event_without_request+missing_posting"},
