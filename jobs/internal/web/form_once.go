@@ -16,8 +16,8 @@ import (
 const (
 	// answerLifetime is how long a post's repeat gets its answer.
 	answerLifetime = 24 * time.Hour
-	// downloadLifetime is short, because a download leaves its page standing: a later click asks for a new one.
-	downloadLifetime = 10 * time.Second
+	// briefLifetime covers only a double click. After a download or a failure, a later click asks for a new answer.
+	briefLifetime = 10 * time.Second
 	// strangersAnswerLifetime is under draftLifetime, so that sign-ins are forgotten before drafts are.
 	strangersAnswerLifetime = time.Minute
 	answerPollInterval      = 100 * time.Millisecond
@@ -72,8 +72,8 @@ func (v *visit) once(serve func() error) error {
 	defer every(users.PromiseLifetime/4, func() { v.warn("a post's promise cannot be renewed", parcel.Renew(detached)) })()
 
 	given := v.record(detached, serve)
-	if given.Headers.Get("Content-Disposition") != "" {
-		lifetime = downloadLifetime
+	if given.Headers.Get("Content-Disposition") != "" || given.Status >= http.StatusInternalServerError {
+		lifetime = briefLifetime
 	}
 	var packed bytes.Buffer
 	err := gob.NewEncoder(&packed).Encode(given)

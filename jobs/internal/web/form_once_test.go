@@ -134,6 +134,31 @@ func TestAPostWhoseProcessDiedIsNotDoneAgainUnseen(t *testing.T) {
 	}
 }
 
+// failingWork cannot decide until it is mended.
+type failingWork struct {
+	Work
+	mended *atomic.Bool
+}
+
+func (w failingWork) Decide(ctx context.Context, ruling reports.Ruling) (map[recon.ExceptionID]recon.Refusal, error) {
+	if !w.mended.Load() {
+		return nil, io.ErrUnexpectedEOF
+	}
+	return w.Work.Decide(ctx, ruling)
+}
+
+func TestAPostThatFailedCanBeTriedAgain(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	b := newBank(t, func(c *Config) { c.Work = failingWork{c.Work, &mended} }).loadWeek().report()
+	u := b.user("first", recon.Preparer)
+	form := u.get(paymentURL("PAY-0021")).form("Add the note", "note", "Called them")
+	u.sendForm(form).is(http.StatusInternalServerError, "try again")
+	mended.Store(true)
+	b.elapsed.Add(int64(briefLifetime))
+	u.sendForm(form).is(http.StatusOK, "Added the note")
+}
+
 func (b *bank) alter(statement string) {
 	db := must(sql.Open("postgres", b.database))
 	defer db.Close()
@@ -160,7 +185,7 @@ func TestADoubleClickGetsTheSameDownloadAndALaterClickANewOne(t *testing.T) {
 	if p := u.sendForm(form).is(http.StatusOK, "export 1"); !strings.HasPrefix(p.header.Get("Content-Disposition"), "attachment") {
 		t.Error(p.header)
 	}
-	b.elapsed.Add(int64(downloadLifetime))
+	b.elapsed.Add(int64(briefLifetime))
 	u.sendForm(form).is(http.StatusOK, "export 2")
 }
 
