@@ -19,6 +19,9 @@ type notifySettings struct {
 		Port        int      `toml:"port"`
 		ImplicitTLS bool     `toml:"implicit_tls"`
 		Username    string   `toml:"username"`
+		TokenURL    string   `toml:"token_url"`
+		ClientID    string   `toml:"client_id"`
+		Scope       string   `toml:"scope"`
 		From        string   `toml:"from"`
 		To          []string `toml:"to"`
 	} `toml:"email"`
@@ -31,7 +34,8 @@ func (n notifySettings) config(publicURL string) notify.Config {
 		GiveUpAfter: n.GiveUpAfter.Duration, PublicURL: publicURL,
 		Email: mail.Config{
 			Host: email.Host, Port: email.Port, ImplicitTLS: email.ImplicitTLS, Username: email.Username,
-			From: email.From, To: email.To, Timeout: n.Timeout.Duration,
+			OAuth: mail.OAuth{TokenURL: email.TokenURL, ClientID: email.ClientID, Scope: email.Scope},
+			From:  email.From, To: email.To, Timeout: n.Timeout.Duration,
 		},
 	}
 }
@@ -41,7 +45,8 @@ func (n notifySettings) check(p *problems) {
 	p.lasting("notify.timeout", n.Timeout, time.Millisecond, 10*time.Minute)
 	p.lasting("notify.give_up_after", n.GiveUpAfter, time.Second, 30*day)
 	p.between("notify.email.port", n.Email.Port, 1, 65535)
-	if n.Email.Host != "" || n.Email.From != "" || len(n.Email.To) > 0 {
+	p.address("notify.email.token_url", n.Email.TokenURL)
+	if n.Email.Host != "" || n.Email.TokenURL != "" || n.Email.From != "" || len(n.Email.To) > 0 {
 		_, err := mail.New(n.config("").Email)
 		p.unless(err == nil, "%w", err)
 	}

@@ -101,7 +101,7 @@ func TestSettingsPageHasEveryKeyWithItsDefault(t *testing.T) {
 	}
 	checkKeys(t, "docs/settings.md", keys)
 
-	for _, variable := range []string{payCenterSecret, legacySecret, eesPassword, corePassword, coreKey, notifySecret, emailPassword, oidcSecret} {
+	for _, variable := range []string{payCenterSecret, legacySecret, eesPassword, corePassword, coreKey, notifySecret, emailPassword, emailSecret, oidcSecret} {
 		if !strings.Contains(string(page), "| `"+variable+"` |") {
 			t.Errorf("docs/settings.md lacks %s", variable)
 		}

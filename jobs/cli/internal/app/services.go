@@ -18,6 +18,7 @@ const (
 	notifySecret    = "PAYRECON_NOTIFY_SECRET"
 	oidcSecret      = "PAYRECON_OIDC_SECRET"
 	emailPassword   = "PAYRECON_NOTIFY_EMAIL_PASSWORD"
+	emailSecret     = "PAYRECON_NOTIFY_EMAIL_SECRET"
 )
 
 // service is an outside system that a stage calls. One without a variable needs no secret.
@@ -45,10 +46,12 @@ func servicesOf(config *jobs.Config, stages []job.Stage) []service {
 				service{"ledger.jxchange.token_url", core.TokenURL, coreKey, &core.Key})
 		case stage == job.Notify:
 			email := service{key: "notify.email.host", url: mailURL(notify.Email)}
-			if notify.Email.Username != "" {
+			oauth := &notify.Email.OAuth
+			if notify.Email.Username != "" && oauth.TokenURL == "" {
 				email.variable, email.secret = emailPassword, &notify.Email.Password
 			}
-			services = append(services, service{"notify.url", notify.Webhook.URL, notifySecret, &notify.Webhook.Secret}, email)
+			services = append(services, service{"notify.url", notify.Webhook.URL, notifySecret, &notify.Webhook.Secret}, email,
+				service{"notify.email.token_url", oauth.TokenURL, emailSecret, &oauth.Secret})
 		}
 	}
 	return services

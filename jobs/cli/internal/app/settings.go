@@ -8,6 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"payrecon/jobs/internal/wire/mail"
 	"payrecon/jobs/internal/wire/sheet"
 	"payrecon/recon"
 	"payrecon/sql/store"
@@ -167,5 +168,6 @@ func defaults() Settings {
 	s.Report.Dir = "reports"
 	s.Run.StageTimeout, s.Serve = duration{time.Hour}, defaultServe()
 	s.Notify.Timeout, s.Notify.GiveUpAfter, s.Notify.Email.Port = duration{15 * time.Second}, duration{72 * time.Hour}, 587
+	s.Notify.Email.Scope = mail.DefaultScope
 	return s
 }
