@@ -25,17 +25,19 @@ const (
 )
 
 func main() {
+	var ballast []byte
 	if os.Getenv("GOGC") == "" {
-		ballast := make([]byte, ballastBytes)
-		defer runtime.KeepAlive(ballast)
+		ballast = make([]byte, ballastBytes)
 		debug.SetGCPercent(gcPercent)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal lets requests in flight finish. A second one ends the process at once.
 	context.AfterFunc(ctx, stop)
 	offset, _ := time.ParseDuration(os.Getenv(clockVariable)) // no offset is zero
-	os.Exit(cli.Main(ctx, cli.Process{
+	status := cli.Main(ctx, cli.Process{
 		Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv,
 		Now: func() time.Time { return time.Now().Add(offset) },
-	}))
+	})
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }

@@ -127,7 +127,7 @@ func isRowOf(b simulator.Break, l recon.Line) bool {
 func (m *recordedMonth) judge(issued report.Report, isDue func(simulator.Break) bool) {
 	m.t.Helper()
 	breaks, lines := m.sim.Books().Breaks, m.openExceptions(issued)
-	equal(m.t, "what "+issued.Range.String()+" lacks", issued.IncompleteBecause, nil)
+	equal(m.t, "what "+issued.String()+" lacks", issued.IncompleteBecause, nil)
 	unplaced := m.judgeBalances(issued, breaks)
 	for _, line := range lines {
 		if !slices.ContainsFunc(breaks, func(b simulator.Break) bool { return isRowOf(b, line) }) && (line.Type != recon.BalanceDifference || !unplaced) {
@@ -174,7 +174,7 @@ func (m *recordedMonth) judgeBalances(issued report.Report, breaks []simulator.B
 	for _, balance := range issued.Balances {
 		got = append(got, difference{balance.Date, balance.Difference})
 	}
-	equal(m.t, "the differences of "+issued.Range.String(), got, want)
+	equal(m.t, "the differences of "+issued.String(), got, want)
 	return unplaced
 }
 

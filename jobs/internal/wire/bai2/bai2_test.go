@@ -100,7 +100,8 @@ func TestAnIDThatIsCutAtTheLastColumnIsJoined(t *testing.T) {
 
 func TestWhatBanksWrite(t *testing.T) {
 	const credit = "whole USD {{0 0} {1 500}} unlisted=false"
-	edited := func(old, new string) string { return strings.Replace(day, old, new, 1) }
+	edited := func(old, with string) string { return strings.Replace(day, old, with, 1) }
+	upTo := func(text string) string { before, _, _ := strings.Cut(day, text); return before }
 	for _, c := range []struct{ name, text, want string }{
 		{"funds types", inAccount("03,1,,190,7,1,S,1,2,4,110,7,1,D,2,0,3,1,4,100,500,1,V,261005,0900/", "16,158,500,S,,200,300,R,,/"), credit},
 		{"a code apart from its amount", inAccount("03,1,,010,-100,,,015/", "88,400,,,/", "88,,,,,040,1/", "16,158/", "88,500,,R/"), credit},
@@ -131,8 +132,8 @@ func TestWhatBanksWrite(t *testing.T) {
 		{"a minus that nothing proves", inAccount("03,1,/", "16,458,-500/"), "line 4: the entry has a minus sign"},
 
 		{"empty", "", "refused: line 1: the file ends where a file header (01) is due"},
-		{"cut short", day[:strings.Index(day, "98,275")], "refused: line 11: the file ends where an account (03) or the group's trailer (98) is due"},
-		{"cut in a record", day[:strings.Index(day, "58,12550")], `refused: line 5: the type code "1" is not three digits, and the file ends there: it was cut short`},
+		{"cut short", upTo("98,275"), "refused: line 11: the file ends where an account (03) or the group's trailer (98) is due"},
+		{"cut in a record", upTo("58,12550"), `refused: line 5: the type code "1" is not three digits, and the file ends there: it was cut short`},
 		{"no trailer", edited("49,275085150,9/\n", ""), `refused: line 11: a record with the code "98" stands where an entry (16) or the account's trailer (49) is due`},
 		{"a stray line", edited("88,Clearing", "9900554411 Clearing"), `refused: line 7: "****4411 Clearing`},
 		{"one line", strings.ReplaceAll(day, "\n", ""), "refused: line 1: "},

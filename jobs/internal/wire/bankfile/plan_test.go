@@ -93,7 +93,7 @@ func group(status, day string, records ...string) string {
 
 func expect(t *testing.T, name, got string, want ...string) {
 	t.Helper()
-	if wanted := strings.Join(want, "\n"); got != wanted && !(strings.HasPrefix(wanted, "refused") && strings.HasPrefix(got, wanted)) {
+	if wanted := strings.Join(want, "\n"); got != wanted && (!strings.HasPrefix(wanted, "refused") || !strings.HasPrefix(got, wanted)) {
 		t.Errorf("%s:\n got %s\nwant %s", name, got, wanted)
 	}
 }

@@ -40,7 +40,7 @@ func outcome(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func edited(old, new string) string { return strings.Replace(statement, old, new, 1) }
+func edited(old, with string) string { return strings.Replace(statement, old, with, 1) }
 
 const account = "<Acct><Id><IBAN>US1</IBAN></Id></Acct>"
 
@@ -108,7 +108,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	_, want, _ := read(statement)
 	wide, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(statement)
 	narrow, _ := charmap.Windows1252.NewEncoder().String(edited("UTF-8", "windows-1252"))
-	bare := statement[strings.Index(statement, "\n"):]
+	bare := statement[strings.Index(statement, "?>")+len("?>"):]
 	prefixed := strings.NewReplacer("</", "</c:", "<", "<c:", "xmlns=", "was=").Replace(bare)
 	for name, text := range map[string]string{
 		"CRLF": strings.ReplaceAll(statement, "\n", "\r\n"), "marked": "\uFEFF" + statement, "UTF-16": wide, "Windows": narrow,
