@@ -43,7 +43,10 @@ func (j Jobs) askHub(ctx context.Context, name string, config paycenter.Config, 
 		return withoutSecret(name)
 	}
 	return j.withoutRevoking(ctx, name, (*pg.DB).LockShared, j.PayCenter.LockName(), func(ctx context.Context) Check {
-		client := paycenter.New(config)
+		client, err := j.Pay().Client(ctx, config)
+		if err != nil {
+			return Check{name, CheckFailed, err.Error(), "Mend the database first."}
+		}
 		defer client.Close()
 		lookup, err := client.LookUp(ctx, paycenter.Query{RequestID: id})
 		if err != nil {

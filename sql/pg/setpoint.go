@@ -19,6 +19,8 @@ const (
 	PullOwed Setpoint = "pull_owed"
 	// LegacyCheck is what dispatch has found out about looking up the legacy API's payments.
 	LegacyCheck Setpoint = "legacy_check"
+	// LegacyPaths are the legacy API's send paths, each with the time when it was last in use.
+	LegacyPaths Setpoint = "legacy_paths"
 	// FirstRun is the day on which any stage first ran.
 	FirstRun Setpoint = "first_run"
 	// NextReportStart is the first day of the next nightly report.

@@ -36,6 +36,9 @@ type hubSession struct {
 	waiting    sync.Mutex
 	toldOfWait sync.Once
 
+	noting    sync.Mutex
+	pathNoted bool
+
 	mutex  sync.Mutex
 	counts ops.Counts
 }
@@ -50,10 +53,15 @@ func (j Jobs) withHub(ctx context.Context, counts ops.Counts, work func(context.
 		return err
 	}
 	defer release()
-	session := &hubSession{Jobs: j, hub: paycenter.New(j.PayCenter.Config), counts: counts}
+	session := &hubSession{Jobs: j, counts: counts}
+	if session.hub, err = j.Client(held, j.PayCenter.Config); err != nil {
+		return err
+	}
 	defer session.hub.Close()
 	if j.PayCenter.Legacy.URL != "" {
-		session.legacy = paycenter.New(j.PayCenter.Legacy)
+		if session.legacy, err = j.Client(held, j.PayCenter.Legacy); err != nil {
+			return err
+		}
 		defer session.legacy.Close()
 	}
 	if err := session.abandonAttempts(held); err != nil {
@@ -172,7 +180,9 @@ func (s *hubSession) clientFor(api recon.API) *paycenter.Client {
 
 func (s *hubSession) lookUp(ctx context.Context, client *paycenter.Client, query paycenter.Query) (recon.Observation, error) {
 	lookup, err := client.LookUp(ctx, query)
-	lookup.At = s.Now()
+	if lookup.At = s.Now(); err == nil && lookup.API == recon.Legacy {
+		err = s.notePath(ctx, client.SendPath())
+	}
 	return lookup, err
 }
 
@@ -224,6 +234,13 @@ func (s *streak) succeeded() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.failures = 0
+}
+
+// note keeps a failure to be told, without counting it.
+func (s *streak) note(cause error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.last = cause
 }
 
 // failed returns an error when the stage must stop.

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -43,6 +44,8 @@ type Config struct {
 	API recon.API
 	// Fields overrides what is assumed of that API. See [CheckFields] and [Assumptions].
 	Fields map[string]string
+	// EarlierPaths are those by which the legacy API may have sent before. Lookups ask them too.
+	EarlierPaths []string
 	// Table is where the settings have all this, for messages. Empty means "paycenter".
 	Table string
 }
@@ -51,12 +54,12 @@ type Config struct {
 type Client struct {
 	contract contract
 	// misconfigured refuses every request.
-	misconfigured      error
-	table              string
-	sendURL, lookupURL string
-	http               *http.Client
-	limiter            *rate.Limiter
-	tokens             *tokenSource
+	misconfigured error
+	config        Config
+	lookupPaths   []string
+	http          *http.Client
+	limiter       *rate.Limiter
+	tokens        *tokenSource
 }
 
 // New returns a client. It makes no request.
@@ -66,9 +69,8 @@ func New(config Config) *Client {
 	return &Client{
 		contract:      contract,
 		misconfigured: err,
-		table:         config.table(),
-		sendURL:       address(config, contract.values[sendPath]),
-		lookupURL:     address(config, contract.lookupPath()),
+		config:        config,
+		lookupPaths:   contract.lookupPaths(config),
 		http:          httpClient,
 		limiter:       rate.NewLimiter(cmp.Or(rate.Limit(max(config.Rate, 0)), rate.Inf), 1),
 		tokens:        newTokenSource(clientCredentials(*httpClient, config)),
@@ -81,6 +83,9 @@ func (c *Client) Close() {
 	c.tokens.forget()
 	c.http.CloseIdleConnections()
 }
+
+// SendPath is the path to which payments are posted.
+func (c *Client) SendPath() string { return c.contract.values[sendPath] }
 
 // Answer is what came of a request.
 type Answer struct {
@@ -98,7 +103,7 @@ type Answer struct {
 // dropped: nothing leaves.
 func (c *Client) Send(ctx context.Context, t recon.Transfer) Answer {
 	answer := c.post(ctx, t)
-	answer.API, answer.Problem = c.contract.api, inTable(c.table, answer.Problem)
+	answer.API, answer.Problem = c.contract.api, inTable(c.config.table(), answer.Problem)
 	return answer
 }
 
@@ -113,7 +118,7 @@ func (c *Client) post(ctx context.Context, t recon.Transfer) Answer {
 	if err != nil {
 		return neverLeft(err)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.sendURL, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address(c.config, c.SendPath()), bytes.NewReader(body))
 	if err != nil {
 		return neverLeft(errBadURL)
 	}
@@ -143,7 +148,7 @@ func (q Query) urlSuffix(api recon.API) string {
 }
 
 // LookUp returns a Found or a NotFound observation, for the caller to date. Not-found lets a
-// payment be sent, so any reply short of a definite one is a [*ServiceError].
+// payment be sent, so any reply short of a definite one, at any path, is a [*ServiceError].
 func (c *Client) LookUp(ctx context.Context, q Query) (recon.Observation, error) {
 	if q == (Query{}) {
 		return recon.Observation{}, errors.New("a lookup needs a track id or a request id")
@@ -151,8 +156,27 @@ func (c *Client) LookUp(ctx context.Context, q Query) (recon.Observation, error)
 	if c.misconfigured != nil {
 		return recon.Observation{}, &ServiceError{cause: c.misconfigured}
 	}
+	var miss recon.Observation
+	var failure error
+	for i, path := range c.lookupPaths {
+		switch lookup, err := c.lookUpAt(ctx, path, q); {
+		case lookup.Kind == recon.Found, err != nil && i == 0:
+			return lookup, err
+		case err != nil:
+			failure = fmt.Errorf("%w. That was at %s, by which payments may have been sent: if it answers no more, set %s to it", err, path, c.config.setting(retiredPath))
+		case i == 0:
+			miss = lookup
+		}
+	}
+	if failure != nil {
+		return recon.Observation{}, failure
+	}
+	return miss, nil
+}
+
+func (c *Client) lookUpAt(ctx context.Context, path string, q Query) (recon.Observation, error) {
 	api := c.contract.api
-	answer := c.get(ctx, c.lookupURL+q.urlSuffix(api))
+	answer := c.get(ctx, address(c.config, path)+q.urlSuffix(api))
 	notFound := slices.Contains(answer.Codes, recon.CodeNotFound)
 	if api == recon.Legacy {
 		notFound = c.contract.meansNotFound(answer.Codes) && answer.TrackID == ""
@@ -172,7 +196,7 @@ func (c *Client) LookUp(ctx context.Context, q Query) (recon.Observation, error)
 	default:
 		return recon.Observation{Kind: recon.Found, API: api, Asked: q.TrackID, Reply: answer.Reply}, nil
 	}
-	return recon.Observation{}, &ServiceError{RetryAfter: answer.RetryAfter, cause: inTable(c.table, problem)}
+	return recon.Observation{}, &ServiceError{RetryAfter: answer.RetryAfter, cause: inTable(c.config.table(), problem)}
 }
 
 // get asks again at once when its token is refused.

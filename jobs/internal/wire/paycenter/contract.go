@@ -40,6 +40,7 @@ const instructionIDName = "TCHInstrId"
 // The keys of [Config.Fields].
 const (
 	sendPath     key = "send_path"
+	retiredPath  key = "retired_path"
 	userName     key = "user_name"
 	notFoundCode key = "not_found_code"
 
@@ -87,6 +88,7 @@ const (
 var fields = []field{
 	{key: sendPath, only: recon.PIPA, value: pipaPath, what: "the path to which payments are posted"},
 	{key: sendPath, only: recon.Legacy, value: v1Path, what: "the path at which payments are posted and looked up", confirmedIn: recon.Legacy},
+	{key: retiredPath, only: recon.Legacy, what: "an earlier path that is no longer asked", optional: true, confirmedIn: recon.Legacy},
 	{key: userName, value: "payrecon", what: "the user name sent with a payment"},
 	{key: notFoundCode, only: recon.Legacy, what: "the one code that means not-found, if not any", optional: true},
 

@@ -61,6 +61,8 @@ func (f field) expects(value string) (form string, fits bool) {
 	switch f.key {
 	case sendPath:
 		return "a path with no host or query, such as " + f.value, urlPath.MatchString(value)
+	case retiredPath:
+		return "a path with no host or query, such as " + v1Path, value == "" || urlPath.MatchString(value)
 	case notFoundCode:
 		return "an error's code, of up to five digits or a short word", value == "" || anyCode.MatchString(value)
 	case userName, statusPending, statusAccepted, statusRejected, statusFailed:
@@ -137,13 +139,20 @@ func (c contract) path(k key) []string {
 	return strings.FieldsFunc(c.values[k], func(r rune) bool { return r == '.' })
 }
 
-// lookupPath follows the send path on the legacy API, where that names the rail. A lookup on
-// another rail would miss a payment that was made.
-func (c contract) lookupPath() string {
-	if c.api == recon.Legacy {
-		return c.values[sendPath]
+// lookupPaths are all the places where a payment may be. A legacy path names the rail, and knows
+// only that rail's payments. RTP's is the default, so any installation may have paid by it.
+func (c contract) lookupPaths(config Config) []string {
+	if c.api != recon.Legacy {
+		return []string{pipaPath}
 	}
-	return pipaPath
+	paths := []string{c.values[sendPath]}
+	for _, path := range slices.Concat([]string{v1Path}, config.EarlierPaths) {
+		known := append([]string{c.values[retiredPath]}, paths...)
+		if !slices.ContainsFunc(known, func(other string) bool { return address(config, other) == address(config, path) }) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 func address(config Config, path string) string {
