@@ -12,6 +12,7 @@ type ErrorCode string
 
 // Codes with a rule of their own.
 const (
+	codeSchema      ErrorCode = "70049"
 	codeDuplicate   ErrorCode = "70080"
 	codeVerifyFirst ErrorCode = "70714"
 	codeTryLater    ErrorCode = "70715"
@@ -36,12 +37,12 @@ var paymentFaults = map[ErrorCode]string{
 
 // senderFaults would refuse every payment alike, so they say nothing about this one.
 var senderFaults = map[ErrorCode]string{
-	"70007": "the sending bank is signed off",
-	"70049": "the request does not fit PayCenter's schema",
-	"70706": "the request id is malformed",
-	"70707": "the request id is missing",
-	"70748": "the user name is blank",
-	"70759": "the sending bank is unavailable on the preferred network",
+	"70007":    "the sending bank is signed off",
+	codeSchema: "the request does not fit PayCenter's schema",
+	"70706":    "the request id is malformed",
+	"70707":    "the request id is missing",
+	"70748":    "the user name is blank",
+	"70759":    "the sending bank is unavailable on the preferred network",
 }
 
 var otherCodes = map[ErrorCode]string{
@@ -109,6 +110,9 @@ func (o Observation) Disposition() Disposition {
 		return Doubtful
 	}
 }
+
+// FailsSchema reports whether the body was at fault, so that the same request would fail again.
+func (r Reply) FailsSchema() bool { return slices.Contains(r.Codes, codeSchema) }
 
 // InWords describes the reply by its status and codes. PayCenter's own text is left out,
 // because it may quote an account number.

@@ -188,6 +188,8 @@ func (s *sender) probe(ctx context.Context, due []recon.Due) ([]recon.Due, error
 		switch result, err := s.try(ctx, items[0], 1); {
 		case err != nil:
 			return nil, err
+		case result.longNotes:
+			s.leave(items[0], result.failure)
 		case result.failure != nil:
 			return nil, fmt.Errorf("dispatch stays stopped, because one payment tried alone failed too: %w", result.failure)
 		case result.posted:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -59,6 +60,28 @@ type tried struct {
 	pause   time.Duration
 	// tokenExpired is a failure that the next try mends at once.
 	tokenExpired bool
+	// unfit is a failure that another try would repeat. With longNotes, it says nothing of other payments.
+	unfit, longNotes bool
+}
+
+// rtpNotes is how many characters of notes RTP carries.
+const rtpNotes = 140
+
+// explainUnfit names the payment: a fault in its body looks just like one in the settings.
+func (t *tried) explainUnfit(transfer *recon.Transfer) {
+	advice := "if others go through, cancel it and stage it again with shorter text; otherwise correct paycenter.fields"
+	length := utf8.RuneCountInString(transfer.Notes)
+	if t.unfit, t.longNotes = true, length > rtpNotes; t.longNotes {
+		advice = fmt.Sprintf("its notes have %d characters, and RTP carries %d: cancel it, stage it again with shorter notes, and set paycenter.max_notes", length, rtpNotes)
+	}
+	t.failure = fmt.Errorf("%w, for %s: %s", t.failure, transfer.BusinessID, advice)
+}
+
+// leave passes over a payment that is still queued.
+func (s *sender) leave(it *recon.Item, failure error) {
+	s.count("requeued")
+	s.streak.note(failure)
+	s.Log.Warn("a payment stays in the queue", "business_id", it.BusinessID(), "cause", failure)
 }
 
 // deliver tries a payment until it has left the queue, or this run has spent enough on it.
@@ -74,14 +97,16 @@ func (s *sender) deliver(ctx context.Context, it *recon.Item) error {
 			}
 			return nil
 		}
-		if err := s.streak.failed(result.failure); err != nil {
-			return err
+		if !result.longNotes {
+			if err := s.streak.failed(result.failure); err != nil {
+				return err
+			}
 		}
 		if it = result.item; it.Status.Submission != recon.Queued {
 			return nil
 		}
-		if n == job.TriesPerRun || result.pause > longestPause {
-			s.count("requeued")
+		if n == job.TriesPerRun || result.pause > longestPause || result.unfit {
+			s.leave(it, result.failure)
 			return nil
 		}
 		if err := job.Sleep(ctx, result.pause); err != nil {
@@ -210,6 +235,9 @@ func (s *sender) readAnswer(it *recon.Item, reply paycenter.Answer) (recon.Obser
 	case recon.NotTaken:
 		result.failure, result.pause = failure, s.PayCenter.pause(answer.Attempt, reply.RetryAfter)
 		result.tokenExpired, answer.RetryAt = reply.HTTPStatus == http.StatusUnauthorized, answer.At.Add(result.pause)
+		if reply.FailsSchema() {
+			result.explainUnfit(it.Transfer)
+		}
 	case recon.Doubtful:
 		result.failure = failure
 		s.count("in_doubt")
