@@ -137,7 +137,7 @@ func (p prover) findDifferences(ctx context.Context, now time.Time) ([]recon.Cro
 	if err != nil || len(closings.Books)+len(p.differences) == 0 {
 		return nil, err
 	}
-	if p.judge, err = draftsJudge(ctx, p.Tx, now); err != nil {
+	if p.judge, err = judgeAfresh(ctx, p.Tx, now); err != nil {
 		return nil, err
 	}
 	d, err := dossier.Load(ctx, p.Tx, p.homesOfDifferences())
@@ -153,19 +153,4 @@ func (p prover) findDifferences(ctx context.Context, now time.Time) ([]recon.Cro
 		return proofs[days], err
 	}
 	return report.BalanceWatch{Closings: closings, Standing: verdictsOn(p.judge, p.Rules.Group(d.Facts)), Prove: prove}.Differences()
-}
-
-// draftsJudge has the standing rules' hits that the coming draft will derive, since a hit ends a reconciling item.
-func draftsJudge(ctx context.Context, t *pg.Tx, now time.Time) (recon.Judge, error) {
-	judge, err := dossier.NewJudge(ctx, t, now)
-	if err != nil {
-		return judge, err
-	}
-	rules, err := dossier.StandingRules(ctx, t)
-	if err != nil {
-		return judge, err
-	}
-	change, err := deriveHits(ctx, t, judge, rules)
-	judge.Hits = change.after
-	return judge, err
 }
