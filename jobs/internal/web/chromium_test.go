@@ -50,6 +50,8 @@ func findChromium(t *testing.T) string {
 func openTab(b *bank, chromium string) tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.StartTimeout(stepPatience), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		// Even without a screen, each window would load the address bar's pop-ups, which cost more than our pages.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	// Chromium keeps crash reports and caches outside its profile.
 	home := b.TempDir()
