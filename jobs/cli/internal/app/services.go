@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"os"
 	"strings"
 
@@ -105,7 +106,8 @@ func (h Host) secret(variable string) (string, error) {
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {
-		return "", Usagef("%s_FILE: %w", variable, err)
+		// The path is left out: it may be the secret itself, put in the wrong variable.
+		return "", Usagef("%s_FILE cannot be read (%w): it takes a file's path, and %[1]s takes the secret itself", variable, errors.Unwrap(err))
 	}
 	return strings.TrimRight(string(content), "\r\n"), nil
 }
