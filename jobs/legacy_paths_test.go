@@ -28,7 +28,7 @@ func TestAChangeOfRailHidesNoPayment(t *testing.T) {
 			b.sendByLegacy()
 			b.sendByRail(before)
 			b.stage(simulator.WithoutFees(b.requests.Take(1))...)
-			b.answerPayments(func(_ int, w http.ResponseWriter, pay func()) {
+			b.answerPayments(func(_ int, _ http.ResponseWriter, pay func()) {
 				pay()
 				panic(http.ErrAbortHandler)
 			})

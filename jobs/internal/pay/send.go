@@ -69,10 +69,10 @@ const rtpNotes = 140
 
 // explainUnfit names the payment: a fault in its body looks just like one in the settings.
 func (t *tried) explainUnfit(transfer *recon.Transfer) {
-	advice := "if others go through, cancel it and stage it again with shorter text; otherwise correct paycenter.fields"
+	advice := "if others go through, cancel it and stage it under a new id with shorter text; otherwise correct paycenter.fields"
 	length := utf8.RuneCountInString(transfer.Notes)
 	if t.unfit, t.longNotes = true, length > rtpNotes; t.longNotes {
-		advice = fmt.Sprintf("its notes have %d characters, and RTP carries %d: cancel it, stage it again with shorter notes, and set paycenter.max_notes", length, rtpNotes)
+		advice = fmt.Sprintf("its notes have %d characters, and RTP carries %d: cancel it, stage it under a new id with shorter notes, and set paycenter.max_notes", length, rtpNotes)
 	}
 	t.failure = fmt.Errorf("%w, for %s: %s", t.failure, transfer.BusinessID, advice)
 }
