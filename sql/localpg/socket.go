@@ -65,7 +65,8 @@ func escape(text string) string {
 func (s socket) accepts(ctx context.Context) (bool, error) {
 	connector, err := pq.NewConnector(s.url("postgres"))
 	if err != nil {
-		return false, err
+		cause, _, _ := strings.Cut(err.Error(), `"`) // what the driver quotes may be a password
+		return false, fmt.Errorf("the database driver refuses a PG variable: %s", strings.TrimRight(cause, ": "))
 	}
 	conn, err := connector.Connect(ctx)
 	if err == nil {
