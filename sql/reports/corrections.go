@@ -32,7 +32,11 @@ func (s *Store) DraftCorrections(ctx context.Context, now time.Time) (*recon.Cor
 	for day := range judge.Covered {
 		export.LedgerThrough = max(export.LedgerThrough, day)
 	}
-	err = lookAtOpen(ctx, t, judge, func(_ *dossier.Set, verdicts []recon.Verdict) error {
+	summaries, ids, err := openWork(ctx, t, &judge)
+	if err != nil {
+		return nil, err
+	}
+	err = judgeEach(ctx, t, judge, summaries, ids, func(_ *dossier.Set, verdicts []recon.Verdict, _ float64) error {
 		return addCorrections(ctx, t, export, verdicts)
 	})
 	export.Sort()

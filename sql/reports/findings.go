@@ -23,12 +23,11 @@ const judgedAtOnce = pg.ChunkSize / 4
 // visitor takes one chunk of verdicts, and the share of all that it brings the work to.
 type visitor func(chunk *dossier.Set, verdicts []recon.Verdict, done float64) error
 
-// judgeAll judges the dossiers of a docket, a chunk at a time, and last the summaries. It hands each
-// chunk to visit, replaces the findings and clears the marks.
-func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *dossier.Summaries, ids []dossier.ID, visit visitor) error {
+// judgeEach judges some dossiers, a chunk at a time, and last the summaries. It only reads, so it needs no lock.
+func judgeEach(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *dossier.Summaries, ids []dossier.ID, visit visitor) error {
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
-	if err := pg.InTurn(func() error { return t.Exec(ctx, "begin_findings") }, func() error { return t.PlanByIndex(ctx) }); err != nil {
+	if err := t.PlanByIndex(ctx); err != nil {
 		return err
 	}
 	done := 0
@@ -36,12 +35,7 @@ func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *dossi
 		if err := summaries.OpenFor(ctx, items); err != nil || len(items)+len(d.Sought()) == 0 {
 			return err
 		}
-		verdicts := verdictsOn(judge, items)
-		if err := visit(d, verdicts, float64(done)/float64(max(len(ids), 1))); err != nil {
-			return err
-		}
-		open := slices.DeleteFunc(verdicts, func(v recon.Verdict) bool { return !v.Watched() })
-		return pg.CopyIn(ctx, t, "copy_findings", open, func(v *recon.Verdict) pg.Columns { return findingColumns(t, d, v) })
+		return visit(d, verdictsOn(judge, items), float64(done)/float64(max(len(ids), 1)))
 	}
 	for chunk := range slices.Chunk(ids, judgedAtOnce) {
 		done += len(chunk)
@@ -53,53 +47,35 @@ func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *dossi
 			return err
 		}
 	}
+	return pg.InTurn(func() error { return judgeSome(dossier.NewSet(), summaries.Items()) }, func() error { return t.PlanFreely(ctx) })
+}
+
+// judgeAll is [judgeEach] that also replaces the findings and clears the marks.
+func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *dossier.Summaries, ids []dossier.ID, visit visitor) error {
+	keep := func(d *dossier.Set, verdicts []recon.Verdict, done float64) error {
+		if err := visit(d, verdicts, done); err != nil {
+			return err
+		}
+		open := slices.DeleteFunc(verdicts, func(v recon.Verdict) bool { return !v.Watched() })
+		return pg.CopyIn(ctx, t, "copy_findings", open, func(v *recon.Verdict) pg.Columns { return findingColumns(t, d, v) })
+	}
 	return pg.InTurn(
-		func() error { return judgeSome(dossier.NewSet(), summaries.Items()) },
-		func() error { return t.PlanFreely(ctx) },
+		func() error { return t.Exec(ctx, "begin_findings") },
+		func() error { return judgeEach(ctx, t, judge, summaries, ids, keep) },
 		func() error { return t.Exec(ctx, "analyze_findings") },
 		func() error { return t.Exec(ctx, "replace_findings", t.Scope) },
 		func() error { return t.SetSetpoint(ctx, dossier.JudgedUnder, judge.Version()) },
 	)
 }
 
-// judgeOpen judges every item that is open or has a new fact.
-func judgeOpen(ctx context.Context, t *pg.Tx, judge recon.Judge, visit visitor) error {
+// openWork finds every item that is open or has a new fact, and shows the judge their summaries.
+func openWork(ctx context.Context, t *pg.Tx, judge *recon.Judge) (*dossier.Summaries, []dossier.ID, error) {
 	todo, err := dossier.NewDocket(ctx, t, recon.Range{}, true)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	summaries, err := dueSummaries(ctx, t, &judge, recon.Range{})
-	if err != nil {
-		return err
-	}
-	return judgeAll(ctx, t, judge, summaries, todo.Dossiers, visit)
-}
-
-// lookAtOpen is [judgeOpen] that only reads, so it needs no lock.
-func lookAtOpen(ctx context.Context, t *pg.Tx, judge recon.Judge, visit func(*dossier.Set, []recon.Verdict) error) error {
-	todo, err := dossier.NewDocket(ctx, t, recon.Range{}, true)
-	if err != nil {
-		return err
-	}
-	summaries, err := dueSummaries(ctx, t, &judge, recon.Range{})
-	if err != nil {
-		return err
-	}
-	if err := t.PlanByIndex(ctx); err != nil {
-		return err
-	}
-	slices.Sort(todo.Dossiers)
-	for chunk := range slices.Chunk(slices.Compact(todo.Dossiers), judgedAtOnce) {
-		d, err := dossier.Load(ctx, t, chunk)
-		if err != nil {
-			return err
-		}
-		items := t.Rules.Group(d.Facts)
-		if err := pg.InTurn(func() error { return summaries.OpenFor(ctx, items) }, func() error { return visit(d, verdictsOn(judge, items)) }); err != nil {
-			return err
-		}
-	}
-	return pg.InTurn(func() error { return visit(dossier.NewSet(), verdictsOn(judge, summaries.Items())) }, func() error { return t.PlanFreely(ctx) })
+	summaries, err := dueSummaries(ctx, t, judge, recon.Range{})
+	return summaries, todo.Dossiers, err
 }
 
 func findingColumns(t *pg.Tx, d *dossier.Set, v *recon.Verdict) pg.Columns {
@@ -121,7 +97,11 @@ func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
 			return err
 		}
 		judge.Hits = nil // a tie comes before a standing rule, whichever of the pair came first
-		if err := judgeOpen(ctx, t, judge, func(*dossier.Set, []recon.Verdict, float64) error { return nil }); err != nil {
+		summaries, ids, err := openWork(ctx, t, &judge)
+		if err != nil {
+			return err
+		}
+		if err := judgeAll(ctx, t, judge, summaries, ids, func(*dossier.Set, []recon.Verdict, float64) error { return nil }); err != nil {
 			return err
 		}
 		var pair pq.Int64Array
