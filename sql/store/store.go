@@ -45,8 +45,6 @@ func (s *Store) Find(ctx context.Context, id string) ([]*recon.Item, error) {
 type TransferFilter struct {
 	BatchID    string
 	Submission recon.Submission
-	Outcome    recon.Outcome
-	Funds      recon.Funds
 	// Days are those on which it was sent or, if it was not, staged.
 	Days recon.Range
 }
@@ -58,7 +56,7 @@ func (s *Store) Select(ctx context.Context, f TransferFilter) ([]recon.FactID, e
 		return nil, err
 	}
 	from, until := s.db.Bounds(f.Days)
-	return pg.List[recon.FactID](ctx, s.db, "select_transfers", s.db.Scope, batch, f.Submission, f.Outcome, f.Funds, from, until)
+	return pg.List[recon.FactID](ctx, s.db, "select_transfers", s.db.Scope, batch, f.Submission, from, until)
 }
 
 // EachTransfer calls visit with the item of each of any number of transfers.
