@@ -44,11 +44,16 @@ func pairUp(posting, payment *Item) (Tie, bool) {
 		fits && !posting.namesSeveral && posting.Date >= payment.Date
 }
 
+// paymentName is the id by which people know a payment.
+func (it *Item) paymentName() string {
+	return cmp.Or(string(it.BusinessID()), string(it.TrackID()), string(it.RequestID()))
+}
+
 // Label names the item in a sentence.
 func (it *Item) Label() string {
 	switch {
 	case it.IsPayment():
-		return "payment " + cmp.Or(string(it.BusinessID()), string(it.TrackID()), string(it.RequestID()))
+		return "payment " + it.paymentName()
 	case it.IsSummary():
 		return "the daily entry " + it.sum.reference
 	case it.Kind == RejectionItem:

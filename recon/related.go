@@ -66,7 +66,7 @@ func (j Judge) relative(it *Item, how string) Relative {
 func (it *Item) findableAs() string {
 	switch {
 	case it.IsPayment():
-		return cmp.Or(string(it.BusinessID()), string(it.TrackID()), string(it.RequestID()))
+		return it.paymentName()
 	case it.IsSummary():
 		return it.sum.reference
 	default:

@@ -84,15 +84,12 @@ func (l AwaitedLink) Evidence() string { return l.Proposal.made.Note }
 
 // Allows reports whether a person may take a kind of decision on it.
 func (l AwaitedLink) Allows(kind DecisionKind, by Person) bool {
-	if by.Needs(Preparer) != "" {
-		return false
-	}
 	switch kind {
 	case ApproveLink:
-		return forbidsAnswer(Approve, l.Proposal, by) == ""
+		return l.Proposal.Allows(Approve, by)
 	case DeclineLink:
-		return forbidsAnswer(Decline, l.Proposal, by) == ""
+		return l.Proposal.Allows(Decline, by)
 	default:
-		return (kind == ProposeLink || kind == Unlink) && l.Proposal == nil
+		return (kind == ProposeLink || kind == Unlink) && l.Proposal == nil && by.Needs(Preparer) == ""
 	}
 }

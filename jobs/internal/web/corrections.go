@@ -73,8 +73,6 @@ func (v *visit) exportCorrections() error {
 		return v.retry(err, v.corrections)
 	}
 	// The file has gone, so a failure here can no longer be a page.
-	if err := v.tell(counts.String()); err != nil {
-		v.config.Log.Warn("the counts of an export cannot be shown", "error", err)
-	}
+	v.warn("the counts of an export cannot be shown", v.tell(counts.String()))
 	return nil
 }

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	gomail "github.com/wneessen/go-mail"
+
+	"payrecon/recon"
 )
 
 const (
@@ -102,7 +104,7 @@ func parseAddress(key, text string) (*netmail.Address, error) {
 	if err != nil || strings.ContainsAny(text, "\r\n") || !plainAddress.MatchString(address.Address) || len(address.String()) > maxAddressBytes {
 		return nil, fmt.Errorf("%s%s has %q: give one address, such as finance@bank.example", table, key, text)
 	}
-	address.Name = singleSpaced(address.Name)
+	address.Name = recon.OneLine(address.Name) // as for the subject
 	return address, nil
 }
 

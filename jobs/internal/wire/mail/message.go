@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	gomail "github.com/wneessen/go-mail"
+
+	"payrecon/recon"
 )
 
 const (
@@ -41,16 +43,14 @@ func (c *Client) compose(m Message) (*gomail.Msg, error) {
 	msg := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
 	msg.FromMailAddress(c.from)
 	msg.ToMailAddress(c.to...)
-	msg.Subject(singleSpaced(m.Subject))
+	// go-mail could fold a run of spaces into a blank line, where some readers end the headers.
+	msg.Subject(recon.OneLine(m.Subject))
 	msg.SetDateWithValue(m.Date)
 	msg.SetMessageIDWithValue(m.ID + "@" + c.domain())
 	msg.SetGenHeader("Auto-Submitted", "auto-generated")
 	msg.SetBodyString(gomail.TypeTextPlain, m.Body)
 	return msg, nil
 }
-
-// singleSpaced keeps go-mail from folding a run of spaces into a blank line, where some readers end the headers.
-func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (c *Client) domain() string {
 	return c.from.Address[strings.LastIndexByte(c.from.Address, '@')+1:]

@@ -12,6 +12,8 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 	"golang.org/x/oauth2"
+
+	"payrecon/recon"
 )
 
 const (
@@ -84,7 +86,7 @@ func tokenRefused(err error) error {
 		cause = "check " + table + "scope"
 	}
 	codes := fmt.Sprintf("%d %.40s %s", status, refusal.ErrorCode, entraCode.FindString(refusal.ErrorDescription))
-	return fmt.Errorf("%stoken_url answered HTTP %s: %s", table, singleSpaced(codes), cause)
+	return fmt.Errorf("%stoken_url answered HTTP %s: %s", table, recon.OneLine(codes), cause)
 }
 
 func sendRefused(err error) error {
