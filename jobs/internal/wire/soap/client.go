@@ -1,5 +1,9 @@
 // Package soap is the part of SOAP 1.1 that Jack Henry's services share: the envelope with its
 // UsernameToken, a bounded exchange, faults, and a streaming reader of XML.
+//
+// The reader leaves every judgement to encoding/xml, and for speed takes by itself only plain ASCII
+// text and the tags that encoding/xml has already accepted. The faster tokenizers check no names,
+// characters or nesting, count no lines and bound no token, all of which would have to be written here.
 package soap
 
 import (

@@ -27,16 +27,23 @@ type Reader struct {
 	source   *source
 	decoder  *xml.Decoder
 	password string
-	// linesBefore counts the lines ahead of the decoder's document.
-	linesBefore int
-	open        []xml.StartElement
-	text        []byte
-	err         error
+	// linesPassed counts the lines that the decoder has not seen: ahead of its document, or in a shortcut.
+	linesPassed int
+	// settled is set while the decoder holds nothing back, so that a shortcut may be taken.
+	settled bool
+	open    []*tag
+	// latest is the last tag to have opened, and known has those that are remembered, by name.
+	latest *tag
+	known  map[string]*tag
+	// text gathers an element's while collecting is set.
+	text       []byte
+	collecting bool
+	err        error
 }
 
 // NewReader reads one document or several in a row, in the encoding that a byte-order mark or
 // each one's declaration gives.
-func NewReader(r io.Reader) *Reader { return &Reader{source: newSource(r)} }
+func NewReader(r io.Reader) *Reader { return &Reader{source: newSource(r), known: map[string]*tag{}} }
 
 // Err returns the first error, which names its line.
 func (r *Reader) Err() error { return r.err }
@@ -51,10 +58,10 @@ func (r *Reader) Fail(err error) {
 // Line is the line that has been reached, from 1.
 func (r *Reader) Line() int {
 	if r.decoder == nil {
-		return r.linesBefore + 1
+		return r.linesPassed + 1
 	}
 	line, _ := r.decoder.InputPos()
-	return r.linesBefore + line
+	return r.linesPassed + line
 }
 
 // Documents yields the name of each document's root.
@@ -77,8 +84,9 @@ func (r *Reader) Descendants() iter.Seq[string] { return r.within(maxDepth) }
 func (r *Reader) within(levels int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for depth := len(r.open); len(r.open) >= depth && r.err == nil; {
-			start, ok := r.next().(xml.StartElement)
-			if ok && len(r.open) <= depth+levels && !yield(start.Name.Local) {
+			before := len(r.open)
+			r.next()
+			if now := len(r.open); now > before && now <= depth+levels && !yield(r.latest.Name.Local) {
 				return
 			}
 		}
@@ -105,7 +113,7 @@ func (r *Reader) Namespace() string {
 	return ""
 }
 
-func attribute(element xml.StartElement, name xml.Name) (value string, found bool) {
+func attribute(element *tag, name xml.Name) (value string, found bool) {
 	for _, a := range element.Attr {
 		if a.Name == name {
 			return strings.TrimSpace(a.Value), true
@@ -116,19 +124,39 @@ func attribute(element xml.StartElement, name xml.Name) (value string, found boo
 
 // Text reads the rest of the current element, and returns its text, trimmed. That is always
 // valid UTF-8 without NUL, or encoding/xml would have refused it.
-func (r *Reader) Text() string { return strings.TrimSpace(r.ExactText()) }
+func (r *Reader) Text() string { return r.TextLike("") }
+
+// TextLike is [Reader.Text], which takes no memory if it turns out to be the likely one.
+func (r *Reader) TextLike(likely string) string {
+	if text := bytes.TrimSpace(r.readText()); string(text) != likely {
+		return string(text)
+	}
+	return likely
+}
 
 // ExactText is [Reader.Text] with its outer spaces.
-func (r *Reader) ExactText() string {
-	r.text = r.text[:0]
-	for depth := len(r.open); len(r.open) >= depth && r.err == nil; {
-		if text, ok := r.next().(xml.CharData); ok {
-			if r.text = append(r.text, text...); len(r.text) > maxTokenBytes {
-				r.Fail(errTooLong)
-			}
-		}
+func (r *Reader) ExactText() string { return string(r.readText()) }
+
+// readText returns bytes that last until the next read.
+func (r *Reader) readText() []byte {
+	if text, taken := r.takeLeaf(); taken {
+		return text
 	}
-	return string(r.text)
+	r.text, r.collecting = r.text[:0], true
+	for depth := len(r.open); len(r.open) >= depth && r.err == nil; {
+		r.next()
+	}
+	r.collecting = false
+	return r.text
+}
+
+func (r *Reader) collect(text []byte) {
+	if !r.collecting {
+		return
+	}
+	if r.text = append(r.text, text...); len(r.text) > maxTokenBytes {
+		r.Fail(errTooLong)
+	}
 }
 
 // nextRoot starts a new decoder, since each document declares its own encoding.
@@ -136,16 +164,16 @@ func (r *Reader) nextRoot() bool {
 	if r.err != nil {
 		return false
 	}
-	r.linesBefore, r.decoder = r.Line()-1, nil
+	r.linesPassed, r.decoder = r.Line()-1, nil
 	lines, err := r.source.skipToMarkup()
-	r.linesBefore += lines
+	r.linesPassed += lines
 	if err != nil {
 		if !errors.Is(err, io.EOF) {
 			r.Fail(err)
 		}
 		return false
 	}
-	r.decoder = xml.NewDecoder(r.source)
+	r.decoder, r.source.keepsASCII = xml.NewDecoder(r.source), true
 	r.decoder.CharsetReader = r.source.decodeAs
 
 	for declared := false; r.err == nil; {
@@ -171,19 +199,36 @@ func (r *Reader) nextRoot() bool {
 	return false
 }
 
-// next returns the next token, or nil after an error. It takes raw tokens, because resolving
-// namespaces that nothing reads would only cost time.
-func (r *Reader) next() xml.Token {
-	r.source.allowance = maxTokenBytes
-	return r.accept(r.decoder.RawToken())
+// next reads one token. It takes raw ones, because resolving namespaces that nothing reads would
+// only cost time.
+func (r *Reader) next() {
+	if !r.settled || !r.shortcut() {
+		r.source.allowance = maxTokenBytes
+		r.accept(r.decoder.RawToken())
+	}
 }
 
+var errTooDeep = fmt.Errorf("elements are nested over %d deep", maxDepth)
+
+func (r *Reader) enter(t *tag) {
+	if len(r.open) == maxDepth {
+		r.Fail(errTooDeep)
+		return
+	}
+	r.open, r.latest = append(r.open, t), t
+}
+
+// accept returns the decoder's token, or nil if it is refused.
 func (r *Reader) accept(token xml.Token, err error) xml.Token {
+	// After text the decoder holds the next <, and after a start tag perhaps the end of an empty element.
+	_, ended := token.(xml.EndElement)
+	r.settled = ended && r.source.keepsASCII
+
 	switch token := token.(type) {
 	case xml.StartElement:
-		if r.open = append(r.open, token); len(r.open) > maxDepth {
-			err = fmt.Errorf("elements are nested over %d deep", maxDepth)
-		}
+		r.enter(r.remember(token))
+	case xml.CharData:
+		r.collect(token)
 	case xml.EndElement:
 		if last := len(r.open) - 1; last >= 0 && r.open[last].Name == token.Name {
 			r.open = r.open[:last]

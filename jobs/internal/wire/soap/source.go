@@ -1,11 +1,11 @@
 package soap
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
@@ -19,7 +19,13 @@ var (
 
 // source feeds one decoder after another, each with exactly the bytes of its own document.
 type source struct {
-	in *bufio.Reader
+	in io.Reader
+	// unread is the end of what buffer holds, and err is what follows it.
+	buffer [8 << 10]byte
+	unread []byte
+	err    error
+	// keepsASCII is set while the document's encoding is one in which such a byte always means itself.
+	keepsASCII bool
 	// allowance is how much more the current token may take: encoding/xml would buffer any amount.
 	allowance int
 	unmarked  fallback
@@ -38,15 +44,49 @@ func (f *fallback) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err e
 
 func newSource(r io.Reader) *source {
 	s := new(source)
-	s.in = bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(&s.unmarked)))
+	s.in = transform.NewReader(r, unicode.BOMOverride(&s.unmarked))
 	return s
+}
+
+// lookahead is longer than most tokens, so that few of them straddle the buffer's end.
+const lookahead = 512
+
+// ahead shows what is unread, which is nothing only once there is an error.
+func (s *source) ahead() []byte {
+	if len(s.unread) < lookahead {
+		s.fill()
+	}
+	return s.unread
+}
+
+func (s *source) fill() {
+	if s.err != nil {
+		return
+	}
+	kept := copy(s.buffer[:], s.unread)
+	added, err := io.ReadAtLeast(s.in, s.buffer[kept:], 1)
+	s.unread, s.err = s.buffer[:kept+added], err
+}
+
+// take passes text, if there is any and it comes next.
+func (s *source) take(text string) bool {
+	if text == "" || len(s.unread) < len(text) || string(s.unread[:len(text)]) != text {
+		return false
+	}
+	s.unread = s.unread[len(text):]
+	return true
 }
 
 func (s *source) ReadByte() (byte, error) {
 	if s.allowance--; s.allowance < 0 {
 		return 0, errTooLong
 	}
-	return s.in.ReadByte()
+	ahead := s.ahead()
+	if len(ahead) == 0 {
+		return 0, s.err
+	}
+	s.unread = ahead[1:]
+	return ahead[0], nil
 }
 
 // Read gives one byte at a time, so that a document's encoding is never applied to the next.
@@ -72,24 +112,29 @@ func (s *source) decodeAs(label string, _ io.Reader) (io.Reader, error) {
 	case encoding == nil:
 		return nil, errors.New("the encoding is unknown: save the file as UTF-8")
 	}
+	s.keepsASCII = name == "windows-1252" // which also stands for ASCII and Latin-1
 	return encoding.NewDecoder().Reader(s), nil
 }
 
 // skipToMarkup passes what joining files leaves between documents, and counts its lines.
 func (s *source) skipToMarkup() (lines int, err error) {
 	for {
-		c, _, err := s.in.ReadRune()
-		if err != nil {
-			return lines, err
+		for !utf8.FullRune(s.unread) && s.err == nil {
+			s.fill()
+		}
+		c, size := utf8.DecodeRune(s.unread)
+		if size == 0 {
+			return lines, s.err
 		}
 		switch c {
 		case '<':
-			return lines, s.in.UnreadRune()
+			return lines, nil
 		case '\n':
 			lines++
 		case ' ', '\t', '\r', '\uFEFF', '\x1A': // Windows' copy ends its output with a Ctrl-Z
 		default:
 			return lines, errNotXML
 		}
+		s.unread = s.unread[size:]
 	}
 }
