@@ -32,6 +32,18 @@ type EventHeader struct {
 // EventDatum is one of an event's named values.
 type EventDatum struct{ Name, Value string }
 
+// compare orders by name and then by value. Most pairs are told apart by a first letter.
+func (d EventDatum) compare(other EventDatum) int {
+	switch {
+	case d.Name != "" && other.Name != "" && d.Name[0] != other.Name[0]:
+		return int(d.Name[0]) - int(other.Name[0])
+	case d.Name != other.Name:
+		return strings.Compare(d.Name, other.Name)
+	default:
+		return strings.Compare(d.Value, other.Value)
+	}
+}
+
 // Event is an EES event, as text. It is read anew each time, under the settings of the day.
 type Event struct {
 	ID FactID
@@ -52,13 +64,16 @@ type Event struct {
 	EventDetails
 }
 
+// usualEventValues is as many as are sorted and hashed on the stack.
+const usualEventValues = 48
+
 // NewEvent takes what payrecon needs from an event's data, which may come in any order.
 func NewEvent(header EventHeader, data []EventDatum, receivedAt time.Time) Event {
 	header.UniqueID = string(ReadRequestID(header.UniqueID))
 	header.ProdEnv = strings.ToUpper(header.ProdEnv)
 	e := Event{EventHeader: header, ReceivedAt: receivedAt}
 
-	stated := make([]EventDatum, 0, len(data))
+	stated := make([]EventDatum, 0, usualEventValues)
 	for _, datum := range data {
 		if datum.Name == "X-Request-ID" {
 			datum.Value = string(ReadRequestID(datum.Value))
@@ -67,11 +82,9 @@ func NewEvent(header EventHeader, data []EventDatum, receivedAt time.Time) Event
 			stated = append(stated, datum)
 		}
 	}
-	slices.SortFunc(stated, func(a, b EventDatum) int {
-		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Value, b.Value))
-	})
+	slices.SortFunc(stated, EventDatum.compare)
 
-	content := append(make([]string, 0, 3+2*len(stated)), e.key(), e.Number, e.Time)
+	content := append(make([]string, 0, 3+2*usualEventValues), e.key(), e.Number, e.Time)
 	// The digest is stored, so no setting may change it.
 	if at, ok := e.statedTime(time.UTC); ok {
 		content[2] = at.UTC().Format(time.RFC3339Nano)

@@ -34,6 +34,9 @@ func (e *Event) readDetails(data []EventDatum) {
 		if field != nil {
 			*field = cmp.Or(*field, datum.Value)
 		}
+		if len(datum.Value) < minMentionLength {
+			continue
+		}
 		// A return may bear its original's id as its own instruction id or end-to-end id.
 		quotes := field == &e.StatusText || field == &e.InstructionID || field == &e.EndToEndID
 		if quotes || field == nil && e.field(datum.Name) == nil && mayQuoteAnID(datum.Name) {
@@ -81,10 +84,17 @@ func (d *EventDetails) detail(name string) *string {
 
 // mayQuoteAnID is false for the values that describe a person, an account, a bank, an amount or a time.
 func mayQuoteAnID(name string) bool {
-	return !slices.ContainsFunc(plainEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	return name == "" || !slices.ContainsFunc(plainEndings[name[len(name)-1]], func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
-var plainEndings = []string{
-	"Name", "CustId", "TaxId", "AcctId", "InstId", "RtId", "Amt", "Fee", "Dt",
-	"Addr", "Addr1", "Addr2", "Addr3", "PostalCode", "PhoneNum",
-}
+// plainEndings are filed under their last letter.
+var plainEndings = func() (byLast [256][]string) {
+	for _, ending := range []string{
+		"Name", "CustId", "TaxId", "AcctId", "InstId", "RtId", "Amt", "Fee", "Dt",
+		"Addr", "Addr1", "Addr2", "Addr3", "PostalCode", "PhoneNum",
+	} {
+		last := ending[len(ending)-1]
+		byLast[last] = append(byLast[last], ending)
+	}
+	return byLast
+}()

@@ -87,7 +87,7 @@ type Digest [16]byte
 
 // DigestOf hashes each part with its length, so that no two lists of parts collide.
 func DigestOf(parts ...string) Digest {
-	text := make([]byte, 0, 512)
+	text := make([]byte, 0, 2048) // enough for an event, on the stack
 	for _, part := range parts {
 		text = append(binary.AppendUvarint(text, uint64(len(part))), part...)
 	}

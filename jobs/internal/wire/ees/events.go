@@ -71,8 +71,9 @@ type parser struct {
 	recognized bool
 	// fault waits for the end of its document, so that no event beside it is lost.
 	fault *soap.Fault
-	// data is reused from one event to the next.
-	data []recon.EventDatum
+	// header and data are the last event's. The next repeats most of their text, and shares it.
+	header recon.EventHeader
+	data   []recon.EventDatum
 }
 
 // paging is what a search reply says about itself, as text.

@@ -182,7 +182,18 @@ func FuzzEvents(f *testing.F) {
 
 func BenchmarkEvents(b *testing.B) {
 	const events = 500
-	page := array(strings.Repeat(event("a", strings.Repeat(datum("PmtHubActStatDesc", "20260522TTN6Z482637352"), 30)), events))
+	var each []string
+	for i := range events {
+		data := []string{datum("PmtHubTrakId", fmt.Sprintf("20260522TTN6Z%09d", i)), datum("Rmk", fmt.Sprint("Invoice ", 1000+i))}
+		for _, party := range []string{"Dr", "Cr"} {
+			for _, name := range []string{"AcctId", "CustName", "CustId", "TaxId", "Addr1", "PostalCode", "PhoneNum"} {
+				data = append(data, datum(party+name, fmt.Sprintf("%08d", i)), datum(party+name+"Type", "D"))
+			}
+		}
+		each = append(each, event(fmt.Sprint(i), data...))
+	}
+	page := array(each...)
+	b.ReportAllocs()
 	b.SetBytes(int64(len(page)))
 	for b.Loop() {
 		if _, err := readAll(page); err != nil {

@@ -17,14 +17,21 @@ const (
 func (p *parser) event() recon.Event {
 	var header recon.EventHeader
 	p.data = p.data[:0]
-	fields := map[string]*string{
-		"EventNum": &header.Number, "EventProd": &header.Product, "EventTimeDt": &header.Time,
-		"InstId": &header.InstID, "ProdEnv": &header.ProdEnv, "EventUniqueId": &header.UniqueID,
-	}
 	for name := range p.xml.Children() {
-		if field := fields[name]; field != nil {
-			p.readOnce(name, field)
-		} else if name == dataArrayName {
+		switch name {
+		case "EventNum":
+			p.readOnce(name, &header.Number, p.header.Number)
+		case "EventProd":
+			p.readOnce(name, &header.Product, p.header.Product)
+		case "EventTimeDt":
+			p.readOnce(name, &header.Time, p.header.Time)
+		case "InstId":
+			p.readOnce(name, &header.InstID, p.header.InstID)
+		case "ProdEnv":
+			p.readOnce(name, &header.ProdEnv, p.header.ProdEnv)
+		case "EventUniqueId":
+			p.readOnce(name, &header.UniqueID, "")
+		case dataArrayName:
 			for name := range p.xml.Children() {
 				if name == "EventDataInfo" {
 					p.datum()
@@ -32,17 +39,21 @@ func (p *parser) event() recon.Event {
 			}
 		}
 	}
+	p.header = header
 	return recon.NewEvent(header, p.data, p.receivedAt)
 }
 
 func (p *parser) datum() {
-	var datum recon.EventDatum
+	var datum, last recon.EventDatum
+	if at := len(p.data); at < cap(p.data) {
+		last = p.data[:at+1][at]
+	}
 	for name := range p.xml.Children() {
 		switch name {
 		case "Name":
-			p.readOnce(name, &datum.Name)
+			p.readOnce(name, &datum.Name, last.Name)
 		case "Val":
-			p.readOnce(name, &datum.Value)
+			p.readOnce(name, &datum.Value, last.Value)
 		}
 	}
 	if p.data = append(p.data, datum); len(p.data) > maxEventValues {
@@ -51,8 +62,8 @@ func (p *parser) datum() {
 }
 
 // readOnce refuses to choose between two values for one field.
-func (p *parser) readOnce(name string, field *string) {
-	text := bounded(p.xml.Text())
+func (p *parser) readOnce(name string, field *string, likely string) {
+	text := bounded(p.xml.TextLike(likely))
 	if *field != "" && *field != text {
 		p.xml.Fail(fmt.Errorf("an event gives %s twice, differently", name))
 	}
