@@ -162,7 +162,7 @@ func (t *Table[T]) readPart(p part, h *header, headers headerFinder, yield func(
 // sortOut deals with a record that is no entry.
 func (f *fields) sortOut(layout *partLayout) (isEntry bool, err error) {
 	// Nearly every entry is spared the search for a "balance" or a "total".
-	mayBeLabelled := slices.ContainsFunc(f.cells, func(c cell) bool { return isWorded(c.text) && c.mentions("al") }) && f.isUnnamed()
+	mayBeLabelled := f.key < 0 && slices.ContainsFunc(f.cells, func(c cell) bool { return isWorded(c.text) && c.mentions("al") }) && f.isUnnamed()
 	if f.isRemark(mayBeLabelled) {
 		layout.remarks++
 		return false, nil
