@@ -73,7 +73,7 @@ func TestAnAlteredVersionFailsVerificationAndCannotBeSigned(t *testing.T) {
 	b := newBank(t)
 	b.unposted(1)
 	b.post(nameless())
-	for _, table := range []string{"report", "report_line", "report_suggestion", "raw_part"} {
+	for _, table := range []string{"report", "stored_line", "report_list", "raw_part"} {
 		b.exec("ALTER TABLE payrecon." + table + " DISABLE TRIGGER append_only")
 	}
 	const latest = "(SELECT max(id) FROM payrecon.report)"
@@ -82,10 +82,15 @@ func TestAnAlteredVersionFailsVerificationAndCannotBeSigned(t *testing.T) {
 	}
 	for _, alteration := range []string{
 		"UPDATE payrecon.report SET body = replace(body::text, '100.00', '1.00')::json WHERE id = " + latest,
-		"UPDATE payrecon.report_line SET body = replace(body, '100.00', '1.00') WHERE report_id = " + latest,
-		"UPDATE payrecon.report_line SET rank = rank + 1 WHERE report_id = " + latest,
-		"DELETE FROM payrecon.report_line WHERE section = 'bridge' AND report_id = " + latest,
-		"UPDATE payrecon.report_suggestion SET label = 'another' WHERE report_id = " + latest,
+		"UPDATE payrecon.stored_line SET body = replace(body, '100.00', '1.00')",
+		"UPDATE payrecon.stored_line SET amount = amount + 1",
+		"UPDATE payrecon.stored_line SET date = date + 1",
+		"UPDATE payrecon.stored_line SET fingerprint = 'another'",
+		"DELETE FROM payrecon.stored_line",
+		"UPDATE payrecon.report_list SET ranks[1] = ranks[1] + 1 WHERE report_id = " + latest,
+		"UPDATE payrecon.report_list SET ages[1] = ages[1] + 1 WHERE report_id = " + latest,
+		"UPDATE payrecon.report_list SET labels[1] = 'another' WHERE report_id = " + latest,
+		"DELETE FROM payrecon.report_list WHERE section = 'bridge' AND report_id = " + latest,
 		"UPDATE payrecon.raw_part SET gzip = (SELECT gzip FROM payrecon.raw_part ORDER BY owner_id LIMIT 1) WHERE owner_id = " + latest,
 	} {
 		version := b.signable(week, false)

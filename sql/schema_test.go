@@ -22,7 +22,7 @@ func TestFactsCannotBeUpdatedDeletedOrTruncated(t *testing.T) {
 	b := newBank(t)
 	for _, table := range []string{
 		"batch", "raw_part", "transfer", "observation", "event", "posting", "posting_copy", "coverage", "rejection", "tie",
-		"report", "report_line", "report_suggestion", "retraction", "audit", "barred_id", "standing_rule", "standing_rule_decision",
+		"report", "stored_line", "report_list", "retraction", "audit", "barred_id", "standing_rule", "standing_rule_decision",
 		"correction_export", "exported_correction", "undelivered_export", "statement", "entry_run", "book_balance", "withdrawal_decision", "decision",
 	} {
 		statements := []string{"DELETE FROM payrecon." + table, "TRUNCATE payrecon." + table + " CASCADE"}

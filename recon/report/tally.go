@@ -73,9 +73,13 @@ func (t *Tally) Add(v *recon.Verdict) {
 	t.moved = t.judge.Rules.Movements(v, t.moved)
 	bridge, moved := t.enter(entry{t.moved, 1, v.State, v.Rail(), v.Direction() == recon.Inbound})
 	bridge = t.bridged(v, bridge)
+	var line recon.Line
 	list := func(section Section) {
+		if line.ID == "" {
+			line = t.line(v, t.moved, bridge)
+		}
 		t.noteFinding(v, section)
-		t.list(section, t.line(v, t.moved, bridge))
+		t.list(section, line)
 	}
 	if bridge != (recon.Bridge{}) {
 		list(SectionBridge)

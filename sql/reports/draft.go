@@ -46,11 +46,6 @@ type Draft struct {
 	changedHits []recon.ExceptionID
 }
 
-type draftLine struct {
-	section report.Section
-	recon.Line
-}
-
 // CheckRecords sets the networks' records beside our payments, where either has changed.
 func (s *Store) CheckRecords(ctx context.Context) error { return dossier.CheckRecords(ctx, s.db) }
 
@@ -110,20 +105,20 @@ func (d *Draft) match(ctx context.Context, request Request, now time.Time) error
 		func() error { return t.Get(ctx, &d.knownThrough, "newest_write", t.Scope) },
 		func() error {
 			d.lineSource = lineSource{id: ids[0], lines: ids[0], since: earlier.since.lines}
-			return d.count(ctx, request, judge, earlier.prior)
+			return d.count(ctx, request, judge, earlier)
 		},
 		func() error { return d.proveBalances(ctx, judge) },
 		func() error { return t.Get(ctx, &d.Version, "next_report_version", t.Scope) },
 		func() error { return d.listRemoved(ctx, earlier) },
 		func() error { return d.compare(ctx, earlier) },
-		func() error { return t.Exec(ctx, "add_suggestions", d.id) },
+		func() error { return t.Exec(ctx, "pack_lines", d.id) },
 		func() error { return d.standInForNightly(ctx) },
 		func() error { return d.listActions(ctx, earlier.revised) },
 	)
 }
 
 // count gives the draft its figures.
-func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, prior earlierReport) error {
+func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, earlier earlierReports) error {
 	var tally *report.Tally
 	var statement []recon.StatementLine
 	var checked []recon.CheckedDay
@@ -135,7 +130,7 @@ func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, p
 		// The postings are summed apart from the match, so that the proof checks it.
 		func() (err error) { posted, err = totalsByDay(ctx, d.t.DB, "posted_by_day", request.Days); return err },
 		func() (err error) { inputs, err = readInputs(ctx, d.t, request); return err },
-		func() (err error) { tally, err = d.tally(ctx, request, judge, prior); return err },
+		func() (err error) { tally, err = d.tally(ctx, request, judge, earlier); return err },
 	)
 	if err != nil {
 		return err
@@ -147,13 +142,13 @@ func (d *Draft) count(ctx context.Context, request Request, judge recon.Judge, p
 }
 
 // tally judges all that bears on the report, and stores its lines and the exceptions' records.
-func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, prior earlierReport) (*report.Tally, error) {
+func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, earlier earlierReports) (*report.Tally, error) {
 	t := d.t
 	summaries, err := dueSummaries(ctx, t, &judge, request.Days)
 	if err != nil {
 		return nil, err
 	}
-	restater, err := newRestater(ctx, t, judge, summaries, prior, request.Days.From)
+	restater, err := newRestater(ctx, t, judge, summaries, earlier.prior, request.Days.From)
 	if err != nil {
 		return nil, err
 	}
@@ -162,10 +157,11 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 		return nil, err
 	}
 	log.lookedAt = d.changedHits
-	var lines []draftLine
-	tally := report.NewTally(judge, request.Days, request.Options, func(section report.Section, line recon.Line) {
-		lines = append(lines, draftLine{section, line})
-	})
+	lines, err := beginLines(ctx, t, earlier)
+	if err != nil {
+		return nil, err
+	}
+	tally := report.NewTally(judge, request.Days, request.Options, lines.add)
 	todo, err := dossier.NewDocket(ctx, t, request.Days, !request.Options.ListMatched)
 	if err != nil {
 		return nil, err
@@ -183,7 +179,6 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 		if request.Progress != nil {
 			defer request.Progress(done)
 		}
-		lines = lines[:0]
 		d.noteSubjects(request.Days, chunk, verdicts)
 		for i := range verdicts {
 			if !todo.Counted.Has(chunk.Home(verdicts[i].Anchor)) {
@@ -192,31 +187,18 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, p
 		}
 		return pg.InTurn(
 			func() error { return restater.restate(ctx, tally, chunk, verdicts) },
-			func() error { return pg.CopyIn(ctx, t, "copy_report_lines", lines, d.lineColumns) },
+			func() error { return lines.flush(ctx) },
 			func() error { return log.add(ctx, chunk, verdicts) },
 		)
 	})
 	if err != nil {
 		return nil, err
 	}
-	lines = lines[:0]
 	restater.restateSummaries(tally, judge)
 	return tally, pg.InTurn(
-		func() error { return pg.CopyIn(ctx, t, "copy_report_lines", lines, d.lineColumns) },
+		func() error { return lines.flush(ctx) },
 		func() error { return log.finish(ctx, true) },
 	)
-}
-
-// lineColumns ranks exceptions by the money at risk, so that the worst comes first, and late payments by their amount.
-func (d *Draft) lineColumns(line *draftLine) pg.Columns {
-	body, _ := json.Marshal(&line.Line) // a line holds nothing that can fail to encode
-	var rank recon.Cents
-	if line.section == report.SectionExceptions {
-		rank = -line.AtRisk
-	} else if line.section == report.SectionWaiting && line.Late {
-		rank = -1 - line.Amount
-	}
-	return pg.Columns{int64(d.id), string(line.section), int64(rank), pg.Date(line.Date), int64(line.Amount), string(line.ID), line.Fingerprint, string(body)}
 }
 
 // Section streams one of the report's lists, in order. Only one can be open at a time.

@@ -114,17 +114,19 @@ func (d *Draft) compare(ctx context.Context, earlier earlierReports) error {
 		return nil
 	}
 	changes, err := d.changesSince(ctx, earlier.revised.lines)
-	d.Revises, d.Lines[report.SectionChanges] = &report.Revision{
+	d.Revises = &report.Revision{
 		Version: earlier.revised.Version, Proof: earlier.revised.Proof,
 		New: len(changes[recon.NewException]), Cleared: len(changes[recon.ClearedException]),
 		Changed: len(changes[recon.ChangedException]), Removed: len(changes[recon.RemovedException]), Explained: len(changes[recon.ExplainedException]),
-	}, 0
-	for change, ids := range changes {
-		if d.Lines[report.SectionChanges] += len(ids); err == nil {
-			err = d.t.Exec(ctx, "add_changes", d.id, earlier.revised.lines, change, ids)
-		}
 	}
-	return err
+	var ids, kinds pq.StringArray
+	for change, changed := range changes {
+		ids, kinds = append(ids, changed...), append(kinds, slices.Repeat([]string{string(change)}, len(changed))...)
+	}
+	if d.Lines[report.SectionChanges] = len(ids); err != nil || len(ids) == 0 {
+		return err
+	}
+	return d.t.Exec(ctx, "add_changes", earlier.revised.lines, ids, kinds)
 }
 
 // changesSince lists the exceptions that differ from those in an earlier report's lines.
@@ -132,7 +134,7 @@ func (d *Draft) changesSince(ctx context.Context, lines recon.FactID) (map[recon
 	changes := map[recon.Change]pq.StringArray{}
 	var id string
 	var c report.Comparison
-	return changes, d.t.Each(ctx, "compare_exceptions", pg.Columns{d.id, lines, d.t.Scope}, pg.Columns{&id, (*string)(&c.Section), &c.WasOpen, &c.Same, &c.Status}, func() {
+	return changes, d.t.Each(ctx, "compare_exceptions", pg.Columns{lines, d.t.Scope}, pg.Columns{&id, (*string)(&c.Section), &c.WasOpen, &c.Same, &c.Status}, func() {
 		if change := c.Change(); change != "" {
 			changes[change] = append(changes[change], id)
 		}

@@ -119,6 +119,7 @@ func (l *exceptionLog) finish(ctx context.Context, allOpen bool) error {
 	return pg.InTurn(
 		func() error { return l.PlanFreely(ctx) },
 		func() error { return l.addEnded(ctx, allOpen) },
+		func() error { return l.Exec(ctx, "drop_unchanged_exceptions") },
 		func() error { return l.Exec(ctx, "record_exceptions") },
 	)
 }
@@ -202,7 +203,7 @@ func (d *Draft) listRemoved(ctx context.Context, earlier earlierReports) error {
 		oldest = 0
 	}
 	var r recon.Removal
-	return d.t.Each(ctx, "add_removed_lines", pg.Columns{d.t.Scope, d.id, newest, pg.Numbers(reports), pg.Texts(sections), oldest}, pg.Columns{&r.Setting, &r.Count, &r.Amount}, func() {
+	return d.t.Each(ctx, "add_removed_lines", pg.Columns{d.t.Scope, newest, pg.Numbers(reports), pg.Texts(sections), oldest}, pg.Columns{&r.Setting, &r.Count, &r.Amount}, func() {
 		d.Removed = append(d.Removed, r)
 		d.Summary.Removed += r.Count
 		d.Lines[report.SectionRemoved] += r.Count

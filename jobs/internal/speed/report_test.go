@@ -85,7 +85,7 @@ func BenchmarkSuggestions(b *testing.B) {
 	k.settle()
 	k.nightAfter(bothDays.To + 1)
 	second := k.run("report", "--from", bothDays.To.String(), "--to", bothDays.To.String())
-	k.expectRows("payrecon.report_suggestion", 2*2*t.perDay)
+	k.expectRows("payrecon.report_line WHERE section = 'exceptions' AND candidates > 0", 2*2*t.perDay)
 	compare(b, "", second.time, first.time)
 }
 

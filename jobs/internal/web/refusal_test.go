@@ -18,7 +18,7 @@ func TestAnAlteredVersionAndANewerSchemaAreRefusedInWords(t *testing.T) {
 	t.Parallel()
 	b := newBank(t).loadWeek().report()
 	u := b.user("preparer", recon.Preparer)
-	b.exec(`ALTER TABLE payrecon.report_line DISABLE TRIGGER append_only; DELETE FROM payrecon.report_line;
+	b.exec(`ALTER TABLE payrecon.stored_line DISABLE TRIGGER append_only; DELETE FROM payrecon.stored_line;
 		ALTER TABLE payrecon.raw_part DISABLE TRIGGER append_only;
 		UPDATE payrecon.raw_part SET gzip = (SELECT gzip FROM payrecon.raw_part ORDER BY owner_id LIMIT 1) WHERE owner_id IN (SELECT id FROM payrecon.report)`)
 	u.get("/reports/1/download?format=csv").is(http.StatusUnprocessableEntity, "not those that it was issued with")

@@ -32,14 +32,20 @@ SELECT id, status, fingerprint FROM unnest($2::text[]) AS judged (name), LATERAL
 -- name: copy_exception_changes
 COPY exception_change (scope_id, exception_id, at, kind, text) FROM STDIN;
 
+-- name: drop_unchanged_exceptions
+-- ON CONFLICT would lock the row of each, and so write its page, even if it then changed nothing.
+DELETE FROM judged_exception j WHERE EXISTS (
+    SELECT FROM exception e
+    WHERE (e.scope_id, e.id) = (j.scope_id, j.id) AND (e.dossier, e.status, e.basis, e.line) = (j.dossier, j.status, j.basis, j.line)
+    OFFSET 0);
+
 -- name: record_exceptions
-INSERT INTO exception AS e SELECT * FROM judged_exception
+INSERT INTO exception SELECT * FROM judged_exception
 ON CONFLICT (scope_id, id) DO UPDATE
 SET (anchor, dossier, status, type, date, amount, at_risk, owner, proposer, fingerprint, basis, reason, line, ended_at, removed_after)
   = (excluded.anchor, excluded.dossier, excluded.status, excluded.type, excluded.date, excluded.amount, excluded.at_risk,
      excluded.owner, excluded.proposer, excluded.fingerprint, excluded.basis, excluded.reason, excluded.line, excluded.ended_at,
-     excluded.removed_after)
-WHERE (e.dossier, e.status, e.basis, e.line) IS DISTINCT FROM (excluded.dossier, excluded.status, excluded.basis, excluded.line);
+     excluded.removed_after);
 
 -- name: list_exceptions
 -- The lines are wide, so they are fetched only for the page.

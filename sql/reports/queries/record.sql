@@ -26,29 +26,6 @@ UNION ALL
 SELECT coalesce(array_agg(dossier), '{}') FROM finding f
 WHERE scope_id = $1 AND date < $3 AND EXISTS (SELECT FROM decision d WHERE d.dossier = f.dossier);
 
--- name: compare_exceptions
-SELECT id, coalesce(now.section, ''), old.id IS NOT NULL, now.fingerprint IS NOT DISTINCT FROM old.fingerprint,
-       CASE WHEN now.id IS NULL THEN coalesce((SELECT status FROM exception e WHERE e.scope_id = $3 AND e.id = old.id), '') ELSE '' END
-FROM (SELECT * FROM report_line WHERE report_id = $1 AND section IN ('exceptions', 'removed_by_settings')) AS now
-FULL JOIN (SELECT * FROM report_line WHERE report_id = $2 AND section = 'exceptions') AS old USING (id);
-
--- name: add_changes
--- Each of the lines $4 is copied from report $1 or, if that lacks it, from the earlier $2.
-INSERT INTO report_line (report_id, section, rank, date, amount, id, fingerprint, change, body)
-SELECT $1, 'changes', rank, date, amount, id, '', $3, body FROM unnest($4::text[]) AS changed (name),
-       LATERAL (SELECT * FROM report_line WHERE report_id IN ($1, $2) AND section IN ('exceptions', 'removed_by_settings') AND id = name
-                ORDER BY report_id + 0 DESC LIMIT 1) AS l;
-
--- name: digest_lines
--- $2 picks the changes, or else all the other lines. Its suggestions are found as in report_lines.
-SELECT coalesce(sha256(string_agg(
-           sha256(convert_to(concat_ws(' ', l.section, l.id, l.rank, l.date - DATE '1970-01-01', l.amount, l.fingerprint,
-                                       l.change, l.body, s.candidates, s.label), 'UTF8')),
-           '' ORDER BY l.section COLLATE "C", l.id)), '')
-FROM report_line l
-LEFT JOIN LATERAL (SELECT * FROM report_suggestion WHERE l.section <> 'matched' AND report_id = l.report_id AND id = l.id LIMIT 1) AS s ON true
-WHERE l.report_id = $1 AND (l.section = 'changes') = $2;
-
 -- name: stored_reports
 SELECT r.id, r.lines_id, r.since_id, r.body, r.nightly, r.format, r.sha256, r.record_sha256,
        coalesce(first.actor, ''), first.at, coalesce(second.actor, ''), second.at, r.known_through

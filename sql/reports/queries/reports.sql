@@ -16,44 +16,22 @@ ANALYZE open_item;
 
 -- name: replace_findings
 -- Every finding was judged again, so one that is not open now has cleared. The snapshot sees only
--- the marks that were judged: those committed since then stay as they are.
+-- the marks that were judged: those committed since then stay as they are. An unchanged
+-- finding is left out, since ON CONFLICT would lock its row. The sort ends that search before the table grows.
 WITH cleared AS (
     DELETE FROM finding f WHERE scope_id = $1 AND NOT EXISTS (SELECT FROM open_item o WHERE o.id = f.id)),
 judged AS (
     UPDATE mark SET judged = true WHERE scope_id = $1 AND NOT judged)
-INSERT INTO finding AS f SELECT * FROM open_item
+INSERT INTO finding SELECT * FROM open_item o
+WHERE NOT EXISTS (SELECT FROM finding f WHERE (f.scope_id, f.id) = (o.scope_id, o.id) AND (f.*) IS NOT DISTINCT FROM (o.*) OFFSET 0)
+ORDER BY dossier
 ON CONFLICT (scope_id, id) DO UPDATE
 SET (dossier, anchor, state, type, date, amount, pair, is_posting, label)
-  = (excluded.dossier, excluded.anchor, excluded.state, excluded.type, excluded.date, excluded.amount, excluded.pair, excluded.is_posting, excluded.label)
-WHERE (f.*) IS DISTINCT FROM (excluded.*);
+  = (excluded.dossier, excluded.anchor, excluded.state, excluded.type, excluded.date, excluded.amount, excluded.pair, excluded.is_posting, excluded.label);
 
 -- name: unique_pairs
 SELECT array_agg(dossier) FROM finding WHERE scope_id = $1 AND pair IS NOT NULL
 GROUP BY pair HAVING count(*) = 2 AND count(*) FILTER (WHERE is_posting) = 1;
-
--- name: add_suggestions
-INSERT INTO report_suggestion (report_id, id, candidates, label)
-SELECT $1, id, candidates, other
-FROM (SELECT id,
-             CASE WHEN is_posting THEN count(*) FILTER (WHERE NOT is_posting) OVER same
-                  ELSE count(*) FILTER (WHERE is_posting) OVER same END AS candidates,
-             CASE WHEN is_posting THEN min(label COLLATE "C") FILTER (WHERE NOT is_posting) OVER same
-                  ELSE min(label COLLATE "C") FILTER (WHERE is_posting) OVER same END AS other
-      FROM open_item WHERE pair IS NOT NULL WINDOW same AS (PARTITION BY pair)) AS paired
-WHERE candidates > 0;
-
--- name: copy_report_lines
-COPY report_line (report_id, section, rank, date, amount, id, fingerprint, body) FROM STDIN;
-
--- name: report_lines
--- No statistics know a new report, so it passes for one row, and a plain join would read all of one
--- side for each row of the other. LIMIT makes each a probe of the index. A matched item has no suggestion.
-SELECT l.body, coalesce(s.candidates, 0), coalesce(s.label, ''), l.section = 'exceptions' AND old.id IS NULL, l.change
-FROM report_line l
-LEFT JOIN LATERAL (SELECT * FROM report_suggestion WHERE $2 <> 'matched' AND report_id = $1 AND id = l.id LIMIT 1) AS s ON true
-LEFT JOIN LATERAL (SELECT id FROM report_line WHERE $2 = 'exceptions' AND report_id = $3 AND section = 'exceptions' AND id = l.id LIMIT 1) AS old ON true
-WHERE l.report_id = $1 AND l.section = $2
-ORDER BY l.rank, l.date, l.amount DESC, l.id;
 
 -- name: posted_by_day
 SELECT post_date, count(*), sum(amount) FROM posting
