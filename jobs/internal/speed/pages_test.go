@@ -21,11 +21,11 @@ import (
 	"payrecon/sql/users"
 )
 
-// comparePages sets the pages of a bank with a month of payments against those of one with a tenth
-// of a day's, and as many open exceptions. The target is a ratio of 2, or under 50 ms.
+// comparePages sets the pages of a bank with a month of payments against those of one that has only
+// as many open exceptions. The target is a ratio of 2, or under 50 ms.
 func comparePages(b *testing.B, month *bank, t traffic) {
 	b.Helper()
-	few, small := traffic{perDay: t.perDay / 10, manyBroken: true}, emptyBank(b)
+	few, small := traffic{perDay: t.perDay / 5, allBroken: true}, emptyBank(b)
 	small.load(few.firstFiles()...)
 	small.report(few)
 	small.settle()

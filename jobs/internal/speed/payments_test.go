@@ -47,8 +47,10 @@ type traffic struct {
 	anonymous bool
 	// allBroken makes every payment an exception.
 	allBroken bool
-	// manyBroken makes one in ten an exception on the first day.
+	// manyBroken makes one in ten an exception.
 	manyBroken bool
+	// backlog makes one in five an exception on the first day, for every later night to carry.
+	backlog bool
 	// sound leaves out the exceptions and the fees.
 	sound bool
 	// allAccepted leaves out the rejections, so that a sound payment has one entry and one posting.
@@ -102,6 +104,8 @@ func (t traffic) payments(day recon.Date) iter.Seq[payment] {
 				p.broken = breakTypes[i%len(breakTypes)]
 			case t.manyBroken && place%10 == 0:
 				p.broken = breakTypes[i/10%len(breakTypes)]
+			case t.backlog && place%5 == 0 && day == firstDay:
+				p.broken = breakTypes[i/5%len(breakTypes)]
 			case place == 0 && day == firstDay && !t.sound:
 				p.broken = breakTypes[i/100%len(breakTypes)]
 			case place%10 == 5:
