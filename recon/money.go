@@ -54,11 +54,14 @@ func (c Cents) Abs() Cents { return max(c, -c) }
 
 // String gives the amount for programs: -1234.50.
 func (c Cents) String() string {
-	sign := ""
+	text := make([]byte, 0, 24)
 	if c < 0 {
-		sign = "-"
+		text = append(text, '-')
 	}
-	return fmt.Sprintf("%s%d.%02d", sign, c.Abs()/100, c.Abs()%100)
+	const digits = "0123456789"
+	text = strconv.AppendInt(text, int64((c / 100).Abs()), 10)
+	cents := (c % 100).Abs()
+	return string(append(text, '.', digits[cents/10], digits[cents%10]))
 }
 
 // Dollars gives the amount for people: -$1,234.50.

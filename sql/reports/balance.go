@@ -72,28 +72,12 @@ func (p prover) addItems(ctx context.Context, proof *report.BalanceProof, ids []
 	if err != nil {
 		return err
 	}
-	add := func(items []*recon.Item) {
-		for _, it := range items {
-			proof.Add(new(p.judge.Verdict(it)))
+	return judgeEach(ctx, p.Tx, p.judge, summaries, ids, func(_ *dossier.Set, verdicts []recon.Verdict, _ float64) followUp {
+		for i := range verdicts {
+			proof.Add(&verdicts[i])
 		}
-	}
-	if err := p.PlanByIndex(ctx); err != nil {
-		return err
-	}
-	slices.Sort(ids)
-	for chunk := range slices.Chunk(slices.Compact(ids), judgedAtOnce) {
-		d, err := dossier.Load(ctx, p.Tx, chunk)
-		if err != nil {
-			return err
-		}
-		items := p.Rules.Group(d.Facts)
-		if err := summaries.OpenFor(ctx, items); err != nil {
-			return err
-		}
-		add(items)
-	}
-	add(summaries.Items())
-	return p.PlanFreely(ctx)
+		return nothingMore
+	})
 }
 
 // proveBalances gives the draft those of its days.

@@ -36,8 +36,8 @@ func (s *Store) DraftCorrections(ctx context.Context, now time.Time) (*recon.Cor
 	if err != nil {
 		return nil, err
 	}
-	err = judgeEach(ctx, t, judge, summaries, ids, func(_ *dossier.Set, verdicts []recon.Verdict, _ float64) error {
-		return addCorrections(ctx, t, export, verdicts)
+	err = judgeEach(ctx, t, judge, summaries, ids, func(_ *dossier.Set, verdicts []recon.Verdict, _ float64) followUp {
+		return func() error { return addCorrections(ctx, t, export, verdicts) }
 	})
 	export.Sort()
 	return export, err

@@ -175,21 +175,20 @@ func (d *Draft) tally(ctx context.Context, request Request, judge recon.Judge, e
 		todo.Counted.Remove(id)
 		todo.Dossiers = append(todo.Dossiers, id)
 	}
-	err = judgeAll(ctx, t, judge, summaries, append(todo.Dossiers, restater.late...), func(chunk *dossier.Set, verdicts []recon.Verdict, done float64) error {
-		if request.Progress != nil {
-			defer request.Progress(done)
-		}
+	err = judgeAll(ctx, t, judge, summaries, append(todo.Dossiers, restater.late...), func(chunk *dossier.Set, verdicts []recon.Verdict, done float64) followUp {
 		d.noteSubjects(request.Days, chunk, verdicts)
 		for i := range verdicts {
 			if !todo.Counted.Has(chunk.Home(verdicts[i].Anchor)) {
 				tally.Add(&verdicts[i])
 			}
 		}
-		return pg.InTurn(
-			func() error { return restater.restate(ctx, tally, chunk, verdicts) },
-			func() error { return lines.flush(ctx) },
-			func() error { return log.add(ctx, chunk, verdicts) },
-		)
+		record := log.prepare(ctx, chunk, verdicts)
+		return func() error {
+			if request.Progress != nil {
+				defer request.Progress(done)
+			}
+			return pg.InTurn(func() error { return restater.restate(ctx, tally, chunk, verdicts) }, func() error { return lines.flush(ctx) }, record)
+		}
 	})
 	if err != nil {
 		return nil, err

@@ -28,6 +28,11 @@ func beginExceptionLog(ctx context.Context, t *pg.Tx, judge recon.Judge) (*excep
 }
 
 func (l *exceptionLog) add(ctx context.Context, d *dossier.Set, verdicts []recon.Verdict) error {
+	return l.prepare(ctx, d, verdicts)()
+}
+
+// prepare does the part of add that needs no database.
+func (l *exceptionLog) prepare(ctx context.Context, d *dossier.Set, verdicts []recon.Verdict) followUp {
 	for i := range d.Decisions {
 		l.lookedAt = append(l.lookedAt, l.Rules.Institution.ExceptionID(d.Decisions[i].Item))
 	}
@@ -38,8 +43,16 @@ func (l *exceptionLog) add(ctx context.Context, d *dossier.Set, verdicts []recon
 		}
 	}
 	if len(exceptions) == 0 {
-		return nil
+		return nothingMore
 	}
+	rows := pg.ArrayOf(exceptions, func(e *judgedException) pg.Columns { return l.row(d, e.Verdict, &e.line) })
+	return func() error {
+		return pg.InTurn(func() error { return l.addHistory(ctx, exceptions) }, func() error { return copyRows(ctx, l.Tx, "copy_exceptions", rows) })
+	}
+}
+
+// addHistory records how the exceptions differ from their records.
+func (l *exceptionLog) addHistory(ctx context.Context, exceptions []judgedException) error {
 	before := map[recon.ExceptionID]recon.ExceptionState{}
 	var id recon.ExceptionID
 	var state recon.ExceptionState
@@ -59,10 +72,7 @@ func (l *exceptionLog) add(ctx context.Context, d *dossier.Set, verdicts []recon
 			steps = append(steps, exceptionStep{e.line.ID, kind, string(e.Type) + ": " + e.Reason})
 		}
 	}
-	if err := pg.InTurn(func() error { return l.sayWhatChanged(ctx, changed, steps) }, func() error { return l.addSteps(ctx, steps) }); err != nil {
-		return err
-	}
-	return pg.CopyIn(ctx, l.Tx, "copy_exceptions", exceptions, func(e *judgedException) pg.Columns { return l.row(d, e.Verdict, &e.line) })
+	return pg.InTurn(func() error { return l.sayWhatChanged(ctx, changed, steps) }, func() error { return l.addSteps(ctx, steps) })
 }
 
 // changedException is one whose finding has changed, with the place of its step.

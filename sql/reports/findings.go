@@ -13,51 +13,17 @@ import (
 	"payrecon/sql/pg"
 )
 
-func verdictsOn(judge recon.Judge, items []*recon.Item) []recon.Verdict {
-	return pg.ArrayOf(items, func(it **recon.Item) recon.Verdict { return judge.Verdict(*it) })
-}
-
-// judgedAtOnce is smaller than a write's chunk, since each item also makes lines to hold.
-const judgedAtOnce = pg.ChunkSize / 4
-
-// visitor takes one chunk of verdicts, and the share of all that it brings the work to.
-type visitor func(chunk *dossier.Set, verdicts []recon.Verdict, done float64) error
-
-// judgeEach judges some dossiers, a chunk at a time, and last the summaries. It only reads, so it needs no lock.
-func judgeEach(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *dossier.Summaries, ids []dossier.ID, visit visitor) error {
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	if err := t.PlanByIndex(ctx); err != nil {
-		return err
-	}
-	done := 0
-	judgeSome := func(d *dossier.Set, items []*recon.Item) error {
-		if err := summaries.OpenFor(ctx, items); err != nil || len(items)+len(d.Sought()) == 0 {
-			return err
-		}
-		return visit(d, verdictsOn(judge, items), float64(done)/float64(max(len(ids), 1)))
-	}
-	for chunk := range slices.Chunk(ids, judgedAtOnce) {
-		done += len(chunk)
-		d, err := dossier.Load(ctx, t, chunk)
-		if err == nil {
-			err = judgeSome(d, t.Rules.Group(d.Facts))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return pg.InTurn(func() error { return judgeSome(dossier.NewSet(), summaries.Items()) }, func() error { return t.PlanFreely(ctx) })
-}
-
 // judgeAll is [judgeEach] that also replaces the findings and clears the marks.
 func judgeAll(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *dossier.Summaries, ids []dossier.ID, visit visitor) error {
-	keep := func(d *dossier.Set, verdicts []recon.Verdict, done float64) error {
-		if err := visit(d, verdicts, done); err != nil {
-			return err
+	keep := func(d *dossier.Set, verdicts []recon.Verdict, done float64) followUp {
+		store := visit(d, verdicts, done)
+		var open []pg.Columns
+		for i := range verdicts {
+			if v := &verdicts[i]; v.Watched() {
+				open = append(open, findingColumns(t, d, v))
+			}
 		}
-		open := slices.DeleteFunc(verdicts, func(v recon.Verdict) bool { return !v.Watched() })
-		return pg.CopyIn(ctx, t, "copy_findings", open, func(v *recon.Verdict) pg.Columns { return findingColumns(t, d, v) })
+		return func() error { return pg.InTurn(store, func() error { return copyRows(ctx, t, "copy_findings", open) }) }
 	}
 	return pg.InTurn(
 		func() error { return t.Exec(ctx, "begin_findings") },
@@ -101,7 +67,7 @@ func (s *Store) TieUniquePairs(ctx context.Context, now time.Time) error {
 		if err != nil {
 			return err
 		}
-		if err := judgeAll(ctx, t, judge, summaries, ids, func(*dossier.Set, []recon.Verdict, float64) error { return nil }); err != nil {
+		if err := judgeAll(ctx, t, judge, summaries, ids, func(*dossier.Set, []recon.Verdict, float64) followUp { return nothingMore }); err != nil {
 			return err
 		}
 		var pair pq.Int64Array
