@@ -121,7 +121,7 @@ func TestTheManualsUpstreamRoleCanOnlyStageAndReadResults(t *testing.T) {
 		WHERE table_schema = 'payrecon' AND table_name NOT IN ('transfer_staging', 'transfer_status', 'own_scope')`)
 	mentions(t, strings.Join(others, " "), "transfer_state")
 	for _, table := range others {
-		if refused = append(refused, "SELECT FROM payrecon."+table); table != "upstream_grantee" { // nobody can write to that view
+		if refused = append(refused, "SELECT FROM payrecon."+table); table != "upstream_grantee" && table != "report_line" { // nobody can write to those views
 			refused = append(refused, "DELETE FROM payrecon."+table, "INSERT INTO payrecon."+table+" DEFAULT VALUES")
 		}
 	}

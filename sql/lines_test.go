@@ -1,12 +1,16 @@
 package sql_test
 
 import (
+	"database/sql"
 	"fmt"
+	"os"
 	"testing"
 
 	"payrecon/recon"
 	"payrecon/recon/report"
+	"payrecon/sql/pg"
 	"payrecon/sql/reports"
+	"payrecon/sql/storetest"
 )
 
 // carrying has two exceptions of Tuesday that suggest each other, and a report of Wednesday.
@@ -71,4 +75,24 @@ func TestAnAlteredLineFailsEachVersionThatShowsItAndPassesIntoNoOther(t *testing
 	}
 	equal(t, "the next report's amounts", amounts, []recon.Cents{100_00, 100_00})
 	check(t, b.verifyRecord(3))
+}
+
+// The release's own dump has no suggestions, and no line that only aged.
+func TestTheReleasesLinesMoveByteForByte(t *testing.T) {
+	t.Parallel()
+	url := storetest.URL(t)
+	b := &bank{t: t, db: must(sql.Open("postgres", url))}
+	defer b.db.Close()
+	b.exec("DROP SCHEMA payrecon CASCADE;" + string(must(os.ReadFile("../fixtures/releases/1/database.sql"))))
+	distinct := b.column("SELECT count(DISTINCT (fingerprint, body::jsonb - 'age')) FROM payrecon.report_line")
+	b.exec(`INSERT INTO payrecon.report_line
+		SELECT report_id + 1000 * night, amount, rank, date, section, id, fingerprint, change, regexp_replace(body, '"age":\d+', '"age":' || night - 2)
+		FROM payrecon.report_line, generate_series(1, 12) AS night;
+		INSERT INTO payrecon.report_suggestion
+		SELECT DISTINCT report_id, id, report_id % 7 + 1, 'like "' || id || '", or {not}' FROM payrecon.report_line WHERE section = 'exceptions' AND id < 'X8'`)
+	const shown = "SELECT (report_id, section, id, rank, date, amount, fingerprint, change, body, candidates, label)::text FROM payrecon.report_line "
+	before := b.column(shown + "LEFT JOIN payrecon.report_suggestion USING (report_id, id) ORDER BY 1")
+	check(t, must(pg.Migrate(t.Context(), url)).Close())
+	equal(t, "lines", b.column(shown+"ORDER BY 1"), before)
+	equal(t, "stored lines", b.column("SELECT count(*) FROM payrecon.stored_line"), distinct)
 }
