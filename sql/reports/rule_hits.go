@@ -24,34 +24,22 @@ func deriveHits(ctx context.Context, t *pg.Tx, judge recon.Judge, rules []*recon
 	if claims == nil {
 		return c, nil
 	}
-	todo, err := dossier.NewDocket(ctx, t, recon.Range{}, true)
+	summaries, ids, err := openWork(ctx, t, &judge)
 	if err != nil {
 		return c, err
 	}
-	summaries, err := dueSummaries(ctx, t, &judge, recon.Range{})
-	if err != nil {
-		return c, err
-	}
-	if err := t.PlanByIndex(ctx); err != nil {
-		return c, err
-	}
-	slices.Sort(todo.Dossiers)
-	claimAll := func(d *dossier.Set, items []*recon.Item) {
-		for _, v := range verdictsOn(judge, items) {
+	judge.Hits, c.homes = nil, map[recon.ItemKey]dossier.ID{}
+	err = judgeEach(ctx, t, judge, summaries, ids, func(d *dossier.Set, verdicts []recon.Verdict, _ float64) followUp {
+		for _, v := range verdicts {
 			if claims.Add(&v) {
 				c.homes[v.Key] = d.Home(v.Anchor)
 			}
 		}
+		return nothingMore
+	})
+	if err != nil {
+		return c, err
 	}
-	judge.Hits, c.homes = nil, map[recon.ItemKey]dossier.ID{}
-	for chunk := range slices.Chunk(todo.Dossiers, judgedAtOnce) {
-		d, err := dossier.Load(ctx, t, chunk)
-		if err != nil {
-			return c, err
-		}
-		claimAll(d, t.Rules.Group(d.Facts))
-	}
-	claimAll(dossier.NewSet(), summaries.Items())
 	c.after = claims.Hits()
 	if c.before, err = dossier.StoredHits(ctx, t, rules, dossier.LatestWrite); err != nil {
 		return c, err
@@ -66,7 +54,7 @@ func deriveHits(ctx context.Context, t *pg.Tx, judge recon.Judge, rules []*recon
 			c.changed = append(c.changed, key)
 		}
 	}
-	return c, t.PlanFreely(ctx)
+	return c, nil
 }
 
 // store records the change under the number of its write.
