@@ -60,3 +60,29 @@ func TestNewSettingsAreAppliedInLinearTimeWithoutStatistics(t *testing.T) {
 		t.Errorf("%d events took %d rows of scans", heard, rows)
 	}
 }
+
+func TestCarryingAFloodIsLinearWhereTheStatisticsKnowOfNone(t *testing.T) {
+	t.Parallel()
+	const flood, pagesEach = 600, 15
+	b := newBank(t)
+	var postings []recon.Posting
+	for n := range flood {
+		postings = append(postings, debit(n+1))
+	}
+	b.post(postings...)
+	b.exec("ANALYZE")
+	b.report(daysAfterTuesday(1))
+
+	for _, table := range []string{"exception", "finding", "stored_line"} {
+		var before int
+		pages := b.measure("pages_read", table, func(ctx context.Context) {
+			check(t, b.DB.Get(ctx, &before, "pages_read", table))
+			draft := must(b.Reports.DraftReport(ctx, reports.Request{Days: daysAfterTuesday(2)}, weekLater))
+			defer draft.Close()
+			equal(t, "carried exceptions", draft.Summary.OlderExceptions, flood)
+		}) - before
+		if pages == 0 || pages > flood*pagesEach {
+			t.Errorf("%d carried exceptions took %d reads of the pages of %s", flood, pages, table)
+		}
+	}
+}

@@ -34,10 +34,9 @@ COPY exception_change (scope_id, exception_id, at, kind, text) FROM STDIN;
 
 -- name: drop_unchanged_exceptions
 -- ON CONFLICT would lock the row of each, and so write its page, even if it then changed nothing.
-DELETE FROM judged_exception j WHERE EXISTS (
-    SELECT FROM exception e
-    WHERE (e.scope_id, e.id) = (j.scope_id, j.id) AND (e.dossier, e.status, e.basis, e.line) = (j.dossier, j.status, j.basis, j.line)
-    OFFSET 0);
+-- Each is sought by its key alone, or stale statistics could choose the index of statuses.
+DELETE FROM judged_exception j
+WHERE (dossier, status, basis, line) = (SELECT dossier, status, basis, line FROM exception WHERE scope_id = j.scope_id AND id = j.id);
 
 -- name: record_exceptions
 INSERT INTO exception SELECT * FROM judged_exception

@@ -17,14 +17,12 @@ ANALYZE open_item;
 -- name: replace_findings
 -- Every finding was judged again, so one that is not open now has cleared. The snapshot sees only
 -- the marks that were judged: those committed since then stay as they are. An unchanged
--- finding is left out, since ON CONFLICT would lock its row. The sort ends that search before the table grows.
+-- finding is left out, since ON CONFLICT would lock its row.
 WITH cleared AS (
     DELETE FROM finding f WHERE scope_id = $1 AND NOT EXISTS (SELECT FROM open_item o WHERE o.id = f.id)),
 judged AS (
     UPDATE mark SET judged = true WHERE scope_id = $1 AND NOT judged)
-INSERT INTO finding SELECT * FROM open_item o
-WHERE NOT EXISTS (SELECT FROM finding f WHERE (f.scope_id, f.id) = (o.scope_id, o.id) AND (f.*) IS NOT DISTINCT FROM (o.*) OFFSET 0)
-ORDER BY dossier
+INSERT INTO finding SELECT * FROM open_item EXCEPT SELECT * FROM finding WHERE scope_id = $1
 ON CONFLICT (scope_id, id) DO UPDATE
 SET (dossier, anchor, state, type, date, amount, pair, is_posting, label)
   = (excluded.dossier, excluded.anchor, excluded.state, excluded.type, excluded.date, excluded.amount, excluded.pair, excluded.is_posting, excluded.label);
