@@ -12,6 +12,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,6 +36,7 @@ import (
 	"payrecon/recon/report"
 	"payrecon/sql/ops"
 	"payrecon/sql/pg"
+	"payrecon/sql/store"
 	"payrecon/sql/storetest"
 )
 
@@ -244,6 +246,14 @@ func (b *bench) column(query string, args ...any) (values []string) {
 	}
 	check(b.t, rows.Err())
 	return values
+}
+
+// events are all that are listed, oldest first.
+func (b *bench) events() (events []recon.Event) {
+	b.t.Helper()
+	check(b.t, b.Store.Events(b.t.Context(), false, 0, func(e store.ListedEvent) { events = append(events, e.Event) }))
+	slices.Reverse(events)
+	return events
 }
 
 // patience is how long a test waits for something that must happen.

@@ -229,7 +229,8 @@ func TestAnAccountSeenLateIsFetchedOnceAndAgainIfRetracted(t *testing.T) {
 	b.run(job.Pull, job.Poll)
 	equal(t, "a report before the next fetch is complete", b.report(tuesday, tuesday+2).Complete, false)
 	equal(t, "covered once the payment is known", b.covered(), "2026-06-04")
-	account := b.column("SELECT creditor_account FROM payrecon.event WHERE act_type = 'CrPmt'")[0]
+	events := b.events()
+	account := string(events[slices.IndexFunc(events, func(e recon.Event) bool { return e.ActType == "CrPmt" })].CreditorAccount)
 	late := []string{"2026-06-02 " + account + " D", "2026-06-02 " + account + " S", "2026-06-03 " + account + " D", "2026-06-03 " + account + " S"}
 	equal(t, "late searches", b.fetch(), late)
 	equal(t, "then", b.fetch(), nil)

@@ -4,13 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"payrecon/fixtures/simulator"
 	"payrecon/jobs/internal/ingest"
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
+	"payrecon/sql/ops"
 	"payrecon/sql/pg"
+	"payrecon/sql/store"
 )
 
 const ledgerHeader = "post_date,account,amount,receipt_id"
@@ -192,4 +195,37 @@ func TestHistoryThatWasNotLoadedBarsARequestThatComesLater(t *testing.T) {
 			equal(t, "nothing was posted", b.traffic().Posts == 0, c.want == recon.Held)
 		})
 	}
+}
+
+func TestAScheduledRunSendsDuringAnImportAndLeavesItsPullForLater(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	im := must(b.Store.BeginImport(t.Context(), store.Source{Kind: store.EventsFile}, b.Now()))
+	defer im.Close()
+	b.queue(3)
+	result := b.run(job.Pull, job.Dispatch, job.Poll, job.Ledger)
+	equal(t, "stages", pg.ArrayOf(result.Stages, func(run *ops.Run) ops.RunResult { return run.Result }), []ops.RunResult{ops.Skipped, ops.Succeeded, ops.Succeeded, ops.Skipped})
+	equal(t, "payments", len(b.sim.Books().Payments), 3)
+}
+
+func TestAHistoryFileClaimsItsLastRowBeforeItLoadsItsFirst(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	last := b.requests.Take(1)[0]
+	lines := []string{"business_id,amount,debtor_account,sent_at,track_id"}
+	for n := range pg.ChunkSize {
+		lines = append(lines, fmt.Sprintf("OLD-%d,1.00,1111,2026-06-01T12:00:00Z,trk-%[1]d", n))
+	}
+	lines = append(lines, fmt.Sprintf("%s,%s,%s,2026-06-01T12:00:00Z,trk-last", last.BusinessID, last.Amount, last.DebtorAccount))
+	dispatched := make(chan ops.Run, 1)
+	options := ingest.TransfersOptions{Sent: true}
+	dispatchOnce := sync.OnceFunc(func() {
+		b.stage(last)
+		go func() { dispatched <- b.attempt(job.Dispatch) }()
+		b.awaitALockWaiter()
+	})
+	options.Progress = func(float64) { dispatchOnce() }
+	must(b.Ingest().ImportTransfers(t.Context(), b.input("history.csv", lines...), options))
+	equal(t, "duplicates", await(t, "dispatch", dispatched).Counts["duplicate"], 1)
+	equal(t, "payments", len(b.sim.Books().Payments), 0)
 }

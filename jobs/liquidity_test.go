@@ -86,8 +86,13 @@ func TestAPositionIsTheSameOnceItsPaymentsAreMatched(t *testing.T) {
 	b.receive(6)
 	b.run(job.Pull)
 	before := must(b.Reports.Positions(t.Context()))[0]
-	onRTP := b.column(`SELECT concat_ws(' ', count(*), sum(amount::numeric)) FROM payrecon.event WHERE rail IN ('RTP', 'TCH') GROUP BY direction ORDER BY direction`)
-	equal(t, "sent and received", []string{fmt.Sprint(before.Sent.Count, " ", before.Sent.Amount), fmt.Sprint(before.Received.Count, " ", before.Received.Amount)}, onRTP)
+	onRTP := map[bool]recon.Total{}
+	for _, e := range b.events() {
+		if inbound := e.Direction == "Inbound"; e.Rail == "RTP" || e.Rail == "TCH" {
+			onRTP[inbound] = onRTP[inbound].Plus(recon.Total{Count: 1, Amount: must(recon.ParseCents(e.Amount))})
+		}
+	}
+	equal(t, "sent and received", map[bool]recon.Total{false: before.Sent, true: before.Received}, onRTP)
 
 	equal(t, "matched", b.night(tuesday+1).Report.Summary.Matched, 12)
 	equal(t, "position", must(b.Reports.Positions(t.Context()))[0], before)

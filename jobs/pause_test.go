@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"database/sql"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -12,18 +13,18 @@ import (
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
 	"payrecon/sql/ops"
-	"payrecon/sql/store"
 )
 
-// holdWriteLock begins an import, which goes on until the returned function is called.
+// holdWriteLock plays a long writer that nothing overtakes, until the returned function is called.
 func (b *bench) holdWriteLock() (end func()) {
-	im := must(b.Store.BeginImport(b.t.Context(), store.Source{Kind: store.StatementFile}, b.Clock()))
-	b.t.Cleanup(im.Close)
-	return im.Close
+	t := must(b.DB.Begin(b.t.Context(), sql.LevelReadCommitted))
+	b.t.Cleanup(t.Rollback)
+	check(b.t, t.Hold(b.t.Context(), b.DB.ScopedLockKey("write")))
+	return t.Rollback
 }
 
-// importDuringTheFirstPost begins an import while the first payment is in flight.
-func (b *bench) importDuringTheFirstPost(then func()) (end *func()) {
+// writeDuringTheFirstPost begins a long write while the first payment is in flight.
+func (b *bench) writeDuringTheFirstPost(then func()) (end *func()) {
 	end = new(func())
 	b.PayCenter.Concurrency = 1
 	b.answerPayments(func(n int, _ http.ResponseWriter, pay func()) {
@@ -36,35 +37,35 @@ func (b *bench) importDuringTheFirstPost(then func()) (end *func()) {
 	return end
 }
 
-func TestASignalEndsDispatchDuringAnImportAndLosesNoAnswer(t *testing.T) {
+func TestASignalEndsDispatchDuringALongWriteAndLosesNoAnswer(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.queue(3)
 	ctx, signal := context.WithCancel(t.Context())
 	defer signal()
-	endImport := b.importDuringTheFirstPost(signal)
+	endWrite := b.writeDuringTheFirstPost(signal)
 	result, _ := b.Run(ctx, RunRequest{Stages: []job.Stage{job.Dispatch}})
 	mentions(t, result.Stages[0].Message, job.ErrStopped.Error())
 	equal(t, "answers on disk", b.column("SELECT track_id FROM payrecon.kept_answer"), b.sim.Books().Payments[0].TrackIDs)
 
-	(*endImport)()
+	(*endWrite)()
 	b.report(tuesday, tuesday)
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1, "queued/none": 2})
 	equal(t, "lookups of the first", b.sim.Books().ByBusinessID[firstID].Lookups, 1)
 }
 
-func TestAPauseTakesEffectDuringAnImportAndDispatchThenGoesNoFurther(t *testing.T) {
+func TestAPauseTakesEffectDuringALongWriteAndDispatchThenGoesNoFurther(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	b.queue(3)
-	endImport := b.importDuringTheFirstPost(func() {
+	endWrite := b.writeDuringTheFirstPost(func() {
 		_, err := b.Pay().Pause(t.Context(), "operator", "a wrong file")
 		equal(t, "pausing", err, nil)
 	})
 	ended := make(chan ops.Run)
 	go func() { ended <- b.attempt(job.Dispatch) }()
 	b.awaitRow("SELECT 1 FROM payrecon.kept_answer")
-	(*endImport)()
+	(*endWrite)()
 	mentions(t, await(t, "its end", ended).Message, "a wrong file")
 	equal(t, "statuses", b.statuses(), map[string]int{"submitted/pending": 1, "queued/none": 2})
 }
@@ -157,15 +158,15 @@ func TestADatabaseThatWasInDoubtHearsOfLostPaymentsBeforeItSends(t *testing.T) {
 	equal(t, "payments after a pause", len(b.sim.Books().Payments), 3)
 }
 
-func TestASignalEndsAPullDuringAnImportAndLosesNoPage(t *testing.T) {
+func TestASignalEndsAPullDuringALongWriteAndLosesNoPage(t *testing.T) {
 	t.Parallel()
 	b := newPullBench(t, simulator.Faults{ConsumingReads: true})
 	ctx, signal := context.WithCancel(t.Context())
 	defer signal()
-	var endImport func()
+	var endWrite func()
 	b.answerSearches(func(n int, w http.ResponseWriter, search func(http.ResponseWriter)) {
 		if n == 1 {
-			endImport = b.holdWriteLock()
+			endWrite = b.holdWriteLock()
 			signal()
 		}
 		search(w)
@@ -173,7 +174,7 @@ func TestASignalEndsAPullDuringAnImportAndLosesNoPage(t *testing.T) {
 	result, _ := b.Run(ctx, RunRequest{Stages: []job.Stage{job.Pull}})
 	mentions(t, result.Stages[0].Message, job.ErrStopped.Error())
 
-	endImport()
+	endWrite()
 	b.run(job.Pull)
 	b.hasEveryEvent()
 }

@@ -1,8 +1,6 @@
 package jobs
 
 import (
-	"bytes"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"net/http"
@@ -145,7 +143,7 @@ func TestAnUnreadablePageIsKeptRawWithItsWholeEvents(t *testing.T) {
 	run := b.attempt(job.Pull)
 	equal(t, "run", string(run.Result)+" "+run.Counts.String(), "failed events=1 pages=1")
 
-	packed := b.column("SELECT gzip FROM payrecon.raw_part JOIN payrecon.batch ON id = owner_id WHERE problem <> ''")[0]
+	packed := b.column("SELECT packed FROM payrecon.raw_part JOIN payrecon.batch ON id = owner_id WHERE problem <> ''")[0]
 	equal(t, "raw page", unpack(packed), await(t, "the page", sent))
 	b.run(job.Pull)
 	mentions(t, b.report(tuesday, tuesday).Inputs.Problems, "A page of events could not be read")
@@ -173,5 +171,5 @@ func TestAMaintenancePageFailsThePullAndLeavesNothingToDismiss(t *testing.T) {
 }
 
 func unpack(parts ...string) string {
-	return string(must(io.ReadAll(must(gzip.NewReader(bytes.NewBufferString(strings.Join(parts, "")))))))
+	return string(must(io.ReadAll(must(pg.Unpacking(strings.NewReader(strings.Join(parts, "")))))))
 }

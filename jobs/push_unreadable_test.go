@@ -1,15 +1,18 @@
 package jobs
 
 import (
+	"encoding/binary"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
 	"payrecon/fixtures/simulator"
 	"payrecon/jobs/internal/job"
 	"payrecon/recon"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
@@ -23,7 +26,9 @@ func (b *bench) keepPush(ids ...string) {
 }
 
 func (b *bench) eventIDs() string {
-	return strings.Join(b.column("SELECT lower(unique_id) FROM payrecon.event ORDER BY 1"), " ")
+	ids := pg.ArrayOf(b.events(), func(e *recon.Event) string { return strings.ToLower(e.UniqueID) })
+	slices.Sort(ids)
+	return strings.Join(ids, " ")
 }
 
 func (b *bench) retryEvents() (recovered, unreadable int) {
@@ -60,7 +65,8 @@ func TestAnUnreadableBatchIsAProblemOfEveryReportUntilItIsDismissed(t *testing.T
 func TestDeliveriesThatTheDatabaseRefusesBlockNothingAndCanBeRetried(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	b.column("ALTER TABLE payrecon.event ADD CONSTRAINT picky CHECK (lower(unique_id) = 'e')")
+	allowed := recon.NewEvent(recon.EventHeader{UniqueID: "e"}, nil, noon).Digest
+	b.column(fmt.Sprintf("ALTER TABLE payrecon.event ADD CONSTRAINT picky CHECK (content = %d)", int64(binary.BigEndian.Uint64(allowed[:]))))
 	for _, id := range []string{"a", "b", "c", "d", "e"} {
 		b.keepPush(id)
 	}

@@ -74,7 +74,7 @@ func TestAnIssuedVersionAndItsFileNeverChange(t *testing.T) {
 	equal(t, "version and exceptions", []int{second.Version, second.Summary.Exceptions}, []int{2, 1})
 
 	const firstVersion = " FROM payrecon.report JOIN payrecon.raw_part ON owner_id = id WHERE version = 1 ORDER BY part"
-	equal(t, "stored file", unpack(b.column("SELECT gzip"+firstVersion)...), content)
+	equal(t, "stored file", unpack(b.column("SELECT packed"+firstVersion)...), content)
 	equal(t, "stored hash", b.column("SELECT sha256" + firstVersion)[0], fmt.Sprintf("%x", sha256.Sum256([]byte(content))))
 
 	b.useNewDatabase()

@@ -45,7 +45,7 @@ func TestAVersionThatSharesAnEarlierOnesLinesStillOpens(t *testing.T) {
 	// This is how the first release stored a rerun that found nothing changed.
 	b.column(`WITH rerun AS (
 		INSERT INTO payrecon.report SELECT (jsonb_populate_record(r, jsonb_build_object('id', id + 1000, 'version', 2))).* FROM payrecon.report r)
-		INSERT INTO payrecon.raw_part SELECT id + 1000, part, gzip FROM payrecon.raw_part JOIN payrecon.report ON id = owner_id`)
+		INSERT INTO payrecon.raw_part SELECT id + 1000, part, packed FROM payrecon.raw_part JOIN payrecon.report ON id = owner_id`)
 	var file strings.Builder
 	must(b.Publish().Download(t.Context(), 2, exporters.CSV, publish.Destination{Out: &file}))
 	mentions(t, file.String(), id)

@@ -93,6 +93,12 @@ func (j Jobs) work(ctx context.Context, request RunRequest, stage job.Stage, run
 	if err := j.Store.CatchUp(ctx); err != nil {
 		return err
 	}
+	if (stage == job.Pull || stage == job.Ledger) && request.Includes(job.Dispatch) && !request.Includes(job.Report) {
+		// These would wait for an import, and payments behind them. A report needs them, and does wait.
+		if importing, err := j.Store.Importing(ctx); err != nil || importing {
+			return cmp.Or[error](err, job.Skipped("an import is running"))
+		}
+	}
 	switch stage {
 	case job.Pull:
 		return cmp.Or(j.Ingest().ApplyDeliveries(ctx, run.Counts), j.Ingest().Pull(ctx, run))

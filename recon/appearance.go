@@ -20,6 +20,11 @@ func isInvisible(r rune) bool {
 // appearance is the same for texts that a person would take for one: whatever their case, width,
 // spacing, kind of dash or invisible characters.
 func appearance(text string) string {
+	if isASCII(text) {
+		text = strings.ToLower(text)
+	} else {
+		text = cases.Fold().String(norm.NFKC.String(text))
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r), isInvisible(r):
@@ -29,7 +34,16 @@ func appearance(text string) string {
 		default:
 			return r
 		}
-	}, cases.Fold().String(norm.NFKC.String(text)))
+	}, text)
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] > unicode.MaxASCII {
+			return false
+		}
+	}
+	return true
 }
 
 var scientific = regexp.MustCompile(`^([\d.,]+[eE]\+|\d*[.,][\d.,]*[eE])\d+$`)

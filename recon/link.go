@@ -17,19 +17,20 @@ type Link struct {
 	Mention bool
 }
 
-// LinksRevision must change whenever a stored fact comes to have more links.
-const LinksRevision = "2"
+// LinksRevision must change whenever a stored fact comes to have more links, or they are indexed in another way.
+const LinksRevision = "3"
 
 // LinkKind keeps equal texts of different meaning apart.
 type LinkKind byte
 
-// The kinds. Their values are stored.
+// The kinds. Their values are stored, and there is room for no more.
 const (
-	paymentLink LinkKind = 'p'
-	receiptLink LinkKind = 'r'
-	eventLink   LinkKind = 'e'
+	paymentLink LinkKind = iota
+	receiptLink
 	// quoteLink is a receipt as the text of a posting may give it.
-	quoteLink LinkKind = 'q'
+	quoteLink
+	// EventLink is an EventUniqueId.
+	EventLink
 )
 
 // LinksTo lists the links under which a fact would own the identifier that a person typed, or a
@@ -67,7 +68,10 @@ func appendLink[T ~string](links []Link, kind LinkKind, id T) []Link {
 	if RealID(id) == "" {
 		return links
 	}
-	return appendNew(links, Link{Kind: kind, Value: strings.ToLower(string(id))})
+	if links == nil {
+		links = make([]Link, 0, 2) // few facts have one alone
+	}
+	return appendNew(links, Link{Kind: kind, Value: lower(id)})
 }
 
 func appendReceipt(links []Link, id ReceiptID) []Link {
@@ -88,8 +92,16 @@ func (t *Transfer) Links() []Link {
 
 // Links lists the event's identifiers.
 func (e *Event) Links() []Link {
-	links := appendLink(appendLink(make([]Link, 0, 5), paymentLink, e.RequestID), paymentLink, e.TrackID)
-	return e.appendReturnLinks(appendLink(appendReceipt(links, e.ReceiptID), eventLink, e.UniqueID))
+	links := appendLink(appendLink(make([]Link, 0, 7+2*len(e.Mentions)), paymentLink, e.RequestID), paymentLink, e.TrackID)
+	return e.appendReturnLinks(appendLink(appendReceipt(links, e.ReceiptID), EventLink, e.UniqueID))
+}
+
+// Name is the same for every version of one event. One without an EventUniqueId goes by its content.
+func (e *Event) Name() Link {
+	if RealID(e.UniqueID) == "" {
+		return Link{Kind: EventLink, Value: e.Digest.String()}
+	}
+	return Link{Kind: EventLink, Value: lower(e.UniqueID)}
 }
 
 // Links lists what the posting mentions, and the name by which it can be quoted.

@@ -11,21 +11,22 @@ import (
 // Likeness is the same for two transfers that would make the same payment.
 type Likeness Digest
 
-func (t *Transfer) likeness() Likeness {
+// Likeness is zero for history that does not say whom it paid.
+func (p *Payment) Likeness() Likeness {
+	if p.CreditorAccount == "" {
+		return Likeness{}
+	}
 	number := func(a Account) string {
 		return Account(strings.ToUpper(strings.ReplaceAll(string(a), "-", ""))).significant()
 	}
-	return Likeness(DigestOf(number(t.DebtorAccount), string(t.CreditorRouting), number(t.CreditorAccount), t.Amount.String(), appearance(t.Notes)))
+	return Likeness(DigestOf(number(p.DebtorAccount), string(p.CreditorRouting), number(p.CreditorAccount), p.Amount.String(), appearance(p.Notes)))
 }
 
-// Likeness is false for a transfer that no other can repeat: it was surely not paid and is not about
-// to be, or it is history that does not say whom it paid.
-func (it *Item) Likeness() (Likeness, bool) {
+// Repeatable is false for a transfer that no other can repeat: it was surely not paid and is not about
+// to be, or it has no likeness.
+func (it *Item) Repeatable() bool {
 	unpaid := !it.Status.Submission.mayHaveLeft() || it.Status.Outcome.Unpaid()
-	if it.Transfer.CreditorAccount == "" || unpaid && it.Status.Submission != Queued && !it.inDoubt() {
-		return Likeness{}, false
-	}
-	return it.Transfer.likeness(), true
+	return it.Transfer.CreditorAccount != "" && (!unpaid || it.Status.Submission == Queued || it.inDoubt())
 }
 
 // inDoubt reports a transfer of which nobody can say yet whether it was paid.
@@ -68,7 +69,8 @@ type Twins struct {
 func (r Rules) NewTwins(transfers []*Item, barred []BusinessID, now time.Time) Twins {
 	t := Twins{r, now, map[Likeness][]*Item{}, map[string][]*Item{}, map[string]BusinessID{}}
 	for _, it := range slices.SortedFunc(slices.Values(transfers), func(a, b *Item) int { return cmp.Compare(a.Transfer.ID, b.Transfer.ID) }) {
-		if likeness, counts := it.Likeness(); counts && r.LookAlikeWindow > 0 {
+		if it.Repeatable() && r.LookAlikeWindow > 0 {
+			likeness := it.Transfer.Likeness()
 			t.byContent[likeness] = append(t.byContent[likeness], it)
 		}
 		id := appearance(string(it.BusinessID()))
@@ -117,7 +119,7 @@ func (t Twins) sameID(it *Item) string {
 }
 
 func (t Twins) samePayment(it *Item) string {
-	for _, twin := range t.byContent[it.Transfer.likeness()] {
+	for _, twin := range t.byContent[it.Transfer.Likeness()] {
 		if standing := t.standing(twin, t.now.Add(-t.rules.LookAlikeWindow)); standing != "" && it.yieldsTo(twin) {
 			return sameAs(twin, standing)
 		}
@@ -130,7 +132,7 @@ func (t Twins) ForbidsResend(it *Item) string {
 	if it.Status.Submission != Unknown {
 		return ""
 	}
-	for _, twin := range t.byContent[it.Transfer.likeness()] {
+	for _, twin := range t.byContent[it.Transfer.Likeness()] {
 		standing := t.standing(twin, it.Status.SentAt)
 		if standing != "" && twin.Transfer.ID > it.Transfer.ID && !twin.Status.DueSince.Before(it.Status.SentAt) {
 			return sameAs(twin, standing) + ", and may have replaced it"

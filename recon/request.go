@@ -196,7 +196,7 @@ func (p Payment) content() []contentField {
 
 // digest is the same for any two requests with the same canonical content.
 func (p Payment) digest() Digest {
-	var values []string
+	values := make([]string, 0, 16)
 	for _, field := range p.content() {
 		values = append(values, field.value)
 	}

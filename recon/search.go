@@ -124,12 +124,14 @@ func plain(text string) string { return strings.Join(nameWords(text), "") }
 
 // nameWords leaves out case, accents and punctuation, so O'Brien is obrien and L.L.C. is llc.
 func nameWords(name string) []string {
-	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if !isASCII(name) {
 		name = cases.Fold().String(norm.NFKD.String(name))
 	}
 	words := strings.Fields(strings.Map(func(r rune) rune {
 		switch {
-		case r == '\'', r == '’', r == '.', unicode.In(r, unicode.Mn, unicode.Cf):
+		case 'a' <= r && r <= 'z', isDigit(r), r == ' ':
+			return r
+		case r == '\'', r == '’', r == '.', r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Cf):
 			return -1
 		case unicode.IsLetter(r), unicode.IsDigit(r):
 			return unicode.ToLower(r)
@@ -160,4 +162,11 @@ func (it *Item) ListedAmount() Cents {
 		return it.StatedAmount()
 	}
 	return it.Transfer.Amount
+}
+
+// ListedByRequestAlone reports a transfer whose events add nothing to how it is listed, and never did.
+func (it *Item) ListedByRequestAlone() bool {
+	t := it.Transfer
+	return t != nil && !it.NamedByUnusableEvent() && it.translatedAccount() == "" &&
+		it.PaymentParties() == PaymentParties{Party{t.DebtorName, t.DebtorAccount}, Party{t.CreditorName, t.CreditorAccount}}
 }

@@ -2,6 +2,7 @@
 package sql_test
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"flag"
@@ -117,7 +118,7 @@ var files atomic.Int64
 func (b *bank) begin(kind store.BatchKind, now time.Time) *store.Import {
 	b.t.Helper()
 	name := fmt.Sprint("file-", files.Add(1))
-	im, err := b.BeginImport(b.t.Context(), store.Source{Kind: kind, Name: name, SHA256: name, Content: strings.NewReader(name)}, now)
+	im, err := b.BeginImport(b.t.Context(), store.Source{Kind: kind, Name: name, SHA256: name, Packed: bytes.NewReader(pg.Packed([]byte(name)))}, now)
 	check(b.t, err)
 	b.t.Cleanup(im.Close)
 	return im

@@ -45,7 +45,7 @@ func (b *bank) countVerdicts() map[string]int {
 
 func (b *bank) largestDossier() int {
 	b.t.Helper()
-	return must(strconv.Atoi(b.column(`SELECT count(*) FROM (SELECT dossier FROM payrecon.event_link UNION ALL SELECT dossier FROM payrecon.posting) AS fact
+	return must(strconv.Atoi(b.column(`SELECT count(*) FROM (SELECT dossier FROM payrecon.event WHERE dossier > 0 UNION ALL SELECT dossier FROM payrecon.posting) AS fact
 		GROUP BY dossier ORDER BY 1 DESC LIMIT 1`)[0]))
 }
 

@@ -1,11 +1,12 @@
 package sql_test
 
 import (
+	"bytes"
 	"math"
-	"strings"
 	"testing"
 
 	"payrecon/recon"
+	"payrecon/sql/pg"
 	"payrecon/sql/reports"
 	"payrecon/sql/store"
 )
@@ -78,7 +79,7 @@ func TestAFileThatWasLoadedTwiceIsRetractedOnce(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
 	for range 2 {
-		im := must(b.BeginImport(t.Context(), store.Source{Kind: store.LedgerFile, Name: "day.csv", SHA256: "same", Content: strings.NewReader("same")}, noon))
+		im := must(b.BeginImport(t.Context(), store.Source{Kind: store.LedgerFile, Name: "day.csv", SHA256: "same", Packed: bytes.NewReader(pg.Packed([]byte("same")))}, noon))
 		must(im.Postings(t.Context(), []recon.Posting{debit(1)}))
 		check(t, im.CommitLedger(t.Context(), weekDays()))
 	}

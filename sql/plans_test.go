@@ -55,7 +55,7 @@ func TestNewSettingsAreAppliedInLinearTimeWithoutStatistics(t *testing.T) {
 	b.hear(events...)
 
 	b.DB.Rules.Reading.KeyByContent = true
-	rows := b.measure("rows_scanned", "event_link", func(ctx context.Context) { check(t, b.CatchUp(ctx)) })
+	rows := b.measure("rows_scanned", "event", func(ctx context.Context) { check(t, b.CatchUp(ctx)) })
 	if rows < heard || rows > heard*scansEach {
 		t.Errorf("%d events took %d rows of scans", heard, rows)
 	}

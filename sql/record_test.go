@@ -91,7 +91,7 @@ func TestAnAlteredVersionFailsVerificationAndCannotBeSigned(t *testing.T) {
 		"UPDATE payrecon.report_list SET ages[1] = ages[1] + 1 WHERE report_id = " + latest,
 		"UPDATE payrecon.report_list SET labels[1] = 'another' WHERE report_id = " + latest,
 		"DELETE FROM payrecon.report_list WHERE section = 'bridge' AND report_id = " + latest,
-		"UPDATE payrecon.raw_part SET gzip = (SELECT gzip FROM payrecon.raw_part ORDER BY owner_id LIMIT 1) WHERE owner_id = " + latest,
+		"UPDATE payrecon.raw_part SET packed = (SELECT packed FROM payrecon.raw_part ORDER BY owner_id LIMIT 1) WHERE owner_id = " + latest,
 	} {
 		version := b.signable(week, false)
 		check(t, verify(version))

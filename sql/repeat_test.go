@@ -1,17 +1,18 @@
 package sql_test
 
 import (
-	"strings"
+	"bytes"
 	"testing"
 
 	"payrecon/recon"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
 func TestTheSameLedgerFileAgainLeavesOnlyItsAuditEntry(t *testing.T) {
 	b := newBank(t)
 	load := func(covers recon.Days) []string {
-		source := store.Source{Kind: store.LedgerFile, Name: "ledger.csv", SHA256: "same", Side: store.CustomerSide, Content: strings.NewReader("rows")}
+		source := store.Source{Kind: store.LedgerFile, Name: "ledger.csv", SHA256: "same", Side: store.CustomerSide, Packed: bytes.NewReader(pg.Packed([]byte("rows")))}
 		im := must(b.BeginImport(t.Context(), source, weekLater))
 		defer im.Close()
 		must(im.Postings(t.Context(), []recon.Posting{debit(1), debit(2)}))

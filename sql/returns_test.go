@@ -168,7 +168,7 @@ func TestAValueThatManyEventsShareChainsNoDossiers(t *testing.T) {
 		}
 		b.hear(events...)
 		b.hear(cameBack(200, datum))
-		equal(t, datum, b.column("SELECT count(DISTINCT dossier) FROM payrecon.event_link"), []string{"152"})
+		equal(t, datum, b.column("SELECT count(DISTINCT dossier) FROM payrecon.event WHERE dossier > 0"), []string{"152"})
 		equal(t, "returned", b.returned(), []string{"accepted 0.00 0.00"})
 	}
 }

@@ -21,7 +21,7 @@ func TestFactsCannotBeUpdatedDeletedOrTruncated(t *testing.T) {
 	t.Parallel()
 	b := newBank(t)
 	for _, table := range []string{
-		"batch", "raw_part", "transfer", "observation", "event", "posting", "posting_copy", "coverage", "rejection", "tie",
+		"batch", "raw_part", "transfer", "observation", "event", "event_shelf", "posting", "posting_copy", "coverage", "rejection", "tie",
 		"report", "stored_line", "report_list", "retraction", "audit", "barred_id", "standing_rule", "standing_rule_decision",
 		"correction_export", "exported_correction", "undelivered_export", "statement", "entry_run", "book_balance", "withdrawal_decision", "decision",
 	} {

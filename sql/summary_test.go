@@ -81,7 +81,7 @@ func TestAMissingSummaryEntryLivesLikeAnyException(t *testing.T) {
 	equal(t, "its record and a payment", []any{b.inspect(tuesdaysEntry).Record.Status, b.inspect("PAY-1").Line.State}, []any{recon.StatusCleared, recon.Matched})
 	must(b.Retract(t.Context(), correction, "operator", "the wrong file", weekLater))
 	equal(t, "retracted", b.report(lastDay).Summary.OpenAmount, 300_00)
-	equal(t, "dossiers of the payments", b.column("SELECT count(DISTINCT dossier) FROM payrecon.event_link"), []string{"3"})
+	equal(t, "dossiers of the payments", b.column("SELECT count(DISTINCT dossier) FROM payrecon.event WHERE dossier > 0"), []string{"3"})
 }
 
 func TestSummaryRulesAreNamedForWhatTheyRemove(t *testing.T) {

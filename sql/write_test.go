@@ -111,7 +111,7 @@ func TestAnImportThatIsNotCommittedLeavesNothing(t *testing.T) {
 	im.Close()
 
 	equal(t, "statuses", b.statuses(), []string{"PAY-1 submitted pending debited trk-1"})
-	equal(t, "new events", len(b.hear(accepted(1)).New), 1)
+	equal(t, "new events", b.hear(accepted(1)).New, 1)
 }
 
 func TestAnUnreadablePageIsKeptWhateverItsProblemQuotes(t *testing.T) {
@@ -136,7 +136,7 @@ func TestTwoInstitutionsShareOnlyEvents(t *testing.T) {
 
 	stored := first.hear(accepted(1, "InstId=011000015"), accepted(1, "InstId=021000021"))
 	equal(t, "not ours", stored.NotOurs, 2)
-	equal(t, "new to its owner", len(second.hear(accepted(1, "InstId=011000015")).New), 0)
+	equal(t, "new to its owner", second.hear(accepted(1, "InstId=011000015")).New, 0)
 	check(t, second.CatchUp(t.Context()))
 
 	equal(t, "the first", first.verdicts(week), "PAY-1:outcome_unknown posting_without_payment")
@@ -163,7 +163,7 @@ func TestACorrectedInstIDFindsItsEventsAndAWrongOneLosesNone(t *testing.T) {
 		b = b.with(func(r *recon.Rules) { r.Reading.InstID = step[0] })
 		equal(t, fmt.Sprint("step ", i), b.statuses(), []string{"PAY-1 submitted " + step[1] + " debited trk-1"})
 	}
-	equal(t, "links", b.column("SELECT count(*) FROM payrecon.event_link"), []string{"1"})
+	equal(t, "links", b.column("SELECT count(*) FROM payrecon.event WHERE dossier > 0"), []string{"1"})
 }
 
 func TestTextThatNoIdentifierCanHoldFindsNothing(t *testing.T) {

@@ -101,7 +101,7 @@ func (p *program) listPayments(ctx context.Context, a *app.App, search reports.S
 func (p *program) noteIfBehind(ctx context.Context, a *app.App) error {
 	behind, err := a.Store.ReadUnderOtherRules(ctx)
 	if behind {
-		fmt.Fprintln(p.Stderr, "Payments were last counted under another release or other settings. The next stage, import or report counts them again.")
+		fmt.Fprintln(p.Stderr, "Payments were last counted under other settings. The next stage, import or report counts them again.")
 	}
 	return err
 }

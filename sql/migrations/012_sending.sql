@@ -44,13 +44,10 @@ CREATE TABLE send_mark (
 -- PayCenter's answers that came while another writer had the lock. Each moves to observation once that is free.
 CREATE TABLE kept_answer (LIKE observation INCLUDING DEFAULTS, scope_id integer NOT NULL REFERENCES scope);
 
--- A hash of what the transfer pays, while another could repeat it.
-ALTER TABLE transfer_state ADD likeness bigint;
-CREATE INDEX ON transfer_state (likeness) WHERE likeness IS NOT NULL;
-
 -- Ids that look the same have the same skeleton, and so do a few others. The sharp s is the one letter whose other case
 -- is plain letters that it does not decompose into.
 CREATE FUNCTION id_skeleton(id text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN left(lower(regexp_replace(regexp_replace(normalize(id, NFKD) COLLATE "C", '[ßẞ]', 'ss', 'g'), '[^A-Za-z0-9]+', '', 'g')), 200);
+RETURN left(lower(CASE WHEN id COLLATE "C" ~ '^[A-Za-z0-9_-]*$' THEN translate(id, '_-', '') COLLATE "C"
+                       ELSE regexp_replace(regexp_replace(normalize(id, NFKD) COLLATE "C", '[ßẞ]', 'ss', 'g'), '[^A-Za-z0-9]+', '', 'g') END), 200);
 CREATE INDEX ON transfer ((id_skeleton(business_id)) COLLATE "C");
 CREATE INDEX ON barred_id ((id_skeleton(business_id)) COLLATE "C");

@@ -35,4 +35,4 @@ CREATE TABLE checked_day (
 );
 
 -- The hashes of each routine payment's ids, so that entries tie to it without its facts.
-ALTER TABLE mark ADD COLUMN ids bytea NOT NULL DEFAULT '';
+ALTER TABLE mark ADD COLUMN ids bytea NOT NULL DEFAULT '', ALTER ids SET STORAGE EXTERNAL;

@@ -1,18 +1,7 @@
--- The networks' own ids of a payment, as events and PayCenter's replies give them.
+-- The networks' own ids of a payment, as PayCenter's replies give them.
 
 -- +goose Up
 SET LOCAL search_path = payrecon;
-
-ALTER TABLE event
-    ADD instruction_id text NOT NULL DEFAULT '',
-    ADD end_to_end_id  text NOT NULL DEFAULT '';
-
-INSERT INTO undetailed_batch SELECT DISTINCT batch_id FROM event ON CONFLICT DO NOTHING;
-
-CREATE OR REPLACE TRIGGER detailed_once
-BEFORE UPDATE OF network_id, instruction_id, end_to_end_id,
-                 debtor_name, creditor_name, status_text, translated_debtor, translated_creditor, mentions ON event
-FOR EACH STATEMENT EXECUTE FUNCTION refuse_change_once_detailed();
 
 ALTER TABLE observation
     ADD network_id     text NOT NULL DEFAULT '',
@@ -29,7 +18,8 @@ ALTER TABLE kept_answer
 CREATE TABLE undetailed_reply (transfer_id bigint, seq integer, PRIMARY KEY (transfer_id, seq));
 INSERT INTO undetailed_reply SELECT transfer_id, seq FROM observation WHERE http_status / 100 = 2 AND (track_id <> '' OR status <> '');
 
--- As with event, a later call of make_append_only('observation') must list the new columns as derived.
+-- The trigger append_only leaves the new columns to this one, so a later call of make_append_only('observation')
+-- must list them as derived.
 -- +goose StatementBegin
 CREATE FUNCTION refuse_change_once_replies_detailed() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

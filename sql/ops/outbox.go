@@ -105,7 +105,7 @@ func (s *Store) RecordTries(ctx context.Context, tried []Message) error {
 	rows := pg.ArrayOf(tried, func(m *Message) pg.Columns {
 		return pg.Columns{
 			m.ID.String(), string(m.Channel), string(m.State), int64(m.Tries),
-			pg.TimeText(m.NextTryAt), pg.TimeText(m.FailingSince), pg.TimeText(m.DeliveredAt), pg.Storable(m.Problem),
+			pg.OptionalTime(m.NextTryAt), pg.OptionalTime(m.FailingSince), pg.OptionalTime(m.DeliveredAt), pg.Storable(m.Problem),
 		}
 	})
 	return s.db.ByIndex().Exec(ctx, "record_tries", pg.Transpose(rows)...)

@@ -24,9 +24,10 @@ const maxConnections = 16
 // DB is one institution's view of a database. Each statement runs in a transaction, because the driver
 // may repeat one that does not: in that of its [Tx], or else in one of its own.
 type DB struct {
-	pool  *sqlx.DB
-	Rules recon.Rules
-	Scope ScopeID
+	// spare is for [DB.Apart].
+	pool, spare *sqlx.DB
+	Rules       recon.Rules
+	Scope       ScopeID
 	// knownSchema is the newest version that this release can work on.
 	knownSchema int64
 	// Operator is named before the database is used.
@@ -34,6 +35,8 @@ type DB struct {
 	// tx is set in the copy that a transaction has, and byIndex in that of [DB.ByIndex].
 	tx      *sqlx.Tx
 	byIndex bool
+	// behind is set within [Tx.Overlap].
+	behind *backlog
 }
 
 // Open connects, brings the schema up to date, and registers the institution if it is new.
@@ -59,7 +62,7 @@ func Migrate(ctx context.Context, url string) (*DB, error) {
 	if err != nil {
 		return nil, ErrBadURL
 	}
-	db := &DB{pool: sqlx.NewDb(sql.OpenDB(connector), "postgres")}
+	db := &DB{pool: sqlx.NewDb(sql.OpenDB(copyingConnector{connector}), "postgres"), spare: sqlx.NewDb(sql.OpenDB(copyingConnector{connector}), "postgres")}
 	db.pool.SetMaxOpenConns(maxConnections)
 	db.pool.SetMaxIdleConns(maxConnections)
 	if err = db.pool.PingContext(ctx); err != nil {
@@ -74,7 +77,14 @@ func Migrate(ctx context.Context, url string) (*DB, error) {
 }
 
 // Close ends all connections.
-func (db *DB) Close() error { return db.pool.Close() }
+func (db *DB) Close() error { return errors.Join(db.pool.Close(), db.spare.Close()) }
+
+// Apart gives a view for a second transaction of whoever holds a lock. The usual connections may all be waiting for that lock.
+func (db *DB) Apart() *DB {
+	apart := *db
+	apart.pool, apart.tx, apart.behind = db.spare, nil, nil
+	return &apart
+}
 
 // MakeRoomForLocks allows more connections. A lock takes one for as long as it is held or awaited.
 func (db *DB) MakeRoomForLocks(locks int) { db.pool.SetMaxOpenConns(maxConnections + locks) }

@@ -137,15 +137,18 @@ func awaitLock(ctx context.Context, conn *sqlx.Conn, key int64, end func()) erro
 // ErrBusy means that another writer, such as an import, has the lock. Nothing was stored.
 var ErrBusy = errors.New("another process is writing to the database")
 
+// ErrImporting is an [ErrBusy] that lasts until an import has ended.
+var ErrImporting = fmt.Errorf("%w: an import that bears on this payment", ErrBusy)
+
 // writerPatience is how long a writer that may give [ErrBusy] waits for a lock.
 const writerPatience = "1s"
 
 // Hold takes a lock until the transaction ends.
 func (t *Tx) Hold(ctx context.Context, key int64) error { return t.Exec(ctx, "lock_transaction", key) }
 
-// HoldBriefly is [Tx.Hold] that fails rather than wait long, there and for the rest of the transaction.
-func (t *Tx) HoldBriefly(ctx context.Context, key int64) error {
-	return t.Exec(ctx, "lock_briefly", key, writerPatience)
+// WaitBriefly has the rest of the transaction fail rather than wait long for a lock.
+func (t *Tx) WaitBriefly(ctx context.Context) error {
+	return t.Exec(ctx, "wait_briefly", writerPatience)
 }
 
 // ErrSharedSessions means that a session lock would keep nobody out.

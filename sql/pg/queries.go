@@ -22,8 +22,12 @@ type QueryName string
 
 var queries = map[QueryName]string{}
 
-// columnList stands, in a statement, for the text that was added earlier under that name.
-var columnList = regexp.MustCompile(`\{\w+_columns\}`)
+// columnList stands, in a statement, for the text that was added earlier under that name. With a table
+// before it, as in {t.transfer_columns}, each column is that table's.
+var (
+	columnList = regexp.MustCompile(`\{(\w+\.)?(\w+_columns)\}`)
+	columnName = regexp.MustCompile(`\w+`)
+)
 
 // AddQueries makes the statements in a package's queries folder known by their names.
 func AddQueries(files fs.FS) {
@@ -43,7 +47,8 @@ func AddQuery(name QueryName, statement string) {
 		panic("pg: two queries are named " + name)
 	}
 	queries[name] = columnList.ReplaceAllStringFunc(strings.TrimSpace(statement), func(list string) string {
-		return QueryName(strings.Trim(list, "{}")).SQL()
+		parts := columnList.FindStringSubmatch(list)
+		return columnName.ReplaceAllString(QueryName(parts[2]).SQL(), parts[1]+"$0")
 	})
 }
 
@@ -70,6 +75,9 @@ type Columns []any
 func (db *DB) run(ctx context.Context, name QueryName, work func(tx *sqlx.Tx, statement string) error) error {
 	if db.tx == nil {
 		return db.Transact(ctx, func(t *Tx) error { return t.run(ctx, name, work) })
+	}
+	if err := db.behind.wait(); err != nil {
+		return err
 	}
 	return name.failed(work(db.tx, name.SQL()))
 }
@@ -137,6 +145,10 @@ func (t *Tx) Scan(ctx context.Context, name QueryName, args, into Columns) iter.
 
 func (t *Tx) scanText(ctx context.Context, name QueryName, text string, args, into Columns) iter.Seq[error] {
 	return func(yield func(error) bool) {
+		if err := t.behind.wait(); err != nil {
+			yield(err)
+			return
+		}
 		rows, err := t.tx.QueryContext(ctx, text, args...)
 		if err != nil {
 			yield(name.failed(err))
@@ -152,23 +164,4 @@ func (t *Tx) scanText(ctx context.Context, name QueryName, text string, args, in
 			yield(name.failed(err))
 		}
 	}
-}
-
-// CopyIn writes one row for each of values with a COPY.
-func CopyIn[T any](ctx context.Context, t *Tx, name QueryName, values []T, row func(*T) Columns) error {
-	if len(values) == 0 {
-		return nil
-	}
-	statement, err := t.tx.PrepareContext(ctx, name.SQL())
-	if err != nil {
-		return name.failed(err)
-	}
-	defer statement.Close()
-	for i := range values {
-		if _, err := statement.ExecContext(ctx, row(&values[i])...); err != nil {
-			return name.failed(err)
-		}
-	}
-	_, err = statement.ExecContext(ctx)
-	return name.failed(err)
 }

@@ -96,7 +96,9 @@ func (t *Tx) ReserveIDs(ctx context.Context, n int) ([]recon.FactID, error) {
 	if n == 0 {
 		return nil, nil
 	}
-	return Rows(ctx, t.DB, func(id *recon.FactID) Columns { return Columns{(*int64)(id)} }, "reserve_ids", n)
+	var ids ManyNumbers
+	err := t.Row(ctx, "reserve_ids", Columns{n}, Columns{&ids})
+	return ArrayOf(ids, func(id *int64) recon.FactID { return recon.FactID(*id) }), err
 }
 
 // InTurn runs steps until one fails.

@@ -106,6 +106,9 @@ func Numbers[T ~int64](values []T) pq.Int64Array {
 	return ArrayOf(values, func(value *T) int64 { return int64(*value) })
 }
 
+// Blobs is a bytea[].
+func Blobs(values [][]byte) pq.ByteaArray { return append(pq.ByteaArray{}, values...) }
+
 // ArrayOf takes one column out of a list of rows. It is never nil, which would be NULL.
 func ArrayOf[T, Column any](values []T, column func(*T) Column) []Column {
 	array := make([]Column, len(values))
@@ -125,21 +128,12 @@ func Dates(days []recon.Date) pq.StringArray {
 	return ArrayOf(days, func(day *recon.Date) string { return day.String() })
 }
 
-// TimeText is for a time inside an array, where the driver has no form for one. Zero is NULL.
-func TimeText(t time.Time) any {
-	if t.IsZero() {
+// NullIf is SQL's.
+func NullIf[T comparable](value, other T) any {
+	if value == other {
 		return nil
 	}
-	return t.UTC().Format(time.RFC3339Nano)
-}
-
-// Transpose turns rows into one array for each column, for a statement that unnests them.
-func Transpose(rows []Columns) Columns {
-	arrays := make(Columns, len(rows[0]))
-	for i := range arrays {
-		arrays[i] = pq.GenericArray{A: ArrayOf(rows, func(row *Columns) any { return (*row)[i] })}
-	}
-	return arrays
+	return value
 }
 
 // ManyNumbers scans a bigint[] into the room that it has. A report reads millions of these, and spent most

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,7 +74,7 @@ func (s *Store) beginChecked(ctx context.Context, now time.Time) (*pg.Tx, error)
 		if err := pg.InTurn(func() error { return s.CheckRecords(ctx) }, func() error { return s.watchBalances(ctx, now) }); err != nil {
 			return nil, err
 		}
-		t, err := s.db.Begin(ctx, sql.LevelRepeatableRead)
+		t, err := dossier.BeginSnapshot(ctx, s.db)
 		if err != nil {
 			return nil, err
 		}

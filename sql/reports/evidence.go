@@ -34,10 +34,7 @@ func (s *Store) Attach(ctx context.Context, a Attachment, now time.Time) error {
 	}
 	// Payments wait for the write, so the file is hashed and compressed before it.
 	file := recon.Evidence{Name: recon.OneLine(pg.Storable(a.Name)), Size: len(content), SHA256: hashOf(content)}
-	packed, _, err := pg.Pack(bytes.NewReader(content), int64(len(content)))
-	if err != nil {
-		return err
-	}
+	packed := pg.Packed(content)
 	return dossier.Write(ctx, s.db, func(w *dossier.Writer) error {
 		ids, err := w.ReserveIDs(ctx, 1)
 		if err != nil {
@@ -50,7 +47,7 @@ func (s *Store) Attach(ctx context.Context, a Attachment, now time.Time) error {
 		} else if refusal := refused[a.Target.ID]; refusal != "" {
 			return refusal
 		}
-		return w.KeepPacked(ctx, file.ID, 0, packed)
+		return w.KeepPacked(ctx, file.ID, bytes.NewReader(packed))
 	})
 }
 

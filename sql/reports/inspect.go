@@ -113,8 +113,6 @@ func openItems(ctx context.Context, t *pg.Tx, d *dossier.Set, ids []recon.Except
 	var home dossier.ID
 	var anchors []recon.FactID
 	var homes []dossier.ID
-	var links []recon.Link
-	var e recon.Event
 	// A dossier may have merged since the last report, so it is also sought by one of its facts.
 	err := pg.InTurn(
 		func() error {
@@ -125,11 +123,7 @@ func openItems(ctx context.Context, t *pg.Tx, d *dossier.Set, ids []recon.Except
 			})
 		},
 		func() error { return d.Open(ctx, t, homes) },
-		func() error { return d.OpenFound(ctx, t, "dossiers_of_anchors", pg.Numbers(anchors)) },
-		func() error {
-			return t.Each(ctx, "events_by_id", pg.Columns{pg.Numbers(anchors)}, dossier.EventColumns(&e), func() { links = append(links, e.Links()...) })
-		},
-		func() error { return d.OpenLinked(ctx, t, links) },
+		func() error { return d.OpenAnchors(ctx, t, anchors) },
 	)
 	for _, it := range t.Rules.Group(d.Facts) {
 		keys[t.Rules.Institution.ExceptionID(it.Key)] = it.Key

@@ -50,7 +50,7 @@ func judgeEach(ctx context.Context, t *pg.Tx, judge recon.Judge, summaries *doss
 			func() error {
 				return alongside(judgeLoaded, func() (err error) { next, err = dossier.Load(ctx, t, chunk); return err })
 			},
-			func() error { return alongside(func() { items = t.Rules.Group(next.Facts) }, follow) },
+			func() error { return alongside(func() { items = next.Items(t.Rules) }, follow) },
 			func() error { return summaries.OpenFor(ctx, items) },
 		)
 		if err != nil {

@@ -1,12 +1,15 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/lib/pq"
 
 	"payrecon/recon"
 	"payrecon/sql/internal/dossier"
@@ -83,7 +86,7 @@ func (s *Store) EachPayment(ctx context.Context, f recon.PaymentFilter, places [
 	return nil
 }
 
-// SearchIsBehind reports that payments are listed as an earlier release or other settings had them.
+// SearchIsBehind reports that payments are listed as other rules or settings had them.
 func (s *Store) SearchIsBehind(ctx context.Context) (bool, error) {
 	return dossier.ReadUnderOtherRules(ctx, s.db)
 }
@@ -95,16 +98,17 @@ const (
 	commonShare = 0.1
 )
 
-// searchQuery is a statement in parts. What a person typed is only ever in args.
+// searchQuery is a statement in parts. What a person typed is in args, or is a quoted term of letters and digits.
 type searchQuery struct {
 	*pg.Tx
 	Search
-	bounds, conditions []string
-	args               pg.Columns
+	// checks are for payments that are read in turn, and lookups say the same in a way that an index can serve.
+	bounds, checks, lookups []string
+	args                    pg.Columns
 }
 
 func newSearchQuery(ctx context.Context, t *pg.Tx, s Search) (*searchQuery, error) {
-	q := &searchQuery{Tx: t, Search: s, conditions: []string{"true"}}
+	q := &searchQuery{Tx: t, Search: s, checks: []string{"true"}, lookups: []string{"true"}}
 	q.bound(true, "scope_id = ?", t.Scope)
 	q.bound(s.Days.From != 0, "at >= ?", s.Days.From.Start(t.Rules.Zone))
 	q.bound(s.Days.To != 0, "at < ?", (s.Days.To + 1).Start(t.Rules.Zone))
@@ -114,11 +118,7 @@ func newSearchQuery(ctx context.Context, t *pg.Tx, s Search) (*searchQuery, erro
 	q.require(s.Amounts.Least != 0, "amount >= ?", int64(s.Amounts.Least))
 	q.require(s.Amounts.Most != 0, "amount <= ?", int64(s.Amounts.Most))
 	q.require(s.Direction != "", "inbound = ?", s.Direction == recon.Inbound)
-	q.require(s.Outcome != "", "outcome = ?", s.Outcome)
-	q.require(s.Rail != "", "rail = ?", s.Rail)
-	// Naming every value of an index's first columns lets it skip to the one that is sought.
-	q.require(s.Direction == "" && (s.Outcome != "" || s.Rail != ""), "inbound = ANY (?)", "{f,t}")
-	q.require(s.Outcome == "" && s.Rail != "", "outcome = ANY (?)", pg.Texts(recon.Outcomes()))
+	q.requireEnd()
 	q.require(s.Requested, "requested")
 	q.require(s.Submission != "", "id IN (SELECT transfer_id FROM transfer_state WHERE scope_id = $1 AND submission = ?)", s.Submission)
 	q.require(s.Funds != "", "id IN (SELECT transfer_id FROM transfer_state WHERE scope_id = $1 AND funds = ?)", s.Funds)
@@ -132,17 +132,37 @@ func newSearchQuery(ctx context.Context, t *pg.Tx, s Search) (*searchQuery, erro
 
 func (q *searchQuery) bound(wanted bool, clause string, args ...any) {
 	if wanted {
-		q.bounds = append(q.bounds, q.bind(clause, args))
+		q.bounds = append(q.bounds, q.bind(clause, args...))
 	}
 }
 
 func (q *searchQuery) require(wanted bool, clause string, args ...any) {
 	if wanted {
-		q.conditions = append(q.conditions, q.bind(clause, args))
+		clause = q.bind(clause, args...)
+		q.checks, q.lookups = append(q.checks, clause), append(q.lookups, clause)
 	}
 }
 
-func (q *searchQuery) bind(clause string, args []any) string {
+// requireEnd asks for an outcome and a rail, which a transfer has in its state.
+func (q *searchQuery) requireEnd() {
+	if q.Outcome == "" && q.Rail == "" {
+		return
+	}
+	// Naming every value of an index's first columns lets it skip to the one that is sought.
+	outcomes := recon.Outcomes()
+	if q.Outcome != "" {
+		outcomes = []recon.Outcome{q.Outcome}
+	}
+	end := q.bind("outcome = ANY (?)", pg.Texts(outcomes))
+	if q.Rail != "" {
+		end += q.bind(" AND rail = ?", q.Rail)
+	}
+	q.checks = append(q.checks, fmt.Sprintf("coalesce(%[1]s, (SELECT %[1]s FROM transfer_state WHERE transfer_id = p.id))", end))
+	q.lookups = append(q.lookups, fmt.Sprintf(
+		"id IN (SELECT id FROM payment WHERE inbound = ANY ('{f,t}') AND %[1]s UNION ALL SELECT transfer_id FROM transfer_state WHERE %[1]s)", end))
+}
+
+func (q *searchQuery) bind(clause string, args ...any) string {
 	for _, arg := range args {
 		q.args = append(q.args, arg)
 		clause = strings.Replace(clause, "?", "$"+strconv.Itoa(len(q.args)), 1)
@@ -151,25 +171,30 @@ func (q *searchQuery) bind(clause string, args []any) string {
 }
 
 func (q *searchQuery) requireTerms(ctx context.Context) error {
-	terms := pg.ArrayOf(q.Terms(), func(term *recon.Term) string {
-		switch {
-		case term.Start == "":
-			return term.Whole
-		case term.Whole == "":
-			return term.Start + ":*"
-		default:
-			return fmt.Sprintf("%s | %s:*", term.Whole, term.Start)
+	var indexed pq.StringArray
+	for _, term := range q.Terms() {
+		var forms, texts []string
+		column := "words"
+		if dossier.IsNumber(cmp.Or(term.Whole, term.Start)) {
+			column = "numbers"
 		}
-	})
-	if len(terms) == 0 {
+		if term.Whole != "" {
+			forms, texts = append(forms, dossier.Indexed(term.Whole)), append(texts, "% "+term.Whole+" %")
+		}
+		if term.Start != "" {
+			forms, texts = append(forms, dossier.Indexed(term.Start)+":*"), append(texts, "% "+term.Start+"%")
+		}
+		indexed = append(indexed, strings.Join(forms, " | "))
+		q.require(true, column+" LIKE ANY (?)", pg.Texts(texts))
+	}
+	if len(indexed) == 0 {
 		return nil
 	}
-	shares, err := pg.List[float64](ctx, q.DB, "term_shares", q.Scope, pg.Texts(terms))
+	shares, err := pg.List[float64](ctx, q.DB, "term_shares", q.Scope, indexed)
 	for i, share := range shares {
-		// The function is the operator, without its index.
-		checked := share > commonShare && (share > slices.Min(shares) || q.narrowedOtherwise())
-		q.require(checked, "ts_match_vq(terms, ?)", terms[i])
-		q.require(!checked, "terms @@ ?::tsquery", terms[i])
+		if share <= commonShare || share == slices.Min(shares) && !q.narrowedOtherwise() {
+			q.lookups = append(q.lookups, "words::tsvector @@ "+pq.QuoteLiteral(indexed[i])+"::tsquery")
+		}
 	}
 	return err
 }
@@ -210,7 +235,7 @@ func (q *searchQuery) run(ctx context.Context, name pg.QueryName) (found []Place
 		limit = strconv.Itoa(q.Limit)
 	}
 	statement := strings.NewReplacer(
-		"{bounds}", strings.Join(q.bounds, " AND "), "{conditions}", strings.Join(q.conditions, " AND "),
+		"{bounds}", strings.Join(q.bounds, " AND "), "{checks}", strings.Join(q.checks, " AND "), "{lookups}", strings.Join(q.lookups, " AND "),
 		"{order}", order, "{limit}", limit, "{latest}", strconv.Itoa(latestSearched),
 	).Replace(name.SQL())
 	var place Place

@@ -25,18 +25,7 @@ const (
 // what has changed since it last ran. A fetched day that lacks one of them is no longer covered.
 func (s *Store) NoteAccounts(ctx context.Context, first recon.Date) error {
 	version := fmt.Sprintf("%s %s ", s.db.Rules.MatchVersion(), first)
-	var newest recon.FactID
-	changed, err := pg.View(ctx, s.db, func(t *pg.Tx) ([]dossier.ID, error) {
-		noted, err := t.Setpoint(ctx, accountsNoted)
-		if err == nil {
-			err = t.Get(ctx, &newest, "newest_mark", s.db.Scope)
-		}
-		if err != nil {
-			return nil, err
-		}
-		since, _ := strconv.ParseInt(strings.TrimPrefix(noted, version), 10, 64) // zero under other settings
-		return dossier.Gather(ctx, t, "dossiers_marked_since", s.db.Scope, since, pg.Date(first-recon.LongestWaitForPostings))
-	})
+	changed, newest, err := s.markedSinceNoted(ctx, version, first)
 	if err != nil || len(changed) == 0 {
 		return err
 	}
@@ -46,6 +35,23 @@ func (s *Store) NoteAccounts(ctx context.Context, first recon.Date) error {
 		}
 	}
 	return s.db.SetSetpoint(ctx, accountsNoted, fmt.Sprintf("%s%d", version, newest))
+}
+
+func (s *Store) markedSinceNoted(ctx context.Context, version string, first recon.Date) (changed []dossier.ID, newest recon.FactID, err error) {
+	t, err := dossier.BeginSnapshot(ctx, s.db)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer t.Rollback()
+	noted, err := t.Setpoint(ctx, accountsNoted)
+	if err == nil {
+		err = t.Get(ctx, &newest, "newest_mark", s.db.Scope)
+	}
+	if err == nil {
+		since, _ := strconv.ParseInt(strings.TrimPrefix(noted, version), 10, 64) // zero under other settings
+		changed, err = dossier.Gather(ctx, t, "dossiers_marked_since", s.db.Scope, since, pg.Date(first-recon.LongestWaitForPostings))
+	}
+	return changed, newest, err
 }
 
 func noteAccounts(ctx context.Context, w *dossier.Writer, ids []dossier.ID, first recon.Date) error {

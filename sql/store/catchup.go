@@ -16,10 +16,14 @@ import (
 // It changes statuses, so it is only for work that goes on to store or to judge.
 func (s *Store) CatchUp(ctx context.Context) error {
 	behind, err := pg.View(ctx, s.db, func(t *pg.Tx) (lag, error) { return measureLag(ctx, t) })
-	if err != nil || behind == (lag{}) {
+	switch {
+	case err != nil || behind == lag{}:
 		return err
+	case behind == lag{answers: true}:
+		return s.AwaitWriter(ctx, nil)
+	default:
+		return s.writeCaughtUp(ctx, func(*dossier.Writer) error { return nil })
 	}
-	return s.writeCaughtUp(ctx, func(*dossier.Writer) error { return nil })
 }
 
 // Reread reads all that is stored again under today's settings, whether or not they have changed.
@@ -50,51 +54,30 @@ func measureLag(ctx context.Context, t *pg.Tx) (behind lag, err error) {
 	return behind, err
 }
 
-// beginCaughtUp starts a writer that has caught up. If it is not committed, neither is that.
-func (s *Store) beginCaughtUp(ctx context.Context, rawEvents bool) (*dossier.Writer, error) {
-	w, err := dossier.BeginWrite(ctx, s.db, rawEvents)
-	if err != nil {
-		return nil, err
-	}
-	behind, err := measureLag(ctx, w.Tx)
-	if err == nil && behind.reading && !rawEvents {
-		// The lock on raw events must be taken first.
-		w.Rollback()
-		return s.beginCaughtUp(ctx, true)
-	}
-	if err == nil {
-		err = s.catchUp(ctx, w, behind)
-	}
-	if err != nil {
-		w.Rollback()
-		return nil, err
-	}
-	return w, nil
-}
-
 // writeCaughtUp is [dossier.Write] for work that is part of no stage. A stage catches up once, at its start.
 func (s *Store) writeCaughtUp(ctx context.Context, work func(*dossier.Writer) error) error {
-	w, err := s.beginCaughtUp(ctx, false)
-	if err != nil {
-		return err
+	for rawEvents := false; ; rawEvents = true {
+		w, err := dossier.BeginWrite(ctx, s.db, rawEvents)
+		if err != nil {
+			return err
+		}
+		behind, err := measureLag(ctx, w.Tx)
+		if err != nil || rawEvents || !behind.reading {
+			return w.Finish(func() error { return err }, func() error { return s.catchUp(ctx, w, behind) }, func() error { return work(w) })
+		}
+		// The lock on raw events must be taken first.
+		w.Rollback()
 	}
-	return w.Finish(func() error { return work(w) })
 }
 
 func (s *Store) catchUp(ctx context.Context, w *dossier.Writer, behind lag) error {
-	// An upgrade changes the reading. Whatever follows may need the facts whole.
-	if behind.reading {
-		if err := s.raw.fillDetails(ctx, w); err != nil {
-			return err
-		}
-	}
 	if behind.settings {
 		if err := logSettings(ctx, w); err != nil {
 			return err
 		}
 	}
 	if behind.reading {
-		if err := reread(ctx, w); err != nil {
+		if err := s.reread(ctx, w); err != nil {
 			return err
 		}
 	}
@@ -107,19 +90,25 @@ func (s *Store) catchUp(ctx context.Context, w *dossier.Writer, behind lag) erro
 }
 
 // reread folds every dossier again, and queues the stored events that are ours by today's settings.
-func reread(ctx context.Context, w *dossier.Writer) error {
+func (s *Store) reread(ctx context.Context, w *dossier.Writer) error {
 	all, err := dossier.Gather(ctx, w.Tx, "all_dossiers", w.Scope)
 	if err != nil {
 		return err
 	}
+	indexed, err := dossier.IsIndexed(ctx, w.Tx)
 	return pg.InTurn(
-		func() error { return w.Relink(ctx, all) },
+		func() error { return err },
 		func() error { return w.Exec(ctx, "forget_held_events", w.Scope) },
 		func() error { return w.Exec(ctx, "forget_unrequested", w.Scope) },
-		func() error { return w.Refold(ctx, all) },
+		func() error {
+			if indexed {
+				return w.Refold(ctx, all)
+			}
+			return s.upgrade(ctx, w, all)
+		},
 		func() error { return w.PlanFreely(ctx) },
 		func() error {
-			return w.Exec(ctx, "offer_stored_events", w.Scope, w.Rules.Reading.InstID, w.Rules.Reading.ProdEnv)
+			return w.Exec(ctx, "offer_stored_events", w.Scope, w.Rules.Reading.InstID, w.Rules.Reading.ProdEnv, dossier.ShelfSize)
 		},
 		func() error { return w.PlanByIndex(ctx) },
 		func() error { return w.SetSetpoint(ctx, dossier.ReadUnder, w.Rules.ReadingVersion()) },
@@ -127,14 +116,16 @@ func reread(ctx context.Context, w *dossier.Writer) error {
 }
 
 func readUnread(ctx context.Context, w *dossier.Writer) error {
-	var e recon.Event
-	for {
-		var events []recon.Event
-		err := w.Each(ctx, "take_unread_events", pg.Columns{w.Scope, e.ID, pg.ChunkSize}, dossier.EventColumns(&e), func() { events = append(events, e) })
-		if err != nil || len(events) == 0 {
+	for last := recon.FactID(0); ; {
+		ids, err := pg.List[recon.FactID](ctx, w.DB, "take_unread_events", w.Scope, last, pg.ChunkSize)
+		if err != nil || len(ids) == 0 {
 			return err
 		}
-		if _, err := fileEvents(ctx, w, events); err != nil {
+		events, err := loadEvents(ctx, w.Tx, ids)
+		if last = slices.Max(ids); err == nil {
+			_, err = fileEvents(ctx, w, events)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,7 @@ func (im *Import) CommitLedger(ctx context.Context, covers recon.Days) error {
 	days := covers.Sorted()
 	if im.repeat && im.added == 0 && !slices.ContainsFunc(days, func(day recon.Date) bool { return !covered[day] }) {
 		// The batch is not kept, so neither are its notes of the postings that it holds.
-		undo := func() error { return im.w.Exec(ctx, "undo_import") }
+		undo := func() error { return im.w.Undo(ctx) }
 		return pg.InTurn(undo, func() error { return im.commit(ctx, im.broughtAndCovered(covers), true) })
 	}
 	for _, day := range days {

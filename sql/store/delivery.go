@@ -44,10 +44,8 @@ func (s *Store) KeepPage(ctx context.Context, d *Delivery, cursor string) error 
 	})
 }
 
-func keepDelivery(ctx context.Context, db *pg.DB, d *Delivery) (err error) {
-	if d.packed, _, err = pg.Pack(bytes.NewReader(d.Raw), int64(len(d.Raw))); err != nil {
-		return err
-	}
+func keepDelivery(ctx context.Context, db *pg.DB, d *Delivery) error {
+	d.packed = pg.Packed(d.Raw)
 	return db.Get(ctx, &d.id, "add_delivery", db.Scope, d.ReceivedAt, d.Name, pg.Storable(d.Problem), d.packed)
 }
 
@@ -64,7 +62,7 @@ func (s *Store) Delivery(ctx context.Context, id DeliveryID) (*Delivery, error) 
 		return nil, err
 	}
 	var raw bytes.Buffer
-	err = pg.Unpack(&raw, d.packed)
+	err = pg.Unpack(&raw, bytes.NewReader(d.packed))
 	d.Raw = raw.Bytes()
 	return d, err
 }
@@ -72,7 +70,7 @@ func (s *Store) Delivery(ctx context.Context, id DeliveryID) (*Delivery, error) 
 // BeginDelivery starts the import that ends a delivery's wait. It is nil if another has done so.
 func (s *Store) BeginDelivery(ctx context.Context, d *Delivery) (*Import, error) {
 	sum := sha256.Sum256(d.Raw)
-	im, err := s.BeginImport(ctx, Source{Kind: EventsPage, Name: d.Name, SHA256: hex.EncodeToString(sum[:]), packed: d.packed, ifFree: d.IfFree}, d.ReceivedAt)
+	im, err := s.BeginImport(ctx, Source{Kind: EventsPage, Name: d.Name, SHA256: hex.EncodeToString(sum[:]), Packed: bytes.NewReader(d.packed), ifFree: d.IfFree}, d.ReceivedAt)
 	if err != nil {
 		return nil, err
 	}

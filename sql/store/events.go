@@ -3,27 +3,30 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
+	"maps"
+	"math"
 	"slices"
-
-	"github.com/lib/pq"
 
 	"payrecon/recon"
 	"payrecon/sql/internal/dossier"
 	"payrecon/sql/pg"
 )
 
-// StoredEvents says what became of some events.
-type StoredEvents struct {
-	// New are those that were not stored before.
-	New []recon.Event
-	// NotOurs and Held count some of the new ones.
-	NotOurs, Held int
-}
+// StoredEvents counts the events that were not stored before. NotOurs and Held are some of those.
+type StoredEvents struct{ New, NotOurs, Held int }
 
 // Events stores each event once, and applies those that are this institution's.
 func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvents, error) {
+	return inTurn(ctx, im, im.events, events)
+}
+
+// addressee is an InstId and a ProdEnv.
+type addressee [2]string
+
+func (im *Import) events(ctx context.Context, events []recon.Event) (StoredEvents, error) {
 	w := im.w
-	fresh, err := unknownEvents(ctx, w.DB, events)
+	fresh, err := dossier.UnknownEvents(ctx, w.DB, events)
 	if err != nil {
 		return StoredEvents{}, err
 	}
@@ -32,29 +35,30 @@ func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvent
 	if err != nil || len(fresh) == 0 {
 		return StoredEvents{}, err
 	}
-	stored := StoredEvents{New: fresh}
+	var others []dossier.Reading
+	addressed := map[addressee][]recon.FactID{}
 	for i := range fresh {
 		e := &fresh[i]
 		e.ID = ids[i]
 		at, _ := w.Rules.OccurredAt(e)
 		im.dates = im.dates.Including(w.Rules.DateOf(at))
-		if !w.Rules.Owns(e) {
-			stored.NotOurs++
-			im.otherOwner = cmp.Or(im.otherOwner, w.Rules.OtherOwner(e))
+		to := addressee{e.InstID, e.ProdEnv}
+		if addressed[to] = append(addressed[to], e.ID); !w.Rules.Owns(e) {
+			others, im.otherOwner = append(others, dossier.ReadingOf(e)), cmp.Or(im.otherOwner, w.Rules.OtherOwner(e))
 		}
 	}
-	im.added, im.notOurs = im.added+len(fresh), im.notOurs+stored.NotOurs
+	stored := StoredEvents{New: len(fresh), NotOurs: len(others)}
+	im.added, im.notOurs = im.added+stored.New, im.notOurs+stored.NotOurs
 
-	err = pg.CopyIn(ctx, w.Tx, "copy_events", fresh, func(e *recon.Event) pg.Columns {
-		return append(pg.Columns{int64(w.Batch)}, dossier.EventColumns(e)...)
-	})
-	if err == nil {
-		err = w.Exec(ctx, "offer_events", w.Scope, pg.Numbers(ids))
-	}
+	err = pg.InTurn(
+		func() error { return dossier.Shelve(ctx, w.Tx, w.Batch, fresh) },
+		func() error { return dossier.ListEvents(ctx, w.Tx, others) },
+		func() error { return offerEvents(ctx, w, addressed) },
+	)
 	if err != nil {
 		return StoredEvents{}, err
 	}
-	items, err := fileEvents(ctx, w, slices.Clone(fresh))
+	items, err := fileEvents(ctx, w, fresh)
 	for _, it := range items {
 		if it.Kind == recon.HeldEventItem && it.Anchor >= ids[0] {
 			stored.Held++
@@ -63,18 +67,19 @@ func (im *Import) Events(ctx context.Context, events []recon.Event) (StoredEvent
 	return stored, err
 }
 
-func unknownEvents(ctx context.Context, db *pg.DB, events []recon.Event) ([]recon.Event, error) {
-	seen := make(map[recon.Digest]bool, len(events))
-	var known recon.Digest
-	digests := pq.StringArray(pg.ArrayOf(events, func(e *recon.Event) string { return e.Digest.String() }))
-	err := db.Each(ctx, "known_events", pg.Columns{digests}, pg.Columns{(*pg.Digest)(&known)}, func() { seen[known] = true })
-	var fresh []recon.Event
-	for _, e := range events {
-		if !seen[e.Digest] {
-			seen[e.Digest], fresh = true, append(fresh, e)
+// offerEvents queues events for the other institutions to which they are addressed.
+func offerEvents(ctx context.Context, w *dossier.Writer, addressed map[addressee][]recon.FactID) error {
+	type reader struct {
+		scope int64
+		addressee
+	}
+	readers, err := pg.Rows(ctx, w.DB, func(r *reader) pg.Columns { return pg.Columns{&r.scope, &r.addressee[0], &r.addressee[1]} }, "other_readers", w.Scope)
+	for _, r := range readers {
+		if ids := addressed[r.addressee]; err == nil && len(ids) > 0 {
+			err = w.Exec(ctx, "offer_events", r.scope, pg.Numbers(ids))
 		}
 	}
-	return fresh, err
+	return err
 }
 
 // fileEvents applies those of the stored events that are ours.
@@ -85,8 +90,17 @@ func fileEvents(ctx context.Context, w *dossier.Writer, events []recon.Event) ([
 
 // UnknownEvents returns, once each, those of the events that are not stored yet.
 func (s *Store) UnknownEvents(ctx context.Context, events []recon.Event) ([]recon.Event, error) {
-	return unknownEvents(ctx, s.db.ByIndex(), events)
+	return dossier.UnknownEvents(ctx, s.db.ByIndex(), events)
 }
+
+// loadEvents gives them in order.
+func loadEvents(ctx context.Context, t *pg.Tx, ids []recon.FactID) (events []recon.Event, err error) {
+	err = dossier.EachEvent(ctx, t, ids, func(e *recon.Event) { events = append(events, *e) })
+	slices.SortFunc(events, byID)
+	return events, err
+}
+
+func byID(a, b recon.Event) int { return cmp.Compare(a.ID, b.ID) }
 
 // ListedEvent is a stored event, with why it is held if it is.
 type ListedEvent struct {
@@ -96,10 +110,40 @@ type ListedEvent struct {
 
 // Events calls visit with the latest events, or only the held ones, newest first. A limit of 0 is none.
 func (s *Store) Events(ctx context.Context, onlyHeld bool, limit int, visit func(ListedEvent)) error {
-	name := pg.QueryName("latest_events")
-	if onlyHeld {
-		name = "held_events"
+	return s.db.TransactAt(ctx, sql.LevelRepeatableRead, func(t *pg.Tx) error {
+		for before, left := recon.FactID(math.MaxInt64), cmp.Or(limit, math.MaxInt); left > 0; {
+			events, held, err := eventsBefore(ctx, t, onlyHeld, before, min(left, pg.ChunkSize/dossier.ShelfSize))
+			if err != nil || len(events) == 0 {
+				return err
+			}
+			for _, e := range slices.Backward(events[max(0, len(events)-left):]) {
+				visit(ListedEvent{e, held[e.ID]})
+			}
+			before, left = events[0].ID, left-len(events)
+		}
+		return nil
+	})
+}
+
+// eventsBefore gives, in order, at least so many of the last events before an id, if there are that many.
+func eventsBefore(ctx context.Context, t *pg.Tx, onlyHeld bool, before recon.FactID, least int) (events []recon.Event, held map[recon.FactID]string, err error) {
+	held = map[recon.FactID]string{}
+	var id recon.FactID
+	var reason string
+	findHeld := func(from recon.FactID, limit int) error {
+		return t.Each(ctx, "held_events", pg.Columns{t.Scope, from, before, limit}, pg.Columns{&id, &reason}, func() { held[id] = reason })
 	}
-	var e ListedEvent
-	return s.db.Each(ctx, name, pg.Columns{s.db.Scope, limit}, append(pg.Columns{&e.Held}, dossier.EventColumns(&e.Event)...), func() { visit(e) })
+	if onlyHeld {
+		if err = findHeld(0, least); err == nil {
+			events, err = loadEvents(ctx, t, slices.Collect(maps.Keys(held)))
+		}
+		return events, held, err
+	}
+	// Each page ends with a whole shelf.
+	err = dossier.EachShelved(ctx, t, "latest_events", pg.Columns{t.Scope, before / dossier.ShelfSize, least},
+		func(recon.FactID) bool { return true }, func(e *recon.Event) { events = append(events, *e) })
+	if slices.SortFunc(events, byID); err == nil && len(events) > 0 {
+		err = findHeld(events[0].ID, 0)
+	}
+	return events, held, err
 }

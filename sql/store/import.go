@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"time"
 
 	"payrecon/recon"
@@ -75,15 +76,15 @@ type Source struct {
 	By recon.Actor
 	// Side is set for a ledger.
 	Side LedgerSide
-	// Content is kept as it was received.
-	Content io.Reader
-	// packed stands in for Content when that is compressed already.
-	packed []byte
+	// Packed is the content as it was received, which is kept. See [pg.Pack].
+	Packed io.Reader
+	// Claims are the traits of a history file's rows.
+	Claims iter.Seq[recon.Trait]
 	// ifFree is that of a [Delivery].
 	ifFree bool
 }
 
-// Import stores one batch, whole or not at all. It holds the institution's lock until it ends.
+// Import stores one batch, whole or not at all. Until it ends, only payments are written beside it.
 type Import struct {
 	w      *dossier.Writer
 	source Source
@@ -111,17 +112,7 @@ type Import struct {
 
 // BeginImport starts a batch. The caller must end it with Commit, Refuse or Close.
 func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (*Import, error) {
-	var w *dossier.Writer
-	var err error
-	switch {
-	case source.ifFree:
-		w, err = dossier.BeginWriteIfFree(ctx, s.db, true)
-	case source.Kind == EventsPage:
-		// Two hosts whose settings differ must not read everything again for each page in turn.
-		w, err = dossier.BeginWrite(ctx, s.db, true)
-	default:
-		w, err = s.beginCaughtUp(ctx, source.Kind == EventsFile)
-	}
+	w, err := s.beginImport(ctx, source, now)
 	if err != nil {
 		return nil, err
 	}
@@ -134,10 +125,6 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 	if err == nil && source.Kind == LedgerFile {
 		err = refuseOtherSide(ctx, w.Tx, source.Side)
 	}
-	if err == nil && source.Kind == HistoryFile {
-		// Staged rows come in first, so that the history can stop them from being paid.
-		_, err = admitAllStaged(ctx, w, now)
-	}
 	if err == nil && (source.Kind == HistoryFile || source.Kind.isRecord() || source.Kind == LedgerFile && im.repeat) {
 		// These may undo their rows, and still commit the rest.
 		err = w.Exec(ctx, "save_import")
@@ -149,8 +136,36 @@ func (s *Store) BeginImport(ctx context.Context, source Source, now time.Time) (
 	return im, nil
 }
 
+func (s *Store) beginImport(ctx context.Context, source Source, now time.Time) (*dossier.Writer, error) {
+	switch {
+	case source.ifFree:
+		return dossier.BeginWriteIfFree(ctx, s.db, true)
+	case source.Kind == EventsPage:
+		// Two hosts whose settings differ must not read everything again for each page in turn.
+		return dossier.BeginWrite(ctx, s.db, true)
+	}
+	err := s.CatchUp(ctx)
+	if err == nil && source.Kind == HistoryFile {
+		// Staged rows come in first, so that the history can stop them from being paid.
+		_, err = s.AdmitStaged(ctx, now)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return dossier.BeginImport(ctx, s.db, source.Kind == EventsFile, source.Claims)
+}
+
 // Close drops whatever was not committed.
 func (im *Import) Close() { im.w.Rollback() }
+
+// inTurn stores a chunk under the write lock.
+func inTurn[Row, Result any](ctx context.Context, im *Import, store func(context.Context, []Row) (Result, error), chunk []Row) (result Result, err error) {
+	err = im.w.Turn(ctx, func() error {
+		result, err = store(ctx, chunk)
+		return err
+	})
+	return result, err
+}
 
 // Unreadable records why the batch could not be read in full. Commit then keeps its bytes.
 func (im *Import) Unreadable(problem string) {
@@ -190,10 +205,7 @@ func (im *Import) keep(ctx context.Context) error {
 			return err
 		}
 	}
-	if source.packed != nil {
-		return w.KeepPacked(ctx, w.Batch, 0, source.packed)
-	}
-	return w.KeepRaw(ctx, w.Batch, source.Content)
+	return w.KeepPacked(ctx, w.Batch, source.Packed)
 }
 
 // Route says how a batch came.
@@ -211,6 +223,9 @@ const (
 // but is not among a report's manual actions.
 func (im *Import) commit(ctx context.Context, brought string, routine bool) error {
 	w, source := im.w, im.source
+	if err := w.Settle(ctx); err != nil {
+		return err
+	}
 	verb := "import "
 	if source.Route == ByUpload {
 		verb = "upload "

@@ -24,7 +24,7 @@ func (s *Store) InboundTotals(ctx context.Context) ([]InboundTotal, error) {
 	})
 }
 
-// ReadUnderOtherRules reports that what is derived from the stored facts dates from another release or other settings.
+// ReadUnderOtherRules reports that what is derived from the stored facts dates from other rules or settings.
 func (s *Store) ReadUnderOtherRules(ctx context.Context) (bool, error) {
 	return dossier.ReadUnderOtherRules(ctx, s.db)
 }

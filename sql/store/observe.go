@@ -2,11 +2,9 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
-
-	"github.com/lib/pq"
-	"github.com/lib/pq/pqerror"
 
 	"payrecon/recon"
 	"payrecon/sql/custody"
@@ -17,12 +15,14 @@ import (
 // Update adds observations to one transfer.
 type Update struct {
 	Transfer recon.FactID
-	// Decide sees the transfer as it stands under the lock, and returns what to add, if anything.
-	Decide func(*recon.Item) []recon.Observation
+	Decide   Decide
 }
 
+// Decide sees a transfer as it stands under the lock, and returns what to add, if anything.
+type Decide func(*recon.Item) []recon.Observation
+
 // Updates makes the same update for several transfers.
-func Updates(ids []recon.FactID, decide func(*recon.Item) []recon.Observation) []Update {
+func Updates(ids []recon.FactID, decide Decide) []Update {
 	return pg.ArrayOf(ids, func(id *recon.FactID) Update { return Update{Transfer: *id, Decide: decide} })
 }
 
@@ -45,20 +45,14 @@ func (s *Store) Observe(ctx context.Context, updates []Update) ([]Observed, erro
 	if len(updates) == 0 {
 		return nil, nil
 	}
-	w, err := dossier.BeginWriteIfFree(ctx, s.db, false)
-	if err != nil {
-		return nil, err
-	}
-	defer w.Rollback()
 	passage := s.custody.NewPassage()
 	defer passage.Close()
-	results, err := observe(ctx, w, updates, passage)
-	if err == nil {
-		err = w.Commit()
-	}
-	if pq.As(err, pqerror.LockNotAvailable) != nil {
-		return nil, pg.ErrBusy
-	} else if err != nil {
+	var results []Observed
+	err := dossier.OvertakeIfFree(ctx, s.db, func(w *dossier.Writer) (err error) {
+		results, err = observe(ctx, w, updates, passage)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	unmarked := passage.WriteMark()
@@ -68,12 +62,21 @@ func (s *Store) Observe(ctx context.Context, updates []Update) ([]Observed, erro
 	return results, nil
 }
 
-// ObserveAll makes one update to any number of transfers, to all of them or none.
-func (s *Store) ObserveAll(ctx context.Context, ids []recon.FactID, decide func(*recon.Item) []recon.Observation) error {
-	return dossier.Write(ctx, s.db, func(w *dossier.Writer) error { return observeAll(ctx, w, ids, decide) })
+// ObserveAll makes one update to any number of transfers, to all of them or none. If it has had to wait
+// for an import, it begins again. begin gives each try's decision.
+func (s *Store) ObserveAll(ctx context.Context, ids []recon.FactID, begin func() Decide) error {
+	return s.overtakeOrWait(ctx, func(w *dossier.Writer) error { return observeAll(ctx, w, ids, begin()) })
 }
 
-func observeAll(ctx context.Context, w *dossier.Writer, ids []recon.FactID, decide func(*recon.Item) []recon.Observation) error {
+// overtakeOrWait commits work ahead of any import or, if it cannot, does it again after that.
+func (s *Store) overtakeOrWait(ctx context.Context, work func(*dossier.Writer) error) error {
+	if err := dossier.Overtake(ctx, s.db, work); !errors.Is(err, pg.ErrImporting) {
+		return err
+	}
+	return dossier.Write(ctx, s.db, work)
+}
+
+func observeAll(ctx context.Context, w *dossier.Writer, ids []recon.FactID, decide Decide) error {
 	for chunk := range slices.Chunk(ids, pg.ChunkSize) {
 		if _, err := observe(ctx, w, Updates(chunk, decide), nil); err != nil {
 			return err
@@ -95,7 +98,7 @@ func observe(ctx context.Context, w *dossier.Writer, updates []Update, passage *
 		decided[i] = updates[i].Decide(it)
 		results[i].Stored = len(decided[i]) > 0
 	}
-	if err := checkAttempts(ctx, w.Tx, passage, before, decided, results); err != nil {
+	if err := checkAttempts(ctx, w, passage, before, decided, results); err != nil {
 		return nil, err
 	}
 	var added dossier.Addition
@@ -115,7 +118,7 @@ func observe(ctx context.Context, w *dossier.Writer, updates []Update, passage *
 }
 
 // checkAttempts takes out of decided each attempt that may not begin, and says why in results.
-func checkAttempts(ctx context.Context, t *pg.Tx, passage *custody.Passage, items []*recon.Item, decided [][]recon.Observation, results []Observed) error {
+func checkAttempts(ctx context.Context, w *dossier.Writer, passage *custody.Passage, items []*recon.Item, decided [][]recon.Observation, results []Observed) error {
 	var places []int
 	var now time.Time
 	for i, more := range decided {
@@ -126,11 +129,15 @@ func checkAttempts(ctx context.Context, t *pg.Tx, passage *custody.Passage, item
 	if len(places) == 0 {
 		return nil
 	}
-	twins, err := twinsAtSend(ctx, t, pg.ArrayOf(places, func(i *int) *recon.Item { return items[*i] }), now)
+	if w.Overtakes() && slices.ContainsFunc(places, func(i int) bool { return items[i].Status.Submission != recon.Queued }) {
+		// A payment of any age may have replaced one that is to be sent again.
+		return pg.ErrImporting
+	}
+	twins, err := twinsAtSend(ctx, w.Tx, pg.ArrayOf(places, func(i *int) *recon.Item { return items[*i] }), now)
 	if err != nil {
 		return err
 	}
-	pause, err := passage.Pass(ctx, t, now)
+	pause, err := passage.Pass(ctx, w.Tx, now)
 	for _, i := range places {
 		switch hold, repeats := twins.Hold(items[i]), twins.ForbidsResend(items[i]); {
 		case pause != custody.Pause{}:
@@ -153,10 +160,17 @@ func (s *Store) KeepAnswer(ctx context.Context, transfer recon.FactID, answer re
 	})
 }
 
-// AwaitWriter returns once the write lock has been free, and the answers that it kept out are applied.
-func (s *Store) AwaitWriter(ctx context.Context) error {
-	return dossier.Write(ctx, s.db, func(w *dossier.Writer) error { return applyAnswers(ctx, w) })
+// AwaitWriter returns once the writer that gave busy has let go, and the answers that it kept out are applied.
+func (s *Store) AwaitWriter(ctx context.Context, busy error) error {
+	apply := func(w *dossier.Writer) error { return applyAnswers(ctx, w) }
+	if errors.Is(busy, pg.ErrImporting) {
+		return dossier.Write(ctx, s.db, apply)
+	}
+	return s.overtakeOrWait(ctx, apply)
 }
+
+// Importing reports whether an import is under way.
+func (s *Store) Importing(ctx context.Context) (bool, error) { return dossier.Importing(ctx, s.db) }
 
 func applyAnswers(ctx context.Context, w *dossier.Writer) error {
 	var updates []Update

@@ -50,6 +50,10 @@ type occurrences struct {
 // Postings stores the postings that are new. Identical rows in one batch are separate postings,
 // so the nth such row is new only if no batch has held that many.
 func (im *Import) Postings(ctx context.Context, postings []recon.Posting) ([]PostingResult, error) {
+	return inTurn(ctx, im, im.postings, postings)
+}
+
+func (im *Import) postings(ctx context.Context, postings []recon.Posting) ([]PostingResult, error) {
 	for i := range postings {
 		postings[i].Digest = postings[i].Identity()
 		im.dates = im.dates.Including(postings[i].Date)
@@ -59,7 +63,7 @@ func (im *Import) Postings(ctx context.Context, postings []recon.Posting) ([]Pos
 		return nil, err
 	}
 	results := make([]PostingResult, len(postings))
-	var fresh []recon.Posting
+	fresh := make([]recon.Posting, 0, len(postings))
 	var copies []*storedPosting
 	for i, p := range postings {
 		same := known[p.Digest]

@@ -26,6 +26,10 @@ type Incoming struct {
 
 // Requests admits a file's rows. Faulty ones are only reported: a person is there to mend them.
 func (im *Import) Requests(ctx context.Context, rows []Incoming) ([]recon.Admission, error) {
+	return inTurn(ctx, im, im.requests, rows)
+}
+
+func (im *Import) requests(ctx context.Context, rows []Incoming) ([]recon.Admission, error) {
 	for i := range rows {
 		rows[i].stagedAt, rows[i].By = im.now, im.w.Actor(im.source.By)
 	}
@@ -64,8 +68,7 @@ func (im *Import) Requests(ctx context.Context, rows []Incoming) ([]recon.Admiss
 
 // openRequested makes the requests canonical, and loads the items that they could repeat or contradict.
 func openRequested(ctx context.Context, w *dossier.Writer, d *dossier.Set, rows []Incoming) ([]*recon.Item, error) {
-	var ids []recon.BusinessID
-	var links []recon.Link
+	ids, links := make([]recon.BusinessID, 0, len(rows)), make([]recon.Link, 0, 2*len(rows))
 	for i := range rows {
 		rows[i].Request = rows[i].Canonical()
 		ids, links = append(ids, rows[i].BusinessID), append(links, rows[i].Links()...)
@@ -73,7 +76,7 @@ func openRequested(ctx context.Context, w *dossier.Writer, d *dossier.Set, rows 
 	if err := d.OpenBusinessIDs(ctx, w.Tx, ids...); err != nil {
 		return nil, err
 	}
-	err := d.OpenLinked(ctx, w.Tx, links)
+	err := d.OpenLinkedAhead(ctx, w, links)
 	return w.Rules.Group(d.Facts), err
 }
 
@@ -86,6 +89,7 @@ func admit(ctx context.Context, w *dossier.Writer, known []*recon.Item, rows []I
 		return nil, dossier.Addition{}, err
 	}
 	var added dossier.Addition
+	added.Transfers = make([]recon.Transfer, 0, len(rows))
 	places := make(map[recon.BusinessID]int, len(rows))
 	admissions := pg.ArrayOf(rows, func(row *Incoming) recon.Admission {
 		admission := register.Admit(row.Request, row.Faults, row.stagedAt)
@@ -138,6 +142,9 @@ func couldBeSent(it *recon.Item) bool {
 // barUnsent ends the dispatch of each transfer that the history named but gave no record,
 // and of those that may yet be queued under its skipped ids.
 func (im *Import) barUnsent(ctx context.Context) error {
+	if err := im.w.Settle(ctx); err != nil {
+		return err
+	}
 	bar := recon.Observation{
 		Kind: recon.Barred, At: im.now,
 		Note: fmt.Sprintf("the history file %s lists it as already sent, in a row that was not loaded", im.source.Name),
@@ -167,7 +174,7 @@ func (im *Import) Refuse(ctx context.Context) (barred int, err error) {
 	slices.Sort(im.unsent)
 	im.unsent = slices.Compact(im.unsent)
 	return len(im.unsent), pg.InTurn(
-		func() error { return im.w.Exec(ctx, "undo_import") },
+		func() error { return im.w.Undo(ctx) },
 		func() error { return im.barUnsent(ctx) },
 		func() error { return im.commit(ctx, "refused, with "+im.barred(), false) },
 	)

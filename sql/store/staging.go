@@ -45,7 +45,7 @@ type AdmissionCounts map[recon.AdmissionState]int
 // AdmitStaged decides on the new rows of one snapshot of the staging table, in one transaction, so that dispatch
 // never sees part of a batch.
 func (s *Store) AdmitStaged(ctx context.Context, now time.Time) (counts AdmissionCounts, err error) {
-	err = dossier.Write(ctx, s.db, func(w *dossier.Writer) (err error) {
+	err = s.overtakeOrWait(ctx, func(w *dossier.Writer) (err error) {
 		counts, err = admitAllStaged(ctx, w, now)
 		return err
 	})

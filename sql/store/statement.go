@@ -163,7 +163,7 @@ func (im *Import) cover(day recon.Date, rows int) {
 func (im *Import) commitRecord(ctx context.Context) error {
 	settle := func() error { return im.keep(ctx) }
 	if im.repeat && im.added == 0 {
-		settle = func() error { return im.w.Exec(ctx, "undo_import") }
+		settle = func() error { return im.w.Undo(ctx) }
 	}
 	// Anyone who can write to the inbox can change a day that stood.
 	routine := im.added == 0 || im.source.Route == ByStage && !im.revises

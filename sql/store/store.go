@@ -20,14 +20,15 @@ func init() { pg.AddQueries(queries) }
 
 // Store is one institution's facts.
 type Store struct {
-	db      *pg.DB
-	custody *custody.Store
-	raw     RawReaders
+	db       *pg.DB
+	custody  *custody.Store
+	raw      RawReaders
+	progress Progress
 }
 
 // New keeps them in db.
 func New(db *pg.DB, custody *custody.Store, raw RawReaders) *Store {
-	return &Store{db, custody, raw}
+	return &Store{db, custody, raw, func(string, float64) {}}
 }
 
 // Transfers loads the items of the given transfers, in that order.

@@ -1,6 +1,7 @@
 package users
 
 import (
+	"bytes"
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
@@ -16,7 +17,6 @@ const (
 	PromiseLifetime = 20 * time.Second
 	// maxStrangersParcels bounds what people who are not signed in can have stored.
 	maxStrangersParcels = 500
-	parcelPartBytes     = 4 << 20
 )
 
 // Parcel is something that the pages keep for a browser for a while. It is found and sealed by a
@@ -64,17 +64,13 @@ func (p Parcel) Fill(ctx context.Context, content io.Reader, until time.Time) er
 		return err
 	}
 	return p.db.Transact(ctx, func(t *pg.Tx) error {
-		for part := 0; ; part++ {
-			packed, last, err := pg.Pack(content, parcelPartBytes)
-			if err == nil {
-				err = t.Exec(ctx, "add_parcel_part", p.id, part, seal.Seal(nil, nil, packed, nil))
-			}
-			if err != nil {
-				return err
-			} else if last {
-				return t.Exec(ctx, "close_parcel", p.id, until)
-			}
+		err := pg.InParts(content, func(number int, part []byte) error {
+			return t.Exec(ctx, "add_parcel_part", p.id, number, seal.Seal(nil, nil, pg.Packed(part), nil))
+		})
+		if err != nil {
+			return err
 		}
+		return t.Exec(ctx, "close_parcel", p.id, until)
 	})
 }
 
@@ -105,7 +101,7 @@ func (p Parcel) Read(ctx context.Context, to io.Writer, now time.Time) (ParcelSt
 				part, err = seal.Open(nil, nil, part, nil)
 			}
 			if err == nil {
-				err = pg.Unpack(to, part)
+				err = pg.Unpack(to, bytes.NewReader(part))
 			}
 			if err != nil {
 				return state, err

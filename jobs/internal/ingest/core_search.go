@@ -21,6 +21,7 @@ import (
 	"payrecon/jobs/internal/wire/jxchange"
 	"payrecon/jobs/internal/wire/soap"
 	"payrecon/recon"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
@@ -185,7 +186,9 @@ func (s *spool) add(history jxchange.History) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, page := range history.Pages {
-		if _, err := io.MultiWriter(s.pages, s.hash).Write(append(page, '\n')); err != nil {
+		page = append(page, '\n')
+		s.hash.Write(page)
+		if _, err := s.pages.Write(pg.Packed(page)); err != nil {
 			return err
 		}
 	}
@@ -197,7 +200,7 @@ func (s *spool) add(history jxchange.History) error {
 
 // source is the pages as they came, one after another.
 func (s *spool) source(name string, side store.LedgerSide) store.Source {
-	return store.Source{Kind: store.LedgerFile, Name: name, SHA256: hex.EncodeToString(s.hash.Sum(nil)), Side: side, Content: job.FromStart(s.pages)}
+	return store.Source{Kind: store.LedgerFile, Name: name, SHA256: hex.EncodeToString(s.hash.Sum(nil)), Side: side, Packed: job.FromStart(s.pages)}
 }
 
 func (s *spool) all(yield func(recon.Posting, error) bool) {

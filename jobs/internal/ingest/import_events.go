@@ -1,11 +1,10 @@
 package ingest
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"fmt"
-	"io"
-	"sync/atomic"
 
 	"payrecon/jobs/internal/wire/ees"
 	"payrecon/recon"
@@ -17,7 +16,7 @@ type EventsImported struct{ Events, New, NotOurs, Held int }
 
 func (r *EventsImported) store(ctx context.Context, im *store.Import, events []recon.Event) error {
 	stored, err := im.Events(ctx, events)
-	r.Events, r.New = r.Events+len(events), r.New+len(stored.New)
+	r.Events, r.New = r.Events+len(events), r.New+stored.New
 	r.NotOurs, r.Held = r.NotOurs+stored.NotOurs, r.Held+stored.Held
 	return err
 }
@@ -25,9 +24,8 @@ func (r *EventsImported) store(ctx context.Context, im *store.Import, events []r
 // ImportEvents loads saved EES XML, whole or not at all.
 func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions) (result EventsImported, err error) {
 	err = j.withImport(ctx, store.EventsFile, in, options, func(im *store.Import) error {
-		content := &countingReader{Reader: in.reader()}
-		unreadable, err := inChunks(j, ees.Events(content, j.Now()), func(events []recon.Event) error {
-			defer options.tell(float64(content.read.Load()) / float64(in.size))
+		unreadable, err := inChunks(j, ees.Events(bufio.NewReaderSize(in.reader(), 1<<20), j.Now()), func(events []recon.Event) error {
+			defer options.tell(in.progress())
 			return result.store(ctx, im, events)
 		})
 		switch {
@@ -91,16 +89,4 @@ func (j Jobs) retryBatch(ctx context.Context, batch store.Batch) (added int, err
 		return 0, err
 	}
 	return result.New, unreadable
-}
-
-// countingReader lets one goroutine see how far another has read.
-type countingReader struct {
-	io.Reader
-	read atomic.Int64
-}
-
-func (r *countingReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	r.read.Add(int64(n))
-	return n, err
 }

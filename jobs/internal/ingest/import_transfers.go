@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"iter"
+	"slices"
 
 	"payrecon/jobs/internal/job"
 	"payrecon/jobs/internal/wire/sheet"
@@ -37,13 +40,31 @@ type TransfersImported struct {
 func (j Jobs) ImportTransfers(ctx context.Context, in *Input, options TransfersOptions) (result TransfersImported, err error) {
 	kind := store.TransfersFile
 	if options.Sent {
-		kind = store.HistoryFile
+		kind, options.claims = store.HistoryFile, j.traitsIn(in)
 	}
 	err = j.withImport(ctx, kind, in, options.ImportOptions, func(im *store.Import) error { return j.loadTransfers(ctx, im, in, options, &result) })
 	if options.Sent && !options.DryRun {
 		j.Custody.LeaveMark(ctx, j.Log)
 	}
 	return result, err
+}
+
+// traitsIn reads a history file ahead of its import, which will meet the same faults and report them.
+func (j Jobs) traitsIn(in *Input) iter.Seq[recon.Trait] {
+	return func(yield func(recon.Trait) bool) {
+		var traits []recon.Trait
+		rules, now := j.Rules(), j.Now()
+		_, _ = inChunks(j, sheet.Transfers(in.reader(), j.TransferFiles, true, rules.Reading.API).Rows(), func(rows []sheet.Row[recon.Request]) error {
+			traits = traits[:0]
+			for i := range rows {
+				traits = rules.AppendTraits(traits, rows[i].Value, now)
+			}
+			if slices.ContainsFunc(traits, func(trait recon.Trait) bool { return !yield(trait) }) {
+				return io.EOF
+			}
+			return nil
+		})
+	}
 }
 
 func (j Jobs) loadTransfers(ctx context.Context, im *store.Import, in *Input, options TransfersOptions, result *TransfersImported) error {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 	"payrecon/jobs/internal/job"
 	"payrecon/jobs/internal/wire/sheet"
 	"payrecon/recon"
+	"payrecon/sql/pg"
 	"payrecon/sql/store"
 )
 
@@ -26,28 +28,34 @@ var errTooLarge = fmt.Errorf("it is over the limit of %d GiB: split it", maxInpu
 // Input is a private copy of a file, so that what is checked, loaded and kept are the same bytes.
 type Input struct {
 	name, sha256 string
-	copy         *os.File
+	copy, packed *os.File
 	size         int64
 	// written is when the file last changed, if that is known.
 	written time.Time
 	reached atomic.Int64
 }
 
-// ReadInput copies content. name is what messages and the record call it.
+// ReadInput copies content, and compresses it to be kept, before any lock is taken. name is what messages and the record call it.
 func ReadInput(name string, content io.Reader) (*Input, error) {
-	file, err := job.ScratchFile("")
-	if err != nil {
-		return nil, err
-	}
+	in := &Input{name: strings.ToValidUTF8(name, "?")}
 	hash := sha256.New()
-	size, err := io.Copy(io.MultiWriter(file, hash), io.LimitReader(content, maxInputSize+1))
-	if err == nil && size > maxInputSize {
+	err := pg.InTurn(
+		func() (err error) { in.copy, err = job.ScratchFile(""); return err },
+		func() (err error) { in.packed, err = job.ScratchFile(""); return err },
+		func() (err error) {
+			in.size, err = pg.Pack(in.packed, io.TeeReader(io.LimitReader(content, maxInputSize+1), io.MultiWriter(in.copy, hash)))
+			return err
+		},
+	)
+	if err == nil && in.size > maxInputSize {
 		err = &RefusedError{file: name, cause: errTooLarge}
 	}
 	if err != nil {
-		return nil, errors.Join(err, file.Close())
+		_ = in.Close() // one of its files may be missing
+		return nil, err
 	}
-	return &Input{name: strings.ToValidUTF8(name, "?"), sha256: hex.EncodeToString(hash.Sum(nil)), copy: file, size: size}, nil
+	in.sha256 = hex.EncodeToString(hash.Sum(nil))
+	return in, nil
 }
 
 // ReadFile is ReadInput for a file, whose time also says which days it can hold in full.
@@ -72,7 +80,7 @@ func (in *Input) writtenBy(now time.Time) time.Time {
 }
 
 // Close drops the copy.
-func (in *Input) Close() error { return in.copy.Close() }
+func (in *Input) Close() error { return errors.Join(in.copy.Close(), in.packed.Close()) }
 
 func (in *Input) reader() *io.SectionReader { return io.NewSectionReader(in, 0, in.size) }
 
@@ -88,7 +96,7 @@ func (in *Input) progress() float64 { return float64(in.reached.Load()) / float6
 
 // withImport has load fill an import and commit it. A dry run is the same, in a rehearsal.
 func (j Jobs) withImport(ctx context.Context, kind store.BatchKind, in *Input, options ImportOptions, load func(*store.Import) error) error {
-	source := store.Source{Kind: kind, Name: in.name, SHA256: in.sha256, Route: options.Route, By: options.By, Content: in.reader()}
+	source := store.Source{Kind: kind, Name: in.name, SHA256: in.sha256, Route: options.Route, By: options.By, Packed: job.FromStart(in.packed), Claims: options.claims}
 	if kind == store.LedgerFile {
 		source.Side = j.Ledger.side()
 	}
@@ -123,6 +131,8 @@ type ImportOptions struct {
 	By    recon.Actor
 	// Progress is told the share of the file that has been read, from 0 to 1.
 	Progress func(float64)
+
+	claims iter.Seq[recon.Trait]
 }
 
 // fromInbox is true of a file that nobody has vouched for: it may be cut off, or replace an earlier one.

@@ -92,12 +92,15 @@ func (j Jobs) Act(ctx context.Context, action Action, ids []recon.FactID) (Effec
 	}
 	var effect Effect
 	record := j.observation(action)
-	err := j.Store.ObserveAll(ctx, ids, func(it *recon.Item) []recon.Observation {
-		forbidden := j.forbids(action, it)
-		if effect.count(it, forbidden); forbidden != "" {
-			return nil
+	err := j.Store.ObserveAll(ctx, ids, func() store.Decide {
+		effect = Effect{}
+		return func(it *recon.Item) []recon.Observation {
+			forbidden := j.forbids(action, it)
+			if effect.count(it, forbidden); forbidden != "" {
+				return nil
+			}
+			return []recon.Observation{record}
 		}
-		return []recon.Observation{record}
 	})
 	if err != nil {
 		return Effect{}, err

@@ -136,12 +136,15 @@ func (j Jobs) screen(ctx context.Context, toSend bool, counts ops.Counts) ([]rec
 	if len(holds) == 0 {
 		return queue.Due, nil
 	}
-	err = j.Store.ObserveAll(ctx, slices.Sorted(maps.Keys(holds)), func(it *recon.Item) []recon.Observation {
-		if !j.Rules().CanHold(it, holds[it.Transfer.ID]) {
-			return nil
+	err = j.Store.ObserveAll(ctx, slices.Sorted(maps.Keys(holds)), func() store.Decide {
+		delete(counts, "held")
+		return func(it *recon.Item) []recon.Observation {
+			if !j.Rules().CanHold(it, holds[it.Transfer.ID]) {
+				return nil
+			}
+			counts["held"]++
+			return []recon.Observation{holds[it.Transfer.ID]}
 		}
-		counts["held"]++
-		return []recon.Observation{holds[it.Transfer.ID]}
 	})
 	if err != nil {
 		return nil, err

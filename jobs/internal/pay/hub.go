@@ -97,20 +97,21 @@ func (s *hubSession) abandonAttempts(ctx context.Context) error {
 // whenFree does work again each time that a long writer has kept it out. Only a signal or the stage's time limit ends the wait.
 func (s *hubSession) whenFree(ctx context.Context, work func() error) error {
 	for {
-		if err := work(); !errors.Is(err, pg.ErrBusy) {
-			return err
+		busy := work()
+		if !errors.Is(busy, pg.ErrBusy) {
+			return busy
 		}
-		if err := s.awaitWriter(ctx); err != nil {
+		if err := s.awaitWriter(ctx, busy); err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
 	}
 }
 
-func (s *hubSession) awaitWriter(ctx context.Context) error {
+func (s *hubSession) awaitWriter(ctx context.Context, busy error) error {
 	s.waiting.Lock()
 	defer s.waiting.Unlock()
 	s.toldOfWait.Do(func() { s.Log.Info("waiting for another process to finish writing, such as an import") })
-	return s.Store.AwaitWriter(ctx)
+	return s.Store.AwaitWriter(ctx, busy)
 }
 
 // observe stores what it can even after a signal, but then waits for no other writer.

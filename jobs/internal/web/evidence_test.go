@@ -81,8 +81,7 @@ func TestEvidenceIsSeenByItsApproverKeptAndPacked(t *testing.T) {
 	second.get(address).is(http.StatusOK)
 	db := must(sql.Open("postgres", b.database))
 	defer db.Close()
-	more, _, err := pg.Pack(strings.NewReader("more"), 4)
-	b.check(err)
+	more := pg.Packed([]byte("more"))
 	must(db.ExecContext(t.Context(), "INSERT INTO payrecon.raw_part VALUES ($1, 1, $2)", file.ID, more))
 	second.get(address).is(http.StatusUnprocessableEntity, "no longer has the SHA-256")
 	if _, err := b.Publish().Pack(t.Context(), request); err == nil {

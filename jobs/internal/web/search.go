@@ -28,7 +28,7 @@ type searchPage struct {
 
 	Query    url.Values
 	Filtered bool
-	// Behind is set until payments are read again after an upgrade or a change of settings.
+	// Behind is set until payments are read again after a change of settings.
 	Behind bool
 	// Sought is what the search box was given, if that led to no one place, and Readings what it could mean.
 	Sought   string

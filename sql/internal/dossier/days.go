@@ -36,6 +36,14 @@ func NewJudge(ctx context.Context, t *pg.Tx, now time.Time) (recon.Judge, error)
 
 // outdate records the days of new facts, so that a version can tell at a glance that it is out of date.
 func (w *Writer) outdate(ctx context.Context, news recon.News) error {
+	if w.yielding != nil {
+		for kind, dated := range news {
+			for day := range dated {
+				w.yielding.news.Add(kind, day)
+			}
+		}
+		return nil
+	}
 	var kinds []recon.NewsKind
 	var days []recon.Date
 	for kind, dated := range news {

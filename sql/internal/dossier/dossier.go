@@ -43,6 +43,8 @@ type Set struct {
 	merged map[ID]ID
 	// asOf leaves out the facts that were written after it.
 	asOf recon.FactID
+	// probed has the rows of the values that were sought for a write to come.
+	probed map[linkHash][]identifier
 	// anyCommon is whether the institution has ever had a common identifier, once that has been asked.
 	anyCommon *bool
 }
@@ -66,6 +68,34 @@ func (d *Set) FactIDs() []recon.FactID { return slices.Collect(maps.Keys(d.home)
 
 // Sought lists the dossiers that d was asked to open, whether or not they have merged away.
 func (d *Set) Sought() []ID { return slices.Collect(maps.Keys(d.opened)) }
+
+// groupedAtOnce is how many dossiers recon is given at a time. Among so few facts it need not count identifiers or seek returns.
+const groupedAtOnce = 8
+
+// Items groups the facts. The items point to copies of them.
+func (d *Set) Items(rules recon.Rules) []*recon.Item {
+	var parts []*recon.Facts
+	partOf := make(map[ID]*recon.Facts, len(d.opened))
+	for _, k := range kinds {
+		k.spread(d, func(fact recon.FactID) *recon.Facts {
+			dossier := d.home[fact]
+			part := partOf[dossier]
+			if part == nil {
+				if len(partOf)%groupedAtOnce == 0 {
+					parts = append(parts, &recon.Facts{Common: d.Common, Inherited: d.Inherited})
+				}
+				part = parts[len(parts)-1]
+				partOf[dossier] = part
+			}
+			return part
+		})
+	}
+	items := make([]*recon.Item, 0, len(partOf))
+	for _, part := range parts {
+		items = append(items, rules.Group(*part)...)
+	}
+	return items
+}
 
 // Load makes a set of the given dossiers.
 func Load(ctx context.Context, t *pg.Tx, ids []ID) (*Set, error) {
@@ -99,8 +129,17 @@ func (d *Set) Open(ctx context.Context, t *pg.Tx, ids []ID) error {
 	}
 	slices.Sort(wanted)
 	known, held := len(d.Transfers), d.Facts
-	for _, k := range kinds {
-		if err := k.open(ctx, t, d, wanted); err != nil {
+	args := pg.Columns{pg.Numbers(wanted), d.asOf}
+	// Most kinds are rare, and asking for each costs more than asking which there are.
+	var there pq.BoolArray
+	if err := t.Row(ctx, "kinds_between", pg.Columns{wanted[0], wanted[len(wanted)-1]}, pg.Columns{&there}); err != nil {
+		return err
+	}
+	for i, k := range kinds {
+		if !there[i] {
+			continue
+		}
+		if err := k.open(ctx, t, d, args, len(wanted)); err != nil {
 			return err
 		}
 	}

@@ -11,40 +11,40 @@ import (
 )
 
 // kinds has a row for each kind of fact that a dossier holds. A new kind needs its slice in
-// [recon.Facts], a table with an indexed dossier column, its columns and two queries, and a row here.
+// [recon.Facts], a table with an indexed dossier column, its storage, and a row here.
 var kinds = []kind{
 	&kindOf[recon.Transfer]{
-		table: "transfer", load: "load_transfers", copy: "copy_transfers", columns: transferColumns,
+		table: "transfer", storage: transferRows{},
 		in: func(f *recon.Facts) *[]recon.Transfer { return &f.Transfers },
 		id: func(t *recon.Transfer) *recon.FactID { return &t.ID }, links: (*recon.Transfer).Links,
 	},
 	&kindOf[recon.Event]{
-		table: "event_link", load: "load_events", copy: "copy_event_links", columns: EventColumns, shared: true,
+		table: "event", storage: eventRows{}, shared: true,
 		in: func(f *recon.Facts) *[]recon.Event { return &f.Events },
 		id: func(e *recon.Event) *recon.FactID { return &e.ID }, links: (*recon.Event).Links,
 	},
 	&kindOf[recon.Posting]{
-		table: "posting", load: "load_postings", copy: "copy_postings", columns: PostingColumns, batched: true,
+		table: "posting", storage: rows[recon.Posting]{"load_postings", "copy_postings", PostingColumns, true},
 		in: func(f *recon.Facts) *[]recon.Posting { return &f.Postings },
 		id: func(p *recon.Posting) *recon.FactID { return &p.ID }, links: (*recon.Posting).Links,
 	},
 	&kindOf[recon.Rejection]{
-		table: "rejection", load: "load_rejections", copy: "copy_rejections", columns: rejectionColumns,
+		table: "rejection", storage: rows[recon.Rejection]{"load_rejections", "copy_rejections", rejectionColumns, false},
 		in: func(f *recon.Facts) *[]recon.Rejection { return &f.Rejections },
 		id: func(r *recon.Rejection) *recon.FactID { return &r.ID },
 	},
 	&kindOf[recon.Tie]{
-		table: "tie", load: "load_ties", copy: "copy_ties", columns: tieColumns, joins: true,
+		table: "tie", storage: rows[recon.Tie]{"load_ties", "copy_ties", tieColumns, false}, joins: true,
 		in: func(f *recon.Facts) *[]recon.Tie { return &f.Ties },
 		id: func(t *recon.Tie) *recon.FactID { return &t.ID },
 	},
 	&kindOf[recon.Decision]{
-		table: "decision", load: "load_decisions", copy: "copy_decisions", columns: decisionColumns, joins: true,
+		table: "decision", storage: rows[recon.Decision]{"load_decisions", "copy_decisions", decisionColumns, false}, joins: true,
 		in: func(f *recon.Facts) *[]recon.Decision { return &f.Decisions },
 		id: func(d *recon.Decision) *recon.FactID { return &d.ID },
 	},
 	&kindOf[recon.Crosscheck]{
-		table: "crosscheck", load: "load_crosschecks", copy: "copy_crosschecks", columns: crosscheckColumns, joins: true,
+		table: "crosscheck", storage: rows[recon.Crosscheck]{"load_crosschecks", "copy_crosschecks", crosscheckColumns, false}, joins: true,
 		in: func(f *recon.Facts) *[]recon.Crosscheck { return &f.Crosschecks },
 		id: func(c *recon.Crosscheck) *recon.FactID { return &c.ID },
 	},
@@ -54,25 +54,57 @@ var kinds = []kind{
 type kindOf[Fact any] struct {
 	// table has each fact's dossier.
 	table string
-	// load gives the dossier and the columns. copy takes the scope, the dossier and the columns.
-	load, copy pg.QueryName
-	columns    func(*Fact) pg.Columns
-	in         func(*recon.Facts) *[]Fact
-	id         func(*Fact) *recon.FactID
+	storage[Fact]
+	in func(*recon.Facts) *[]Fact
+	id func(*Fact) *recon.FactID
 	// links is nil for a kind that has no identifiers.
 	links func(*Fact) []recon.Link
-	// A shared fact is stored already, for all institutions, so copy takes only its id.
-	// For a batched one, copy takes its import after its columns.
-	shared, batched bool
+	// A shared fact is stored for all institutions, and its table has no index of ids.
+	shared bool
 	// joins is set for a word about other facts. It goes where [Addition.Joins] says, and is no news. An item that it anchors is found by its dossier.
 	joins bool
 }
 
+// storage reads and writes one kind of fact.
+type storage[Fact any] interface {
+	// load takes the dossiers and the number of the last write to see. It may reuse the fact that it visits.
+	load(ctx context.Context, t *pg.Tx, args pg.Columns, visit func(ID, *Fact)) error
+	copy(ctx context.Context, f *filing, facts []Fact, home func(*Fact) ID) error
+}
+
+// rows is the storage of a kind that has a plain row for each fact.
+type rows[Fact any] struct {
+	// loading gives the dossier and the columns. copying takes the scope, the dossier, the columns and, if batched, the import.
+	loading, copying pg.QueryName
+	columns          func(*Fact) pg.Columns
+	batched          bool
+}
+
+func (r rows[Fact]) load(ctx context.Context, t *pg.Tx, args pg.Columns, visit func(ID, *Fact)) error {
+	var dossier ID
+	var fact Fact
+	return t.Each(ctx, r.loading, args, append(pg.Columns{(*int64)(&dossier)}, r.columns(&fact)...), func() { visit(dossier, &fact) })
+}
+
+func (r rows[Fact]) copy(ctx context.Context, f *filing, facts []Fact, home func(*Fact) ID) error {
+	var dossier ID
+	var current Fact
+	row := append(pg.Columns{int64(f.Scope), (*int64)(&dossier)}, r.columns(&current)...)
+	if r.batched {
+		row = append(row, int64(f.Batch))
+	}
+	return pg.CopyIn(ctx, f.Tx, r.copying, facts, func(fact *Fact) pg.Columns {
+		dossier, current = home(fact), *fact
+		return row
+	})
+}
+
 // kind is a [kindOf] any type. Each method takes all the facts of its kind, so none is boxed.
 type kind interface {
-	statements() (merge, find string)
+	statements() (merge, find, reach string)
+	spread(d *Set, partOf func(recon.FactID) *recon.Facts)
 	count(*recon.Facts) int
-	open(context.Context, *pg.Tx, *Set, []ID) error
+	open(ctx context.Context, t *pg.Tx, d *Set, args pg.Columns, dossiers int) error
 	place(*filing)
 	relink(*filing, func(ID) bool)
 	linksAfter(*recon.Facts, int) []recon.Link
@@ -81,38 +113,50 @@ type kind interface {
 
 // addKindQueries builds the statements that span the tables of all kinds.
 func addKindQueries() {
-	var updates, finds []string
+	var updates, finds, reaches []string
 	for _, k := range kinds {
-		update, find := k.statements()
-		if updates = append(updates, update); find != "" {
+		update, find, reach := k.statements()
+		if updates, reaches = append(updates, update), append(reaches, reach); find != "" {
 			finds = append(finds, find)
 		}
 	}
 	pg.AddQuery("merge_dossiers", "WITH merge (merged, survivor) AS (SELECT * FROM unnest($1::bigint[], $2::bigint[])), "+strings.Join(updates, ", ")+" SELECT")
 	pg.AddQuery("dossiers_of_anchors", strings.Join(finds, " UNION ALL "))
+	pg.AddQuery("kinds_between", "SELECT ARRAY["+strings.Join(reaches, ", ")+"]")
 }
 
-func (k *kindOf[Fact]) statements() (merge, find string) {
+func (k *kindOf[Fact]) statements() (merge, find, reach string) {
 	if !k.shared && !k.joins {
 		find = fmt.Sprintf("SELECT dossier FROM %s WHERE id = ANY ($1::bigint[])", k.table)
 	}
-	return fmt.Sprintf("moved_%s AS (UPDATE %[1]s SET dossier = survivor FROM merge WHERE dossier = merged)", k.table), find
+	return fmt.Sprintf("moved_%s AS (UPDATE %[1]s SET dossier = survivor FROM merge WHERE dossier = merged)", k.table), find,
+		fmt.Sprintf("EXISTS (SELECT FROM %s WHERE dossier BETWEEN $1 AND $2)", k.table)
+}
+
+// spread copies each of d's facts to its part.
+func (k *kindOf[Fact]) spread(d *Set, partOf func(recon.FactID) *recon.Facts) {
+	facts := *k.in(&d.Facts)
+	for i := range facts {
+		part := k.in(partOf(*k.id(&facts[i])))
+		if *part == nil {
+			*part = make([]Fact, 0, min(groupedAtOnce, len(facts)-i))
+		}
+		*part = append(*part, facts[i])
+	}
 }
 
 func (k *kindOf[Fact]) count(facts *recon.Facts) int { return len(*k.in(facts)) }
 
 // open adds the facts of some dossiers to d.
-func (k *kindOf[Fact]) open(ctx context.Context, t *pg.Tx, d *Set, ids []ID) error {
-	var dossier ID
-	var fact Fact
-	facts, id := k.in(&d.Facts), k.id(&fact)
-	return t.Each(ctx, k.load, pg.Columns{pg.Numbers(ids), d.asOf}, append(pg.Columns{(*int64)(&dossier)}, k.columns(&fact)...), func() {
+func (k *kindOf[Fact]) open(ctx context.Context, t *pg.Tx, d *Set, args pg.Columns, dossiers int) error {
+	facts := k.in(&d.Facts)
+	return k.load(ctx, t, args, func(dossier ID, fact *Fact) {
 		if len(*facts) == cap(*facts) {
 			// Most dossiers have one fact of a kind, if any has.
-			*facts = slices.Grow(*facts, len(ids))
+			*facts = slices.Grow(*facts, dossiers)
 		}
-		*facts = append(*facts, fact)
-		d.home[*id], d.opened[dossier] = dossier, true
+		*facts = append(*facts, *fact)
+		d.home[*k.id(fact)], d.opened[dossier] = dossier, true
 	})
 }
 
@@ -155,80 +199,5 @@ func (k *kindOf[Fact]) linksAfter(facts *recon.Facts, skipped int) (links []reco
 }
 
 func (k *kindOf[Fact]) store(ctx context.Context, f *filing) error {
-	return pg.CopyIn(ctx, f.Tx, k.copy, *k.in(&f.fresh), func(fact *Fact) pg.Columns {
-		id := *k.id(fact)
-		row := pg.Columns{int64(f.Scope), int64(f.into.home[id])}
-		if k.shared {
-			return append(row, int64(id))
-		}
-		if row = append(row, k.columns(fact)...); k.batched {
-			row = append(row, int64(f.Batch))
-		}
-		return row
-	})
-}
-
-// Each function here lists a fact's columns, for reading and for writing alike. The pointers are
-// converted to plain types because database/sql handles those without reflection.
-
-func transferColumns(t *recon.Transfer) pg.Columns {
-	return pg.Columns{
-		(*int64)(&t.ID), (*string)(&t.BusinessID), (*string)(&t.RequestID), (*int64)(&t.Amount), (*int64)(&t.Fee),
-		&t.DebtorName, (*string)(&t.DebtorAccount), (*string)(&t.DebtorAccountType),
-		&t.CreditorName, (*string)(&t.CreditorAccount), (*string)(&t.CreditorRouting),
-		(*string)(&t.OriginatorType), &t.Notes, (*pg.Digest)(&t.Digest), &t.BatchID, &t.StagedAt, (*pg.OptionalTime)(&t.NotBefore),
-		(*string)(&t.QueuedBy),
-	}
-}
-
-// ObservationColumns leave out its transfer and the raw answer.
-func ObservationColumns(o *recon.Observation) pg.Columns {
-	return pg.Columns{
-		&o.Seq, (*string)(&o.Kind), &o.At, &o.Attempt, (*string)(&o.API), (*string)(&o.RequestID), (*string)(&o.Asked),
-		&o.HTTPStatus, &o.NeverLeft, pg.Words(&o.Codes), (*string)(&o.TrackID), &o.Status,
-		(*int64)(&o.Amount), (*int64)(&o.Fee), (*string)(&o.DebtorAccount), (*string)(&o.CreditorAccount),
-		(*string)(&o.ReceiptID), (*string)(&o.ReversalReceiptID),
-		(*pg.OptionalTime)(&o.RetryAt), (*string)(&o.Hold), (*string)(&o.Outcome), (*string)(&o.Actor), &o.Note,
-		&o.NetworkID, &o.InstructionID, &o.EndToEndID,
-	}
-}
-
-// EventColumns leave out its batch.
-func EventColumns(e *recon.Event) pg.Columns {
-	return append(pg.Columns{
-		(*int64)(&e.ID), (*pg.Digest)(&e.Digest), &e.ReceivedAt, &e.Number, &e.Product, &e.InstID, &e.ProdEnv, &e.UniqueID, &e.Time,
-		&e.ActType, &e.ActStatus, (*string)(&e.TrackID), (*string)(&e.RequestID), (*string)(&e.ReceiptID),
-		&e.Rail, &e.Direction, &e.Amount, &e.Fee, (*string)(&e.DebtorAccount), (*string)(&e.CreditorAccount), &e.Ambiguous,
-	}, DetailColumns(&e.EventDetails)...)
-}
-
-// DetailColumns are the last of [EventColumns].
-func DetailColumns(d *recon.EventDetails) pg.Columns {
-	return pg.Columns{
-		&d.NetworkID, &d.InstructionID, &d.EndToEndID, &d.DebtorName, &d.CreditorName, &d.StatusText,
-		(*string)(&d.TranslatedDebtor), (*string)(&d.TranslatedCreditor), pg.Words(&d.Mentions),
-	}
-}
-
-// PostingColumns leave out its batch.
-func PostingColumns(p *recon.Posting) pg.Columns {
-	return pg.Columns{
-		(*int64)(&p.ID), (*pg.Digest)(&p.Digest), &p.Occurrence, (*pg.Date)(&p.Date), (*string)(&p.Account), (*int64)(&p.Amount),
-		(*string)(&p.ReceiptID), &p.Reference, &p.Description, &p.PostingID, &p.Code,
-	}
-}
-
-func rejectionColumns(r *recon.Rejection) pg.Columns {
-	return pg.Columns{(*int64)(&r.ID), &r.Origin, (*string)(&r.BusinessID), (*int64)(&r.Amount), &r.StagedAt, &r.Reason}
-}
-
-func tieColumns(t *recon.Tie) pg.Columns {
-	return pg.Columns{(*int64)(&t.ID), (*string)(&t.Posting), (*string)(&t.Payment), (*string)(&t.Rule)}
-}
-
-func decisionColumns(d *recon.Decision) pg.Columns {
-	return append(pg.Columns{
-		(*int64)(&d.ID), (*string)(&d.Item), (*string)(&d.Kind), &d.At, (*string)(&d.Actor), &d.Note, &d.Owner,
-		(*string)(&d.Code), (*pg.Digest)(&d.Fingerprint), (*string)(&d.Payment), (*pg.Date)(&d.TakenUp), (*string)(&d.Rail),
-	}, EvidenceColumns(&d.Evidence)...)
+	return k.copy(ctx, f, *k.in(&f.fresh), func(fact *Fact) ID { return f.into.home[*k.id(fact)] })
 }

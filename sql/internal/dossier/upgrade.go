@@ -11,11 +11,15 @@ import (
 // linkedUnder is the revision of the links under which the stored facts are indexed.
 const linkedUnder pg.Setpoint = "links_revision"
 
-// Relink follows the links of all that is stored again, if the rules have gained any since it was.
-func (w *Writer) Relink(ctx context.Context, all []ID) error {
-	if revision, err := w.Setpoint(ctx, linkedUnder); err != nil || revision == recon.LinksRevision {
-		return err
-	}
+// IsIndexed is false while the stored facts cannot be found by today's links.
+func IsIndexed(ctx context.Context, t *pg.Tx) (bool, error) {
+	revision, err := t.Setpoint(ctx, linkedUnder)
+	return revision == recon.LinksRevision, err
+}
+
+// Relink is [Writer.Refold] that also follows the links of all that is stored again. It tells the share that it has done.
+func (w *Writer) Relink(ctx context.Context, all []ID, progress func(float64)) error {
+	done := 0
 	for chunk := range slices.Chunk(all, pg.ChunkSize) {
 		d, err := Load(ctx, w.Tx, chunk)
 		if err == nil {
@@ -24,8 +28,10 @@ func (w *Writer) Relink(ctx context.Context, all []ID) error {
 		if err != nil {
 			return err
 		}
+		done += len(chunk)
+		progress(float64(done) / float64(len(all)))
 	}
-	return w.SetSetpoint(ctx, linkedUnder, recon.LinksRevision)
+	return pg.InTurn(func() error { return w.recountCommon(ctx) }, func() error { return w.SetSetpoint(ctx, linkedUnder, recon.LinksRevision) })
 }
 
 // loadInherited tells d which of some decisions are an earlier release's explanations.
@@ -45,7 +51,7 @@ func loadInherited(ctx context.Context, t *pg.Tx, d *Set, decisions []recon.Deci
 // ReadUnder is the version of the settings by which the stored facts were last read.
 const ReadUnder pg.Setpoint = "reading_version"
 
-// ReadUnderOtherRules reports that what is derived from the stored facts dates from another release or other settings.
+// ReadUnderOtherRules reports that what is derived from the stored facts dates from other rules or settings.
 func ReadUnderOtherRules(ctx context.Context, db *pg.DB) (bool, error) {
 	return pg.View(ctx, db, func(t *pg.Tx) (bool, error) {
 		version, err := t.Setpoint(ctx, ReadUnder)

@@ -3,68 +3,11 @@ package dossier
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"slices"
-
-	"github.com/lib/pq"
-	"github.com/lib/pq/pqerror"
 
 	"payrecon/recon"
 	"payrecon/sql/pg"
 )
-
-// Writer is a transaction that holds the institution's lock. Without the lock, an answer and its
-// event that commit together would miss each other.
-type Writer struct {
-	*pg.Tx
-	// Batch is the import that new postings came in.
-	Batch recon.FactID
-}
-
-// BeginWrite starts a writer. One that stores raw events, or changes which it reads, first takes
-// the lock that all institutions share for those.
-func BeginWrite(ctx context.Context, db *pg.DB, rawEvents bool) (*Writer, error) {
-	return beginLocked(ctx, db, rawEvents, (*pg.Tx).Hold)
-}
-
-// BeginWriteIfFree gives [pg.ErrBusy] rather than wait out a long writer.
-func BeginWriteIfFree(ctx context.Context, db *pg.DB, rawEvents bool) (*Writer, error) {
-	w, err := beginLocked(ctx, db, rawEvents, (*pg.Tx).HoldBriefly)
-	if pq.As(err, pqerror.LockNotAvailable) != nil {
-		return nil, pg.ErrBusy
-	}
-	return w, err
-}
-
-func beginLocked(ctx context.Context, db *pg.DB, rawEvents bool, lock func(*pg.Tx, context.Context, int64) error) (*Writer, error) {
-	t, err := db.Begin(ctx, sql.LevelReadCommitted)
-	if err != nil {
-		return nil, err
-	}
-	if rawEvents {
-		err = lock(t, ctx, pg.LockKey("events"))
-	}
-	if err == nil {
-		err = lock(t, ctx, db.ScopedLockKey("write"))
-	}
-	if err == nil {
-		err = t.PlanByIndex(ctx)
-	}
-	if err != nil {
-		t.Rollback()
-		return nil, err
-	}
-	return &Writer{Tx: t}, nil
-}
-
-// Write commits work as a writer, unless it fails.
-func Write(ctx context.Context, db *pg.DB, work func(*Writer) error) error {
-	w, err := BeginWrite(ctx, db, false)
-	if err != nil {
-		return err
-	}
-	return w.Finish(func() error { return work(w) })
-}
 
 // Addition is new facts. A transfer that has an id is a stored one with more observations, and its
 // dossier is open. Events are stored already, and are new to this institution.
@@ -92,6 +35,8 @@ type filing struct {
 	// fresh is the addition without its stored transfers, and ids are the numbers left for it.
 	fresh recon.Facts
 	ids   []recon.FactID
+	// number is the first of them, by which a reader tells whether it came before this write.
+	number recon.FactID
 	// touched are the dossiers that new facts start in, and joiners those of the facts in Joins.
 	touched, joiners []ID
 	arrived          recon.Arrivals
@@ -125,26 +70,33 @@ func (w *Writer) File(ctx context.Context, d *Set, added Addition) ([]*recon.Ite
 			m.join(pair[0], f.joiners[i])
 		}
 	}
-	if err := f.merge(ctx, m); err != nil {
+	if err := pg.InTurn(func() error { return f.noteOvertaking(ctx, m) }, func() error { return f.merge(ctx, m) }); err != nil {
 		return nil, err
 	}
-	// The rules work while the database does. Neither changes a fact from here on.
 	var items []*recon.Item
-	err = alongside(func() { items = w.Rules.Group(d.Facts) }, func() error {
-		return pg.InTurn(func() error { return storeIndex(ctx, w.Tx, stored, f.links, m) }, func() error { return f.copyFacts(ctx) })
+	err = w.Overlap(func() error {
+		if err := f.copyFacts(ctx, stored, m); err != nil {
+			return err
+		}
+		items = d.Items(w.Rules)
+		return f.deriveTouched(ctx, items, m)
 	})
-	if err != nil {
-		return nil, err
-	}
+	return items, err
+}
+
+func (f *filing) deriveTouched(ctx context.Context, items []*recon.Item, m merges) error {
+	d := f.into
 	touched := make(map[ID]bool, len(f.touched))
 	for _, id := range f.touched {
 		touched[m.survivor(id)] = true
 	}
 	changed := slices.DeleteFunc(slices.Clone(items), func(it *recon.Item) bool { return !touched[d.home[it.Anchor]] })
-	if err := w.outdate(ctx, w.Rules.News(changed, f.arrived)); err != nil {
-		return nil, err
-	}
-	return items, w.derive(ctx, d, changed, f.fresh.Transfers, added.onlyPostings() && !f.commonChanged)
+	return pg.InTurn(
+		func() error {
+			return f.derive(ctx, d, changed, cause{f.arrived, f.onlyPostings() && !f.commonChanged, f.relink || f.commonChanged})
+		},
+		func() error { return f.outdate(ctx, f.Rules.News(changed, f.arrived)) },
+	)
 }
 
 // follow loads what the new facts are linked to. It returns the rows of the index that it found, and
@@ -155,6 +107,7 @@ func (f *filing) follow(ctx context.Context) ([]identifier, merges, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	d.probed = nil
 	restored, err := f.countAgain(ctx, append(f.fallen(), f.recount...))
 	if err != nil {
 		return nil, nil, err
@@ -180,6 +133,7 @@ func (f *filing) place(ctx context.Context) (err error) {
 	if f.ids, err = f.ReserveIDs(ctx, count); err != nil {
 		return err
 	}
+	f.number, f.links = recon.FirstOf(f.ids), make([]identifier, 0, 3*count+6*len(f.Events))
 	f.arrived = recon.Arrivals{Facts: make(map[recon.FactID]bool, count), ObservedFrom: map[recon.FactID]int{}}
 	for _, k := range kinds {
 		if k.place(f); f.relink {
@@ -201,8 +155,8 @@ func (f *filing) start(id *recon.FactID) ID {
 func (f *filing) placeObservations(next int) {
 	d := f.into
 	for _, t := range f.Transfers {
-		known := 0
-		if t.ID == 0 {
+		known, isNew := 0, t.ID == 0
+		if isNew {
 			t = d.Transfers[next]
 			d.transferAt[t.ID] = next
 			next++
@@ -215,6 +169,9 @@ func (f *filing) placeObservations(next int) {
 		}
 		for _, o := range t.Observations[known:] {
 			f.arrived.ObservedFrom[t.ID] = cmp.Or(f.arrived.ObservedFrom[t.ID], o.Seq)
+			if isNew && o.Seq == 1 && recordOf(&t) != nil {
+				continue
+			}
 			if f.observations = append(f.observations, newObservation{t.ID, o}); o.Actor != "" {
 				f.actions = append(f.actions, recon.ManualAction{At: o.At, Actor: o.Actor, Action: o.Action(), Subject: string(t.BusinessID), Reason: o.Note})
 			}
@@ -253,7 +210,8 @@ func (f *filing) merge(ctx context.Context, m merges) error {
 	return nil
 }
 
-func (f *filing) copyFacts(ctx context.Context) error {
+// copyFacts stores the facts, and the index's rows that the surviving dossiers lack.
+func (f *filing) copyFacts(ctx context.Context, stored []identifier, m merges) error {
 	if err := f.Audit(ctx, f.actions...); err != nil {
 		return err
 	}
@@ -262,22 +220,16 @@ func (f *filing) copyFacts(ctx context.Context) error {
 			return err
 		}
 	}
-	return pg.CopyIn(ctx, f.Tx, "copy_observations", f.observations, func(o *newObservation) pg.Columns {
+	err := pg.CopyIn(ctx, f.Tx, "copy_observations", f.observations, func(o *newObservation) pg.Columns {
 		return append(pg.Columns{o.Raw, int64(o.transfer)}, ObservationColumns(&o.Observation)...)
 	})
-}
-
-// alongside computes on another core while work runs. A panic there is raised here, where the
-// stage can recover from it.
-func alongside(compute func(), work func() error) (err error) {
-	done := make(chan any, 1)
-	go func() {
-		defer func() { done <- recover() }()
-		compute()
-	}()
-	err = work()
-	if cause := <-done; cause != nil {
-		panic(cause)
+	if err != nil {
+		return err
 	}
-	return err
+	var current identifier
+	row := pg.Columns{(*int64)(&current.hash), (*int64)(&current.dossier)}
+	return pg.CopyIn(ctx, f.Tx, "copy_identifiers", missingRows(stored, f.links, m), func(missing *identifier) pg.Columns {
+		current = *missing
+		return row
+	})
 }

@@ -11,8 +11,8 @@ RELEASE SAVEPOINT step;
 ROLLBACK TO SAVEPOINT step;
 RELEASE SAVEPOINT step;
 
--- name: lock_briefly
-SELECT set_config('lock_timeout', $2, true), pg_advisory_xact_lock($1);
+-- name: wait_briefly
+SELECT set_config('lock_timeout', $1, true);
 
 -- name: describe_server
 SELECT split_part(current_setting('server_version'), ' ', 1), current_database(),
@@ -48,6 +48,15 @@ END $$;
 -- name: lock_transaction
 SELECT pg_advisory_xact_lock($1);
 
+-- name: share_and_lock
+SELECT pg_advisory_xact_lock($2) FROM (SELECT pg_advisory_xact_lock_shared($1) OFFSET 0) AS shared;
+
+-- name: lock_and_try_to_share
+SELECT pg_try_advisory_xact_lock_shared($2) FROM (SELECT pg_advisory_xact_lock($1) OFFSET 0) AS held;
+
+-- name: try_to_share
+SELECT pg_try_advisory_xact_lock_shared($1);
+
 -- name: session_process
 SELECT pg_backend_pid();
 
@@ -69,7 +78,7 @@ SELECT pg_advisory_unlock_all();
 RESET ALL;
 
 -- name: reserve_ids
-SELECT nextval('fact_id') FROM generate_series(1, $1::integer);
+SELECT array_agg(nextval('fact_id')) FROM generate_series(1, $1::integer);
 
 -- name: get_setpoint
 SELECT coalesce((SELECT value FROM setpoint WHERE scope_id = $1 AND name = $2), '');

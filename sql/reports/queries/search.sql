@@ -1,15 +1,15 @@
 -- name: search_latest
 -- The statement is completed with its bounds, its order and its conditions.
 SELECT id, at FROM (SELECT * FROM payment WHERE {bounds} ORDER BY {order} LIMIT {latest}) AS p
-WHERE {conditions} ORDER BY {order} LIMIT {limit};
+WHERE {checks} ORDER BY {order} LIMIT {limit};
 
 -- name: search_all
 -- OFFSET keeps the planner from walking all payments in order, in the hope of an early end.
-SELECT id, at FROM (SELECT id, at FROM payment p WHERE {bounds} AND {conditions} OFFSET 0) AS fit ORDER BY {order} LIMIT {limit};
+SELECT id, at FROM (SELECT id, at FROM payment p WHERE {bounds} AND {lookups} OFFSET 0) AS fit ORDER BY {order} LIMIT {limit};
 
 -- name: term_shares
-SELECT (SELECT count(*) FILTER (WHERE terms @@ term) / greatest(count(*), 1)::float
-        FROM (SELECT terms FROM payment WHERE scope_id = $1 ORDER BY at DESC, id DESC LIMIT 500) AS latest)
+WITH latest AS MATERIALIZED (SELECT words::tsvector FROM payment WHERE scope_id = $1 ORDER BY at DESC, id DESC LIMIT 500)
+SELECT (SELECT count(*) FILTER (WHERE words @@ term) / greatest(count(*), 1)::float FROM latest)
 FROM unnest($2::tsquery[]) WITH ORDINALITY AS sought (term, place) ORDER BY place;
 
 -- name: anchors_in_state

@@ -14,26 +14,6 @@ SELECT EXISTS (SELECT FROM standing_batch WHERE sha256 = $3 AND scope_id = $1 AN
 -- name: save_import
 SAVEPOINT import;
 
--- name: undo_import
-ROLLBACK TO SAVEPOINT import;
-
--- name: known_events
-SELECT digest FROM event WHERE digest = ANY ($1::uuid[]);
-
--- name: offer_events
-INSERT INTO unread_event (scope_id, event_id)
-SELECT scope.id, event.id FROM event JOIN scope USING (inst_id, prod_env)
-WHERE event.id = ANY ($2::bigint[]) AND scope.id <> $1
-  AND EXISTS (SELECT FROM scope WHERE id <> $1);
-
--- name: offer_stored_events
--- EXCEPT reads each side once, even where no statistics have the events pass for one.
-WITH me AS (UPDATE scope SET inst_id = $2, prod_env = $3 WHERE id = $1)
-INSERT INTO unread_event (scope_id, event_id)
-SELECT $1, id FROM (SELECT id FROM event WHERE inst_id = $2 AND prod_env = $3
-                    EXCEPT SELECT event_id FROM event_link WHERE scope_id = $1) AS unlinked
-ON CONFLICT DO NOTHING;
-
 -- name: has_unread
 SELECT EXISTS (SELECT FROM unread_event WHERE scope_id = $1), EXISTS (SELECT FROM kept_answer WHERE scope_id = $1);
 

@@ -9,12 +9,13 @@ SELECT raw, transfer_id, {observation_columns} FROM taken ORDER BY id;
 -- The transfers $2 that may repeat another, each with those others, or with an id that history has barred.
 -- One that was accepted before $3, at its only attempt, is left out.
 WITH asked AS MATERIALIZED (
-    SELECT t.id, id_skeleton(t.business_id) COLLATE "C" AS skeleton, s.likeness
-    FROM transfer t JOIN transfer_state s ON s.transfer_id = t.id WHERE t.id = ANY ($2::bigint[]))
-SELECT ids, '' FROM (SELECT DISTINCT likeness FROM asked) AS a,
-     LATERAL (SELECT array_agg(transfer_id) AS ids FROM transfer_state
-              WHERE likeness = a.likeness AND scope_id + 0 = $1
-                AND (outcome <> 'accepted' OR attempts > 1 OR coalesce(sent_at >= $3, true))) AS alike
+    SELECT t.id, id_skeleton(t.business_id) COLLATE "C" AS skeleton, p.amount, p.likeness
+    FROM transfer t, LATERAL (SELECT amount, likeness FROM payment WHERE id = t.id AND scope_id + 0 = $1 OFFSET 0) AS p WHERE t.id = ANY ($2::bigint[]))
+SELECT ids, '' FROM (SELECT DISTINCT amount, likeness FROM asked) AS a,
+     LATERAL (SELECT array_agg(id) AS ids FROM payment p
+              WHERE amount = a.amount AND likeness = a.likeness AND scope_id + 0 = $1
+                AND (SELECT repeatable AND (outcome <> 'accepted' OR attempts > 1 OR coalesce(sent_at >= $3, true))
+                     FROM transfer_state WHERE transfer_id = p.id)) AS alike
 WHERE cardinality(ids) > 1
 UNION ALL
 SELECT ids, barred FROM (SELECT DISTINCT skeleton FROM asked) AS a,

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"path/filepath"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"payrecon/jobs"
 	"payrecon/jobs/internal/job"
@@ -67,11 +70,30 @@ func Open(ctx context.Context, settings Settings, host Host, stages ...job.Stage
 		a.Use(db)
 		err = a.agreeOnTime(ctx)
 	}
+	if err == nil {
+		err = a.upgrade(ctx)
+	}
 	if err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.placeMark()
 	return a, nil
+}
+
+// progressInterval is how often a long upgrade says how far it is.
+const progressInterval = 5 * time.Second
+
+func (a *App) upgrade(ctx context.Context) error {
+	log := rate.Sometimes{Interval: progressInterval}
+	err := a.Store.Upgrade(ctx, func(step string, done float64) {
+		log.Do(func() {
+			a.Log.Info("upgrading the stored facts: if this is stopped, the next command starts it again", "step", step, "done", fmt.Sprintf("%.0f%%", 100*done))
+		})
+	})
+	if err != nil {
+		return fmt.Errorf("upgrade the stored facts: %w", err)
+	}
+	return nil
 }
 
 func (h Host) jobs(settings Settings) jobs.Jobs {

@@ -1,10 +1,11 @@
--- Each list of columns is in the order that kinds.go gives.
+-- Each list of columns is in the order that columns.go gives.
 -- Each load takes, as $2, the number of the last write that it is to see. Adding 0 to an id keeps the
 -- planner from reading the whole primary key for that.
 
 -- name: transfer_columns
 id, business_id, request_id, amount, fee, debtor_name, debtor_account, debtor_account_type,
-creditor_name, creditor_account, creditor_routing, originator_type, notes, digest, batch_id, staged_at, not_before, queued_by
+creditor_name, creditor_account, creditor_routing, originator_type, notes, digest, batch_id, staged_at, not_before, queued_by,
+sent_at, sent_api, sent_request_id, sent_track_id
 
 -- name: load_transfers
 SELECT dossier, {transfer_columns} FROM transfer WHERE dossier = ANY ($1::bigint[]) AND id + 0 <= $2;
@@ -22,21 +23,6 @@ SELECT transfer_id, {observation_columns} FROM observation WHERE transfer_id = A
 
 -- name: copy_observations
 COPY observation (raw, transfer_id, {observation_columns}) FROM STDIN;
-
--- name: event_columns
-id, digest, received_at, number, product, inst_id, prod_env, unique_id, time, act_type, act_status,
-track_id, request_id, receipt_id, rail, direction, amount, fee, debtor_account, creditor_account, ambiguous,
-network_id, instruction_id, end_to_end_id, debtor_name, creditor_name, status_text, translated_debtor, translated_creditor, mentions
-
--- name: load_events
-SELECT dossier, {event_columns}
-FROM (SELECT dossier, event_id FROM event_link WHERE dossier = ANY ($1::bigint[]) AND id <= $2) AS link JOIN event ON id = event_id;
-
--- name: events_by_id
-SELECT {event_columns} FROM event WHERE id = ANY ($1::bigint[]);
-
--- name: copy_event_links
-COPY event_link (scope_id, dossier, event_id) FROM STDIN;
 
 -- name: posting_columns
 id, digest, occurrence, post_date, account, amount, receipt_id, reference, description, posting_id, code
@@ -73,7 +59,7 @@ COPY decision (scope_id, dossier, id, item, kind, at, actor, note, owner, code, 
 -- Each with whether it was in force, and its dossier has neither gained nor lost a fact from then to the write $2.
 SELECT d.id, in_force_through IS NOT NULL AND NOT EXISTS (
     SELECT FROM (SELECT unnest(ARRAY[id, withdrawn_by]) FROM posting WHERE dossier = d.dossier
-                 UNION ALL SELECT id FROM event_link WHERE dossier = d.dossier
+                 UNION ALL SELECT write FROM event WHERE dossier = d.dossier
                  UNION ALL SELECT o.id FROM transfer t JOIN observation o ON o.transfer_id = t.id WHERE t.dossier = d.dossier) AS write (id)
     WHERE write.id > in_force_through AND write.id <= $2)
 FROM inherited_explanation JOIN decision d ON d.id = decision_id WHERE decision_id = ANY ($1::bigint[]);

@@ -1,16 +1,17 @@
 -- name: unlist_payments
 DELETE FROM payment WHERE id = ANY ($2::bigint[]) AND scope_id + 0 = $1;
 
+-- name: payment_columns
+at, amount, likeness, outcome, rail, inbound, requested, words, numbers
+
 -- name: copy_payments
-COPY payment (scope_id, id, at, amount, outcome, rail, inbound, requested, terms) FROM STDIN;
+COPY payment (id, {payment_columns}, scope_id) FROM STDIN;
 
 -- name: relist_payments
-INSERT INTO payment AS p (scope_id, id, at, amount, outcome, rail, inbound, requested, terms)
-SELECT $1, * FROM unnest($2::bigint[], $3::timestamptz[], $4::bigint[], $5::payment_outcome[], $6::payment_rail[],
-                         $7::boolean[], $8::boolean[], $9::tsvector[])
-ON CONFLICT (id, scope_id) DO UPDATE
-SET (at, amount, outcome, rail, inbound, terms) = (excluded.at, excluded.amount, excluded.outcome, excluded.rail, excluded.inbound, excluded.terms)
-WHERE p IS DISTINCT FROM excluded;
+INSERT INTO payment AS p (id, {payment_columns}, scope_id)
+SELECT *, $11 FROM unnest($1::bigint[], $2::timestamptz[], $3::bigint[], $4::bigint[], $5::payment_outcome[], $6::payment_rail[],
+                          $7::boolean[], $8::boolean[], $9::text[], $10::text[])
+ON CONFLICT (id, scope_id) DO UPDATE SET ({payment_columns}) = ({excluded.payment_columns}) WHERE p IS DISTINCT FROM excluded;
 
 -- name: business_ids_alike
 SELECT business_id FROM transfer WHERE id_skeleton(business_id) COLLATE "C" = id_skeleton($2) AND scope_id + 0 = $1;

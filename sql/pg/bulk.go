@@ -1,0 +1,171 @@
+package pg
+
+import (
+	"cmp"
+	"context"
+	"database/sql/driver"
+	"encoding/hex"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lib/pq"
+)
+
+// Many rows travel as one text. Through database/sql, each of their values would cost more than PostgreSQL takes to store it.
+
+// CopyIn writes one row for each of values with a COPY. row may reuse what it returns.
+func CopyIn[T any](ctx context.Context, t *Tx, name QueryName, values []T, row func(*T) Columns) (err error) {
+	if len(values) == 0 {
+		return nil
+	}
+	var text []byte
+	for i := range values {
+		for _, value := range row(&values[i]) {
+			if text, err = copyForm.append(text, value); err != nil {
+				return name.failed(err)
+			}
+			text = append(text, '\t')
+		}
+		if text[len(text)-1] = '\n'; i == sampledRows {
+			text = append(make([]byte, 0, min(len(text)*len(values)/sampledRows, mostGuessed)), text...)
+		}
+	}
+	return t.behind.do(func() error {
+		_, err := t.tx.ExecContext(ctx, name.SQL(), copyRows(text[:len(text)-1]))
+		return name.failed(err)
+	})
+}
+
+// The room for all rows is guessed from the first few.
+const (
+	sampledRows = 16
+	mostGuessed = 8 << 20
+)
+
+// Transpose turns rows into one array for each column, for a statement that unnests them.
+func Transpose(rows []Columns) Columns {
+	arrays := make(Columns, len(rows[0]))
+	for i := range arrays {
+		arrays[i] = column{rows, i}
+	}
+	return arrays
+}
+
+type column struct {
+	rows []Columns
+	at   int
+}
+
+func (c column) Value() (_ driver.Value, err error) {
+	text := append(make([]byte, 0, 8*len(c.rows)), '{')
+	for _, row := range c.rows {
+		if text, err = arrayForm.append(text, row[c.at]); err != nil {
+			return nil, err
+		}
+		text = append(text, ',')
+	}
+	text[len(text)-1] = '}'
+	return string(text), nil
+}
+
+// textForm is how PostgreSQL reads values among others.
+type textForm struct {
+	null, quote string
+	escaper     *strings.Replacer
+}
+
+var (
+	copyForm  = textForm{`\N`, "", strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`)}
+	arrayForm = textForm{"NULL", `"`, strings.NewReplacer(`\`, `\\`, `"`, `\"`)}
+)
+
+func (f *textForm) append(text []byte, value any) ([]byte, error) {
+	switch value := value.(type) {
+	case nil:
+		return append(text, f.null...), nil
+	case int64:
+		return strconv.AppendInt(text, value, 10), nil
+	case *int64:
+		return strconv.AppendInt(text, *value, 10), nil
+	case bool:
+		return strconv.AppendBool(text, value), nil
+	case string:
+		return f.appendString(text, value), nil
+	case *string:
+		return f.appendString(text, *value), nil
+	case time.Time:
+		return value.UTC().AppendFormat(text, time.RFC3339Nano), nil
+	case OptionalTime:
+		if time.Time(value).IsZero() {
+			return append(text, f.null...), nil
+		}
+		return time.Time(value).UTC().AppendFormat(text, time.RFC3339Nano), nil
+	case []byte:
+		return append(hex.AppendEncode(append(append(text, f.quote...), `\\x`...), value), f.quote...), nil
+	}
+	plain, err := driver.DefaultParameterConverter.ConvertValue(value)
+	if _, isFloat := plain.(float64); err != nil || isFloat {
+		return nil, cmp.Or(err, fmt.Errorf("a %T is never stored", value))
+	}
+	return f.append(text, plain)
+}
+
+func (f *textForm) appendString(text []byte, value string) []byte {
+	return append(append(append(text, f.quote...), f.escaper.Replace(value)...), f.quote...)
+}
+
+// copyRows is the one argument of a COPY: its lines, with no break after the last.
+type copyRows string
+
+// copyingConnector reaches the driver's way to send those, which database/sql hides.
+type copyingConnector struct{ *pq.Connector }
+
+type driverConn interface {
+	driver.Conn
+	driver.ConnBeginTx
+	driver.ConnPrepareContext
+	driver.ExecerContext
+	driver.QueryerContext
+	driver.NamedValueChecker
+	driver.Pinger
+	driver.SessionResetter
+	driver.Validator
+}
+
+type copyingConn struct{ driverConn }
+
+func (c copyingConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return copyingConn{conn.(driverConn)}, nil
+}
+
+func (c copyingConn) CheckNamedValue(arg *driver.NamedValue) error {
+	if _, isCopy := arg.Value.(copyRows); isCopy {
+		return nil
+	}
+	return c.driverConn.CheckNamedValue(arg)
+}
+
+func (c copyingConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	var rows copyRows
+	isCopy := false
+	if len(args) == 1 {
+		rows, isCopy = args[0].Value.(copyRows)
+	}
+	if !isCopy {
+		return c.driverConn.ExecContext(ctx, query, args)
+	}
+	statement, err := c.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	result, err := statement.(interface {
+		CopyData(context.Context, string) (driver.Result, error)
+	}).CopyData(ctx, string(rows))
+	return result, cmp.Or(err, statement.Close())
+}
