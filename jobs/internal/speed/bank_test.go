@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -34,7 +35,8 @@ type bank struct {
 	db        *sql.DB
 	dir       string
 	secrets   []string
-	offset    time.Duration
+	// offset is the clock's, in nanoseconds.
+	offset atomic.Int64
 }
 
 // newBank starts in the night after bothDays.
@@ -60,20 +62,26 @@ func (k *bank) configure(settings string, secrets map[string]string) {
 
 // nightAfter sets the clock to when the core has closed the day.
 func (k *bank) nightAfter(day recon.Date) {
-	k.offset = time.Until((day + 1).Start(newYork).Add(5*time.Hour + 30*time.Minute))
+	k.offset.Store(int64(time.Until((day + 1).Start(newYork).Add(5*time.Hour + 30*time.Minute))))
 }
 
-var commandsRun int
+var commandsRun atomic.Int64
 
 // run runs one command, which must succeed.
-func (k *bank) run(args ...string) (took cost) {
+func (k *bank) run(args ...string) cost {
 	k.tb.Helper()
+	took, err := k.try(args...)
+	check(k.tb, err)
+	return took
+}
+
+func (k *bank) try(args ...string) (took cost, err error) {
 	self := must(os.Executable())
 	cmd := exec.CommandContext(rig.ctx, self, slices.Concat(
 		[]string{cmp.Or(rig.program, self), "--config", k.path("payrecon.toml"), "--database-url", k.url}, args)...)
-	cmd.Env = slices.Concat(os.Environ(), k.secrets, []string{roleVariable + "=meter", clockVariable + "=" + k.offset.String()})
-	if commandsRun++; *profiles != "" {
-		name := fmt.Sprintf("%03d-%s-%s.pprof", commandsRun, k.tb.Name(), strings.Join(args[:min(2, len(args))], "-"))
+	cmd.Env = slices.Concat(os.Environ(), k.secrets, []string{roleVariable + "=meter", clockVariable + "=" + time.Duration(k.offset.Load()).String()})
+	if number := commandsRun.Add(1); *profiles != "" {
+		name := fmt.Sprintf("%03d-%s-%s.pprof", number, k.tb.Name(), strings.Join(args[:min(2, len(args))], "-"))
 		name = strings.NewReplacer("/", "-", "---out", "").Replace(name)
 		cmd.Env = append(cmd.Env, profileVariable+"="+filepath.Join(*profiles, name))
 	}
@@ -84,12 +92,11 @@ func (k *bank) run(args ...string) (took cost) {
 	cmd.Stderr = &said
 	measures, err := cmd.Output()
 	if err != nil {
-		k.tb.Fatalf("payrecon %s: %v\n%s", strings.Join(args, " "), err, &said)
+		return took, fmt.Errorf("payrecon %s: %w\n%s", strings.Join(args, " "), err, &said)
 	}
-	_, err = fmt.Sscan(string(measures), &took.time, &took.peakMB)
-	check(k.tb, err)
+	_, err = fmt.Sscan(string(measures), &took.time, &took.cpu, &took.peakMB)
 	took.peakMB /= 1e6
-	return took
+	return took, err
 }
 
 // load imports files, one after another. Writing them is no part of the cost.
@@ -160,16 +167,22 @@ func (k *bank) expectRows(rows string, want int) {
 	}
 }
 
-// tables lists those that hold rows, each after any that it refers to.
-func (k *bank) tables() []string {
-	k.tb.Helper()
-	return column[string](k.tb, k.db, `SELECT oid::regclass::text FROM pg_class
-		WHERE relnamespace = 'payrecon'::regnamespace AND relkind = 'r' AND pg_relation_size(oid) > 0 ORDER BY oid`)
-}
-
 // settle does now what the server would otherwise do in the background, during a measurement. Statistics
 // that know only the earlier nights, or an empty table, are what a bank's plans rest on.
 func (k *bank) settle() {
 	k.tb.Helper()
 	execute(k.tb, k.db, "VACUUM ANALYZE", "CHECKPOINT")
 }
+
+// analyze comes between the steps of a load.
+func (k *bank) analyze() {
+	k.tb.Helper()
+	execute(k.tb, k.db, "ANALYZE", "CHECKPOINT")
+}
+
+func (k *bank) size() float64 {
+	k.tb.Helper()
+	return column[float64](k.tb, k.db, "SELECT pg_database_size(current_database())")[0]
+}
+
+func (k *bank) now() time.Time { return time.Now().Add(time.Duration(k.offset.Load())) }

@@ -64,11 +64,3 @@ func (k *bank) keepAs(template string) {
 		execute(k.tb, rig.admin, "ALTER DATABASE "+k.name+" RENAME TO "+template)
 	}
 }
-
-// columns lists a table's columns that can be written, but for those named.
-func (k *bank) columns(table string, except ...string) string {
-	k.tb.Helper()
-	return strings.Join(column[string](k.tb, k.db, `SELECT quote_ident(attname) FROM pg_attribute
-		WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
-		AND attname::text <> ALL (string_to_array($2, ',')) ORDER BY attnum`, table, strings.Join(except, ",")), ", ")
-}

@@ -12,7 +12,7 @@
 //	-speed.profiles DIR  writes a CPU profile of each command, numbered in order
 //	-speed.keep DIR      keeps the loaded databases, so that a later run need not load them again
 //
-// Before work or a baseline is timed, the tables that hold rows are vacuumed and analyzed and a
-// checkpoint is made, so that neither pays for what came before it. A night is timed as a whole:
+// Before work or a baseline is timed, the tables are analyzed and a checkpoint is made, so that neither
+// pays for what came before it. Before a report they are also vacuumed. A night is timed as a whole:
 // nothing is tidied between its imports and its report.
 package speed

@@ -1,32 +1,80 @@
 package speed
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
+	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"payrecon/fixtures/simulator"
 )
 
-// BenchmarkImport sets each import against psql's \copy of every row that it writes. The target is
-// a ratio of 3, for transfers and the ledger.
+// BenchmarkImport sets the three imports against a bare copy. The targets are a ratio of 3, and 1,300 bytes a payment.
+// Meanwhile payments are staged, and each must be sent within 5 s.
 func BenchmarkImport(b *testing.B) {
-	t := traffic{perDay: *scale}
-	b.Run("Transfers", func(b *testing.B) {
-		begin(b)
-		k := emptyBank(b)
-		importAgainstCopy(b, k, t.requests(firstDay))
-		k.expectRows("payrecon.transfer_status WHERE submission = 'queued'", t.perDay)
-	})
-	for n, name := range []string{"History", "Events", "Ledger"} {
-		b.Run(name, func(b *testing.B) {
-			begin(b)
-			k := t.loaded(b, n)
-			importAgainstCopy(b, k, t.firstFiles()[n])
-			k.expectRows(factTables[n], t.facts()[n])
-			k.keepAs(t.template(n + 1))
-		})
+	begin(b)
+	t, k := traffic{perDay: *scale}, emptyBank(b)
+	_, baseline := t.bareCopy(b)
+	sim := k.usePayCenter(simulator.Config{}, 4)
+	empty := k.size()
+	var all cost
+	var waits []time.Duration
+	for _, f := range t.firstFiles() {
+		writeFile(b, k.path(f.name), f.write)
+		k.analyze()
+		importing, ended := context.WithCancel(b.Context())
+		var staging errgroup.Group
+		staging.Go(func() error { return k.sendMeanwhile(importing, sim, &waits) })
+		took, err := k.try(append(f.command, k.path(f.name))...)
+		ended()
+		check(b, errors.Join(err, staging.Wait(), os.Remove(k.path(f.name))))
+		all = all.plus(took)
+		b.ReportMetric(took.time.Seconds(), f.name+"-s")
+	}
+	compare(b, "", all.time, baseline)
+	b.ReportMetric(all.cpu.Seconds(), "cpu-s")
+	b.ReportMetric(all.peakMB, "peak-MB")
+	b.ReportMetric((k.size()-empty)/float64(t.perDay), "B/payment")
+	b.ReportMetric(float64(len(waits)), "sent")
+	b.ReportMetric(slices.Max(append(waits, 0)).Seconds(), "slowest-send-s")
+	b.Log(strings.Join(column[string](b, k.db, `
+		SELECT format('%s %s + %s of indexes', relname, pg_table_size(oid) / $1, pg_indexes_size(oid) / $1)
+		FROM pg_class WHERE relnamespace = 'payrecon'::regnamespace AND relkind = 'r'
+		ORDER BY pg_total_relation_size(oid) DESC LIMIT 9`, t.perDay), "\n"))
+	k.keepAs(t.template(len(t.firstFiles())))
+	t.ready(b).report(t)
+}
+
+// sendMeanwhile stages a payment soon, and then one at every interval, and notes how long each takes to be sent.
+func (k *bank) sendMeanwhile(ctx context.Context, sim *simulator.Simulator, waits *[]time.Duration) error {
+	const soon, interval = time.Second, 8 * time.Second
+	for pause := soon; ; pause = interval {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pause):
+		}
+		began, n := k.now(), len(*waits)+1
+		_, err := k.db.Exec(`INSERT INTO payrecon.transfer_staging (institution, environment, staged_at, business_id, amount,
+			debtor_name, debtor_account, creditor_name, creditor_account, creditor_routing) VALUES ($1, $2, $3, $4, $5, 'Example Co', '1111', 'Sample LLC', '2222', $6)`,
+			simulator.RoutingNumber, simulator.Environment, began, fmt.Sprint("MEANWHILE-", n), n, otherBank)
+		if err == nil {
+			_, err = k.try("run", "dispatch")
+		}
+		if err != nil {
+			return err
+		}
+		paid := sim.Books().Payments
+		if len(paid) != n {
+			return fmt.Errorf("PayCenter has %d payments of the %d that were staged", len(paid), n)
+		}
+		*waits = append(*waits, paid[n-1].At.Sub(began))
 	}
 }
 
@@ -38,80 +86,4 @@ func BenchmarkLargeLedger(b *testing.B) {
 	k.expectRows("payrecon.posting", t.planted(bothDays, firstDay).Postings.Count)
 	b.ReportMetric(took.time.Seconds(), "s")
 	b.ReportMetric(took.peakMB, "peak-MB")
-}
-
-// factTables take the rows of the firstFiles, and facts counts those.
-var factTables = [...]string{"payrecon.transfer", "payrecon.event", "payrecon.posting"}
-
-func (t traffic) facts() (rows [len(factTables)]int) {
-	for p := range t.payments(firstDay) {
-		if p.hasRequest() {
-			rows[0]++
-		}
-		if p.hasEvent() {
-			rows[1]++
-		}
-		rows[2] += len(p.postings())
-	}
-	return rows
-}
-
-func importAgainstCopy(b *testing.B, k *bank, f file) {
-	b.Helper()
-	twin := copyOf(b, k.name)
-	// Rows are told apart by the transaction that wrote them, so this needs no knowledge of the schema.
-	isNew := fmt.Sprintf("xmin::text::bigint > %d", column[int64](b, k.db, "SELECT pg_current_xact_id()::xid::text")[0])
-	execute(b, k.db, "CHECKPOINT")
-	took := k.load(f)
-	k.settle()
-
-	var copies []string
-	written := 0
-	for _, table := range k.tables() {
-		rows := k.count(table + " WHERE " + isNew)
-		if rows == 0 {
-			continue
-		}
-		// The earlier version of a row that the import changed must make way for the new one.
-		if twin.count(table) != k.count(table)-rows {
-			twin.psql("SET session_replication_role = replica", "DELETE FROM "+table, k.export(table, "NOT "+isNew, "kept"))
-			execute(b, twin.db, "VACUUM FULL "+table)
-		}
-		copies, written = append(copies, k.export(table, isNew, "new")), written+rows
-	}
-	execute(b, twin.db, "CHECKPOINT")
-	compare(b, "", took.time, twin.psql(copies...))
-	twin.settle()
-	for _, table := range k.tables() {
-		if k.count(table+" WHERE "+isNew) > 0 {
-			twin.expectRows(table, k.count(table))
-		}
-	}
-	b.ReportMetric(took.peakMB, "peak-MB")
-	b.ReportMetric(float64(written), "rows")
-}
-
-// export saves some rows of a table, and returns the command that loads them.
-func (k *bank) export(table, condition, label string) string {
-	k.tb.Helper()
-	columns, path := k.columns(table), k.path(table+"."+label)
-	k.psql(fmt.Sprintf(`\copy (SELECT %s FROM %s WHERE %s) TO '%s'`, columns, table, condition, path))
-	saved, err := os.Open(path)
-	check(k.tb, err)
-	check(k.tb, errors.Join(saved.Sync(), saved.Close())) // or the disk would still be at it while the copy is timed
-	return fmt.Sprintf(`\copy %s (%s) FROM '%s'`, table, columns, path)
-}
-
-// psql times commands, which run in one transaction.
-func (k *bank) psql(commands ...string) time.Duration {
-	k.tb.Helper()
-	args := []string{"--no-psqlrc", "--single-transaction", "--set", "ON_ERROR_STOP=1", "--dbname", k.url}
-	for _, command := range commands {
-		args = append(args, "--command", command)
-	}
-	began := time.Now()
-	if output, err := exec.CommandContext(rig.ctx, rig.server.Program("psql"), args...).CombinedOutput(); err != nil {
-		k.tb.Fatalf("psql: %v: %s", err, output)
-	}
-	return time.Since(began)
 }

@@ -42,7 +42,7 @@ func comparePages(b *testing.B, month *bank, t traffic) {
 // servePages signs in over HTTP. timePage gives the best time of a page, which must show a text.
 func (k *bank) servePages() (facts *pg.DB, timePage func(path, shows string) time.Duration) {
 	k.tb.Helper()
-	ctx, now := k.tb.Context(), func() time.Time { return time.Now().Add(k.offset) }
+	ctx, now := k.tb.Context(), k.now
 	facts = must(pg.Open(ctx, k.url, recon.Rules{
 		Institution: recon.Institution{RoutingNumber: simulator.RoutingNumber, Environment: simulator.Environment},
 		Zone:        newYork, Cutoffs: recon.Cutoffs{Zone: newYork},

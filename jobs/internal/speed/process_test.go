@@ -25,13 +25,15 @@ var roles = map[string]func(args []string) int{"meter": meter, "payrecon": payre
 
 // cost is what some work took.
 type cost struct {
-	time   time.Duration
-	peakMB float64
+	time, cpu time.Duration
+	peakMB    float64
 }
 
-func (c cost) plus(next cost) cost { return cost{c.time + next.time, max(c.peakMB, next.peakMB)} }
+func (c cost) plus(next cost) cost {
+	return cost{c.time + next.time, c.cpu + next.cpu, max(c.peakMB, next.peakMB)}
+}
 
-// meter runs a program, and prints its nanoseconds and its peak memory in bytes. Linux starts a
+// meter runs a program, and prints its nanoseconds, those of its CPU, and its peak memory in bytes. Linux starts a
 // child's peak at its parent's, so the parent has to be a process that has done nothing else.
 func meter(args []string) int {
 	cmd := exec.Command(args[0], args[1:]...)
@@ -46,7 +48,7 @@ func meter(args []string) int {
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	fmt.Println(time.Since(began).Nanoseconds(), peak)
+	fmt.Println(time.Since(began).Nanoseconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Nanoseconds(), peak)
 	return 0
 }
 

@@ -1,44 +1,44 @@
 package speed
 
 import (
-	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
 	"payrecon/recon"
 )
 
-// BenchmarkFirstReport has these targets: 2 times reading the facts, 5 times the bare join, and 512 MB.
+// BenchmarkFirstReport has these targets: 1.5 times the bare join, and 512 MB.
 func BenchmarkFirstReport(b *testing.B) {
 	begin(b)
 	t := traffic{perDay: *scale}
-	k := t.ready(b)
-	join, read := k.bareJoin(t), k.readFacts()
-	took := k.report(t)
-	b.ReportMetric(took.time.Seconds(), "s")
+	join := t.bareJoin(b)
+	took := t.ready(b).report(t)
+	compare(b, "", took.time, join)
 	b.ReportMetric(took.peakMB, "peak-MB")
-	against(b, "read-", took.time, read)
-	against(b, "join-", took.time, join)
 }
 
-// BenchmarkGrowth sets a report against one on a tenth of the payments. The targets are 11 times
-// the time and 2 times the memory.
+// BenchmarkGrowth sets the imports and the report against those of a tenth of the payments. The targets are 11 times the time, and 512 MB.
 func BenchmarkGrowth(b *testing.B) {
 	begin(b)
-	tenth, whole := traffic{perDay: *scale / 10}, traffic{perDay: *scale}
-	small := tenth.ready(b).report(tenth)
-	large := whole.ready(b).report(whole)
-	compare(b, "", large.time, small.time)
-	b.ReportMetric(large.peakMB, "peak-MB")
-	b.ReportMetric(small.peakMB, "base-MB")
-	b.ReportMetric(large.peakMB/small.peakMB, "memory-ratio")
+	night := func(t traffic) (imports, report cost) {
+		k := emptyBank(b)
+		for _, f := range t.firstFiles() {
+			k.analyze()
+			imports = imports.plus(k.load(f))
+		}
+		k.settle()
+		return imports, k.report(t)
+	}
+	smallImports, smallReport := night(traffic{perDay: *scale / 10})
+	imports, report := night(traffic{perDay: *scale})
+	compare(b, "import-", imports.time, smallImports.time)
+	compare(b, "report-", report.time, smallReport.time)
+	b.ReportMetric(imports.plus(report).peakMB, "peak-MB")
 }
 
 // BenchmarkAllExceptions reports on more exceptions than one sheet holds, at the default scale.
@@ -87,78 +87,6 @@ func BenchmarkSuggestions(b *testing.B) {
 	second := k.run("report", "--from", bothDays.To.String(), "--to", bothDays.To.String())
 	k.expectRows("payrecon.report_line WHERE section = 'exceptions' AND candidates > 0", 2*2*t.perDay)
 	compare(b, "", second.time, first.time)
-}
-
-// BenchmarkStorage measures what a night adds to the database: facts, files, indexes and one report.
-func BenchmarkStorage(b *testing.B) {
-	begin(b)
-	t := traffic{perDay: *scale}
-	k := t.ready(b)
-	k.report(t)
-	const size = "SELECT pg_database_size(current_database())"
-	added := column[float64](b, k.db, size)[0] - column[float64](b, emptyBank(b).db, size)[0]
-	b.ReportMetric(added/float64(t.perDay), "MB/million")
-	b.Log(strings.Join(column[string](b, k.db, `
-		SELECT format('%s %s + %s of indexes', relname, pg_size_pretty(pg_table_size(oid)), pg_size_pretty(pg_indexes_size(oid)))
-		FROM pg_class WHERE relnamespace = 'payrecon'::regnamespace AND relkind = 'r'
-		ORDER BY pg_total_relation_size(oid) DESC LIMIT 9`), "\n"))
-}
-
-// readFacts times reading every fact through lib/pq, without the columns that no report needs.
-func (k *bank) readFacts() time.Duration {
-	k.tb.Helper()
-	var queries []string
-	for _, table := range append(factTables[:], "payrecon.observation") {
-		queries = append(queries, "SELECT "+k.columns(table, "raw", "scope_id", "batch_id", "withdrawn_by")+" FROM "+table)
-	}
-	read := func(query string) {
-		rows, err := k.db.Query(query)
-		check(k.tb, err)
-		defer rows.Close()
-		for rows.Next() { // doing nothing with them is the baseline
-		}
-		check(k.tb, rows.Err())
-	}
-	return fastest(func() {
-		for _, query := range queries {
-			read(query)
-		}
-	})
-}
-
-// bareJoin times a three-way FULL JOIN of the requests, events and postings, cut down to their keys and amounts.
-func (k *bank) bareJoin(t traffic) time.Duration {
-	k.tb.Helper()
-	narrow := func(table, columns string, write func(io.Writer, payment)) {
-		path := k.path(table)
-		writeFile(k.tb, path, func(w io.Writer) {
-			for p := range t.payments(firstDay) {
-				write(w, p)
-			}
-		})
-		k.psql("CREATE TABLE "+table+" ("+columns+")", `\copy `+table+" FROM '"+path+"'")
-		execute(k.tb, k.db, "VACUUM ANALYZE "+table)
-	}
-	narrow("public.requests", "track_id text, amount bigint", func(w io.Writer, p payment) {
-		if p.hasRequest() {
-			fmt.Fprintf(w, "%s\t%d\n", p.trackID(), p.amount)
-		}
-	})
-	narrow("public.events", "track_id text, receipt_id text, amount bigint", func(w io.Writer, p payment) {
-		if p.hasEvent() {
-			fmt.Fprintf(w, "%s\t%s\t%d\n", p.trackID(), p.receiptID(0), p.amount)
-		}
-	})
-	narrow("public.postings", "receipt_id text, amount bigint", func(w io.Writer, p payment) {
-		for _, row := range p.postings() {
-			fmt.Fprintf(w, "%s\t%d\n", row.receiptID, row.amount.Abs())
-		}
-	})
-	execute(k.tb, k.db, "CHECKPOINT")
-	return fastest(func() {
-		execute(k.tb, k.db, `SELECT count(*), count(*) FILTER (WHERE r.amount = e.amount AND e.amount = p.amount)
-			FROM public.requests r FULL JOIN public.events e USING (track_id) FULL JOIN public.postings p USING (receipt_id)`)
-	})
 }
 
 // expectExceptionSheets reads the workbook back. Its sheets of exceptions, which it counts, must

@@ -11,25 +11,36 @@ import (
 	"payrecon/sql/reports"
 )
 
-// madeUpPayments adds $1 rows to the table that a search reads, over the year from $2. Names and amounts are skewed:
+// madeUpPayments adds $1 rows to the tables that a search reads, over the year from $2. Names and amounts are skewed:
 // a few are very common, and most are rare. One customer makes three payments in ten, and another did so
 // in the first tenth of the year and then stopped. Their ids are below those that a report has seen.
 const madeUpPayments = `
-INSERT INTO payrecon.payment (id, at, amount, scope_id, outcome, rail, inbound, requested, terms)
-SELECT n - $1 - 1, $2::timestamptz + n * interval '365 days' / $1,
-       CASE WHEN round < 0.2 THEN 2500 * ceil(40 ^ random() - 1) ELSE 500 + floor(900000 ^ sqrt(random())) END, (SELECT id FROM payrecon.scope),
-       CASE WHEN fate < 0.0001 THEN 'failed' WHEN fate < 0.02 THEN 'rejected' ELSE 'accepted' END::payrecon.payment_outcome,
-       CASE WHEN random() < 0.33 THEN 'FedNow' ELSE 'RTP' END::payrecon.payment_rail, inbound, NOT inbound,
-       array_to_tsvector(
-           CASE WHEN who < 0.3 THEN '{acme,payroll,llc,#10000077}'
-                WHEN who < 0.6 AND n < $1 / 10 THEN '{birchhollow,printing,llc,#20000077}'
-                ELSE ARRAY['given' || floor(2000 ^ (customer % 997 / 997.0)) || 'a', 'family' || floor(50000 ^ (customer / 200000.0)) || 'a',
-                           '#' || reverse((100000 + customer)::text)] END
-           || ARRAY['given' || floor(2000 ^ (other % 997 / 997.0)) || 'a', 'family' || floor(50000 ^ (other / 2000000.0)) || 'a',
-                    '#' || reverse((10000000 + other * 37)::text)])
-FROM (SELECT n, random() AS round, random() AS fate, random() AS who, random() < 0.25 AS inbound,
-             floor(random() * 200000)::integer AS customer, floor(random() * 2000000)::integer AS other
-      FROM setseed(0.5), generate_series(1, $1::integer) AS n) AS dice`
+WITH made AS (
+    SELECT n - $1 - 1 AS id, $2::timestamptz + n * interval '365 days' / $1 AS at, inbound,
+           CASE WHEN round < 0.2 THEN 2500 * ceil(40 ^ random() - 1) ELSE 500 + floor(900000 ^ sqrt(random())) END AS amount,
+           CASE WHEN fate < 0.0001 THEN 'failed' WHEN fate < 0.02 THEN 'rejected' ELSE 'accepted' END::payrecon.payment_outcome AS outcome,
+           CASE WHEN random() < 0.33 THEN 'FedNow' ELSE 'RTP' END::payrecon.payment_rail AS rail,
+           CASE WHEN who < 0.3 THEN 'acme payroll llc' WHEN who < 0.6 AND n < $1 / 10 THEN 'birchhollow printing llc'
+                ELSE 'given' || floor(2000 ^ (customer % 997 / 997.0)) || 'a family' || floor(50000 ^ (customer / 200000.0)) || 'a' END
+           || ' given' || floor(2000 ^ (other % 997 / 997.0)) || 'a family' || floor(50000 ^ (other / 2000000.0)) || 'a' AS names,
+           '#' || CASE WHEN who < 0.3 THEN '10000077' WHEN who < 0.6 AND n < $1 / 10 THEN '20000077' ELSE reverse((100000 + customer)::text) END AS ours,
+           '#' || reverse((10000000 + other * 37)::text) AS theirs
+    FROM (SELECT n, random() AS round, random() AS fate, random() AS who, random() < 0.25 AS inbound,
+                 floor(random() * 200000)::integer AS customer, floor(random() * 2000000)::integer AS other
+          FROM setseed(0.5), generate_series(1, $1::integer) AS n) AS dice),
+states AS (
+    INSERT INTO payrecon.transfer_state (transfer_id, scope_id, attempts, submission, outcome, funds, rail, reason, waived)
+    SELECT made.id, scope.id, 0, 'submitted', outcome, 'debited', rail, '', '' FROM made, payrecon.scope WHERE NOT inbound)
+INSERT INTO payrecon.payment (id, at, amount, scope_id, outcome, rail, inbound, requested, words, numbers)
+SELECT made.id, at, amount, scope.id, CASE WHEN inbound THEN outcome END, CASE WHEN inbound THEN rail END, inbound, NOT inbound,
+       concat_ws(' ', '', names, left(ours, 5), left(theirs, 5), ''), concat_ws(' ', '', ours, theirs, '')
+FROM made, payrecon.scope`
+
+// plainPayments has all that can be sought in one table with no index, and each account whole.
+const plainPayments = `
+CREATE UNLOGGED TABLE plain AS
+SELECT id, at, amount, inbound, coalesce(p.outcome, s.outcome) AS outcome, coalesce(p.rail, s.rail) AS rail, (words || numbers)::tsvector AS terms
+FROM payrecon.payment p LEFT JOIN payrecon.transfer_state s ON transfer_id = id`
 
 // searches have the page's query, and the same in plain SQL.
 var searches = []struct{ name, query, plain string }{
@@ -74,7 +85,7 @@ var searches = []struct{ name, query, plain string }{
 
 // BenchmarkSearch times the Payments page with three nights' worth stored. The target is 200 ms.
 //
-// Only a few thousand payments are imported. The others are just their rows in the table that a search reads,
+// Only a few thousand payments are imported. The others are just their rows in the tables that a search reads,
 // so the page has nothing to show of them, and the time of a full page of imported ones is added to each figure.
 // The baseline is the same question in plain SQL with no index, whose answer the search must give.
 func BenchmarkSearch(b *testing.B) {
@@ -85,6 +96,7 @@ func BenchmarkSearch(b *testing.B) {
 		k.load(few.firstFiles()...)
 		k.report(few)
 		k.addMadeUpPayments(3**scale - k.count("payrecon.payment"))
+		execute(b, k.db, plainPayments)
 		k.keepAs(template)
 	}
 	k := copyOf(b, template)
@@ -94,7 +106,7 @@ func BenchmarkSearch(b *testing.B) {
 	var slowest time.Duration
 	for _, s := range searches {
 		began := time.Now()
-		want := column[recon.FactID](b, k.db, "SELECT id FROM (SELECT * FROM payrecon.payment OFFSET 0) AS p WHERE "+s.plain+" ORDER BY at DESC, id DESC LIMIT 51")
+		want := column[recon.FactID](b, k.db, "SELECT id FROM plain WHERE "+s.plain+" ORDER BY at DESC, id DESC LIMIT 51")
 		baseline := time.Since(began)
 		var got []recon.FactID
 		for _, place := range must(reports.New(facts).Search(b.Context(), reports.Search{PaymentFilter: filterOf(b, s.query), Limit: 51})) {

@@ -100,16 +100,7 @@ func BenchmarkDispatchAndPoll(b *testing.B) {
 	const workers, latency = 32, 50 * time.Millisecond
 	begin(b)
 	payments, k := *scale/50, emptyBank(b)
-	var offset atomic.Int64
-	offset.Store(int64(k.offset))
-	now := func() time.Time { return time.Now().Add(time.Duration(offset.Load())) }
-	sim, err := simulator.Start(simulator.Config{Seed: seed, Now: now, Latency: latency})
-	check(b, err)
-	defer sim.Close()
-	var settings map[string]map[string]any
-	check(b, toml.Unmarshal([]byte(sim.Settings("")), &settings))
-	settings["paycenter"]["concurrency"] = workers
-	k.configure(string(must(toml.Marshal(settings))), sim.Secrets())
+	sim := k.usePayCenter(simulator.Config{Latency: latency}, workers)
 	k.load(traffic{perDay: payments}.requests(firstDay))
 
 	var want simulator.Traffic
@@ -130,7 +121,21 @@ func BenchmarkDispatchAndPoll(b *testing.B) {
 		b.ReportMetric(100*limit.Seconds()/took.Seconds(), name+"-%")
 	}
 	stage("dispatch", 1, 1)
-	k.offset = time.Duration(offset.Add(int64(time.Minute))) // by when the network has answered them all
+	k.offset.Add(int64(time.Minute)) // by when the network has answered them all
 	stage("poll", 0, 1)
 	k.expectRows("payrecon.transfer_status WHERE outcome = 'pending'", 0)
+}
+
+// usePayCenter starts the simulator on the bank's clock, for payments alone.
+func (k *bank) usePayCenter(config simulator.Config, workers int) *simulator.Simulator {
+	k.tb.Helper()
+	config.Seed, config.Now = seed, k.now
+	sim, err := simulator.Start(config)
+	check(k.tb, err)
+	k.tb.Cleanup(func() { sim.Close() })
+	var settings map[string]map[string]any
+	check(k.tb, toml.Unmarshal([]byte(sim.Settings("")), &settings))
+	settings["paycenter"]["concurrency"] = workers
+	k.configure(baseSettings+string(must(toml.Marshal(map[string]any{"paycenter": settings["paycenter"]}))), sim.Secrets())
+	return sim
 }
