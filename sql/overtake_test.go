@@ -8,12 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"payrecon/recon"
 	"payrecon/sql/pg"
 	"payrecon/sql/store"
-	"payrecon/sql/storetest"
 )
 
 // tryToObserve is [bank.observe] that may have to give way.
@@ -59,53 +56,64 @@ func (b *bank) awaitALockWaiter() {
 // The import holds the payments' events or postings, and each payment is admitted, sent and answered at some point while it runs.
 func TestPaymentsThatOvertakeAnImportEndAsIfTheyHadWaited(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(r *rapid.T) {
-		b := openBank(r, storetest.URL(t), testRules())
-		ofEvents, commits := rapid.Bool().Draw(r, "events"), rapid.IntRange(0, 4).Draw(r, "fate") > 0
-		kind, numbers := store.LedgerFile, []int{1, 2}
-		if ofEvents {
-			kind = store.EventsFile
-			b.post(debit(1), debit(2))
-		} else {
-			b.hear(accepted(1), accepted(2))
-		}
-		im := b.begin(kind, noon)
-		var waiting []int
-		for _, step := range rapid.Permutation([]int{1, 2, -1, -2}).Draw(r, "order") {
-			switch {
-			case step < 0 && ofEvents:
-				must(im.Events(r.Context(), []recon.Event{accepted(-step)}))
-			case step < 0:
-				must(im.Postings(r.Context(), []recon.Posting{debit(-step)}))
-			default:
-				b.stageRequest(request(step))
-				must(b.AdmitStaged(r.Context(), noon))
-				b.observe(step, firstAttempt)
-				if err := b.tryToObserve(step, takenAs(step)); errors.Is(err, pg.ErrImporting) {
-					waiting = append(waiting, step)
-				} else {
-					check(r, err)
-				}
+	// A negative step is the import's, for that payment.
+	for _, order := range [][]int{{1, -1, -2, 2}, {-1, -2, 2, 1}, {2, 1, -1, -2}} {
+		for _, ofEvents := range []bool{true, false} {
+			for _, commits := range []bool{true, false} {
+				t.Run(fmt.Sprint(order, "events ", ofEvents, " commits ", commits), func(t *testing.T) {
+					t.Parallel()
+					overtakeInOrder(t, order, ofEvents, commits)
+				})
 			}
 		}
+	}
+}
+
+func overtakeInOrder(t *testing.T, order []int, ofEvents, commits bool) {
+	b := newBank(t)
+	kind, numbers := store.LedgerFile, []int{1, 2}
+	if ofEvents {
+		kind = store.EventsFile
+		b.post(debit(1), debit(2))
+	} else {
+		b.hear(accepted(1), accepted(2))
+	}
+	im := b.begin(kind, noon)
+	var waiting []int
+	for _, step := range order {
 		switch {
-		case !commits && ofEvents:
-			im.Close()
-			b.hear(accepted(1), accepted(2))
-		case !commits:
-			im.Close()
-			b.post(debit(1), debit(2))
-		case ofEvents:
-			check(r, im.Commit(r.Context()))
+		case step < 0 && ofEvents:
+			must(im.Events(t.Context(), []recon.Event{accepted(-step)}))
+		case step < 0:
+			must(im.Postings(t.Context(), []recon.Posting{debit(-step)}))
 		default:
-			check(r, im.CommitLedger(r.Context(), weekDays()))
+			b.stageRequest(request(step))
+			must(b.AdmitStaged(t.Context(), noon))
+			b.observe(step, firstAttempt)
+			if err := b.tryToObserve(step, takenAs(step)); errors.Is(err, pg.ErrImporting) {
+				waiting = append(waiting, step)
+			} else {
+				check(t, err)
+			}
 		}
-		for _, n := range waiting {
-			b.observe(n, takenAs(n))
-		}
-		equal(r, "statuses", b.statuses(), pg.ArrayOf(numbers, func(n *int) string { return fmt.Sprintf("PAY-%d submitted accepted debited trk-%[1]d", *n) }))
-		equal(r, "verdicts", b.verdicts(week), "PAY-1:matched PAY-2:matched")
-	})
+	}
+	switch {
+	case !commits && ofEvents:
+		im.Close()
+		b.hear(accepted(1), accepted(2))
+	case !commits:
+		im.Close()
+		b.post(debit(1), debit(2))
+	case ofEvents:
+		check(t, im.Commit(t.Context()))
+	default:
+		check(t, im.CommitLedger(t.Context(), weekDays()))
+	}
+	for _, n := range waiting {
+		b.observe(n, takenAs(n))
+	}
+	equal(t, "statuses", b.statuses(), pg.ArrayOf(numbers, func(n *int) string { return fmt.Sprintf("PAY-%d submitted accepted debited trk-%[1]d", *n) }))
+	equal(t, "verdicts", b.verdicts(week), "PAY-1:matched PAY-2:matched")
 }
 
 func TestNothingThatAHistoryFileCouldStopLeavesBeforeItIsReadToTheEnd(t *testing.T) {

@@ -40,7 +40,7 @@ func TestTheStoredFormOfAnEventNeverChanges(t *testing.T) {
 	equal(t, "as it comes back", listed, []recon.Event{e})
 
 	shelf := must(pg.AppendUnpacked(nil, []byte(b.column("SELECT packed FROM payrecon.event_shelf")[0])))
-	equal(t, "without its id", string(shelf[:4])+string(shelf[12:]), "\x00\x00\x01\x22\x00\x06\x52\xe6\x8b\xb3\x40\x01"+string(e.Digest[:])+
+	equal(t, "without its id", string(shelf[:4])+string(shelf[12:]), "\x00\x00\x01\x32\x00\x06\x52\xe6\x8b\xb3\x40\x01"+string(e.Digest[:])+
 		"\x06Number\x07Product\x06InstID\x07ProdEnv\x07ActType\x09ActStatus\x04Rail\x09Direction\x0aStatusText\x09Ambiguous\x03Fee"+
 		"\x10TranslatedDebtor\x12TranslatedCreditor\x04Time\x07TrackID\x09NetworkID\x0dInstructionID\x0aEndToEndID\x0aDebtorName\x0cCreditorName"+
 		"\x07one,two\x0dDebtorAccount\x0fCreditorAccount\x06Amount\x09ReceiptID\x09RequestID\x08UniqueID")

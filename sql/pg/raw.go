@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -46,7 +47,7 @@ const gzipMark = "\x1f\x8b"
 func Unpacking(packed io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(packed)
 	switch mark, err := buffered.Peek(len(gzipMark)); {
-	case err != nil && err != io.EOF: //nolint:errorlint // a reader gives it as it is
+	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case string(mark) == gzipMark:
 		return gzip.NewReader(buffered)

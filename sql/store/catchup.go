@@ -41,11 +41,17 @@ func (s *Store) Reread(ctx context.Context) error {
 }
 
 // lag is what the record and the stored statuses have yet to take in.
-type lag struct{ settings, reading, events, answers bool }
+type lag struct {
+	settings, reading, events, answers bool
+	// first is set until anything has been read.
+	first bool
+}
+
+func (l lag) changesSettings() bool { return !l.first && (l.settings || l.reading) }
 
 func measureLag(ctx context.Context, t *pg.Tx) (behind lag, err error) {
 	version, err := t.Setpoint(ctx, dossier.ReadUnder)
-	if behind.reading = version != t.Rules.ReadingVersion(); err == nil {
+	if behind.reading, behind.first = version != t.Rules.ReadingVersion(), version == ""; err == nil {
 		err = t.Row(ctx, "has_unread", pg.Columns{t.Scope}, pg.Columns{&behind.events, &behind.answers})
 	}
 	if err == nil {
@@ -54,20 +60,35 @@ func measureLag(ctx context.Context, t *pg.Tx) (behind lag, err error) {
 	return behind, err
 }
 
-// writeCaughtUp is [dossier.Write] for work that is part of no stage. A stage catches up once, at its start.
-func (s *Store) writeCaughtUp(ctx context.Context, work func(*dossier.Writer) error) error {
-	for rawEvents := false; ; rawEvents = true {
-		w, err := dossier.BeginWrite(ctx, s.db, rawEvents)
-		if err != nil {
-			return err
-		}
-		behind, err := measureLag(ctx, w.Tx)
-		if err != nil || rawEvents || !behind.reading {
-			return w.Finish(func() error { return err }, func() error { return s.catchUp(ctx, w, behind) }, func() error { return work(w) })
-		}
+// beginCaughtUp starts a writer that has caught up. If it is not committed, neither is that.
+func (s *Store) beginCaughtUp(ctx context.Context, rawEvents bool) (*dossier.Writer, error) {
+	w, err := dossier.BeginWrite(ctx, s.db, rawEvents)
+	if err != nil {
+		return nil, err
+	}
+	behind, err := measureLag(ctx, w.Tx)
+	if err == nil && behind.reading && !rawEvents {
 		// The lock on raw events must be taken first.
 		w.Rollback()
+		return s.beginCaughtUp(ctx, true)
 	}
+	if err == nil {
+		err = s.catchUp(ctx, w, behind)
+	}
+	if err != nil {
+		w.Rollback()
+		return nil, err
+	}
+	return w, nil
+}
+
+// writeCaughtUp is [dossier.Write] for work that is part of no stage. A stage catches up once, at its start.
+func (s *Store) writeCaughtUp(ctx context.Context, work func(*dossier.Writer) error) error {
+	w, err := s.beginCaughtUp(ctx, false)
+	if err != nil {
+		return err
+	}
+	return w.Finish(func() error { return work(w) })
 }
 
 func (s *Store) catchUp(ctx context.Context, w *dossier.Writer, behind lag) error {

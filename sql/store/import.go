@@ -144,15 +144,32 @@ func (s *Store) beginImport(ctx context.Context, source Source, now time.Time) (
 		// Two hosts whose settings differ must not read everything again for each page in turn.
 		return dossier.BeginWrite(ctx, s.db, true)
 	}
-	err := s.CatchUp(ctx)
-	if err == nil && source.Kind == HistoryFile {
-		// Staged rows come in first, so that the history can stop them from being paid.
-		_, err = s.AdmitStaged(ctx, now)
-	}
+	behind, err := pg.View(ctx, s.db, func(t *pg.Tx) (lag, error) { return measureLag(ctx, t) })
 	if err != nil {
 		return nil, err
 	}
-	return dossier.BeginImport(ctx, s.db, source.Kind == EventsFile, source.Claims)
+	rawEvents := source.Kind == EventsFile
+	// Staged rows come in first, so that the history can stop them from being paid.
+	admit := func(w *dossier.Writer) (err error) {
+		if source.Kind == HistoryFile {
+			_, err = admitAllStaged(ctx, w, now)
+		}
+		return err
+	}
+	if behind.changesSettings() {
+		// They may be wrong, and a refused import must leave none of them. So it is one write, which nothing overtakes.
+		w, err := s.beginCaughtUp(ctx, rawEvents)
+		if err == nil {
+			if err = admit(w); err != nil {
+				w.Rollback()
+			}
+		}
+		return w, err
+	}
+	if err := s.writeCaughtUp(ctx, admit); err != nil {
+		return nil, err
+	}
+	return dossier.BeginImport(ctx, s.db, rawEvents, source.Claims)
 }
 
 // Close drops whatever was not committed.

@@ -15,16 +15,35 @@ import (
 	"payrecon/fixtures/simulator"
 )
 
-// BenchmarkImport sets the three imports against a bare copy. The targets are a ratio of 3, and 1,300 bytes a payment.
-// Meanwhile payments are staged, and each must be sent within 5 s.
+// BenchmarkImport sets the three imports against a bare copy. The targets are a ratio of 3, 11 times a tenth of the payments,
+// 1,300 bytes a payment and 512 MB. Meanwhile payments are staged, and each must be sent within 5 s.
 func BenchmarkImport(b *testing.B) {
 	begin(b)
-	t, k := traffic{perDay: *scale}, emptyBank(b)
+	t := traffic{perDay: *scale}
+	tenth, _ := traffic{perDay: *scale / 10}.importWhileSending(b)
 	_, baseline := t.bareCopy(b)
+	took, waits := t.importWhileSending(b)
+	compare(b, "", took.time, baseline)
+	against(b, "tenth-", took.time, tenth.time)
+	b.ReportMetric(took.cpu.Seconds(), "cpu-s")
+	b.ReportMetric(took.peakMB, "peak-MB")
+	b.ReportMetric(float64(len(waits)), "sent")
+	b.ReportMetric(slices.Max(append(waits, 0)).Seconds(), "slowest-send-s")
+
+	k := t.ready(b)
+	b.ReportMetric((k.size()-emptyBank(b).size())/float64(t.perDay), "B/payment")
+	b.Log(strings.Join(column[string](b, k.db, `
+		SELECT format('%s %s + %s of indexes', relname, pg_table_size(oid) / $1, pg_indexes_size(oid) / $1)
+		FROM pg_class WHERE relnamespace = 'payrecon'::regnamespace AND relkind = 'r'
+		ORDER BY pg_total_relation_size(oid) DESC LIMIT 9`, t.perDay), "\n"))
+	k.report(t)
+}
+
+// importWhileSending leaves its database to be copied.
+func (t traffic) importWhileSending(b *testing.B) (all cost, waits []time.Duration) {
+	b.Helper()
+	k := emptyBank(b)
 	sim := k.usePayCenter(simulator.Config{}, 4)
-	empty := k.size()
-	var all cost
-	var waits []time.Duration
 	for _, f := range t.firstFiles() {
 		writeFile(b, k.path(f.name), f.write)
 		k.analyze()
@@ -37,18 +56,8 @@ func BenchmarkImport(b *testing.B) {
 		all = all.plus(took)
 		b.ReportMetric(took.time.Seconds(), f.name+"-s")
 	}
-	compare(b, "", all.time, baseline)
-	b.ReportMetric(all.cpu.Seconds(), "cpu-s")
-	b.ReportMetric(all.peakMB, "peak-MB")
-	b.ReportMetric((k.size()-empty)/float64(t.perDay), "B/payment")
-	b.ReportMetric(float64(len(waits)), "sent")
-	b.ReportMetric(slices.Max(append(waits, 0)).Seconds(), "slowest-send-s")
-	b.Log(strings.Join(column[string](b, k.db, `
-		SELECT format('%s %s + %s of indexes', relname, pg_table_size(oid) / $1, pg_indexes_size(oid) / $1)
-		FROM pg_class WHERE relnamespace = 'payrecon'::regnamespace AND relkind = 'r'
-		ORDER BY pg_total_relation_size(oid) DESC LIMIT 9`, t.perDay), "\n"))
 	k.keepAs(t.template(len(t.firstFiles())))
-	t.ready(b).report(t)
+	return all, waits
 }
 
 // sendMeanwhile stages a payment soon, and then one at every interval, and notes how long each takes to be sent.

@@ -12,33 +12,16 @@ import (
 	"payrecon/recon"
 )
 
-// BenchmarkFirstReport has these targets: 1.5 times the bare join, and 512 MB.
+// BenchmarkFirstReport has these targets: 1.5 times the bare join, 11 times a report on a tenth of the payments, and 512 MB.
 func BenchmarkFirstReport(b *testing.B) {
 	begin(b)
-	t := traffic{perDay: *scale}
+	t, tenth := traffic{perDay: *scale}, traffic{perDay: *scale / 10}
+	small, k := tenth.ready(b).report(tenth), t.ready(b)
 	join := t.bareJoin(b)
-	took := t.ready(b).report(t)
+	took := k.report(t)
 	compare(b, "", took.time, join)
+	against(b, "tenth-", took.time, small.time)
 	b.ReportMetric(took.peakMB, "peak-MB")
-}
-
-// BenchmarkGrowth sets the imports and the report against those of a tenth of the payments. The targets are 11 times the time, and 512 MB.
-func BenchmarkGrowth(b *testing.B) {
-	begin(b)
-	night := func(t traffic) (imports, report cost) {
-		k := emptyBank(b)
-		for _, f := range t.firstFiles() {
-			k.analyze()
-			imports = imports.plus(k.load(f))
-		}
-		k.settle()
-		return imports, k.report(t)
-	}
-	smallImports, smallReport := night(traffic{perDay: *scale / 10})
-	imports, report := night(traffic{perDay: *scale})
-	compare(b, "import-", imports.time, smallImports.time)
-	compare(b, "report-", report.time, smallReport.time)
-	b.ReportMetric(imports.plus(report).peakMB, "peak-MB")
 }
 
 // BenchmarkAllExceptions reports on more exceptions than one sheet holds, at the default scale.
