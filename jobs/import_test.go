@@ -229,3 +229,21 @@ func TestAHistoryFileClaimsItsLastRowBeforeItLoadsItsFirst(t *testing.T) {
 	equal(t, "duplicates", await(t, "dispatch", dispatched).Counts["duplicate"], 1)
 	equal(t, "payments", len(b.sim.Books().Payments), 0)
 }
+
+func TestAPaymentThatTheLastEventOfAFileNamesIsNotSentDuringItsImport(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	paid := b.requests.Take(1)[0]
+	last := strings.NewReplacer("CrPmt", "DrPmt", "Inbound", "Outbound", "Rmk", "X-Request-ID",
+		"old-1", strings.ToUpper(string(b.Rules().Institution.RequestID(recon.BusinessID(paid.BusinessID))))).Replace(inboundXML(1, "One"))
+	file := eventArray(strings.Repeat("<EESEventInfo></EESEventInfo>", pg.ChunkSize), last)
+	dispatched := make(chan ops.Run, 1)
+	dispatchOnce := sync.OnceFunc(func() {
+		b.stage(paid)
+		go func() { dispatched <- b.attempt(job.Dispatch) }()
+		b.awaitALockWaiter()
+	})
+	must(b.Ingest().ImportEvents(t.Context(), b.input("events.xml", file), ingest.ImportOptions{Progress: func(float64) { dispatchOnce() }}))
+	equal(t, "admitted", await(t, "dispatch", dispatched).Counts["admitted"], 1)
+	equal(t, "payments", len(b.sim.Books().Payments), 0)
+}

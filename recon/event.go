@@ -13,6 +13,7 @@ const (
 	consumerScope  = "payrecon/payments"
 	paymentEvent   = "800"
 	paymentRequest = "PmtRq"
+	requestIDName  = "X-Request-ID"
 )
 
 // Rail is an instant payment network.
@@ -42,6 +43,14 @@ func (d EventDatum) compare(other EventDatum) int {
 	default:
 		return strings.Compare(d.Value, other.Value)
 	}
+}
+
+// RequestID is empty for any other value.
+func (d EventDatum) RequestID() RequestID {
+	if d.Name != requestIDName {
+		return ""
+	}
+	return ReadRequestID(d.Value)
 }
 
 // Event is an EES event, as text. It is read anew each time, under the settings of the day.
@@ -75,7 +84,7 @@ func NewEvent(header EventHeader, data []EventDatum, receivedAt time.Time) Event
 
 	stated := make([]EventDatum, 0, usualEventValues)
 	for _, datum := range data {
-		if datum.Name == "X-Request-ID" {
+		if datum.Name == requestIDName {
 			datum.Value = string(ReadRequestID(datum.Value))
 		}
 		if datum.Value != "" {
@@ -113,7 +122,7 @@ func (e *Event) field(name string) *string {
 		return &e.ActStatus
 	case "PmtHubTrakId":
 		return (*string)(&e.TrackID)
-	case "X-Request-ID":
+	case requestIDName:
 		return (*string)(&e.RequestID)
 	case "TrnRcptId":
 		return (*string)(&e.ReceiptID)

@@ -2,6 +2,7 @@ package sql_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"payrecon/recon"
 	"payrecon/sql/pg"
+	"payrecon/sql/reports"
 	"payrecon/sql/store"
 )
 
@@ -183,4 +185,43 @@ func TestAReportWaitsForAnImportThatHasBeenOvertaken(t *testing.T) {
 	b.awaitALockWaiter()
 	check(t, im.CommitLedger(t.Context(), weekDays()))
 	equal(t, "postings", <-reported, 1)
+}
+
+func TestAnImportEndsWellThoughAWriteComesToWaitForItsRowsAsItDoes(t *testing.T) {
+	t.Parallel()
+	b := newBank(t)
+	b.admit(request(1))
+	im := b.begin(store.EventsFile, noon)
+	must(im.Events(t.Context(), []recon.Event{accepted(1, "X-Request-ID="+string(b.requestID(1)))}))
+	committed := make(chan error)
+	_, err := b.Observe(t.Context(), store.Updates([]recon.FactID{b.item(1).Transfer.ID}, func(*recon.Item) []recon.Observation {
+		go func() { committed <- im.Commit(t.Context()) }()
+		b.awaitALockWaiter()
+		return []recon.Observation{firstAttempt}
+	}))
+	equal(t, "gave way", errors.Is(err, pg.ErrImporting), true)
+	check(t, <-committed)
+}
+
+func TestAPreviewDoesNotWaitForAnImportThatHasBeenOvertaken(t *testing.T) {
+	t.Parallel()
+	b := newBank(t)
+	b.admit(request(1))
+	b.begin(store.LedgerFile, noon)
+	b.observe(1, firstAttempt)
+	check(t, b.DB.RehearseOnSnapshot(t.Context(), func(ctx context.Context) error {
+		_, err := b.Reports.DraftReport(ctx, reports.Request{Days: week}, weekLater)
+		return err
+	}))
+}
+
+func TestAnotherInstitutionKnowsOnlyOfAnImportOfEvents(t *testing.T) {
+	t.Parallel()
+	b := newBank(t)
+	other := b.with(func(r *recon.Rules) { r.Institution.RoutingNumber, r.Reading.InstID = "011000015", "011000015" })
+	for kind, holdsUp := range map[store.BatchKind]bool{store.LedgerFile: false, store.EventsFile: true} {
+		im := b.begin(kind, noon)
+		equal(t, string(kind), []bool{must(b.Importing(t.Context())), must(other.Importing(t.Context()))}, []bool{true, holdsUp})
+		im.Close()
+	}
 }

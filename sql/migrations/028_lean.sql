@@ -54,7 +54,6 @@ END $$;
 -- A row now stands for all the ways in which a dossier holds a value.
 TRUNCATE identifier;
 
-CREATE TYPE transfer_submission AS ENUM ('cancelled', 'held', 'queued', 'refused', 'sending', 'submitted', 'unknown');
 CREATE TYPE transfer_funds AS ENUM ('awaiting_return', 'debited', 'returned', 'untouched');
 
 ALTER TABLE transfer_state RENAME TO released_state;
@@ -71,12 +70,12 @@ CREATE TABLE transfer_state (
     returned_inferred bigint,
     scope_id          integer NOT NULL,
     attempts          integer NOT NULL,
-    submission        transfer_submission NOT NULL,
     outcome           payment_outcome NOT NULL,
     funds             transfer_funds NOT NULL,
     rail              payment_rail NOT NULL DEFAULT '',
     repeatable        boolean NOT NULL DEFAULT true, -- whether another could be its look-alike
-    request_id        text, -- these two are NULL where they are those that the transfer came with
+    submission        text NOT NULL, -- as in the view, so that its readers' conditions reach the index
+    request_id        text, -- these two are NULL where the transfer's own row has them
     track_id          text,
     reason            text NOT NULL,
     waived            text NOT NULL,
@@ -84,29 +83,28 @@ CREATE TABLE transfer_state (
     told              text NOT NULL DEFAULT '', -- what has been told of it, in order. It outlives the messages.
     CONSTRAINT state_machine CHECK (CASE
         WHEN submission IN ('queued', 'held', 'refused', 'cancelled') THEN outcome = 'none' AND funds = 'untouched'
-        ELSE outcome <> 'none' END),
+        ELSE submission IN ('sending', 'unknown', 'submitted') AND outcome <> 'none' END),
     CONSTRAINT sending_needs_an_attempt CHECK (submission NOT IN ('sending', 'refused') OR attempts > 0),
     CONSTRAINT doubt_needs_a_send CHECK (submission <> 'unknown' OR outcome <> 'pending' OR sent_at IS NOT NULL),
     CONSTRAINT submitted_is_debited CHECK (submission <> 'submitted' OR funds <> 'untouched')
 );
 INSERT INTO transfer_state (transfer_id, sent_at, look_up_until, due_since, send_after, scope_id, attempts, submission, outcome, funds,
                             request_id, track_id, reason, waived, told)
-SELECT transfer_id, sent_at, look_up_until, due_since, send_after, scope_id, attempts, submission::transfer_submission,
+SELECT transfer_id, sent_at, look_up_until, due_since, send_after, scope_id, attempts, submission,
        outcome::payment_outcome, funds::transfer_funds, request_id, track_id, reason, waived, told
 FROM released_state ORDER BY transfer_id;
 
 -- It is replaced, and columns are only added at the end, so that grants and the readers' own views stay.
 CREATE OR REPLACE VIEW transfer_status WITH (security_barrier) AS
 SELECT scope.institution, scope.environment, t.business_id,
-       nullif(coalesce(s.request_id, nullif(coalesce(o.request_id, t.sent_request_id), ''), t.request_id), '') AS request_id,
-       nullif(coalesce(s.track_id, o.track_id, t.sent_track_id), '') AS track_id,
+       nullif(coalesce(s.request_id, nullif(t.sent_request_id, ''), t.request_id), '') AS request_id,
+       nullif(coalesce(s.track_id, t.sent_track_id), '') AS track_id,
        t.amount * 0.01 AS amount, nullif(t.batch_id, '') AS batch_id,
-       s.submission::text, s.outcome::text, s.funds::text, nullif(s.reason, '') AS reason, t.staged_at, s.sent_at,
+       s.submission, s.outcome::text, s.funds::text, nullif(s.reason, '') AS reason, t.staged_at, s.sent_at,
        coalesce(s.returned, 0) * 0.01 AS returned_amount, coalesce(s.returned_inferred, 0) * 0.01 AS inferred_returned_amount
 FROM transfer t
 JOIN transfer_state s ON s.transfer_id = t.id
-JOIN own_scope scope ON scope.id = t.scope_id
-LEFT JOIN observation o ON o.transfer_id = t.id AND o.seq = 1 AND o.kind = 'sent_elsewhere';
+JOIN own_scope scope ON scope.id = t.scope_id;
 
 DROP TABLE released_state;
 CREATE INDEX ON transfer_state (scope_id, submission, transfer_id) WHERE submission IN ('queued', 'held', 'sending', 'unknown');
@@ -123,7 +121,7 @@ FROM payrecon.transfer_state s JOIN payrecon.transfer t ON t.id = s.transfer_id
 WHERE s.scope_id = of_scope AND s.approval IN ('awaited', 'given') AND s.submission IN ('held', 'unknown') AND s.outcome IN ('none', 'pending')
   AND (s.approval = 'awaited' OR s.submission = 'held') $$;
 
--- Hashes of what the history file that is being imported shows as sent, four bytes each.
+-- Hashes of what the file that is being imported shows as sent, four bytes each.
 CREATE TABLE import_claim (
     scope_id integer NOT NULL,
     bucket   integer NOT NULL,

@@ -157,6 +157,10 @@ func (q *searchQuery) requireEnd() {
 	if q.Rail != "" {
 		end += q.bind(" AND rail = ?", q.Rail)
 	}
+	if q.Direction == recon.Inbound {
+		q.require(true, end)
+		return
+	}
 	q.checks = append(q.checks, fmt.Sprintf("coalesce(%[1]s, (SELECT %[1]s FROM transfer_state WHERE transfer_id = p.id))", end))
 	q.lookups = append(q.lookups, fmt.Sprintf(
 		"id IN (SELECT id FROM payment WHERE inbound = ANY ('{f,t}') AND %[1]s UNION ALL SELECT transfer_id FROM transfer_state WHERE %[1]s)", end))

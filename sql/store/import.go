@@ -78,7 +78,7 @@ type Source struct {
 	Side LedgerSide
 	// Packed is the content as it was received, which is kept. See [pg.Pack].
 	Packed io.Reader
-	// Claims are the traits of a history file's rows.
+	// Claims are the traits of what a file shows as sent.
 	Claims iter.Seq[recon.Trait]
 	// ifFree is that of a [Delivery].
 	ifFree bool

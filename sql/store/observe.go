@@ -169,7 +169,7 @@ func (s *Store) AwaitWriter(ctx context.Context, busy error) error {
 	return s.overtakeOrWait(ctx, apply)
 }
 
-// Importing reports whether an import is under way.
+// Importing reports whether a pull or an import would have to wait for an import.
 func (s *Store) Importing(ctx context.Context) (bool, error) { return dossier.Importing(ctx, s.db) }
 
 func applyAnswers(ctx context.Context, w *dossier.Writer) error {

@@ -1,10 +1,10 @@
 package ingest
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 
 	"payrecon/jobs/internal/wire/ees"
 	"payrecon/recon"
@@ -23,8 +23,18 @@ func (r *EventsImported) store(ctx context.Context, im *store.Import, events []r
 
 // ImportEvents loads saved EES XML, whole or not at all.
 func (j Jobs) ImportEvents(ctx context.Context, in *Input, options ImportOptions) (result EventsImported, err error) {
+	if !options.DryRun {
+		// Unlike a history file, this takes too long to read while payments wait.
+		var traits []recon.Trait
+		for id := range ees.RequestIDs(in.buffered()) {
+			if traits = append(traits, id.Trait()); ctx.Err() != nil {
+				return result, context.Cause(ctx)
+			}
+		}
+		options.claims = slices.Values(traits)
+	}
 	err = j.withImport(ctx, store.EventsFile, in, options, func(im *store.Import) error {
-		unreadable, err := inChunks(j, ees.Events(bufio.NewReaderSize(in.reader(), 1<<20), j.Now()), func(events []recon.Event) error {
+		unreadable, err := inChunks(j, ees.Events(in.buffered(), j.Now()), func(events []recon.Event) error {
 			defer options.tell(in.progress())
 			return result.store(ctx, im, events)
 		})

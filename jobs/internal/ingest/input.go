@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -83,6 +84,8 @@ func (in *Input) writtenBy(now time.Time) time.Time {
 func (in *Input) Close() error { return errors.Join(in.copy.Close(), in.packed.Close()) }
 
 func (in *Input) reader() *io.SectionReader { return io.NewSectionReader(in, 0, in.size) }
+
+func (in *Input) buffered() io.Reader { return bufio.NewReaderSize(in.reader(), 1<<20) }
 
 // ReadAt notes how far the reading has got.
 func (in *Input) ReadAt(p []byte, offset int64) (int, error) {

@@ -60,7 +60,7 @@ func (w *Writer) derive(ctx context.Context, d *Set, items []*recon.Item, why ca
 	return pg.InTurn(
 		func() error { return w.listPayments(ctx, items, why) },
 		func() error { return w.mark(ctx, d, items) },
-		func() error { return w.writeStates(ctx, added, updated) },
+		func() error { return w.writeStates(ctx, d, added, updated) },
 		func() error { return w.Tell(ctx, pg.Webhook, pg.News{Notices: turnedAway}) },
 		func() error { return w.noteStrayCredits(ctx, items) },
 		func() error {
@@ -73,14 +73,14 @@ func (w *Writer) derive(ctx context.Context, d *Set, items []*recon.Item, why ca
 }
 
 // writeStates is the only code that changes a stored status. It writes the messages that follow.
-func (w *Writer) writeStates(ctx context.Context, added, updated []*recon.Item) error {
+func (w *Writer) writeStates(ctx context.Context, d *Set, added, updated []*recon.Item) error {
 	err := pg.CopyIn(ctx, w.Tx, "copy_states", added, func(it **recon.Item) pg.Columns {
-		return append(stateColumns(*it), int64(w.Scope))
+		return append(d.stateColumns(*it), int64(w.Scope))
 	})
 	if err != nil {
 		return err
 	}
-	changed, err := w.updateStates(ctx, updated)
+	changed, err := w.updateStates(ctx, d, updated)
 	if err != nil {
 		return err
 	}
@@ -97,18 +97,18 @@ func (w *Writer) writeStates(ctx context.Context, added, updated []*recon.Item) 
 }
 
 // updateStates returns what has been told so far of each transfer whose state has changed.
-func (w *Writer) updateStates(ctx context.Context, items []*recon.Item) (map[recon.FactID]notice.Told, error) {
+func (w *Writer) updateStates(ctx context.Context, d *Set, items []*recon.Item) (map[recon.FactID]notice.Told, error) {
 	changed := map[recon.FactID]notice.Told{}
 	if len(items) == 0 {
 		return changed, nil
 	}
 	var id int64
 	var told []string
-	states := pg.Transpose(pg.ArrayOf(items, func(it **recon.Item) pg.Columns { return stateColumns(*it) }))
+	states := pg.Transpose(pg.ArrayOf(items, func(it **recon.Item) pg.Columns { return d.stateColumns(*it) }))
 	return changed, w.Each(ctx, "update_states", states, pg.Columns{&id, pg.Words(&told)}, func() { changed[recon.FactID(id)] = told })
 }
 
-func stateColumns(it *recon.Item) pg.Columns {
+func (d *Set) stateColumns(it *recon.Item) pg.Columns {
 	s := &it.Status
 	var dueSince, sendAfter time.Time
 	if s.Submission == recon.Queued {
@@ -116,7 +116,7 @@ func stateColumns(it *recon.Item) pg.Columns {
 	}
 	returned, inferred := it.Returned()
 	request, track := it.Transfer.RequestID, recon.TrackID("")
-	if record := recordOf(it.Transfer); record != nil {
+	if record := recordOf(it.Transfer); d.recorded[it.Transfer.ID] {
 		request, track = cmp.Or(record.RequestID, request), record.TrackID
 	}
 	return append(make(pg.Columns, 0, 19),

@@ -39,6 +39,8 @@ type Set struct {
 	opened map[ID]bool
 	// transferAt has each transfer's place in Transfers.
 	transferAt map[recon.FactID]int
+	// recorded has the transfers whose first observation is in their own row.
+	recorded map[recon.FactID]bool
 	// merged has the survivor of each stored dossier that a write has just merged into another.
 	merged map[ID]ID
 	// asOf leaves out the facts that were written after it.
@@ -56,7 +58,7 @@ func NewSet() *Set { return NewSetAsOf(math.MaxInt64) }
 func NewSetAsOf(write recon.FactID) *Set {
 	return &Set{
 		Facts: recon.Facts{Common: map[recon.Link]bool{}},
-		home:  map[recon.FactID]ID{}, opened: map[ID]bool{}, transferAt: map[recon.FactID]int{}, asOf: write,
+		home:  map[recon.FactID]ID{}, opened: map[ID]bool{}, transferAt: map[recon.FactID]int{}, recorded: map[recon.FactID]bool{}, asOf: write,
 	}
 }
 
@@ -162,6 +164,9 @@ func loadObservations(ctx context.Context, t *pg.Tx, d *Set, from int) error {
 	var ids pq.Int64Array
 	for at := from; at < len(d.Transfers); at++ {
 		d.transferAt[d.Transfers[at].ID], ids = at, append(ids, int64(d.Transfers[at].ID))
+		if len(d.Transfers[at].Observations) > 0 {
+			d.recorded[d.Transfers[at].ID] = true
+		}
 	}
 	if len(ids) == 0 {
 		return nil

@@ -14,7 +14,7 @@ import (
 
 // An import is one transaction, and payments cannot wait for it. So it takes the write lock a chunk at a
 // time, and between chunks a write of transfers and observations may overtake it. That write sees none of
-// the import. It gives way if the import has changed one of its rows or claims one of its transfers, or if it
+// the import. It gives way if the import has changed one of its rows or claims a transfer that it admits or attempts, or if it
 // would move stored facts. Last, the import files the overtaking transfers again, which joins the two.
 
 // yielding is an import that does not hold the write lock.
@@ -24,21 +24,24 @@ type yielding struct {
 }
 
 // BeginImport starts a writer that must [Writer.File] only within [Writer.Turn], or after [Writer.Settle].
-// No transfer that has one of the claimed traits overtakes it.
+// No transfer that has one of the claimed traits is admitted or sent meanwhile.
 func BeginImport(ctx context.Context, db *pg.DB, rawEvents bool, claims iter.Seq[recon.Trait]) (*Writer, error) {
 	if pg.Rehearsing(ctx) {
 		// An earlier step may hold the lock until the rehearsal ends.
 		return BeginWrite(ctx, db, rawEvents)
 	}
 	return begin(ctx, db, func(w *Writer) error {
-		if w.yielding = (&yielding{news: recon.News{}}); rawEvents {
-			if err := w.Hold(ctx, rawEventsLock()); err != nil {
+		w.yielding = &yielding{news: recon.News{}}
+		locks := []int64{importLock(db)}
+		if rawEvents {
+			locks = []int64{eventsImportLock(), rawEventsLock(), importLock(db)}
+		}
+		for _, lock := range locks {
+			if err := w.Hold(ctx, lock); err != nil {
 				return err
 			}
 		}
-		return pg.InTurn(func() error { return w.Hold(ctx, importLock(db)) }, func() error {
-			return db.Apart().Locked(ctx, writeLock(db), func(t *pg.Tx) error { return claim(ctx, t, claims) })
-		})
+		return db.Apart().Locked(ctx, writeLock(db), func(t *pg.Tx) error { return claim(ctx, t, claims) })
 	})
 }
 
@@ -65,7 +68,8 @@ func (w *Writer) Settle(ctx context.Context) error {
 	}
 	news := w.yielding.news
 	w.yielding = nil
-	if err := w.Hold(ctx, writeLock(w.DB)); err != nil {
+	// If it waited itself for a write that waits for one of its rows, the server would end the import as a deadlock.
+	if err := w.Apart().Locked(ctx, overtakingLock(w.DB), func(*pg.Tx) error { return w.Hold(ctx, writeLock(w.DB)) }); err != nil {
 		return err
 	}
 	transfers, err := pg.List[recon.FactID](ctx, w.DB, "take_overtakings", w.Scope)
@@ -98,7 +102,9 @@ func OvertakeIfFree(ctx context.Context, db *pg.DB, work func(*Writer) error) er
 func overtake(ctx context.Context, db *pg.DB, prepare, work func(*Writer) error) error {
 	w, err := begin(ctx, db, func(w *Writer) error {
 		var alone bool
-		err := pg.InTurn(func() error { return prepare(w) }, func() error { return w.Get(ctx, &alone, "lock_and_try_to_share", writeLock(db), importLock(db)) })
+		err := pg.InTurn(func() error { return prepare(w) }, func() error {
+			return w.Get(ctx, &alone, "lock_to_overtake", overtakingLock(db), writeLock(db), importLock(db))
+		})
 		if err != nil || alone {
 			return w.busy(err)
 		}
@@ -126,7 +132,14 @@ func (f *filing) noteOvertaking(ctx context.Context, m merges) error {
 	for i := range f.fresh.Transfers {
 		transfers = append(transfers, f.fresh.Transfers[i].ID)
 	}
+	attempted := map[recon.FactID]bool{}
+	for _, o := range f.observations {
+		attempted[o.transfer] = attempted[o.transfer] || o.Kind == recon.Attempted
+	}
 	for i := range f.Transfers {
+		if id := f.Transfers[i].ID; id != 0 && !attempted[id] {
+			continue
+		}
 		for _, trait := range f.Transfers[i].Traits() {
 			buckets, hashes = append(buckets, bucketOf(trait)), append(hashes, trait[:claimBytes])
 		}
@@ -177,15 +190,15 @@ func claim(ctx context.Context, t *pg.Tx, traits iter.Seq[recon.Trait]) error {
 	return flush()
 }
 
-// Importing reports whether an import is under way.
+// Importing reports whether an import of ours is under way, or one of events, which holds up every institution's.
 func Importing(ctx context.Context, db *pg.DB) (bool, error) {
 	var free bool
-	err := db.Get(ctx, &free, "try_to_share", importLock(db))
+	err := db.Get(ctx, &free, "try_to_share", eventsImportLock(), importLock(db))
 	return !free, err
 }
 
 // BeginSnapshot starts a view that lacks no write numbered below one that it has. So it waits for an
-// import that has been overtaken.
+// import that has been overtaken. A rehearsal keeps no number, and does not wait.
 func BeginSnapshot(ctx context.Context, db *pg.DB) (*pg.Tx, error) {
 	for {
 		t, err := db.Begin(ctx, sql.LevelRepeatableRead)
@@ -193,7 +206,7 @@ func BeginSnapshot(ctx context.Context, db *pg.DB) (*pg.Tx, error) {
 			return nil, err
 		}
 		var overtaken bool
-		if err = t.Get(ctx, &overtaken, "has_overtakings", t.Scope); err == nil && !overtaken {
+		if err = t.Get(ctx, &overtaken, "has_overtakings", t.Scope); err == nil && (!overtaken || pg.Rehearsing(ctx)) {
 			return t, nil
 		}
 		if t.Rollback(); err != nil {

@@ -170,6 +170,7 @@ func (f *filing) placeObservations(next int) {
 		for _, o := range t.Observations[known:] {
 			f.arrived.ObservedFrom[t.ID] = cmp.Or(f.arrived.ObservedFrom[t.ID], o.Seq)
 			if isNew && o.Seq == 1 && recordOf(&t) != nil {
+				d.recorded[t.ID] = true
 				continue
 			}
 			if f.observations = append(f.observations, newObservation{t.ID, o}); o.Actor != "" {

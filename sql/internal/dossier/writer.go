@@ -22,11 +22,13 @@ type Writer struct {
 	overtakes bool
 }
 
-// The locks, in the order in which they are awaited. All institutions share the one on raw events. An
-// import has importLock to itself, and any other writer shares it or overtakes.
-func rawEventsLock() int64       { return pg.LockKey("events") }
-func importLock(db *pg.DB) int64 { return db.ScopedLockKey("import") }
-func writeLock(db *pg.DB) int64  { return db.ScopedLockKey("write") }
+// The locks, in the order in which they are awaited. All institutions share those on events. An import has
+// importLock to itself. Any other writer shares that, or else shares overtakingLock.
+func eventsImportLock() int64        { return pg.LockKey("events import") }
+func rawEventsLock() int64           { return pg.LockKey("events") }
+func importLock(db *pg.DB) int64     { return db.ScopedLockKey("import") }
+func overtakingLock(db *pg.DB) int64 { return db.ScopedLockKey("overtaking") }
+func writeLock(db *pg.DB) int64      { return db.ScopedLockKey("write") }
 
 // BeginWrite starts a writer, once any import has ended. rawEvents is for one that stores events, or changes which it reads.
 func BeginWrite(ctx context.Context, db *pg.DB, rawEvents bool) (*Writer, error) {

@@ -48,15 +48,6 @@ END $$;
 -- name: lock_transaction
 SELECT pg_advisory_xact_lock($1);
 
--- name: share_and_lock
-SELECT pg_advisory_xact_lock($2) FROM (SELECT pg_advisory_xact_lock_shared($1) OFFSET 0) AS shared;
-
--- name: lock_and_try_to_share
-SELECT pg_try_advisory_xact_lock_shared($2) FROM (SELECT pg_advisory_xact_lock($1) OFFSET 0) AS held;
-
--- name: try_to_share
-SELECT pg_try_advisory_xact_lock_shared($1);
-
 -- name: session_process
 SELECT pg_backend_pid();
 

@@ -29,6 +29,6 @@ SELECT transfer_id FROM transfer_state WHERE scope_id = $1 AND look_up_until > $
 SELECT t.id FROM transfer_state s JOIN transfer t ON t.id = s.transfer_id
 WHERE s.scope_id = $1
   AND ($2 = '' OR t.batch_id = $2 AND t.batch_id <> '')
-  AND ($3 = '' OR s.submission::text = $3)
+  AND ($3 = '' OR s.submission = $3)
   AND ($4::timestamptz IS NULL OR coalesce(s.sent_at, t.staged_at) >= $4 AND coalesce(s.sent_at, t.staged_at) < $5)
 ORDER BY t.id;

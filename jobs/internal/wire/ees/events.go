@@ -43,6 +43,20 @@ func Events(r io.Reader, receivedAt time.Time) iter.Seq2[recon.Event, error] {
 	}
 }
 
+// RequestIDs yields those that the events of saved XML give, as far as it can be read.
+func RequestIDs(r io.Reader) iter.Seq[recon.RequestID] {
+	return func(yield func(recon.RequestID) bool) {
+		p := parser{xml: soap.NewReader(r), dataAlone: true}
+		for range p.events {
+			for _, datum := range p.data {
+				if id := datum.RequestID(); id != "" && !yield(id) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Survey shows each event of saved XML to the survey, with all its named values.
 func Survey(r io.Reader, receivedAt time.Time, survey *recon.EventSurvey) error {
 	p := parser{xml: soap.NewReader(r), receivedAt: receivedAt}
@@ -74,6 +88,8 @@ type parser struct {
 	// header and data are the last event's. The next repeats most of their text, and shares it.
 	header recon.EventHeader
 	data   []recon.EventDatum
+	// dataAlone spares the making of events that nobody reads.
+	dataAlone bool
 }
 
 // paging is what a search reply says about itself, as text.

@@ -39,7 +39,9 @@ func (p *parser) event() recon.Event {
 			}
 		}
 	}
-	p.header = header
+	if p.header = header; p.dataAlone {
+		return recon.Event{}
+	}
 	return recon.NewEvent(header, p.data, p.receivedAt)
 }
 

@@ -20,3 +20,13 @@ SELECT DISTINCT unnest(transfers) FROM taken ORDER BY 1;
 
 -- name: undo_import
 ROLLBACK TO SAVEPOINT import;
+
+-- name: share_and_lock
+SELECT pg_advisory_xact_lock($2) FROM (SELECT pg_advisory_xact_lock_shared($1) OFFSET 0) AS shared;
+
+-- name: lock_to_overtake
+SELECT pg_try_advisory_xact_lock_shared($3)
+FROM (SELECT pg_advisory_xact_lock($2) FROM (SELECT pg_advisory_xact_lock_shared($1) OFFSET 0) AS shared OFFSET 0) AS held;
+
+-- name: try_to_share
+SELECT pg_try_advisory_xact_lock_shared($1) AND pg_try_advisory_xact_lock_shared($2);

@@ -2,15 +2,18 @@ package recon
 
 import "time"
 
-// Payments are sent while a history file is imported, but for those that one of its rows could stop.
+// Payments are sent while a file is imported, but for those that one of its rows or events could stop.
 
-// Trait is something by which a row of history could stop a transfer that shares it.
+// Trait is something by which a row of history, or an event, could stop a transfer that shares it.
 type Trait Digest
+
+// Trait is the one by which an event names a transfer that has yet to be sent.
+func (id RequestID) Trait() Trait { return Trait(DigestOf(lower(id))) }
 
 func appendTraits(traits []Trait, id BusinessID, request RequestID) []Trait {
 	traits = append(traits, Trait(DigestOf(appearance(string(id)))))
 	if RealID(request) != "" {
-		traits = append(traits, Trait(DigestOf(lower(request))))
+		traits = append(traits, request.Trait())
 	}
 	return traits
 }
