@@ -45,12 +45,15 @@ func (s *Store) Search(ctx context.Context, search Search) ([]Place, error) {
 		if err != nil {
 			return nil, err
 		}
-		if 0 < search.Limit && search.Limit <= latestSearched {
-			if found, err := q.run(ctx, "search_latest"); err != nil || len(found) == search.Limit {
+		for latest := latestSearched; 0 < search.Limit && search.Limit <= latest && latest <= mostSearched; {
+			found, err := q.run(ctx, "search_latest", latest)
+			if err != nil || len(found) == search.Limit {
 				return found, err
 			}
+			// At the rate at which they came, this many hold enough.
+			latest = 2 * latest * search.Limit / (len(found) + 1)
 		}
-		return q.run(ctx, "search_all")
+		return q.run(ctx, "search_all", 0)
 	})
 }
 
@@ -92,8 +95,9 @@ func (s *Store) SearchIsBehind(ctx context.Context) (bool, error) {
 }
 
 const (
-	// latestSearched is how many payments are read in order before a filter counts as rare.
+	// latestSearched is how many payments are read in order at first. A filter that would take over mostSearched is rare.
 	latestSearched = 30_000
+	mostSearched   = 200_000
 	// commonShare is the part of the payments above which a term is slower to look up than to check.
 	commonShare = 0.1
 )
@@ -230,7 +234,7 @@ func (q *searchQuery) requireState(ctx context.Context) error {
 	return err
 }
 
-func (q *searchQuery) run(ctx context.Context, name pg.QueryName) (found []Place, err error) {
+func (q *searchQuery) run(ctx context.Context, name pg.QueryName, latest int) (found []Place, err error) {
 	order, limit := "at DESC, id DESC", "ALL"
 	if q.Requested {
 		order = "id DESC"
@@ -240,7 +244,7 @@ func (q *searchQuery) run(ctx context.Context, name pg.QueryName) (found []Place
 	}
 	statement := strings.NewReplacer(
 		"{bounds}", strings.Join(q.bounds, " AND "), "{checks}", strings.Join(q.checks, " AND "), "{lookups}", strings.Join(q.lookups, " AND "),
-		"{order}", order, "{limit}", limit, "{latest}", strconv.Itoa(latestSearched),
+		"{order}", order, "{limit}", limit, "{latest}", strconv.Itoa(latest),
 	).Replace(name.SQL())
 	var place Place
 	err = q.EachOfText(ctx, name, statement, q.args, pg.Columns{(*int64)(&place.ID), &place.At}, func() { found = append(found, place) })
