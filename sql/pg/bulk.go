@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/lib/pq"
 )
 
 // Many rows travel as one text. Through database/sql, each of their values would cost more than PostgreSQL takes to store it.
@@ -114,58 +112,4 @@ func (f *textForm) append(text []byte, value any) ([]byte, error) {
 
 func (f *textForm) appendString(text []byte, value string) []byte {
 	return append(append(append(text, f.quote...), f.escaper.Replace(value)...), f.quote...)
-}
-
-// copyRows is the one argument of a COPY: its lines, with no break after the last.
-type copyRows string
-
-// copyingConnector reaches the driver's way to send those, which database/sql hides.
-type copyingConnector struct{ *pq.Connector }
-
-type driverConn interface {
-	driver.Conn
-	driver.ConnBeginTx
-	driver.ConnPrepareContext
-	driver.ExecerContext
-	driver.QueryerContext
-	driver.NamedValueChecker
-	driver.Pinger
-	driver.SessionResetter
-	driver.Validator
-}
-
-type copyingConn struct{ driverConn }
-
-func (c copyingConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := c.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return copyingConn{conn.(driverConn)}, nil
-}
-
-func (c copyingConn) CheckNamedValue(arg *driver.NamedValue) error {
-	if _, isCopy := arg.Value.(copyRows); isCopy {
-		return nil
-	}
-	return c.driverConn.CheckNamedValue(arg)
-}
-
-func (c copyingConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	var rows copyRows
-	isCopy := false
-	if len(args) == 1 {
-		rows, isCopy = args[0].Value.(copyRows)
-	}
-	if !isCopy {
-		return c.driverConn.ExecContext(ctx, query, args)
-	}
-	statement, err := c.PrepareContext(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	result, err := statement.(interface {
-		CopyData(context.Context, string) (driver.Result, error)
-	}).CopyData(ctx, string(rows))
-	return result, cmp.Or(err, statement.Close())
 }

@@ -58,11 +58,11 @@ func Migrate(ctx context.Context, url string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	connector, err := pq.NewConnectorConfig(config)
+	plain, err := pq.NewConnectorConfig(config)
 	if err != nil {
 		return nil, ErrBadURL
 	}
-	db := &DB{pool: sqlx.NewDb(sql.OpenDB(copyingConnector{connector}), "postgres"), spare: sqlx.NewDb(sql.OpenDB(copyingConnector{connector}), "postgres")}
+	db := &DB{pool: sqlx.NewDb(sql.OpenDB(connector{plain}), "postgres"), spare: sqlx.NewDb(sql.OpenDB(connector{plain}), "postgres")}
 	db.pool.SetMaxOpenConns(maxConnections)
 	db.pool.SetMaxIdleConns(maxConnections)
 	if err = db.pool.PingContext(ctx); err != nil {

@@ -22,7 +22,8 @@ SELECT split_part(current_setting('server_version'), ' ', 1), current_database()
 
 -- name: begin
 -- An attempt must be on disk before its request leaves, whatever the server's default.
-SELECT set_config('search_path', 'payrecon', true), set_config('jit', 'off', true),
+-- A plan that was kept would outlive the settings and the sizes that it was made for.
+SELECT set_config('search_path', 'payrecon', true), set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true),
        CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END;
 
 -- name: plan_by_index
