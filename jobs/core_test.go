@@ -74,7 +74,7 @@ func (b *bench) searchesOf(work func()) (searches []string) {
 func (b *bench) fetch() []string { return b.searchesOf(func() { b.run(job.Ledger) }) }
 
 func (b *bench) retract(im recon.Imported) {
-	must(b.Store.Retract(b.t.Context(), im.ID, "preparer", "a test", b.Now()))
+	must(b.Store.Retract(b.t.Context(), im.Number, "preparer", "a test", b.Now()))
 }
 
 // refuse has the core answer searches of one account with a fault, until the result is set to false.

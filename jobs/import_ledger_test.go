@@ -22,7 +22,7 @@ func TestAPostingIDStandsForOneContent(t *testing.T) {
 	equal(t, "fewer columns", must(b.importLedger("post_date,account,amount,posting_id", row)).Added, 0)
 
 	imports := must(b.Store.LedgerImports(t.Context()))
-	for i, holders := range []string{fmt.Sprintf("import %d and import %d", imports[0].ID, imports[1].ID), fmt.Sprint("import ", imports[1].ID)} {
+	for i, holders := range []string{fmt.Sprintf("import %d and import %d", imports[0].Number, imports[1].Number), fmt.Sprint("import ", imports[1].Number)} {
 		_, err = b.importLedger(header, row+",A")
 		refused(t, err, "line 2: posting_id was loaded before", "without this receipt id", "retract "+holders)
 		b.retract(imports[i])
@@ -55,7 +55,7 @@ func TestADayExportedAgainWithOtherColumnsIsRefused(t *testing.T) {
 	must(b.importLedger(rows("description", "rent ", 1, 2, 3)...))
 	for _, header := range []string{"posting_id", "ignored"} {
 		_, err := b.importLedger(rows(header, "", 1, 2, 3, 4)...)
-		mentions(t, err, "would count twice", fmt.Sprint("import ", must(b.Store.LedgerImports(t.Context()))[0].ID))
+		mentions(t, err, "would count twice", fmt.Sprint("import ", must(b.Store.LedgerImports(t.Context()))[0].Number))
 	}
 	equal(t, "a whole day in which each debit was doubled", must(b.importLedger(rows("description", "rent ", 1, 2, 3, 1, 2, 3)...)).Added, 3)
 	must(b.importLedger(rows("reference", "A", 11, 12, 13)...))

@@ -59,7 +59,7 @@ func TestOnePostingExportedAgainWithOtherTextIsRefused(t *testing.T) {
 		earlier := must(b.Store.LedgerImports(t.Context()))[0]
 		for _, rows := range [][]string{{describedHeader, fee + " for May", rent}, {describedHeader, rent + " for May"}} {
 			_, err := b.importLedger(rows...)
-			refused(t, err, day+fmt.Sprint(" may repeat one in import ", earlier.ID), "give the whole day in one file")
+			refused(t, err, day+fmt.Sprint(" may repeat one in import ", earlier.Number), "give the whole day in one file")
 		}
 		equal(t, "another receipt", must(b.importLedger(describedHeader, day+",2222,-7.00,R2,rent")).Added, 1)
 		b.retract(earlier)

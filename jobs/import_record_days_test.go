@@ -65,7 +65,7 @@ func TestWhichDaysAnItemsFileCovers(t *testing.T) {
 	equal(t, "after the refusals", b.standingEntries(), second)
 
 	imports := must(b.Store.Imports(t.Context(), store.StatementFile))
-	equal(t, "changed", must(b.Store.RetractRecord(t.Context(), store.StatementFile, imports[1].ID, "operator", "the wrong file", b.Now())).String(), stated.String())
+	equal(t, "changed", must(b.Store.RetractRecord(t.Context(), store.StatementFile, imports[1].Number, "operator", "the wrong file", b.Now())).String(), stated.String())
 	equal(t, "after the retraction", b.standingEntries(), first)
 
 	b.clock.advance(8 * time.Hour) // FedNow's day has ended, and RTP's has not

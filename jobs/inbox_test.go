@@ -101,7 +101,7 @@ func TestPostingsThatAChangedFileHasLostAreAProblemUntilRetracted(t *testing.T) 
 	equal(t, "the next day under the same name", problemsAfter(kept), nil)
 	equal(t, "a file that grew", problemsAfter(kept, lost), nil)
 	grown := must(b.Store.LedgerImports(t.Context()))[2]
-	wayOut := fmt.Sprintf("`payrecon ledger retract %d`", grown.ID)
+	wayOut := fmt.Sprintf("`payrecon ledger retract %d`", grown.Number)
 	mentions(t, problemsAfter(kept), "core.csv has changed", wayOut)
 	equal(t, "put back", problemsAfter(kept, lost), nil)
 	problemsAfter(kept)

@@ -49,7 +49,7 @@ func TestAnUnreadableBatchIsAProblemOfEveryReportUntilItIsDismissed(t *testing.T
 	equal(t, "unreadable after a retry", unreadable, 1)
 	mentions(t, b.scrape(), "payrecon_batches_unreadable 1\n")
 
-	id, dismissal := must(b.Store.UnreadableBatches(t.Context()))[0].ID, recon.ManualAction{At: b.Now(), Actor: "operator", Action: "dismiss", Reason: "mended"}
+	id, dismissal := must(b.Store.UnreadableBatches(t.Context()))[0].Number, recon.ManualAction{At: b.Now(), Actor: "operator", Action: "dismiss", Reason: "mended"}
 	ours := b.Jobs
 	b.reopen(func(r *recon.Rules) { r.Institution.Environment = "another" })
 	mentions(t, b.Store.CloseBatch(t.Context(), id, dismissal), "no unreadable batch")

@@ -121,7 +121,7 @@ func TestAVersionCannotBeSignedOnceItsLedgerIsRetracted(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
 	first, second := b.night(tuesday+1).Report, b.night(tuesday+2).Report
-	must(b.Store.Retract(t.Context(), must(b.Store.LedgerImports(t.Context()))[0].ID, "operator", "the wrong file", b.Clock()))
+	must(b.Store.Retract(t.Context(), must(b.Store.LedgerImports(t.Context()))[0].Number, "operator", "the wrong file", b.Clock()))
 	preparer := recon.Person{Name: "preparer", Role: recon.Preparer}
 	mentions(t, b.Reports.Sign(t.Context(), first.Version, preparer, b.Clock()), "has been retracted")
 	check(t, b.Reports.Sign(t.Context(), second.Version, preparer, b.Clock()))

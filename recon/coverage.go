@@ -10,7 +10,8 @@ const LongestWaitForPostings = 60
 
 // Claim is a ledger import's word that it holds all of a day.
 type Claim struct {
-	Day Date
+	Day    Date
+	Number ImportNumber
 	// Import and Retraction number the writes that made and withdrew it. Retraction is zero while it stands.
 	Import, Retraction FactID
 	LoadedAt           time.Time
@@ -54,7 +55,7 @@ func DaysClaimed(claims []Claim, counts func(Claim) bool) Days {
 func Claimants(claims []Claim) (imports Imports) {
 	for _, c := range claims {
 		if c.Retraction == 0 {
-			imports = append(imports, c.Import)
+			imports = append(imports, c.Number)
 		}
 	}
 	slices.Sort(imports)

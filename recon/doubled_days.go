@@ -6,12 +6,12 @@ import (
 )
 
 // Imports are the numbers of ledger imports.
-type Imports []FactID
+type Imports []ImportNumber
 
-func (ids Imports) String() string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = fmt.Sprint("import ", int64(id))
+func (numbers Imports) String() string {
+	names := make([]string, len(numbers))
+	for i, number := range numbers {
+		names[i] = fmt.Sprint("import ", int64(number))
 	}
 	return strings.Join(names, " and ")
 }

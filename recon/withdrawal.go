@@ -18,16 +18,20 @@ const (
 // ImportKinds lists them.
 func ImportKinds() []ImportKind { return []ImportKind{LedgerImport, StatementImport, BalancesImport} }
 
+// ImportNumber is what people know an import, or an unreadable page of events, by. Each institution's count up without gaps.
+type ImportNumber int64
+
 // Imported is one file, or one fetch from the core.
 type Imported struct {
-	ID       FactID     `json:"id"`
-	Kind     ImportKind `json:"-"`
-	Name     string     `json:"name"`
-	SHA256   string     `json:"sha256"`
-	LoadedAt time.Time  `json:"loaded_at"`
-	Rows     int        `json:"rows"`
-	New      int        `json:"new"`
-	Covers   Days       `json:"covers"`
+	ID       FactID       `json:"-"`
+	Number   ImportNumber `json:"id"`
+	Kind     ImportKind   `json:"-"`
+	Name     string       `json:"name"`
+	SHA256   string       `json:"sha256"`
+	LoadedAt time.Time    `json:"loaded_at"`
+	Rows     int          `json:"rows"`
+	New      int          `json:"new"`
+	Covers   Days         `json:"covers"`
 	// RetractedAt is zero while the import stands.
 	RetractedAt      time.Time `json:"retracted_at,omitzero"`
 	RetractedBy      Actor     `json:"retracted_by,omitempty"`
@@ -38,7 +42,9 @@ type Imported struct {
 }
 
 // Subject names it in the audit log.
-func (im *Imported) Subject() string { return fmt.Sprintf("%s import %d, %s", im.Kind, im.ID, im.Name) }
+func (im *Imported) Subject() string {
+	return fmt.Sprintf("%s import %d, %s", im.Kind, im.Number, im.Name)
+}
 
 // Withdraw proposes to retract an import. [Approve] and [Decline] answer it.
 const Withdraw DecisionKind = "withdraw"
@@ -46,7 +52,7 @@ const Withdraw DecisionKind = "withdraw"
 // WithdrawalDecision is one thing that a person did about withdrawing an import.
 type WithdrawalDecision struct {
 	ID     FactID
-	Import FactID
+	Import ImportNumber
 	Kind   DecisionKind
 	At     time.Time
 	Actor  Actor

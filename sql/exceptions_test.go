@@ -11,7 +11,9 @@ import (
 	"payrecon/sql/store"
 )
 
-func (b *bank) ledgerImport(n int) recon.FactID { return must(b.LedgerImports(b.t.Context()))[n].ID }
+func (b *bank) ledgerImport(n int) recon.ImportNumber {
+	return must(b.LedgerImports(b.t.Context()))[n].Number
+}
 
 func TestAnExceptionKeepsItsHistoryWhenItClearsAndComesBack(t *testing.T) {
 	t.Parallel()

@@ -103,10 +103,10 @@ func TestOnlyANewFactOfItsOwnDaysPutsAVersionOutOfDate(t *testing.T) {
 }
 
 // laterLedger loads a ledger file of Thursday.
-func (b *bank) laterLedger() recon.FactID {
+func (b *bank) laterLedger() recon.ImportNumber {
 	b.cover(only(tuesday+2), debitOn(tuesday+2, 9))
 	imports := must(b.LedgerImports(b.t.Context()))
-	return imports[len(imports)-1].ID
+	return imports[len(imports)-1].Number
 }
 
 func TestAnUnreadableBatchPutsOutOfDateTheVersionsThatItIsAProblemOf(t *testing.T) {

@@ -19,7 +19,7 @@ func TestAReceiptTiesAgainOnceThePostingsThatMadeItCommonAreRetracted(t *testing
 	b.postInChunks(200, slices.Repeat([]recon.Posting{wrong}, 200))
 	b.post(debit(1))
 	equal(t, "before", b.countVerdicts(), map[string]int{"PAY-1:missing_posting": 1, "posting_without_payment": 201})
-	must(b.Retract(t.Context(), must(b.LedgerImports(t.Context()))[0].ID, "preparer", "the wrong file", noon))
+	must(b.Retract(t.Context(), must(b.LedgerImports(t.Context()))[0].Number, "preparer", "the wrong file", noon))
 	equal(t, "after", b.verdicts(week), "PAY-1:matched")
 }
 

@@ -298,7 +298,7 @@ func (w *world) retractALedger() {
 	}
 	standing := slices.DeleteFunc(must(w.LedgerImports(w.t.Context())), func(im recon.Imported) bool { return !im.RetractedAt.IsZero() })
 	at := rapid.IntRange(0, len(w.ledgers)-1).Draw(w.t, "ledger")
-	must(w.Retract(w.t.Context(), standing[at].ID, "preparer", "the wrong file", noon))
+	must(w.Retract(w.t.Context(), standing[at].Number, "preparer", "the wrong file", noon))
 	w.ledgers = slices.Delete(w.ledgers, at, at+1)
 	w.readLedgers()
 }

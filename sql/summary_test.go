@@ -37,14 +37,14 @@ func dailyEntry(day recon.Date, amount recon.Cents, text string) recon.Posting {
 func oneDay(day recon.Date) recon.Range { return recon.Range{From: day, To: day} }
 
 // postFor loads a ledger file that covers some days, and gives its import.
-func (b *bank) postFor(days recon.Days, postings ...recon.Posting) recon.FactID {
+func (b *bank) postFor(days recon.Days, postings ...recon.Posting) recon.ImportNumber {
 	b.t.Helper()
 	im := b.begin(store.LedgerFile, weekLater)
 	_, err := im.Postings(b.t.Context(), postings)
 	check(b.t, err)
 	check(b.t, im.CommitLedger(b.t.Context(), days))
 	imports := must(b.LedgerImports(b.t.Context()))
-	return imports[len(imports)-1].ID
+	return imports[len(imports)-1].Number
 }
 
 func TestAMissingSummaryEntryLivesLikeAnyException(t *testing.T) {
@@ -130,7 +130,7 @@ func TestSummariesAreTheSameHoweverTheirFactsArrive(t *testing.T) {
 		someDay := func() recon.Date { return tuesday + recon.Date(dice.IntN(7)) }
 		var events []recon.Event
 		var prior listed
-		files := map[recon.FactID]recon.Posting{}
+		files := map[recon.ImportNumber]recon.Posting{}
 		for step := range 28 {
 			n, day := dice.IntN(12), someDay()
 			p := dailyEntry(day, -100_00*recon.Cents(1+dice.IntN(2)), "")

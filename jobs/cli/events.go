@@ -95,10 +95,10 @@ func (p *program) eventsRetry() *cobra.Command {
 
 // batchView is an unreadable batch as the commands print it.
 type batchView struct {
-	ID         recon.FactID `json:"id"`
-	ReceivedAt time.Time    `json:"received_at"`
-	Name       string       `json:"name"`
-	Problem    string       `json:"problem"`
+	Number     recon.ImportNumber `json:"id"`
+	ReceivedAt time.Time          `json:"received_at"`
+	Name       string             `json:"name"`
+	Problem    string             `json:"problem"`
 }
 
 func (p *program) eventsUnreadable() *cobra.Command {
@@ -108,7 +108,7 @@ func (p *program) eventsUnreadable() *cobra.Command {
 			zone := a.DB.Rules.Zone
 			batches, err := a.Store.UnreadableBatches(ctx)
 			for _, b := range batches {
-				out.add(batchView{b.ID, b.ReceivedAt.In(zone), b.Name, b.Problem}, b.ID, clock(b.ReceivedAt, zone), b.Name, b.Problem)
+				out.add(batchView{b.Number, b.ReceivedAt.In(zone), b.Name, b.Problem}, b.Number, clock(b.ReceivedAt, zone), b.Name, b.Problem)
 			}
 			return err
 		})
@@ -119,12 +119,12 @@ func (p *program) eventsExport() *cobra.Command {
 		Use: "export BATCH", Short: "Write an unreadable batch to standard output, as it came", Args: oneArgument,
 		Long: "Write an unreadable batch to standard output, as it came, so that it can be mended and imported.\nIt may hold full account numbers.",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			id, err := batchNumber(args)
+			number, err := batchNumber(args)
 			if err != nil {
 				return err
 			}
 			return p.withApp(cmd.Context(), func(a *app.App) error {
-				batch, err := a.Store.FindUnreadableBatch(cmd.Context(), id)
+				batch, err := a.Store.FindUnreadableBatch(cmd.Context(), number)
 				if err != nil {
 					return err
 				}
@@ -143,12 +143,12 @@ func (p *program) eventsDismiss() *cobra.Command {
 	return decisionCommand(p, &cobra.Command{
 		Use: "dismiss BATCH --reason TEXT", Short: "Close an unreadable batch, so that later reports do not name it", Args: oneArgument,
 		Long: "Close an unreadable batch, so that later reports do not name it. Its bytes stay.\nFirst import a mended copy, or make sure that it holds no event of yours.",
-	}, batchNumber, func(ctx context.Context, a *app.App, d decision[recon.FactID]) (string, error) {
+	}, batchNumber, func(ctx context.Context, a *app.App, d decision[recon.ImportNumber]) (string, error) {
 		err := a.Store.CloseBatch(ctx, d.subject, recon.ManualAction{At: p.Now(), Actor: d.by, Action: "dismiss", Reason: d.reason})
 		return fmt.Sprintf("Dismissed batch %d.", d.subject), err
 	})
 }
 
-func batchNumber(args []string) (recon.FactID, error) {
-	return numberOf[recon.FactID]("a batch", args[0], "events unreadable")
+func batchNumber(args []string) (recon.ImportNumber, error) {
+	return numberOf[recon.ImportNumber]("a batch", args[0], "events unreadable")
 }

@@ -19,7 +19,7 @@ type importLog struct {
 	// whose starts the list's help, and afterwards ends the retraction's.
 	whose, afterwards string
 	// retract withdraws one, and says what that changed.
-	retract func(ctx context.Context, a *app.App, number recon.FactID, by recon.Actor, reason string) (string, error)
+	retract func(ctx context.Context, a *app.App, number recon.ImportNumber, by recon.Actor, reason string) (string, error)
 	// standing says what all the imports now cover.
 	standing func(context.Context, *app.App) (string, error)
 }
@@ -43,7 +43,7 @@ func (p *program) importsList(log importLog) *cobra.Command {
 				if !im.RetractedAt.IsZero() {
 					note = fmt.Sprintf("retracted by %s: %s", im.RetractedBy, im.RetractedBecause)
 				}
-				out.add(im, im.ID, clock(im.LoadedAt, rules.Zone), im.Name, im.Rows, im.New, im.Covers, note)
+				out.add(im, im.Number, clock(im.LoadedAt, rules.Zone), im.Name, im.Rows, im.New, im.Covers, note)
 			}
 			if err := out.end(nil); err != nil || asJSON {
 				return err
@@ -68,7 +68,7 @@ func (p *program) importsRetract(log importLog) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			number, err := numberOf[recon.FactID]("an import", args[0], string(log.kind)+" list")
+			number, err := numberOf[recon.ImportNumber]("an import", args[0], string(log.kind)+" list")
 			if err != nil {
 				return err
 			}
@@ -89,12 +89,12 @@ func (p *program) importsRetract(log importLog) *cobra.Command {
 }
 
 // printHowToReload speaks when the retracted import was the last reading of a file in the inbox.
-func (p *program) printHowToReload(ctx context.Context, a *app.App, kind store.BatchKind, retracted recon.FactID) error {
+func (p *program) printHowToReload(ctx context.Context, a *app.App, kind store.BatchKind, retracted recon.ImportNumber) error {
 	imports, err := a.Store.Imports(ctx, kind)
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(imports, func(im recon.Imported) bool { return im.ID == retracted })
+	at := slices.IndexFunc(imports, func(im recon.Imported) bool { return im.Number == retracted })
 	name := imports[at].Name
 	superseded := slices.ContainsFunc(imports[at+1:], func(im recon.Imported) bool { return im.Name == name && im.RetractedAt.IsZero() })
 	files, err := a.Store.InboxFiles(ctx, kind)

@@ -14,7 +14,7 @@ import (
 func (p *program) ledger() *cobra.Command {
 	log := importLog{
 		kind: store.LedgerFile, whose: "the ledger's", afterwards: "A posting stands while any other import holds it.",
-		retract: func(ctx context.Context, a *app.App, number recon.FactID, by recon.Actor, reason string) (string, error) {
+		retract: func(ctx context.Context, a *app.App, number recon.ImportNumber, by recon.Actor, reason string) (string, error) {
 			withdrawn, err := a.Store.Retract(ctx, number, by, reason, p.Now())
 			return fmt.Sprintf("Retracted import %d, with %s that no other import holds.", number, plural(withdrawn, "posting")), err
 		},

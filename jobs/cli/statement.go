@@ -27,7 +27,7 @@ func (p *program) balances() *cobra.Command {
 func (p *program) recordLog(kind store.BatchKind, whose string, standing func(context.Context, *app.App) (string, error)) importLog {
 	return importLog{
 		kind: kind, whose: whose, afterwards: "Whatever it replaced stands again.", standing: standing,
-		retract: func(ctx context.Context, a *app.App, number recon.FactID, by recon.Actor, reason string) (string, error) {
+		retract: func(ctx context.Context, a *app.App, number recon.ImportNumber, by recon.Actor, reason string) (string, error) {
 			changed, err := a.Store.RetractRecord(ctx, kind, number, by, reason, p.Now())
 			return fmt.Sprintf("Retracted import %d, which changes %s.", number, cmp.Or(changed.String(), "no day")), err
 		},

@@ -82,7 +82,7 @@ func (im *Import) earlierImports(ctx context.Context, doubled recon.DoubledDay) 
 	if claimants := recon.Claimants(claims); err != nil || len(claimants) > 0 {
 		return claimants, err
 	}
-	return pg.List[recon.FactID](ctx, im.w.DB, "imports_reaching", im.w.Scope, pg.Date(doubled.Day))
+	return pg.List[recon.ImportNumber](ctx, im.w.DB, "imports_reaching", im.w.Scope, pg.Date(doubled.Day))
 }
 
 // CoveredBy says which kinds of standing import claim a day.

@@ -101,25 +101,25 @@ func (s *Store) UnreadableBatches(ctx context.Context) ([]UnreadableBatch, error
 }
 
 // FindUnreadableBatch finds an unreadable batch by its number, even if it has been closed.
-func (s *Store) FindUnreadableBatch(ctx context.Context, id recon.FactID) (Batch, error) {
+func (s *Store) FindUnreadableBatch(ctx context.Context, number recon.ImportNumber) (Batch, error) {
 	var found Batch
-	err := s.db.Row(ctx, "find_unreadable_batch", pg.Columns{s.db.Scope, id}, pg.Columns{&found.ID, &found.Name})
+	err := s.db.Row(ctx, "find_unreadable_batch", pg.Columns{s.db.Scope, number}, pg.Columns{&found.ID, &found.Number, &found.Name})
 	if err == nil && found.ID == 0 {
-		err = fmt.Errorf("no unreadable batch has the number %d: see `payrecon events unreadable`", id)
+		err = fmt.Errorf("no unreadable batch has the number %d: see `payrecon events unreadable`", number)
 	}
 	return found, err
 }
 
 // CloseBatch ends an unreadable batch's time as an input problem, and logs the action that did so.
-func (s *Store) CloseBatch(ctx context.Context, id recon.FactID, action recon.ManualAction) error {
-	batch, err := s.FindUnreadableBatch(ctx, id)
+func (s *Store) CloseBatch(ctx context.Context, number recon.ImportNumber, action recon.ManualAction) error {
+	batch, err := s.FindUnreadableBatch(ctx, number)
 	if action.Subject = batch.String(); err != nil {
 		return err
 	}
 	return s.db.Transact(ctx, func(t *pg.Tx) error {
 		var closed bool
-		if err := t.Get(ctx, &closed, "close_batch", id); err != nil || !closed {
-			return cmp.Or(err, fmt.Errorf("batch %d is closed already", id))
+		if err := t.Get(ctx, &closed, "close_batch", batch.ID); err != nil || !closed {
+			return cmp.Or(err, fmt.Errorf("batch %d is closed already", number))
 		}
 		return t.Audit(ctx, action)
 	})
@@ -133,11 +133,12 @@ func (s *Store) HasKept(ctx context.Context, problem string) (kept bool, err err
 
 // Batch names a stored file or page.
 type Batch struct {
-	ID   recon.FactID `db:"id"`
-	Name string       `db:"name"`
+	ID     recon.FactID       `db:"id"`
+	Number recon.ImportNumber `db:"number"`
+	Name   string             `db:"name"`
 }
 
-func (b Batch) String() string { return fmt.Sprintf("batch %d from %s", b.ID, b.Name) }
+func (b Batch) String() string { return fmt.Sprintf("batch %d from %s", b.Number, b.Name) }
 
 // CopyBatch writes out a batch as it was received.
 func (s *Store) CopyBatch(ctx context.Context, to io.Writer, batch Batch) error {

@@ -51,7 +51,7 @@ func (DoubledDayError) refusesImport() {}
 // MixedSidesError refuses a ledger of one side while an import of the other stands.
 type MixedSidesError struct {
 	side  LedgerSide
-	other recon.FactID
+	other recon.ImportNumber
 }
 
 func (e MixedSidesError) Error() string {
@@ -59,7 +59,7 @@ func (e MixedSidesError) Error() string {
 }
 
 func refuseOtherSide(ctx context.Context, t *pg.Tx, side LedgerSide) error {
-	var other recon.FactID
+	var other recon.ImportNumber
 	if err := t.Get(ctx, &other, "import_of_other_side", t.Scope, side); err != nil || other == 0 {
 		return err
 	}

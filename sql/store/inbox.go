@@ -48,7 +48,7 @@ func (im *Import) Outdated(ctx context.Context, days recon.Days) (recon.Imports,
 	if days != nil {
 		only = append(pq.StringArray{}, pg.Dates(days.Sorted())...)
 	}
-	return pg.List[recon.FactID](ctx, im.w.DB, "outdated_imports", im.w.Scope, im.w.Batch, im.source.Name, only)
+	return pg.List[recon.ImportNumber](ctx, im.w.DB, "outdated_imports", im.w.Scope, im.w.Batch, im.source.Name, only)
 }
 
 // NoteOutdated has reports name the imports that a file's present content has outdated, until they are retracted.

@@ -119,7 +119,7 @@ func (im *Import) Holding(ctx context.Context, p recon.Posting) (recon.Imports, 
 }
 
 func (im *Import) holding(ctx context.Context, identity recon.Digest) (recon.Imports, error) {
-	return pg.List[recon.FactID](ctx, im.w.DB, "imports_holding", im.w.Scope, im.w.Batch, identity.String())
+	return pg.List[recon.ImportNumber](ctx, im.w.DB, "imports_holding", im.w.Scope, im.w.Batch, identity.String())
 }
 
 func knownPostings(ctx context.Context, w *dossier.Writer, postings []recon.Posting) (map[recon.Digest]occurrences, error) {

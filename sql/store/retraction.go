@@ -33,13 +33,13 @@ func (s *Store) LedgerImports(ctx context.Context) ([]recon.Imported, error) {
 	return s.Imports(ctx, LedgerFile)
 }
 
-func importsOf(ctx context.Context, t *pg.Tx, kind BatchKind, only recon.FactID) ([]recon.Imported, error) {
+func importsOf(ctx context.Context, t *pg.Tx, kind BatchKind, only recon.ImportNumber) ([]recon.Imported, error) {
 	return listImports(ctx, t, "imports_of_kind", t.Scope, kind, only)
 }
 
 func listImports(ctx context.Context, t *pg.Tx, query pg.QueryName, args ...any) ([]recon.Imported, error) {
 	imports, err := pg.Rows(ctx, t.DB, func(im *recon.Imported) pg.Columns {
-		return pg.Columns{&im.ID, &im.Kind, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, (*pg.OptionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
+		return pg.Columns{&im.ID, &im.Number, &im.Kind, &im.Name, &im.SHA256, &im.LoadedAt, &im.Rows, &im.New, (*pg.OptionalTime)(&im.RetractedAt), &im.RetractedBy, &im.RetractedBecause}
 	}, query, args...)
 	if err != nil {
 		return nil, err
@@ -70,45 +70,53 @@ func daysByImport(ctx context.Context, t *pg.Tx, kind BatchKind) (map[recon.Fact
 	return days, err
 }
 
-// retract records and logs a retraction, and returns its number.
-func retract(ctx context.Context, w *dossier.Writer, kind BatchKind, batch recon.FactID, by recon.Actor, reason string, now time.Time) (recon.FactID, error) {
-	imports, err := importsOf(ctx, w.Tx, kind, batch)
+// standingImport finds the import that a person wants to retract.
+func standingImport(ctx context.Context, t *pg.Tx, kind BatchKind, number recon.ImportNumber) (*recon.Imported, error) {
+	imports, err := importsOf(ctx, t, kind, number)
 	switch {
 	case err != nil:
-		return 0, err
-	case batch == 0 || len(imports) == 0:
-		return 0, fmt.Errorf("there is no %s import %d: `payrecon %[1]s list` shows them", kind, batch)
+		return nil, err
+	case number == 0 || len(imports) == 0:
+		return nil, fmt.Errorf("there is no %s import %d: `payrecon %[1]s list` shows them", kind, number)
 	case !imports[0].RetractedAt.IsZero():
-		return 0, fmt.Errorf("import %d was retracted already, by %s", batch, imports[0].RetractedBy)
+		return nil, fmt.Errorf("import %d was retracted already, by %s", number, imports[0].RetractedBy)
 	}
+	return &imports[0], nil
+}
+
+// retract records and logs a retraction, and returns its id.
+func retract(ctx context.Context, w *dossier.Writer, im *recon.Imported, by recon.Actor, reason string, now time.Time) (recon.FactID, error) {
 	ids, err := w.ReserveIDs(ctx, 1)
 	if err == nil {
-		err = w.Exec(ctx, "add_retraction", ids[0], batch, now, by, reason)
+		err = w.Exec(ctx, "add_retraction", ids[0], im.ID, now, by, reason)
 	}
 	if err != nil {
 		return 0, err
 	}
-	return ids[0], w.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "retract", Subject: imports[0].Subject(), Reason: reason})
+	return ids[0], w.Audit(ctx, recon.ManualAction{At: now, Actor: by, Action: "retract", Subject: im.Subject(), Reason: reason})
 }
 
 // RetractRecord withdraws a statement or balances import, so that what it replaced stands again.
 // It returns the days that this changes.
-func (s *Store) RetractRecord(ctx context.Context, kind BatchKind, batch recon.FactID, by recon.Actor, reason string, now time.Time) (days recon.Days, err error) {
-	err = s.writeCaughtUp(ctx, func(w *dossier.Writer) (err error) {
-		days, err = retractRecord(ctx, w, kind, batch, by, reason, now)
+func (s *Store) RetractRecord(ctx context.Context, kind BatchKind, number recon.ImportNumber, by recon.Actor, reason string, now time.Time) (days recon.Days, err error) {
+	err = s.writeCaughtUp(ctx, func(w *dossier.Writer) error {
+		im, err := standingImport(ctx, w.Tx, kind, number)
+		if err == nil {
+			days, err = retractRecord(ctx, w, im, by, reason, now)
+		}
 		return err
 	})
 	return days, err
 }
 
-func retractRecord(ctx context.Context, w *dossier.Writer, kind BatchKind, batch recon.FactID, by recon.Actor, reason string, now time.Time) (recon.Days, error) {
-	span, err := batchDays(ctx, w, batch)
+func retractRecord(ctx context.Context, w *dossier.Writer, im *recon.Imported, by recon.Actor, reason string, now time.Time) (recon.Days, error) {
+	span, err := batchDays(ctx, w, im.ID)
 	if err != nil {
 		return nil, err
 	}
-	withdraw := func() error { _, err := retract(ctx, w, kind, batch, by, reason, now); return err }
+	withdraw := func() error { _, err := retract(ctx, w, im, by, reason, now); return err }
 	var changed map[recon.Date]int
-	if kind == BalancesFile {
+	if im.Kind == recon.BalancesImport {
 		changed, err = changedBy(withdraw, func() ([]recon.BookBalance, error) { return dossier.BookBalances(ctx, w.Tx, span) }, recon.ChangedBalances)
 	} else {
 		changed, err = changedBy(withdraw, func() ([]recon.RecordDay, error) { return dossier.RecordDays(ctx, w.Tx, span) }, recon.ChangedRecords)
@@ -141,16 +149,19 @@ func batchDays(ctx context.Context, w *dossier.Writer, batch recon.FactID) (days
 
 // Retract withdraws a ledger import by a new record, and returns how many postings that takes
 // out of the match: those that no other import holds.
-func (s *Store) Retract(ctx context.Context, batch recon.FactID, by recon.Actor, reason string, now time.Time) (withdrawn int, err error) {
-	err = s.writeCaughtUp(ctx, func(w *dossier.Writer) (err error) {
-		withdrawn, err = retractLedger(ctx, w, batch, by, reason, now)
+func (s *Store) Retract(ctx context.Context, number recon.ImportNumber, by recon.Actor, reason string, now time.Time) (withdrawn int, err error) {
+	err = s.writeCaughtUp(ctx, func(w *dossier.Writer) error {
+		im, err := standingImport(ctx, w.Tx, LedgerFile, number)
+		if err == nil {
+			withdrawn, err = retractLedger(ctx, w, im, by, reason, now)
+		}
 		return err
 	})
 	return withdrawn, err
 }
 
-func retractLedger(ctx context.Context, w *dossier.Writer, batch recon.FactID, by recon.Actor, reason string, now time.Time) (withdrawn int, err error) {
-	retraction, err := retract(ctx, w, LedgerFile, batch, by, reason, now)
+func retractLedger(ctx context.Context, w *dossier.Writer, im *recon.Imported, by recon.Actor, reason string, now time.Time) (withdrawn int, err error) {
+	retraction, err := retract(ctx, w, im, by, reason, now)
 	if err != nil {
 		return 0, err
 	}
@@ -158,10 +169,10 @@ func retractLedger(ctx context.Context, w *dossier.Writer, batch recon.FactID, b
 	err = pg.InTurn(
 		func() error { return w.PlanFreely(ctx) },
 		func() (err error) {
-			touched, err = pg.List[dossier.ID](ctx, w.DB, "withdraw_postings", w.Scope, batch, retraction)
+			touched, err = pg.List[dossier.ID](ctx, w.DB, "withdraw_postings", w.Scope, im.ID, retraction)
 			return err
 		},
-		func() error { return markAgain(ctx, w, batch, touched) },
+		func() error { return markAgain(ctx, w, im.ID, touched) },
 		func() error { return w.PlanByIndex(ctx) },
 	)
 	if withdrawn = len(touched); err != nil {

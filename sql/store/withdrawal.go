@@ -25,7 +25,7 @@ func (s *Store) DecideWithdrawal(ctx context.Context, by recon.Person, kind Batc
 			return refusal
 		}
 		err = pg.InTurn(
-			func() error { return w.Exec(ctx, "add_withdrawal_decision", withdrawalColumns(&d)[1:]...) },
+			func() error { return w.Exec(ctx, "add_withdrawal_decision", im.ID, d.Kind, d.At, d.Actor, d.Note) },
 			func() error {
 				return w.Audit(ctx, recon.ManualAction{At: d.At, Actor: d.Actor, Action: d.Action(), Subject: im.Subject(), Reason: d.Note})
 			},
@@ -35,24 +35,19 @@ func (s *Store) DecideWithdrawal(ctx context.Context, by recon.Person, kind Batc
 		}
 		reason := fmt.Sprintf("%s (proposed by %s)", im.Withdrawal.Text, im.Withdrawal.By)
 		if kind == LedgerFile {
-			_, err = retractLedger(ctx, w, im.ID, d.Actor, reason, d.At)
+			_, err = retractLedger(ctx, w, im, d.Actor, reason, d.At)
 		} else {
-			_, err = retractRecord(ctx, w, kind, im.ID, d.Actor, reason, d.At)
+			_, err = retractRecord(ctx, w, im, d.Actor, reason, d.At)
 		}
 		return err
 	})
 }
 
-// withdrawalColumns are for reading and, without the id, for writing.
-func withdrawalColumns(d *recon.WithdrawalDecision) pg.Columns {
-	return pg.Columns{(*int64)(&d.ID), (*int64)(&d.Import), (*string)(&d.Kind), &d.At, (*string)(&d.Actor), &d.Note}
-}
-
 // foldWithdrawals gives some imports, which are in order, the decisions on them.
 func foldWithdrawals(ctx context.Context, t *pg.Tx, imports []recon.Imported) error {
 	var d recon.WithdrawalDecision
-	return t.Each(ctx, "withdrawal_decisions", pg.Columns{t.Scope}, withdrawalColumns(&d), func() {
-		if at, found := slices.BinarySearchFunc(imports, d.Import, func(im recon.Imported, id recon.FactID) int { return int(im.ID - id) }); found {
+	return t.Each(ctx, "withdrawal_decisions", pg.Columns{t.Scope}, pg.Columns{&d.ID, &d.Import, &d.Kind, &d.At, &d.Actor, &d.Note}, func() {
+		if at, found := slices.BinarySearchFunc(imports, d.Import, func(im recon.Imported, number recon.ImportNumber) int { return int(im.Number - number) }); found {
 			d.At = d.At.In(t.Rules.Zone)
 			imports[at].Apply(d)
 		}

@@ -64,7 +64,7 @@ func (j Jobs) RetryEvents(ctx context.Context, by recon.Actor) (recovered int, u
 	for _, batch := range batches {
 		added, err := j.retryBatch(ctx, batch.Batch)
 		if recovered += added; err == nil {
-			err = j.Store.CloseBatch(ctx, batch.ID, recon.ManualAction{At: j.Now(), Actor: by, Action: "recover", Reason: "a retry read it whole"})
+			err = j.Store.CloseBatch(ctx, batch.Number, recon.ManualAction{At: j.Now(), Actor: by, Action: "recover", Reason: "a retry read it whole"})
 		}
 		if err != nil && j.databaseIsAway(ctx) {
 			return recovered, unreadable, err

@@ -292,7 +292,7 @@ func TestARetractedPostingReconcilesAgain(t *testing.T) {
 	same(t, "with the posting", figures(b.balances(20, 20)), "20: 0.00 40.00")
 	imports := must(b.Store.LedgerImports(t.Context()))
 	wrong := slices.MaxFunc(imports, func(a, b recon.Imported) int { return int(a.ID - b.ID) })
-	must(b.Store.Retract(t.Context(), wrong.ID, "first", "another bank's file", b.Clock()))
+	must(b.Store.Retract(t.Context(), wrong.Number, "first", "another bank's file", b.Clock()))
 	b.balances(12, 12)
 	same(t, "without it", figures(b.balances(20, 20)), "20: 40.00 0.00")
 }

@@ -204,10 +204,10 @@ func TestTwoPeopleWithdrawAnImport(t *testing.T) {
 	// A command that retracts it first leaves nothing to approve.
 	ledger := must(b.Store.LedgerImports(t.Context()))[0]
 	propose(importURL(ledger), "Wrong too")
-	must(b.Store.Retract(t.Context(), ledger.ID, "operator", "Wrong", b.Clock()))
+	must(b.Store.Retract(t.Context(), ledger.Number, "operator", "Wrong", b.Clock()))
 	second.get("/").is(http.StatusOK, "Nothing awaits you")
 	// No other kind of import can be withdrawn.
-	history := must(b.Store.Imports(t.Context(), store.HistoryFile))[0].ID
+	history := must(b.Store.Imports(t.Context(), store.HistoryFile))[0].Number
 	for _, kind := range []string{"history", "ledger"} {
 		first.post(fmt.Sprintf("/imports?kind=%s&id=%d", kind, history), "kind", "withdraw", "note", "No").is(http.StatusNotFound, "no such")
 	}

@@ -23,7 +23,7 @@ type importRow struct{ recon.Imported }
 func (r importRow) URL() string { return importURL(r.Imported) }
 
 func importURL(im recon.Imported) string {
-	return fmt.Sprintf("/imports?kind=%s&id=%d", im.Kind, im.ID)
+	return fmt.Sprintf("/imports?kind=%s&id=%d", im.Kind, im.Number)
 }
 
 // importRows puts the newest first.
@@ -39,6 +39,8 @@ func (v *visit) importKind() recon.ImportKind {
 	return cmp.Or(recon.ImportKind(v.query("kind")), recon.LedgerImport)
 }
 
+func (v *visit) importNumber() recon.ImportNumber { return recon.ImportNumber(serial(v.query("id"))) }
+
 func (v *visit) imports() error {
 	desk, page := v.config.Work.Desk(), importsPage{Kind: v.importKind(), Kinds: recon.ImportKinds()}
 	if !slices.Contains(page.Kinds, page.Kind) {
@@ -49,8 +51,8 @@ func (v *visit) imports() error {
 		return err
 	}
 	rows := v.importRows(imports)
-	if id := serial(v.query("id")); id != 0 {
-		at := slices.IndexFunc(rows, func(r importRow) bool { return r.ID == id })
+	if number := v.importNumber(); number != 0 {
+		at := slices.IndexFunc(rows, func(r importRow) bool { return r.Number == number })
 		if at < 0 {
 			return problem{http.StatusNotFound, "there is no such import"}
 		}
@@ -71,7 +73,7 @@ var withdrawalOutcomes = map[recon.DecisionKind]string{
 }
 
 func (v *visit) decideOnImport() error {
-	d := recon.WithdrawalDecision{Import: serial(v.query("id")), Kind: recon.DecisionKind(v.posted("kind")), Note: v.posted("note"), Basis: serial(v.posted("basis"))}
+	d := recon.WithdrawalDecision{Import: v.importNumber(), Kind: recon.DecisionKind(v.posted("kind")), Note: v.posted("note"), Basis: serial(v.posted("basis"))}
 	if err := v.atDesk(func(desk Desk) error { return desk.DecideWithdrawal(v.ctx, v.session.Person, v.importKind(), d) }); err != nil {
 		return v.retry(err, v.imports)
 	}

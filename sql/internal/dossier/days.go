@@ -14,7 +14,7 @@ import (
 // Claims lists what ledger imports, standing or not, have said of one day or, if that is zero, of all.
 func Claims(ctx context.Context, db *pg.DB, day recon.Date) ([]recon.Claim, error) {
 	return pg.Rows(ctx, db, func(c *recon.Claim) pg.Columns {
-		return pg.Columns{(*pg.Date)(&c.Day), &c.Import, &c.Retraction, &c.LoadedAt, &c.Closed, &c.Fetched, &c.Settlement, &c.LacksAccount}
+		return pg.Columns{(*pg.Date)(&c.Day), &c.Number, &c.Import, &c.Retraction, &c.LoadedAt, &c.Closed, &c.Fetched, &c.Settlement, &c.LacksAccount}
 	}, "day_claims", db.Scope, pg.Date(day))
 }
 

@@ -114,7 +114,7 @@ func EachEntry(ctx context.Context, t *pg.Tx, day recon.RecordDay, visit func(*r
 				return err
 			}
 			if len(run.Amounts) == 0 {
-				return fmt.Errorf("the database lacks entries that import %d gave for %s on %s", page.Import, day.Rail, day.Date)
+				return fmt.Errorf("the database lacks entries of %s's record of %s", day.Rail, day.Date)
 			}
 			left -= len(run.Amounts)
 			for i, amount := range run.Amounts {

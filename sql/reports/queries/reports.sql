@@ -47,8 +47,8 @@ ORDER BY kind, first_day, concat_ws(' ', pages, name), sha256;
 
 -- name: report_problems
 SELECT inbox, name, problem, 0 FROM inbox_file WHERE scope_id = $1 AND problem <> ''
-UNION ALL SELECT 'outdated', name, '', id FROM outdated_import JOIN standing_batch ON id = batch_id WHERE scope_id = $1
-UNION ALL SELECT 'unreadable', '', problem, id FROM unreadable_batch WHERE scope_id = $1 AND first_day <= $2::date + 1
+UNION ALL SELECT 'outdated', name, '', number FROM outdated_import JOIN standing_batch ON id = batch_id WHERE scope_id = $1
+UNION ALL SELECT 'unreadable', '', problem, number FROM unreadable_batch WHERE scope_id = $1 AND first_day <= $2::date + 1
 UNION ALL SELECT 'staged', '', '', count(*)
 FROM transfer_staging s JOIN scope ON (routing_number, scope.environment) = (institution, s.environment)
 WHERE scope.id = $1 AND state = 'new' AND staged_at < $3 HAVING count(*) > 0;

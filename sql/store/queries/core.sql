@@ -44,7 +44,7 @@ SELECT $1, $2, $3, account, type, false FROM unnest($4::text[], $5::text[]) AS s
 ON CONFLICT (scope_id, day, account_key(account), type) DO UPDATE SET batch_id = excluded.batch_id;
 
 -- name: imports_reaching
-SELECT id FROM standing_batch WHERE scope_id = $1 AND kind = 'ledger' AND $2::date BETWEEN first_day AND last_day ORDER BY id;
+SELECT number FROM standing_batch WHERE scope_id = $1 AND kind = 'ledger' AND $2::date BETWEEN first_day AND last_day ORDER BY 1;
 
 -- name: postings_alike
 -- What batch $2 adds on the days $3 and what it passes over, where the two meet in day, account and

@@ -24,7 +24,7 @@ WHERE shelf < $2 AND ((inst_id, prod_env) = (SELECT inst_id, prod_env FROM scope
 ORDER BY shelf DESC FETCH FIRST $3 ROWS WITH TIES;
 
 -- name: find_unreadable_batch
-SELECT id, name FROM batch WHERE scope_id = $1 AND id = $2 AND problem <> '';
+SELECT id, number, name FROM batch WHERE scope_id = $1 AND number = $2 AND problem <> '';
 
 -- name: close_batch
 WITH closed AS (INSERT INTO closed_batch VALUES ($1) ON CONFLICT DO NOTHING RETURNING batch_id)
@@ -47,7 +47,7 @@ FROM posting WHERE digest = ANY ($2::uuid[]) AND scope_id = $1 AND withdrawn_by 
 SELECT event_id, reason FROM held_event WHERE scope_id = $1 AND event_id >= $2 AND event_id < $3 ORDER BY 1 DESC LIMIT nullif($4, 0);
 
 -- name: unreadable_batches
-SELECT id, name, loaded_at, problem FROM unreadable_batch WHERE scope_id = $1 ORDER BY id;
+SELECT id, number, name, loaded_at, problem FROM unreadable_batch WHERE scope_id = $1 ORDER BY number;
 
 -- name: other_readers
 SELECT id, inst_id, prod_env FROM scope WHERE id <> $1;

@@ -2,11 +2,13 @@
 SELECT dossiers FROM mark WHERE scope_id = $1;
 
 -- name: add_batch
-INSERT INTO batch (id, scope_id, kind, name, sha256, loaded_at, row_count, added, not_ours, first_day, last_day, problem, other_owner, side)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+-- An institution stores one batch at a time, and one that is rolled back leaves no gap in the numbers.
+INSERT INTO batch (id, scope_id, kind, name, sha256, loaded_at, row_count, added, not_ours, first_day, last_day, problem, other_owner, side, number)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14,
+        CASE WHEN $3::text <> 'page' OR $12::text <> '' THEN (SELECT coalesce(max(number), 0) + 1 FROM batch WHERE scope_id = $2::integer) END);
 
 -- name: import_of_other_side
-SELECT coalesce(min(id), 0) FROM standing_batch WHERE scope_id = $1 AND kind = 'ledger' AND side <> $2;
+SELECT coalesce(min(number), 0) FROM standing_batch WHERE scope_id = $1 AND kind = 'ledger' AND side <> $2;
 
 -- name: has_batch
 SELECT EXISTS (SELECT FROM standing_batch WHERE sha256 = $3 AND scope_id = $1 AND kind = $2);
@@ -28,10 +30,10 @@ ORDER BY p.digest, p.occurrence;
 COPY posting_copy (batch_id, posting_id, content) FROM STDIN;
 
 -- name: imports_holding
-SELECT holder.id
-FROM posting p, LATERAL (SELECT p.batch_id UNION SELECT batch_id FROM posting_copy WHERE posting_id = p.id) AS holder (id)
-WHERE p.digest = $3 AND p.scope_id = $1 AND p.withdrawn_by IS NULL
-  AND holder.id <> $2 AND EXISTS (SELECT FROM standing_batch WHERE id = holder.id)
+SELECT b.number
+FROM posting p, LATERAL (SELECT p.batch_id UNION SELECT batch_id FROM posting_copy WHERE posting_id = p.id) AS holder (id),
+     LATERAL (SELECT number FROM standing_batch WHERE id = holder.id OFFSET 0) AS b
+WHERE p.digest = $3 AND p.scope_id = $1 AND p.withdrawn_by IS NULL AND holder.id <> $2
 ORDER BY 1;
 
 -- name: bar_ids
@@ -69,7 +71,7 @@ DELETE FROM inbox_file WHERE scope_id = $1 AND inbox = $2 AND name = ANY ($3::te
 
 -- name: outdated_imports
 -- The standing imports named $3 that hold a posting which batch $2 lacks, on the days $4 or, if that is NULL, on any.
-SELECT b.id FROM standing_batch b
+SELECT b.number FROM standing_batch b
 WHERE b.scope_id = $1 AND b.kind = 'ledger' AND b.name = $3
   AND EXISTS (
       SELECT FROM generate_series(0, b.last_day - b.first_day) AS later, posting p
@@ -83,7 +85,7 @@ WHERE b.scope_id = $1 AND b.kind = 'ledger' AND b.name = $3
 -- An import is current again once the file is back to its bytes.
 WITH restored AS (
     DELETE FROM outdated_import USING batch b WHERE b.id = batch_id AND b.scope_id = $1 AND b.name = $2 AND b.sha256 = $3)
-INSERT INTO outdated_import SELECT unnest($4::bigint[]) ON CONFLICT DO NOTHING;
+INSERT INTO outdated_import SELECT id FROM batch WHERE scope_id = $1 AND number = ANY ($4::bigint[]) ON CONFLICT DO NOTHING;
 
 -- name: settings_worked_under
 -- Until the setpoint is first written, only reports have recorded any.

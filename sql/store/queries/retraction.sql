@@ -1,16 +1,16 @@
 -- name: import_columns
-b.id, b.kind, b.name, b.sha256, b.loaded_at, b.row_count, b.added, r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
+b.id, b.number, b.kind, b.name, b.sha256, b.loaded_at, b.row_count, b.added, r.at, coalesce(r.actor, ''), coalesce(r.reason, '')
 
 -- name: imports_of_kind
 SELECT {import_columns} FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
-WHERE b.scope_id = $1 AND b.kind = $2 AND $3::bigint IN (0, b.id) ORDER BY b.id;
+WHERE b.scope_id = $1 AND b.kind = $2 AND b.number IS NOT NULL AND $3::bigint IN (0, b.number) ORDER BY b.number;
 
 -- name: imports_with_decisions
 SELECT {import_columns} FROM batch b LEFT JOIN retraction r ON r.batch_id = b.id
-WHERE b.scope_id = $1 AND b.id IN (SELECT batch_id FROM withdrawal_decision) ORDER BY b.id;
+WHERE b.scope_id = $1 AND b.id IN (SELECT batch_id FROM withdrawal_decision) ORDER BY b.number;
 
 -- name: withdrawal_decisions
-SELECT d.id, batch_id, d.kind, at, actor, note FROM withdrawal_decision d JOIN batch b ON b.id = batch_id WHERE scope_id = $1 ORDER BY d.id;
+SELECT d.id, b.number, d.kind, at, actor, note FROM withdrawal_decision d JOIN batch b ON b.id = batch_id WHERE scope_id = $1 ORDER BY d.id;
 
 -- name: add_withdrawal_decision
 INSERT INTO withdrawal_decision (id, batch_id, kind, at, actor, note) VALUES (nextval('fact_id'), $1, $2, $3, $4, $5);

@@ -1,6 +1,6 @@
 -- name: day_claims
 -- The last column is whether a payment needs an account of a fetched day that no standing fetch holds.
-SELECT c.day, b.id, coalesce(r.id, 0), b.loaded_at, c.closed, f.batch_id IS NOT NULL, b.side = 'settlement',
+SELECT c.day, b.number, b.id, coalesce(r.id, 0), b.loaded_at, c.closed, f.batch_id IS NOT NULL, b.side = 'settlement',
        f.batch_id IS NOT NULL AND EXISTS (
            SELECT FROM (SELECT 0::bigint UNION ALL
                         SELECT batch_id FROM core_fetch JOIN retraction USING (batch_id) WHERE scope_id = $1 AND day = c.day) AS void (id),
