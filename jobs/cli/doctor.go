@@ -84,26 +84,9 @@ func (v doctorView) count(result jobs.Health) (n int) {
 	return n
 }
 
-// printDoctor ends with the checks, so that they stay on the screen.
+// printDoctor begins with the checks. Their tally comes last, so that it stays on the screen.
 func (p *program) printDoctor(view doctorView) error {
 	out := newTable(p.Stdout)
-	out.row("Vendor assumptions in force. " + view.Caveat)
-	for _, a := range view.Assumptions {
-		line := a.What + ": " + a.Value
-		if a.Overridden {
-			line += "  [OVERRIDDEN by " + a.Setting + "]"
-		} else if a.Setting != "" {
-			line += "  [" + a.Setting + "]"
-		}
-		out.row("", a.Service, line)
-	}
-	out.row()
-	if view.CoreKey != "" {
-		out.row("The public key to register for jXchange:")
-		for line := range strings.SplitSeq(view.CoreKey, "\n") {
-			out.row(line)
-		}
-	}
 	for _, check := range view.Checks {
 		result := strings.ReplaceAll(string(check.Result), "_", " ")
 		if check.Result == jobs.CheckFailed {
@@ -113,6 +96,23 @@ func (p *program) printDoctor(view doctorView) error {
 		if check.Fix != "" {
 			out.row("", "", "-> "+check.Fix)
 		}
+	}
+	out.row()
+	if view.CoreKey != "" {
+		out.row("The public key to register for jXchange:")
+		for line := range strings.SplitSeq(view.CoreKey, "\n") {
+			out.row(line)
+		}
+	}
+	out.row("Vendor assumptions in force. " + view.Caveat)
+	for _, a := range view.Assumptions {
+		line := a.What + ": " + a.Value
+		if a.Overridden {
+			line += "  [OVERRIDDEN by " + a.Setting + "]"
+		} else if a.Setting != "" {
+			line += "  [" + a.Setting + "]"
+		}
+		out.row("", a.Service, line)
 	}
 	out.row()
 	out.row(fmt.Sprintf("%d ok, %d failed, %s, %d not checked.",
