@@ -88,20 +88,47 @@ func (d Days) Sorted() []Date { return slices.Sorted(maps.Keys(d)) }
 // MarshalJSON writes the days as a list.
 func (d Days) MarshalJSON() ([]byte, error) { return json.Marshal(append([]Date{}, d.Sorted()...)) }
 
-// String lists the days, with consecutive ones as a range.
-func (d Days) String() string {
-	var runs []string
-	for _, day := range d.Sorted() {
-		if d[day-1] {
-			continue
-		}
-		run := Range{day, day}
-		for d[run.To+1] {
-			run.To++
-		}
-		runs = append(runs, run.String())
+// String names the days, with consecutive ones as a range. It is short however many they are.
+func (d Days) String() string { return d.named(func(day Date) Date { return day - 1 }) }
+
+// BusinessDaysInWords is [Days.String] with a count, and with ranges that run on over weekends and holidays.
+func (c Calendar) BusinessDaysInWords(days Days) string {
+	if len(days) < 2 {
+		return days.String()
 	}
-	return strings.Join(runs, ", ")
+	return Quantity(len(days), "business day") + ": " + days.named(c.BusinessDayBefore)
+}
+
+// A month's business days make up to mostRanges, which are all named. Of more, only the first fewRanges are.
+const (
+	mostRanges = 7
+	fewRanges  = 3
+)
+
+// named puts each day in one range with the day before it.
+func (d Days) named(before func(Date) Date) string {
+	var ranges []Range
+	rest := 0
+	for _, day := range d.Sorted() {
+		if last := len(ranges) - 1; last >= 0 && ranges[last].To >= before(day) {
+			ranges[last].To = day
+		} else {
+			ranges = append(ranges, Range{day, day})
+		}
+		if len(ranges) > fewRanges {
+			rest++
+		}
+	}
+	ending := ""
+	if len(ranges) > mostRanges {
+		ending = " and " + Quantity(rest, "more day") + " up to " + ranges[len(ranges)-1].To.String()
+		ranges = ranges[:fewRanges]
+	}
+	names := make([]string, len(ranges))
+	for i, r := range ranges {
+		names[i] = r.String()
+	}
+	return strings.Join(names, ", ") + ending
 }
 
 // Gaps are the business days that the ledger lacks, from the first that it covers through last.

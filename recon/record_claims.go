@@ -177,10 +177,18 @@ func (s PagesState) String() string {
 // WaitingPages are the days whose latest pages do not stand.
 type WaitingPages map[RailDate]PagesState
 
-// Sentences says why, a day at a time.
+// Sentences says why, a cause at a time.
 func (w WaitingPages) Sentences() (sentences []string) {
+	var causes []PagesState
+	days := map[PagesState]RailDays{}
 	for _, day := range slices.SortedFunc(maps.Keys(w), RailDate.Compare) {
-		sentences = append(sentences, fmt.Sprintf("The latest pages of %s for %s do not stand yet: %s.", day.Rail, day.Date, w[day]))
+		if cause := w[day]; days[cause] == nil {
+			causes, days[cause] = append(causes, cause), RailDays{}
+		}
+		days[w[day]].Add(day)
+	}
+	for _, cause := range causes {
+		sentences = append(sentences, fmt.Sprintf("The latest pages of %s do not stand yet: %s.", days[cause], cause))
 	}
 	return sentences
 }

@@ -20,7 +20,7 @@ func (p *program) ledger() *cobra.Command {
 		},
 		standing: func(ctx context.Context, a *app.App) (string, error) {
 			covered, err := a.Store.Coverage(ctx)
-			return "The ledger " + coverageInWords(covered, a.DB.Rules.Match.Calendar.Gaps(covered, a.Today()-1)) + ".", err
+			return "The ledger " + coverageInWords(a, covered) + ".", err
 		},
 	}
 	return group("ledger", "Load and inspect the core's postings", p.ledgerImport(), p.importsList(log), p.importsRetract(log))

@@ -55,7 +55,7 @@ func (p *program) status() *cobra.Command {
 			if view.LedgerCovers, err = a.Store.Coverage(ctx); err != nil {
 				return err
 			}
-			if view.LedgerLacks = a.DB.Rules.Match.Calendar.Gaps(view.LedgerCovers, a.Today()-1); asJSON {
+			if view.LedgerLacks = ledgerLacks(a, view.LedgerCovers); asJSON {
 				return p.printJSON(view)
 			}
 			return p.printStatus(a, view)
@@ -87,7 +87,7 @@ func (p *program) printStatus(a *app.App, view statusView) error {
 	out.row("Held events", view.HeldEvents)
 	out.row("Unreadable batches", view.UnreadableBatches)
 	out.row("Open exceptions", view.OpenExceptions)
-	out.row("Ledger", coverageInWords(view.LedgerCovers, view.LedgerLacks))
+	out.row("Ledger", coverageInWords(a, view.LedgerCovers))
 	for _, position := range view.Liquidity {
 		name, basis := string(position.Rail)+" position", position.Basis(a.Today())
 		if position.Available.Given {
@@ -122,14 +122,18 @@ func (p *program) printStatus(a *app.App, view statusView) error {
 	return out.Flush()
 }
 
-func coverageInWords(covers, lacks recon.Days) string {
+func ledgerLacks(a *app.App, covers recon.Days) recon.Days {
+	return a.DB.Rules.Match.Calendar.Gaps(covers, a.Today()-1)
+}
+
+func coverageInWords(a *app.App, covers recon.Days) string {
 	days := covers.Sorted()
 	if len(days) == 0 {
 		return "covers no day"
 	}
 	words := "covers " + recon.Range{From: days[0], To: days[len(days)-1]}.String()
-	if len(lacks) > 0 {
-		words += ", and lacks " + lacks.String()
+	if lacks := ledgerLacks(a, covers); len(lacks) > 0 {
+		words += ", and lacks " + a.DB.Rules.Match.Calendar.BusinessDaysInWords(lacks)
 	}
 	return words
 }

@@ -19,21 +19,14 @@ func (r *runs) add(day recon.Date) {
 	}
 }
 
-// String names the first few.
 func (r runs) String() string {
-	const few = 3
-	names, more := make([]string, min(len(r), few)), 0
-	for i, run := range r {
-		if i < few {
-			names[i] = run.String()
-		} else {
-			more += int(run.To-run.From) + 1
+	days := recon.Days{}
+	for _, run := range r {
+		for day := range run.Days() {
+			days[day] = true
 		}
 	}
-	if more > 0 {
-		return strings.Join(names, ", ") + " and " + recon.Quantity(more, "more day")
-	}
-	return strings.Join(names, ", ")
+	return days.String()
 }
 
 // in puts the days into a sentence, which is empty if there are none.

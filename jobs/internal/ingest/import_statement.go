@@ -209,7 +209,7 @@ func describeClaims(claims []recon.RecordClaim, stored store.Recorded) string {
 	}
 	if len(items) > 0 {
 		sums, what := stored.Sums, "Items"
-		if totals.String() == items.String() {
+		if slices.Equal(totals.Sorted(), items.Sorted()) {
 			what, totals = "Totals and items", nil
 		}
 		listed := total(sums.Sent, "sent") + ", " + total(sums.Received, "received")
