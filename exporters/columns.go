@@ -28,7 +28,7 @@ var (
 	customerColumn = sentenceColumn("Customer and account", 14, func(l *recon.Line) xlsx.Cell { return xlsx.Text(recon.PhraseWith("\n", l.Customer, l.Account)) })
 	// itemColumn stands for all the identifiers on paper, where they would leave no room for the rest.
 	itemColumn = sentenceColumn("Item", 23, func(l *recon.Line) xlsx.Cell {
-		return xlsx.Text(cmp.Or(string(l.BusinessID), string(l.TrackID), string(l.ReceiptID), string(l.ID)))
+		return xlsx.Text(cmp.Or(l.PaymentOrReceipt(), string(l.ID)))
 	})
 
 	exceptionIDColumn = idColumn("Exception ID", exceptionID)

@@ -183,7 +183,7 @@ func explanationTable(p *report.Pack) func(io.Writer) error {
 			amount = l.Amount.String()
 		}
 		return []string{
-			string(l.ID), string(l.Type), l.Date.String(), amount, inert(cmp.Or(string(l.BusinessID), string(l.TrackID), string(l.ReceiptID))),
+			string(l.ID), string(l.Type), l.Date.String(), amount, inert(l.PaymentOrReceipt()),
 			inert(l.Reason), string(e.Status), string(e.Kind), inert(e.Code), inert(e.Text), inert(l.StandingRule),
 			inert(e.By), moment(e.At), inert(e.ApprovedBy), moment(e.ApprovedAt), inert(e.ReopenedBy), moment(e.ReopenedAt),
 		}

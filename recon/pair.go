@@ -44,16 +44,28 @@ func pairUp(posting, payment *Item) (Tie, bool) {
 		fits && !posting.namesSeveral && posting.Date >= payment.Date
 }
 
-// paymentName is the id by which people know a payment.
-func (it *Item) paymentName() string {
-	return cmp.Or(string(it.BusinessID()), string(it.TrackID()), string(it.RequestID()))
+// PaymentName is the id by which people know a payment.
+func (it *Item) PaymentName() string {
+	return paymentName(it.BusinessID(), it.TrackID(), it.RequestID())
+}
+
+// PaymentName is that of the line's item.
+func (l Line) PaymentName() string { return paymentName(l.BusinessID, l.TrackID, l.RequestID) }
+
+func paymentName(business BusinessID, track TrackID, request RequestID) string {
+	return cmp.Or(string(business), string(track), string(request))
+}
+
+// PaymentOrReceipt names the line in a list that has untied postings too.
+func (l Line) PaymentOrReceipt() string {
+	return cmp.Or(string(l.BusinessID), string(l.TrackID), string(l.ReceiptID))
 }
 
 // Label names the item in a sentence.
 func (it *Item) Label() string {
 	switch {
 	case it.IsPayment():
-		return "payment " + it.paymentName()
+		return "payment " + it.PaymentName()
 	case it.IsSummary():
 		return "the daily entry " + it.sum.reference
 	case it.Kind == RejectionItem:

@@ -66,7 +66,7 @@ func (j Judge) relative(it *Item, how string) Relative {
 func (it *Item) findableAs() string {
 	switch {
 	case it.IsPayment():
-		return it.paymentName()
+		return it.PaymentName()
 	case it.IsSummary():
 		return it.sum.reference
 	default:

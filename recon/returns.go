@@ -97,7 +97,7 @@ func (it *Item) Returned() (all, inferred Cents) {
 func (it *Item) ReturnsKnownAt() time.Time { return it.returning().knownAt }
 
 func (it *Item) asLink(rule ReturnRule) *ReturnLink {
-	return &ReturnLink{it.paymentName(), it.Date, it.Amount(), rule}
+	return &ReturnLink{it.PaymentName(), it.Date, it.Amount(), rule}
 }
 
 // mayReturn reports whether original is an accepted payment of the other direction on the same account.

@@ -35,8 +35,7 @@ func (p *program) exceptionsList() *cobra.Command {
 			return p.open(cmd.Context(), settings, nil, func(a *app.App) error {
 				out := p.listing(asJSON, "ID", "STATUS", "TYPE", "DATE", "AGE", "AMOUNT", "AT RISK", "PAYMENT", "OWNER", "POSTING")
 				_, err := a.Reports.Exceptions(cmd.Context(), filter, p.Now(), func(e reports.Exception) {
-					payment := cmp.Or(string(e.BusinessID), string(e.TrackID), string(e.ReceiptID))
-					out.add(e, e.ID, e.Status, e.Type, e.Date, e.Age, e.Amount.Dollars(), e.AtRisk.Dollars(), payment, e.Owner, e.Posting().InWords())
+					out.add(e, e.ID, e.Status, e.Type, e.Date, e.Age, e.Amount.Dollars(), e.AtRisk.Dollars(), e.PaymentOrReceipt(), e.Owner, e.Posting().InWords())
 				})
 				return out.end(err)
 			})

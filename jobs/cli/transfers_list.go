@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -92,8 +91,7 @@ func (p *program) listPayments(ctx context.Context, a *app.App, search reports.S
 			out.add(v, v.BusinessID, v.Date, v.Amount.Dollars(), v.Submission, v.Outcome, v.Funds, v.BatchID, v.Counterparty, v.Reason)
 			return
 		}
-		id := cmp.Or(string(v.BusinessID), string(v.TrackID), string(v.RequestID))
-		out.add(v, id, v.Date, v.Amount.Dollars(), v.Direction, v.Outcome, v.Funds, v.Customer, v.Counterparty, v.Reason)
+		out.add(v, verdict.PaymentName(), v.Date, v.Amount.Dollars(), v.Direction, v.Outcome, v.Funds, v.Customer, v.Counterparty, v.Reason)
 	}))
 }
 

@@ -125,7 +125,7 @@ func (it paymentItem) Heading() string {
 	if it.Request == nil && it.Network == nil {
 		return "Posting " + cmp.Or(string(it.ReceiptID), string(it.ID))
 	}
-	return "Payment " + cmp.Or(string(it.BusinessID), string(it.TrackID), string(it.RequestID), string(it.ID))
+	return "Payment " + cmp.Or(it.PaymentName(), string(it.ID))
 }
 
 // Open reports whether it is an exception now.

@@ -1,8 +1,6 @@
 package web
 
 import (
-	"cmp"
-
 	"payrecon/recon"
 	"payrecon/sql/reports"
 )
@@ -21,7 +19,7 @@ func (v *visit) returnCard(in reports.Inspection) *returnCard {
 	if in.Returns == nil {
 		return nil
 	}
-	card := returnCard{ReturnStanding: in.Returns, Name: cmp.Or(string(in.Line.BusinessID), string(in.Line.TrackID), string(in.Line.RequestID))}
+	card := returnCard{ReturnStanding: in.Returns, Name: in.Line.PaymentName()}
 	card.Acts = v.session.Role.Includes(recon.Preparer) && (card.Proposal == nil || card.Proposal.Allows(recon.Decline, v.session.Person))
 	card.ByPeople = card.ReturnOf != nil && card.ReturnOf.LinkedBy == recon.ReturnByPeople
 	if !card.Acts && card.ReturnOf == nil && card.Proposal == nil && len(card.Returns) == 0 {

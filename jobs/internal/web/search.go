@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"net/url"
@@ -44,13 +43,8 @@ type searchRow struct {
 	Status recon.Status
 }
 
-// Name is an id that leads to the payment.
-func (r searchRow) Name() string {
-	return cmp.Or(string(r.BusinessID), string(r.TrackID), string(r.RequestID))
-}
-
 // Link is the address of its page.
-func (r searchRow) Link() string { return paymentURL(r.Name()) }
+func (r searchRow) Link() string { return paymentURL(r.PaymentName()) }
 
 // reading is one meaning of what was typed into the search box.
 type reading struct{ Label, URL string }
