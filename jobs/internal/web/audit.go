@@ -23,8 +23,9 @@ type auditPage struct {
 	Query   url.Values
 	Actions []string
 	Entries []auditRow
-	// Newest and Older are those pages' addresses, or empty. Download has every page.
-	Newest, Older, Download string
+	pager
+	// Download is the address of every page as one file.
+	Download string
 }
 
 type auditRow struct{ reports.AuditEntry }
@@ -88,13 +89,12 @@ func (v *visit) auditLog() (err error) {
 	if err := v.config.Reports.AuditLog(v.ctx, f, func(e reports.AuditEntry) { page.Entries = append(page.Entries, auditRow{e}) }); err != nil {
 		return err
 	}
+	var older string
 	if len(page.Entries) > entriesPerPage {
 		page.Entries = page.Entries[:entriesPerPage]
-		page.Older = v.addressWith("before", strconv.FormatInt(page.Entries[entriesPerPage-1].ID, 10))
+		older = strconv.FormatInt(page.Entries[entriesPerPage-1].ID, 10)
 	}
-	if f.Before != 0 {
-		page.Newest = v.addressWith("before", "")
-	}
+	page.pager = pagerOf("/audit", page.Query, f.Before == 0, older)
 	page.Download = "/audit/download?" + page.Query.Encode()
 	return show()
 }

@@ -55,6 +55,23 @@ func cutLeaf[T any](all []T, number, size int, addressOf func(page string) strin
 	return l
 }
 
+// pager leads through a list that is read from its newest row back. An address is empty if there is no such page.
+type pager struct{ Newest, Older string }
+
+// pagerOf is for a list whose parameter "before" says where a page starts. older is that of the next page, or empty on the last.
+func pagerOf(path string, filter url.Values, onFirst bool, older string) (p pager) {
+	query := url.Values{}
+	maps.Copy(query, filter)
+	address := func() string { return (&url.URL{Path: path, RawQuery: query.Encode()}).String() }
+	if query.Del("before"); !onFirst {
+		p.Newest = address()
+	}
+	if query.Set("before", older); older != "" {
+		p.Older = address()
+	}
+	return p
+}
+
 // addressWith is the page's own, with one parameter changed or, for no value, dropped.
 func (v *visit) addressWith(name, value string) string {
 	query := url.Values{}

@@ -19,9 +19,10 @@ const (
 
 type reportsPage struct {
 	Reports []reports.Record
-	// Before is the version that this page starts below, and Older that of the next, or 0.
-	Before, Older int
-	Rerun         ops.Rerun
+	pager
+	// Before is the version that this page starts below, or 0.
+	Before int
+	Rerun  ops.Rerun
 	// Uploading is set when an upload was refused. Its message may begin with a file's name, and has lines.
 	Uploading bool
 	// Checked takes the place of the form to upload.
@@ -44,9 +45,11 @@ func (v *visit) reports() (err error) {
 	if page.Reports, err = v.config.Reports.List(v.ctx, reports.Filter{Before: page.Before, Limit: reportsPerPage}); err != nil {
 		return err
 	}
+	var older string
 	if n := len(page.Reports); n > 0 && page.Reports[n-1].Version > 1 {
-		page.Older = page.Reports[n-1].Version
+		older = fmt.Sprint(page.Reports[n-1].Version)
 	}
+	page.pager = pagerOf("/reports", nil, page.Before == 0, older)
 	return v.render("reports", "Reports", page)
 }
 

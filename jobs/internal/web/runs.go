@@ -13,9 +13,9 @@ const runsPerPage = 50
 type runsPage struct {
 	ops.Status
 	ops.RunFilter
-	Runs  []ops.Run
-	Older int64
-	zone  *time.Location
+	pager
+	Runs []ops.Run
+	zone *time.Location
 }
 
 func (v *visit) runs() (err error) {
@@ -24,9 +24,15 @@ func (v *visit) runs() (err error) {
 	if page.Status, err = v.config.Ops.Status(v.ctx, v.config.Work.Stages(), v.now); err != nil {
 		return err
 	}
-	if page.Runs, page.Older, err = v.config.Ops.RunPage(v.ctx, page.RunFilter); err != nil {
+	var next int64
+	if page.Runs, next, err = v.config.Ops.RunPage(v.ctx, page.RunFilter); err != nil {
 		return err
 	}
+	var older string
+	if next != 0 {
+		older = strconv.FormatInt(next, 10)
+	}
+	page.pager = pagerOf("/runs", v.r.URL.Query(), before == 0, older)
 	return v.render("runs", "Runs", page)
 }
 

@@ -2,7 +2,6 @@ package web
 
 import (
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -34,8 +33,7 @@ type searchPage struct {
 	Readings []reading
 
 	Rows []searchRow
-	// Newest and Older are the addresses of those pages, or empty.
-	Newest, Older string
+	pager
 }
 
 type searchRow struct {
@@ -107,16 +105,13 @@ func (v *visit) findPayments(page *searchPage) error {
 	if err != nil {
 		return err
 	}
-	query := maps.Clone(page.Query)
-	if query.Del("before"); search.Before.ID != 0 {
-		page.Newest = "/payments?" + query.Encode()
-	}
+	var older string
 	if page.Filtered = f != (recon.PaymentFilter{}); len(places) > paymentsPerPage {
 		places = places[:paymentsPerPage]
 		last := places[len(places)-1]
-		query.Set("before", fmt.Sprintf(placeFormat, last.ID, last.At.UnixMicro()))
-		page.Older = "/payments?" + query.Encode()
+		older = fmt.Sprintf(placeFormat, last.ID, last.At.UnixMicro())
 	}
+	page.pager = pagerOf("/payments", page.Query, search.Before.ID == 0, older)
 	return v.config.Reports.EachPayment(v.ctx, f, places, v.now, func(judge *recon.Judge, verdict *recon.Verdict) {
 		page.Rows = append(page.Rows, searchRow{judge.Line(verdict), verdict.Status})
 	})
