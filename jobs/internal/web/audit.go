@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"io"
 	"net/url"
 	"regexp"
@@ -69,9 +68,7 @@ func (v *visit) auditFilter() (f reports.AuditFilter, err error) {
 	default:
 		f.Action = action
 	}
-	if f.Days, err = parseDays(v.query("from"), v.query("to")); f.Days != (recon.Range{}) {
-		f.Days = recon.Range{From: cmp.Or(f.Days.From, firstDay), To: cmp.Or(f.Days.To, lastDay)}
-	}
+	f.Days, err = v.filteredDays()
 	return f, err
 }
 

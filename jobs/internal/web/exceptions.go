@@ -44,12 +44,6 @@ var (
 	pageSizes = []int{50, 200, 1000}
 )
 
-// The ends of a range of which only one day was given.
-const (
-	firstDay recon.Date = 1
-	lastDay  recon.Date = 1 << 20
-)
-
 // listFilter is what the list's address asks for.
 type listFilter struct {
 	reports.ExceptionFilter
@@ -73,9 +67,7 @@ func (v *visit) listFilter() (f listFilter, err error) {
 	if f.Unassigned = v.query("unassigned") != ""; f.Unassigned && f.Owner != "" {
 		return f, refusef("an exception that is unassigned has no owner: empty the owner, or clear \"Unassigned\"")
 	}
-	if f.Days, err = parseDays(v.query("from"), v.query("to")); f.Days != (recon.Range{}) {
-		f.Days = recon.Range{From: cmp.Or(f.Days.From, firstDay), To: cmp.Or(f.Days.To, lastDay)}
-	}
+	f.Days, err = v.filteredDays()
 	return f, err
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -34,6 +35,21 @@ func parseDays(from, to string) (days recon.Range, err error) {
 		return days, refusef("the first day, %s, is after the last, %s: swap them", days.From, days.To)
 	}
 	return days, nil
+}
+
+// The ends of a range of which only one day was given.
+const (
+	firstDay recon.Date = 1
+	lastDay  recon.Date = 1 << 20
+)
+
+// filteredDays reads the address's two dates. They are zero only if neither is given.
+func (v *visit) filteredDays() (recon.Range, error) {
+	days, err := parseDays(v.query("from"), v.query("to"))
+	if days != (recon.Range{}) {
+		days = recon.Range{From: cmp.Or(days.From, firstDay), To: cmp.Or(days.To, lastDay)}
+	}
+	return days, err
 }
 
 // postedDays reads days that have begun.
