@@ -97,7 +97,7 @@ func (p *program) listPayments(ctx context.Context, a *app.App, search reports.S
 
 // noteIfBehind keeps a command that only reads from passing off an old count, or none, as today's.
 func (p *program) noteIfBehind(ctx context.Context, a *app.App) error {
-	behind, err := a.Store.ReadUnderOtherRules(ctx)
+	behind, err := a.Reports.ReadUnderOtherRules(ctx)
 	if behind {
 		fmt.Fprintln(p.Stderr, "Payments were last counted under other settings. The next stage, import or report counts them again.")
 	}

@@ -45,9 +45,6 @@ type Draft struct {
 	changedHits []recon.ExceptionID
 }
 
-// CheckRecords sets the networks' records beside our payments, where either has changed.
-func (s *Store) CheckRecords(ctx context.Context) error { return dossier.CheckRecords(ctx, s.db) }
-
 // DraftReport matches the facts. The caller holds the report's lock, and must Close the draft.
 func (s *Store) DraftReport(ctx context.Context, request Request, now time.Time) (*Draft, error) {
 	if err := s.InferReturns(ctx, now); err != nil {
@@ -71,7 +68,7 @@ const mostChecks = 5
 // beginChecked takes a snapshot in which each record has been checked. The report would otherwise pass for having seen it.
 func (s *Store) beginChecked(ctx context.Context, now time.Time) (*pg.Tx, error) {
 	for range mostChecks {
-		if err := pg.InTurn(func() error { return s.CheckRecords(ctx) }, func() error { return s.watchBalances(ctx, now) }); err != nil {
+		if err := pg.InTurn(func() error { return dossier.CheckRecords(ctx, s.db) }, func() error { return s.watchBalances(ctx, now) }); err != nil {
 			return nil, err
 		}
 		t, err := dossier.BeginSnapshot(ctx, s.db)

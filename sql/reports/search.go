@@ -89,9 +89,10 @@ func (s *Store) EachPayment(ctx context.Context, f recon.PaymentFilter, places [
 	return nil
 }
 
-// SearchIsBehind reports that payments are listed as other rules or settings had them.
-func (s *Store) SearchIsBehind(ctx context.Context) (bool, error) {
-	return dossier.ReadUnderOtherRules(ctx, s.db)
+// ReadUnderOtherRules reports that payments are counted and listed as other rules or settings had them.
+func (s *Store) ReadUnderOtherRules(ctx context.Context) (bool, error) {
+	version, err := s.db.Setpoint(ctx, dossier.ReadUnder)
+	return version != "" && version != s.db.Rules.ReadingVersion(), err
 }
 
 const (

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"payrecon/recon"
-	"payrecon/sql/internal/dossier"
 	"payrecon/sql/pg"
 )
 
@@ -22,9 +21,4 @@ func (s *Store) InboundTotals(ctx context.Context) ([]InboundTotal, error) {
 		err := t.Each(ctx, "inbound_totals", pg.Columns{s.db.Scope}, pg.Columns{&row.Outcome, &row.Count, &row.Amount}, func() { totals = append(totals, row) })
 		return totals, err
 	})
-}
-
-// ReadUnderOtherRules reports that what is derived from the stored facts dates from other rules or settings.
-func (s *Store) ReadUnderOtherRules(ctx context.Context) (bool, error) {
-	return dossier.ReadUnderOtherRules(ctx, s.db)
 }

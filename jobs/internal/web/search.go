@@ -84,7 +84,7 @@ func (v *visit) payments() error {
 		err = v.findPayments(&page)
 	}
 	show := func() (err error) {
-		if page.Behind, err = v.config.Reports.SearchIsBehind(v.ctx); err != nil {
+		if page.Behind, err = v.config.Reports.ReadUnderOtherRules(v.ctx); err != nil {
 			return err
 		}
 		return v.render("search", "Payments", page)

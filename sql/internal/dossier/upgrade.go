@@ -50,11 +50,3 @@ func loadInherited(ctx context.Context, t *pg.Tx, d *Set, decisions []recon.Deci
 
 // ReadUnder is the version of the settings by which the stored facts were last read.
 const ReadUnder pg.Setpoint = "reading_version"
-
-// ReadUnderOtherRules reports that what is derived from the stored facts dates from other rules or settings.
-func ReadUnderOtherRules(ctx context.Context, db *pg.DB) (bool, error) {
-	return pg.View(ctx, db, func(t *pg.Tx) (bool, error) {
-		version, err := t.Setpoint(ctx, ReadUnder)
-		return version != "" && version != t.Rules.ReadingVersion(), err
-	})
-}
