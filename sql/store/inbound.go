@@ -15,10 +15,6 @@ type InboundTotal struct {
 
 // InboundTotals counts every inbound payment, by its outcome.
 func (s *Store) InboundTotals(ctx context.Context) ([]InboundTotal, error) {
-	return pg.View(ctx, s.db, func(t *pg.Tx) ([]InboundTotal, error) {
-		totals := []InboundTotal{}
-		var row InboundTotal
-		err := t.Each(ctx, "inbound_totals", pg.Columns{s.db.Scope}, pg.Columns{&row.Outcome, &row.Count, &row.Amount}, func() { totals = append(totals, row) })
-		return totals, err
-	})
+	columns := func(row *InboundTotal) pg.Columns { return pg.Columns{&row.Outcome, &row.Count, &row.Amount} }
+	return pg.Rows(ctx, s.db, columns, "inbound_totals", s.db.Scope)
 }
