@@ -51,15 +51,11 @@ func (transferRows) load(ctx context.Context, t *pg.Tx, args pg.Columns, visit f
 }
 
 func (transferRows) copy(ctx context.Context, f *filing, transfers []recon.Transfer, home func(*recon.Transfer) ID) error {
-	var dossier ID
-	var current transferRow
-	row := append(pg.Columns{int64(f.Scope), (*int64)(&dossier)}, transferColumns(&current)...)
-	return pg.CopyIn(ctx, f.Tx, storedTransfers.copying, transfers, func(t *recon.Transfer) pg.Columns {
-		dossier, current = home(t), transferRow{Transfer: *t}
+	return copyAs(ctx, f, storedTransfers, transfers, home, func(row *transferRow, t *recon.Transfer) {
+		*row = transferRow{Transfer: *t}
 		if record := recordOf(t); record != nil {
-			current.record = *record
+			row.record = *record
 		}
-		return row
 	})
 }
 

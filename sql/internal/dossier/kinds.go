@@ -87,14 +87,20 @@ func (r rows[Fact]) load(ctx context.Context, t *pg.Tx, args pg.Columns, visit f
 }
 
 func (r rows[Fact]) copy(ctx context.Context, f *filing, facts []Fact, home func(*Fact) ID) error {
+	return copyAs(ctx, f, r, facts, home, func(row, fact *Fact) { *row = *fact })
+}
+
+// copyAs stores each fact as the row that fill makes of it. The row is reused.
+func copyAs[Row, Fact any](ctx context.Context, f *filing, r rows[Row], facts []Fact, home func(*Fact) ID, fill func(*Row, *Fact)) error {
 	var dossier ID
-	var current Fact
+	var current Row
 	row := append(pg.Columns{int64(f.Scope), (*int64)(&dossier)}, r.columns(&current)...)
 	if r.batched {
 		row = append(row, int64(f.Batch))
 	}
 	return pg.CopyIn(ctx, f.Tx, r.copying, facts, func(fact *Fact) pg.Columns {
-		dossier, current = home(fact), *fact
+		dossier = home(fact)
+		fill(&current, fact)
 		return row
 	})
 }
