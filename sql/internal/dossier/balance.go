@@ -43,9 +43,7 @@ func FindTransit(ctx context.Context, t *pg.Tx, judge recon.Judge, days recon.Ra
 		case routine && !inTransit:
 			return // a mark outside those sought may have replaced it, and left a finding
 		default:
-			for _, id := range row.dossiers {
-				found.Dossiers = append(found.Dossiers, ID(id))
-			}
+			found.Dossiers = row.appendTo(found.Dossiers)
 		}
 		for _, id := range row.dossiers {
 			placed.Add(ID(id))
@@ -54,12 +52,7 @@ func FindTransit(ctx context.Context, t *pg.Tx, judge recon.Judge, days recon.Ra
 	if err != nil {
 		return found, err
 	}
-	var id ID
-	err = t.Each(ctx, "finding_dossiers", pg.Columns{t.Scope}, pg.Columns{(*int64)(&id)}, func() {
-		if placed.Add(id) {
-			found.Dossiers = append(found.Dossiers, id)
-		}
-	})
+	found.Dossiers, err = appendFindings(ctx, t, found.Dossiers, placed)
 	return found, err
 }
 
@@ -69,8 +62,6 @@ func (found Transit) count(row *markRow, mostListed int) {
 	}
 	alike := found.Routines[row.routine]
 	if alike.Merge(row.total()); alike.Count <= mostListed {
-		for _, id := range row.dossiers {
-			alike.Dossiers = append(alike.Dossiers, ID(id))
-		}
+		alike.Dossiers = row.appendTo(alike.Dossiers)
 	}
 }

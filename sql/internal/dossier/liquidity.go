@@ -31,9 +31,7 @@ func Positions(ctx context.Context, t *pg.Tx, mostLoaded int) ([]recon.Position,
 			liquidity.AddRoutine(row.routine, row.total())
 			return
 		}
-		for _, id := range row.dossiers {
-			others = append(others, ID(id))
-		}
+		others = row.appendTo(others)
 	})
 	if err != nil || len(others) > mostLoaded {
 		return liquidity.Positions(false), err

@@ -122,21 +122,25 @@ func NewDocket(ctx context.Context, t *pg.Tx, days recon.Range, useRoutines bool
 				todo.Counted.Add(ID(id))
 			}
 		default:
-			for _, id := range row.dossiers {
-				todo.Dossiers = append(todo.Dossiers, ID(id))
-			}
+			todo.Dossiers = row.appendTo(todo.Dossiers)
 		}
 	})
 	if err != nil {
 		return todo, err
 	}
+	todo.Dossiers, err = appendFindings(ctx, t, todo.Dossiers, seen)
+	return todo, err
+}
+
+// appendFindings adds the dossiers of the findings that have not been seen.
+func appendFindings(ctx context.Context, t *pg.Tx, dossiers []ID, seen Bitmap) ([]ID, error) {
 	var id ID
-	err = t.Each(ctx, "finding_dossiers", pg.Columns{t.Scope}, pg.Columns{(*int64)(&id)}, func() {
+	err := t.Each(ctx, "finding_dossiers", pg.Columns{t.Scope}, pg.Columns{(*int64)(&id)}, func() {
 		if seen.Add(id) {
-			todo.Dossiers = append(todo.Dossiers, id)
+			dossiers = append(dossiers, id)
 		}
 	})
-	return todo, err
+	return dossiers, err
 }
 
 // newestMarks visits the marks that a query gives, newest first, each with only the dossiers that have
@@ -174,6 +178,13 @@ func newestMarks(ctx context.Context, t *pg.Tx, rules recon.Rules, seen Bitmap, 
 		}
 	}
 	return nil
+}
+
+func (row *markRow) appendTo(dossiers []ID) []ID {
+	for _, id := range row.dossiers {
+		dossiers = append(dossiers, ID(id))
+	}
+	return dossiers
 }
 
 func (row *markRow) total() (payments recon.Total) {

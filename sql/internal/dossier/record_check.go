@@ -143,9 +143,7 @@ func (c *recordCheck) addMarkedDays(ctx context.Context, stale recon.Days) error
 			note(slices.Collect(row.span.Days())...)
 		default:
 			// Most of a long span is only the time for which something was open.
-			for _, id := range row.dossiers {
-				unknown = append(unknown, ID(id))
-			}
+			unknown = row.appendTo(unknown)
 		}
 	})
 	if err != nil {
