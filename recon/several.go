@@ -69,12 +69,6 @@ func (b *batches) take(p *Posting, payments []*Item, onlyIfExact bool) bool {
 	return true
 }
 
-// isNoPayment reports a posting whose code makes it something else while it is untied.
-func (m MatchRules) isNoPayment(p *Posting) bool {
-	it := &Item{Kind: PostingItem, Postings: []TiedPosting{{Posting: p}}}
-	return m.leavesOut(it) || m.isFee(it) || it.untiedWith(m.FundingCodes)
-}
-
 // takeCorrections adds the postings that share or quote the receipt of a batch's, and returns the others.
 func (b *batches) takeCorrections(untied []*Posting, isCommon func(Link) bool) []*Posting {
 	if len(b.all) == 0 {

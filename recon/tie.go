@@ -101,7 +101,7 @@ func (g *grouping) addPostings(ties []Tie, isCommon func(Link) bool) {
 		case named.payment != nil && !named.several:
 			named.payment.tie(p, rule)
 		case g.followApprovedTie(p):
-		case named.several && several.take(p, payments.listed(p, isCommon), g.rules.Match.isNoPayment(p)):
+		case named.several && several.take(p, payments.listed(p, isCommon), !g.rules.Match.needsPayment(p)):
 		case named.several:
 			g.leaveUntied(p).namesSeveral = true
 		default:
