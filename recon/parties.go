@@ -3,7 +3,6 @@ package recon
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // Party is one end of a payment. Its account prints masked.
@@ -74,10 +73,7 @@ func (it *Item) RejectReason() string {
 	slices.SortFunc(accounts, func(a, b Account) int { return len(b.significant()) - len(a.significant()) })
 	reason := e.StatusText
 	for _, account := range accounts {
-		// A mask shows four characters anyway.
-		if number := account.significant(); len(number) > 4 {
-			reason = strings.ReplaceAll(reason, number, account.String())
-		}
+		reason = account.maskIn(reason)
 	}
 	return reason
 }
