@@ -18,7 +18,7 @@ type Approval struct {
 // Approvals replays all the decisions on some items, and lists each approval that took effect, oldest first.
 func Approvals(decisions []Decision) (approvals []Approval) {
 	reviews, confirmed, place := map[ItemKey]*review{}, map[ItemKey]*Proposal{}, map[*Proposal]int{}
-	for _, d := range slices.SortedFunc(slices.Values(decisions), func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) }) {
+	for _, d := range slices.SortedFunc(slices.Values(decisions), compareDecisions) {
 		if reviews[d.Item] == nil {
 			reviews[d.Item] = &review{}
 		}

@@ -63,6 +63,9 @@ type Decision struct {
 	Evidence Evidence
 }
 
+// compareDecisions puts them in the order in which they were taken.
+func compareDecisions(a, b Decision) int { return cmp.Compare(a.ID, b.ID) }
+
 // Story tells what was decided, without who and when.
 func (d Decision) Story() string {
 	switch d.Kind {
@@ -142,7 +145,7 @@ type review struct {
 // decision is taken, so that no row in a database can stand in for the second person.
 func foldReviews(decisions []Decision, settlerOf func(ItemKey) Actor) map[ItemKey]*review {
 	reviews := map[ItemKey]*review{}
-	inOrder := slices.SortedFunc(slices.Values(decisions), func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) })
+	inOrder := slices.SortedFunc(slices.Values(decisions), compareDecisions)
 	for _, d := range slices.CompactFunc(inOrder, func(a, b Decision) bool { return a.ID == b.ID }) {
 		if reviews[d.Item] == nil {
 			reviews[d.Item] = &review{}

@@ -42,7 +42,7 @@ func (r linkReview) original() ItemKey {
 // foldLinkReviews applies the two-person rule once more, as [foldReviews] does.
 func foldLinkReviews(decisions []Decision) map[ItemKey]linkReview {
 	decisions = slices.DeleteFunc(slices.Clone(decisions), func(d Decision) bool { return !d.Kind.AboutLink() })
-	slices.SortFunc(decisions, func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(decisions, compareDecisions)
 	reviews := map[ItemKey]linkReview{}
 	for _, d := range slices.CompactFunc(decisions, func(a, b Decision) bool { return a.ID == b.ID }) {
 		r := reviews[d.Item]

@@ -1,7 +1,6 @@
 package recon
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 )
@@ -108,7 +107,7 @@ func (j Judge) ReviewTie(v *Verdict, facts Facts) *TieReview {
 
 // remains judges the facts as if the tie were approved, and gives what would be open of the payment and the posting's companions.
 func (j Judge) remains(t *pendingTie, facts Facts) []Line {
-	last := slices.MaxFunc(facts.Decisions, func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) })
+	last := slices.MaxFunc(facts.Decisions, compareDecisions)
 	anotherPerson := Actor(DigestOf(string(t.By)).String())
 	approval := Decision{ID: last.ID + 1, Item: t.made.Item, Kind: Approve, At: j.Now, Actor: anotherPerson, Fingerprint: t.made.Fingerprint}
 	facts.Decisions = append(slices.Clip(facts.Decisions), approval)

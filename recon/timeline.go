@@ -63,7 +63,7 @@ func (r Rules) Timeline(it *Item) []Moment {
 // History tells what people decided about an item, with the ties to it, in order.
 func (r Rules) History(key ItemKey, facts Facts) []Moment {
 	moments, tiedHere := []Moment{}, map[ItemKey]bool{}
-	for _, d := range slices.SortedFunc(slices.Values(facts.Decisions), func(a, b Decision) int { return cmp.Compare(a.ID, b.ID) }) {
+	for _, d := range slices.SortedFunc(slices.Values(facts.Decisions), compareDecisions) {
 		if d.Kind == ProposeTie || d.Kind == Explain {
 			tiedHere[d.Item] = d.Payment == key
 		}
