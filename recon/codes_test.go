@@ -57,5 +57,6 @@ func TestAListThatAnEarlierReleaseDidNotRecordRemovesExceptions(t *testing.T) {
 	j, facts := withFeeAndFundingCodes(), given{untiedUnder("640", -10_00)}
 	change := must(j.Rules.ChangeSince([]recon.Setting{{"match.posting_lag_days", "1"}}))
 	id := j.Rules.Institution.ExceptionID(facts.item().Key)
-	equal(t, "removed", change.Removed(j, facts.facts(), []recon.ExceptionID{id}), map[recon.ExceptionID]string{id: "ledger.fee_codes"})
+	itemsUnder := func(rules recon.Rules) []*recon.Item { return rules.Group(facts.facts()) }
+	equal(t, "removed", change.Removed(j, []recon.ExceptionID{id}, itemsUnder), map[recon.ExceptionID]string{id: "ledger.fee_codes"})
 }

@@ -45,12 +45,8 @@ func (c SettingsChange) None() bool { return len(c.changes) == 0 }
 
 // Removed picks, from exceptions that have ended, those that the same facts would have left open
 // under the settings before. It names for each the settings that make the difference.
-func (c SettingsChange) Removed(j Judge, facts Facts, ended []ExceptionID) map[ExceptionID]string {
-	return c.RemovedAmong(j, ended, func(rules Rules) []*Item { return rules.Group(facts) })
-}
-
-// RemovedAmong is [SettingsChange.Removed] for items that take more than their own facts, as a day's summary does.
-func (c SettingsChange) RemovedAmong(j Judge, ended []ExceptionID, itemsUnder func(Rules) []*Item) map[ExceptionID]string {
+// itemsUnder groups those facts under some rules.
+func (c SettingsChange) Removed(j Judge, ended []ExceptionID, itemsUnder func(Rules) []*Item) map[ExceptionID]string {
 	openUnder := func(rules Rules) map[ExceptionID]bool {
 		j.Rules = rules
 		open := map[ExceptionID]bool{}

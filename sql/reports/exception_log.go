@@ -191,7 +191,7 @@ func (l *exceptionLog) removed(ctx context.Context, change recon.SettingsChange,
 			return nil, err
 		}
 		var failed error
-		maps.Copy(removed, change.RemovedAmong(l.judge, chunk, func(rules recon.Rules) []*recon.Item {
+		maps.Copy(removed, change.Removed(l.judge, chunk, func(rules recon.Rules) []*recon.Item {
 			summaries, err := summariesAmong(ctx, l.Tx, rules, chunk)
 			failed = cmp.Or(failed, err)
 			return append(rules.Group(d.Facts), summaries...)
