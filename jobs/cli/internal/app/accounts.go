@@ -3,7 +3,6 @@ package app
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"payrecon/jobs/internal/wire/bankfile"
 	"payrecon/recon"
@@ -41,7 +40,7 @@ func (tables accountTables) check(p *problems) {
 		p.unless(a.Rail == recon.RTP || a.Rail == recon.FedNow, `%s has rail %q: use "RTP" or "FedNow"`, name, a.Rail)
 		p.unless(len(a.Codes) > 0 || a.Dedicated,
 			`%s needs codes: give those of the rail's payments, as in ["158", "458"], or set dedicated = true if the account holds only that rail's money`, name)
-		p.unless(!slices.ContainsFunc(slices.Concat(a.Codes, notPayments), func(code string) bool { return code == "" || code != strings.TrimSpace(code) }),
+		p.unless(!slices.ContainsFunc(slices.Concat(a.Codes, notPayments), isEmptyOrPadded),
 			"%s has a code that is empty, or has spaces around it", name)
 		p.unless(!shareCode(a.Codes, notPayments) && !shareCode(a.FundingCodes, a.FeeCodes),
 			"%s has a code in two of codes, funding_codes and fee_codes: an entry can be only one of them", name)

@@ -19,7 +19,7 @@ func (s *Settings) checkCodes(p *problems) {
 	p.unless(ledger.MaxFee.Cents > 0, "ledger.max_fee is %s: use an amount above zero", ledger.MaxFee)
 	others := []codeList{{"ledger.transaction_codes", ledger.TransactionCodes}}
 	for _, list := range []codeList{{"ledger.fee_codes", ledger.FeeCodes}, {"ledger.funding_codes", ledger.FundingCodes}} {
-		p.unless(!slices.ContainsFunc(list.codes, func(code string) bool { return code == "" || code != strings.TrimSpace(code) }),
+		p.unless(!slices.ContainsFunc(list.codes, isEmptyOrPadded),
 			"%s has a code that is empty, or has spaces around it: give each as the ledger does", list.key)
 		for _, other := range others {
 			for _, code := range list.codes {
@@ -29,3 +29,5 @@ func (s *Settings) checkCodes(p *problems) {
 		others = append(others, list)
 	}
 }
+
+func isEmptyOrPadded(code string) bool { return code == "" || code != strings.TrimSpace(code) }

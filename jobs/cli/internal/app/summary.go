@@ -3,7 +3,6 @@ package app
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"payrecon/recon"
 )
@@ -28,7 +27,7 @@ func (s *Settings) checkSummaries(p *problems) {
 		`ledger.cutoff is not set: match.summary needs the time at which the core's day ends, such as "18:00"`)
 	for i, rule := range rules {
 		name := fmt.Sprintf("match.summary number %d", i+1)
-		p.unless(len(rule.Codes) > 0 && !slices.ContainsFunc(rule.Codes, func(code string) bool { return code == "" || code != strings.TrimSpace(code) }),
+		p.unless(len(rule.Codes) > 0 && !slices.ContainsFunc(rule.Codes, isEmptyOrPadded),
 			`%s needs codes: give the entry's transaction codes, without spaces around them, as in ["901"]`, name)
 		p.unless(slices.Contains([]recon.Rail{"", recon.RTP, recon.FedNow}, rule.Rail), `%s has rail %q: use "RTP" or "FedNow", or leave it out for both`, name, rule.Rail)
 		p.unless(slices.Contains([]recon.Direction{"", recon.Inbound, recon.Outbound}, rule.Direction),
