@@ -187,7 +187,7 @@ func (s *Store) Resume(ctx context.Context, by recon.Actor, reason string, now t
 			g.Mark = recon.MarkHeld
 		}
 		action := recon.ManualAction{At: now, Actor: by, Action: "resume", Subject: "dispatch", Reason: reason}
-		if accepted = cmp.Or(g.doubted, g.Doubt()); accepted != "" {
+		if accepted = g.doubt(); accepted != "" {
 			action.Subject += ", although " + accepted
 			if err := pg.InTurn(
 				func() error { return noteLostMark(ctx, t, g, mark) },
