@@ -160,7 +160,7 @@ func (p *program) host() app.Host {
 }
 
 // withApp loads the settings, opens the database and does work. Opening changes no fact and no
-// status: whatever stores or judges catches up by itself.
+// status, unless it upgrades them: whatever stores or judges catches up by itself.
 func (p *program) withApp(ctx context.Context, work func(*app.App) error) error {
 	settings, err := p.settings()
 	if err != nil {

@@ -136,8 +136,8 @@ func NullIf[T comparable](value, other T) any {
 	return value
 }
 
-// ManyNumbers scans a bigint[] into the room that it has. A report reads millions of these, and spent most
-// of its time in [pq.Int64Array].
+// ManyNumbers scans a bigint[] into the room that it has. A report reads millions of these, for which
+// [pq.Int64Array] is too slow.
 type ManyNumbers []int64
 
 // Scan takes a flat array with no NULL.
