@@ -14,7 +14,7 @@ func TestTheJobsProposeApproveAndEndAStandingRule(t *testing.T) {
 	after := func(err error) recon.RuleStatus {
 		t.Helper()
 		check(t, err)
-		return must(jobs.StandingRules(ctx))[0].Status
+		return must(jobs.Reports.StandingRules(ctx, jobs.Now()))[0].Status
 	}
 	equal(t, "proposed", after(jobs.ProposeRule(ctx, preparer, terms)), recon.RuleProposed)
 	equal(t, "approved", after(jobs.ApproveRule(ctx, approver, terms.Name, "")), recon.RuleInForce)

@@ -4,13 +4,7 @@ import (
 	"context"
 
 	"payrecon/recon"
-	"payrecon/sql/reports"
 )
-
-// StandingRules lists every rule that was ever proposed, oldest first.
-func (j Jobs) StandingRules(ctx context.Context) ([]reports.ListedRule, error) {
-	return j.Reports.StandingRules(ctx, j.Now())
-}
 
 // ProposeRule records a standing rule for a second person to approve.
 func (j Jobs) ProposeRule(ctx context.Context, by recon.Person, terms recon.RuleTerms) error {
