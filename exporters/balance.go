@@ -25,16 +25,24 @@ type reconciliation struct {
 	sheetRows int
 }
 
+func reconciliationOf(r report.Report, sheetRows int) reconciliation {
+	closing := r.ClosingBalances()
+	return reconciliation{Report: r, closing: closing, columns: 1 + figuresOfADay*len(closing), sheetRows: sheetRows}
+}
+
+func (r reconciliation) layout(days int) xlsx.Layout {
+	width := 22.0 - 4*float64(len(r.closing))
+	return xlsx.Layout{Name: "Balance", Widths: slices.Repeat([]float64{width}, r.columns), Portrait: true, OnePage: days <= longestMonth}
+}
+
 // addBalance shows the balances as a bank reconciliation, if there are any.
 func addBalance(b *xlsx.Workbook, src source) error {
-	r := reconciliation{Report: src.Report, closing: src.ClosingBalances(), sheetRows: b.SheetRows}
+	r := reconciliationOf(src.Report, b.SheetRows)
 	if len(r.closing) == 0 {
 		return nil
 	}
-	r.columns = 1 + figuresOfADay*len(r.closing)
-	width := 22.0 - 4*float64(len(r.closing))
 	return xlsx.Page{
-		Layout:  xlsx.Layout{Name: "Balance", Widths: slices.Repeat([]float64{width}, r.columns), Portrait: true, OnePage: len(r.Days) <= longestMonth},
+		Layout:  r.layout(len(r.Days)),
 		Content: xlsx.Stack(heading(r.Report, "Balance reconciliation", r.columns), r.verdicts(), r.form(), r.breaks(), r.dayByDay(), r.linesToSign()),
 	}.Write(b)
 }

@@ -13,8 +13,7 @@ import (
 // writePackBalances draws a report's Balance sheet for all the days of a pack, each from its final version.
 func writePackBalances(w io.Writer, p *report.Pack) error {
 	all, name := p.AsReport(), fmt.Sprint("Balance reconciliation, ", p.Range)
-	r := reconciliation{Report: all, closing: all.ClosingBalances(), sheetRows: xlsx.MaxSheetRows}
-	r.columns = 1 + figuresOfADay*len(r.closing)
+	r := reconciliationOf(all, xlsx.MaxSheetRows)
 	lines := func(look xlsx.Look, texts []string) (rows xlsx.Block) {
 		for _, text := range texts {
 			rows = append(rows, r.wide(text, look))
@@ -31,9 +30,7 @@ func writePackBalances(w io.Writer, p *report.Pack) error {
 	}
 	signing := append(xlsx.Block{r.wide("The reports of these days", xlsx.Header)}, lines(xlsx.Body, append(p.Signing(), p.Cautions()...))...)
 	page := xlsx.Page{
-		Layout: xlsx.Layout{
-			Name: "Balance", Widths: slices.Repeat([]float64{22 - 4*float64(len(r.closing))}, r.columns), Portrait: true, OnePage: len(p.Days) <= longestMonth,
-		},
+		Layout:  r.layout(len(p.Days)),
 		Content: xlsx.Stack(top, lines(look, p.Proving()), r.form(), r.breaks(), r.dayByDay(), signing),
 	}
 	doc := xlsx.Document{Title: name, Footer: fmt.Sprintf("Routing number %s, pack for %s", p.Institution.RoutingNumber, p.Range), Issued: p.MadeAt, SheetRows: r.sheetRows}
