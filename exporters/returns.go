@@ -20,13 +20,8 @@ var returnList = sectionList{report.SectionReturns, xlsx.List[recon.Line]{
 	Details: slices.Concat([]column{outcomeColumn, postDateColumn, tiedByColumn}, paymentDetails[1:]),
 }}
 
-func ofOriginal(value func(*recon.ReturnLink) xlsx.Cell) func(*recon.Line) xlsx.Cell {
-	return func(l *recon.Line) xlsx.Cell {
-		if l.ReturnOf == nil {
-			return xlsx.Cell{}
-		}
-		return value(l.ReturnOf)
-	}
+func ofOriginal(read func(*recon.ReturnLink) xlsx.Cell) func(*recon.Line) xlsx.Cell {
+	return func(l *recon.Line) xlsx.Cell { return ifKnown(l.ReturnOf, read) }
 }
 
 func linkedBy(original *recon.ReturnLink) xlsx.Cell {
