@@ -18,6 +18,15 @@ func (f *fields) refuseCutOff(doubts func(id columnID, text string, isShorter bo
 	f.longestLast = max(f.longestLast, len(text))
 }
 
+func (t *Table[T]) refusingCutOff(doubts func(id columnID, text string, isShorter bool) bool) *Table[T] {
+	read := t.read
+	t.read = func(f *fields) T {
+		f.refuseCutOff(doubts)
+		return read(f)
+	}
+	return t
+}
+
 const cutOffProblem = "may be cut short, since the file stops here with no line break: if the file is whole, add one at its end"
 
 // CutOff reports whether the file stops in this row, and may not be whole.
@@ -28,6 +37,11 @@ func (r Row[T]) CutOff() bool {
 func lacksCents(text string) bool {
 	point := len(text) - len(".00")
 	return point < 0 || text[point] != '.' && text[point] != ','
+}
+
+// figureLacksCents passes over what follows the digits, such as CR.
+func figureLacksCents(text string) bool {
+	return lacksCents(text[:strings.LastIndexAny(text, digits)+1])
 }
 
 // doubtsRequest guards the money, the accounts and the time of a payment, and its id.
@@ -44,7 +58,7 @@ func doubtsRequest(id columnID, text string, isShorter bool) bool {
 // doubtsPosting is milder, since some cores never write a last line break.
 func doubtsPosting(id columnID, text string, isShorter bool) bool {
 	if id == colAmount || id == colDebit || id == colCredit {
-		return text != "" && lacksCents(text[:strings.LastIndexAny(text, digits)+1])
+		return text != "" && figureLacksCents(text)
 	}
 	return isShorter && slices.Contains([]columnID{colPostDate, colAccount, colReceiptID, colReference, colPostingID, colCode}, id)
 }

@@ -73,13 +73,7 @@ func Postings(f *io.SectionReader, o Options) *Table[recon.Posting] {
 
 // ArrivingPostings is [Postings] for a file that nobody has vouched for, whose transfer may have stalled.
 func ArrivingPostings(f *io.SectionReader, o Options) *Table[recon.Posting] {
-	table := Postings(f, o)
-	read := table.read
-	table.read = func(f *fields) recon.Posting {
-		f.refuseCutOff(doubtsPosting)
-		return read(f)
-	}
-	return table
+	return Postings(f, o).refusingCutOff(doubtsPosting)
 }
 
 // readPosting allows an account in a number cell, because the ledger's compare without leading zeros.

@@ -85,24 +85,19 @@ func (f *fields) word(id columnID) string {
 
 // Arriving has the table read as a file that nobody has vouched for, whose transfer may have stalled.
 func (t *Table[T]) Arriving() *Table[T] {
-	read := t.read
-	t.read = func(f *fields) T {
-		f.refuseCutOff(func(id columnID, text string, isShorter bool) bool {
-			if id < 0 {
-				return false
-			}
-			switch role := t.schema.columns[id].role; {
-			case text == "":
-				return isShorter
-			case role.isMoney(), role == unsummedRole:
-				return lacksCents(text[:strings.LastIndexAny(text, digits)+1])
-			default:
-				return isShorter && (role == idRole || role.isCount())
-			}
-		})
-		return read(f)
-	}
-	return t
+	return t.refusingCutOff(func(id columnID, text string, isShorter bool) bool {
+		if id < 0 {
+			return false
+		}
+		switch role := t.schema.columns[id].role; {
+		case text == "":
+			return isShorter
+		case role.isMoney(), role == unsummedRole:
+			return figureLacksCents(text)
+		default:
+			return isShorter && (role == idRole || role.isCount())
+		}
+	})
 }
 
 // fit counts the columns that the file's header feeds, and is at its highest when it lacks none.
