@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -39,7 +38,7 @@ func TestCommandsPageIsCurrent(t *testing.T) {
 		t.Fatalf("%s lacks the line %s", path, marker)
 	}
 	root := new(program).root()
-	want := head + marker + "\n## Global flags\n" + flagTable(root.PersistentFlags()) + describe(root.Commands())
+	want := head + marker + "\n| Command | Does | Flags |\n|---|---|---|\n" + describe(root.Commands()) + "\n## Global flags\n" + flagTable(root.PersistentFlags())
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
@@ -56,12 +55,14 @@ func describe(commands []*cobra.Command) string {
 			continue
 		}
 		if !cmd.HasSubCommands() {
-			about := cmd.Long
-			if about == "" {
-				about = cmd.Short + "."
-			}
-			name := strings.TrimPrefix(cmd.CommandPath(), "payrecon ")
-			fmt.Fprintf(&page, "\n## %s\n\n    %s\n\n%s\n%s", name, cmd.UseLine(), about, flagTable(cmd.NonInheritedFlags()))
+			var flags []string
+			cmd.NonInheritedFlags().VisitAll(func(f *pflag.Flag) {
+				if !f.Hidden {
+					flags = append(flags, "`--"+f.Name+"`")
+				}
+			})
+			usage := strings.NewReplacer("payrecon ", "", " [flags]", "", "|", `\|`).Replace(cmd.UseLine())
+			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", usage, cmd.Short, strings.Join(flags, " "))
 		}
 		page.WriteString(describe(cmd.Commands()))
 	}
@@ -69,22 +70,11 @@ func describe(commands []*cobra.Command) string {
 }
 
 func flagTable(flags *pflag.FlagSet) string {
-	if !flags.HasAvailableFlags() {
-		return ""
-	}
 	var rows strings.Builder
 	flags.VisitAll(func(f *pflag.Flag) {
 		value, usage := pflag.UnquoteUsage(f)
 		name := strings.TrimSpace("--" + f.Name + " " + strings.ToUpper(value))
-		if f.Shorthand != "" {
-			name = "-" + f.Shorthand + ", " + name
-		}
-		if !slices.Contains([]string{"", "0", "0s", "false", "[]"}, f.DefValue) && !strings.Contains(usage, "(default") {
-			usage += " (default " + f.DefValue + ")"
-		}
-		if !f.Hidden {
-			fmt.Fprintf(&rows, "| `%s` | %s |\n", name, strings.ReplaceAll(usage, "|", `\|`))
-		}
+		fmt.Fprintf(&rows, "| `%s` | %s |\n", name, usage)
 	})
 	return "\n| Flag | Meaning |\n|---|---|\n" + rows.String()
 }
