@@ -1,11 +1,15 @@
 package jobs
 
 import (
+	"fmt"
+	"io"
 	"testing"
 	"time"
 
+	"payrecon/exporters"
 	"payrecon/jobs/internal/ingest"
 	"payrecon/jobs/internal/job"
+	"payrecon/jobs/internal/publish"
 	"payrecon/recon"
 	"payrecon/recon/report"
 )
@@ -52,4 +56,16 @@ func TestAStatementGivesEachDayAndRailOnce(t *testing.T) {
 	_, err := b.Ingest().ImportStatement(t.Context(), b.input("statement.csv", "date,rail,sent_count,sent_amount,received_count,received_amount",
 		"2026-06-01,RTP,0,0,0,0", "2026-06-01,FedNow,0,0,0,0", "2026-06-01,TCH,1,5,0,0"), ingest.ImportOptions{})
 	refused(t, err, "1 row has a fault", "line 4: date is given for RTP on line 2 too")
+}
+
+func TestCorrectionsAreJudgedByARecordThatNoReportHasSeen(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	request := b.queue(1)[0]
+	must(b.Pay().AdmitStaged(t.Context()))
+	entry := fmt.Sprintf("2026-06-02,RTP,sent,%s,%s", request.Amount, b.item(request.BusinessID).RequestID())
+	b.clock.advance(48 * time.Hour)
+	must(b.Ingest().ImportStatement(t.Context(), b.input("items.csv", "date,rail,direction,amount,reference", entry), ingest.ImportOptions{}))
+	must(b.Publish().ExportCorrections(t.Context(), "operator", "", exporters.CSV, publish.Destination{Out: io.Discard}))
+	equal(t, "statuses", b.statuses(), map[string]int{"submitted/conflict": 1})
 }

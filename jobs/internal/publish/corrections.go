@@ -31,6 +31,10 @@ func (j Jobs) ExportCorrections(ctx context.Context, by recon.Actor, shown strin
 		return done, recon.Refusal(to.Path + " exists, and may hold entries that are yet to be posted: name a new file")
 	}
 	err = j.asReport(ctx, func(ctx context.Context) error {
+		// A payment that is held here as not made may be on the network's record, and must then not be refunded.
+		if err := j.Store.CheckRecords(ctx); err != nil {
+			return err
+		}
 		if err := j.tieUniquePairs(ctx); err != nil {
 			return err
 		}
