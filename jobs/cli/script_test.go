@@ -147,7 +147,7 @@ func setUp(env *testscript.Env) error {
 	t := env.T().(testing.TB)
 	own := reachableDir(t)
 	w := &world{databaseURL: storetest.URL(t), clock: fileClock(filepath.Join(own, "clock")), requests: simulator.NewGenerator(1)}
-	week, err := filepath.Abs("../../fixtures/week")
+	week, err := filepath.Abs("testdata/week")
 	log := filepath.Join(own, "log")
 	env.Values[worldKey{}] = w
 	env.Vars = append(env.Vars, "WEEK="+week, clockVariable+"="+string(w.clock), logVariable+"="+log,

@@ -37,7 +37,7 @@ const password = "a long enough password"
 
 var (
 	zone = must(time.LoadLocation("America/New_York"))
-	// week is the worked week in fixtures, and morning is on the day after it.
+	// week is the worked week of the script tests, and morning is on the day after it.
 	week    = recon.Range{From: must(recon.ParseDate("2026-05-22")), To: must(recon.ParseDate("2026-05-27"))}
 	morning = (week.To + 1).Start(zone).Add(9 * time.Hour)
 )
@@ -139,7 +139,7 @@ func (b *bank) input(name, content string) *ingest.Input {
 	return in
 }
 
-func weekFile(name string) string { return string(must(os.ReadFile("../../../fixtures/week/" + name))) }
+func weekFile(name string) string { return string(must(os.ReadFile("../../cli/testdata/week/" + name))) }
 
 func (b *bank) loadWeek() *bank {
 	must(b.Ingest().ImportTransfers(b.Context(), b.input("requests.csv", weekFile("requests.csv")), ingest.TransfersOptions{Sent: true}))

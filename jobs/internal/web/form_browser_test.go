@@ -49,7 +49,7 @@ func TestTwoPeopleLoseNoWorkInABrowser(t *testing.T) {
 	}
 
 	second.open("/reports", "Upload a file")
-	second.load("Checked, and not loaded yet", chromedp.SetUploadFiles(chromedp.CSS("[name=file]"), []string{must(filepath.Abs("../../../fixtures/week/ledger.csv"))}),
+	second.load("Checked, and not loaded yet", chromedp.SetUploadFiles(chromedp.CSS("[name=file]"), []string{must(filepath.Abs("../../cli/testdata/week/ledger.csv"))}),
 		press("[name=dry_run]", " "), press("#upload button", kb.Enter))
 	second.fits("reports-checked")
 	second.load("0 new", press("#upload button", kb.Enter))
