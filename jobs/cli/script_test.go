@@ -24,8 +24,8 @@ import (
 // TestScripts runs testdata/*.txtar. One alone: go test ./jobs/cli -run Scripts/NAME -v
 //
 // Each script has a folder with a minimal payrecon.toml, a fresh database in $PAYRECON_DATABASE_URL,
-// a clock that runs from startOfTime, and the worked week in $WEEK. It fails if anything that
-// payrecon logged holds a secret or a full account number. Beside testscript's own commands:
+// a clock that runs from startOfTime, the worked week in $WEEK, and the sample month in $MONTH. It fails if
+// anything that payrecon logged holds a secret or a full account number. Beside testscript's own commands:
 //
 //	payrecon ARG...             must exit 0; `exec payrecon ARG... &` runs it in the background
 //	exits N payrecon ARG...     must exit N
@@ -147,10 +147,11 @@ func setUp(env *testscript.Env) error {
 	t := env.T().(testing.TB)
 	own := reachableDir(t)
 	w := &world{databaseURL: storetest.URL(t), clock: fileClock(filepath.Join(own, "clock")), requests: simulator.NewGenerator(1)}
-	week, err := filepath.Abs("testdata/week")
+	root, err := filepath.Abs(repository)
 	log := filepath.Join(own, "log")
 	env.Values[worldKey{}] = w
-	env.Vars = append(env.Vars, "WEEK="+week, clockVariable+"="+string(w.clock), logVariable+"="+log,
+	env.Vars = append(env.Vars, "WEEK="+filepath.Join(root, "jobs/cli/testdata/week"), "MONTH="+filepath.Join(root, "fixtures/month"),
+		clockVariable+"="+string(w.clock), logVariable+"="+log,
 		"PAYRECON_DATABASE_URL="+w.databaseURL, "PAYRECON_DATA_DIR="+filepath.Join(own, "data"), "TMPDIR="+own,
 		"GOGC=400",                 // these processes are brief, and there are hundreds
 		"GORACE=atexit_sleep_ms=0") // or each process would linger for a second
