@@ -23,7 +23,7 @@ const releasesDir = "../../fixtures/releases"
 
 var keepRelease = flag.String("keep-release", "", "write this build's database and output into this `folder` of fixtures/releases")
 
-// TestUpgrade opens what each release left in fixtures/releases. Its scripts find one in $RELEASE, and can:
+// TestUpgrade opens what each release left in fixtures/releases. Its scripts find one in $RELEASE, with its $NUMBER, and can:
 //
 //	restore FILE                loads a dump into the script's database
 //	keep FILE NAME              copies a file into $RELEASE, without what differs from run to run
@@ -50,6 +50,7 @@ func TestUpgrade(t *testing.T) {
 					return err
 				}
 				env.Setenv("RELEASE", release)
+				env.Setenv("NUMBER", filepath.Base(release))
 				return setUp(env)
 			}})
 		})
