@@ -139,7 +139,9 @@ func (b *bank) input(name, content string) *ingest.Input {
 	return in
 }
 
-func weekFile(name string) string { return string(must(os.ReadFile("../../cli/testdata/week/" + name))) }
+func weekFile(name string) string {
+	return string(must(os.ReadFile("../../cli/testdata/week/" + name)))
+}
 
 func (b *bank) loadWeek() *bank {
 	must(b.Ingest().ImportTransfers(b.Context(), b.input("requests.csv", weekFile("requests.csv")), ingest.TransfersOptions{Sent: true}))
