@@ -44,13 +44,15 @@ func TestUpgrade(t *testing.T) {
 	for _, dump := range releases {
 		t.Run(filepath.Base(filepath.Dir(dump)), func(t *testing.T) {
 			t.Parallel()
-			testscript.Run(t, testscript.Params{Files: []string{script}, Cmds: commands, Setup: func(env *testscript.Env) error {
+			number := filepath.Base(filepath.Dir(dump))
+			is := func(condition string) (bool, error) { return condition == "release"+number, nil }
+			testscript.Run(t, testscript.Params{Files: []string{script}, Cmds: commands, Condition: is, Setup: func(env *testscript.Env) error {
 				release, err := filepath.Abs(filepath.Dir(dump))
 				if err != nil {
 					return err
 				}
 				env.Setenv("RELEASE", release)
-				env.Setenv("NUMBER", filepath.Base(release))
+				env.Setenv("NUMBER", number)
 				return setUp(env)
 			}})
 		})
