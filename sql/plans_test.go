@@ -9,9 +9,9 @@ import (
 	"payrecon/sql/reports"
 )
 
-func TestAFloodOfExceptionsIsLinearWhereTheStatisticsKnowOfNone(t *testing.T) {
-	t.Parallel()
-	const flood, pagesEach = 600, 10
+// floodedBank has so many postings without a payment, and statistics from before any report.
+func floodedBank(t *testing.T, flood int) *bank {
+	t.Helper()
 	b := newBank(t)
 	var postings []recon.Posting
 	for n := range flood {
@@ -19,6 +19,13 @@ func TestAFloodOfExceptionsIsLinearWhereTheStatisticsKnowOfNone(t *testing.T) {
 	}
 	b.post(postings...)
 	b.exec("ANALYZE")
+	return b
+}
+
+func TestAFloodOfExceptionsIsLinearWhereTheStatisticsKnowOfNone(t *testing.T) {
+	t.Parallel()
+	const flood, pagesEach = 600, 10
+	b := floodedBank(t, flood)
 
 	pages := b.measure("pages_read", "exception", func(ctx context.Context) {
 		draft := must(b.Reports.DraftReport(ctx, reports.Request{Days: week}, weekLater))
@@ -64,13 +71,7 @@ func TestNewSettingsAreAppliedInLinearTimeWithoutStatistics(t *testing.T) {
 func TestCarryingAFloodIsLinearWhereTheStatisticsKnowOfNone(t *testing.T) {
 	t.Parallel()
 	const flood, pagesEach = 600, 15
-	b := newBank(t)
-	var postings []recon.Posting
-	for n := range flood {
-		postings = append(postings, debit(n+1))
-	}
-	b.post(postings...)
-	b.exec("ANALYZE")
+	b := floodedBank(t, flood)
 	b.report(daysAfterTuesday(1))
 
 	for _, table := range []string{"exception", "finding", "stored_line"} {
